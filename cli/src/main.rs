@@ -1,0 +1,2 @@
+//! The namebound command.
+fn main() {}

@@ -1,0 +1,44 @@
+//! The error that sources and languages return.
+
+use serde::{Deserialize, Serialize};
+
+/// The result of a source's or a language's work.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// A failure in a source or a language. It is plain data, so it crosses the plugin boundary whole.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct Error {
+    /// What a program can act on.
+    pub kind: ErrorKind,
+    /// The cause and, where there is one, the fix.
+    pub message: String,
+}
+
+impl Error {
+    /// An error of a kind, with a message for the user.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+}
+
+/// The kinds of [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The location does not exist.
+    NotFound,
+    /// Another process holds it. A later try may work.
+    Locked,
+    /// The input is damaged, or is not what it should be.
+    Invalid,
+    /// The input is sound, but this plugin cannot express or read it.
+    Unsupported,
+    /// The input is past a stated limit of size, nesting or time.
+    Limit,
+    /// Anything else, such as a refused read or a fault in the plugin.
+    #[serde(other)]
+    Other,
+}

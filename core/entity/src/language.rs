@@ -1,0 +1,74 @@
+//! The traits that own one kind of code.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Catalog, EntityId, Mask, Request, Result, Token};
+
+/// One kind of code, such as SQL.
+pub trait Language: Send + Sync {
+    /// The name that catalogs and packs refer to.
+    fn name(&self) -> &str;
+
+    /// The ordinary vocabulary, which [`Token::Keyword`] indexes.
+    ///
+    /// Packs refer to keywords by text, so a language may add or reorder them, but the meaning
+    /// of one must never change.
+    fn keywords(&self) -> &[Keyword];
+
+    /// Fits the language to a catalog, once for any number of requests.
+    fn bind(&self, catalog: &Catalog) -> Result<Box<dyn Grammar>>;
+}
+
+/// A [`Language`] fitted to one catalog.
+pub trait Grammar: Send + Sync {
+    /// Turns a training target into tokens, without [`Token::End`].
+    ///
+    /// The result passes [`allowed`](Self::allowed) at every step.
+    fn encode(&self, request: &Request, code: &str) -> Result<Vec<Token>>;
+
+    /// The tokens that may follow `prefix`. An empty mask is a dead end.
+    fn allowed(&self, request: &Request, prefix: &[Token]) -> Result<Mask>;
+
+    /// Turns a finished sequence, without [`Token::End`], into code.
+    fn render(&self, request: &Request, tokens: &[Token]) -> Result<Rendered>;
+
+    /// Accepts `code` only if it is well formed and every name in it exists. It never runs it.
+    fn check(&self, code: &str) -> Result<()>;
+}
+
+/// A token of a language's ordinary vocabulary.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Keyword {
+    /// Its unique, stable spelling: `<=`.
+    pub text: String,
+    /// A word or two of English that its embedding starts from: `at most`.
+    pub gloss: String,
+}
+
+impl Keyword {
+    /// A keyword and its gloss.
+    pub fn new(text: impl Into<String>, gloss: impl Into<String>) -> Self {
+        Self { text: text.into(), gloss: gloss.into() }
+    }
+}
+
+/// Code rendered from tokens.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Rendered {
+    /// The text.
+    pub code: String,
+    /// Each entity that the text names, once, including any that rendering derived.
+    pub entities: Vec<EntityId>,
+    /// What the user should know, such as a literal that was changed to a stored value.
+    pub warnings: Vec<String>,
+}
+
+impl Rendered {
+    /// Code with no entities and no warnings yet.
+    pub fn new(code: impl Into<String>) -> Self {
+        Self { code: code.into(), ..Self::default() }
+    }
+}

@@ -1,0 +1,19 @@
+//! What a Namebound plugin is made of.
+//!
+//! An [`EntitySource`] says which names exist, as a [`Catalog`]. A [`Language`] owns one kind of
+//! code and translates between its text and [`Token`]s. A [`Plugin`] supplies either or both.
+//! This crate knows no model and no particular language, so it builds in seconds.
+
+mod catalog;
+mod error;
+mod language;
+mod request;
+mod source;
+mod token;
+
+pub use catalog::{Catalog, Entity, EntityId, Link};
+pub use error::{Error, ErrorKind, Result};
+pub use language::{Grammar, Keyword, Language, Rendered};
+pub use request::{Likeness, Request, ValueMatch, name_words, word_spans};
+pub use source::{EntitySource, Options, Plugin};
+pub use token::{Mask, Token};

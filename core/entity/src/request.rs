@@ -1,0 +1,228 @@
+//! A request, cut into the words that a model can copy.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::EntityId;
+
+/// What the user asked for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Wire", into = "Wire")]
+pub struct Request {
+    text: String,
+    spans: Vec<Range<usize>>,
+    values: Vec<ValueMatch>,
+}
+
+impl Request {
+    /// Cuts `text` into words with [`word_spans`].
+    pub fn new(text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self { spans: word_spans(&text), text, values: Vec::new() }
+    }
+
+    /// Attaches what [`EntitySource::lookup`](crate::EntitySource::lookup) found.
+    pub fn with_values(self, values: Vec<ValueMatch>) -> Self {
+        Self { values, ..self }
+    }
+
+    /// The text as it was typed.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The number of words.
+    pub fn len(&self) -> usize {
+        self.spans.len()
+    }
+
+    /// Whether the text is blank.
+    pub fn is_empty(&self) -> bool {
+        self.spans.is_empty()
+    }
+
+    /// The words, in order.
+    pub fn words(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.spans.iter().map(|span| &self.text[span.clone()])
+    }
+
+    /// The text of a run of words, byte for byte, or `None` if the run is empty or out of range.
+    pub fn slice(&self, words: Range<usize>) -> Option<&str> {
+        let spans = self.spans.get(words)?;
+        Some(&self.text[spans.first()?.start..spans.last()?.end])
+    }
+
+    /// The stored values that the words mention.
+    pub fn values(&self) -> &[ValueMatch] {
+        &self.values
+    }
+}
+
+/// Spans are derived again on arrival, so they always fall on character boundaries.
+#[derive(Serialize, Deserialize)]
+struct Wire {
+    text: String,
+    #[serde(default)]
+    values: Vec<ValueMatch>,
+}
+
+impl From<Wire> for Request {
+    fn from(wire: Wire) -> Self {
+        Self::new(wire.text).with_values(wire.values)
+    }
+}
+
+impl From<Request> for Wire {
+    fn from(request: Request) -> Self {
+        Self { text: request.text, values: request.values }
+    }
+}
+
+/// A run of request words that resembles a value stored under an entity.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ValueMatch {
+    /// Where the value is stored.
+    pub entity: EntityId,
+    /// The positions of the words.
+    pub words: Range<usize>,
+    /// The value as it is stored.
+    pub value: String,
+    /// How the two resemble each other.
+    pub likeness: Likeness,
+}
+
+impl ValueMatch {
+    /// A match of `words` with a `value` of `entity`.
+    pub fn new(
+        entity: EntityId,
+        words: Range<usize>,
+        value: impl Into<String>,
+        likeness: Likeness,
+    ) -> Self {
+        Self { entity, words, value: value.into(), likeness }
+    }
+}
+
+/// How request words resemble a stored value, closest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Likeness {
+    /// The same bytes.
+    Exact,
+    /// The same but for case, spacing or punctuation.
+    Spelling,
+    /// The same but for a typo or a plural ending. Digits never differ.
+    Typo,
+    /// One word of a longer value. It hints at the entity, and never stands for the value.
+    Part,
+}
+
+/// The byte ranges of the words in `text`.
+///
+/// A word is a number with its inner separators (`3.5`, `1,200`, `2024-01-31`, `9:30`), a run of
+/// letters with any digits that follow (`A320`), or one other character that is not white space.
+pub fn word_spans(text: &str) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    let mut start = 0;
+    while let Some(first) = text[start..].chars().next() {
+        let rest = &text[start..];
+        let length = if first.is_ascii_digit() {
+            number_length(rest)
+        } else if first.is_alphabetic() {
+            let letters = run_length(rest, |c| c.is_alphabetic() || is_combining_accent(c));
+            letters + digits_length(&rest[letters..])
+        } else {
+            first.len_utf8()
+        };
+        if !first.is_whitespace() {
+            spans.push(start..start + length);
+        }
+        start += length;
+    }
+    spans
+}
+
+/// The lower-case words in an identifier: `unitPrice_EUR` gives `unit`, `price` and `eur`.
+pub fn name_words(name: &str) -> Vec<String> {
+    let characters: Vec<char> = name.chars().collect();
+    let mut spaced = String::new();
+    for (at, &character) in characters.iter().enumerate() {
+        if at > 0 && character.is_uppercase() {
+            let lower = |offset| characters.get(at + offset).is_some_and(|c| c.is_lowercase());
+            // `HTTPServer` breaks before its last capital; `URLs` and `IDs` do not.
+            let ends_acronym = characters[at - 1].is_uppercase() && lower(1) && lower(2);
+            if characters[at - 1].is_lowercase() || ends_acronym {
+                spaced.push(' ');
+            }
+        }
+        spaced.push(if character.is_alphanumeric() { character } else { ' ' });
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}
+
+fn number_length(text: &str) -> usize {
+    let mut end = digits_length(text);
+    while let Some(separator @ (b'.' | b'-' | b'/' | b':' | b',')) = text.as_bytes().get(end) {
+        let digits = digits_length(&text[end + 1..]);
+        // A comma joins thousands only: `1,2,3` is a list.
+        if digits == 0 || (*separator == b',' && digits != 3) {
+            break;
+        }
+        end += 1 + digits;
+    }
+    end
+}
+
+fn digits_length(text: &str) -> usize {
+    run_length(text, |c| c.is_ascii_digit())
+}
+
+fn run_length(text: &str, belongs: impl Fn(char) -> bool) -> usize {
+    text.find(|c| !belongs(c)).unwrap_or(text.len())
+}
+
+fn is_combining_accent(character: char) -> bool {
+    ('\u{300}'..='\u{36f}').contains(&character)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn requests_are_cut_into_copyable_words() {
+        for (text, words) in [
+            ("over 1,200.50 or 1,2", "over|1,200.50|or|1|,|2"),
+            ("since 2024-01-31 9:30.", "since|2024-01-31|9:30|."),
+            ("St. John's A320", "St|.|John|'|s|A320"),
+            ("Mun\u{303}oz\t<= </s>", "Mun\u{303}oz|<|=|<|/|s|>"),
+            (" \n", ""),
+        ] {
+            assert_eq!(Request::new(text).words().collect::<Vec<_>>().join("|"), words);
+        }
+    }
+
+    #[test]
+    fn a_slice_keeps_the_typed_bytes() {
+        let request = Request::new("in St.  John's now");
+        assert_eq!(request.slice(1..6), Some("St.  John's"));
+        assert_eq!(request.slice(2..2), None);
+        assert_eq!(request.slice(6..9), None);
+    }
+
+    #[test]
+    fn identifiers_are_cut_at_case_changes_and_punctuation() {
+        for (name, words) in [
+            ("unitPrice_EUR", "unit price eur"),
+            ("HTTPServer", "http server"),
+            ("userIDs", "user ids"),
+            ("--dry-run", "dry run"),
+            ("%", ""),
+        ] {
+            assert_eq!(name_words(name).join(" "), words);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! The traits that supply entities.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::{Catalog, Language, Request, Result, ValueMatch};
+
+/// Settings for opening a source, by name. A plugin refuses a name that it does not know.
+pub type Options = BTreeMap<String, String>;
+
+/// An opened database, manual or project.
+pub trait EntitySource: Send + Sync {
+    /// The entities that were read, with warnings about what was not.
+    fn catalog(&self) -> &Catalog;
+
+    /// The stored values that the request's words mention.
+    fn lookup(&self, _request: &Request) -> Result<Vec<ValueMatch>> {
+        Ok(Vec::new())
+    }
+}
+
+/// A named way to open sources, and perhaps the language that they speak.
+pub trait Plugin: Send + Sync {
+    /// The part before the colon in `sql:shop.db`.
+    fn name(&self) -> &str;
+
+    /// Opens the part after the colon, without changing it.
+    fn open(&self, location: &str, options: &Options) -> Result<Box<dyn EntitySource>>;
+
+    /// The language that this plugin brings, if any.
+    fn language(&self) -> Option<Arc<dyn Language>> {
+        None
+    }
+}

@@ -1,0 +1,1 @@
+//! Fused CPU kernels for Namebound, as a burn back-end extension.

@@ -1,0 +1,1 @@
+//! Namebound's generator, retriever and decoding, free of I/O.

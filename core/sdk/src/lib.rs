@@ -1,0 +1,1 @@
+//! Write code from plain language, using only names that exist.

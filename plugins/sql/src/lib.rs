@@ -1,0 +1,3 @@
+//! The SQL source and language of Namebound.
+
+pub mod schema;
