@@ -151,7 +151,7 @@ pub fn name_words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for (at, &character) in characters.iter().enumerate() {
         if at > 0 && character.is_uppercase() {
-            let lower = |offset| characters.get(at + offset).is_some_and(|c| c.is_lowercase());
+            let lower = |by: usize| characters.get(at + by).is_some_and(|c| c.is_lowercase());
             // `HTTPServer` breaks before its last capital; `URLs` and `IDs` do not.
             let ends_acronym = characters[at - 1].is_uppercase() && lower(1) && lower(2);
             if characters[at - 1].is_lowercase() || ends_acronym {
