@@ -4,6 +4,7 @@
 //! code and translates between its text and [`Token`]s. A [`Plugin`] supplies either or both.
 //! This crate knows no model and no particular language, so it builds in seconds.
 
+pub mod abi;
 mod catalog;
 mod error;
 mod language;

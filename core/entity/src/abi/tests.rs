@@ -1,0 +1,201 @@
+//! Both halves together, through a real entry function.
+
+use std::ffi::c_void;
+use std::sync::Arc;
+
+use super::*;
+use crate::{
+    Catalog, Entity, EntitySource, Error, ErrorKind, Grammar, Keyword, Language, Likeness, Link,
+    Mask, Options, Plugin, Rendered, Request, Result, Token, ValueMatch,
+};
+
+/// Repeats what it is told, so that a test can make it send anything.
+struct Echo(Vec<Keyword>);
+struct EchoSource(Catalog);
+
+fn echo() -> Echo {
+    Echo(vec![Keyword::new("<=", "at most")])
+}
+
+crate::export_plugin!(echo());
+
+impl Plugin for Echo {
+    fn name(&self) -> &str {
+        "echo"
+    }
+
+    fn open(&self, location: &str, options: &Options) -> Result<Box<dyn EntitySource>> {
+        let mut entity = Entity::new("thing", location);
+        match location {
+            "panic" => panic!("oh {location}"),
+            "locked" => return Err(Error::new(ErrorKind::Locked, "try later")),
+            "dangling" => entity.links.push(Link::new("to", 7)),
+            _ => entity.properties = options.clone(),
+        }
+        let mut catalog = Catalog::new("echo");
+        catalog.push(entity);
+        Ok(Box::new(EchoSource(catalog)))
+    }
+
+    fn language(&self) -> Option<Arc<dyn Language>> {
+        Some(Arc::new(Echo(self.0.clone())))
+    }
+}
+
+impl EntitySource for EchoSource {
+    fn catalog(&self) -> &Catalog {
+        &self.0
+    }
+
+    fn lookup(&self, request: &Request) -> Result<Vec<ValueMatch>> {
+        let numbers: Vec<usize> = request.words().map(|word| word.parse().unwrap()).collect();
+        Ok(vec![ValueMatch::new(numbers[0], numbers[1]..numbers[2], "Łódź", Likeness::Typo)])
+    }
+}
+
+impl Language for Echo {
+    fn name(&self) -> &str {
+        "echo"
+    }
+
+    fn keywords(&self) -> &[Keyword] {
+        &self.0
+    }
+
+    fn bind(&self, _: &Catalog) -> Result<Box<dyn Grammar>> {
+        Ok(Box::new(echo()))
+    }
+}
+
+impl Grammar for Echo {
+    fn encode(&self, _: &Request, code: &str) -> Result<Vec<Token>> {
+        Ok(serde_json::from_str(code).unwrap())
+    }
+
+    fn allowed(&self, _: &Request, prefix: &[Token]) -> Result<Mask> {
+        Ok(prefix.iter().copied().collect())
+    }
+
+    fn render(&self, request: &Request, tokens: &[Token]) -> Result<Rendered> {
+        Ok(Rendered { entities: (0..tokens.len()).collect(), ..Rendered::new(request.text()) })
+    }
+
+    fn check(&self, code: &str) -> Result<()> {
+        if code.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Invalid, code)) }
+    }
+}
+
+fn connect_to(entry: Entry) -> Result<Arc<dyn Plugin>> {
+    // SAFETY: every table in this file keeps the rules about memory.
+    unsafe { connect(entry, "libecho.so") }
+}
+
+fn open(location: &str) -> Result<Box<dyn EntitySource>> {
+    connect_to(namebound_plugin)?.open(location, &Options::from([("a".into(), "b".into())]))
+}
+
+fn grammar() -> Box<dyn Grammar> {
+    let language = connect_to(namebound_plugin).unwrap().language().unwrap();
+    assert_eq!((language.name(), language.keywords()), ("echo", &echo().0[..]));
+    language.bind(open("one").unwrap().catalog()).unwrap()
+}
+
+#[track_caller]
+fn assert_blamed<T>(result: Result<T>, cause: &str) {
+    let message = result.err().expect("an error").message;
+    assert!(message.contains("libecho.so") && message.contains(cause), "{message}");
+}
+
+#[test]
+fn values_and_errors_cross_unchanged() {
+    let source = open("say \"hi\"\0ñ").unwrap();
+    let entity = &source.catalog().entities[0];
+    assert_eq!((&*entity.name, &*entity.properties["a"]), ("say \"hi\"\0ñ", "b"));
+    let found = source.lookup(&Request::new("0 1 3")).unwrap();
+    assert_eq!(found, [ValueMatch::new(0, 1..3, "Łódź", Likeness::Typo)]);
+    assert_eq!(open("locked").err(), Some(Error::new(ErrorKind::Locked, "try later")));
+
+    let (grammar, request) = (grammar(), Request::new("Muñoz"));
+    let tokens = [Token::Keyword(0), Token::Entity(0), Token::Word(0)];
+    assert_eq!(grammar.allowed(&request, &tokens), Ok(tokens.into_iter().collect()));
+    assert_eq!(grammar.encode(&request, &serde_json::to_string(&tokens).unwrap()).unwrap(), tokens);
+    assert_eq!(grammar.render(&request, &tokens[..1]).unwrap().code, "Muñoz");
+    assert_eq!(grammar.check(""), Ok(()));
+    assert_eq!(grammar.check("no"), Err(Error::new(ErrorKind::Invalid, "no")));
+}
+
+#[test]
+fn a_panic_is_an_error() {
+    assert_blamed(open("panic"), "panicked (oh panic)");
+    assert_blamed(open("one").unwrap().lookup(&Request::new("x")), "panicked");
+    assert_blamed(grammar().encode(&Request::new("x"), "not json"), "panicked");
+}
+
+#[test]
+fn ids_out_of_range_are_refused() {
+    assert_blamed(open("dangling"), "link to no entity");
+    for text in ["1 0 1", "0 0 4", "0 2 2", "0 2 1"] {
+        assert_blamed(open("one").unwrap().lookup(&Request::new(text)), "out of range");
+    }
+    let (grammar, request) = (grammar(), Request::new("word"));
+    for token in [Token::Keyword(1), Token::Entity(1), Token::Word(1)] {
+        assert_blamed(grammar.allowed(&request, &[token]), "out of range");
+        let code = serde_json::to_string(&[token]).unwrap();
+        assert_blamed(grammar.encode(&request, &code), "out of range");
+    }
+    assert_blamed(grammar.encode(&request, r#"["end"]"#), "End");
+    assert_blamed(grammar.render(&request, &[Token::Word(0); 2]), "Entity(1)");
+}
+
+#[test]
+fn a_plugin_of_this_process_is_validated_too() {
+    let twice = Echo([echo().0, echo().0].concat());
+    assert!(guard_plugin(Box::new(twice)).err().unwrap().message.contains("\"<=\" twice"));
+    let source = guard_source(Box::new(EchoSource(Catalog::new("echo")))).unwrap();
+    assert!(source.lookup(&Request::new("0 0 1")).unwrap_err().message.contains("out of range"));
+}
+
+#[test]
+fn the_wrong_table_is_refused_by_its_first_two_numbers() {
+    extern "C" fn future() -> *const Table {
+        static HEADER: [u32; 2] = [999, 4096];
+        HEADER.as_ptr().cast()
+    }
+    extern "C" fn short() -> *const Table {
+        static HEADER: [u32; 2] = [VERSION, 8];
+        HEADER.as_ptr().cast()
+    }
+    extern "C" fn null() -> *const Table {
+        std::ptr::null()
+    }
+    assert_blamed(connect_to(future), &format!("ABI 999 and this program uses ABI {VERSION}"));
+    assert_blamed(connect_to(short), "8 bytes");
+    assert_blamed(connect_to(null), "no function table");
+}
+
+#[test]
+fn a_foreign_plugin_may_have_a_longer_table_but_not_bad_text() {
+    fn constant(json: &'static [u8]) -> Reply {
+        let message = Bytes { data: json.as_ptr(), length: json.len() };
+        Reply { status: Reply::OK, message, object: std::ptr::null_mut() }
+    }
+    extern "C" fn keep(_: Bytes) {}
+    extern "C" fn create() -> Reply {
+        constant(br#"{"name": "c", "added_later": 1}"#)
+    }
+    extern "C" fn open(_: *const c_void, _: Bytes) -> Reply {
+        constant(b"{\"language\": \"\xff\"}")
+    }
+    extern "C" fn entry() -> *const Table {
+        #[repr(C)]
+        struct Longer(Table, u64);
+        const START: Table = guest::table(Some(create));
+        const SIZE: u32 = size_of::<Longer>() as u32;
+        static TABLE: Longer =
+            Longer(Table { size: SIZE, free: Some(keep), open: Some(open), ..START }, 0);
+        (&raw const TABLE).cast()
+    }
+    let plugin = connect_to(entry).unwrap();
+    assert_eq!(plugin.name(), "c");
+    assert_blamed(plugin.open("", &Options::new()), "not UTF-8");
+}
