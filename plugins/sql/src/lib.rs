@@ -1,3 +1,9 @@
 //! The SQL source and language of Namebound.
 
+mod database;
+mod plugin;
 pub mod schema;
+mod source;
+
+pub use database::Database;
+pub use plugin::SqlPlugin;

@@ -1,0 +1,85 @@
+//! Connects to a SQLite file without creating or changing it, or any file beside it.
+//!
+//! Only SQLite may open a database file. Closing any other handle to it would drop the POSIX
+//! locks that the rest of this process holds there.
+
+use std::fmt::Write;
+use std::path::Path;
+use std::time::Duration;
+
+use namebound_entity::{Error, ErrorKind, Result};
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+
+use super::failure;
+
+/// How long to wait for a writer to finish.
+const LOCK_WAIT: Duration = Duration::from_secs(1);
+
+const LOCKLESS_VFS: &str = if cfg!(windows) { "vfs=win32-none" } else { "vfs=unix-none" };
+
+pub(super) fn check_exists(path: &Path) -> Result<()> {
+    let metadata = path.metadata().map_err(|error| failure::of_io(path, &error))?;
+    if metadata.is_dir() {
+        let message =
+            format!("{} is a folder; name a SQLite file or a SQL script in it", path.display());
+        return Err(Error::new(ErrorKind::Invalid, message));
+    }
+    Ok(())
+}
+
+/// Connects and reads the schema. `path` is canonical, because a log lies beside the real file.
+pub(super) fn connect(path: &Path) -> rusqlite::Result<Connection> {
+    let has = |suffix: &str| {
+        let mut name = path.as_os_str().to_owned();
+        name.push(suffix);
+        Path::new(&name).exists()
+    };
+    // Left to itself, even a read-only connection creates a write-ahead log and its index.
+    let connection = match (has("-wal"), has("-shm")) {
+        (true, true) => open(path, "readonly_shm=1")?,
+        (true, false) => {
+            // Exclusive mode keeps the index in memory. With no index, no one else is connected.
+            let connection = open(path, LOCKLESS_VFS)?;
+            connection.pragma_update(None, "locking_mode", "exclusive")?;
+            connection
+        }
+        (false, _) if uses_log(path)? => open(path, "immutable=1")?,
+        (false, _) => open(path, "")?,
+    };
+    connection.prepare("SELECT 1 FROM sqlite_schema")?;
+    Ok(connection)
+}
+
+/// Whether the header asks for a write-ahead log, which SQLite refuses to open without locks.
+fn uses_log(path: &Path) -> rusqlite::Result<bool> {
+    Ok(header_fault(&open(path, "nolock=1")?) == Some(ErrorCode::CannotOpen))
+}
+
+fn header_fault(connection: &Connection) -> Option<ErrorCode> {
+    let version = connection.pragma_query_value(None, "schema_version", |row| row.get::<_, i64>(0));
+    version.err()?.sqlite_error_code()
+}
+
+fn open(path: &Path, parameter: &str) -> rusqlite::Result<Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY
+        | OpenFlags::SQLITE_OPEN_URI
+        | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let connection = Connection::open_with_flags(uri(path, parameter), flags)?;
+    connection.busy_timeout(LOCK_WAIT)?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
+    Ok(connection)
+}
+
+fn uri(path: &Path, parameter: &str) -> String {
+    let mut uri = String::from("file:");
+    for &byte in path.as_os_str().as_encoded_bytes() {
+        if byte.is_ascii_alphanumeric() {
+            uri.push(byte.into());
+        } else {
+            write!(uri, "%{byte:02X}").expect("a string accepts any write");
+        }
+    }
+    format!("{uri}?{parameter}")
+}

@@ -1,0 +1,25 @@
+//! The plugin's entry point.
+
+use namebound_entity::{EntitySource, Error, ErrorKind, Options, Plugin, Result};
+
+use crate::database::Database;
+use crate::schema;
+use crate::source::SqlSource;
+
+/// The `sql` plugin. It opens whatever [`Database::open`] does, and takes no options.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SqlPlugin;
+
+impl Plugin for SqlPlugin {
+    fn name(&self) -> &str {
+        schema::LANGUAGE
+    }
+
+    fn open(&self, location: &str, options: &Options) -> Result<Box<dyn EntitySource>> {
+        if let Some(name) = options.keys().next() {
+            let message = format!("the sql source takes no options; remove {name:?}");
+            return Err(Error::new(ErrorKind::Invalid, message));
+        }
+        Ok(Box::new(SqlSource::read(&Database::open(location)?)?))
+    }
+}

@@ -1,0 +1,118 @@
+//! A database's tables as plain data, and how SQLite is asked for them.
+
+use std::collections::HashSet;
+
+use rusqlite::{Connection, Result, Row};
+
+use super::sample::Sample;
+use crate::database::{is_fatal, reason};
+
+/// A table or a view.
+pub(super) struct Table {
+    pub name: String,
+    pub is_view: bool,
+    pub columns: Vec<Column>,
+    pub foreign_keys: Vec<ForeignKey>,
+}
+
+pub(super) struct Column {
+    pub name: String,
+    pub declared_type: String,
+    /// Its place in the primary key, from 1.
+    pub key_position: Option<u32>,
+    pub sample: Sample,
+}
+
+/// A key as it was declared. Its names may differ in case from the real ones, or name nothing.
+pub(super) struct ForeignKey {
+    pub columns: Vec<String>,
+    pub target_table: String,
+    /// Empty where the key refers to the primary key without naming it.
+    pub target_columns: Vec<String>,
+}
+
+/// The user's tables and views in the order of their creation, without values.
+pub(super) fn read(connection: &Connection, warnings: &mut Vec<String>) -> Result<Vec<Table>> {
+    let shadows = shadow_tables(connection)?;
+    let mut listing = connection.prepare(
+        r"SELECT name, type FROM sqlite_schema
+          WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite\_%' ESCAPE '\' ORDER BY rowid",
+    )?;
+    let mut tables = Vec::new();
+    for entry in listing.query_map([], |row| Ok((text(row, 0)?, text(row, 1)?)))? {
+        let (name, kind) = entry?;
+        if shadows.contains(&name) {
+            continue;
+        }
+        match read_table(connection, &name, kind == "view") {
+            Ok(table) => tables.push(table),
+            Err(error) if is_fatal(&error) => return Err(error),
+            Err(error) => {
+                warnings.push(format!("{kind} {name:?} was left out: {}", reason(&error)));
+            }
+        }
+    }
+    Ok(tables)
+}
+
+/// The tables in which a virtual table, such as a full-text index, keeps its data.
+fn shadow_tables(connection: &Connection) -> Result<HashSet<String>> {
+    let mut names = HashSet::new();
+    connection.pragma_query(None, "table_list", |row| {
+        if text(row, "type")? == "shadow" {
+            names.insert(text(row, "name")?);
+        }
+        Ok(())
+    })?;
+    Ok(names)
+}
+
+fn read_table(connection: &Connection, name: &str, is_view: bool) -> Result<Table> {
+    let columns = read_columns(connection, name)?;
+    if columns.is_empty() {
+        // Only a name that is not UTF-8 fails to find its own table.
+        return Err(rusqlite::Error::QueryReturnedNoRows);
+    }
+    let foreign_keys = read_foreign_keys(connection, name)?;
+    Ok(Table { name: name.into(), is_view, columns, foreign_keys })
+}
+
+fn read_columns(connection: &Connection, table: &str) -> Result<Vec<Column>> {
+    // Hidden 1 is a virtual table's machinery; 2 and 3 are generated columns.
+    let sql = "SELECT name, type, nullif(pk, 0) FROM pragma_table_xinfo(?) WHERE hidden != 1";
+    let column = |row: &Row| {
+        Ok(Column {
+            name: text(row, 0)?,
+            declared_type: text(row, 1)?,
+            key_position: row.get(2)?,
+            sample: Sample::default(),
+        })
+    };
+    connection.prepare(sql)?.query_map([table], column)?.collect()
+}
+
+fn read_foreign_keys(connection: &Connection, table: &str) -> Result<Vec<ForeignKey>> {
+    // SQLite numbers keys from the last declared.
+    let mut statement = connection.prepare(
+        r#"SELECT seq, "table", "from", "to" FROM pragma_foreign_key_list(?) ORDER BY id DESC, seq"#,
+    )?;
+    let mut rows = statement.query([table])?;
+    let mut keys = Vec::new();
+    while let Some(row) = rows.next()? {
+        if row.get::<_, i64>(0)? == 0 {
+            let target_table = text(row, 1)?;
+            keys.push(ForeignKey { columns: Vec::new(), target_table, target_columns: Vec::new() });
+        }
+        if let Some(key) = keys.last_mut() {
+            key.columns.push(text(row, 2)?);
+            key.target_columns.extend(Some(text(row, 3)?).filter(|name| !name.is_empty()));
+        }
+    }
+    Ok(keys)
+}
+
+/// A cell as text, which is empty for NULL.
+fn text(row: &Row, index: impl rusqlite::RowIndex) -> Result<String> {
+    let bytes = row.get_ref(index)?.as_bytes().unwrap_or_default();
+    Ok(String::from_utf8_lossy(bytes).into_owned())
+}
