@@ -7,3 +7,5 @@ mod source;
 
 pub use database::Database;
 pub use plugin::SqlPlugin;
+
+namebound_entity::export_plugin!(SqlPlugin, linkable);

@@ -1,0 +1,82 @@
+//! Everything that can go wrong, by what a program can do about it.
+
+use std::path::PathBuf;
+
+/// The result of the SDK's work.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// A failure. Its text is whole: it names the cause and, where there is one, the fix.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting is unknown or has a value that it cannot have.
+    #[error("cannot use the settings in {origin}: {reason}")]
+    Settings {
+        /// A file, or the environment.
+        origin: String,
+        /// What is wrong.
+        reason: String,
+    },
+    /// A source is not written as `PLUGIN:LOCATION` with a plugin that exists.
+    #[error(
+        "the source {given:?} names no plugin; write PLUGIN:LOCATION, as in sql:shop.db \
+         (plugins: {})", list(.known)
+    )]
+    UnknownPlugin {
+        /// The source, up to its first colon.
+        given: String,
+        /// The plugins that exist.
+        known: Vec<String>,
+    },
+    /// No plugin brings a source's language.
+    #[error("no plugin brings the language {0:?}; add one that does")]
+    UnknownLanguage(String),
+    /// A file cannot be loaded as a plugin.
+    #[error("cannot load the plugin {}: {reason}; replace it, or remove it", .path.display())]
+    Library {
+        /// The library, or a folder of them.
+        path: PathBuf,
+        /// What is wrong.
+        reason: String,
+    },
+    /// A source or a language failed. Its [`kind`](namebound_entity::Error::kind) says how.
+    #[error(transparent)]
+    Plugin(#[from] namebound_entity::Error),
+    /// A base model could not be downloaded. A later try may work.
+    #[error(
+        "cannot download {file} of {model}: {reason}; nothing was kept, so try again, \
+         or set base_model to a folder that holds the model"
+    )]
+    Download {
+        /// The model's name on the hub.
+        model: String,
+        /// The file's name.
+        file: String,
+        /// What went wrong.
+        reason: String,
+    },
+    /// A base model's files are missing or damaged, and may not be downloaded.
+    #[error("cannot use the base model {model}: {reason}")]
+    BaseModel {
+        /// The model's name on the hub, or its folder.
+        model: String,
+        /// What is wrong, and the fix.
+        reason: String,
+    },
+}
+
+fn list(names: &[String]) -> String {
+    if names.is_empty() { "none".into() } else { names.join(", ") }
+}
+
+/// An error with its causes, for libraries whose top message says little.
+pub(crate) fn with_causes(error: &dyn std::error::Error) -> String {
+    let mut text = error.to_string();
+    for cause in std::iter::successors(error.source(), |cause| cause.source()) {
+        let cause = cause.to_string();
+        if !text.contains(&cause) {
+            text = format!("{text}: {cause}");
+        }
+    }
+    text
+}

@@ -1,0 +1,54 @@
+//! Finding and opening dynamic libraries.
+
+use std::env::consts::{DLL_EXTENSION, DLL_PREFIX};
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use libloading::Library;
+use namebound_entity::{Plugin, abi};
+
+use crate::error::with_causes;
+use crate::{Error, Result};
+
+/// The file itself, or a folder's libraries by name. The paths are absolute, because the system
+/// would search its own folders for a bare name.
+pub(super) fn files(path: &Path) -> Result<Vec<PathBuf>> {
+    let list = || {
+        let path = std::path::absolute(path)?;
+        if !path.metadata()?.is_dir() {
+            return Ok(vec![path]);
+        }
+        let entries = path.read_dir()?.map(|entry| Ok(entry?.path()));
+        let mut files = entries.collect::<std::io::Result<Vec<_>>>()?;
+        files.retain(|file| file.extension().is_some_and(|ending| ending == DLL_EXTENSION));
+        files.sort();
+        Ok(files)
+    };
+    list().map_err(|error: std::io::Error| refuse(path, error.to_string()))
+}
+
+pub(super) fn load(path: &Path) -> Result<Arc<dyn Plugin>> {
+    // SAFETY: opening runs the library's code, which the user trusts by naming or installing it.
+    let library = unsafe { Library::new(path) };
+    // Never unloaded: its thread-locals have destructors that run whenever a thread ends.
+    let library = ManuallyDrop::new(library.map_err(|error| refuse(path, with_causes(&error)))?);
+    let symbols = [abi::ENTRY_SYMBOL.to_owned(), linkable_symbol(path)];
+    // SAFETY: a symbol of either name is an entry function, by the interface's definition.
+    let entry = symbols.iter().find_map(|name| unsafe { library.get::<abi::Entry>(&**name) }.ok());
+    let missing = || refuse(path, format!("it exports neither {}", symbols.join(" nor ")));
+    // SAFETY: the library is trusted to keep the rules, and stays loaded.
+    Ok(unsafe { abi::connect(*entry.ok_or_else(missing)?, &path.display().to_string()) }?)
+}
+
+/// The entry's name in a crate that can also be built in: `libmy_crate-1.0.so` gives
+/// `my_crate_plugin`.
+fn linkable_symbol(path: &Path) -> String {
+    let file = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = file.strip_prefix(DLL_PREFIX).unwrap_or(&file);
+    format!("{}_plugin", name.split(['.', '-']).next().unwrap_or(name))
+}
+
+fn refuse(path: &Path, reason: String) -> Error {
+    Error::Library { path: path.into(), reason }
+}

@@ -1,0 +1,124 @@
+//! The plugin host.
+
+mod library;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use namebound_entity::{EntitySource, Language, Options, Plugin, abi};
+
+use crate::settings::user_folder;
+use crate::{Error, Result, Settings};
+
+const BUILT_IN: &[(&str, abi::Entry)] = &[
+    #[cfg(feature = "sql")]
+    ("sql", namebound_sql::namebound_plugin),
+];
+
+/// A set of plugins, by name. One that is added later replaces an earlier one of the same name.
+///
+/// Every plugin is reached through the C interface, so its panics are errors and its ids in range.
+#[derive(Clone)]
+pub struct Plugins {
+    entries: Vec<(Arc<dyn Plugin>, Origin)>,
+}
+
+/// Where a plugin came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Origin {
+    /// It is part of this crate, by a Cargo feature.
+    BuiltIn,
+    /// It was loaded from this file.
+    Library(PathBuf),
+    /// The program added it.
+    Application,
+}
+
+impl Plugins {
+    /// Only the built-in plugins.
+    pub fn built_in() -> Result<Self> {
+        let mut plugins = Self { entries: Vec::new() };
+        for &(name, entry) in BUILT_IN {
+            // SAFETY: the export macro wrote the entry, and its code is part of this program.
+            plugins.insert(unsafe { abi::connect(entry, name) }?, Origin::BuiltIn);
+        }
+        Ok(plugins)
+    }
+
+    /// The built-in plugins, then those in the [usual folders](Self::folders), then those that
+    /// the settings name.
+    pub fn new(settings: &Settings) -> Result<Self> {
+        let mut plugins = Self::built_in()?;
+        let folders = Self::folders();
+        for path in folders.iter().filter(|folder| folder.is_dir()).chain(&settings.plugins) {
+            plugins.load(path)?;
+        }
+        Ok(plugins)
+    }
+
+    /// The folders that are searched unasked: `plugins` beside the program, then the user's.
+    pub fn folders() -> Vec<PathBuf> {
+        let program = std::env::current_exe().ok();
+        let beside = program.as_deref().and_then(Path::parent).map(Path::to_owned);
+        beside.into_iter().chain(user_folder()).map(|folder| folder.join("plugins")).collect()
+    }
+
+    /// Loads a library, or every library in a folder, for the life of the process.
+    ///
+    /// This runs the library's code, so `path` must be as trusted as the program itself.
+    pub fn load(&mut self, path: &Path) -> Result<()> {
+        for file in library::files(path)? {
+            self.insert(library::load(&file)?, Origin::Library(file));
+        }
+        Ok(())
+    }
+
+    /// Adds a plugin that is part of the program.
+    pub fn add(&mut self, plugin: Box<dyn Plugin>) -> Result<()> {
+        self.insert(abi::guard_plugin(plugin)?, Origin::Application);
+        Ok(())
+    }
+
+    /// Each plugin's name and origin.
+    pub fn list(&self) -> impl Iterator<Item = (&str, &Origin)> {
+        self.entries.iter().map(|(plugin, origin)| (plugin.name(), origin))
+    }
+
+    /// Opens `PLUGIN:LOCATION`, such as `sql:shop.db`.
+    pub fn open(&self, source: &str) -> Result<Box<dyn EntitySource>> {
+        self.open_with(source, &Options::new())
+    }
+
+    /// Opens `PLUGIN:LOCATION` with options that the plugin defines.
+    pub fn open_with(&self, source: &str, options: &Options) -> Result<Box<dyn EntitySource>> {
+        // Only the name goes into the error, because a location may hold a password.
+        let unknown = |given: &str| Error::UnknownPlugin {
+            given: given.into(),
+            known: self.list().map(|(name, _)| name.into()).collect(),
+        };
+        let (name, location) = source.split_once(':').ok_or_else(|| unknown(source))?;
+        let entry = self.entries.iter().find(|(plugin, _)| plugin.name() == name);
+        let (plugin, _) = entry.ok_or_else(|| unknown(&source[..=name.len()]))?;
+        Ok(plugin.open(location, options)?)
+    }
+
+    /// The language of this name, from the last plugin that brings it.
+    pub fn language(&self, name: &str) -> Result<Arc<dyn Language>> {
+        (self.entries.iter().rev())
+            .filter_map(|(plugin, _)| plugin.language())
+            .find(|language| language.name() == name)
+            .ok_or_else(|| Error::UnknownLanguage(name.into()))
+    }
+
+    fn insert(&mut self, plugin: Arc<dyn Plugin>, origin: Origin) {
+        self.entries.retain(|(earlier, _)| earlier.name() != plugin.name());
+        self.entries.push((plugin, origin));
+    }
+}
+
+impl std::fmt::Debug for Plugins {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_map().entries(self.list()).finish()
+    }
+}

@@ -1,0 +1,251 @@
+//! Settings: defaults, then a file, then the environment.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use config::{Config, Environment, File, FileFormat};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
+const PREFIX: &str = "NAMEBOUND_";
+const ENVIRONMENT: &str = "the NAMEBOUND_* environment variables";
+const WIDEST_BEAM: usize = 64;
+const MOST_THREADS: usize = 1024;
+
+/// What an engine may be told. The names are those of the settings file.
+///
+/// The default reads nothing; [`Settings::load`] reads the user's own. Assign to a field
+/// afterwards to overrule both, as the command line's flags do.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Settings {
+    /// A pack to use in place of the built-in one for its language.
+    pub pack: Option<PathBuf>,
+    /// A folder that holds the base model, so that nothing is downloaded.
+    pub base_model: Option<PathBuf>,
+    /// How many candidates the search keeps at each step, from 1 to 64.
+    pub beam: usize,
+    /// Threads for the model. Zero means one for each core.
+    pub threads: usize,
+    /// Plugin libraries, or folders of them, to load after the usual folders.
+    pub plugins: Vec<PathBuf>,
+    /// Never download. `HF_HUB_OFFLINE` also turns this on.
+    pub offline: bool,
+    /// The model cache, in place of the one that `HF_HUB_CACHE` or `HF_HOME` names.
+    pub hub_cache: Option<PathBuf>,
+    /// The model hub's address, in place of `HF_ENDPOINT`.
+    pub hub_endpoint: Option<String>,
+    /// The sizes past which work is refused.
+    pub limits: Limits,
+}
+
+/// The sizes past which work is refused.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Characters in a request: 2,000.
+    pub request_characters: usize,
+    /// Words in a request, where each punctuation mark is one: 256.
+    pub request_words: usize,
+    /// Entities in a source that code is generated for: 5,000.
+    pub entities: usize,
+    /// Seconds for which the command line lets a query run: 10.
+    pub run_seconds: f64,
+    /// Rows of a query's result that the command line prints: 1,000.
+    pub run_rows: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            pack: None,
+            base_model: None,
+            beam: 5,
+            threads: 0,
+            plugins: Vec::new(),
+            offline: false,
+            hub_cache: None,
+            hub_endpoint: None,
+            limits: Limits::default(),
+        }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            request_characters: 2_000,
+            request_words: 256,
+            entities: 5_000,
+            run_seconds: 10.0,
+            run_rows: 1_000,
+        }
+    }
+}
+
+impl Settings {
+    /// The defaults, overruled by `file` or else the [user's file](Self::user_file), overruled by
+    /// `NAMEBOUND_*` variables. Only the user's file may be absent.
+    pub fn load(file: Option<&Path>) -> Result<Self> {
+        let user_file = Self::user_file().filter(|path| path.exists());
+        let settings = match file.or(user_file.as_deref()) {
+            Some(path) => Self::read(path)?,
+            None => Self::default(),
+        };
+        let variables = std::env::vars_os().filter_map(|(name, value)| {
+            Some((name.into_string().ok()?, value.into_string().ok()?))
+        });
+        settings.overruled_by(variables)
+    }
+
+    /// Where the user's settings are: `namebound/config.toml` in the configuration folder.
+    pub fn user_file() -> Option<PathBuf> {
+        Some(user_folder()?.join("config.toml"))
+    }
+
+    /// Checks that every value is in its range. `origin` is what an error blames.
+    pub fn validate(&self, origin: &str) -> Result<()> {
+        let Limits { request_characters, request_words, entities, run_seconds, run_rows } =
+            self.limits;
+        let reason = if !(1..=WIDEST_BEAM).contains(&self.beam) {
+            format!("beam is {}, and must be from 1 to {WIDEST_BEAM}", self.beam)
+        } else if self.threads > MOST_THREADS {
+            format!("threads is {}, and must be at most {MOST_THREADS}", self.threads)
+        } else if !(run_seconds > 0.0 && run_seconds <= 1e6) {
+            format!("the time limit is {run_seconds} s, and must be above 0 and at most 1,000,000")
+        } else if [request_characters, request_words, entities, run_rows].contains(&0) {
+            "a limit is 0, and each must be at least 1".into()
+        } else {
+            return Ok(());
+        };
+        Err(blame(origin, reason))
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let origin = path.display().to_string();
+        let unreadable = |error| blame(&origin, format!("{error}; check the path"));
+        let bytes = std::fs::read(path).map_err(unreadable)?;
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if malformed {
+            return Err(blame(&origin, "the file is not UTF-8; save it as UTF-8"));
+        }
+        let mut settings: Self = Config::builder()
+            .add_source(File::from_str(&text, FileFormat::Toml))
+            .build()
+            .and_then(Config::try_deserialize)
+            .map_err(|error| blame(&origin, error))?;
+        settings.validate(&origin)?;
+        // A path must mean the same from every working directory, above all a plugin's.
+        let file = std::path::absolute(path).map_err(unreadable)?;
+        let Self { pack, base_model, hub_cache, plugins, .. } = &mut settings;
+        for path in [pack, base_model, hub_cache].into_iter().flatten().chain(plugins) {
+            *path = match (path.strip_prefix("~"), dirs::home_dir()) {
+                (Ok(rest), Some(home)) => home.join(rest),
+                _ => file.parent().unwrap_or(&file).join(&*path),
+            };
+        }
+        Ok(settings)
+    }
+
+    fn overruled_by(mut self, variables: impl Iterator<Item = (String, String)>) -> Result<Self> {
+        // Other programs may share the prefix, so a variable that names no setting is left alone.
+        let known = serde_json::to_value(Self::default()).expect("the defaults are plain data");
+        let is_setting = |name: &str| {
+            let key = name.strip_prefix(PREFIX).map(|key| key.to_lowercase().replace("__", "/"));
+            key.is_some_and(|key| known.pointer(&format!("/{key}")).is_some())
+        };
+        let mut variables: config::Map<String, String> =
+            variables.filter(|(name, value)| is_setting(name) && !value.is_empty()).collect();
+        if let Some(list) = variables.remove("NAMEBOUND_PLUGINS") {
+            // An empty entry would mean the working directory.
+            let paths = std::env::split_paths(&list).filter(|path| !path.as_os_str().is_empty());
+            self.plugins = paths.collect();
+        }
+        let environment = Environment::with_prefix("NAMEBOUND")
+            .prefix_separator("_")
+            .separator("__")
+            .source(Some(variables));
+        let settings: Self = Config::try_from(&self)
+            .and_then(|below| Config::builder().add_source(below).add_source(environment).build())
+            .and_then(Config::try_deserialize)
+            .map_err(|error| blame(ENVIRONMENT, error))?;
+        settings.validate(ENVIRONMENT)?;
+        Ok(settings)
+    }
+}
+
+/// The folder for the user's settings and plugins. It never depends on the working directory.
+pub(crate) fn user_folder() -> Option<PathBuf> {
+    Some(dirs::config_dir().filter(|folder| folder.is_absolute())?.join("namebound"))
+}
+
+fn blame(origin: &str, reason: impl Display) -> Error {
+    Error::Settings { origin: origin.into(), reason: reason.to_string().trim_end().into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn load(text: &str, variables: &[(&str, &str)]) -> Result<Settings> {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("config.toml");
+        std::fs::write(&path, text).unwrap();
+        let variables = variables.iter().map(|&(name, value)| (name.into(), value.into()));
+        Settings::read(&path)?.overruled_by(variables)
+    }
+
+    #[test]
+    fn the_environment_overrules_the_file_and_the_file_the_defaults() {
+        assert_eq!(load("", &[]).unwrap(), Settings::default());
+        let text = "\u{feff}beam = 2\r\nthreads = 3\r\n[limits]\r\nentities = 9\r\nrun_rows = 4";
+        let variables = [
+            ("NAMEBOUND_BEAM", "7"),
+            ("NAMEBOUND_LIMITS__RUN_ROWS", "8"),
+            ("NAMEBOUND_BASE_MODEL", "007"),
+            ("NAMEBOUND_OFFLINE", "1"),
+            ("NAMEBOUND_THREADS", ""),
+            ("NAMEBOUND_NO_SETTING", "x"),
+        ];
+        let expected = Settings {
+            beam: 7,
+            threads: 3,
+            offline: true,
+            base_model: Some("007".into()),
+            limits: Limits { entities: 9, run_rows: 8, ..Limits::default() },
+            ..Settings::default()
+        };
+        assert_eq!(load(text, &variables).unwrap(), expected);
+    }
+
+    #[test]
+    fn paths_never_fall_to_the_working_directory() {
+        let settings = load("pack = '~/a.pack'\nplugins = ['b.so']", &[]).unwrap();
+        assert_eq!(settings.pack, dirs::home_dir().map(|home| home.join("a.pack")));
+        assert!(settings.plugins[0].starts_with(std::env::temp_dir()));
+        let list = std::env::join_paths(["", "/a.so", ""]).unwrap();
+        let settings = load("", &[("NAMEBOUND_PLUGINS", list.to_str().unwrap())]).unwrap();
+        assert_eq!(settings.plugins, [Path::new("/a.so")]);
+    }
+
+    #[test]
+    fn a_bad_setting_is_named_with_its_origin() {
+        for (text, cause) in [
+            ("beem = 2", "beem"),
+            ("[limits]\nrows = 2", "rows"),
+            ("beam = 0", "from 1 to 64"),
+            ("beam = -1", "beam"),
+            ("beam = 'wide'", "beam"),
+            ("beam = ", "line 1"),
+            ("limits.run_seconds = nan", "time limit"),
+        ] {
+            let message = load(text, &[]).unwrap_err().to_string();
+            assert!(message.contains("config.toml") && message.contains(cause), "{message}");
+        }
+        let message = load("", &[("NAMEBOUND_BEAM", "wide")]).unwrap_err().to_string();
+        assert!(message.contains("environment") && message.contains("beam"), "{message}");
+    }
+}
