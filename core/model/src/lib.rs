@@ -1,1 +1,38 @@
-//! Namebound's generator, retriever and decoding, free of I/O.
+//! Namebound's generator, retriever and decoding.
+//!
+//! This crate opens no file or socket, reads tensors only asynchronously, and knows no particular
+//! language. It takes a [`Pack`] and a [`Checkpoint`] as bytes and gives a [`Model`].
+//!
+//! Batches are never padded: the rows of all requests lie one after another in one matrix, and
+//! [`Segments`] says whose they are.
+
+mod checkpoint;
+mod dropout;
+mod error;
+mod generator;
+mod layers;
+mod manifest;
+mod model;
+mod network;
+mod pack;
+mod parameters;
+mod retriever;
+mod search;
+mod segments;
+pub mod t5;
+mod vocabulary;
+
+pub use burn::tensor::{Device, Tensor};
+pub use checkpoint::{BaseModel, Checkpoint};
+pub use dropout::Dropout;
+pub use error::{Error, Result};
+pub use generator::{Decoder, Generator, Reading, Step};
+pub use manifest::{Architecture, DataCredit, EntityText, Labels, Manifest};
+pub use model::{Index, Job, Model};
+pub use network::Network;
+pub use pack::Pack;
+pub use parameters::{Parameters, Values};
+pub use retriever::{LinkIndex, LinkRetriever, Retrieved, Retriever};
+pub use search::{Candidate, Outcome, Search};
+pub use segments::Segments;
+pub use vocabulary::Vocabulary;

@@ -1,0 +1,240 @@
+//! Multi-head attention along a list of edges.
+
+use std::sync::Arc;
+
+use burn::tensor::Tensor;
+use burn::tensor::activation::softmax;
+
+use crate::kernel::{Kernel, Matrix, run};
+use crate::simd::{add_scaled, dot, vectorized};
+use crate::{Edges, indices, matrix};
+
+/// Weights this far below a query's largest are zero, which keeps slow subnormal numbers out.
+const NEGLIGIBLE_SCORE: f32 = -40.0;
+
+/// Attends from each row of `queries` to the rows of `keys` and `values` that `edges` gives it.
+///
+/// `bias` is `[edges, heads]` and is added to the unscaled dot products. Each output row holds the
+/// heads' weighted values and then the heads' weighted edge features, so the result is
+/// `[queries, width + heads * features]`.
+///
+/// # Panics
+/// If the shapes disagree with each other or with `edges`.
+pub fn attend(
+    queries: Tensor<2>,
+    keys: Tensor<2>,
+    values: Tensor<2>,
+    bias: Tensor<2>,
+    edges: &Arc<Edges>,
+) -> Tensor<2> {
+    let ([rows, width], [count, heads]) = (queries.dims(), bias.dims());
+    assert_eq!([rows, count], [edges.queries().len(), edges.count()], "edges do not fit");
+    assert_eq!([keys.dims(), values.dims()], [[keys.dims()[0], width]; 2], "keys do not fit");
+    assert_eq!(width % heads, 0, "heads do not divide the width");
+    run(Attention { edges: edges.clone(), heads, width }, [queries, keys, values, bias])
+}
+
+#[derive(Clone, Debug)]
+struct Attention {
+    edges: Arc<Edges>,
+    heads: usize,
+    width: usize,
+}
+
+impl Attention {
+    fn output_width(&self) -> usize {
+        self.width + self.heads * self.edges.feature_count()
+    }
+
+    #[inline(always)]
+    fn row<'a>(&self, values: &'a [f32], row: usize) -> &'a [f32] {
+        &values[row * self.width..][..self.width]
+    }
+
+    #[inline(always)]
+    fn row_mut<'a>(&self, values: &'a mut [f32], row: usize) -> &'a mut [f32] {
+        &mut values[row * self.width..][..self.width]
+    }
+
+    /// `sums[head] += left[head] · right[head]`
+    #[inline(always)]
+    fn add_dots(&self, sums: &mut [f32], left: &[f32], right: &[f32]) {
+        let size = self.width / self.heads;
+        for (head, sum) in sums.iter_mut().enumerate() {
+            *sum += dot(&left[head * size..][..size], &right[head * size..][..size]);
+        }
+    }
+
+    /// `target[head] += factors[head] * source[head]`
+    #[inline(always)]
+    fn add_heads(&self, target: &mut [f32], factors: &[f32], source: &[f32]) {
+        let size = self.width / self.heads;
+        for (head, &factor) in factors.iter().enumerate() {
+            add_scaled(&mut target[head * size..][..size], factor, &source[head * size..][..size]);
+        }
+    }
+
+    /// Turns one query's `[edges, heads]` scores into weights that sum to one for each head.
+    #[inline(always)]
+    fn softmax(&self, scores: &mut [f32]) {
+        for head in 0..self.heads {
+            let largest =
+                scores[head..].iter().step_by(self.heads).fold(f32::MIN, |a, &b| a.max(b));
+            let mut total = 0.0;
+            for score in scores[head..].iter_mut().step_by(self.heads) {
+                let shifted = *score - largest;
+                *score = if shifted < NEGLIGIBLE_SCORE { 0.0 } else { shifted.exp() };
+                total += *score;
+            }
+            scores[head..].iter_mut().step_by(self.heads).for_each(|weight| *weight /= total);
+        }
+    }
+
+    #[inline(always)]
+    fn forward_rows(&self, [queries, keys, values]: [&[f32]; 3], scores: &mut [f32]) -> Vec<f32> {
+        let (heads, features) = (self.heads, self.edges.feature_count());
+        let mut output = vec![0.0; self.edges.queries().len() * self.output_width()];
+        let rows = output.chunks_exact_mut(self.output_width());
+        for (query, (edges, output)) in self.edges.queries().zip(rows).enumerate() {
+            let scores = &mut scores[edges.start * heads..edges.end * heads];
+            for (edge, scores) in edges.clone().zip(scores.chunks_exact_mut(heads)) {
+                self.add_dots(
+                    scores,
+                    self.row(queries, query),
+                    self.row(keys, self.edges.key(edge)),
+                );
+            }
+            self.softmax(scores);
+            let (mixed_values, mixed_features) = output.split_at_mut(self.width);
+            for (edge, weights) in edges.zip(scores.chunks_exact(heads)) {
+                self.add_heads(mixed_values, weights, self.row(values, self.edges.key(edge)));
+                for (mixed, &weight) in mixed_features.chunks_mut(features.max(1)).zip(weights) {
+                    add_scaled(mixed, weight, self.edges.features_of(edge));
+                }
+            }
+        }
+        output
+    }
+
+    #[inline(always)]
+    fn backward_rows(&self, inputs: [&[f32]; 4], weights: &[f32], grad: &[f32]) -> [Vec<f32>; 4] {
+        let (heads, features) = (self.heads, self.edges.feature_count());
+        let [queries, keys, values, _] = inputs;
+        let mut grads = inputs.map(|input| vec![0.0; input.len()]);
+        let [by_query, by_key, by_value, by_score] = &mut grads;
+        let mut means = vec![0.0; heads];
+        let rows = grad.chunks_exact(self.output_width());
+        for (query, (edges, grad)) in self.edges.queries().zip(rows).enumerate() {
+            let (by_mixed_values, by_mixed_features) = grad.split_at(self.width);
+            means.fill(0.0);
+            for edge in edges.clone() {
+                let (key, weights) = (self.edges.key(edge), &weights[edge * heads..][..heads]);
+                let by_weight = &mut by_score[edge * heads..][..heads];
+                self.add_dots(by_weight, by_mixed_values, self.row(values, key));
+                for (sum, by_mixed) in
+                    by_weight.iter_mut().zip(by_mixed_features.chunks(features.max(1)))
+                {
+                    *sum += dot(by_mixed, self.edges.features_of(edge));
+                }
+                (0..heads).for_each(|head| means[head] += weights[head] * by_weight[head]);
+                self.add_heads(self.row_mut(by_value, key), weights, by_mixed_values);
+            }
+            for edge in edges {
+                let (key, weights) = (self.edges.key(edge), &weights[edge * heads..][..heads]);
+                let by_score = &mut by_score[edge * heads..][..heads];
+                for head in 0..heads {
+                    by_score[head] = weights[head] * (by_score[head] - means[head]);
+                }
+                self.add_heads(self.row_mut(by_query, query), by_score, self.row(keys, key));
+                self.add_heads(self.row_mut(by_key, key), by_score, self.row(queries, query));
+            }
+        }
+        grads
+    }
+}
+
+impl Kernel<4> for Attention {
+    /// The attention weights, `[edges, heads]`.
+    type Saved = Vec<f32>;
+
+    fn portable(&self, [queries, keys, values, bias]: [Tensor<2>; 4]) -> Tensor<2> {
+        let device = queries.device().without_autodiff();
+        let (rows, heads, size) = (queries.dims()[0], self.heads, self.width / self.heads);
+        // Short lists are padded with their last edge, which the mask then silences.
+        let longest = self.edges.queries().map(|edges| edges.len()).max().unwrap_or(0);
+        let slots = || {
+            self.edges
+                .queries()
+                .flat_map(|own| (0..longest).map(move |at| (own.start + at, own.end)))
+        };
+        let edges: Vec<usize> = slots().map(|(edge, end)| edge.min(end - 1)).collect();
+        let mask = slots().map(|(edge, end)| if edge < end { 0.0 } else { -1e30 }).collect();
+        let gather = |table: Tensor<2>| {
+            let keys = indices(edges.iter().map(|&edge| self.edges.key(edge)), &device);
+            table.select(0, keys).reshape([rows, longest, heads, size]).swap_dims(1, 2)
+        };
+
+        let bias = bias.select(0, indices(edges.iter().copied(), &device))
+            + matrix(mask, [edges.len(), 1], &device);
+        let scores = queries.reshape([rows, heads, 1, size]).matmul(gather(keys).swap_dims(2, 3))
+            + bias.reshape([rows, longest, 1, heads]).swap_dims(1, 3);
+        let weights = softmax(scores, 3); // [rows, heads, 1, longest]
+        let mixed = weights.clone().matmul(gather(values)).reshape([rows, self.width]);
+        let count = self.edges.feature_count();
+        if count == 0 {
+            return mixed;
+        }
+        let features = edges.iter().flat_map(|&edge| self.edges.features_of(edge)).copied();
+        let features = matrix(features.collect(), [edges.len(), count], &device);
+        let weights = weights.reshape([rows, heads, longest]);
+        let features = weights.matmul(features.reshape([rows, longest, count]));
+        Tensor::cat(vec![mixed, features.reshape([rows, heads * count])], 1)
+    }
+
+    fn forward(&self, [queries, keys, values, bias]: &[Matrix; 4]) -> (Matrix, Vec<f32>) {
+        let mut weights = bias.values().to_vec();
+        let inputs = [queries, keys, values].map(Matrix::values);
+        let output = vectorized(
+            #[inline(always)]
+            || self.forward_rows(inputs, &mut weights),
+        );
+        (Matrix::new(output, [queries.shape()[0], self.output_width()]), weights)
+    }
+
+    fn backward(&self, inputs: &[Matrix; 4], weights: &Vec<f32>, grad: &Matrix) -> [Matrix; 4] {
+        let mut grads = vectorized(
+            #[inline(always)]
+            || self.backward_rows(inputs.each_ref().map(Matrix::values), weights, grad.values()),
+        );
+        std::array::from_fn(|at| Matrix::new(std::mem::take(&mut grads[at]), inputs[at].shape()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::StdRng;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::kernel::parity;
+
+    #[test]
+    fn fused_attention_matches_burn_on_random_graphs() {
+        let rng = &mut StdRng::seed_from_u64(1);
+        for _ in 0..40 {
+            let [queries, keys, heads, size] = [9, 9, 5, 20].map(|end| rng.random_range(1..end));
+            let mut edges = Edges::new([0, 3, 8, 11][rng.random_range(0..4)]);
+            for _ in 0..queries {
+                for _ in 0..rng.random_range(1..7) {
+                    let features: Vec<f32> =
+                        (0..edges.feature_count()).map(|_| rng.random()).collect();
+                    edges.push(rng.random_range(0..keys), &features);
+                }
+                edges.end_query();
+            }
+            let width = heads * size;
+            let shapes = [[queries, width], [keys, width], [keys, width], [edges.count(), heads]];
+            parity::check(&Attention { edges: Arc::new(edges), heads, width }, shapes, rng);
+        }
+    }
+}

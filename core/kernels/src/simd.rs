@@ -1,0 +1,53 @@
+//! Loops that the compiler turns into vector code, with the instruction set chosen at run time.
+
+/// Runs `work` compiled for AVX2 where the processor has it.
+///
+/// Only code that is inlined into `work` benefits, so mark the closure and all that it calls
+/// `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn vectorized<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if has_avx2() {
+        #[target_feature(enable = "avx2,fma")]
+        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: the processor has both features.
+        return unsafe { with_avx2(work) };
+    }
+    work()
+}
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) fn has_avx2() -> bool {
+    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
+}
+
+const LANES: usize = 8;
+
+#[inline(always)]
+pub(crate) fn dot(left: &[f32], right: &[f32]) -> f32 {
+    let (left, left_rest) = left.as_chunks::<LANES>();
+    let (right, right_rest) = right.as_chunks::<LANES>();
+    let mut sums = [0.0; LANES];
+    for (left, right) in left.iter().zip(right) {
+        for lane in 0..LANES {
+            sums[lane] += left[lane] * right[lane];
+        }
+    }
+    let rest: f32 = left_rest.iter().zip(right_rest).map(|(left, right)| left * right).sum();
+    sums.iter().sum::<f32>() + rest
+}
+
+/// `target += factor * source`
+#[inline(always)]
+pub(crate) fn add_scaled(target: &mut [f32], factor: f32, source: &[f32]) {
+    let (target, target_rest) = target.as_chunks_mut::<LANES>();
+    let (source, source_rest) = source.as_chunks::<LANES>();
+    for (target, source) in target.iter_mut().zip(source) {
+        *target = std::array::from_fn(|lane| target[lane] + factor * source[lane]);
+    }
+    for (target, source) in target_rest.iter_mut().zip(source_rest) {
+        *target += factor * source;
+    }
+}

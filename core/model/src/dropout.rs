@@ -1,0 +1,41 @@
+//! Seeded noise for training.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use burn::tensor::Tensor;
+use namebound_kernels::matrix;
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+
+use crate::Segments;
+
+/// The noise that a network trains under. The default is none.
+#[derive(Clone, Debug, Default)]
+pub struct Dropout(Option<Arc<Mutex<StdRng>>>);
+
+impl Dropout {
+    /// Noise that the same seed repeats exactly.
+    pub fn seeded(seed: u64) -> Self {
+        Self(Some(Arc::new(Mutex::new(StdRng::seed_from_u64(seed)))))
+    }
+
+    /// For each of `count` things, whether it is dropped. `None` when not training.
+    pub(crate) fn draw(&self, count: usize, rate: f32) -> Option<Vec<bool>> {
+        let mut rng = self.0.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
+        Some((0..count).map(|_| rng.random::<f32>() < rate).collect())
+    }
+
+    /// Silences the same random columns in all the rows of a request.
+    pub(crate) fn columns(&self, input: Tensor<2>, rows: &Segments, rate: f32) -> Tensor<2> {
+        let [count, width] = input.dims();
+        let Some(dropped) = self.draw(rows.iter().len() * width, rate) else { return input };
+        let kept = (1.0 - rate).recip();
+        let mut factors = Vec::with_capacity(count * width);
+        for (rows, dropped) in rows.iter().zip(dropped.chunks(width)) {
+            let row: Vec<f32> = dropped.iter().map(|&gone| if gone { 0.0 } else { kept }).collect();
+            rows.for_each(|_| factors.extend_from_slice(&row));
+        }
+        let device = input.device().without_autodiff();
+        input * matrix(factors, [count, width], &device)
+    }
+}

@@ -1,0 +1,92 @@
+//! The small trained layers around the base model.
+
+use burn::tensor::Tensor;
+use burn::tensor::activation::relu;
+use namebound_kernels::{Norm, normalize};
+
+use crate::Result;
+use crate::parameters::{Start, Supply};
+
+pub(crate) const LAYER_NORM: Norm = Norm { centered: true, epsilon: 1e-5 };
+
+pub(crate) struct Linear {
+    weight: Tensor<2>, // [outputs, inputs]
+    bias: Tensor<2>,   // [1, outputs]
+}
+
+impl Linear {
+    pub fn new(supply: &mut Supply, name: &str, inputs: usize, outputs: usize) -> Result<Self> {
+        let bound = (inputs as f32).sqrt().recip();
+        Self::starting(supply, name, inputs, outputs, Start::Uniform { low: -bound, high: bound })
+    }
+
+    pub fn starting(
+        supply: &mut Supply,
+        name: &str,
+        inputs: usize,
+        outputs: usize,
+        start: Start,
+    ) -> Result<Self> {
+        Ok(Self {
+            weight: supply.take(format!("{name}.weight"), [outputs, inputs], start)?,
+            bias: supply.take(format!("{name}.bias"), [1, outputs], Start::Constant(0.0))?,
+        })
+    }
+
+    pub fn forward(&self, input: Tensor<2>) -> Tensor<2> {
+        input.matmul(self.weight.clone().transpose()) + self.bias.clone()
+    }
+}
+
+/// Layer normalisation with a gain. It needs no bias, as a biased layer always follows.
+pub(crate) struct LayerNorm {
+    gain: Tensor<2>,
+}
+
+impl LayerNorm {
+    pub fn new(supply: &mut Supply, name: &str, width: usize) -> Result<Self> {
+        Ok(Self { gain: supply.take(format!("{name}.gain"), [1, width], Start::Constant(1.0))? })
+    }
+
+    pub fn forward(&self, input: Tensor<2>) -> Tensor<2> {
+        normalize(input, self.gain.clone(), LAYER_NORM)
+    }
+}
+
+/// Layer normalisation, then a linear layer.
+pub(crate) struct Projection {
+    norm: LayerNorm,
+    linear: Linear,
+}
+
+impl Projection {
+    pub fn new(supply: &mut Supply, name: &str, inputs: usize, outputs: usize) -> Result<Self> {
+        Ok(Self {
+            norm: LayerNorm::new(supply, name, inputs)?,
+            linear: Linear::new(supply, name, inputs, outputs)?,
+        })
+    }
+
+    pub fn forward(&self, input: Tensor<2>) -> Tensor<2> {
+        self.linear.forward(self.norm.forward(input))
+    }
+}
+
+/// A residual two-layer perceptron.
+pub(crate) struct FeedForward {
+    up: Projection,
+    down: Linear,
+}
+
+impl FeedForward {
+    pub fn new(supply: &mut Supply, name: &str, width: usize) -> Result<Self> {
+        Ok(Self {
+            up: Projection::new(supply, &format!("{name}.up"), width, 2 * width)?,
+            down: Linear::new(supply, &format!("{name}.down"), 2 * width, width)?,
+        })
+    }
+
+    pub fn forward(&self, input: Tensor<2>) -> Tensor<2> {
+        self.down.forward(relu(self.up.forward(input.clone()))) + input
+    }
+}

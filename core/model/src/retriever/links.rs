@@ -1,0 +1,202 @@
+//! Link features: the plain evidence that a request word means an entity.
+//!
+//! A pack is trained on these exact numbers. Changing one needs a new pack format.
+
+use std::collections::HashMap;
+
+use namebound_entity::{Catalog, EntityId, Likeness, Request, name_words};
+
+use crate::Result;
+use crate::t5::Pieces;
+
+pub(super) const FEATURES: usize = 8;
+pub(super) type Features = [f32; FEATURES];
+
+/// The word is in a run that spells the whole name.
+const WHOLE_NAME: usize = 0;
+/// The word is one of the name's.
+const NAME_WORD: usize = 1;
+/// With `NAME_WORD`, the share of the name's words that the request has anywhere.
+const COVERAGE: usize = 2;
+/// The best embedding similarity to a word of the name.
+const SIMILARITY: usize = 3;
+/// The word lies inside the name, or starts with a word of it.
+const PARTIAL: usize = 4;
+/// The word is in a run that is a stored value.
+const VALUE: usize = 5;
+/// The word occurs in a stored value.
+const VALUE_WORD: usize = 6;
+/// The parent's `COVERAGE`.
+const PARENT_COVERAGE: usize = 7;
+
+/// Words that match a name by accident far more often than by intent.
+const FILLER: &[&str] = &[
+    "a", "all", "an", "and", "are", "as", "at", "by", "do", "does", "each", "find", "for", "from",
+    "give", "has", "have", "how", "in", "is", "its", "list", "me", "of", "on", "or", "return", "s",
+    "show", "that", "the", "their", "to", "was", "were", "what", "which", "who", "with",
+];
+
+/// The words of a catalog's names.
+pub(super) struct Names {
+    /// Each distinct word once.
+    words: Vec<Word>,
+    entities: Vec<Name>,
+}
+
+struct Name {
+    words: Vec<usize>,
+    /// The words run together, as in `lifeexpectancy`.
+    joined: String,
+    parent: Option<EntityId>,
+}
+
+struct Word {
+    text: String,
+    stem: String,
+    direction: Vec<f32>,
+    is_filler: bool,
+}
+
+impl Word {
+    fn new(text: String, pieces: &Pieces) -> Result<Self> {
+        let is_filler = FILLER.contains(&text.as_str());
+        Ok(Self { stem: stem(&text), direction: pieces.direction(&text)?, is_filler, text })
+    }
+
+    fn similarity(&self, other: &Self) -> f32 {
+        // Eight running sums, so that the compiler may use vector instructions.
+        let mut sums = [0.0; 8];
+        for (left, right) in self.direction.chunks(8).zip(other.direction.chunks(8)) {
+            sums.iter_mut().zip(left.iter().zip(right)).for_each(|(sum, (a, b))| *sum += a * b);
+        }
+        sums.iter().sum()
+    }
+}
+
+impl Names {
+    pub fn new(catalog: &Catalog, pieces: &Pieces) -> Result<Self> {
+        let (mut words, mut entities, mut known) = (Vec::new(), Vec::new(), HashMap::new());
+        for entity in &catalog.entities {
+            let texts = name_words(&entity.name);
+            for text in &texts {
+                if !known.contains_key(text) {
+                    known.insert(text.clone(), words.len());
+                    words.push(Word::new(text.clone(), pieces)?);
+                }
+            }
+            let own = texts.iter().map(|text| known[text]).collect();
+            entities.push(Name { words: own, joined: texts.concat(), parent: entity.parent });
+        }
+        Ok(Self { words, entities })
+    }
+
+    pub fn len(&self) -> usize {
+        self.entities.len()
+    }
+
+    pub fn has_parent(&self, entity: EntityId) -> bool {
+        self.entities[entity].parent.is_some()
+    }
+
+    /// The features of each entity with each word, and with the request's end, where they are zero.
+    pub fn link(&self, request: &Request, pieces: &Pieces) -> Result<Vec<Vec<Features>>> {
+        let asked = request.words().map(|word| Word::new(word.to_lowercase(), pieces));
+        let asked = asked.collect::<Result<Vec<_>>>()?;
+        let similarities: Vec<Vec<f32>> = (self.words.iter())
+            .map(|own| asked.iter().map(|word| own.similarity(word)).collect())
+            .collect();
+        let mut links: Vec<Vec<Features>> = Vec::with_capacity(self.len());
+        for name in &self.entities {
+            let mut row = vec![Features::default(); asked.len() + 1];
+            self.link_spelling(name, &asked, &mut row);
+            for (at, word) in asked.iter().enumerate() {
+                let best = name.words.iter().map(|&own| similarities[own][at]).fold(0.0, f32::max);
+                row[at][SIMILARITY] = if word.is_filler { 0.3 * best } else { best };
+                row[at][PARENT_COVERAGE] =
+                    name.parent.map_or(0.0, |parent| links[parent][at][COVERAGE]);
+            }
+            links.push(row);
+        }
+        for found in request.values() {
+            let words =
+                links.get_mut(found.entity).and_then(|row| row.get_mut(found.words.clone()));
+            for features in words.into_iter().flatten() {
+                match found.likeness {
+                    Likeness::Exact | Likeness::Spelling => features[VALUE] = 1.0,
+                    Likeness::Typo => features[VALUE] = features[VALUE].max(0.7),
+                    _ => features[VALUE_WORD] = 1.0,
+                }
+            }
+        }
+        Ok(links)
+    }
+
+    fn link_spelling(&self, name: &Name, asked: &[Word], row: &mut [Features]) {
+        let own = || name.words.iter().map(|&word| &self.words[word]);
+        let found = own().filter(|own| asked.iter().any(|word| word.stem == own.stem)).count();
+        let joined_stem = stem(&name.joined);
+        for (at, word) in asked.iter().enumerate() {
+            let rest = &asked[at..];
+            let in_order =
+                own().map(|own| &own.stem).eq(rest.iter().take(own().len()).map(|word| &word.stem));
+            // `life expectancy` for `lifeexpectancy`, and `firstname` for `first name`.
+            let run_together = (1..=rest.len().min(3)).find(|&length| {
+                joined_stem.starts_with(&word.stem)
+                    && stem(&String::from_iter(rest[..length].iter().map(|word| &*word.text)))
+                        == joined_stem
+            });
+            let length = if in_order { own().len() } else { run_together.unwrap_or(0) };
+            row[at..at + length].iter_mut().for_each(|features| features[WHOLE_NAME] = 1.0);
+            if word.is_filler {
+                continue;
+            }
+            if own().any(|own| own.stem == word.stem) {
+                row[at][NAME_WORD] = 1.0;
+                row[at][COVERAGE] = found as f32 / own().len() as f32;
+            } else if word.stem.len() > 2 {
+                let abbreviated =
+                    own().any(|own| own.text.len() > 2 && word.text.starts_with(&own.text));
+                row[at][PARTIAL] = f32::from(abbreviated || name.joined.contains(&word.stem));
+            }
+        }
+    }
+}
+
+/// Strips English endings, crudely but alike on both sides: `cities` and `city` agree.
+fn stem(word: &str) -> String {
+    let strip = |word: &str, endings: &[(&str, &str)]| {
+        let stripped = endings.iter().find_map(|(ending, replacement)| {
+            let root =
+                word.strip_suffix(ending).filter(|root| root.len() + replacement.len() >= 3)?;
+            Some(format!("{root}{replacement}"))
+        });
+        stripped.unwrap_or_else(|| word.to_owned())
+    };
+    let singular = match word {
+        "ids" => "id".to_owned(),
+        _ => strip(word, &[("ss", "ss"), ("us", "us"), ("s", "")]),
+    };
+    strip(&singular, &[("ied", "y"), ("ie", "y"), ("ing", ""), ("ed", ""), ("e", "")])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn forms_of_a_word_share_a_stem() {
+        for forms in [
+            ["city", "cities"],
+            ["movie", "movies"],
+            ["class", "classes"],
+            ["status", "statuses"],
+            ["rating", "ratings"],
+            ["name", "named"],
+            ["age", "ages"],
+            ["id", "ids"],
+        ] {
+            assert_eq!(stem(forms[0]), stem(forms[1]));
+        }
+        assert_ne!(stem("age"), stem("agent"));
+    }
+}

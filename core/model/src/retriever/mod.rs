@@ -1,0 +1,50 @@
+//! The half of a model that turns entities into rows of the vocabulary.
+
+mod graph;
+mod index;
+mod layer;
+mod linked;
+mod links;
+
+use burn::tensor::Tensor;
+use namebound_entity::{Catalog, Request};
+
+pub use index::LinkIndex;
+pub use linked::LinkRetriever;
+
+use crate::{Generator, Reading, Result, Segments};
+
+/// Gives each entity one vector, in the light of a request.
+pub trait Retriever: Send + Sync {
+    /// What it keeps of a catalog between requests.
+    type Index: Send + Sync + 'static;
+
+    /// Does the work that no request changes.
+    fn index(&self, catalog: &Catalog) -> Result<Self::Index>;
+
+    /// Has `generator` read a batch of requests, and makes the rows that extend its vocabulary.
+    fn retrieve(
+        &self,
+        batch: &[(&Request, &Self::Index)],
+        generator: &dyn Generator,
+    ) -> Result<Retrieved>;
+}
+
+/// The dynamic part of a batch's vocabulary.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Retrieved {
+    /// The states that the generator writes from.
+    pub reading: Reading,
+    /// Each request's entities, in catalog order.
+    pub entities: Segments,
+    /// `[entities + words, width]`: all entities, then the rows of [`Reading::words`].
+    pub rows: Tensor<2>,
+}
+
+impl Retrieved {
+    /// The rows for a reading's entities and words.
+    pub fn new(reading: Reading, entities: Segments, rows: Tensor<2>) -> Self {
+        Self { reading, entities, rows }
+    }
+}

@@ -1,0 +1,241 @@
+//! Batched beam search under a language's mask.
+
+use namebound_entity::{Rendered, Token};
+
+use crate::{Decoder, Error, Job, Result, Step, Values, Vocabulary};
+
+/// A sequence this many times less likely than the best accepted one is no alternative to it.
+const ALTERNATIVE_ODDS: f32 = 200.0;
+
+/// How hard to search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Search {
+    /// How many sequences are kept at each step, and how many candidates at the end.
+    pub beam: usize,
+    /// The length at which a sequence is given up.
+    pub max_tokens: usize,
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self { beam: 5, max_tokens: 96 }
+    }
+}
+
+impl Search {
+    /// The default search with another beam width.
+    pub fn with_beam(beam: usize) -> Self {
+        Self { beam, ..Self::default() }
+    }
+}
+
+/// Code that passed its language's check.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// The code, its entities and its warnings.
+    pub rendered: Rendered,
+    /// The likeliest tokens that render to it.
+    pub tokens: Vec<Token>,
+    /// The model's probability of it. What the mask forbade is not shared out, so a model that
+    /// wanted to write something else reports a low one.
+    pub probability: f32,
+}
+
+/// What the search found for one request.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// At least one candidate, best first, no two with the same code.
+    pub candidates: Vec<Candidate>,
+    /// For each entity, its highest probability at any step of the best candidate.
+    pub entity_scores: Vec<f32>,
+}
+
+#[derive(Clone, Default)]
+struct Sequence {
+    /// In the language's numbering of keywords.
+    tokens: Vec<Token>,
+    log_probability: f32,
+    /// What to feed next, in the generator's numbering.
+    after: Option<(usize, Token)>,
+    entity_scores: Vec<f32>,
+}
+
+/// The search for one request.
+struct Beam<'a> {
+    job: Job<'a>,
+    request: usize,
+    width: usize,
+    /// The generator's number for each of the language's keywords, if it has learned it.
+    keywords: Vec<Option<usize>>,
+    live: Vec<Sequence>,
+    accepted: Vec<(Candidate, Vec<f32>)>,
+    /// Why the likeliest rejected candidate was rejected.
+    rejection: Option<(f32, String)>,
+    failure: Option<Error>,
+}
+
+pub(crate) async fn run(
+    decoder: &mut dyn Decoder,
+    keywords: &[String],
+    jobs: &[Job<'_>],
+    search: &Search,
+) -> Result<Vec<Result<Outcome>>> {
+    let mut beams: Vec<Beam> = (jobs.iter().enumerate())
+        .map(|(request, &job)| Beam::new(job, request, keywords, search.beam.max(1)))
+        .collect();
+    let mut fed = 0;
+    for _ in 0..=search.max_tokens {
+        let steps: Vec<Step> = beams.iter().flat_map(Beam::steps).collect();
+        if steps.is_empty() {
+            break;
+        }
+        let scores = Values::read(decoder.feed(&steps)?).await?;
+        let mut first = 0;
+        for beam in &mut beams {
+            let rows = first..first + beam.live.len();
+            first = rows.end;
+            let scored = rows.map(|row| (fed + row, scores.row(row)));
+            if let Err(error) = beam.advance(scored, decoder.vocabulary()) {
+                beam.failure = Some(error);
+            }
+        }
+        fed += steps.len();
+    }
+    Ok(beams.into_iter().map(Beam::finish).collect())
+}
+
+impl<'a> Beam<'a> {
+    fn new(job: Job<'a>, request: usize, known: &[String], width: usize) -> Self {
+        let keywords = job.language.keywords().iter();
+        Self {
+            job,
+            request,
+            width,
+            keywords: keywords
+                .map(|keyword| known.iter().position(|text| *text == keyword.text))
+                .collect(),
+            live: vec![Sequence::default()],
+            accepted: Vec::new(),
+            rejection: None,
+            failure: None,
+        }
+    }
+
+    fn steps(&self) -> impl Iterator<Item = Step> + '_ {
+        self.live.iter().map(|sequence| Step { request: self.request, after: sequence.after })
+    }
+
+    fn for_generator(&self, token: Token) -> Option<Token> {
+        match token {
+            Token::Keyword(index) => (*self.keywords.get(index)?).map(Token::Keyword),
+            other => Some(other),
+        }
+    }
+
+    /// Extends the live sequences, given each one's step number and scores.
+    fn advance<'s>(
+        &mut self,
+        scored: impl Iterator<Item = (usize, &'s [f32])>,
+        vocabulary: &Vocabulary,
+    ) -> Result<()> {
+        let mut parents = std::mem::take(&mut self.live);
+        let own_rows = vocabulary.rows(self.request);
+        let mut options = Vec::new();
+        for (at, (parent, (step, scores))) in parents.iter_mut().zip(scored).enumerate() {
+            let total = log_sum_exp(own_rows.iter().flat_map(|rows| &scores[rows.clone()]))?;
+            parent.entity_scores.resize(own_rows[1].len(), 0.0);
+            for (best, score) in parent.entity_scores.iter_mut().zip(&scores[own_rows[1].clone()]) {
+                *best = best.max((score - total).exp());
+            }
+            for token in self.job.grammar.allowed(self.job.request, &parent.tokens)?.tokens() {
+                let Some(fed) = self.for_generator(token) else { continue };
+                let Some(row) = vocabulary.row(self.request, fed) else { continue };
+                options.push((
+                    parent.log_probability + scores[row] - total,
+                    at,
+                    token,
+                    (step, fed),
+                ));
+            }
+        }
+        options.sort_by(|left, right| right.0.total_cmp(&left.0));
+        for (log_probability, parent, token, after) in options {
+            if self.live.len() == self.width || log_probability < self.floor() {
+                break;
+            }
+            let mut sequence =
+                Sequence { log_probability, after: Some(after), ..parents[parent].clone() };
+            if token == Token::End {
+                self.judge(sequence);
+            } else {
+                sequence.tokens.push(token);
+                self.live.push(sequence);
+            }
+        }
+        Ok(())
+    }
+
+    /// The log-probability below which a sequence can no longer be reported. Sequences only lose
+    /// probability as they grow.
+    fn floor(&self) -> f32 {
+        let probability =
+            |at: usize| self.accepted.get(at).map_or(0.0, |(found, _)| found.probability);
+        (probability(0) / ALTERNATIVE_ODDS).max(probability(self.width - 1)).ln()
+    }
+
+    fn judge(&mut self, sequence: Sequence) {
+        let Job { grammar, request, .. } = self.job;
+        let probability = sequence.log_probability.exp();
+        let checked = (grammar.render(request, &sequence.tokens))
+            .and_then(|rendered| grammar.check(&rendered.code).map(|()| rendered));
+        match checked {
+            Ok(rendered) => {
+                match self
+                    .accepted
+                    .iter_mut()
+                    .find(|(found, _)| found.rendered.code == rendered.code)
+                {
+                    Some((found, _)) => {
+                        found.probability = (found.probability + probability).min(1.0)
+                    }
+                    None => self.accepted.push((
+                        Candidate { rendered, tokens: sequence.tokens, probability },
+                        sequence.entity_scores,
+                    )),
+                }
+                self.accepted
+                    .sort_by(|left, right| right.0.probability.total_cmp(&left.0.probability));
+                self.accepted.truncate(self.width);
+            }
+            Err(error) if self.rejection.as_ref().is_none_or(|(best, _)| probability > *best) => {
+                self.rejection = Some((probability, error.message));
+            }
+            Err(_) => {}
+        }
+    }
+
+    fn finish(self) -> Result<Outcome> {
+        if let Some(error) = self.failure {
+            return Err(error);
+        }
+        let (candidates, scores): (Vec<_>, Vec<_>) = self.accepted.into_iter().unzip();
+        let Some(entity_scores) = scores.into_iter().next() else {
+            let cause = self.rejection.map(|(_, cause)| cause);
+            return Err(Error::NoCandidate(
+                cause.unwrap_or_else(|| "no sequence came to an end".into()),
+            ));
+        };
+        Ok(Outcome { candidates, entity_scores })
+    }
+}
+
+fn log_sum_exp<'a>(scores: impl Iterator<Item = &'a f32> + Clone) -> Result<f32> {
+    if !scores.clone().all(|score| score.is_finite()) {
+        return Err(Error::NotFinite);
+    }
+    let largest = scores.clone().fold(f32::MIN, |largest, &score| largest.max(score));
+    Ok(largest + scores.map(|score| (score - largest).exp()).sum::<f32>().ln())
+}

@@ -1,0 +1,146 @@
+//! The layers of one T5 block.
+
+use std::sync::Arc;
+
+use burn::tensor::activation::{gelu_approximate, relu};
+use burn::tensor::{Device, Tensor};
+use namebound_kernels::{Edges, Norm, attend, normalize};
+
+use super::config::{Activation, Config};
+use super::dense::Dense;
+use crate::Result;
+use crate::checkpoint::Weights;
+
+/// Everything that a layer is loaded from.
+pub(super) struct Loader<'a> {
+    pub config: &'a Config,
+    pub weights: &'a Weights<'a>,
+    pub device: &'a Device,
+}
+
+impl Loader<'_> {
+    fn dense(&self, name: String, outputs: usize, inputs: usize) -> Result<Dense> {
+        Dense::load(self.weights, name, [outputs, inputs], self.device)
+    }
+
+    pub fn norm(&self, name: &str) -> Result<RmsNorm> {
+        let gain = self.weights.get(&format!("{name}.weight"), [1, self.config.d_model])?;
+        Ok(RmsNorm { gain: gain.into_tensor(self.device), epsilon: self.config.layer_norm_epsilon })
+    }
+
+    pub fn attention(&self, layer: &str, kind: &str) -> Result<Attention> {
+        let (width, inner) = (self.config.d_model, self.config.num_heads * self.config.d_kv);
+        Ok(Attention {
+            layer_norm: self.norm(&format!("{layer}.layer_norm"))?,
+            q: self.dense(format!("{layer}.{kind}.q"), inner, width)?,
+            k: self.dense(format!("{layer}.{kind}.k"), inner, width)?,
+            v: self.dense(format!("{layer}.{kind}.v"), inner, width)?,
+            o: self.dense(format!("{layer}.{kind}.o"), width, inner)?,
+        })
+    }
+
+    pub fn feed_forward(&self, layer: &str) -> Result<FeedForward> {
+        let (width, inner) = (self.config.d_model, self.config.d_ff);
+        let up = |name| self.dense(format!("{layer}.DenseReluDense.{name}"), inner, width);
+        let (wi, gate) = match self.config.feed_forward_proj {
+            Activation::Relu => (up("wi")?, None),
+            Activation::GatedGelu => (up("wi_1")?, Some(up("wi_0")?)),
+        };
+        let wo = self.dense(format!("{layer}.DenseReluDense.wo"), width, inner)?;
+        Ok(FeedForward { layer_norm: self.norm(&format!("{layer}.layer_norm"))?, wi, gate, wo })
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct RmsNorm {
+    gain: Tensor<2>,
+    epsilon: f32,
+}
+
+impl RmsNorm {
+    pub fn forward(&self, input: Tensor<2>) -> Tensor<2> {
+        normalize(input, self.gain.clone(), Norm { centered: false, epsilon: self.epsilon })
+    }
+}
+
+/// Who attends to whom, with what bias: the same in every block.
+pub(super) struct Pattern {
+    pub edges: Arc<Edges>,
+    pub bias: Tensor<2>, // [edges, heads]
+}
+
+/// The rows that can be attended to.
+#[derive(Clone)]
+pub(super) struct KeysValues {
+    keys: Tensor<2>,
+    values: Tensor<2>,
+}
+
+#[derive(Clone)]
+pub(super) struct Attention {
+    layer_norm: RmsNorm,
+    q: Dense,
+    k: Dense,
+    v: Dense,
+    o: Dense,
+}
+
+impl Attention {
+    pub fn keys_values(&self, states: Tensor<2>) -> KeysValues {
+        KeysValues { keys: self.k.forward(states.clone()), values: self.v.forward(states) }
+    }
+
+    /// Self-attention over the rows in `past` and the new ones, which then join `past`.
+    pub fn within(
+        &self,
+        input: Tensor<2>,
+        past: &mut Option<KeysValues>,
+        pattern: &Pattern,
+    ) -> Tensor<2> {
+        let normed = self.layer_norm.forward(input.clone());
+        let mut all = self.keys_values(normed.clone());
+        if let Some(KeysValues { keys, values }) = past.take() {
+            all.keys = Tensor::cat(vec![keys, all.keys], 0);
+            all.values = Tensor::cat(vec![values, all.values], 0);
+        }
+        self.mix(normed, past.insert(all), pattern) + input
+    }
+
+    /// Cross-attention to the encoder's states.
+    pub fn across(&self, input: Tensor<2>, memory: &KeysValues, pattern: &Pattern) -> Tensor<2> {
+        self.mix(self.layer_norm.forward(input.clone()), memory, pattern) + input
+    }
+
+    fn mix(&self, normed: Tensor<2>, memory: &KeysValues, pattern: &Pattern) -> Tensor<2> {
+        let KeysValues { keys, values } = memory.clone();
+        let queries = self.q.forward(normed);
+        self.o.forward(attend(queries, keys, values, pattern.bias.clone(), &pattern.edges))
+    }
+
+    pub fn linear_layers(&mut self) -> impl Iterator<Item = &mut Dense> {
+        [&mut self.q, &mut self.k, &mut self.v, &mut self.o].into_iter()
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct FeedForward {
+    layer_norm: RmsNorm,
+    wi: Dense,
+    gate: Option<Dense>,
+    wo: Dense,
+}
+
+impl FeedForward {
+    pub fn forward(&self, input: Tensor<2>) -> Tensor<2> {
+        let normed = self.layer_norm.forward(input.clone());
+        let hidden = match &self.gate {
+            Some(gate) => gelu_approximate(gate.forward(normed.clone())) * self.wi.forward(normed),
+            None => relu(self.wi.forward(normed)),
+        };
+        self.wo.forward(hidden) + input
+    }
+
+    pub fn linear_layers(&mut self) -> impl Iterator<Item = &mut Dense> {
+        [&mut self.wi, &mut self.wo].into_iter().chain(&mut self.gate)
+    }
+}

@@ -1,0 +1,110 @@
+//! T5's tokenizer and input embeddings. Both stay on the host: a request needs only a few rows.
+
+use burn::tensor::{Device, Tensor};
+use namebound_entity::Request;
+use namebound_kernels::matrix;
+use tokenizers::Tokenizer;
+
+use crate::{Error, Result, Values};
+
+/// A longer word is read by its start. It is still copied whole.
+const MAX_PIECES_PER_WORD: usize = 12;
+
+pub(crate) struct Pieces {
+    tokenizer: Tokenizer,
+    table: Values, // [vocabulary, width]
+    mean: Vec<f32>,
+    pub pad: u32,
+    pub end: u32,
+    unknown: u32,
+    /// The piece that marks the start of a word and holds no letter.
+    space: Option<u32>,
+}
+
+impl Pieces {
+    pub(super) fn new(json: &[u8], table: Values) -> Result<Self> {
+        let tokenizer = Tokenizer::from_bytes(json).map_err(fault)?;
+        let [rows, width] = table.shape;
+        if tokenizer.get_vocab_size(false) > rows {
+            return Err(fault("it has more pieces than the model has embeddings"));
+        }
+        let id =
+            |piece| tokenizer.token_to_id(piece).ok_or_else(|| fault(format!("it lacks {piece}")));
+        let mut mean = vec![0.0; width];
+        for row in table.data.chunks(width) {
+            mean.iter_mut().zip(row).for_each(|(mean, value)| *mean += value / rows as f32);
+        }
+        let (pad, end, unknown, space) = (id("<pad>")?, id("</s>")?, id("<unk>")?, id("▁").ok());
+        Ok(Self { tokenizer, table, mean, pad, end, unknown, space })
+    }
+
+    pub fn width(&self) -> usize {
+        self.table.shape[1]
+    }
+
+    pub(super) fn table(&self) -> &Values {
+        &self.table
+    }
+
+    /// The pieces of each word. Words are tokenized one by one, and `<` is a word of its own, so
+    /// no text can spell a control token such as `</s>`.
+    pub fn of_words(&self, text: &Request) -> Result<Vec<Vec<u32>>> {
+        let mut words = Vec::with_capacity(text.len());
+        for (at, word) in text.words().enumerate() {
+            let mut ids = self.of_word(word)?;
+            let with_previous = text.slice(at.saturating_sub(1)..at + 1).unwrap_or(word);
+            let glued = at > 0 && !with_previous.contains(char::is_whitespace);
+            if glued && ids.len() > 1 && Some(ids[0]) == self.space {
+                ids.remove(0);
+            }
+            words.push(ids);
+        }
+        Ok(words)
+    }
+
+    /// The pieces of a text, of which there is at least one.
+    pub fn of_text(&self, text: &str) -> Result<Vec<u32>> {
+        let ids = self.of_words(&Request::new(text))?.concat();
+        Ok(if ids.is_empty() { vec![self.unknown] } else { ids })
+    }
+
+    fn of_word(&self, word: &str) -> Result<Vec<u32>> {
+        // T5 has no piece for `<`, so comparisons are read out.
+        let spoken = match word {
+            "<" => "less than",
+            ">" => "more than",
+            _ => word,
+        };
+        let encoding = self.tokenizer.encode_fast(spoken, false).map_err(fault)?;
+        let ids: Vec<u32> = encoding.get_ids().iter().copied().take(MAX_PIECES_PER_WORD).collect();
+        Ok(if ids.is_empty() { vec![self.unknown] } else { ids })
+    }
+
+    pub fn embed(&self, ids: &[u32], device: &Device) -> Tensor<2> {
+        let rows: Vec<&[f32]> = ids.iter().map(|&id| self.table.row(id as usize)).collect();
+        matrix(rows.concat(), [ids.len(), self.width()], device)
+    }
+
+    /// The mean embedding of some pieces.
+    pub fn mean_embedding(&self, ids: &[u32]) -> Vec<f32> {
+        let mut mean = vec![0.0; self.width()];
+        for &id in ids {
+            let row = self.table.row(id as usize);
+            mean.iter_mut().zip(row).for_each(|(mean, value)| *mean += value / ids.len() as f32);
+        }
+        mean
+    }
+
+    /// A unit vector for a word, such that related words have a large dot product.
+    pub fn direction(&self, word: &str) -> Result<Vec<f32>> {
+        let mut vector = self.mean_embedding(&self.of_word(word)?);
+        vector.iter_mut().zip(&self.mean).for_each(|(value, mean)| *value -= mean);
+        let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt().max(1e-12);
+        vector.iter_mut().for_each(|value| *value /= length);
+        Ok(vector)
+    }
+}
+
+fn fault(cause: impl std::fmt::Display) -> Error {
+    Error::Checkpoint(format!("tokenizer.json: {cause}"))
+}
