@@ -1,0 +1,112 @@
+//! Base models: from a folder, from the Hugging Face cache, or downloaded into that cache once.
+
+mod cache;
+mod download;
+mod verify;
+
+use std::path::{Path, PathBuf};
+
+use namebound_model::{BaseModel, Checkpoint};
+
+use self::cache::Cache;
+use self::verify::read_verified;
+use crate::{Error, Result, Settings};
+
+const CONFIG: &str = "config.json";
+const TOKENIZER: &str = "tokenizer.json";
+const WEIGHTS: &str = "model.safetensors";
+
+/// Whether a download shows itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// Nothing is printed.
+    #[default]
+    Silent,
+    /// A line for each file on standard error, with a bar if that is a terminal.
+    Bar,
+}
+
+/// What [`inspect_base`] found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum BaseState {
+    /// Every file is in this folder, and sound.
+    Ready(PathBuf),
+    /// The next use will download into this cache.
+    Absent(PathBuf),
+    /// A cached file is damaged, as the text says. The next use will download it again.
+    Damaged(String),
+}
+
+/// Reads a base model, first downloading any file that the cache lacks or has damaged.
+///
+/// Every file is verified on every read. If all are cached and sound, no connection is made.
+pub fn fetch_base(base: &BaseModel, settings: &Settings, progress: Progress) -> Result<Checkpoint> {
+    let fetch = |file| match folder(base, settings) {
+        Some(folder) => read_from_folder(base, folder, file),
+        None => {
+            let cache = Cache::new(base, settings)?;
+            cache.read(file).or_else(|fault| {
+                allow_download(base, settings, &fault)?;
+                download::download(&cache, base, file, settings, progress)
+            })
+        }
+    };
+    Ok(Checkpoint {
+        config: fetch(CONFIG)?,
+        tokenizer: fetch(TOKENIZER)?,
+        weights: fetch(WEIGHTS)?,
+    })
+}
+
+/// Says what [`fetch_base`] would do, without the network. An error is one that it would give.
+pub fn inspect_base(base: &BaseModel, settings: &Settings) -> Result<BaseState> {
+    let files = [CONFIG, TOKENIZER, WEIGHTS];
+    if let Some(folder) = folder(base, settings) {
+        files.iter().try_for_each(|file| read_from_folder(base, folder, file).map(drop))?;
+        return Ok(BaseState::Ready(folder.into()));
+    }
+    let cache = Cache::new(base, settings)?;
+    let Some(fault) = files.iter().find_map(|file| cache.read(file).err()) else {
+        return Ok(BaseState::Ready(cache.snapshot()));
+    };
+    allow_download(base, settings, &fault)?;
+    Ok(match fault.cause {
+        verify::Cause::Missing => BaseState::Absent(cache.root().into()),
+        _ => BaseState::Damaged(fault.to_string()),
+    })
+}
+
+/// The folder that stands in for the hub, if the settings or the model's own name give one.
+fn folder<'a>(base: &'a BaseModel, settings: &'a Settings) -> Option<&'a Path> {
+    let id = Path::new(&base.id);
+    let is_path = id.is_absolute() || base.id.starts_with('.') || id.is_dir();
+    settings.base_model.as_deref().or(is_path.then_some(id))
+}
+
+fn read_from_folder(base: &BaseModel, folder: &Path, file: &str) -> Result<Vec<u8>> {
+    read_verified(base, folder, file).map_err(|fault| Error::BaseModel {
+        model: format!("in {}", folder.display()),
+        reason: format!(
+            "{fault}; the folder must hold {CONFIG}, {TOKENIZER} and {WEIGHTS} of {} \
+             at revision {}",
+            base.id, base.revision
+        ),
+    })
+}
+
+fn allow_download(base: &BaseModel, settings: &Settings, fault: &verify::Fault) -> Result<()> {
+    let variable = std::env::var("HF_HUB_OFFLINE").unwrap_or_default().to_lowercase();
+    let switch = if settings.offline {
+        "the offline setting"
+    } else if ["1", "on", "yes", "true"].contains(&variable.as_str()) {
+        "HF_HUB_OFFLINE"
+    } else {
+        return Ok(());
+    };
+    let reason = format!(
+        "{fault}, and {switch} forbids a download; turn that off once, \
+         or set base_model to a folder that holds the model"
+    );
+    Err(Error::BaseModel { model: base.id.clone(), reason })
+}

@@ -1,0 +1,5 @@
+//! The SDK through its public interface.
+
+mod download;
+#[cfg(feature = "sql")]
+mod plugins;
