@@ -63,6 +63,55 @@ pub enum Error {
         /// What is wrong, and the fix.
         reason: String,
     },
+    /// A pack cannot be read, is damaged, or comes from a later release.
+    #[error("cannot use {pack}: {reason}")]
+    Pack {
+        /// The file, or which built-in pack.
+        pack: String,
+        /// What is wrong, and the fix.
+        reason: String,
+    },
+    /// No pack writes a source's language.
+    #[error("no pack writes the language {0:?}; train one, and name it in the pack setting")]
+    NoPack(String),
+    /// The request is blank.
+    #[error("the request is empty; say in plain words what the code should do")]
+    EmptyRequest,
+    /// The source has no names to write about.
+    #[error("the source has no entities to write about; check that it is the right one")]
+    EmptySource,
+    /// A request or a source is past one of the [`Limits`](crate::Limits).
+    #[error("the {subject} has {found} {unit}, past the limit of {limit}; {}", fix(subject, unit))]
+    #[non_exhaustive]
+    Limit {
+        /// `request` or `source`.
+        subject: &'static str,
+        /// `characters`, `words` or `entities`.
+        unit: &'static str,
+        /// How many it has.
+        found: usize,
+        /// How many it may have.
+        limit: usize,
+    },
+    /// The model failed, or found no code that the language accepts.
+    #[error(transparent)]
+    Model(namebound_model::Error),
+}
+
+impl From<namebound_model::Error> for Error {
+    fn from(error: namebound_model::Error) -> Self {
+        match error {
+            namebound_model::Error::Language(error) => Self::Plugin(error),
+            other => Self::Model(other),
+        }
+    }
+}
+
+fn fix(subject: &str, unit: &str) -> String {
+    match subject {
+        "request" => format!("shorten it, or raise the setting limits.request_{unit}"),
+        _ => format!("use a smaller part of it, or raise the setting limits.{unit}"),
+    }
 }
 
 fn list(names: &[String]) -> String {

@@ -1,13 +1,32 @@
 //! Write code from plain language, using only names that exist.
+//!
+//! ```no_run
+//! let engine = namebound::Engine::new()?;
+//! let shop = engine.open("sql:shop.db")?;
+//! let answer = engine.generate(&shop, "Which three customers spent the most?")?;
+//! println!("{}", answer.code);
+//! answer.warnings.iter().for_each(|warning| eprintln!("{warning}"));
+//! # Ok::<(), namebound::Error>(())
+//! ```
+//!
+//! An [`Engine`] opens [`Source`]s through its [`Plugins`], and answers with the [`Pack`] for each
+//! source's language. To supply names of your own, implement [`entity::EntitySource`].
 
+mod answer;
 mod base;
+mod engine;
 mod error;
+mod pack;
 mod plugins;
 mod settings;
 
+pub use answer::{Alternative, Answer, ScoredEntity};
 pub use base::{BaseState, Progress, fetch_base, inspect_base};
+pub use engine::{Engine, EngineBuilder, Source};
 pub use error::{Error, Result};
 pub use namebound_entity as entity;
-pub use namebound_model::{BaseModel, Checkpoint};
+pub use namebound_model as model;
+pub use namebound_model::{BaseModel, Checkpoint, Manifest, Model, Pack};
+pub use pack::{find_pack, read_pack};
 pub use plugins::{Origin, Plugins};
 pub use settings::{Limits, Settings};

@@ -2,4 +2,6 @@
 
 mod download;
 #[cfg(feature = "sql")]
+mod engine;
+#[cfg(feature = "sql")]
 mod plugins;

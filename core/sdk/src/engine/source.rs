@@ -1,0 +1,86 @@
+//! An opened source, with what was worked out about it.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use namebound_entity::{Catalog, EntitySource, Grammar, Request};
+use namebound_model::{Index, Job};
+
+use super::models::Writer;
+use crate::{Error, Limits, Result};
+
+/// An opened database, manual or project. Keep it: its index is built once, on first use.
+pub struct Source {
+    entities: Box<dyn EntitySource>,
+    prepared: Mutex<Option<Arc<Prepared>>>,
+}
+
+/// A catalog as one model and its language see it.
+pub(super) struct Prepared {
+    writer: Arc<Writer>,
+    grammar: Box<dyn Grammar>,
+    index: Index,
+}
+
+impl Source {
+    pub(super) fn new(entities: Box<dyn EntitySource>) -> Self {
+        Self { entities, prepared: Mutex::new(None) }
+    }
+
+    /// The entities that were read, with warnings about what was not.
+    pub fn catalog(&self) -> &Catalog {
+        self.entities.catalog()
+    }
+
+    /// Checks the limits, and only then looks up the stored values that the text mentions.
+    pub(super) fn request(&self, text: &str, limits: &Limits) -> Result<Request> {
+        within("request", text.chars().count(), "characters", limits.request_characters)?;
+        let request = Request::new(text);
+        if request.is_empty() {
+            return Err(Error::EmptyRequest);
+        }
+        within("request", request.len(), "words", limits.request_words)?;
+        self.check_size(limits)?;
+        let values = self.entities.lookup(&request)?;
+        Ok(request.with_values(values))
+    }
+
+    pub(super) fn check_size(&self, limits: &Limits) -> Result<()> {
+        match self.catalog().entities.len() {
+            0 => Err(Error::EmptySource),
+            count => within("source", count, "entities", limits.entities),
+        }
+    }
+
+    /// The index for `writer`. One that another engine's model made is replaced.
+    pub(super) fn prepare(&self, writer: &Arc<Writer>) -> Result<Arc<Prepared>> {
+        // Not held while indexing: a waiting pool thread takes other work, which may come here.
+        let slot = || self.prepared.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = slot().clone().filter(|known| Arc::ptr_eq(&known.writer, writer)) {
+            return Ok(known);
+        }
+        let prepared = Arc::new(Prepared {
+            writer: Arc::clone(writer),
+            grammar: writer.language.bind(self.catalog())?,
+            index: writer.pool.install(|| writer.model.index(self.catalog()))?,
+        });
+        *slot() = Some(Arc::clone(&prepared));
+        Ok(prepared)
+    }
+}
+
+impl Prepared {
+    pub fn job<'a>(&'a self, request: &'a Request) -> Job<'a> {
+        Job::new(request, &self.index, &*self.writer.language, &*self.grammar)
+    }
+}
+
+impl std::fmt::Debug for Source {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Catalog { language, entities, .. } = self.catalog();
+        write!(formatter, "Source({} {language} entities)", entities.len())
+    }
+}
+
+fn within(subject: &'static str, found: usize, unit: &'static str, limit: usize) -> Result<()> {
+    if found > limit { Err(Error::Limit { subject, unit, found, limit }) } else { Ok(()) }
+}

@@ -1,0 +1,107 @@
+//! The engine, with the built-in pack. Its base model is downloaded once.
+
+use std::sync::LazyLock;
+
+use namebound::entity::{self, Catalog, Entity, EntitySource, Options, Plugin};
+use namebound::{Engine, Error, Model, Progress, Settings, Source, fetch_base, find_pack};
+use rayon::prelude::*;
+
+static ENGINE: LazyLock<Engine> = LazyLock::new(|| Engine::builder().build().unwrap());
+
+/// An application's own source: one table with a `name` column.
+struct Table(Catalog);
+
+fn table(name: &str) -> Table {
+    let mut catalog = Catalog::new("sql");
+    let mut column = Entity::new("column", "name");
+    column.parent = Some(catalog.push(Entity::new("table", name)));
+    catalog.push(column);
+    catalog.warnings.push(format!("{name} is made up"));
+    Table(catalog)
+}
+
+impl EntitySource for Table {
+    fn catalog(&self) -> &Catalog {
+        &self.0
+    }
+}
+
+struct Tables;
+
+impl Plugin for Tables {
+    fn name(&self) -> &str {
+        "table"
+    }
+
+    fn open(&self, location: &str, _: &Options) -> entity::Result<Box<dyn EntitySource>> {
+        Ok(Box::new(table(location)))
+    }
+}
+
+fn open(source: Table) -> Source {
+    ENGINE.open_source(source).unwrap()
+}
+
+#[test]
+fn an_answer_uses_the_sources_names_and_carries_its_warnings() {
+    let answer = ENGINE.generate(&open(table("pet")), "names of all pets").unwrap();
+    assert!(answer.code.contains("FROM pet"), "{answer:?}");
+    assert!(answer.entities.contains(&"pet".into()));
+    assert_eq!(answer.warnings[0], "pet is made up");
+    assert_eq!(answer.considered.len(), 2);
+    assert!(answer.considered.is_sorted_by(|left, right| left.score >= right.score));
+    assert!(answer.considered.iter().all(|e| e.used == answer.entities.contains(&e.name)));
+    assert!(answer.alternatives.iter().all(|other| other.confidence <= answer.confidence));
+}
+
+#[test]
+fn a_batch_keeps_its_order_and_its_failures_apart() {
+    let [pets, ships] = ["pet", "ship"].map(|name| open(table(name)));
+    let empty = open(Table(Catalog::new("sql")));
+    let mut foreign = table("pet");
+    foreign.0.language = "cobol".into();
+    let (foreign, long) = (open(foreign), "word ".repeat(300));
+    let results = ENGINE.generate_batch([
+        (&ships, "How many ships?"),
+        (&pets, ""),
+        (&foreign, "names"),
+        (&empty, "names"),
+        (&pets, &*long),
+        (&pets, "names of all pets"),
+    ]);
+    let [Ok(first), Err(a), Err(b), Err(c), Err(d), Ok(last)] = &results[..] else {
+        panic!("{results:?}");
+    };
+    assert!(matches!(
+        (a, b, c),
+        (Error::EmptyRequest, Error::UnknownLanguage(_), Error::EmptySource)
+    ));
+    assert!(matches!(d, Error::Limit { found: 300, limit: 256, .. }));
+    assert_eq!(first.code, ENGINE.generate(&ships, "How many ships?").unwrap().code);
+    assert_eq!(last.code, ENGINE.generate(&pets, "names of all pets").unwrap().code);
+}
+
+#[test]
+fn a_pool_of_threads_shares_a_cold_engine_and_a_source() {
+    let engine = Engine::builder().plugin(Tables).build().unwrap();
+    let pets = engine.open("table:pet").unwrap();
+    let ask = |_| engine.generate(&pets, "How many pets?").unwrap().code;
+    let codes: Vec<_> = (0..8).into_par_iter().map(ask).collect();
+    assert_eq!(codes, vec![ask(0); 8]);
+}
+
+#[test]
+fn a_ready_model_needs_no_files_and_takes_another_engines_source() {
+    let mut settings = Settings::default();
+    let pack = find_pack("sql", &settings).unwrap();
+    let checkpoint = fetch_base(&pack.manifest().base, &settings, Progress::Silent).unwrap();
+    settings.base_model = Some("no such folder".into());
+    let builder = || Engine::builder().settings(settings.clone());
+    let ready = builder().model("sql", Model::load(&pack, &checkpoint).unwrap()).build().unwrap();
+
+    let pets = open(table("pet"));
+    let expected = ENGINE.generate(&pets, "How many pets?").unwrap();
+    assert_eq!(ready.generate(&pets, "How many pets?").unwrap().code, expected.code);
+    let unready = builder().pack(pack).build().unwrap();
+    assert!(matches!(unready.prepare(&pets), Err(Error::BaseModel { .. })));
+}
