@@ -1,2 +1,51 @@
-//! The namebound command.
-fn main() {}
+//! The `namebound` command: argument handling and printing, and nothing else.
+
+mod commands;
+mod lines;
+mod options;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::options::Options;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Write code from plain language, using only names that exist.
+#[derive(Parser)]
+#[command(name = "namebound", version, after_help = EXAMPLE)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    options: Options,
+}
+
+const EXAMPLE: &str =
+    "Example:\n  namebound sql shop.db \"Which three customers spent the most?\" --run";
+
+fn main() -> ExitCode {
+    let Arguments { command, options } = Arguments::parse();
+    match command.run(&options) {
+        Ok(status) => status,
+        Err(error) if error.is::<output::ClosedPipe>() => ExitCode::SUCCESS,
+        Err(error) => {
+            output::error(format_args!("{error:#}"));
+            ExitCode::from(if error.is::<options::BadFlag>() { 2 } else { 1 })
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn the_flags_are_consistent() {
+        super::Arguments::command().debug_assert();
+    }
+}

@@ -1,0 +1,40 @@
+//! `namebound generate`: code for any source.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::batch;
+use crate::options::{Options, engine};
+use crate::output::answer::{Style, source_warnings};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Where the names come from, such as sql:shop.db
+    #[arg(value_name = "PLUGIN:LOCATION", required_unless_present = "batch")]
+    source: Option<String>,
+    /// What the code should do, in plain language
+    #[arg(required_unless_present = "batch")]
+    request: Option<String>,
+    /// Answer JSON Lines of {"source", "request"} in order; - is standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["source", "request", "explain"])]
+    batch: Option<PathBuf>,
+    #[command(flatten)]
+    style: Style,
+}
+
+pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
+    let Arguments { source, request, batch, style } = arguments;
+    let engine = engine(options.settings()?)?;
+    if let Some(path) = batch {
+        return batch::run(&engine, &path);
+    }
+    let (source, request) = source.zip(request).expect("both are required without --batch");
+    let source = style.attempt(engine.open(&source))?;
+    source_warnings(&source);
+    let answer = style.attempt(engine.generate(&source, &request))?;
+    style.remark(&source, &answer);
+    style.print(&answer)?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,46 @@
+//! One file for each command.
+
+mod batch;
+mod doctor;
+mod entities;
+mod generate;
+mod pack;
+mod prompt;
+mod sql;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use crate::options::Options;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Write a query for a database or a schema, and perhaps run it
+    Sql(sql::Arguments),
+    /// Write code for any source, or for a batch of requests
+    Generate(generate::Arguments),
+    /// List the names that a source offers
+    Entities(entities::Arguments),
+    /// Print a pack's manifest
+    Pack(pack::Arguments),
+    /// Check the settings, plugins, pack and base model, without the network
+    Doctor,
+}
+
+impl Command {
+    /// A command that has reported its own failures returns their status in place of an error.
+    pub fn run(self, options: &Options) -> Result<ExitCode> {
+        match self {
+            Self::Sql(arguments) => sql::run(arguments, options),
+            Self::Generate(arguments) => generate::run(arguments, options),
+            Self::Entities(arguments) => entities::run(arguments, options),
+            Self::Pack(arguments) => pack::run(arguments, options),
+            Self::Doctor => doctor::run(options),
+        }
+    }
+}
+
+fn status(failures: usize) -> ExitCode {
+    if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

@@ -1,0 +1,70 @@
+//! The flags that every command takes, which overrule the settings.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use namebound::{Engine, Progress, Settings};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Settings")]
+pub struct Options {
+    /// Read settings from this file, in place of the user's
+    #[arg(long, global = true, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Use this pack, in place of the built-in one
+    #[arg(long, global = true, value_name = "FILE")]
+    pack: Option<PathBuf>,
+    /// Read the base model from this folder, and download nothing
+    #[arg(long, global = true, value_name = "FOLDER")]
+    base_model: Option<PathBuf>,
+    /// Candidates kept at each step of the search, 1 to 64 [default: 5]
+    #[arg(long, global = true, value_name = "N")]
+    beam: Option<usize>,
+    /// Threads for the model [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<usize>,
+    /// Load a plugin library, or a folder of them (repeatable)
+    #[arg(long = "plugin", global = true, value_name = "PATH")]
+    plugins: Vec<PathBuf>,
+    /// Never download
+    #[arg(long, global = true)]
+    offline: bool,
+}
+
+impl Options {
+    /// The file, then the environment, then these flags.
+    pub fn settings(&self) -> Result<Settings> {
+        let mut settings = Settings::load(self.config.as_deref())?;
+        settings.pack = self.pack.clone().or(settings.pack);
+        settings.base_model = self.base_model.clone().or(settings.base_model);
+        settings.beam = self.beam.unwrap_or(settings.beam);
+        settings.threads = self.threads.unwrap_or(settings.threads);
+        settings.plugins.extend_from_slice(&self.plugins);
+        settings.offline |= self.offline;
+        validate_flags(&settings)?;
+        Ok(settings)
+    }
+}
+
+/// An engine that shows its downloads.
+pub fn engine(settings: Settings) -> Result<Engine> {
+    Ok(Engine::builder().settings(settings).progress(Progress::Bar).build()?)
+}
+
+/// Checks settings that were sound until flags were applied to them.
+pub fn validate_flags(settings: &Settings) -> Result<(), BadFlag> {
+    settings.validate("the flags").map_err(BadFlag)
+}
+
+/// A flag's value is out of range, which is wrong usage and not a failed request.
+#[derive(Debug)]
+pub struct BadFlag(namebound::Error);
+
+impl fmt::Display for BadFlag {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl std::error::Error for BadFlag {}

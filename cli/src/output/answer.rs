@@ -1,0 +1,82 @@
+//! How an answer is shown.
+
+use anyhow::Result;
+use namebound::{Answer, Source};
+use serde::Serialize;
+
+use super::{exact, json, note, visible, warning};
+
+/// How many entities an explanation lists, besides those that the code uses.
+const EXPLAINED_ENTITIES: usize = 20;
+
+#[derive(clap::Args)]
+pub struct Style {
+    /// Print a JSON line with code, entities, confidence, warnings and alternatives
+    #[arg(long)]
+    json: bool,
+    /// Show the entities considered, the confidence and the alternatives on standard error
+    #[arg(long)]
+    explain: bool,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum ResultLine<'a> {
+    Answer(&'a Answer),
+    Error { error: String },
+}
+
+/// Prints the JSON line for an answer or a failure.
+pub fn result_line(outcome: Result<&Answer, &anyhow::Error>) -> Result<()> {
+    json(&match outcome {
+        Ok(answer) => ResultLine::Answer(answer),
+        Err(error) => ResultLine::Error { error: format!("{error:#}") },
+    })
+}
+
+/// Prints what a source could not read. [`Style::remark`] does not repeat it.
+pub fn source_warnings(source: &Source) {
+    source.catalog().warnings.iter().for_each(|text| warning(visible(text)));
+}
+
+impl Style {
+    /// Passes an outcome on. With `--json`, a failure first gets its result line.
+    pub fn attempt<T>(&self, outcome: Result<T, impl Into<anyhow::Error>>) -> Result<T> {
+        let outcome = outcome.map_err(Into::into);
+        if let (true, Err(error)) = (self.json, &outcome) {
+            result_line(Err(error))?;
+        }
+        outcome
+    }
+
+    /// Prints the code, or the result line.
+    pub fn print(&self, answer: &Answer) -> Result<()> {
+        if self.json { result_line(Ok(answer)) } else { exact(&answer.code) }
+    }
+
+    /// Prints the answer's own warnings, and the explanation if it was asked for.
+    pub fn remark(&self, source: &Source, answer: &Answer) {
+        if self.explain {
+            explain(answer);
+        }
+        let is_new = |text: &&String| !source.catalog().warnings.contains(text);
+        answer.warnings.iter().filter(is_new).for_each(|text| warning(visible(text)));
+    }
+}
+
+fn explain(answer: &Answer) {
+    note(format_args!("entities considered ({}; * is in the code):", answer.considered.len()));
+    for (rank, entity) in answer.considered.iter().enumerate() {
+        if entity.used || rank < EXPLAINED_ENTITIES {
+            let mark = if entity.used { '*' } else { ' ' };
+            let (name, kind) = (visible(&entity.name), visible(&entity.kind));
+            note(format_args!("  {:.3} {mark} {name} ({kind})", entity.score));
+        }
+    }
+    note(format_args!("confidence: {:.3}", answer.confidence));
+    note(if answer.alternatives.is_empty() { "alternatives: none" } else { "alternatives:" });
+    for alternative in &answer.alternatives {
+        let code = alternative.code.replace('\n', "\n          ");
+        note(format_args!("  {:.3}   {code}", alternative.confidence));
+    }
+}
