@@ -1,8 +1,11 @@
 //! The plugin's entry point.
 
-use namebound_entity::{EntitySource, Error, ErrorKind, Options, Plugin, Result};
+use std::sync::Arc;
+
+use namebound_entity::{EntitySource, Error, ErrorKind, Language, Options, Plugin, Result};
 
 use crate::database::Database;
+use crate::language::Sql;
 use crate::schema;
 use crate::source::SqlSource;
 
@@ -21,5 +24,9 @@ impl Plugin for SqlPlugin {
             return Err(Error::new(ErrorKind::Invalid, message));
         }
         Ok(Box::new(SqlSource::read(&Database::open(location)?)?))
+    }
+
+    fn language(&self) -> Option<Arc<dyn Language>> {
+        Some(Arc::new(Sql))
     }
 }

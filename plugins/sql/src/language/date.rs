@@ -1,0 +1,117 @@
+//! Reads dates as people write them.
+
+use namebound_entity::word_spans;
+
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+const WEEKDAYS: [&str; 7] =
+    ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
+const FILLERS: [&str; 11] = [",", ".", "-", "of", "the", "at", "on", "st", "nd", "rd", "th"];
+
+/// The number of a month's name or its abbreviation, from 1.
+pub fn month(word: &str) -> Option<usize> {
+    abbreviated(&MONTHS, word).map(|index| index + 1)
+}
+
+/// The number of a day's name, from 0 for Sunday.
+pub fn weekday(word: &str) -> Option<usize> {
+    abbreviated(&WEEKDAYS, word.strip_suffix('s').unwrap_or(word))
+}
+
+fn abbreviated(names: &[&str], word: &str) -> Option<usize> {
+    let starts = |name: &&str| name.get(..word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word));
+    names.iter().position(starts).filter(|_| word.len() >= 3)
+}
+
+/// Every ISO date, timestamp or year and month that `text` can mean: `3/5/2021` has two.
+pub fn readings(text: &str) -> Vec<String> {
+    let Some((fields, time)) = fields(text) else { return Vec::new() };
+    use Field::*;
+    let mut days = match (fields.as_slice(), &time) {
+        (
+            &[Year(year), Name(month) | Small(month)] | &[Name(month) | Small(month), Year(year)],
+            None,
+        ) => {
+            let valid = (1..=12).contains(&month);
+            return valid.then(|| format!("{year:04}-{month:02}")).into_iter().collect();
+        }
+        (
+            &[Year(year), Name(month) | Small(month), Small(day)]
+            | &[Name(month), Small(day), Year(year)]
+            | &[Small(day), Name(month), Year(year)],
+            _,
+        ) => vec![(year, month, day)],
+        (&[Small(one), Small(other), Year(year)], _) => {
+            vec![(year, one, other), (year, other, one)]
+        }
+        _ => Vec::new(),
+    };
+    days.dedup();
+    days.retain(|&(year, month, day)| (1..=days_in(year, month)).contains(&day));
+    let time = time.unwrap_or_default();
+    days.iter().map(|(year, month, day)| format!("{year:04}-{month:02}-{day:02}{time}")).collect()
+}
+
+/// The length of a month, or 0 if there is no such month.
+pub fn days_in(year: usize, month: usize) -> usize {
+    let leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
+    match month {
+        2 => 28 + usize::from(leap),
+        4 | 6 | 9 | 11 => 30,
+        1..=12 => 31,
+        _ => 0,
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Field {
+    Year(usize),
+    Name(usize),
+    Small(usize),
+}
+
+/// The fields of a date, and any time of day as ` HH:MM:SS`. Any other word spoils it.
+fn fields(text: &str) -> Option<(Vec<Field>, Option<String>)> {
+    let text = text.to_lowercase();
+    let mut words = word_spans(&text).into_iter().map(|span| &text[span]).peekable();
+    let (mut fields, mut time) = (Vec::new(), None);
+    while let Some(word) = words.next() {
+        if let Some(month) = month(word) {
+            fields.push(Field::Name(month));
+        } else if word.contains(':') {
+            time = Some(time_of_day(word, words.next_if(|next| ["am", "pm"].contains(next)))?);
+        } else if !FILLERS.contains(&word) {
+            for part in word.split(['-', '/', '.']) {
+                let value = part.parse().ok()?;
+                fields.push(if part.len() == 4 { Field::Year(value) } else { Field::Small(value) });
+            }
+        }
+    }
+    Some((fields, time))
+}
+
+fn time_of_day(word: &str, half: Option<&str>) -> Option<String> {
+    let parts: Vec<u8> = word.split(':').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    let (hour, minute, second) = match parts[..] {
+        [hour, minute] => (hour, minute, 0),
+        [hour, minute, second] => (hour, minute, second),
+        _ => return None,
+    };
+    let hour = match half {
+        Some(half) if hour <= 12 => hour % 12 + if half == "pm" { 12 } else { 0 },
+        _ => hour,
+    };
+    (hour < 24 && minute < 60 && second < 60).then(|| format!(" {hour:02}:{minute:02}:{second:02}"))
+}

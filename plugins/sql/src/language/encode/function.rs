@@ -1,0 +1,252 @@
+//! Reads calls: aggregates, plain functions, and SQLite's date functions.
+
+use namebound_entity::Result;
+use sqlparser::ast as sql;
+
+use super::value::is_number;
+use super::{Encoder, last_part, unwrapped};
+use crate::language::keyword::{Kw, Role};
+use crate::language::tree::{Expr, Literal};
+use crate::language::unsupported;
+use crate::schema;
+
+impl Encoder<'_> {
+    pub(super) fn function(&mut self, function: &sql::Function) -> Result<Expr> {
+        if function.over.is_some() {
+            return Err(unsupported("a window function"));
+        }
+        let (name, arguments) = signature(function).ok_or_else(|| unsupported(function))?;
+        let name = if name == "total" { "sum" } else { &name };
+        let Some(aggregate) = spelled(name).filter(|found| found.role() == Role::Aggregate) else {
+            return self.call(name, &arguments);
+        };
+        let mut operand = match arguments[..] {
+            [] if aggregate == Kw::Count => Expr::constant(Kw::One),
+            [argument] => self.value(argument)?,
+            _ => return Err(unsupported(function)),
+        };
+        if let Some(filter) = &function.filter {
+            operand = Expr::apply(Kw::Case, [self.condition(filter)?, operand]);
+        }
+        let distinct = matches!(&function.args, sql::FunctionArguments::List(list)
+            if list.duplicate_treatment == Some(sql::DuplicateTreatment::Distinct));
+        if distinct && !matches!(aggregate, Kw::Min | Kw::Max) {
+            return Ok(Expr::apply(aggregate, [Expr::apply(Kw::Distinct, [operand])]));
+        }
+        Ok(self.aggregate(aggregate, operand))
+    }
+
+    /// Gives the many ways of counting rows, and rows that pass a test, one form each.
+    fn aggregate(&mut self, aggregate: Kw, operand: Expr) -> Expr {
+        if aggregate == Kw::Count && self.is_never_null(&operand) {
+            return Expr::apply(Kw::CountRows, []);
+        }
+        if let Expr::Apply(Kw::Case, arms) = &operand {
+            let counts = match (aggregate, &arms[1..]) {
+                (Kw::Count, [result]) => self.is_never_null(result),
+                (Kw::Sum, [one]) => is_number(one, "1"),
+                (Kw::Sum, [one, zero]) => is_number(one, "1") && is_number(zero, "0"),
+                _ => false,
+            };
+            if counts {
+                return Expr::apply(Kw::CountIf, [arms[0].clone()]);
+            }
+        }
+        Expr::apply(aggregate, [operand])
+    }
+
+    fn is_never_null(&mut self, expr: &Expr) -> bool {
+        match *expr {
+            Expr::Column(id) => {
+                self.tables[id].has_tag(schema::PRIMARY_KEY) && !self.scope().has_left_join
+            }
+            _ => expr.is_literal() && *expr != Expr::constant(Kw::Null),
+        }
+    }
+
+    pub(super) fn call(&mut self, name: &str, arguments: &[&sql::Expr]) -> Result<Expr> {
+        match (name, arguments) {
+            ("current_date", []) => Ok(Expr::apply(Kw::Today, [])),
+            ("current_timestamp" | "now", []) => Ok(Expr::apply(Kw::Now, [])),
+            ("iif", [test, result, otherwise]) => {
+                let arm = vec![self.condition(test)?, self.value(result)?];
+                self.case(arm, Some(otherwise))
+            }
+            ("ifnull", _) => self.call("coalesce", arguments),
+            ("datetime", [moment, modifiers @ ..]) => self.moment(moment, modifiers),
+            ("date", [moment, modifiers @ ..]) => {
+                Ok(part(Kw::Date, self.moment(moment, modifiers)?))
+            }
+            ("strftime", [format, moment, modifiers @ ..]) => {
+                let found = self.written(format).and_then(|format| formatted(format.text()));
+                let found =
+                    found.ok_or_else(|| unsupported(format_args!("the format {format}")))?;
+                Ok(part(found, self.moment(moment, modifiers)?))
+            }
+            _ => {
+                let function =
+                    spelled(name).ok_or_else(|| unsupported(format_args!("{name}()")))?;
+                let operands = arguments.iter().map(|argument| self.value(argument));
+                let operands = operands.collect::<Result<_>>()?;
+                Ok(self.plain_call(function, operands))
+            }
+        }
+    }
+
+    fn plain_call(&self, function: Kw, operands: Vec<Expr>) -> Expr {
+        if let (Kw::Substr, [date, start, length]) = (function, &operands[..])
+            && date.column().is_some_and(|id| self.tables[id].has_tag(schema::TIME))
+        {
+            let parts = [("1", "4", Kw::Year), ("1", "7", Kw::YearMonth), ("6", "2", Kw::Month)];
+            for (from, count, found) in parts.into_iter().chain([("1", "10", Kw::Date)]) {
+                if is_number(start, from) && is_number(length, count) {
+                    return part(found, date.clone());
+                }
+            }
+        }
+        Expr::Apply(function, operands)
+    }
+
+    /// `julianday(later) - julianday(earlier)`, if that is what the two sides are.
+    pub(super) fn days_between(
+        &mut self,
+        left: &sql::Expr,
+        right: &sql::Expr,
+    ) -> Result<Option<Expr>> {
+        let Some((later, earlier)) = self.julian_day(left).zip(self.julian_day(right)) else {
+            return Ok(None);
+        };
+        Ok(Some(Expr::apply(
+            Kw::DaysBetween,
+            [self.moment(later, &[])?, self.moment(earlier, &[])?],
+        )))
+    }
+
+    fn julian_day<'s>(&self, source: &'s sql::Expr) -> Option<&'s sql::Expr> {
+        let sql::Expr::Function(function) = unwrapped(source) else { return None };
+        let (name, arguments) = signature(function)?;
+        match (name.as_str(), &arguments[..]) {
+            ("julianday", [moment]) => Some(moment),
+            ("strftime", [format, moment]) if self.written(format)?.text() == "%J" => Some(moment),
+            _ => None,
+        }
+    }
+
+    /// A time value with SQLite's modifiers applied.
+    fn moment(&mut self, source: &sql::Expr, modifiers: &[&sql::Expr]) -> Result<Expr> {
+        let mut moment = match self.written(source) {
+            Some(written) if written.text().eq_ignore_ascii_case("now") => Expr::apply(Kw::Now, []),
+            _ => self.value(source)?,
+        };
+        for modifier in modifiers {
+            let text = self.written(modifier).map(|written| written.text().to_lowercase());
+            moment = (text.and_then(|text| self.modified(moment, &text)))
+                .ok_or_else(|| unsupported(format_args!("the date modifier {modifier}")))?;
+        }
+        Ok(moment)
+    }
+
+    fn modified(&mut self, moment: Expr, modifier: &str) -> Option<Expr> {
+        match modifier {
+            "localtime" => Some(moment),
+            "start of day" => Some(part(Kw::Date, moment)),
+            "start of month" => Some(part(Kw::StartOfMonth, moment)),
+            "start of year" => Some(part(Kw::StartOfYear, moment)),
+            _ => {
+                let (amount, unit) = modifier.split_once(' ')?;
+                self.shifted(moment, amount.parse().ok()?, unit.trim_end_matches('s'))
+            }
+        }
+    }
+
+    fn shifted(&mut self, moment: Expr, amount: i32, unit: &str) -> Option<Expr> {
+        if let (Expr::Apply(start @ Kw::StartOfMonth, of), "month" | "year")
+        | (Expr::Apply(start @ Kw::StartOfYear, of), "year") = (&moment, unit)
+        {
+            return Some(part(*start, self.shifted(of[0].clone(), amount, unit)?));
+        }
+        let (ago, later) = match unit {
+            "hour" => (Kw::HoursAgo, None),
+            "day" => (Kw::DaysAgo, Some(Kw::DaysLater)),
+            "month" => (Kw::MonthsAgo, Some(Kw::MonthsLater)),
+            "year" => (Kw::YearsAgo, Some(Kw::YearsLater)),
+            _ => return None,
+        };
+        let size = amount.unsigned_abs();
+        let count = self.count(size);
+        if amount < 0 && moment.head().is_some_and(|head| head.role() == Role::Clock) {
+            let in_weeks = ago == Kw::DaysAgo && size.is_multiple_of(7);
+            return Some(match count {
+                Literal::Keyword(_) if in_weeks => {
+                    Expr::apply(Kw::WeeksAgo, [Expr::Literal(self.count(size / 7))])
+                }
+                _ => Expr::apply(ago, [Expr::Literal(count)]),
+            });
+        }
+        let count = Expr::Literal(count);
+        let signed = if amount < 0 { Expr::apply(Kw::Negative, [count]) } else { count };
+        Some(Expr::apply(later?, [day_of(moment), signed]))
+    }
+}
+
+/// A function's lower-case name and its arguments, of which `*` is not one.
+fn signature(function: &sql::Function) -> Option<(String, Vec<&sql::Expr>)> {
+    let mut arguments = Vec::new();
+    match &function.args {
+        sql::FunctionArguments::None => {}
+        sql::FunctionArguments::List(list) if list.clauses.is_empty() => {
+            for argument in &list.args {
+                match argument {
+                    sql::FunctionArg::Unnamed(sql::FunctionArgExpr::Expr(expr)) => {
+                        arguments.push(expr)
+                    }
+                    sql::FunctionArg::Unnamed(sql::FunctionArgExpr::Wildcard) => {}
+                    _ => return None,
+                }
+            }
+        }
+        _ => return None,
+    }
+    Some((last_part(&function.name).to_lowercase(), arguments))
+}
+
+/// The keyword that opens a call of this name.
+fn spelled(name: &str) -> Option<Kw> {
+    let opens = |own: &str| own.eq_ignore_ascii_case(name);
+    Kw::ALL.iter().copied().find(|keyword| keyword.text().strip_suffix('(').is_some_and(opens))
+}
+
+fn formatted(format: &str) -> Option<Kw> {
+    Some(match format {
+        "%Y" => Kw::Year,
+        "%m" => Kw::Month,
+        "%Y-%m" => Kw::YearMonth,
+        "%W" => Kw::Week,
+        "%d" => Kw::Day,
+        "%w" => Kw::Weekday,
+        "%H" => Kw::Hour,
+        "%Y-%m-%d" => Kw::Date,
+        _ => return None,
+    })
+}
+
+/// A part of a moment, without conversions that change nothing.
+fn part(part: Kw, moment: Expr) -> Expr {
+    use Kw::*;
+    let moment = if part == Hour { moment } else { day_of(moment) };
+    let is_a_date = matches!(
+        moment.head(),
+        Some(Today | DaysAgo | WeeksAgo | MonthsAgo | YearsAgo)
+            | Some(StartOfMonth | StartOfYear | DaysLater | MonthsLater | YearsLater)
+    );
+    if part == Date && is_a_date { moment } else { Expr::apply(part, [moment]) }
+}
+
+/// A moment as the operand of something that ignores the time of day.
+fn day_of(moment: Expr) -> Expr {
+    match moment {
+        Expr::Apply(Kw::Now, _) => Expr::apply(Kw::Today, []),
+        Expr::Apply(Kw::Date, mut operands) if operands.len() == 1 => operands.remove(0),
+        other => other,
+    }
+}

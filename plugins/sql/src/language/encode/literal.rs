@@ -1,0 +1,224 @@
+//! Finds the request words, or failing that the keyword, that a literal comes from.
+
+use std::ops::Range;
+
+use namebound_entity::{Entity, Likeness, word_spans};
+use sqlparser::ast as sql;
+
+use super::{Encoder, unwrapped};
+use crate::language::keyword::{Kw, Role};
+use crate::language::tree::{Expr, Literal};
+use crate::language::{date, number, truth};
+
+/// The least similarity, from 0 to 1, at which words still stand for a text.
+const LEAST_SIMILARITY: f64 = 0.6;
+/// The most words in a date: `5th of March, 2021 at 9:30 pm`.
+const LONGEST_DATE: usize = 9;
+
+/// A literal as the SQL text has it.
+pub(super) enum Written {
+    Number(String),
+    Text(String),
+    Constant(Kw),
+}
+
+impl Written {
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Number(text) | Self::Text(text) => text,
+            Self::Constant(keyword) => keyword.text(),
+        }
+    }
+}
+
+impl Encoder<'_> {
+    /// The literal that `source` is, if it is one.
+    pub(super) fn written(&self, source: &sql::Expr) -> Option<Written> {
+        match unwrapped(source) {
+            sql::Expr::Value(value) => match &value.value {
+                sql::Value::Number(digits, _) => Some(Written::Number(digits.clone())),
+                sql::Value::Boolean(truth) => Some(Written::Constant(truth_keyword(*truth))),
+                sql::Value::Null => Some(Written::Constant(Kw::Null)),
+                other => other.clone().into_string().map(Written::Text),
+            },
+            // As in SQLite, double quotes hold text when they hold no name.
+            sql::Expr::Identifier(name) if name.quote_style == Some('"') => {
+                self.resolve(None, &name.value).is_none().then(|| Written::Text(name.value.clone()))
+            }
+            sql::Expr::UnaryOp { op: sql::UnaryOperator::Minus, expr } => {
+                match self.written(expr)? {
+                    Written::Number(digits) if !digits.starts_with('-') => {
+                        Some(Written::Number(format!("-{digits}")))
+                    }
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
+    }
+
+    /// A literal that is compared with `subject`, for `equality` or otherwise.
+    pub(super) fn literal(
+        &mut self,
+        written: Written,
+        subject: Option<&Expr>,
+        equality: bool,
+    ) -> Expr {
+        let column = subject.and_then(Expr::column).map(|id| &self.tables[id]);
+        if let Some(truth) = column.filter(|_| equality).and_then(|c| truth_of(c, written.text())) {
+            return Expr::constant(truth_keyword(truth));
+        }
+        let part = subject.and_then(Expr::head);
+        // A column converts between `5` and `'5'` by itself, so both are the number.
+        let converts = column.is_some() || subject.is_some_and(Expr::is_numeric);
+        match written {
+            Written::Constant(keyword) => Expr::constant(keyword),
+            Written::Number(digits) => self.signed(&digits, part),
+            Written::Text(text) if converts && number::is_plain(&text) => self.signed(&text, part),
+            Written::Text(text) => Expr::Literal(self.text(&text)),
+        }
+    }
+
+    fn signed(&mut self, digits: &str, part: Option<Kw>) -> Expr {
+        let value = digits.parse().unwrap_or(f64::NAN);
+        if let Some(number) = self.number(value, part, 2) {
+            return Expr::Literal(number);
+        }
+        match self.number(-value, part, 2).filter(|_| value < 0.0) {
+            Some(size) => Expr::apply(Kw::Negative, [Expr::Literal(size)]),
+            None => Expr::constant(Kw::Placeholder),
+        }
+    }
+
+    /// A number of rows or days.
+    pub(super) fn count(&mut self, count: u32) -> Literal {
+        if count == 1 {
+            return Literal::Keyword(Kw::One);
+        }
+        let found = self.number(count.into(), None, 1);
+        let whole = found.filter(|found| found.number().is_some_and(number::is_whole));
+        whole.unwrap_or(Literal::Keyword(Kw::Placeholder))
+    }
+
+    /// At most `longest` words that spell `wanted`, or else its keyword.
+    fn number(&mut self, wanted: f64, part: Option<Kw>, longest: usize) -> Option<Literal> {
+        let request = self.request;
+        let mut found = Vec::new();
+        for (at, word) in request.words().enumerate() {
+            let Some(value) = number::read(request, at, part) else { continue };
+            let in_digits = word.starts_with(|c: char| c.is_ascii_digit());
+            let is_a_name = number::read(request, at, None).is_none();
+            if let Some(scaled) = number::scale(&value, request, at + 1).filter(|_| longest > 1) {
+                found.push((false, at..at + 2, scaled));
+            }
+            // "One" and "first" are mostly there for other reasons.
+            if in_digits || is_a_name || value != "1" {
+                found.push((!in_digits && !is_a_name, at..at + 1, value));
+            }
+        }
+        found.retain(|(_, _, value)| value.parse() == Ok(wanted));
+        found.sort_by_key(|(spelled, words, _)| (*spelled, self.copied.contains(&words.start)));
+        if let Some((_, words, value)) = found.into_iter().next() {
+            self.copied.push(words.start);
+            return Some(Literal::Number(words, value));
+        }
+        Kw::with_role(Role::Whole)
+            .find(|own| own.text().parse() == Ok(wanted))
+            .map(Literal::Keyword)
+    }
+
+    pub(super) fn text(&mut self, text: &str) -> Literal {
+        let code = Kw::with_role(Role::Code).find(|code| code.code().eq_ignore_ascii_case(text));
+        let words = match code {
+            // A comma or a "no" in a request is seldom the value, unless it is in quotes.
+            Some(code) => self.find_same(text).filter(|words| {
+                self.is_quoted(words) || code.code().len() == 1 && !squeezed(text).is_empty()
+            }),
+            None => (self.find_same(text).or_else(|| self.find_stored(text)))
+                .or_else(|| {
+                    self.find_date(text.trim_end_matches(".0").trim_end_matches(" 00:00:00"))
+                })
+                .or_else(|| self.find_similar(text)),
+        };
+        self.copied.extend(words.as_ref().map(|words| words.start));
+        words.map_or(Literal::Keyword(code.unwrap_or(Kw::Placeholder)), Literal::Text)
+    }
+
+    /// Every run of at most `longest` words, shortest first.
+    fn runs(&self, longest: usize) -> impl Iterator<Item = (Range<usize>, &str)> {
+        let starts = move |length| (0..self.request.len()).map(move |start| start..start + length);
+        let runs = (1..=longest.min(self.request.len())).flat_map(starts);
+        runs.filter_map(|words| Some((words.clone(), self.request.slice(words)?)))
+    }
+
+    /// The words that are `text` but for case, spacing and punctuation.
+    fn find_same(&self, text: &str) -> Option<Range<usize>> {
+        let (text, lower, bare) = (text.trim(), text.trim().to_lowercase(), squeezed(text));
+        let runs = self.runs(word_spans(text).len() + 3);
+        let same = runs.filter(|(words, run)| {
+            let after_apostrophe = self.word_before(words) == Some("'") && !self.is_quoted(words);
+            let is_an_ending = after_apostrophe && ["s", "t", "m", "d"].contains(run);
+            !is_an_ending && if bare.is_empty() { *run == text } else { squeezed(run) == bare }
+        });
+        let rank = |(words, run): &(Range<usize>, &str)| {
+            let copied = self.copied.contains(&words.start);
+            (run.to_lowercase() != lower, !self.is_quoted(words), *run != text, copied)
+        };
+        same.min_by_key(rank).map(|(words, _)| words)
+    }
+
+    fn find_stored(&self, text: &str) -> Option<Range<usize>> {
+        let matches = self.request.values().iter();
+        let fitting =
+            matches.filter(|found| found.value == text && found.likeness < Likeness::Part);
+        fitting.min_by_key(|found| found.likeness).map(|found| found.words.clone())
+    }
+
+    pub(super) fn find_date(&self, text: &str) -> Option<Range<usize>> {
+        let wanted = date::readings(text).into_iter().next()?;
+        let mut runs = self.runs(LONGEST_DATE);
+        runs.find(|(_, run)| date::readings(run).contains(&wanted)).map(|(words, _)| words)
+    }
+
+    fn find_similar(&self, text: &str) -> Option<Range<usize>> {
+        let bare = squeezed(text);
+        let digits = |text: &str| text.matches(char::is_numeric).collect::<String>();
+        let mut best = (LEAST_SIMILARITY, None);
+        for (words, run) in self.runs(word_spans(text).len() + 1) {
+            let run = squeezed(run);
+            if bare.len() > 3 && digits(&run) == digits(&bare) {
+                let similarity = strsim::normalized_levenshtein(&run, &bare);
+                if similarity > best.0 {
+                    best = (similarity, Some(words));
+                }
+            }
+        }
+        best.1
+    }
+
+    fn word_before(&self, words: &Range<usize>) -> Option<&str> {
+        self.request.slice(words.start.checked_sub(1)?..words.start)
+    }
+
+    fn is_quoted(&self, words: &Range<usize>) -> bool {
+        let is_quote = |word: Option<&str>| word.is_some_and(|word| "'\"‘’“”`".contains(word));
+        is_quote(self.word_before(words)) && is_quote(self.request.slice(words.end..words.end + 1))
+    }
+}
+
+/// Whether a literal says yes or no to this column. `'F'` and `1` need a yes/no column to do so.
+fn truth_of(column: &Entity, literal: &str) -> Option<bool> {
+    let truth = truth::meaning(literal)?;
+    let is_stored = truth::stored(column, truth).is_some_and(|s| s.eq_ignore_ascii_case(literal));
+    let is_a_word = literal.len() > 1 && (is_stored || column.values.is_empty());
+    (truth::is_yes_no(column) || is_a_word).then_some(truth)
+}
+
+fn truth_keyword(truth: bool) -> Kw {
+    if truth { Kw::True } else { Kw::False }
+}
+
+/// The letters and digits of `text`, in lower case.
+fn squeezed(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

@@ -1,0 +1,110 @@
+//! Reads SQL text into a tree, giving each meaning one form.
+
+mod condition;
+mod from;
+mod function;
+mod literal;
+mod query;
+mod value;
+
+use namebound_entity::{EntityId, Error, ErrorKind, Request, Result};
+use sqlparser::ast as sql;
+use sqlparser::dialect::SQLiteDialect;
+use sqlparser::parser::Parser;
+
+use super::tables::Tables;
+use super::tree::{Expr, Output, Query};
+use super::unsupported;
+
+/// The longest text, in bytes. It bounds the height of what `sqlparser` builds.
+const MAX_BYTES: usize = 4096;
+/// The greatest height of an expression.
+const MAX_HEIGHT: usize = 48;
+
+pub fn query(tables: &Tables, request: &Request, code: &str) -> Result<Query> {
+    if code.len() > MAX_BYTES {
+        let message = format!("a training query has at most {MAX_BYTES} bytes, not {}", code.len());
+        return Err(Error::new(ErrorKind::Limit, message));
+    }
+    let statements = Parser::parse_sql(&SQLiteDialect {}, code)
+        .map_err(|error| Error::new(ErrorKind::Invalid, error.to_string()))?;
+    let [sql::Statement::Query(query)] = statements.as_slice() else {
+        return Err(unsupported("anything but one SELECT statement"));
+    };
+    Encoder { tables, request, scopes: Vec::new(), copied: Vec::new(), height: 0 }.query(query)
+}
+
+struct Encoder<'a> {
+    tables: &'a Tables,
+    request: &'a Request,
+    /// The selects that are open, innermost last.
+    scopes: Vec<Scope>,
+    /// The first words of the literals so far, so that a repeated value takes the next mention.
+    copied: Vec<usize>,
+    height: usize,
+}
+
+/// The names that one select defines.
+#[derive(Default)]
+struct Scope {
+    /// Its tables, each under its alias or its own name.
+    tables: Vec<(String, EntityId)>,
+    /// The named columns of its inner query.
+    outputs: Vec<(String, Output)>,
+    /// The aliases in its select list.
+    aliases: Vec<(String, Expr)>,
+    has_left_join: bool,
+}
+
+impl Scope {
+    fn column(&self, tables: &Tables, qualifier: Option<&str>, name: &str) -> Option<EntityId> {
+        (self.tables.iter())
+            .filter(|(alias, _)| qualifier.is_none_or(|wanted| alias.eq_ignore_ascii_case(wanted)))
+            .find_map(|&(_, table)| tables.column_named(table, name))
+    }
+}
+
+impl Encoder<'_> {
+    fn scope(&mut self) -> &mut Scope {
+        self.scopes.last_mut().expect("expressions are read inside a select")
+    }
+
+    /// What a name means where it stands.
+    fn resolve(&self, qualifier: Option<&str>, name: &str) -> Option<Expr> {
+        let (scope, enclosing) = self.scopes.split_last()?;
+        (scope.column(self.tables, qualifier, name).map(Expr::Column))
+            .or_else(|| named(&scope.outputs, name).copied().map(Expr::Output))
+            .or_else(|| named(&scope.aliases, name).filter(|_| qualifier.is_none()).cloned())
+            .or_else(|| enclosing.last()?.column(self.tables, qualifier, name).map(Expr::Outer))
+    }
+
+    fn descend(&mut self, read: impl FnOnce(&mut Self) -> Result<Expr>) -> Result<Expr> {
+        if self.height == MAX_HEIGHT {
+            let message = format!("an expression is nested more than {MAX_HEIGHT} deep");
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        self.height += 1;
+        let expr = read(self);
+        self.height -= 1;
+        expr
+    }
+}
+
+fn named<'a, T>(entries: &'a [(String, T)], name: &str) -> Option<&'a T> {
+    entries.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+}
+
+fn last_part(name: &sql::ObjectName) -> &str {
+    name.0.last().and_then(sql::ObjectNamePart::as_ident).map_or("", |ident| &ident.value)
+}
+
+fn unwrapped(mut expr: &sql::Expr) -> &sql::Expr {
+    while let sql::Expr::Nested(inner) = expr {
+        expr = inner;
+    }
+    expr
+}
+
+fn unknown(kind: &str, name: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Invalid, format!("no such {kind}: {name}"))
+}

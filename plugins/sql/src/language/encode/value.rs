@@ -1,0 +1,165 @@
+//! Reads values other than calls.
+
+use namebound_entity::Result;
+use sqlparser::ast::{self as sql, BinaryOperator as Op};
+
+use super::{Encoder, unknown, unwrapped};
+use crate::language::keyword::Kw;
+use crate::language::tree::Expr;
+use crate::language::unsupported;
+use crate::schema;
+
+impl Encoder<'_> {
+    pub(super) fn value(&mut self, source: &sql::Expr) -> Result<Expr> {
+        if let Some(written) = self.written(source) {
+            return Ok(self.literal(written, None, false));
+        }
+        self.descend(|this| match this.test(source)? {
+            Some(test) => {
+                Ok(Expr::apply(Kw::Case, [test, Expr::constant(Kw::One), Expr::constant(Kw::Zero)]))
+            }
+            None => this.computed(unwrapped(source)),
+        })
+    }
+
+    pub(super) fn subquery(&mut self, query: &sql::Query) -> Result<Expr> {
+        Ok(Expr::Subquery(Box::new(self.query(query)?)))
+    }
+
+    fn computed(&mut self, source: &sql::Expr) -> Result<Expr> {
+        match source {
+            sql::Expr::Identifier(name) => {
+                self.resolve(None, &name.value).ok_or_else(|| unknown("column", name))
+            }
+            sql::Expr::CompoundIdentifier(parts) => match &parts[..] {
+                [.., table, name] => self.resolve(Some(&table.value), &name.value),
+                _ => None,
+            }
+            .ok_or_else(|| unknown("column", source)),
+            sql::Expr::Subquery(query) => self.subquery(query),
+            sql::Expr::BinaryOp { left, op, right } => self.arithmetic(left, op, right),
+            sql::Expr::UnaryOp { op: sql::UnaryOperator::Minus, expr } => {
+                Ok(Expr::apply(Kw::Negative, [self.value(expr)?]))
+            }
+            sql::Expr::UnaryOp { op: sql::UnaryOperator::Plus, expr } => self.value(expr),
+            sql::Expr::Cast { expr, data_type, .. } => self.cast(expr, &data_type.to_string()),
+            sql::Expr::Case { operand, conditions, else_result, .. } => {
+                let mut operands = Vec::new();
+                for arm in conditions {
+                    operands.push(match operand {
+                        Some(subject) => self.compare(subject, Kw::Equal, &arm.condition)?,
+                        None => self.condition(&arm.condition)?,
+                    });
+                    operands.push(self.value(&arm.result)?);
+                }
+                self.case(operands, else_result.as_deref())
+            }
+            sql::Expr::Substring { expr, substring_from: Some(start), substring_for, .. } => {
+                let arguments = [Some(expr), Some(start), substring_for.as_ref()];
+                self.call(
+                    "substr",
+                    &arguments.into_iter().flatten().map(|a| &**a).collect::<Vec<_>>(),
+                )
+            }
+            sql::Expr::Trim { expr, trim_where: None, trim_what: None, trim_characters: None } => {
+                self.call("trim", &[expr])
+            }
+            sql::Expr::Extract { field, expr, .. } => {
+                self.call(&field.to_string().to_lowercase(), &[expr])
+            }
+            sql::Expr::Function(function) => self.function(function),
+            _ => Err(unsupported(source)),
+        }
+    }
+
+    pub(super) fn case(
+        &mut self,
+        mut arms: Vec<Expr>,
+        otherwise: Option<&sql::Expr>,
+    ) -> Result<Expr> {
+        let otherwise = otherwise.map(|otherwise| self.value(otherwise)).transpose()?;
+        arms.extend(otherwise.filter(|otherwise| *otherwise != Expr::constant(Kw::Null)));
+        Ok(Expr::Apply(Kw::Case, arms))
+    }
+
+    fn cast(&mut self, source: &sql::Expr, target: &str) -> Result<Expr> {
+        let value = self.value(source)?;
+        let is_any = |names: &[&str]| names.iter().any(|name| target.to_uppercase().contains(name));
+        if is_any(&["INT"]) {
+            let whole = value.head().is_some_and(Kw::is_date_part);
+            Ok(if whole { value } else { Expr::apply(Kw::Integer, [value]) })
+        } else if is_any(&["REAL", "FLOAT", "DOUBLE", "DECIMAL", "NUMERIC"]) {
+            let tagged = value.column().is_some_and(|id| self.tables[id].has_tag(schema::NUMBER));
+            Ok(if tagged || value.is_numeric() { value } else { Expr::apply(Kw::Real, [value]) })
+        } else {
+            Err(unsupported(format_args!("a cast to {target}")))
+        }
+    }
+
+    fn arithmetic(&mut self, left: &sql::Expr, op: &Op, right: &sql::Expr) -> Result<Expr> {
+        let operator = match op {
+            Op::Plus => Kw::Plus,
+            Op::Minus => Kw::Minus,
+            Op::Multiply => Kw::Times,
+            Op::Divide => Kw::Divide,
+            Op::Modulo => Kw::Modulo,
+            Op::StringConcat => {
+                return Ok(Expr::apply(Kw::Concat, [self.value(left)?, self.value(right)?]));
+            }
+            _ => return Err(unsupported(format_args!("the operator {op}"))),
+        };
+        if operator == Kw::Minus
+            && let Some(days) = self.days_between(left, right)?
+        {
+            return Ok(days);
+        }
+        let (left, right) = (without_cast(self.value(left)?), without_cast(self.value(right)?));
+        Ok(match operator {
+            Kw::Times => product(left, right),
+            Kw::Divide => quotient(left, right),
+            _ => Expr::apply(operator, [left, right]),
+        })
+    }
+}
+
+pub(super) fn is_number(expr: &Expr, wanted: &str) -> bool {
+    matches!(expr, Expr::Literal(literal) if literal.number() == Some(wanted))
+}
+
+/// Arithmetic converts text by itself, and division is always exact.
+fn without_cast(expr: Expr) -> Expr {
+    match expr {
+        Expr::Apply(Kw::Real, mut operands) => operands.remove(0),
+        other => other,
+    }
+}
+
+/// A product with any literal last, no `* 1.0`, and `a / b * 100` as a percentage.
+fn product(left: Expr, right: Expr) -> Expr {
+    let (left, right) = if left.is_literal() { (right, left) } else { (left, right) };
+    match left {
+        _ if is_number(&right, "1") => left,
+        Expr::Apply(Kw::Divide, operands) if is_number(&right, "100") => {
+            Expr::Apply(Kw::PercentOf, operands)
+        }
+        _ => Expr::apply(Kw::Times, [left, right]),
+    }
+}
+
+/// A quotient with no guard against zero, and `a * 100 / b` as a percentage.
+fn quotient(left: Expr, right: Expr) -> Expr {
+    let right = match right {
+        Expr::Apply(Kw::NullIf, mut operands)
+            if operands.get(1).is_some_and(|o| is_number(o, "0")) =>
+        {
+            operands.remove(0)
+        }
+        other => other,
+    };
+    match left {
+        Expr::Apply(Kw::Times, mut operands) if is_number(&operands[1], "100") => {
+            Expr::apply(Kw::PercentOf, [operands.remove(0), right])
+        }
+        _ => Expr::apply(Kw::Divide, [left, right]),
+    }
+}

@@ -1,0 +1,262 @@
+//! The ordinary vocabulary. Packs refer to a keyword by its text, so its meaning is fixed for ever.
+
+use namebound_entity::Token;
+
+/// The part that a keyword plays in the grammar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It has a rule of its own.
+    Syntax,
+    SetOperator,
+    Comparison,
+    /// It tests its left side against a piece of text.
+    Pattern,
+    /// It joins two values, at the level of `+`.
+    Additive,
+    /// It joins two values, at the level of `*`.
+    Multiplicative,
+    /// It opens a call on one value.
+    Aggregate,
+    /// It opens a call with a least and a greatest number of arguments.
+    Function(usize, usize),
+    /// It is a value with no arguments.
+    Clock,
+    /// It is followed by a whole number.
+    Ago,
+    /// Its text is a whole number.
+    Whole,
+    /// Its text is a quoted string.
+    Code,
+    /// Any other literal.
+    Constant,
+    /// It names a computed column of an inner query.
+    Output,
+}
+
+macro_rules! keywords {
+    ($($role:expr => { $($name:ident $text:literal $gloss:literal,)* })*) => {
+        /// A keyword. Its discriminant is its index in [`Kw::ALL`].
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Kw { $($($name,)*)* }
+
+        impl Kw {
+            pub const ALL: &[Self] = &[$($(Self::$name,)*)*];
+
+            pub fn text(self) -> &'static str {
+                match self { $($(Self::$name => $text,)*)* }
+            }
+
+            pub fn gloss(self) -> &'static str {
+                match self { $($(Self::$name => $gloss,)*)* }
+            }
+
+            pub fn role(self) -> Role {
+                match self { $($(Self::$name)|* => $role,)* }
+            }
+        }
+    };
+}
+
+keywords! {
+    Role::Syntax => {
+        Select "SELECT" "select",
+        Distinct "DISTINCT" "distinct",
+        Star "*" "everything",
+        AllOf "ALL OF" "all details",
+        Comma "," ",",
+        From "FROM" "from",
+        FromQuery "FROM (" "among",
+        LeftJoin "LEFT JOIN" "including",
+        Via "VIA" "via",
+        On "ON" "join on",
+        Where "WHERE" "where",
+        GroupBy "GROUP BY" "group each",
+        Having "HAVING" "having",
+        OrderBy "ORDER BY" "order sort",
+        Desc "DESC" "descending",
+        Limit "LIMIT" "limit",
+        LimitOne "LIMIT 1" "top one",
+        Offset "OFFSET" "skip",
+        Open "(" "(",
+        Close ")" ")",
+        And "AND" "and",
+        Or "OR" "or",
+        Not "NOT" "not",
+        Either "EITHER (" "either",
+        In "IN (" "in",
+        Exists "EXISTS (" "exists",
+        Outer "OUTER" "their own",
+        Between "BETWEEN" "between",
+        IsNull "IS NULL" "missing",
+        IsNotNull "IS NOT NULL" "known",
+        Case "CASE WHEN" "if",
+        When "WHEN" "when",
+        Then "THEN" "then",
+        Else "ELSE" "otherwise",
+        End "END" "end",
+        Negative "NEGATIVE" "negative",
+        Concat "||" "combined with",
+        CountRows "COUNT(*)" "how many",
+        CountIf "COUNT IF(" "count if",
+        TextOpen "<text>" "quote",
+        TextClose "</text>" "\"",
+    }
+    Role::SetOperator => {
+        Union "UNION" "union",
+        UnionAll "UNION ALL" "together",
+        Intersect "INTERSECT" "both",
+        Except "EXCEPT" "except",
+    }
+    Role::Comparison => {
+        Equal "=" "equals",
+        NotEqual "!=" "other than",
+        Less "<" "less",
+        AtMost "<=" "at most",
+        Greater ">" "greater",
+        AtLeast ">=" "at least",
+    }
+    Role::Pattern => {
+        Contains "CONTAINS" "contains",
+        StartsWith "STARTS WITH" "starts",
+        EndsWith "ENDS WITH" "ends",
+    }
+    Role::Additive => {
+        Plus "+" "plus",
+        Minus "-" "minus difference",
+    }
+    Role::Multiplicative => {
+        Times "TIMES" "times",
+        Divide "/" "divided ratio",
+        PercentOf "PERCENT OF" "percentage",
+        Modulo "%" "remainder",
+    }
+    Role::Aggregate => {
+        Count "COUNT(" "count",
+        Sum "SUM(" "total sum",
+        Avg "AVG(" "average",
+        Min "MIN(" "minimum",
+        Max "MAX(" "maximum",
+        GroupConcat "GROUP_CONCAT(" "list",
+    }
+    Role::Function(1, 1) => {
+        Abs "ABS(" "absolute",
+        Length "LENGTH(" "length",
+        Lower "LOWER(" "lower case",
+        Upper "UPPER(" "upper case",
+        Trim "TRIM(" "trim",
+        Real "REAL(" "numeric",
+        Integer "INTEGER(" "whole number",
+        Year "YEAR(" "year",
+        Quarter "QUARTER(" "quarter",
+        Month "MONTH(" "month",
+        YearMonth "YEAR_MONTH(" "monthly",
+        Week "WEEK(" "week",
+        Day "DAY(" "day",
+        Weekday "WEEKDAY(" "weekday",
+        Hour "HOUR(" "hour",
+        Date "DATE(" "date",
+        StartOfMonth "START OF MONTH(" "this month",
+        StartOfYear "START OF YEAR(" "this year",
+    }
+    Role::Function(1, 2) => {
+        Round "ROUND(" "rounded",
+    }
+    Role::Function(2, 2) => {
+        Instr "INSTR(" "position",
+        NullIf "NULLIF(" "unless",
+        DaysBetween "DAYS BETWEEN(" "days between",
+        DaysLater "DAYS LATER(" "days later",
+        MonthsLater "MONTHS LATER(" "months later",
+        YearsLater "YEARS LATER(" "years later",
+    }
+    Role::Function(2, 3) => {
+        Substr "SUBSTR(" "characters",
+    }
+    Role::Function(2, 4) => {
+        Coalesce "COALESCE(" "default",
+    }
+    Role::Function(3, 3) => {
+        Replace "REPLACE(" "replace",
+    }
+    Role::Clock => {
+        Today "TODAY" "today",
+        Now "NOW" "now",
+    }
+    Role::Ago => {
+        HoursAgo "HOURS AGO" "hours ago",
+        DaysAgo "DAYS AGO" "days ago",
+        WeeksAgo "WEEKS AGO" "weeks ago",
+        MonthsAgo "MONTHS AGO" "months ago",
+        YearsAgo "YEARS AGO" "years ago",
+    }
+    Role::Whole => {
+        Zero "0" "zero",
+        One "1" "one",
+        Two "2" "two",
+        Three "3" "three",
+        Four "4" "four",
+        Five "5" "five",
+        Six "6" "six",
+        Seven "7" "seven",
+        Eight "8" "eight",
+        Nine "9" "nine",
+        Ten "10" "ten",
+        Eleven "11" "eleven",
+        Twelve "12" "twelve",
+        TwentyFour "24" "24",
+        Thirty "30" "thirty",
+        Sixty "60" "sixty",
+        Hundred "100" "hundred",
+        DaysInYear "365" "365",
+        Thousand "1000" "thousand",
+    }
+    Role::Code => {
+        CodeF "'F'" "female",
+        CodeM "'M'" "male",
+        CodeT "'T'" "T",
+        CodeY "'Y'" "Y",
+        CodeN "'N'" "N",
+        CodeYes "'yes'" "yes",
+        CodeNo "'no'" "no",
+        Empty "''" "empty",
+        Space "' '" "space",
+        CodeComma "','" "comma",
+        CommaSpace "', '" "separated",
+        Dollar "'$'" "dollar",
+    }
+    Role::Constant => {
+        True "TRUE" "true",
+        False "FALSE" "false",
+        Null "NULL" "null",
+        Placeholder "<val>" "some value",
+    }
+    Role::Output => {
+        FirstOutput "<output 1>" "result",
+        SecondOutput "<output 2>" "second result",
+        ThirdOutput "<output 3>" "third result",
+    }
+}
+
+impl Kw {
+    /// The keywords that play a role, in order.
+    pub fn with_role(role: Role) -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(move |keyword| keyword.role() == role)
+    }
+
+    /// The string that a [`Role::Code`] keyword stands for.
+    pub fn code(self) -> &'static str {
+        self.text().trim_matches('\'')
+    }
+
+    /// Whether it takes a date apart into a number.
+    pub fn is_date_part(self) -> bool {
+        use Kw::*;
+        matches!(self, Year | Quarter | Month | Week | Day | Weekday | Hour)
+    }
+}
+
+impl From<Kw> for Token {
+    fn from(keyword: Kw) -> Self {
+        Self::Keyword(keyword as usize)
+    }
+}

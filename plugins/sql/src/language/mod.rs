@@ -1,0 +1,87 @@
+//! The SQL language: a short token form of a query, described in `docs/sql-tokens.md`.
+//!
+//! Everything passes through one [`tree`]. [`encode`] reads SQL text into it and [`emit`] writes it
+//! as tokens; [`parse`] reads tokens into it and [`render`] writes it as text. The parser also
+//! yields the mask, so the mask and the renderer cannot disagree.
+
+mod check;
+mod date;
+mod dialect;
+mod emit;
+mod encode;
+mod joins;
+mod keys;
+mod keyword;
+mod number;
+mod parse;
+mod render;
+mod tables;
+mod tree;
+mod truth;
+
+use std::sync::LazyLock;
+
+use namebound_entity::{
+    Catalog, Error, ErrorKind, Grammar, Keyword, Language, Mask, Rendered, Request, Result, Token,
+};
+
+use self::check::Checker;
+use self::keyword::Kw;
+use self::tables::Tables;
+
+/// The SQL language, for any catalog written in the words of [`schema`](crate::schema).
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sql;
+
+impl Language for Sql {
+    fn name(&self) -> &str {
+        crate::schema::LANGUAGE
+    }
+
+    fn keywords(&self) -> &[Keyword] {
+        static KEYWORDS: LazyLock<Vec<Keyword>> = LazyLock::new(|| {
+            Kw::ALL.iter().map(|keyword| Keyword::new(keyword.text(), keyword.gloss())).collect()
+        });
+        &KEYWORDS
+    }
+
+    fn bind(&self, catalog: &Catalog) -> Result<Box<dyn Grammar>> {
+        Ok(Box::new(SqlGrammar { tables: Tables::new(catalog)?, checker: Checker::default() }))
+    }
+}
+
+struct SqlGrammar {
+    tables: Tables,
+    checker: Checker,
+}
+
+impl Grammar for SqlGrammar {
+    fn encode(&self, request: &Request, code: &str) -> Result<Vec<Token>> {
+        let tokens = emit::tokens(&encode::query(&self.tables, request, code)?);
+        match parse::query(&self.tables, request, &tokens) {
+            Ok(_) => Ok(tokens),
+            Err(error) => Err(unsupported(format_args!("this query: {error}"))),
+        }
+    }
+
+    fn allowed(&self, request: &Request, prefix: &[Token]) -> Result<Mask> {
+        Ok(parse::expected(&self.tables, request, prefix))
+    }
+
+    fn render(&self, request: &Request, tokens: &[Token]) -> Result<Rendered> {
+        let query = parse::query(&self.tables, request, tokens)?;
+        if tokens.contains(&Kw::Placeholder.into()) {
+            let message = "the query needs a value that the request does not give; spell it out";
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        Ok(render::query(&self.tables, request, &query))
+    }
+
+    fn check(&self, code: &str) -> Result<()> {
+        self.checker.check(&self.tables, code)
+    }
+}
+
+fn unsupported(what: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Unsupported, format!("the SQL token form cannot express {what}"))
+}

@@ -1,0 +1,122 @@
+//! Reads request words as numbers. Whatever it returns is safe to write into SQL unquoted.
+
+use namebound_entity::Request;
+
+use super::date;
+use super::keyword::Kw;
+
+const UNITS: [&str; 21] = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+    "twenty",
+];
+const TENS: [&str; 8] =
+    ["thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety", "hundred"];
+const ORDINALS: [&str; 10] =
+    ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
+const OTHERS: [(&str, &str); 9] = [
+    ("once", "1"),
+    ("twice", "2"),
+    ("double", "2"),
+    ("thrice", "3"),
+    ("dozen", "12"),
+    ("half", "0.5"),
+    ("thousand", "1000"),
+    ("million", "1000000"),
+    ("billion", "1000000000"),
+];
+/// Words that multiply the number before them, with their powers of ten.
+const SCALES: [(&str, i32); 8] = [
+    ("%", -2),
+    ("percent", -2),
+    ("hundred", 2),
+    ("k", 3),
+    ("thousand", 3),
+    ("m", 6),
+    ("million", 6),
+    ("billion", 9),
+];
+
+/// The number that the word at `at` spells. Names of months and days count when the number is
+/// compared with that `part` of a date.
+pub fn read(request: &Request, at: usize, part: Option<Kw>) -> Option<String> {
+    let word = request.slice(at..at.checked_add(1)?)?;
+    if word.starts_with(|c: char| c.is_ascii_digit()) {
+        return digits(request, at, word);
+    }
+    let position = |names: &[&str]| names.iter().position(|name| name.eq_ignore_ascii_case(word));
+    let named = match part {
+        Some(Kw::Month) => date::month(word),
+        Some(Kw::Weekday) => date::weekday(word),
+        Some(Kw::Quarter) => position(&["q1", "q2", "q3", "q4"]).map(|index| index + 1),
+        _ => None,
+    };
+    let value = (named.or_else(|| position(&UNITS)))
+        .or_else(|| position(&TENS).map(|index| 30 + 10 * index))
+        .or_else(|| position(&ORDINALS).map(|index| index + 1));
+    value.map(|value| value.to_string()).or_else(|| lookup(&OTHERS, word).map(str::to_owned))
+}
+
+/// `value` times the word at `at`, if that is a word such as `million`.
+pub fn scale(value: &str, request: &Request, at: usize) -> Option<String> {
+    let power = lookup(&SCALES, request.slice(at..at + 1)?)?;
+    // Parsing rounds once, where multiplying would make 1.1 million 1100000.0000000002.
+    let scaled: f64 = format!("{value}e{power}").parse().ok()?;
+    scaled.is_finite().then(|| scaled.to_string())
+}
+
+/// Whether a number can count rows or days.
+pub fn is_whole(value: &str) -> bool {
+    value.parse::<u32>().is_ok()
+}
+
+/// Whether `text` is digits with at most a sign and one decimal point.
+pub fn is_plain(text: &str) -> bool {
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    unsigned.splitn(2, '.').all(|part| !part.is_empty() && part.bytes().all(|b| b.is_ascii_digit()))
+}
+
+fn digits(request: &Request, at: usize, word: &str) -> Option<String> {
+    let mut value = Some(word.replace(',', "")).filter(|value| is_plain(value))?;
+    let mut start = at;
+    if !value.contains('.') && has_prefix(request, start, '.') {
+        value.insert_str(0, "0.");
+        start -= 1;
+    }
+    if has_prefix(request, start, '-') || has_prefix(request, start, '−') {
+        value.insert(0, '-');
+    }
+    Some(value)
+}
+
+/// Whether `mark` touches the word at `at` and no word before, as in `-5` but not `top-5`.
+fn has_prefix(request: &Request, at: usize, mark: char) -> bool {
+    let before = |back| {
+        let word = request.slice(at..at + 1)?;
+        request.slice(at.checked_sub(back)?..at + 1)?.strip_suffix(word)?.strip_suffix(mark)
+    };
+    let joins_a_word = |text: &str| text.ends_with(|c: char| c.is_alphanumeric() || c == mark);
+    before(1).is_some() && !before(2).is_some_and(joins_a_word)
+}
+
+fn lookup<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
+    table.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, value)| value)
+}

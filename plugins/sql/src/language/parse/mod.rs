@@ -1,0 +1,221 @@
+//! The grammar of the token form, as a recursive-descent parser.
+//!
+//! The parser is also the mask. Once the tokens run out, every choice that it tries is recorded
+//! and declined, until it reaches something that it cannot do without. What it recorded by then
+//! is exactly what may come next.
+
+mod condition;
+mod query;
+mod value;
+
+use namebound_entity::{EntityId, Error, ErrorKind, Mask, Request, Result, Token};
+
+use super::keyword::{Kw, Role};
+use super::tables::Tables;
+use super::tree::{Output, Query};
+
+/// The deepest nesting of subqueries, calls and parentheses.
+const MAX_DEPTH: usize = 8;
+/// The longest sequence. It bounds the height of a chain of operators.
+const MAX_TOKENS: usize = 512;
+
+/// Parses a finished sequence.
+pub fn query(tables: &Tables, request: &Request, tokens: &[Token]) -> Result<Query> {
+    if tokens.len() > MAX_TOKENS {
+        let message = format!("a query has at most {MAX_TOKENS} tokens, not {}", tokens.len());
+        return Err(Error::new(ErrorKind::Limit, message));
+    }
+    let mut parser = Parser::new(tables, request, tokens);
+    parser.whole().ok_or_else(|| {
+        let name = match tokens.get(parser.at) {
+            None => "the end".to_owned(),
+            Some(&Token::Keyword(index)) if index < Kw::ALL.len() => {
+                format!("`{}`", Kw::ALL[index].text())
+            }
+            Some(token) => format!("{token:?}"),
+        };
+        Error::new(ErrorKind::Invalid, format!("{name} cannot come after {} tokens", parser.at))
+    })
+}
+
+/// The tokens that may follow `prefix`. There are none if the prefix itself is wrong.
+pub fn expected(tables: &Tables, request: &Request, prefix: &[Token]) -> Mask {
+    let mut parser = Parser::new(tables, request, prefix);
+    if prefix.len() <= MAX_TOKENS && parser.whole().is_some() {
+        parser.expected.allow(Token::End);
+    }
+    parser.expected
+}
+
+/// A rule returns `None` when it cannot go on, and that ends the whole parse.
+struct Parser<'a> {
+    tables: &'a Tables,
+    request: &'a Request,
+    tokens: &'a [Token],
+    at: usize,
+    expected: Mask,
+    depth: usize,
+    /// The selects that are open, innermost last.
+    scopes: Vec<Scope>,
+}
+
+/// What is known so far of one select.
+#[derive(Default)]
+struct Scope {
+    /// The columns of its inner query. Without one, it may use any column.
+    outputs: Option<Vec<Output>>,
+    /// Whether it may use the enclosing select's columns.
+    correlated: bool,
+    /// Whether it has something to read from.
+    grounded: bool,
+    /// Whether it groups rows, which lets ORDER BY use aggregates.
+    aggregated: bool,
+}
+
+/// What the surroundings of an expression permit.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    aggregates: bool,
+    subqueries: bool,
+    outer_columns: bool,
+    /// The keyword at the head of what the expression is compared with.
+    subject: Option<Kw>,
+}
+
+impl<'a> Parser<'a> {
+    fn new(tables: &'a Tables, request: &'a Request, tokens: &'a [Token]) -> Self {
+        let (expected, scopes) = (Mask::default(), Vec::new());
+        Self { tables, request, tokens, at: 0, expected, depth: 0, scopes }
+    }
+
+    fn whole(&mut self) -> Option<Query> {
+        let query = self.query(None, false)?;
+        (self.at == self.tokens.len()).then_some(query)
+    }
+
+    fn scope(&mut self) -> &mut Scope {
+        self.scopes.last_mut().expect("expressions are parsed inside a select")
+    }
+
+    /// Takes the next token if `read` accepts it. At the end, records `choices` instead.
+    fn take<T, I: Iterator<Item = Token>>(
+        &mut self,
+        choices: impl FnOnce() -> I,
+        read: impl FnOnce(Token) -> Option<T>,
+    ) -> Option<T> {
+        let Some(&token) = self.tokens.get(self.at) else {
+            self.expected.extend(choices());
+            return None;
+        };
+        read(token).inspect(|_| self.at += 1)
+    }
+
+    fn eat(&mut self, token: impl Into<Token>) -> bool {
+        self.expect(token).is_some()
+    }
+
+    fn expect(&mut self, token: impl Into<Token>) -> Option<()> {
+        let token = token.into();
+        self.take(|| std::iter::once(token), |next| (next == token).then_some(()))
+    }
+
+    /// Whether `keyword` is next, without taking it.
+    fn sees(&mut self, keyword: Kw) -> bool {
+        let seen = self.eat(keyword);
+        self.at -= usize::from(seen);
+        seen
+    }
+
+    fn keyword(&mut self, fits: impl Fn(Kw) -> bool) -> Option<Kw> {
+        self.take(
+            || Kw::ALL.iter().filter(|&&keyword| fits(keyword)).map(|&keyword| keyword.into()),
+            |token| match token {
+                Token::Keyword(index) => Kw::ALL.get(index).copied().filter(|&found| fits(found)),
+                _ => None,
+            },
+        )
+    }
+
+    fn role(&mut self, role: Role) -> Option<Kw> {
+        self.keyword(|keyword| keyword.role() == role)
+    }
+
+    /// Takes one of `all` that `fits`. `is_one` tests for membership without a scan.
+    fn entity(
+        &mut self,
+        all: impl Iterator<Item = EntityId>,
+        is_one: impl Fn(EntityId) -> bool,
+        fits: impl Fn(EntityId) -> bool,
+    ) -> Option<EntityId> {
+        self.take(
+            || all.filter(|&id| fits(id)).map(Token::Entity),
+            |token| match token {
+                Token::Entity(id) if is_one(id) && fits(id) => Some(id),
+                _ => None,
+            },
+        )
+    }
+
+    fn table(&mut self, fits: impl Fn(EntityId) -> bool) -> Option<EntityId> {
+        let tables = self.tables;
+        self.entity(tables.tables(), |id| tables.is_table(id), fits)
+    }
+
+    fn column(&mut self, fits: impl Fn(EntityId) -> bool) -> Option<EntityId> {
+        let tables = self.tables;
+        self.entity(tables.columns(), |id| tables.is_column(id), fits)
+    }
+
+    fn output(&mut self, outputs: &[Output]) -> Option<Output> {
+        outputs.iter().copied().find(|output| self.eat(output.token))
+    }
+
+    /// Takes a request word that `read` makes something of.
+    fn word<T>(&mut self, read: impl Fn(usize) -> Option<T>) -> Option<(usize, T)> {
+        let words = 0..self.request.len();
+        self.take(
+            || words.clone().filter(|&at| read(at).is_some()).map(Token::Word),
+            |token| match token {
+                Token::Word(at) if words.contains(&at) => Some((at, read(at)?)),
+                _ => None,
+            },
+        )
+    }
+
+    fn can_nest(&self) -> bool {
+        self.depth < MAX_DEPTH
+    }
+
+    /// Takes a keyword that starts a nested part, if there is room for one.
+    fn opens(&mut self, keyword: Kw) -> bool {
+        self.can_nest() && self.eat(keyword)
+    }
+
+    fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        self.depth += 1;
+        let parsed = rule(self)?;
+        self.depth -= 1;
+        Some(parsed)
+    }
+
+    /// A nested part and its closing parenthesis.
+    fn enclosed<T>(&mut self, rule: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let parsed = self.nested(rule)?;
+        self.expect(Kw::Close)?;
+        Some(parsed)
+    }
+
+    /// From `least` to `most` parts between commas.
+    fn list<T>(
+        &mut self,
+        least: usize,
+        most: usize,
+        mut rule: impl FnMut(&mut Self) -> Option<T>,
+    ) -> Option<Vec<T>> {
+        let mut parts = vec![rule(self)?];
+        while parts.len() < most && self.eat(Kw::Comma) {
+            parts.push(rule(self)?);
+        }
+        (parts.len() >= least).then_some(parts)
+    }
+}

@@ -1,0 +1,148 @@
+//! The rules for queries and their clauses.
+
+use super::{Parser, Place, Scope};
+use crate::language::keyword::{Kw, Role};
+use crate::language::tree::{Expr, Hint, Item, Literal, Query, Select, SortKey};
+
+impl Parser<'_> {
+    /// A query, of exactly `width` columns if that is given.
+    pub(super) fn query(&mut self, width: Option<usize>, correlated: bool) -> Option<Query> {
+        let mut query = Query { first: self.select(width, correlated, true)?, ..Query::default() };
+        if let Some(width) = query.first.width().filter(|_| query.first.order.is_empty()) {
+            while let Some(operator) = self.role(Role::SetOperator) {
+                query.rest.push((operator, self.select(Some(width), correlated, false)?));
+            }
+        }
+        if !query.rest.is_empty() {
+            let outputs = query.outputs();
+            if !outputs.is_empty() {
+                query.order = self.order(|this| this.output(&outputs).map(Expr::Output))?;
+            }
+        }
+        if self.eat(Kw::LimitOne) {
+            query.limit = Some(Literal::Keyword(Kw::One));
+        } else if self.eat(Kw::Limit) {
+            query.limit = Some(self.whole_number()?);
+        }
+        if query.limit.is_some() && self.eat(Kw::Offset) {
+            query.offset = Some(self.whole_number()?);
+        }
+        Some(query)
+    }
+
+    pub(super) fn sees_query(&mut self) -> bool {
+        self.sees(Kw::Select) || self.depth + 1 < super::MAX_DEPTH && self.sees(Kw::FromQuery)
+    }
+
+    /// A query inside an expression, and its closing parenthesis.
+    pub(super) fn subquery(&mut self, width: Option<usize>) -> Option<Expr> {
+        let correlated = self.scope().outputs.is_none();
+        let query = self.enclosed(|this| this.query(width, correlated))?;
+        Some(Expr::Subquery(Box::new(query)))
+    }
+
+    fn select(&mut self, width: Option<usize>, correlated: bool, sorts: bool) -> Option<Select> {
+        let mut select = Select::default();
+        if self.opens(Kw::FromQuery) {
+            select.inner = Some(Box::new(self.enclosed(|this| this.query(None, false))?));
+        }
+        self.expect(Kw::Select)?;
+        let outputs = select.inner.as_ref().map(|inner| inner.outputs());
+        let grounded = outputs.is_some();
+        self.scopes.push(Scope { outputs, correlated, grounded, aggregated: false });
+        select.distinct = self.eat(Kw::Distinct);
+        select.items = self.items(width, select.inner.as_deref())?;
+        if select.inner.is_none() {
+            select.hints = self.hints()?;
+        }
+        self.clauses(&mut select, sorts)?;
+        let grounded = self.scopes.pop()?.grounded || only_combines_subqueries(&select);
+        grounded.then_some(select)
+    }
+
+    fn clauses(&mut self, select: &mut Select, sorts: bool) -> Option<()> {
+        let row = Place { subqueries: true, ..Place::default() };
+        if self.eat(Kw::Where) {
+            let outer_columns = self.scope().correlated;
+            select.filter = Some(self.condition(Place { outer_columns, ..row })?);
+        }
+        if self.eat(Kw::GroupBy) {
+            self.scope().aggregated = true;
+            select.group = self.list(1, usize::MAX, |this| this.subject(Place::default()))?;
+            if self.eat(Kw::Having) {
+                select.having = Some(self.condition(Place { aggregates: true, ..row })?);
+            }
+        }
+        if sorts {
+            let place = Place { aggregates: self.scope().aggregated, ..row };
+            select.order = self.order(|this| this.subject(place))?;
+        }
+        Some(())
+    }
+
+    fn items(&mut self, width: Option<usize>, inner: Option<&Query>) -> Option<Vec<Item>> {
+        let place = Place { aggregates: true, subqueries: true, ..Place::default() };
+        if let Some(width) = width {
+            if inner.is_some_and(|inner| inner.first.width() == Some(width)) && self.eat(Kw::Star) {
+                return Some(vec![Item::Star]);
+            }
+            return self.list(width, width, |this| this.value(place).map(Item::Value));
+        }
+        self.list(1, usize::MAX, |this| {
+            if this.eat(Kw::Star) {
+                Some(Item::Star)
+            } else if inner.is_none() && this.eat(Kw::AllOf) {
+                this.scope().grounded = true;
+                this.table(|_| true).map(Item::AllOf)
+            } else {
+                this.value(place).map(Item::Value)
+            }
+        })
+    }
+
+    fn hints(&mut self) -> Option<Vec<Hint>> {
+        let mut hints = Vec::new();
+        if self.eat(Kw::From) {
+            hints.push(Hint::Table(self.table(|_| true)?));
+            while let Some(table) = self.table(|table| !hints.contains(&Hint::Table(table))) {
+                hints.push(Hint::Table(table));
+            }
+        }
+        let tables = self.tables;
+        let referring = || tables.keys.referring_columns();
+        let can_join = tables.tables().nth(1).is_some();
+        loop {
+            hints.push(if can_join && self.eat(Kw::LeftJoin) {
+                Hint::Left(self.table(|_| true)?)
+            } else if referring().next().is_some() && self.eat(Kw::Via) {
+                Hint::Via(self.entity(referring(), |id| referring().any(|r| r == id), |_| true)?)
+            } else if can_join && self.eat(Kw::On) {
+                let one = self.column(|_| true)?;
+                Hint::On(one, self.column(|other| tables.owner(other) != tables.owner(one))?)
+            } else {
+                break;
+            });
+        }
+        self.scope().grounded |= !hints.is_empty();
+        Some(hints)
+    }
+
+    fn order(&mut self, mut key: impl FnMut(&mut Self) -> Option<Expr>) -> Option<Vec<SortKey>> {
+        if !self.eat(Kw::OrderBy) {
+            return Some(Vec::new());
+        }
+        self.list(1, usize::MAX, |this| {
+            Some(SortKey { value: key(this)?, descending: this.eat(Kw::Desc) })
+        })
+    }
+}
+
+/// Whether it is like `SELECT (SELECT …) - (SELECT …)`, which needs no table of its own.
+fn only_combines_subqueries(select: &Select) -> bool {
+    let mut found = false;
+    for item in &select.items {
+        let Some(value) = item.value() else { return false };
+        value.visit(&mut |expr| found |= matches!(expr, Expr::Subquery(_)));
+    }
+    found && select.clauses().next().is_none()
+}

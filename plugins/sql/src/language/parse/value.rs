@@ -1,0 +1,155 @@
+//! The rules for values.
+
+use namebound_entity::Token;
+
+use super::{Parser, Place};
+use crate::language::keyword::{Kw, Role};
+use crate::language::number;
+use crate::language::tree::{Binding, Expr, Literal};
+
+impl Parser<'_> {
+    pub(super) fn value(&mut self, place: Place) -> Option<Expr> {
+        self.operation(Binding::Additive, place)
+    }
+
+    /// A value that is more than a literal. In ORDER BY, SQL would read `2` as a position.
+    pub(super) fn subject(&mut self, place: Place) -> Option<Expr> {
+        self.value(place).filter(|value| !value.is_literal())
+    }
+
+    fn operation(&mut self, level: Binding, place: Place) -> Option<Expr> {
+        if level == Binding::Atom {
+            return self.atom(place);
+        }
+        let mut left = self.operation(level.on_the_right(), place)?;
+        while let Some(operator) = self.keyword(|keyword| Binding::of(keyword) == level) {
+            left = Expr::apply(operator, [left, self.operation(level.on_the_right(), place)?]);
+        }
+        Some(left)
+    }
+
+    fn atom(&mut self, place: Place) -> Option<Expr> {
+        if let Some(column) = self.own_column() {
+            return Some(column);
+        }
+        if place.outer_columns && self.eat(Kw::Outer) {
+            return self.column(|_| true).map(Expr::Outer);
+        }
+        if place.aggregates && self.eat(Kw::CountRows) {
+            self.scope().aggregated = true;
+            return Some(Expr::apply(Kw::CountRows, []));
+        }
+        if let Some(clock) = self.role(Role::Clock) {
+            return Some(Expr::apply(clock, []));
+        }
+        if let Some(ago) = self.role(Role::Ago) {
+            return Some(Expr::apply(ago, [Expr::Literal(self.whole_number()?)]));
+        }
+        let opens = |keyword: Kw| match (keyword, keyword.role()) {
+            (Kw::Open | Kw::Case | Kw::Negative, _) | (_, Role::Function(..)) => true,
+            (Kw::CountIf, _) | (_, Role::Aggregate) => place.aggregates,
+            _ => false,
+        };
+        if self.can_nest()
+            && let Some(opening) = self.keyword(opens)
+        {
+            return self.compound(opening, Place { subject: None, ..place });
+        }
+        self.literal(place).map(Expr::Literal)
+    }
+
+    fn own_column(&mut self) -> Option<Expr> {
+        if let Some(outputs) = self.scope().outputs.clone() {
+            return self.output(&outputs).map(Expr::Output);
+        }
+        let column = self.column(|_| true)?;
+        self.scope().grounded = true;
+        Some(Expr::Column(column))
+    }
+
+    /// The rest of a value that holds others.
+    fn compound(&mut self, opening: Kw, place: Place) -> Option<Expr> {
+        let operands = match (opening, opening.role()) {
+            (Kw::Open, _) if place.subqueries && self.sees_query() => {
+                return self.subquery(Some(1));
+            }
+            (Kw::Open, _) => return self.enclosed(|this| this.value(place)),
+            (Kw::Negative, _) => vec![self.nested(|this| this.atom(place))?],
+            (Kw::Case, _) => self.nested(|this| this.case(place))?,
+            (_, Role::Function(least, most)) => {
+                self.enclosed(|this| this.list(least, most, |this| this.value(place)))?
+            }
+            _ => vec![self.enclosed(|this| this.aggregated(opening, place))?],
+        };
+        Some(Expr::Apply(opening, operands))
+    }
+
+    fn aggregated(&mut self, aggregate: Kw, place: Place) -> Option<Expr> {
+        self.scope().aggregated = true;
+        let place = Place { aggregates: false, ..place };
+        if aggregate == Kw::CountIf {
+            self.condition(place)
+        } else if !matches!(aggregate, Kw::Min | Kw::Max) && self.eat(Kw::Distinct) {
+            Some(Expr::apply(Kw::Distinct, [self.subject(place)?]))
+        } else {
+            self.subject(place)
+        }
+    }
+
+    fn case(&mut self, place: Place) -> Option<Vec<Expr>> {
+        let mut operands = Vec::new();
+        while operands.is_empty() || self.eat(Kw::When) {
+            operands.push(self.condition(place)?);
+            self.expect(Kw::Then)?;
+            operands.push(self.value(place)?);
+        }
+        if self.eat(Kw::Else) {
+            operands.push(self.value(place)?);
+        }
+        self.expect(Kw::End)?;
+        Some(operands)
+    }
+
+    pub(super) fn literal(&mut self, place: Place) -> Option<Literal> {
+        let request = self.request;
+        if let Some((at, value)) = self.word(|at| number::read(request, at, place.subject)) {
+            return Some(match number::scale(&value, request, at + 1) {
+                Some(scaled) if self.eat(Token::Word(at + 1)) => {
+                    Literal::Number(at..at + 2, scaled)
+                }
+                _ => Literal::Number(at..at + 1, value),
+            });
+        }
+        let constant =
+            self.keyword(|keyword| matches!(keyword.role(), Role::Whole | Role::Constant));
+        constant.map(Literal::Keyword).or_else(|| self.text())
+    }
+
+    pub(super) fn text(&mut self) -> Option<Literal> {
+        let fits = |keyword: Kw| keyword.role() == Role::Code || keyword == Kw::Placeholder;
+        if let Some(keyword) = self.keyword(fits) {
+            return Some(Literal::Keyword(keyword));
+        }
+        if self.request.is_empty() {
+            return None;
+        }
+        self.expect(Kw::TextOpen)?;
+        let (start, ()) = self.word(|_| Some(()))?;
+        let mut end = start + 1;
+        while end < self.request.len() && self.eat(Token::Word(end)) {
+            end += 1;
+        }
+        self.expect(Kw::TextClose)?;
+        Some(Literal::Text(start..end))
+    }
+
+    pub(super) fn whole_number(&mut self) -> Option<Literal> {
+        let request = self.request;
+        let read = |at| number::read(request, at, None).filter(|value| number::is_whole(value));
+        if let Some((at, value)) = self.word(read) {
+            return Some(Literal::Number(at..at + 1, value));
+        }
+        let fits = |keyword: Kw| keyword.role() == Role::Whole || keyword == Kw::Placeholder;
+        self.keyword(fits).map(Literal::Keyword)
+    }
+}

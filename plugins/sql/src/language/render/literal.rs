@@ -1,0 +1,145 @@
+//! Writes literals in the form that the compared column stores.
+
+use std::ops::Range;
+
+use namebound_entity::{Entity, EntityId, Likeness, ValueMatch, name_words};
+
+use super::Renderer;
+use crate::language::keyword::{Kw, Role};
+use crate::language::tree::{Expr, Literal};
+use crate::language::{date, number, truth};
+use crate::schema;
+
+impl<'a> Renderer<'a> {
+    /// A literal, given what it is compared with and by which test.
+    pub(super) fn literal(&mut self, literal: &Literal, against: Option<(&Expr, Kw)>) -> String {
+        let subject = against.map(|(subject, _)| subject);
+        let column = subject.and_then(Expr::column).map(|id| &self.tables[id]);
+        let dialect = self.tables.dialect;
+        match literal {
+            Literal::Text(words) => self.text(words, against),
+            Literal::Keyword(keyword @ (Kw::True | Kw::False)) => {
+                match column.and_then(|column| stored_truth(column, *keyword == Kw::True)) {
+                    Some(stored) if number::is_plain(stored) => self.number(stored, column),
+                    Some(stored) => dialect.text(stored),
+                    None => keyword.text().to_owned(),
+                }
+            }
+            Literal::Keyword(code) if code.role() == Role::Code => {
+                let stored = column.and_then(|column| stored_code(column, code.code()));
+                dialect.text(stored.unwrap_or(code.code()))
+            }
+            Literal::Keyword(keyword) if keyword.role() != Role::Whole => keyword.text().to_owned(),
+            Literal::Keyword(keyword) => self.number(keyword.text(), column),
+            Literal::Number(_, value) => self.number(value, column),
+        }
+    }
+
+    /// A number, in quotes for a column of text, where `02134` is not `2134`.
+    fn number(&self, value: &str, column: Option<&Entity>) -> String {
+        let is_padded = value.len() > 1 && value.starts_with('0') && !value.contains('.');
+        match column {
+            Some(column) if is_padded || column.has_tag(schema::TEXT) => {
+                self.tables.dialect.text(value)
+            }
+            _ => value.to_owned(),
+        }
+    }
+
+    fn text(&mut self, words: &Range<usize>, against: Option<(&Expr, Kw)>) -> String {
+        let (dialect, typed) = (self.tables.dialect, self.typed(words));
+        let Some((subject, test)) = against else { return dialect.text(typed) };
+        if subject.is_numeric() && number::is_plain(typed) {
+            return typed.to_owned();
+        }
+        let is_equality = matches!(test, Kw::Equal | Kw::NotEqual | Kw::In);
+        let stored = subject.column().and_then(|column| self.stored_value(column, words));
+        let text = match stored {
+            Some(found) if found.likeness == Likeness::Exact => found.value.clone(),
+            // Other punctuation makes another number or date: 1.5 is not 15.
+            Some(found) if is_equality && typed.contains(char::is_alphabetic) => {
+                let (value, column) = (&found.value, self.tables.label(found.entity));
+                self.warn(format!("changed {typed:?} to {value:?}, as it is stored in {column}"));
+                value.clone()
+            }
+            _ if self.is_time(subject) => self.date(typed),
+            _ => match subject.head() {
+                Some(Kw::Lower) => typed.to_ascii_lowercase(),
+                Some(Kw::Upper) => typed.to_ascii_uppercase(),
+                _ => typed.to_owned(),
+            },
+        };
+        dialect.text(&text)
+    }
+
+    fn typed(&self, words: &Range<usize>) -> &'a str {
+        self.request.slice(words.clone()).unwrap_or_default()
+    }
+
+    /// The closest value of `column` that the words stand for.
+    fn stored_value(&self, column: EntityId, words: &Range<usize>) -> Option<&'a ValueMatch> {
+        let typed = self.typed(words);
+        let core = |text: &'a str| text.trim_matches(|c: char| !c.is_alphanumeric());
+        let fitting = self.request.values().iter().filter(|found| {
+            found.entity == column
+                && found.likeness < Likeness::Part
+                && (found.words == *words
+                    || !core(typed).is_empty() && core(self.typed(&found.words)) == core(typed))
+        });
+        fitting.min_by_key(|found| (found.value != typed, found.words != *words, found.likeness))
+    }
+
+    fn is_time(&self, subject: &Expr) -> bool {
+        match subject {
+            Expr::Apply(Kw::Min | Kw::Max, operands) => self.is_time(&operands[0]),
+            Expr::Apply(head, _) => {
+                matches!(head, Kw::Date | Kw::YearMonth | Kw::StartOfMonth | Kw::StartOfYear)
+                    || matches!(head, Kw::DaysLater | Kw::MonthsLater | Kw::YearsLater)
+            }
+            _ => subject.column().map(|id| &self.tables[id]).is_some_and(|column| {
+                column.has_tag(schema::TIME) || name_words(&column.name).iter().any(|w| w == "date")
+            }),
+        }
+    }
+
+    fn date(&mut self, typed: &str) -> String {
+        match &date::readings(typed)[..] {
+            [only] => return only.clone(),
+            [one, other] => self.warn(format!(
+                "{typed:?} could be {one} or {other}, so it was left as typed; write it in that form"
+            )),
+            _ => {}
+        }
+        typed.to_owned()
+    }
+
+    /// A LIKE pattern in which the user's `%` and `_` are plain text.
+    pub(super) fn pattern(&mut self, test: Kw, literal: &Literal) -> String {
+        let text = match literal {
+            Literal::Text(words) | Literal::Number(words, _) => self.typed(words),
+            Literal::Keyword(code) => code.code(),
+        };
+        let (text, escape) = if text.contains(['%', '_']) {
+            (text.replace('!', "!!").replace('%', "!%").replace('_', "!_"), " ESCAPE '!'")
+        } else {
+            (text.to_owned(), "")
+        };
+        let before = if test == Kw::StartsWith { "" } else { "%" };
+        let after = if test == Kw::EndsWith { "" } else { "%" };
+        self.tables.dialect.text(&format!("{before}{text}{after}")) + escape
+    }
+}
+
+/// How `column` stores `truth`, or `None` if `TRUE` and `FALSE` will do.
+fn stored_truth(column: &Entity, truth: bool) -> Option<&str> {
+    let is_text = column.has_tag(schema::TEXT) && column.values.is_empty();
+    truth::stored(column, truth).or(is_text.then_some(if truth { "true" } else { "false" }))
+}
+
+/// The known value that a code such as `'F'` stands for.
+fn stored_code<'a>(column: &'a Entity, code: &str) -> Option<&'a str> {
+    let values = || column.values.iter().map(String::as_str);
+    values()
+        .find(|value| *value == code)
+        .or_else(|| values().find(|v| v.eq_ignore_ascii_case(code)))
+}

@@ -1,0 +1,136 @@
+//! Writes a tree as SQL text, the way a person would.
+
+mod expr;
+mod from;
+mod literal;
+
+use namebound_entity::{EntityId, Rendered, Request};
+
+use super::tables::Tables;
+use super::tree::{Expr, Item, Query, Select, SortKey};
+
+pub fn query(tables: &Tables, request: &Request, query: &Query) -> Rendered {
+    let mut renderer =
+        Renderer { tables, request, scopes: Vec::new(), result: Rendered::default() };
+    renderer.result.code = renderer.query(query, &[]);
+    renderer.result
+}
+
+struct Renderer<'a> {
+    tables: &'a Tables,
+    request: &'a Request,
+    /// The selects that are open, innermost last.
+    scopes: Vec<Scope>,
+    result: Rendered,
+}
+
+/// The names that one select can use.
+#[derive(Default)]
+struct Scope {
+    /// Its tables, each with the text that qualifies its columns.
+    tables: Vec<(EntityId, String)>,
+    /// The names of its inner query's columns, by position.
+    outputs: Vec<OutputName>,
+}
+
+#[derive(Clone)]
+struct OutputName {
+    text: String,
+    is_alias: bool,
+}
+
+impl Renderer<'_> {
+    fn name(&mut self, id: EntityId) -> String {
+        if !self.result.entities.contains(&id) {
+            self.result.entities.push(id);
+        }
+        self.tables.dialect.name(&self.tables[id].name)
+    }
+
+    fn warn(&mut self, warning: String) {
+        if !self.result.warnings.contains(&warning) {
+            self.result.warnings.push(warning);
+        }
+    }
+
+    fn query(&mut self, query: &Query, names: &[OutputName]) -> String {
+        let mut text = self.select(&query.first, names);
+        for (operator, select) in &query.rest {
+            text += &format!(" {} {}", operator.text(), self.select(select, &[]));
+        }
+        // Positions, because the selects of a set operation need not agree on names.
+        text += &self.order(&query.order, |this, key| match key {
+            Expr::Output(output) => (output.position + 1).to_string(),
+            other => this.expr(other),
+        });
+        for (clause, count) in [("LIMIT", &query.limit), ("OFFSET", &query.offset)] {
+            if let Some(count) = count {
+                text += &format!(" {clause} {}", self.literal(count, None));
+            }
+        }
+        text
+    }
+
+    fn select(&mut self, select: &Select, names: &[OutputName]) -> String {
+        let from = self.open_scope(select);
+        let mut items = Vec::new();
+        for (position, item) in select.items.iter().enumerate() {
+            let mut text = match item {
+                Item::Value(value) => self.expr(value),
+                Item::AllOf(table) if self.scope(0).tables.len() > 1 => {
+                    format!("{}.*", self.qualifier(*table, 0))
+                }
+                Item::AllOf(_) | Item::Star => "*".to_owned(),
+            };
+            if let Some(name) = names.get(position).filter(|name| name.is_alias) {
+                text += &format!(" AS {}", name.text);
+            }
+            items.push(text);
+        }
+        let distinct = if select.distinct { "DISTINCT " } else { "" };
+        let mut text = format!("SELECT {distinct}{}{from}", items.join(", "));
+        text += &self.clause("WHERE", select.filter.as_slice());
+        text += &self.clause("GROUP BY", &select.group);
+        text += &self.clause("HAVING", select.having.as_slice());
+        text += &self.order(&select.order, Self::expr);
+        self.scopes.pop();
+        text
+    }
+
+    fn clause(&mut self, keyword: &str, exprs: &[Expr]) -> String {
+        listed(keyword, exprs.iter().map(|expr| self.expr(expr)).collect())
+    }
+
+    fn order(&mut self, keys: &[SortKey], value: impl Fn(&mut Self, &Expr) -> String) -> String {
+        let key =
+            |key: &SortKey| value(self, &key.value) + if key.descending { " DESC" } else { "" };
+        listed("ORDER BY", keys.iter().map(key).collect())
+    }
+
+    /// The scope that is `outwards` steps from the innermost.
+    fn scope(&self, outwards: usize) -> &Scope {
+        &self.scopes[self.scopes.len() - 1 - outwards]
+    }
+
+    fn qualifier(&self, table: EntityId, outwards: usize) -> &str {
+        let found = self.scope(outwards).tables.iter().find(|(own, _)| *own == table);
+        &found.expect("every table that a select uses is joined").1
+    }
+
+    fn qualified(&mut self, column: EntityId, outwards: usize) -> String {
+        let name = self.name(column);
+        format!("{}.{name}", self.qualifier(self.tables.owner(column), outwards))
+    }
+
+    /// A column of the innermost select, qualified only if another of its tables has that name.
+    fn column(&mut self, column: EntityId) -> String {
+        let name = &self.tables[column].name;
+        let joined = self.scope(0).tables.iter();
+        let holders = joined.filter(|(table, _)| self.tables.column_named(*table, name).is_some());
+        if holders.count() > 1 { self.qualified(column, 0) } else { self.name(column) }
+    }
+}
+
+fn listed(keyword: &str, parts: Vec<String>) -> String {
+    if parts.is_empty() { String::new() } else { format!(" {keyword} {}", parts.join(", ")) }
+}

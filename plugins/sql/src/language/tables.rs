@@ -1,0 +1,96 @@
+//! A catalog, indexed for the questions that the language asks of it.
+
+use std::collections::BTreeMap;
+use std::ops::Index;
+
+use namebound_entity::{Catalog, Entity, EntityId, Error, ErrorKind, Result};
+
+use super::dialect::Dialect;
+use super::keys::Keys;
+use crate::schema;
+
+pub struct Tables {
+    entities: Vec<Entity>,
+    /// Each table that has columns, with those columns.
+    members: BTreeMap<EntityId, Vec<EntityId>>,
+    pub keys: Keys,
+    pub dialect: Dialect,
+}
+
+impl Tables {
+    pub fn new(catalog: &Catalog) -> Result<Self> {
+        catalog.validate()?;
+        let entities = catalog.entities.clone();
+        let mut members = BTreeMap::<_, Vec<_>>::new();
+        for (id, entity) in entities.iter().enumerate() {
+            if let Some(table) = entity.parent
+                && entity.kind == schema::COLUMN
+                && entities[table].kind == schema::TABLE
+            {
+                members.entry(table).or_default().push(id);
+            }
+        }
+        if members.is_empty() {
+            let message = "the source has no table with columns, so there is nothing to query";
+            return Err(Error::new(ErrorKind::Invalid, message));
+        }
+        let dialect = Dialect::of(catalog);
+        let mut tables = Self { entities, members, keys: Keys::default(), dialect };
+        tables.keys = Keys::new(&tables);
+        Ok(tables)
+    }
+
+    pub fn tables(&self) -> impl Iterator<Item = EntityId> {
+        self.members.keys().copied()
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = EntityId> {
+        self.members.values().flatten().copied()
+    }
+
+    pub fn columns_of(&self, table: EntityId) -> &[EntityId] {
+        self.members.get(&table).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn is_table(&self, id: EntityId) -> bool {
+        self.members.contains_key(&id)
+    }
+
+    pub fn is_column(&self, id: EntityId) -> bool {
+        let table = self.entities.get(id).and_then(|entity| entity.parent);
+        table.is_some_and(|table| self.columns_of(table).binary_search(&id).is_ok())
+    }
+
+    /// The table that holds a column.
+    pub fn owner(&self, column: EntityId) -> EntityId {
+        self[column].parent.unwrap_or(column)
+    }
+
+    pub fn table_named(&self, name: &str) -> Option<EntityId> {
+        self.tables().find(|&table| self[table].name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn column_named(&self, table: EntityId, name: &str) -> Option<EntityId> {
+        self.columns_of(table).iter().copied().find(|&id| self[id].name.eq_ignore_ascii_case(name))
+    }
+
+    /// A table's primary key, if that is one column.
+    pub fn sole_primary_key(&self, table: EntityId) -> Option<EntityId> {
+        let columns = self.columns_of(table).iter().copied();
+        let mut keys = columns.filter(|&column| self[column].has_tag(schema::PRIMARY_KEY));
+        keys.next().filter(|_| keys.next().is_none())
+    }
+
+    /// `table.column`, unquoted, for a message.
+    pub fn label(&self, column: EntityId) -> String {
+        format!("{}.{}", self[self.owner(column)].name, self[column].name)
+    }
+}
+
+impl Index<EntityId> for Tables {
+    type Output = Entity;
+
+    fn index(&self, id: EntityId) -> &Entity {
+        &self.entities[id]
+    }
+}

@@ -1,0 +1,248 @@
+//! A query as the token form sees it: no aliases and no join conditions.
+
+use std::ops::Range;
+
+use namebound_entity::{EntityId, Token};
+
+use super::keyword::{Kw, Role};
+
+/// One select, or several under set operators.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Query {
+    pub first: Select,
+    pub rest: Vec<(Kw, Select)>,
+    /// The order of a set operation, over its outputs. A lone select holds its own.
+    pub order: Vec<SortKey>,
+    pub limit: Option<Literal>,
+    pub offset: Option<Literal>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Select {
+    /// A query that it reads in place of tables.
+    pub inner: Option<Box<Query>>,
+    pub distinct: bool,
+    pub items: Vec<Item>,
+    pub hints: Vec<Hint>,
+    pub filter: Option<Expr>,
+    pub group: Vec<Expr>,
+    pub having: Option<Expr>,
+    pub order: Vec<SortKey>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Item {
+    Star,
+    AllOf(EntityId),
+    Value(Expr),
+}
+
+/// Something about the FROM clause that the columns do not imply. Tables come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hint {
+    Table(EntityId),
+    Left(EntityId),
+    /// Join on the key that this column is part of.
+    Via(EntityId),
+    /// Join on two columns being equal.
+    On(EntityId, EntityId),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SortKey {
+    pub value: Expr,
+    pub descending: bool,
+}
+
+/// A value or a condition.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expr {
+    Column(EntityId),
+    /// A column of the enclosing select's row.
+    Outer(EntityId),
+    Output(Output),
+    Literal(Literal),
+    Subquery(Box<Query>),
+    /// An operator, function or test with its operands in written order. Those of `CASE` are
+    /// conditions and results in turn, and then any `ELSE`.
+    Apply(Kw, Vec<Expr>),
+}
+
+/// A column of a query's result, and the token that names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Output {
+    pub position: usize,
+    pub token: Token,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Literal {
+    Keyword(Kw),
+    /// Request words, and the number that they spell as SQL writes it.
+    Number(Range<usize>, String),
+    Text(Range<usize>),
+}
+
+impl Query {
+    pub fn selects(&self) -> impl Iterator<Item = &Select> {
+        std::iter::once(&self.first).chain(self.rest.iter().map(|(_, select)| select))
+    }
+
+    /// The result columns that can be named: a plain column by itself, others by their rank.
+    pub fn outputs(&self) -> Vec<Output> {
+        let mut ranks = Kw::with_role(Role::Output).map(Token::from);
+        let mut outputs: Vec<Output> = Vec::new();
+        // Positions are unknown past a star.
+        for (position, value) in self.first.items.iter().map_while(Item::value).enumerate() {
+            let own = value.column().map(Token::Entity);
+            let unused = own.filter(|&token| outputs.iter().all(|other| other.token != token));
+            outputs.extend(unused.or_else(|| ranks.next()).map(|token| Output { position, token }));
+        }
+        outputs
+    }
+}
+
+impl Select {
+    /// The number of result columns, unless that depends on the joins.
+    pub fn width(&self) -> Option<usize> {
+        let width = |item: &Item| match item {
+            Item::Value(_) => Some(1),
+            _ => self.inner.as_ref()?.first.width(),
+        };
+        self.items.iter().map(width).sum()
+    }
+
+    /// Every expression after the select list.
+    pub fn clauses(&self) -> impl Iterator<Item = &Expr> {
+        let order = self.order.iter().map(|key| &key.value);
+        self.filter.iter().chain(&self.group).chain(&self.having).chain(order)
+    }
+
+    /// The columns of the enclosing select that this one uses.
+    pub fn outer_columns(&self) -> Vec<EntityId> {
+        let mut columns = Vec::new();
+        if let Some(filter) = &self.filter {
+            filter.visit(&mut |expr| {
+                if let Expr::Outer(column) = expr {
+                    columns.push(*column);
+                }
+            });
+        }
+        columns
+    }
+}
+
+impl Item {
+    pub fn value(&self) -> Option<&Expr> {
+        match self {
+            Self::Value(value) => Some(value),
+            _ => None,
+        }
+    }
+}
+
+impl Expr {
+    pub fn apply(keyword: Kw, operands: impl Into<Vec<Self>>) -> Self {
+        Self::Apply(keyword, operands.into())
+    }
+
+    pub fn constant(keyword: Kw) -> Self {
+        Self::Literal(Literal::Keyword(keyword))
+    }
+
+    /// The keyword that it applies, if any.
+    pub fn head(&self) -> Option<Kw> {
+        match self {
+            Self::Apply(keyword, _) => Some(*keyword),
+            _ => None,
+        }
+    }
+
+    /// The stored column that it is, if it is no more than that.
+    pub fn column(&self) -> Option<EntityId> {
+        match self {
+            Self::Column(column)
+            | Self::Outer(column)
+            | Self::Output(Output { token: Token::Entity(column), .. }) => Some(*column),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a literal, perhaps with a sign.
+    pub fn is_literal(&self) -> bool {
+        match self {
+            Self::Apply(Kw::Negative, operands) => operands[0].is_literal(),
+            _ => matches!(self, Self::Literal(_)),
+        }
+    }
+
+    /// Whether it is a number whatever its operands are.
+    pub fn is_numeric(&self) -> bool {
+        use Kw::*;
+        self.head().is_some_and(|head| {
+            matches!(head.role(), Role::Additive | Role::Multiplicative)
+                || head.is_date_part()
+                || matches!(head, CountRows | CountIf | Count | Sum | Avg | DaysBetween)
+                || matches!(head, Abs | Round | Length | Instr | Real | Integer | Negative)
+        })
+    }
+
+    /// How tightly it holds together.
+    pub fn binding(&self) -> Binding {
+        self.head().map_or(Binding::Atom, Binding::of)
+    }
+
+    /// Calls `visit` on it and all within it, in written order, without entering subqueries.
+    pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        if let Self::Apply(_, operands) = self {
+            operands.iter().for_each(|operand| operand.visit(visit));
+        }
+    }
+}
+
+impl Literal {
+    /// The number that it is, as SQL writes it.
+    pub fn number(&self) -> Option<&str> {
+        match self {
+            Self::Number(_, value) => Some(value),
+            Self::Keyword(keyword) if keyword.role() == Role::Whole => Some(keyword.text()),
+            _ => None,
+        }
+    }
+}
+
+/// Levels of precedence, loosest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Binding {
+    Or,
+    And,
+    Additive,
+    Multiplicative,
+    Concat,
+    Atom,
+}
+
+impl Binding {
+    /// The level of an infix keyword. Any other needs no parentheses where it can stand.
+    pub fn of(keyword: Kw) -> Self {
+        match (keyword, keyword.role()) {
+            (Kw::Or, _) => Self::Or,
+            (Kw::And, _) => Self::And,
+            (Kw::Concat, _) => Self::Concat,
+            (_, Role::Additive) => Self::Additive,
+            (_, Role::Multiplicative) => Self::Multiplicative,
+            _ => Self::Atom,
+        }
+    }
+
+    /// The least level that an operand on the right can have without parentheses.
+    pub fn on_the_right(self) -> Self {
+        match self {
+            Self::Additive => Self::Multiplicative,
+            Self::Multiplicative => Self::Concat,
+            Self::Concat => Self::Atom,
+            associative => associative,
+        }
+    }
+}
