@@ -196,7 +196,7 @@ impl Kernel<4> for Attention {
         let inputs = [queries, keys, values].map(Matrix::values);
         let output = vectorized(
             #[inline(always)]
-            || self.forward_rows(inputs, &mut weights),
+            |_| self.forward_rows(inputs, &mut weights),
         );
         (Matrix::new(output, [queries.shape()[0], self.output_width()]), weights)
     }
@@ -204,7 +204,7 @@ impl Kernel<4> for Attention {
     fn backward(&self, inputs: &[Matrix; 4], weights: &Vec<f32>, grad: &Matrix) -> [Matrix; 4] {
         let mut grads = vectorized(
             #[inline(always)]
-            || self.backward_rows(inputs.each_ref().map(Matrix::values), weights, grad.values()),
+            |_| self.backward_rows(inputs.each_ref().map(Matrix::values), weights, grad.values()),
         );
         std::array::from_fn(|at| Matrix::new(std::mem::take(&mut grads[at]), inputs[at].shape()))
     }

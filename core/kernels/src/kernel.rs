@@ -11,6 +11,8 @@ use burn::backend::flex::FlexTensor;
 use burn::backend::{Autodiff, Flex};
 use burn::tensor::{Device, Int, Tensor, TensorData};
 
+use crate::product::View;
+
 /// A `[rows, columns]` tensor of row-major `values`.
 pub fn matrix(values: Vec<f32>, shape: [usize; 2], device: &Device) -> Tensor<2> {
     Tensor::from_data(TensorData::new(values, shape), device)
@@ -30,6 +32,16 @@ pub(crate) struct Matrix(FlexTensor);
 impl Matrix {
     pub fn new(values: Vec<f32>, shape: [usize; 2]) -> Self {
         Self(FlexTensor::from_data(TensorData::new(values, shape)))
+    }
+
+    /// The tensor's values, if it is on the CPU.
+    pub fn on_cpu(tensor: &Tensor<2>) -> Option<Self> {
+        let primitive = tensor.clone().without_autodiff().try_into_primitive::<Flex>();
+        primitive.ok().map(|tensor| Self::of(&tensor))
+    }
+
+    pub fn view(&self) -> View<'_> {
+        View::new(self.values(), self.shape())
     }
 
     fn of(tensor: &FlexTensor) -> Self {
@@ -61,10 +73,7 @@ pub(crate) trait Kernel<const N: usize>: Debug + Send + Sync + 'static {
 
 /// Runs a kernel in the fastest way that its inputs' device has.
 pub(crate) fn run<K: Kernel<N>, const N: usize>(kernel: K, inputs: [Tensor<2>; N]) -> Tensor<2> {
-    let on_cpu = inputs.each_ref().map(|input| {
-        let primitive = input.clone().without_autodiff().try_into_primitive::<Flex>();
-        primitive.ok().map(|tensor| Matrix::of(&tensor))
-    });
+    let on_cpu = inputs.each_ref().map(Matrix::on_cpu);
     if on_cpu.iter().any(Option::is_none) {
         return kernel.portable(inputs);
     }

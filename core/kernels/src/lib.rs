@@ -7,10 +7,14 @@
 mod attention;
 mod edges;
 mod kernel;
+mod linear;
 mod norm;
+mod product;
 mod simd;
 
 pub use attention::attend;
 pub use edges::Edges;
 pub use kernel::{indices, matrix};
+pub use linear::{Adapter, Frozen, affine};
 pub use norm::{Norm, normalize};
+pub use simd::dot;

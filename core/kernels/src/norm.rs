@@ -54,7 +54,7 @@ impl Kernel<2> for Norm {
         let (mut output, gain) = (input.values().to_vec(), gain.values());
         vectorized(
             #[inline(always)]
-            || {
+            |_| {
                 for row in output.chunks_exact_mut(gain.len()) {
                     self.to_unit(row);
                     row.iter_mut().zip(gain).for_each(|(value, gain)| *value *= gain);
@@ -70,7 +70,7 @@ impl Kernel<2> for Norm {
         let (mut by_gain, mut unit) = (vec![0.0; width], vec![0.0; width]);
         vectorized(
             #[inline(always)]
-            || {
+            |_| {
                 let rows = input.values().chunks_exact(width);
                 for (row, by_row) in rows.zip(by_input.chunks_exact_mut(width)) {
                     unit.copy_from_slice(row);

@@ -1,32 +1,35 @@
 //! Loops that the compiler turns into vector code, with the instruction set chosen at run time.
 
-/// Runs `work` compiled for AVX2 where the processor has it.
+/// Runs `work` compiled for AVX2 where the processor has it. `work` is told whether multiplying and
+/// adding is one instruction.
 ///
 /// Only code that is inlined into `work` benefits, so mark the closure and all that it calls
 /// `#[inline(always)]`.
 #[inline(always)]
-pub(crate) fn vectorized<T>(work: impl FnOnce() -> T) -> T {
+pub(crate) fn vectorized<T>(work: impl FnOnce(bool) -> T) -> T {
     #[cfg(target_arch = "x86_64")]
-    if has_avx2() {
+    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
         #[target_feature(enable = "avx2,fma")]
-        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
-            work()
+        fn with_avx2<T>(work: impl FnOnce(bool) -> T) -> T {
+            work(true)
         }
         // SAFETY: the processor has both features.
         return unsafe { with_avx2(work) };
     }
-    work()
+    work(cfg!(target_arch = "aarch64"))
 }
 
-#[cfg(target_arch = "x86_64")]
-pub(crate) fn has_avx2() -> bool {
-    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
+/// `left * right + sum`. Without the instruction, `mul_add` would be a slow library call.
+#[inline(always)]
+pub(crate) fn multiply_add(left: f32, right: f32, sum: f32, fused: bool) -> f32 {
+    if fused { left.mul_add(right, sum) } else { left * right + sum }
 }
 
 const LANES: usize = 8;
 
+/// The dot product of two slices of equal length.
 #[inline(always)]
-pub(crate) fn dot(left: &[f32], right: &[f32]) -> f32 {
+pub fn dot(left: &[f32], right: &[f32]) -> f32 {
     let (left, left_rest) = left.as_chunks::<LANES>();
     let (right, right_rest) = right.as_chunks::<LANES>();
     let mut sums = [0.0; LANES];

@@ -2,7 +2,7 @@
 
 use burn::tensor::Tensor;
 use burn::tensor::activation::relu;
-use namebound_kernels::{Norm, normalize};
+use namebound_kernels::{Norm, affine, normalize};
 
 use crate::Result;
 use crate::parameters::{Start, Supply};
@@ -34,7 +34,7 @@ impl Linear {
     }
 
     pub fn forward(&self, input: Tensor<2>) -> Tensor<2> {
-        input.matmul(self.weight.clone().transpose()) + self.bias.clone()
+        affine(input, self.weight.clone(), self.bias.clone())
     }
 }
 

@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 
 use namebound_entity::{Catalog, EntityId, Likeness, Request, name_words};
+use namebound_kernels::dot;
 
 use crate::Result;
 use crate::t5::Pieces;
@@ -62,15 +63,6 @@ impl Word {
         let is_filler = FILLER.contains(&text.as_str());
         Ok(Self { stem: stem(&text), direction: pieces.direction(&text)?, is_filler, text })
     }
-
-    fn similarity(&self, other: &Self) -> f32 {
-        // Eight running sums, so that the compiler may use vector instructions.
-        let mut sums = [0.0; 8];
-        for (left, right) in self.direction.chunks(8).zip(other.direction.chunks(8)) {
-            sums.iter_mut().zip(left.iter().zip(right)).for_each(|(sum, (a, b))| *sum += a * b);
-        }
-        sums.iter().sum()
-    }
 }
 
 impl Names {
@@ -103,7 +95,7 @@ impl Names {
         let asked = request.words().map(|word| Word::new(word.to_lowercase(), pieces));
         let asked = asked.collect::<Result<Vec<_>>>()?;
         let similarities: Vec<Vec<f32>> = (self.words.iter())
-            .map(|own| asked.iter().map(|word| own.similarity(word)).collect())
+            .map(|own| asked.iter().map(|word| dot(&own.direction, &word.direction)).collect())
             .collect();
         let mut links: Vec<Vec<Features>> = Vec::with_capacity(self.len());
         for name in &self.entities {

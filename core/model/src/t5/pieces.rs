@@ -2,7 +2,7 @@
 
 use burn::tensor::{Device, Tensor};
 use namebound_entity::Request;
-use namebound_kernels::matrix;
+use namebound_kernels::{dot, matrix};
 use tokenizers::Tokenizer;
 
 use crate::{Error, Result, Values};
@@ -99,7 +99,7 @@ impl Pieces {
     pub fn direction(&self, word: &str) -> Result<Vec<f32>> {
         let mut vector = self.mean_embedding(&self.of_word(word)?);
         vector.iter_mut().zip(&self.mean).for_each(|(value, mean)| *value -= mean);
-        let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt().max(1e-12);
+        let length = dot(&vector, &vector).sqrt().max(1e-12);
         vector.iter_mut().for_each(|value| *value /= length);
         Ok(vector)
     }

@@ -1,0 +1,237 @@
+//! Linear layers: frozen ones with or without a low-rank adapter, and trained ones.
+
+use std::sync::{Arc, OnceLock};
+
+use burn::tensor::Tensor;
+
+use crate::kernel::{Kernel, Matrix, run};
+use crate::matrix;
+use crate::product::{Left, Right, View, add_product, product};
+
+/// The weights of a linear layer that does not train. Clones share them.
+#[derive(Clone, Debug)]
+pub struct Frozen(Storage);
+
+#[derive(Clone, Debug)]
+enum Storage {
+    Cpu(Arc<Packed>),
+    Other(Tensor<2>),
+}
+
+#[derive(Debug)]
+struct Packed {
+    forward: Right,
+    /// The transpose, which only a backward pass needs.
+    backward: OnceLock<Right>,
+}
+
+/// A low-rank update of [`Frozen`] weights (LoRA): the layer also adds `input · downᵀ · up`.
+#[derive(Clone, Debug)]
+pub struct Adapter {
+    /// `[rank, inputs]`
+    pub down: Tensor<2>,
+    /// `[rank, outputs]`
+    pub up: Tensor<2>,
+}
+
+impl Frozen {
+    /// Takes `[outputs, inputs]` weights into the layout that their device multiplies fastest.
+    pub fn new(weights: Tensor<2>) -> Self {
+        match Matrix::on_cpu(&weights) {
+            Some(weights) => Self::packed(Right::new(weights.view())),
+            None => Self(Storage::Other(weights)),
+        }
+    }
+
+    fn packed(forward: Right) -> Self {
+        Self(Storage::Cpu(Arc::new(Packed { forward, backward: OnceLock::new() })))
+    }
+
+    /// `[outputs, inputs]`
+    pub fn shape(&self) -> [usize; 2] {
+        match &self.0 {
+            Storage::Cpu(packed) => packed.forward.shape(),
+            Storage::Other(weights) => weights.dims(),
+        }
+    }
+
+    /// Weights that act alone as these do with the adapter.
+    pub fn merged(&self, adapter: Adapter) -> Self {
+        match (&self.0, Matrix::on_cpu(&adapter.down), Matrix::on_cpu(&adapter.up)) {
+            (Storage::Cpu(packed), Some(down), Some(up)) => {
+                let (up, down) = (up.view().transpose(), down.view().transpose());
+                Self::packed(packed.forward.plus(&Right::new(up), &Left::new(down)))
+            }
+            _ => Self::new(self.tensor(&adapter.up) + adapter.up.transpose().matmul(adapter.down)),
+        }
+    }
+
+    /// `input · weightsᵀ`, plus the adapter's part as two thin products.
+    pub fn apply(&self, input: Tensor<2>, adapter: Option<Adapter>) -> Tensor<2> {
+        match adapter {
+            Some(Adapter { down, up }) => run(Adapted(self.clone()), [input, down, up]),
+            None => run(self.clone(), [input]),
+        }
+    }
+
+    fn tensor(&self, beside: &Tensor<2>) -> Tensor<2> {
+        match &self.0 {
+            Storage::Cpu(packed) => {
+                matrix(packed.forward.to_rows(), self.shape(), &beside.device().without_autodiff())
+            }
+            Storage::Other(weights) => weights.clone(),
+        }
+    }
+
+    fn cpu(&self) -> &Packed {
+        match &self.0 {
+            Storage::Cpu(packed) => packed,
+            Storage::Other(_) => panic!("the input is on the CPU, and the weights are not"),
+        }
+    }
+
+    fn transposed(&self) -> &Right {
+        let Packed { forward, backward } = self.cpu();
+        backward
+            .get_or_init(|| Right::new(View::new(&forward.to_rows(), forward.shape()).transpose()))
+    }
+}
+
+/// `input · weightsᵀ + bias`, with `[outputs, inputs]` weights and a `[1, outputs]` bias.
+pub fn affine(input: Tensor<2>, weights: Tensor<2>, bias: Tensor<2>) -> Tensor<2> {
+    run(Affine, [input, weights, bias])
+}
+
+/// `left · rightᵀ`
+fn times(left: &Left, right: &Right) -> Matrix {
+    Matrix::new(product(left, right), [left.shape()[0], right.shape()[0]])
+}
+
+/// `leftᵀ · right`: the gradient of weights, summed over the rows of a batch.
+fn over_rows(left: &Matrix, right: &Matrix) -> Matrix {
+    times(&Left::new(left.view().transpose()), &Right::new(right.view().transpose()))
+}
+
+impl Kernel<1> for Frozen {
+    type Saved = ();
+
+    fn portable(&self, [input]: [Tensor<2>; 1]) -> Tensor<2> {
+        let weights = self.tensor(&input);
+        input.matmul(weights.transpose())
+    }
+
+    fn forward(&self, [input]: &[Matrix; 1]) -> (Matrix, ()) {
+        (times(&Left::new(input.view()), &self.cpu().forward), ())
+    }
+
+    fn backward(&self, _: &[Matrix; 1], _: &(), grad: &Matrix) -> [Matrix; 1] {
+        [times(&Left::new(grad.view()), self.transposed())]
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Adapted(Frozen);
+
+impl Adapted {
+    /// `input · weightsᵀ + input · firstᵀ · second`, and the narrow `input · firstᵀ`. With the
+    /// weights transposed and the two factors swapped, this is the backward pass too.
+    fn pass(input: &Matrix, weights: &Right, first: &Matrix, second: &Matrix) -> (Matrix, Matrix) {
+        let input = Left::new(input.view());
+        let narrow = times(&input, &Right::new(first.view()));
+        let mut output = product(&input, weights);
+        add_product(&mut output, &Left::new(narrow.view()), &Right::new(second.view().transpose()));
+        (Matrix::new(output, [input.shape()[0], weights.shape()[0]]), narrow)
+    }
+}
+
+impl Kernel<3> for Adapted {
+    /// `input · downᵀ`
+    type Saved = Matrix;
+
+    fn portable(&self, [input, down, up]: [Tensor<2>; 3]) -> Tensor<2> {
+        self.0.portable([input.clone()]) + input.matmul(down.transpose()).matmul(up)
+    }
+
+    fn forward(&self, [input, down, up]: &[Matrix; 3]) -> (Matrix, Matrix) {
+        Self::pass(input, &self.0.cpu().forward, down, up)
+    }
+
+    fn backward(
+        &self,
+        [input, down, up]: &[Matrix; 3],
+        narrow: &Matrix,
+        grad: &Matrix,
+    ) -> [Matrix; 3] {
+        let (by_input, by_narrow) = Self::pass(grad, self.0.transposed(), up, down);
+        [by_input, over_rows(&by_narrow, input), over_rows(narrow, grad)]
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Affine;
+
+impl Kernel<3> for Affine {
+    type Saved = ();
+
+    fn portable(&self, [input, weights, bias]: [Tensor<2>; 3]) -> Tensor<2> {
+        input.matmul(weights.transpose()) + bias
+    }
+
+    fn forward(&self, [input, weights, bias]: &[Matrix; 3]) -> (Matrix, ()) {
+        let mut output = bias.values().repeat(input.shape()[0]);
+        add_product(&mut output, &Left::new(input.view()), &Right::new(weights.view()));
+        (Matrix::new(output, [input.shape()[0], weights.shape()[0]]), ())
+    }
+
+    fn backward(&self, [input, weights, bias]: &[Matrix; 3], _: &(), grad: &Matrix) -> [Matrix; 3] {
+        let mut by_bias = vec![0.0; bias.shape()[1]];
+        for row in grad.values().chunks(by_bias.len()) {
+            by_bias.iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
+        }
+        let by_input = times(&Left::new(grad.view()), &Right::new(weights.view().transpose()));
+        [by_input, over_rows(grad, input), Matrix::new(by_bias, bias.shape())]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use burn::tensor::Tolerance;
+    use rand::rngs::StdRng;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::kernel::parity::{check, random};
+
+    /// `[rows, inputs, outputs, rank]`: odd sizes, and some that cross every block's edge.
+    fn sizes(rng: &mut StdRng) -> Vec<[usize; 4]> {
+        let odd = (0..25).map(|_| [40, 70, 70, 9].map(|end| rng.random_range(1..end)));
+        odd.chain([[200, 260, 50, 3], [6, 16, 16, 16], [260, 30, 300, 2]]).collect()
+    }
+
+    #[test]
+    fn fused_layers_match_burn() {
+        let rng = &mut StdRng::seed_from_u64(3);
+        for [rows, inputs, outputs, rank] in sizes(rng) {
+            let weights = random([outputs, inputs], rng);
+            let frozen = Frozen::new(weights.clone());
+            frozen.tensor(&weights).into_data().assert_eq(&weights.into_data(), true);
+            check(&frozen, [[rows, inputs]], rng);
+            check(&Adapted(frozen), [[rows, inputs], [rank, inputs], [rank, outputs]], rng);
+            check(&Affine, [[rows, inputs], [outputs, inputs], [1, outputs]], rng);
+        }
+    }
+
+    #[test]
+    fn merging_an_adapter_changes_no_output() {
+        let rng = &mut StdRng::seed_from_u64(4);
+        for [rows, inputs, outputs, rank] in sizes(rng) {
+            let (frozen, input) =
+                (Frozen::new(random([outputs, inputs], rng)), random([rows, inputs], rng));
+            let adapter =
+                Adapter { down: random([rank, inputs], rng), up: random([rank, outputs], rng) };
+            let merged = frozen.merged(adapter.clone()).apply(input.clone(), None).into_data();
+            let beside = frozen.apply(input, Some(adapter)).into_data();
+            merged.assert_approx_eq::<f32>(&beside, Tolerance::absolute(1e-3));
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Matrix products over operands that are laid out once and used many times.
+//!
+//! A general product lays out both operands on every call. Frozen weights never change, and a
+//! layer's input meets both its weights and its adapter, so here the layouts are values.
+
+use rayon::prelude::*;
+
+use crate::simd::{multiply_add, vectorized};
+
+/// A tile of the result is this many rows by this many columns: twelve AVX2 registers.
+const ROWS: usize = 6;
+const COLUMNS: usize = 16;
+/// The length of the sums taken at once, so that a strip of the right operand stays in L1.
+const DEPTH: usize = 256;
+/// The tiles of rows taken at once, so that their part of the left operand stays in L2.
+const BLOCK: usize = 32;
+/// Below this many multiplications, waking another thread costs more than it saves.
+const PARALLEL_FROM: usize = 1 << 20;
+
+/// A row-major matrix, or its transpose.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    values: &'a [f32],
+    /// As stored.
+    shape: [usize; 2],
+    transposed: bool,
+}
+
+impl<'a> View<'a> {
+    pub fn new(values: &'a [f32], shape: [usize; 2]) -> Self {
+        Self { values, shape, transposed: false }
+    }
+
+    pub fn transpose(self) -> Self {
+        Self { transposed: !self.transposed, ..self }
+    }
+}
+
+/// A matrix cut into strips of `N` rows, each stored column after column and padded with zeros.
+pub(crate) struct Strips<const N: usize> {
+    columns: Vec<[f32; N]>,
+    shape: [usize; 2],
+}
+
+/// `A` in `A · Bᵀ`.
+pub(crate) type Left = Strips<ROWS>;
+/// `B` in `A · Bᵀ`, so a linear layer's `[outputs, inputs]`.
+pub(crate) type Right = Strips<COLUMNS>;
+
+impl<const N: usize> Strips<N> {
+    pub fn new(view: View) -> Self {
+        let [stored_rows, stored_columns] = view.shape;
+        let shape = if view.transposed { [stored_columns, stored_rows] } else { view.shape };
+        let [rows, depth] = shape;
+        let mut columns = Vec::with_capacity(rows.div_ceil(N) * depth);
+        let zeros = vec![0.0; depth];
+        for first in (0..rows).step_by(N) {
+            if !view.transposed {
+                let row = |at| view.values.get((first + at) * depth..).unwrap_or(&[]);
+                let strip: [&[f32]; N] =
+                    std::array::from_fn(|at| row(at).get(..depth).unwrap_or(&zeros));
+                columns.extend((0..depth).map(|column| strip.map(|row| row[column])));
+            } else if first + N <= rows {
+                let stored = view.values.chunks_exact(rows);
+                columns.extend(stored.map(|row| std::array::from_fn(|at| row[first + at])));
+            } else {
+                let padded =
+                    |row: &[f32]| std::array::from_fn(|at| *row.get(first + at).unwrap_or(&0.0));
+                columns.extend(view.values.chunks_exact(rows).map(padded));
+            }
+        }
+        Self { columns, shape }
+    }
+
+    pub fn shape(&self) -> [usize; 2] {
+        self.shape
+    }
+
+    /// The matrix again, row after row.
+    pub fn to_rows(&self) -> Vec<f32> {
+        let row = |row: usize| self.strip(row / N).iter().map(move |column| column[row % N]);
+        (0..self.shape[0]).flat_map(row).collect()
+    }
+
+    #[inline(always)]
+    fn strip(&self, strip: usize) -> &[[f32; N]] {
+        &self.columns[strip * self.shape[1]..][..self.shape[1]]
+    }
+}
+
+impl<const N: usize> std::fmt::Debug for Strips<N> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Strips({:?})", self.shape)
+    }
+}
+
+impl Right {
+    /// `self + up · downᵀ`, without leaving the layout.
+    pub fn plus(&self, up: &Right, down: &Left) -> Self {
+        let mut columns = self.columns.clone();
+        columns.par_chunks_mut(self.shape[1]).enumerate().for_each(|(at, strip)| {
+            // Stored column after column, a strip is the row-major transpose of its rows.
+            add_strips(strip.as_flattened_mut(), COLUMNS, down, up, at..at + 1);
+        });
+        Self { columns, shape: self.shape }
+    }
+}
+
+/// `left · rightᵀ`, row after row.
+pub(crate) fn product(left: &Left, right: &Right) -> Vec<f32> {
+    let mut result = vec![0.0; left.shape[0] * right.shape[0]];
+    add_product(&mut result, left, right);
+    result
+}
+
+/// `result += left · rightᵀ`. The sums are the same whatever the number of threads.
+pub(crate) fn add_product(result: &mut [f32], left: &Left, right: &Right) {
+    let ([rows, depth], width) = (left.shape, right.shape[0]);
+    assert_eq!([result.len(), depth], [rows * width, right.shape[1]], "the shapes do not fit");
+    let (strips, threads) = (width.div_ceil(COLUMNS), rayon::current_num_threads());
+    if threads == 1 || strips == 1 || rows * width * depth < PARALLEL_FROM {
+        return add_strips(result, width, left, right, 0..strips);
+    }
+    // Threads share out the columns, so that each reads only its part of the weights.
+    let part_width = strips.div_ceil(threads) * COLUMNS;
+    let part = |first: usize| {
+        let own = first..width.min(first + part_width);
+        let part: Vec<&[f32]> = result.chunks(width).map(|row| &row[own.clone()]).collect();
+        let mut part = part.concat();
+        add_strips(&mut part, own.len(), left, right, first / COLUMNS..own.end.div_ceil(COLUMNS));
+        (own, part)
+    };
+    let parts: Vec<_> = (0..width).into_par_iter().step_by(part_width).map(part).collect();
+    for (own, part) in parts {
+        for (row, part) in result.chunks_mut(width).zip(part.chunks(own.len())) {
+            row[own.clone()].copy_from_slice(part);
+        }
+    }
+}
+
+/// Adds the columns of the product that some `strips` of `right` give to `result`, `width` wide.
+fn add_strips(
+    result: &mut [f32],
+    width: usize,
+    left: &Left,
+    right: &Right,
+    strips: std::ops::Range<usize>,
+) {
+    let depth = left.shape[1];
+    for (block, result) in result.chunks_mut(BLOCK * ROWS * width).enumerate() {
+        for start in (0..depth).step_by(DEPTH) {
+            let span = start..depth.min(start + DEPTH);
+            for (strip, column) in strips.clone().zip((0..).step_by(COLUMNS)) {
+                let right = &right.strip(strip)[span.clone()];
+                for (tile, rows) in result.chunks_mut(ROWS * width).enumerate() {
+                    let left = &left.strip(block * BLOCK + tile)[span.clone()];
+                    vectorized(
+                        #[inline(always)]
+                        |fused| {
+                            add_tile(
+                                &mut rows[column..],
+                                width,
+                                width - column,
+                                tile_sums(left, right, fused),
+                            )
+                        },
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn tile_sums(
+    left: &[[f32; ROWS]],
+    right: &[[f32; COLUMNS]],
+    fused: bool,
+) -> [[f32; COLUMNS]; ROWS] {
+    let mut sums = [[0.0; COLUMNS]; ROWS];
+    for (left, right) in left.iter().zip(right) {
+        for row in 0..ROWS {
+            for column in 0..COLUMNS {
+                sums[row][column] =
+                    multiply_add(left[row], right[column], sums[row][column], fused);
+            }
+        }
+    }
+    sums
+}
+
+/// Adds a tile at the start of `result`, leaving out its padding.
+#[inline(always)]
+fn add_tile(result: &mut [f32], width: usize, columns_left: usize, sums: [[f32; COLUMNS]; ROWS]) {
+    for (row, sums) in result.chunks_mut(width).zip(&sums) {
+        match row[..columns_left].first_chunk_mut::<COLUMNS>() {
+            Some(row) => *row = std::array::from_fn(|column| row[column] + sums[column]),
+            None => row[..columns_left].iter_mut().zip(sums).for_each(|(value, sum)| *value += sum),
+        }
+    }
+}

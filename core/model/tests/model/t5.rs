@@ -1,0 +1,66 @@
+//! T5's logits against those of `transformers`, which `t5_reference.py` recorded.
+
+use namebound_model::t5::{Position, T5};
+use namebound_model::{Segments, Tensor, Values};
+use serde::Deserialize;
+
+use crate::{load, read};
+
+#[derive(Deserialize)]
+struct Reference {
+    id: String,
+    revision: String,
+    columns: Vec<usize>,
+    cases: Vec<Case>,
+}
+
+#[derive(Deserialize)]
+struct Case {
+    encoder: usize,
+    logits: Vec<Vec<f32>>,
+}
+
+fn token_ids(count: usize, step: usize) -> Vec<u32> {
+    (0..count).map(|at| (3 + (at * at + step * at) % 9000) as u32).collect()
+}
+
+/// The logits of all cases, run as one batch and fed `stride` tokens at a time.
+fn logits(t5: &T5, cases: &[Case], stride: usize) -> Values {
+    let sequences = Segments::new(cases.iter().map(|case| case.encoder));
+    let inputs: Vec<u32> = cases.iter().flat_map(|case| token_ids(case.encoder, 37)).collect();
+    let mut cache = t5.start(t5.encode(t5.embed(&inputs), &sequences), sequences);
+    let (mut ids, mut positions) = (Vec::new(), Vec::new());
+    for (sequence, case) in cases.iter().enumerate() {
+        for (at, id) in token_ids(case.logits.len(), 101).into_iter().enumerate() {
+            positions.push(Position { sequence, parent: (at > 0).then(|| ids.len() - 1) });
+            ids.push(id);
+        }
+    }
+    let feeds = ids.chunks(stride).zip(positions.chunks(stride));
+    let states = feeds.map(|(ids, positions)| t5.decode(t5.embed(ids), positions, &mut cache));
+    read(t5.logits(Tensor::cat(states.collect(), 0)))
+}
+
+#[test]
+fn logits_match_transformers_stepwise_and_all_at_once() {
+    let references: Vec<Reference> =
+        serde_json::from_str(include_str!("t5_reference.json")).unwrap();
+    assert_eq!(references.len(), 2);
+    for Reference { id, revision, columns, cases } in references {
+        let t5 = load(&id, &revision);
+        for stride in [1, usize::MAX] {
+            let got = logits(&t5, &cases, stride);
+            for (row, want) in cases.iter().flat_map(|case| &case.logits).enumerate() {
+                let largest = got.row(row).iter().copied().fold(f32::MIN, f32::max);
+                let sample =
+                    [largest].into_iter().chain(columns.iter().map(|&at| got.row(row)[at]));
+                for (got, want) in sample.zip(want) {
+                    assert!(
+                        (got - want).abs() < 2e-3,
+                        "{id}, row {row}, stride {stride}: {got} is not {want}"
+                    );
+                }
+            }
+        }
+    }
+}
