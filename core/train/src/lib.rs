@@ -1,1 +1,23 @@
 //! Training and evaluation of Namebound packs.
+//!
+//! [`train`] turns a [`Config`] into a pack, and [`evaluate`] scores an engine on examples. Neither
+//! knows a particular language: what counts as a right answer comes from a [`Judge`].
+
+mod config;
+mod corpus;
+mod error;
+mod evaluate;
+mod examples;
+mod files;
+mod optimizer;
+mod plan;
+mod snapshot;
+mod trainer;
+mod workers;
+
+pub use config::{Config, DataSet, Schedule, TestSet};
+pub use error::{Error, Result};
+pub use evaluate::{Judge, Report, evaluate};
+pub use examples::{Example, Examples, Skipped};
+pub use files::write_atomically;
+pub use trainer::{Event, Run, train};

@@ -1,0 +1,162 @@
+//! A training configuration.
+
+use std::path::{Path, PathBuf};
+
+use namebound_model::{Architecture, BaseModel};
+use serde::{Deserialize, Serialize};
+
+use crate::files::{folder_of, read_text};
+use crate::{Error, Result};
+
+/// Everything that decides what a pack becomes.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Config {
+    /// The language to learn.
+    pub language: String,
+    /// The pack to write.
+    pub output: PathBuf,
+    /// The pretrained model to adapt.
+    pub base: BaseModel,
+    /// The sizes of the trained parts.
+    #[serde(default)]
+    pub architecture: Architecture,
+    /// How long and how fast to learn.
+    #[serde(default)]
+    pub schedule: Schedule,
+    /// What to learn from.
+    pub data: Vec<DataSet>,
+    /// What to score the finished pack on. It never influences the weights.
+    #[serde(default)]
+    pub test: Vec<TestSet>,
+}
+
+/// How long and how fast to learn.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Schedule {
+    /// Decides the first weights, the order of examples and the dropout.
+    pub seed: u64,
+    /// Passes over the data.
+    pub epochs: usize,
+    /// Examples in each step.
+    pub batch: usize,
+    /// The parts that a batch is cut into, which threads work on side by side.
+    pub shards: usize,
+    /// The peak learning rate of the base model's adapters.
+    pub adapter_rate: f64,
+    /// The peak learning rate of everything else.
+    pub retriever_rate: f64,
+    /// The steps over which the rates rise to their peak.
+    pub warmup_steps: usize,
+    /// The final share of the run over which the rates fall to almost nothing.
+    pub decay_share: f64,
+    /// AdamW's weight decay.
+    pub weight_decay: f32,
+    /// The largest length of a step's gradient.
+    pub clip: f32,
+    /// Examples whose catalog is larger are skipped, since they cost many times the usual.
+    pub max_entities: usize,
+}
+
+impl Default for Schedule {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            epochs: 5,
+            batch: 24,
+            shards: 2,
+            adapter_rate: 3e-3,
+            retriever_rate: 9e-4,
+            warmup_steps: 40,
+            decay_share: 0.625,
+            weight_decay: 0.01,
+            clip: 5.0,
+            max_entities: 130,
+        }
+    }
+}
+
+/// One file of training examples.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct DataSet {
+    /// Its name in the pack's manifest.
+    pub name: String,
+    /// Who made it.
+    #[serde(default)]
+    pub credit: String,
+    /// Its licence.
+    #[serde(default)]
+    pub licence: String,
+    /// The file.
+    pub examples: PathBuf,
+    /// The source of examples that name none. See [`Examples::read`](crate::Examples::read).
+    pub source: Option<String>,
+    /// How much of the set an epoch takes: 0.5 is half of it, in turn, and 2 is all of it twice.
+    #[serde(default = "whole")]
+    pub share: f64,
+}
+
+fn whole() -> f64 {
+    1.0
+}
+
+/// One file of examples to score on.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct TestSet {
+    /// The start of its scores' names in the pack's manifest.
+    pub name: String,
+    /// The file.
+    pub examples: PathBuf,
+    /// The source of examples that name none.
+    pub source: Option<String>,
+}
+
+impl Config {
+    /// Reads a TOML file. `output` is relative to it, and so are the example files unless
+    /// `data_folder` is given.
+    pub fn read(path: &Path, data_folder: Option<&Path>) -> Result<Self> {
+        let mut config: Self =
+            toml::from_str(&read_text(path)?).map_err(|error| Error::content(path, error))?;
+        if let Some(rule) = config.broken_rule() {
+            return Err(Error::content(path, rule));
+        }
+        config.output = folder_of(path).join(&config.output);
+        let training = config.data.iter_mut().map(|set| &mut set.examples);
+        for file in training.chain(config.test.iter_mut().map(|set| &mut set.examples)) {
+            *file = data_folder.unwrap_or(folder_of(path)).join(&*file);
+        }
+        Ok(config)
+    }
+
+    fn broken_rule(&self) -> Option<&'static str> {
+        let plan = &self.schedule;
+        let positive = |value: f64| value > 0.0 && value.is_finite();
+        let rules = [
+            (!self.data.is_empty(), "there must be at least one [[data]] table"),
+            (
+                self.data.iter().all(|set| positive(set.share) && set.share <= 1e3),
+                "a share must be above 0 and at most 1000",
+            ),
+            ((1..=10_000).contains(&plan.epochs), "epochs must be from 1 to 10000"),
+            (plan.batch > 0 && plan.shards > 0, "batch and shards must be at least 1"),
+            (
+                positive(plan.adapter_rate) && positive(plan.retriever_rate),
+                "the learning rates must be above 0",
+            ),
+            (
+                positive(plan.decay_share) && plan.decay_share <= 1.0,
+                "decay_share must be above 0 and at most 1",
+            ),
+            (positive(plan.clip.into()), "clip must be above 0"),
+            ((0.0..=1.0).contains(&plan.weight_decay), "weight_decay must be from 0 to 1"),
+        ];
+        rules.into_iter().find(|(kept, _)| !kept).map(|(_, rule)| rule)
+    }
+}

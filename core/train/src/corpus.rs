@@ -1,0 +1,141 @@
+//! Examples turned into tokens.
+
+use std::collections::BTreeMap;
+
+use namebound::{Limits, Plugins};
+use namebound_entity::{Catalog, EntitySource, Grammar, Language, Request, Token};
+
+use crate::examples::nothing_usable;
+use crate::workers::Workers;
+use crate::{Config, Example, Examples, Result, Skipped};
+
+/// An example, ready to learn from.
+pub(crate) struct Sample {
+    /// Its place in [`Corpus::catalogs`].
+    pub catalog: usize,
+    pub request: Request,
+    pub target: Vec<Token>,
+}
+
+/// All training data.
+pub(crate) struct Corpus {
+    pub catalogs: Vec<Catalog>,
+    /// The samples of each data set of the configuration.
+    pub sets: Vec<Vec<Sample>>,
+}
+
+/// Opens sources and has the language mark the entities in each target.
+pub(crate) struct Encoder<'a> {
+    pub config: &'a Config,
+    pub plugins: &'a Plugins,
+    pub language: &'a dyn Language,
+    pub limits: &'a Limits,
+}
+
+/// Why an example cannot be used.
+type Refusal = String;
+type Encoded = std::result::Result<(Request, Vec<Token>), Refusal>;
+
+impl Encoder<'_> {
+    /// The corpus, and the examples that each data set could not contribute.
+    pub fn encode(&self, workers: &Workers) -> Result<(Corpus, Vec<Vec<Skipped>>)> {
+        let sets = &self.config.data;
+        let files = sets.iter().map(|set| Examples::read(&set.examples, set.source.as_deref()));
+        let files = files.collect::<Result<Vec<_>>>()?;
+        let mut by_source: BTreeMap<&str, Vec<(usize, &Example)>> = BTreeMap::new();
+        for (set, file) in files.iter().enumerate() {
+            for example in &file.usable {
+                by_source.entry(&example.source).or_default().push((set, example));
+            }
+        }
+        let encoded =
+            workers.map(&by_source, |(source, examples)| self.encode_source(source, examples));
+
+        let mut corpus =
+            Corpus { catalogs: Vec::new(), sets: sets.iter().map(|_| Vec::new()).collect() };
+        let mut skipped: Vec<Vec<Skipped>> =
+            files.iter().map(|file| file.skipped.clone()).collect();
+        for (examples, (catalog, results)) in by_source.values().zip(encoded) {
+            for (&(set, example), result) in examples.iter().zip(results) {
+                match result {
+                    Ok((request, target)) => {
+                        corpus.sets[set].push(Sample {
+                            catalog: corpus.catalogs.len(),
+                            request,
+                            target,
+                        });
+                    }
+                    Err(reason) => {
+                        let file = sets[set].examples.clone();
+                        skipped[set].push(Skipped { file, number: example.number, reason });
+                    }
+                }
+            }
+            corpus.catalogs.extend(catalog);
+        }
+        skipped.iter_mut().for_each(|lines| lines.sort_by_key(|line| line.number));
+        match corpus.sets.iter().position(Vec::is_empty) {
+            Some(set) => Err(nothing_usable(&sets[set].examples, &skipped[set])),
+            None => Ok((corpus, skipped)),
+        }
+    }
+
+    fn encode_source(
+        &self,
+        source: &str,
+        examples: &[(usize, &Example)],
+    ) -> (Option<Catalog>, Vec<Encoded>) {
+        match self.open(source) {
+            Ok((source, grammar)) => {
+                let encode = |(_, example): &(_, &Example)| {
+                    self.encode_example(example, &*source, &*grammar)
+                };
+                (Some(source.catalog().clone()), examples.iter().map(encode).collect())
+            }
+            Err(reason) => (None, vec![Err(reason); examples.len()]),
+        }
+    }
+
+    fn open(
+        &self,
+        source: &str,
+    ) -> std::result::Result<(Box<dyn EntitySource>, Box<dyn Grammar>), Refusal> {
+        let source = self.plugins.open(source).map_err(|error| error.to_string())?;
+        let (catalog, most) = (source.catalog(), self.config.schedule.max_entities);
+        if catalog.language != self.config.language {
+            return Err(format!(
+                "its source is for {}, not {}",
+                catalog.language, self.config.language
+            ));
+        }
+        if !(1..=most).contains(&catalog.entities.len()) {
+            return Err(format!(
+                "its source has {} entities, and max_entities is {most}",
+                catalog.entities.len()
+            ));
+        }
+        let grammar = self.language.bind(catalog).map_err(|error| error.message)?;
+        Ok((source, grammar))
+    }
+
+    fn encode_example(
+        &self,
+        example: &Example,
+        source: &dyn EntitySource,
+        grammar: &dyn Grammar,
+    ) -> Encoded {
+        let request = Request::new(&example.request);
+        if request.len() > self.limits.request_words {
+            return Err(format!("its request has more than {} words", self.limits.request_words));
+        }
+        let encode = || {
+            let values = source.lookup(&request)?;
+            let request = request.with_values(values);
+            let target = grammar.encode(&request, &example.code)?;
+            // A target that could never be given as an answer would only teach the model to fail.
+            grammar.check(&grammar.render(&request, &target)?.code)?;
+            Ok((request, target))
+        };
+        encode().map_err(|error: namebound_entity::Error| error.message)
+    }
+}

@@ -1,0 +1,186 @@
+//! Files of examples: our JSON Lines, and the public data sets' own JSON.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::files::{folder_of, read_text};
+use crate::{Error, Result};
+
+/// The names that a field goes by, in order of preference: ours, then Spider's, Spider-Syn's, BIRD's.
+const REQUEST_FIELDS: &[&str] = &["request", "question", "SpiderSynQuestion"];
+const CODE_FIELDS: &[&str] = &["code", "query", "SQL"];
+
+/// A request with the code that answers it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Example {
+    /// Its line in a JSON Lines file, or its place in a JSON array, counted from one.
+    pub number: usize,
+    /// `PLUGIN:LOCATION`
+    pub source: String,
+    /// What is asked.
+    pub request: String,
+    /// A right answer.
+    pub code: String,
+}
+
+/// An example that could not be used.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Skipped {
+    /// Its file.
+    pub file: PathBuf,
+    /// Its [`Example::number`].
+    pub number: usize,
+    /// Why.
+    pub reason: String,
+}
+
+impl std::fmt::Display for Skipped {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}:{}: {}", self.file.display(), self.number, self.reason)
+    }
+}
+
+/// The contents of one file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Examples {
+    /// The sound examples, in order.
+    pub usable: Vec<Example>,
+    /// The rest.
+    pub skipped: Vec<Skipped>,
+}
+
+impl Examples {
+    /// Reads JSON Lines or a JSON array.
+    ///
+    /// An example without a `source` field gets `source`, in which `{folder}` stands for the file's
+    /// folder and any other `{name}` for the example's field of that name.
+    pub fn read(file: &Path, source: Option<&str>) -> Result<Self> {
+        let text = read_text(file)?;
+        let records: Vec<(usize, serde_json::Result<Value>)> = if text.trim_start().starts_with('[')
+        {
+            let array: Vec<Value> =
+                serde_json::from_str(&text).map_err(|error| Error::content(file, error))?;
+            (1..).zip(array.into_iter().map(Ok)).collect()
+        } else {
+            let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+            lines.map(|(number, line)| (number, serde_json::from_str(line))).collect()
+        };
+        let mut examples = Self::default();
+        for (number, record) in records {
+            let record = record.map_err(|error| format!("it is not JSON ({error})"));
+            match record.and_then(|record| example(number, &record, source, folder_of(file))) {
+                Ok(example) => examples.usable.push(example),
+                Err(reason) => {
+                    examples.skipped.push(Skipped { file: file.to_owned(), number, reason })
+                }
+            }
+        }
+        if examples.usable.is_empty() {
+            return Err(nothing_usable(file, &examples.skipped));
+        }
+        Ok(examples)
+    }
+}
+
+pub(crate) fn nothing_usable(file: &Path, skipped: &[Skipped]) -> Error {
+    match skipped.first() {
+        Some(Skipped { number, reason, .. }) => {
+            Error::content(file, format!("no example can be used; for example {number}, {reason}"))
+        }
+        None => Error::content(file, "it has no examples"),
+    }
+}
+
+fn example(
+    number: usize,
+    record: &Value,
+    source: Option<&str>,
+    folder: &Path,
+) -> std::result::Result<Example, String> {
+    let field = |names: &[&str]| {
+        let text = names
+            .iter()
+            .find_map(|name| record[name].as_str().filter(|text| !text.trim().is_empty()));
+        text.map(str::to_owned).ok_or_else(|| format!("it has no text in {:?}", names[0]))
+    };
+    let source = match (field(&["source"]), source) {
+        (Err(_), Some(pattern)) => fill(pattern, |name| match name {
+            "folder" => Ok(folder.display().to_string()),
+            _ => field(&[name]).map_err(|missing| format!("{missing} or \"source\"")),
+        })?,
+        (own, _) => own?,
+    };
+    Ok(Example { number, source, request: field(REQUEST_FIELDS)?, code: field(CODE_FIELDS)? })
+}
+
+fn fill<E>(
+    pattern: &str,
+    value: impl Fn(&str) -> std::result::Result<String, E>,
+) -> std::result::Result<String, E> {
+    let (mut filled, mut rest) = (String::new(), pattern);
+    while let Some((before, (name, after))) =
+        rest.split_once('{').and_then(|(before, open)| Some((before, open.split_once('}')?)))
+    {
+        filled += before;
+        filled += &value(name)?;
+        rest = after;
+    }
+    Ok(filled + rest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(contents: &str) -> (Result<Examples>, String) {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("examples.json");
+        std::fs::write(&file, contents).unwrap();
+        (
+            Examples::read(&file, Some("sql:{folder}/{db_id}.db")),
+            folder.path().display().to_string(),
+        )
+    }
+
+    #[test]
+    fn every_layout_gives_the_same_example() {
+        for contents in [
+            r#"{"db_id": "zoo", "request": "All cats", "code": "SELECT 1"}"#,
+            "\u{feff}{\"db_id\": \"zoo\", \"question\": \"All cats\", \"query\": \"SELECT 1\"}\r\n\r\n",
+            r#" [{"db_id": "zoo", "question": "All cats", "query": "SELECT 1", "sql": {"from": []}}]"#,
+            r#"[{"db_id": "zoo", "question": "All cats", "SQL": "SELECT 1", "evidence": ""}]"#,
+            r#"[{"db_id": "zoo", "SpiderQuestion": "x", "SpiderSynQuestion": "All cats", "query": "SELECT 1"}]"#,
+        ] {
+            let (examples, folder) = read(contents);
+            let (source, request, code) =
+                (format!("sql:{folder}/zoo.db"), "All cats".into(), "SELECT 1".into());
+            assert_eq!(examples.unwrap().usable, [Example { number: 1, source, request, code }]);
+        }
+    }
+
+    #[test]
+    fn bad_lines_are_numbered_and_hide_nothing() {
+        let lines = [
+            "{oops",
+            "",
+            r#"{"source": "sql:a.db", "request": "x"}"#,
+            r#"{"request": "x", "code": "y"}"#,
+            r#"{"source": "sql:a.db", "request": "x", "code": "y"}"#,
+        ];
+        let examples = read(&lines.join("\n")).0.unwrap();
+        assert_eq!((examples.usable[0].number, &*examples.usable[0].source), (5, "sql:a.db"));
+        let skipped: Vec<_> =
+            examples.skipped.iter().map(|line| (line.number, &line.reason[..14])).collect();
+        assert_eq!(skipped, [(1, "it is not JSON"), (3, "it has no text"), (4, "it has no text")]);
+    }
+
+    #[test]
+    fn a_file_with_nothing_usable_says_why() {
+        let error = read(r#"{"db_id": "zoo", "code": "y"}"#).0.unwrap_err().to_string();
+        assert!(error.ends_with(r#"for example 1, it has no text in "request""#), "{error}");
+    }
+}

@@ -1,0 +1,82 @@
+//! The checkpoint that a killed run resumes from.
+//!
+//! It is a safetensors file with each parameter and its two moments in f32. Its metadata holds the
+//! format version, the step, and a fingerprint of the settings and data that led there.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use burn::optim::{AdamWState, AdaptiveMomentumState};
+use burn::tensor::Tensor;
+use namebound_model::Values;
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+
+use crate::optimizer::State;
+use crate::{Error, Result, write_atomically};
+
+const FORMAT: &str = "1";
+const MOMENTS: [&str; 2] = ["first_moment/", "second_moment/"];
+
+pub(crate) fn save(path: &Path, state: &State, fingerprint: &str) -> Result<()> {
+    let mut tensors: BTreeMap<String, Tensor<2>> = state.parameters.clone();
+    for (name, AdamWState { momentum }) in &state.moments {
+        tensors.insert(format!("{}{name}", MOMENTS[0]), momentum.moment_1.clone());
+        tensors.insert(format!("{}{name}", MOMENTS[1]), momentum.moment_2.clone());
+    }
+    let mut stored = Vec::new();
+    for (name, tensor) in tensors {
+        let Values { shape, data } = pollster::block_on(Values::read(tensor))?;
+        stored.push((name, shape, Vec::from_iter(data.into_iter().flat_map(f32::to_le_bytes))));
+    }
+    let views = stored.iter().map(|(name, shape, bytes)| {
+        (
+            name,
+            TensorView::new(Dtype::F32, shape.to_vec(), bytes).expect("the bytes fill the shape"),
+        )
+    });
+    let step = state.step.to_string();
+    let metadata = [("format", FORMAT), ("step", &step), ("fingerprint", fingerprint)];
+    let metadata = HashMap::from(metadata.map(|(key, value)| (key.to_owned(), value.to_owned())));
+    write_atomically(
+        path,
+        &safetensors::serialize(views, Some(metadata)).expect("the tensors are well formed"),
+    )
+}
+
+/// The saved state, which has the same parameters as `fresh`.
+pub(crate) fn load(path: &Path, fresh: &State, fingerprint: &str) -> Result<State> {
+    let refuse =
+        |cause: &str| Error::content(path, format!("{cause}; delete it to train from the start"));
+    let damaged = || refuse("the checkpoint is damaged");
+    let bytes = std::fs::read(path).map_err(Error::file(path))?;
+    let (_, header) = SafeTensors::read_metadata(&bytes).map_err(|_| damaged())?;
+    let entry =
+        |key| header.metadata().as_ref().and_then(|entries| entries.get(key)).ok_or_else(damaged);
+    if entry("format")? != FORMAT {
+        return Err(refuse("the checkpoint comes from a later release"));
+    }
+    if entry("fingerprint")? != fingerprint {
+        return Err(refuse("the checkpoint belongs to a run with other settings or data"));
+    }
+    let step = entry("step")?.parse().map_err(|_| damaged())?;
+    let file = SafeTensors::deserialize(&bytes).map_err(|_| damaged())?;
+    let mut state = State { step, parameters: BTreeMap::new(), moments: BTreeMap::new() };
+    for (name, like) in &fresh.parameters {
+        let read = |prefix: &str| {
+            let view = file.tensor(&format!("{prefix}{name}")).ok();
+            let view =
+                view.filter(|view| view.dtype() == Dtype::F32 && view.shape() == like.dims())?;
+            let data =
+                view.data().as_chunks().0.iter().map(|&raw| f32::from_le_bytes(raw)).collect();
+            Some(Values { shape: like.dims(), data }.into_tensor(&like.device()))
+        };
+        state.parameters.insert(name.clone(), read("").ok_or_else(damaged)?);
+        if let [Some(moment_1), Some(moment_2)] = MOMENTS.map(read) {
+            let momentum =
+                AdaptiveMomentumState { time: step, moment_1, moment_2, max_moment_2: None };
+            state.moments.insert(name.clone(), AdamWState { momentum });
+        }
+    }
+    Ok(state)
+}
