@@ -54,7 +54,7 @@ pub(super) fn load(path: &Path, id: &str) -> Result<Loaded> {
             warnings.push(format!("table {name:?} was left out: {}", failure::reason(&error)));
         }
     }
-    Ok(Loaded { connection, warnings })
+    Ok(Loaded { connection, added_keys: Vec::new(), warnings })
 }
 
 fn find(path: &Path, id: &str) -> Result<Schema> {

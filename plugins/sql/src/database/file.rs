@@ -4,7 +4,7 @@
 //! locks that the rest of this process holds there.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use namebound_entity::{Error, ErrorKind, Result};
@@ -13,19 +13,38 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::failure;
 
+const HEADER_BYTES: u64 = 100;
+
 /// How long to wait for a writer to finish.
 const LOCK_WAIT: Duration = Duration::from_secs(1);
 
 const LOCKLESS_VFS: &str = if cfg!(windows) { "vfs=win32-none" } else { "vfs=unix-none" };
 
-pub(super) fn check_exists(path: &Path) -> Result<()> {
+/// The canonical path of a SQLite database, or `None` for a file without SQLite's header.
+pub(super) fn find(path: &Path) -> Result<Option<PathBuf>> {
     let metadata = path.metadata().map_err(|error| failure::of_io(path, &error))?;
     if metadata.is_dir() {
         let message =
             format!("{} is a folder; name a SQLite file or a SQL script in it", path.display());
         return Err(Error::new(ErrorKind::Invalid, message));
     }
-    Ok(())
+    if !metadata.is_file() || metadata.len() < HEADER_BYTES {
+        return Ok(None);
+    }
+    let canonical = path.canonicalize().map_err(|error| failure::of_io(path, &error))?;
+    let probe = open(&canonical, "immutable=1")
+        .map_err(|error| failure::of_sqlite(&path.to_string_lossy(), &error))?;
+    if is_cut_short(&probe, metadata.len()).unwrap_or(false) {
+        return Err(failure::damaged(&path.to_string_lossy(), "its last page is cut short"));
+    }
+    Ok((header_fault(&probe) != Some(ErrorCode::NotADatabase)).then_some(canonical))
+}
+
+/// SQLite notices whole pages that are missing, but fills a part of one with zeros.
+fn is_cut_short(connection: &Connection, file_size: u64) -> rusqlite::Result<bool> {
+    let read = |name| connection.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
+    let (pages, page_size) = (u64::from(read("page_count")?), u64::from(read("page_size")?));
+    Ok(!file_size.is_multiple_of(page_size) && file_size < pages * page_size)
 }
 
 /// Connects and reads the schema. `path` is canonical, because a log lies beside the real file.

@@ -3,6 +3,10 @@
 mod benchmark;
 mod failure;
 mod file;
+mod guard;
+mod keys;
+mod query;
+mod script;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -10,11 +14,16 @@ use std::sync::{Mutex, PoisonError};
 use namebound_entity::Result;
 use rusqlite::Connection;
 
+pub(crate) use failure::{is_fatal, reason};
+pub(crate) use keys::{AddedKey, ForeignKey, Key};
+pub use query::{Rows, RunLimits, Value};
+
 /// A database that can be read and never changed.
 #[derive(Debug)]
 pub struct Database {
     location: String,
     store: Store,
+    added_keys: Vec<AddedKey>,
     warnings: Vec<String>,
 }
 
@@ -28,6 +37,7 @@ enum Store {
 /// A database that was built in memory, with what could not be built.
 struct Loaded {
     connection: Connection,
+    added_keys: Vec<AddedKey>,
     warnings: Vec<String>,
 }
 
@@ -40,9 +50,11 @@ impl Database {
             return Ok(Self::in_memory(location, benchmark::load(path, id)?));
         }
         let path = Path::new(location);
-        file::check_exists(path)?;
-        let store = Store::File(path.canonicalize().map_err(|e| failure::of_io(path, &e))?);
-        let database = Self { location: location.into(), store, warnings: Vec::new() };
+        let Some(path) = file::find(path)? else {
+            return Ok(Self::in_memory(location, script::load(path)?));
+        };
+        let (store, added_keys, warnings) = (Store::File(path), Vec::new(), Vec::new());
+        let database = Self { location: location.into(), store, added_keys, warnings };
         database.with_connection(|_| Ok(()))?;
         Ok(database)
     }
@@ -53,12 +65,17 @@ impl Database {
     }
 
     fn in_memory(location: &str, loaded: Loaded) -> Self {
-        let store = Store::Memory(Mutex::new(loaded.connection));
-        Self { location: location.into(), store, warnings: loaded.warnings }
+        let Loaded { connection, added_keys, warnings } = loaded;
+        let store = Store::Memory(Mutex::new(connection));
+        Self { location: location.into(), store, added_keys, warnings }
     }
 
     pub(crate) fn location(&self) -> &str {
         &self.location
+    }
+
+    pub(crate) fn added_keys(&self) -> &[AddedKey] {
+        &self.added_keys
     }
 
     /// Lends a connection. `work` must remove any hook that it sets.
@@ -75,8 +92,6 @@ impl Database {
         outcome.map_err(|error| failure::of_sqlite(&self.location, &error))
     }
 }
-
-pub(crate) use failure::{is_fatal, reason};
 
 /// A name in double quotes, safe to put in a statement.
 pub(crate) fn quoted(name: &str) -> String {

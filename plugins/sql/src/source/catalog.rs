@@ -2,8 +2,9 @@
 
 use namebound_entity::{Catalog, Entity, EntityId, Link, name_words};
 
-use super::tables::{Column, ForeignKey, Table};
+use super::tables::{Column, Table};
 use super::types;
+use crate::database::ForeignKey;
 use crate::schema;
 
 /// How many stored values a description shows, and the longest that it shows.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rusqlite::{Connection, Result, Row};
 
 use super::sample::Sample;
-use crate::database::{is_fatal, reason};
+use crate::database::{AddedKey, ForeignKey, Key, is_fatal, reason};
 
 /// A table or a view.
 pub(super) struct Table {
@@ -21,14 +21,6 @@ pub(super) struct Column {
     /// Its place in the primary key, from 1.
     pub key_position: Option<u32>,
     pub sample: Sample,
-}
-
-/// A key as it was declared. Its names may differ in case from the real ones, or name nothing.
-pub(super) struct ForeignKey {
-    pub columns: Vec<String>,
-    pub target_table: String,
-    /// Empty where the key refers to the primary key without naming it.
-    pub target_columns: Vec<String>,
 }
 
 /// The user's tables and views in the order of their creation, without values.
@@ -53,6 +45,24 @@ pub(super) fn read(connection: &Connection, warnings: &mut Vec<String>) -> Resul
         }
     }
     Ok(tables)
+}
+
+/// Adds a key that SQLite could not hold, unless its table has since been dropped.
+pub(super) fn add_key(tables: &mut [Table], added: &AddedKey) {
+    let Some(table) = tables.iter_mut().find(|it| it.name.eq_ignore_ascii_case(&added.table))
+    else {
+        return;
+    };
+    match &added.key {
+        Key::Foreign(key) => table.foreign_keys.push(key.clone()),
+        Key::Primary(names) => {
+            for column in &mut table.columns {
+                let mut places = names.iter().zip(1..);
+                let place = places.find(|(name, _)| name.eq_ignore_ascii_case(&column.name));
+                column.key_position = place.map(|(_, position)| position);
+            }
+        }
+    }
 }
 
 /// The tables in which a virtual table, such as a full-text index, keeps its data.

@@ -1,0 +1,121 @@
+//! Scores a predicted query by running it, as Spider's execution accuracy does.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use crate::{Database, Value};
+
+/// The steps of SQLite's virtual machine after which a query counts as failed.
+const STEPS: u32 = 100_000_000;
+/// The placings of a column that are tried before two results count as different.
+const PLACINGS: usize = 10_000;
+
+/// Whether `sql` is one query whose every name exists. Text in double quotes must be a name.
+pub fn compiles(database: &Database, sql: &str) -> bool {
+    database.accepts(sql)
+}
+
+/// Whether two queries give the same result. If either fails, they do not.
+///
+/// The order of columns is ignored, and that of rows counts only if `gold` has `ORDER BY`.
+/// `1` equals `1.0`. Unless `keep_distinct` is set, `DISTINCT` is removed from both. Double quotes
+/// may hold text here, as in Spider's queries, so test names with [`compiles`].
+pub fn same_result(database: &Database, gold: &str, predicted: &str, keep_distinct: bool) -> bool {
+    static ORDER_BY: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\border\s+by\b"));
+    let run = |sql: &str, rows| {
+        let sql = if keep_distinct { sql.into() } else { without_distinct(sql) };
+        database.query_within_steps(&sql, STEPS, rows)
+    };
+    let Some(wanted) = run(gold, usize::MAX) else { return false };
+    let Some(got) = run(predicted, wanted.rows.len()) else { return false };
+    if got.truncated || got.rows.len() != wanted.rows.len() {
+        return false;
+    }
+    let mut comparison = Comparison {
+        wanted: &wanted.rows,
+        got: &got.rows,
+        is_ordered: ORDER_BY.is_match(gold),
+        placings_left: PLACINGS,
+    };
+    wanted.rows.is_empty()
+        || (wanted.columns.len() == got.columns.len() && comparison.completes(&mut Vec::new()))
+}
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is a valid constant")
+}
+
+/// Leaves the word alone in quotes and in `IS DISTINCT FROM`.
+fn without_distinct(sql: &str) -> Cow<'_, str> {
+    static DISTINCT: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r#"(?i)('[^']*'|"[^"]*"|`[^`]*`|\bdistinct\s+from\b)|\bdistinct\b"#)
+    });
+    DISTINCT.replace_all(sql, |found: &Captures| {
+        found.get(1).map_or("", |kept| kept.as_str()).to_owned()
+    })
+}
+
+/// A search for an order of `got`'s columns that makes it `wanted`. Both have one shape, and rows.
+struct Comparison<'a> {
+    wanted: &'a [Vec<Value>],
+    got: &'a [Vec<Value>],
+    is_ordered: bool,
+    placings_left: usize,
+}
+
+impl<'a> Comparison<'a> {
+    /// Whether `order`, whose columns agree with the first of `wanted`, extends to all of them.
+    fn completes(&mut self, order: &mut Vec<usize>) -> bool {
+        let width = self.wanted[0].len();
+        if order.len() == width {
+            return true;
+        }
+        let wanted = self.project(self.wanted, &Vec::from_iter(0..=order.len()));
+        for column in 0..width {
+            if order.contains(&column) || self.placings_left == 0 {
+                continue;
+            }
+            self.placings_left -= 1;
+            order.push(column);
+            if self.project(self.got, order) == wanted && self.completes(order) {
+                return true;
+            }
+            order.pop();
+        }
+        false
+    }
+
+    fn project(&self, rows: &'a [Vec<Value>], columns: &[usize]) -> Vec<Vec<Cell<'a>>> {
+        let cells = |row: &'a Vec<Value>| columns.iter().map(|&at| Cell::of(&row[at])).collect();
+        let mut projected: Vec<Vec<Cell>> = rows.iter().map(cells).collect();
+        if !self.is_ordered {
+            projected.sort_unstable();
+        }
+        projected
+    }
+}
+
+/// A value that can be sorted, and in which equal numbers are equal.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Cell<'a> {
+    Null,
+    Whole(i128),
+    OtherNumber(u64),
+    Text(&'a str),
+    Blob(&'a [u8]),
+}
+
+impl<'a> Cell<'a> {
+    fn of(value: &'a Value) -> Self {
+        match *value {
+            Value::Null => Self::Null,
+            Value::Integer(number) => Self::Whole(number.into()),
+            Value::Real(number) if number as i128 as f64 == number => Self::Whole(number as i128),
+            Value::Real(number) => Self::OtherNumber(number.to_bits()),
+            Value::Text(ref text) => Self::Text(text),
+            Value::Blob(ref bytes) => Self::Blob(bytes),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The SQL source, on real files.
+
+mod catalog;
+mod files;
+mod lookup;
+mod query;
+mod score;
+mod scripts;
+
+use std::path::{Path, PathBuf};
+
+use namebound_entity::{Catalog, Entity, EntitySource, Options, Plugin, Result};
+use namebound_sql::{Database, SqlPlugin};
+use tempfile::TempDir;
+
+/// A folder of files that lasts as long as a test.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn file(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        std::fs::write(self.path(name), content).unwrap();
+        self.path(name)
+    }
+
+    fn sqlite(&self, name: &str, sql: &str) -> PathBuf {
+        let connection = rusqlite::Connection::open(self.path(name)).unwrap();
+        connection.execute_batch("PRAGMA synchronous = off; PRAGMA foreign_keys = off").unwrap();
+        connection.execute_batch(sql).unwrap();
+        self.path(name)
+    }
+
+    /// Every file's name and content.
+    fn contents(&self) -> Vec<(PathBuf, Vec<u8>)> {
+        let paths = self.0.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let mut files: Vec<_> = paths.map(|it| (it.clone(), std::fs::read(it).unwrap())).collect();
+        files.sort();
+        files
+    }
+}
+
+fn open(path: impl AsRef<Path>) -> Result<Box<dyn EntitySource>> {
+    SqlPlugin.open(path.as_ref().to_str().unwrap(), &Options::new())
+}
+
+fn database(path: &Path) -> Database {
+    Database::open(path.to_str().unwrap()).unwrap()
+}
+
+fn catalog_of(path: impl AsRef<Path>) -> Catalog {
+    let catalog = open(path).unwrap().catalog().clone();
+    catalog.validate().unwrap();
+    catalog
+}
+
+fn script_catalog(script: impl AsRef<[u8]>) -> Catalog {
+    catalog_of(Folder::new().file("schema.sql", script))
+}
+
+fn names(catalog: &Catalog) -> Vec<String> {
+    (0..catalog.entities.len()).map(|id| catalog.qualified_name(id)).collect()
+}
+
+fn entity<'a>(catalog: &'a Catalog, name: &str) -> &'a Entity {
+    &catalog.entities[names(catalog).iter().position(|it| it == name).expect(name)]
+}
+
+/// Each link, as `from > to`.
+fn links(catalog: &Catalog) -> Vec<String> {
+    let names = names(catalog);
+    let pairs = (catalog.entities.iter().zip(&names))
+        .flat_map(|(entity, name)| entity.links.iter().map(move |link| (name, link.target)));
+    pairs.map(|(from, to)| format!("{from} > {}", names[to])).collect()
+}

@@ -1,0 +1,50 @@
+use namebound_sql::{Database, compiles, same_result};
+
+use crate::{Folder, database};
+
+fn pets() -> Database {
+    let sql = "CREATE TABLE pet (id INT, kind TEXT);
+               INSERT INTO pet VALUES (1, 'cat'), (2, 'cat'), (3, 'distinct')";
+    database(&Folder::new().file("pets.sql", sql))
+}
+
+#[test]
+fn results_are_compared_by_value() {
+    let pets = pets();
+    for (gold, predicted, expected) in [
+        ("SELECT id, kind FROM pet", "SELECT kind, id FROM pet ORDER BY id DESC", true),
+        ("SELECT id FROM pet ORDER BY id", "SELECT id FROM pet ORDER BY id DESC", false),
+        (r#"SELECT id FROM pet WHERE kind = "cat""#, "VALUES (2.0), (1.0)", true),
+        ("SELECT id FROM pet WHERE kind = 'distinct'", "SELECT 3", true),
+        ("SELECT id FROM pet WHERE kind IS DISTINCT FROM 'cat'", "SELECT 3", true),
+        ("SELECT 1 WHERE 0", "SELECT 1, 2 WHERE 0", true),
+        ("VALUES (1, 2), (2, 3), (3, 1)", "VALUES (2, 1), (3, 2), (1, 3)", true),
+        ("VALUES (1, 1), (2, 2)", "VALUES (1, 2), (2, 1)", false),
+        ("VALUES (1), (1), (2)", "VALUES (1), (2), (2)", false),
+        ("SELECT 1, 1", "SELECT 1, 2", false),
+        ("SELECT 1", "SELECT 1, 1", false),
+        ("SELECT 1", "SELECT '1'", false),
+        ("SELECT 1", "SELECT 1.5", false),
+        ("SELECT 1", "VALUES (1), (1)", false),
+        ("SELECT 1 WHERE 0", "", false),
+        ("SELECT nope", "SELECT nope", false),
+    ] {
+        assert_eq!(same_result(&pets, gold, predicted, false), expected, "{gold} | {predicted}");
+    }
+}
+
+#[test]
+fn distinct_counts_only_on_request() {
+    let (gold, predicted) = ("SELECT count(DISTINCT kind) FROM pet", "SELECT count(kind) FROM pet");
+    assert!(same_result(&pets(), gold, predicted, false));
+    assert!(!same_result(&pets(), gold, predicted, true));
+}
+
+#[test]
+fn compiling_needs_every_name_to_exist() {
+    let pets = pets();
+    assert!(compiles(&pets, r#"SELECT "kind" FROM pet;"#));
+    for sql in [r#"SELECT "weight" FROM pet"#, "SELECT id FROM pets", "DROP TABLE pet", ""] {
+        assert!(!compiles(&pets, sql), "{sql}");
+    }
+}

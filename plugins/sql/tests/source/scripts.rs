@@ -1,0 +1,147 @@
+use std::path::Path;
+
+use namebound_sql::{RunLimits, schema};
+
+use crate::{Folder, catalog_of, database, entity, links, names, script_catalog};
+
+#[test]
+fn the_sample_shop_is_whole_and_consistent() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/shop.sql");
+    let catalog = catalog_of(&path);
+    assert!(catalog.warnings.is_empty());
+    assert_eq!(links(&catalog).len(), 3);
+    let shop = database(&path);
+    for fault in [
+        "SELECT id FROM orders WHERE amount IS NOT (SELECT sum(quantity * price)
+         FROM order_items JOIN products ON products.id = product_id WHERE order_id = orders.id)",
+        "SELECT 1 FROM orders LEFT JOIN customers ON customers.id = customer_id
+         WHERE signup_date IS NULL OR order_date < signup_date",
+        "SELECT 1 FROM (SELECT sum(amount) AS spent FROM orders GROUP BY customer_id)
+         GROUP BY spent HAVING count(*) > 1",
+    ] {
+        assert!(shop.query(fault, &RunLimits::default()).unwrap().rows.is_empty(), "{fault}");
+    }
+}
+
+#[test]
+fn a_script_gives_the_catalog_of_the_database_that_it_builds() {
+    let sql = "PRAGMA foreign_keys = off; BEGIN;
+        CREATE TABLE pet (id INTEGER PRIMARY KEY AUTOINCREMENT, owner REFERENCES person, old);
+        INSERT INTO pet VALUES (1, 7, 0);
+        CREATE TABLE people (id INT PRIMARY KEY, name TEXT); -- it's late; go
+        ALTER TABLE people RENAME TO person;
+        ALTER TABLE pet ADD COLUMN kind TEXT NOT NULL DEFAULT 'cat;dog' CHECK (kind != '');
+        ALTER TABLE pet DROP COLUMN old;
+        CREATE UNIQUE INDEX by_name ON person (name);
+        CREATE TRIGGER adopt AFTER INSERT ON person BEGIN
+            INSERT INTO pet (owner, kind) VALUES (new.id, 'eel');
+        END;
+        INSERT INTO person VALUES (7, 'O''Hara');
+        CREATE VIEW kinds AS SELECT kind FROM pet;
+        CREATE VIRTUAL TABLE notes USING fts5(body); INSERT INTO notes VALUES ('hi');
+        CREATE VIRTUAL TABLE boxes USING rtree(id, low, high);
+        COMMIT; VACUUM; ANALYZE";
+    let from_script = script_catalog(sql);
+    assert_eq!(from_script.warnings, [""; 0]);
+    assert_eq!(entity(&from_script, "kinds.kind").values, ["cat;dog", "eel"]);
+    assert_eq!(from_script, catalog_of(Folder::new().sqlite("a.db", &sql.replace("VACUUM;", ""))));
+}
+
+#[test]
+fn a_bad_statement_costs_only_itself() {
+    for bad in [
+        "CREATE TABLE b (x,, y);",
+        "CREATE TABLE b (x INT,",
+        "CREATE TABLE \"b (x);",
+        "INSERT INTO a VALUES ('O'Hara');",
+        "INSERT INTO nowhere VALUES ('\nDROP TABLE a;');",
+        "INSERT OR ROLLBACK INTO a VALUES (NULL);",
+        "ALTER TABLE nowhere ADD FOREIGN KEY (x) REFERENCES a (x);",
+        "ROLLBACK;",
+        "and so on",
+    ] {
+        let catalog = script_catalog(format!(
+            "BEGIN; CREATE TABLE a (x NOT NULL);\n\n{bad}\nCREATE TABLE c (x);\nINSERT INTO c VALUES ('v');"
+        ));
+        assert_eq!(names(&catalog), ["a", "a.x", "c", "c.x"], "{bad}");
+        assert_eq!(entity(&catalog, "c.x").values, ["v"], "{bad}");
+        assert_eq!(catalog.warnings.len(), 1, "{:?}", catalog.warnings);
+        assert!(catalog.warnings[0].contains("line 3"), "{:?}", catalog.warnings);
+    }
+}
+
+#[test]
+fn many_bad_statements_are_counted() {
+    let catalog = script_catalog(format!("CREATE TABLE a (x);{}", "oops;".repeat(50)));
+    assert_eq!(catalog.warnings.len(), 21);
+    assert!(catalog.warnings[20].starts_with("30 more"));
+}
+
+#[test]
+fn a_script_reaches_nothing_outside() {
+    let folder = Folder::new();
+    let other = folder.sqlite("other.db", "CREATE TABLE secret AS SELECT 'x' AS x");
+    let (other, new) = (other.display(), folder.path("new.db").display().to_string());
+    let script = format!(
+        "CREATE TABLE a (x); ATTACH '{other}' AS o; INSERT INTO a SELECT x FROM o.secret;
+         ATTACH '{new}' AS n; VACUUM INTO '{new}'; INSERT INTO a SELECT load_extension('{new}');
+         PRAGMA writable_schema = on; DELETE FROM sqlite_schema;"
+    );
+    let path = folder.file("a.sql", script);
+    let before = folder.contents();
+    let catalog = catalog_of(path);
+    assert_eq!(names(&catalog), ["a", "a.x"]);
+    assert!(entity(&catalog, "a.x").values.is_empty());
+    assert_eq!(catalog.warnings.len(), 6, "{:?}", catalog.warnings);
+    assert!(folder.contents() == before);
+}
+
+#[test]
+fn encodings_and_line_ends_change_nothing() {
+    let sql = "-- towns\nCREATE TABLE t (town TEXT)\nINSERT INTO t VALUES ('Łódź')\nGO\n";
+    let expected = script_catalog(sql);
+    assert_eq!(entity(&expected, "t.town").values, ["Łódź"]);
+    let marked = format!("\u{feff}{sql}");
+    let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(script_catalog(utf16), expected);
+    for variant in [marked, sql.replace('\n', "\r\n"), sql.replace('\n', "\r")] {
+        assert_eq!(script_catalog(&variant), expected, "{variant:?}");
+    }
+    let latin1 = script_catalog(b"CREATE TABLE t (town); INSERT INTO t VALUES ('K\xf6ln')");
+    assert!(latin1.warnings[0].contains("UTF-8"));
+}
+
+#[test]
+fn keys_added_later_and_other_systems_clauses_are_understood() {
+    let catalog = script_catalog(
+        "CREATE TABLE public.team (id integer NOT NULL, made timestamp DEFAULT now());
+         CREATE TABLE `member` (`id` int NOT NULL AUTO_INCREMENT, team_id int,
+             role varchar(9) DEFAULT 'guest', PRIMARY KEY (`id`), KEY by_team (team_id)) ENGINE=InnoDB;
+         CREATE FUNCTION f() RETURNS void AS $$ BEGIN
+         CREATE TABLE ghost(x int); END $$ LANGUAGE plpgsql;
+         ALTER TABLE ONLY public.team ADD CONSTRAINT pk PRIMARY KEY (id);
+         ALTER TABLE member ADD FOREIGN KEY (team_id) REFERENCES public.team;
+         INSERT INTO member (team_id) VALUES (1);",
+    );
+    let expected =
+        ["team", "team.id", "team.made", "member", "member.id", "member.team_id", "member.role"];
+    assert_eq!(names(&catalog), expected);
+    assert_eq!(links(&catalog), ["member.team_id > team.id"]);
+    assert_eq!(entity(&catalog, "team.id").tags, [schema::NUMBER, schema::PRIMARY_KEY]);
+    assert_eq!(entity(&catalog, "member.role").values, ["guest"]);
+    assert_eq!(entity(&catalog, "member.id").values, ["1"]);
+    assert_eq!(catalog.warnings.len(), 1, "{:?}", catalog.warnings);
+}
+
+#[test]
+fn other_systems_counters_number_the_rows() {
+    for key in
+        ["SERIAL", "INT AUTO_INCREMENT", "INT IDENTITY(1,1)", "INT GENERATED ALWAYS AS IDENTITY"]
+    {
+        let catalog = script_catalog(format!(
+            "CREATE TABLE t (id {key} PRIMARY KEY, serial TEXT); INSERT INTO t (serial) VALUES ('07')"
+        ));
+        assert_eq!(entity(&catalog, "t.id").values, ["1"], "{key}");
+        assert_eq!(entity(&catalog, "t.serial").values, ["07"], "{key}");
+    }
+}
