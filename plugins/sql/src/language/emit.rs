@@ -174,6 +174,10 @@ impl Emitter {
         match (keyword, operands) {
             (Kw::In, [Expr::Subquery(query)]) => self.subquery(keyword, query),
             (Kw::In, _) => self.enclosed(keyword, operands),
+            (Kw::Between, [low, high]) if share_a_word(low, high) => {
+                self.push(keyword);
+                self.expr(low);
+            }
             (Kw::Between, [low, high]) => {
                 self.push(keyword);
                 self.expr(low);
@@ -211,6 +215,12 @@ impl Emitter {
             }
         }
     }
+}
+
+/// Whether two numbers are the ends of one word, such as `1985-1990`.
+fn share_a_word(low: &Expr, high: &Expr) -> bool {
+    matches!((low, high), (Expr::Literal(Literal::Number(one, low)), Expr::Literal(Literal::Number(other, high)))
+    if one == other && low != high)
 }
 
 /// Whether `NOT` stands between the subject and this test, as in `a NOT IN (…)`.

@@ -129,13 +129,15 @@ fn cheapest_path<'a>(
     None
 }
 
-/// The last resort: a column of the same name in a joined table.
+/// The last resort: a column of the same name in a joined table, an identifier if there is one.
 fn shared_column(tables: &Tables, joins: &[Join], table: EntityId) -> Option<Key> {
-    tables.columns_of(table).iter().find_map(|&column| {
-        let name = &tables[column].name;
-        let twin = joins.iter().find_map(|join| tables.column_named(join.table, name))?;
-        // Every table has these, and they mean something else in each.
-        let generic = ["id", "name"].iter().any(|generic| name.eq_ignore_ascii_case(generic));
-        (!generic).then(|| Key::single(tables, column, twin, true))
-    })
+    let shared = tables.columns_of(table).iter().filter_map(|&column| {
+        let twin =
+            joins.iter().find_map(|join| tables.column_named(join.table, &tables[column].name))?;
+        let name = tables[column].name.to_lowercase();
+        // Most tables have these, and they mean something else in each.
+        let is_generic = name == "id" || name.ends_with("name");
+        (!is_generic).then_some((!name.ends_with("id"), column, twin))
+    });
+    shared.min().map(|(_, column, twin)| Key::single(tables, column, twin, true))
 }

@@ -4,6 +4,7 @@ use namebound_entity::Request;
 
 use super::date;
 use super::keyword::Kw;
+use super::tree::Literal;
 
 const UNITS: [&str; 21] = [
     "zero",
@@ -81,6 +82,14 @@ pub fn scale(value: &str, request: &Request, at: usize) -> Option<String> {
     // Parsing rounds once, where multiplying would make 1.1 million 1100000.0000000002.
     let scaled: f64 = format!("{value}e{power}").parse().ok()?;
     scaled.is_finite().then(|| scaled.to_string())
+}
+
+/// The two ends of a word such as `1985-1990`.
+pub fn span(request: &Request, at: usize) -> Option<[Literal; 2]> {
+    let (low, high) = request.slice(at..at + 1)?.split_once('-')?;
+    let ascends = low.parse::<f64>().ok()? < high.parse().ok()?;
+    let end = |value: &str| Literal::Number(at..at + 1, value.to_owned());
+    (ascends && is_plain(low) && is_plain(high)).then(|| [end(low), end(high)])
 }
 
 /// Whether a number can count rows or days.

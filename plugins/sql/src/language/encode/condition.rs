@@ -70,11 +70,24 @@ impl Encoder<'_> {
             }
         }
         let object = self.object(right, &subject, matches!(op, Kw::Equal | Kw::NotEqual))?;
-        Ok(Expr::apply(op, [subject, object]))
+        // The text "null", where the request does not say so, is a way of writing a missing value.
+        let means_null = object == Expr::constant(Kw::Null)
+            || object == Expr::constant(Kw::Placeholder)
+                && self
+                    .written(right)
+                    .is_some_and(|written| written.text().eq_ignore_ascii_case("null"));
+        Ok(match op {
+            Kw::Equal if means_null => Expr::apply(Kw::IsNull, [subject]),
+            Kw::NotEqual if means_null => Expr::apply(Kw::IsNotNull, [subject]),
+            _ => Expr::apply(op, [subject, object]),
+        })
     }
 
     fn between(&mut self, value: &sql::Expr, low: &sql::Expr, high: &sql::Expr) -> Result<Expr> {
         let subject = self.value(value)?;
+        if let Some([low, high]) = self.find_span(low, high) {
+            return Ok(Expr::apply(Kw::Between, [subject, low, high]));
+        }
         let ends = self.periods(high, Edge::End);
         for (part, start) in self.periods(low, Edge::Start) {
             let Some((_, end)) = ends.iter().find(|(other, _)| *other == part) else { continue };

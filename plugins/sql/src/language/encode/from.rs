@@ -98,6 +98,7 @@ impl Encoder<'_> {
                 let term = self.condition(term)?;
                 match self.join_pair(&term) {
                     Some(pair) => sources.pairs.push(pair),
+                    None if is_a_tautology(&term) => {}
                     None if left || self.spans_tables(&term) => {
                         return Err(unsupported(format_args!("a join on {condition}")));
                     }
@@ -199,6 +200,10 @@ impl Encoder<'_> {
 struct Shape {
     tables: BTreeSet<(EntityId, bool)>,
     pairs: BTreeSet<[EntityId; 2]>,
+}
+
+fn is_a_tautology(term: &Expr) -> bool {
+    matches!(term, Expr::Apply(Kw::Equal, sides) if sides[0] == sides[1])
 }
 
 /// The operands of a chain of ANDs.

@@ -90,6 +90,13 @@ impl Encoder<'_> {
         }
     }
 
+    /// Both ends of a range, if one word gives them.
+    pub(super) fn find_span(&self, low: &sql::Expr, high: &sql::Expr) -> Option<[Expr; 2]> {
+        let word = format!("{}-{}", self.written(low)?.text(), self.written(high)?.text());
+        let at = self.request.words().position(|own| own == word)?;
+        number::span(self.request, at).map(|ends| ends.map(Expr::Literal))
+    }
+
     /// A number of rows or days.
     pub(super) fn count(&mut self, count: u32) -> Literal {
         if count == 1 {

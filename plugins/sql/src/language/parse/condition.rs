@@ -2,6 +2,7 @@
 
 use super::{Parser, Place};
 use crate::language::keyword::{Kw, Role};
+use crate::language::number;
 use crate::language::tree::Expr;
 
 impl Parser<'_> {
@@ -50,9 +51,8 @@ impl Parser<'_> {
         let test = if let Some(pattern) = self.role(Role::Pattern) {
             Expr::apply(pattern, [subject, Expr::Literal(self.text()?)])
         } else if self.eat(Kw::Between) {
-            let low = self.value(place)?;
-            self.expect(Kw::And)?;
-            Expr::apply(Kw::Between, [subject, low, self.value(place)?])
+            let [low, high] = self.bounds(place)?;
+            Expr::apply(Kw::Between, [subject, low, high])
         } else {
             self.expect(Kw::In)?;
             let mut operands = vec![subject];
@@ -60,6 +60,16 @@ impl Parser<'_> {
             Expr::Apply(Kw::In, operands)
         };
         Some(if negated { Expr::apply(Kw::Not, [test]) } else { test })
+    }
+
+    fn bounds(&mut self, place: Place) -> Option<[Expr; 2]> {
+        let request = self.request;
+        if let Some((_, ends)) = self.word(|at| number::span(request, at)) {
+            return Some(ends.map(Expr::Literal));
+        }
+        let low = self.value(place)?;
+        self.expect(Kw::And)?;
+        Some([low, self.value(place)?])
     }
 
     fn members(&mut self, place: Place) -> Option<Vec<Expr>> {
