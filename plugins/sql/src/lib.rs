@@ -7,9 +7,9 @@ pub mod schema;
 mod score;
 mod source;
 
+pub use database::{Database, Rows, RunLimits, Value};
 pub use language::Sql;
 pub use plugin::SqlPlugin;
+pub use score::{compiles, same_result};
 
 namebound_entity::export_plugin!(SqlPlugin, linkable);
-pub use database::{Database, Rows, RunLimits, Value};
-pub use score::{compiles, same_result};

@@ -138,7 +138,7 @@ fn prepare<'a>(connection: &'a Connection, sql: &str) -> rusqlite::Result<Statem
 }
 
 fn fetch(mut statement: Statement, limit: usize) -> rusqlite::Result<Rows> {
-    let columns: Vec<String> = statement.column_names().into_iter().map(String::from).collect();
+    let columns: Vec<String> = statement.column_names().map(String::from).collect();
     let mut cursor = statement.query([])?;
     let (mut rows, mut bytes) = (Vec::new(), 0);
     while let Some(row) = cursor.next()? {

@@ -114,7 +114,8 @@ fn encodings_and_line_ends_change_nothing() {
 #[test]
 fn keys_added_later_and_other_systems_clauses_are_understood() {
     let catalog = script_catalog(
-        "CREATE TABLE public.team (id integer NOT NULL, made timestamp DEFAULT now());
+        "CREATE TABLE old (x); DROP TABLE IF EXISTS old, public.team CASCADE;
+         CREATE TABLE public.team (id integer NOT NULL, made timestamp DEFAULT now());
          CREATE TABLE `member` (`id` int NOT NULL AUTO_INCREMENT, team_id int,
              role varchar(9) DEFAULT 'guest', PRIMARY KEY (`id`), KEY by_team (team_id)) ENGINE=InnoDB;
          CREATE FUNCTION f() RETURNS void AS $$ BEGIN

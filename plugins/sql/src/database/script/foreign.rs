@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use sqlparser::ast::{
     AlterTable, AlterTableOperation, ColumnDef, ColumnOption, CreateTable, DataType, Expr,
-    ForeignKeyConstraint, Ident, ObjectName, Statement, TableConstraint,
+    ForeignKeyConstraint, Ident, ObjectName, ObjectType, Statement, TableConstraint,
 };
 use sqlparser::dialect::{Dialect, GenericDialect, MsSqlDialect, MySqlDialect, PostgreSqlDialect};
 use sqlparser::parser::Parser;
@@ -52,6 +52,16 @@ pub(super) fn rewrite(sql: &str) -> Option<Vec<Step>> {
             let drop = view.or_replace.then(|| format!("DROP VIEW IF EXISTS {name}"));
             let create = format!("CREATE VIEW {name} {list} AS {}", view.query);
             Some(drop.into_iter().chain([create]).map(Step::Execute).collect())
+        }
+        [
+            Statement::Drop {
+                object_type: kind @ (ObjectType::Table | ObjectType::View),
+                names,
+                ..
+            },
+        ] => {
+            let drop = |name| Some(format!("DROP {kind} IF EXISTS {}", quoted(last_name(name)?)));
+            names.iter().map(|name| drop(name).map(Step::Execute)).collect()
         }
         // An index changes no name and no value.
         [Statement::CreateIndex(_)] => Some(Vec::new()),

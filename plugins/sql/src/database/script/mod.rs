@@ -168,7 +168,7 @@ impl Progress {
         }
         let sql = statement.text;
         let is_table = statement.starts_with("create table");
-        let is_ddl = statement.starts_with("create") || statement.starts_with("alter");
+        let is_ddl = ["create", "alter", "drop"].iter().any(|verb| statement.starts_with(verb));
         let rewritten = (is_table && foreign::may_count_rows(sql)).then(|| foreign::rewrite(sql));
         let steps = match rewritten.flatten() {
             Some(steps) => steps,
