@@ -10,8 +10,8 @@ use sqlparser::dialect::SQLiteDialect;
 use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::{Token, Tokenizer};
 
-use super::dialect::quoted;
 use super::tables::Tables;
+use crate::database::quoted;
 
 /// The copy is made on first use, because training never needs it.
 #[derive(Default)]
@@ -60,8 +60,8 @@ fn empty_copy(tables: &Tables) -> rusqlite::Result<Connection> {
         let mut seen = HashSet::new();
         let names = tables.columns_of(table).iter().map(|&column| &tables[column].name);
         let unique = names.filter(|name| seen.insert(name.to_ascii_lowercase()));
-        let columns = unique.map(|name| quoted(name, '"')).collect::<Vec<_>>().join(", ");
-        let name = quoted(&tables[table].name, '"');
+        let columns = unique.map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
+        let name = quoted(&tables[table].name);
         connection.execute_batch(&format!("CREATE TABLE IF NOT EXISTS {name} ({columns})"))?;
     }
     Ok(connection)

@@ -4,30 +4,32 @@ use namebound_entity::Catalog;
 
 use super::keyword::Kw;
 
-/// The words that SQLite, PostgreSQL or MySQL do not take as a bare name.
-const RESERVED: &str = "add all alter analyze and any array as asc autoincrement between both by \
-    case cast check collate column commit constraint create cross current_date current_time \
-    current_timestamp current_user default deferrable delete desc distinct do drop else end escape \
-    except exists false fetch for foreign from full grant group having if in index indexed inner \
-    insert intersect into is isnull join lateral leading left like limit natural not nothing \
-    notnull null offset on only or order outer primary raise references returning right select \
-    set some table then to trailing transaction true union unique update using values when where \
-    window with";
-const RESERVED_IN_POSTGRES: &str = "analyse asymmetric authorization binary collation \
-    concurrently current_catalog current_role current_schema freeze ilike initially localtime \
-    localtimestamp overlaps placing session_user similar symmetric system_user tablesample user \
-    variadic verbose";
-const RESERVED_IN_MYSQL: &str = "before bigint binary blob call cascade change char character \
-    condition continue convert cube cursor database databases dec decimal declare delayed \
-    dense_rank describe div double dual each empty exit explain float force fulltext function \
-    generated grouping groups ignore int integer interval key keys kill lag lead leave linear \
-    lines load localtime lock long loop match mod numeric of option out over partition precision \
-    procedure purge range rank read reads real recursive regexp release rename repeat replace \
-    require restrict return revoke rlike row row_number rows schema separator show signal spatial \
-    specific sql ssl starting stored system trigger undo unlock unsigned usage use varchar \
-    virtual while write xor year_month";
+/// The words that SQLite does not take as a bare name everywhere. The others add to them.
+const RESERVED: &str = "\
+    add all alter analyze and as asc autoincrement between by case cast check collate column \
+    commit constraint create cross current_date current_time current_timestamp default \
+    deferrable delete desc distinct do drop else end escape except exists false for foreign from \
+    full group having if in index indexed inner insert intersect into is isnull join left like \
+    limit natural not nothing notnull null offset on or order outer primary raise references \
+    returning right select set table then to transaction true union unique update using values \
+    when where window with";
+const RESERVED_IN_POSTGRES: &str = "\
+    analyse any array asymmetric authorization binary both collation concurrently \
+    current_catalog current_role current_schema current_user fetch freeze grant ilike initially \
+    lateral leading localtime localtimestamp only overlaps placing session_user similar some \
+    symmetric system_user tablesample trailing user variadic verbose";
+const RESERVED_IN_MYSQL: &str = "\
+    before bigint binary blob both call cascade change char character condition continue convert \
+    cube current_user cursor database databases dec decimal declare delayed dense_rank describe \
+    div double dual each empty exit explain fetch float force fulltext function generated grant \
+    grouping groups ignore int integer interval key keys kill lag lateral lead leading leave \
+    linear lines load localtime lock long loop match mod numeric of option out over partition \
+    precision procedure purge range rank read reads real recursive regexp release rename repeat \
+    replace require restrict return revoke rlike row row_number rows schema separator show \
+    signal spatial specific sql ssl starting stored system trailing trigger undo unlock unsigned \
+    usage use varchar virtual while write xor year_month";
 
-/// The database that a catalog came from. So far it decides only how names are quoted.
+/// The database that a catalog came from. It decides quoting; calls are spelled for SQLite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     Sqlite,
@@ -72,34 +74,46 @@ impl Dialect {
     /// A call of `function` on rendered arguments, of which there are as many as it takes.
     pub fn call(self, function: Kw, arguments: &[String]) -> String {
         let first = arguments.first().map_or("", String::as_str);
-        let part = |format| format!("CAST(strftime('{format}', {first}) AS INTEGER)");
+        // Date functions take `'now'` as it is.
+        let moment = |at: usize| match arguments.get(at).map_or("", String::as_str) {
+            "date('now')" if function != Kw::DaysBetween && function != Kw::Hour => "'now'",
+            "datetime('now')" => "'now'",
+            other => other,
+        };
+        let date = moment(0);
+        let part = |format| format!("CAST(strftime('{format}', {date}) AS INTEGER)");
         match function {
             Kw::Real => format!("CAST({first} AS REAL)"),
             Kw::Integer => format!("CAST({first} AS INTEGER)"),
             Kw::Today => "date('now')".to_owned(),
             Kw::Now => "datetime('now')".to_owned(),
             Kw::Year => part("%Y"),
-            Kw::Quarter => format!("((strftime('%m', {first}) + 2) / 3)"),
+            Kw::Quarter => format!("((strftime('%m', {date}) + 2) / 3)"),
             Kw::Month => part("%m"),
             Kw::Week => part("%W"),
             Kw::Day => part("%d"),
             Kw::Weekday => part("%w"),
             Kw::Hour => part("%H"),
-            Kw::YearMonth => format!("strftime('%Y-%m', {first})"),
-            Kw::Date => format!("date({first})"),
-            Kw::StartOfMonth => format!("date({first}, 'start of month')"),
-            Kw::StartOfYear => format!("date({first}, 'start of year')"),
-            Kw::DaysBetween => format!("julianday({first}) - julianday({})", arguments[1]),
+            Kw::YearMonth => format!("strftime('%Y-%m', {date})"),
+            Kw::Date => format!("date({date})"),
+            Kw::StartOfMonth => format!("date({date}, 'start of month')"),
+            Kw::StartOfYear => format!("date({date}, 'start of year')"),
+            Kw::DaysBetween => format!("julianday({date}) - julianday({})", moment(1)),
             Kw::HoursAgo => format!("datetime('now', '-{first} hours')"),
             Kw::DaysAgo => format!("date('now', '-{first} days')"),
             Kw::WeeksAgo => format!("date('now', '-{} days')", first.parse().unwrap_or(0_u64) * 7),
             Kw::MonthsAgo => format!("date('now', '-{first} months')"),
             Kw::YearsAgo => format!("date('now', '-{first} years')"),
-            Kw::DaysLater => later(first, &arguments[1], "days"),
-            Kw::MonthsLater => later(first, &arguments[1], "months"),
-            Kw::YearsLater => later(first, &arguments[1], "years"),
+            Kw::DaysLater => later(date, &arguments[1], "days"),
+            Kw::MonthsLater => later(date, &arguments[1], "months"),
+            Kw::YearsLater => later(date, &arguments[1], "years"),
             _ => format!("{}{})", function.text(), arguments.join(", ")),
         }
+    }
+
+    /// The first day of the month that was `count` months ago.
+    pub fn start_of_earlier_month(self, count: &str) -> String {
+        format!("date('now', 'start of month', '-{count} months')")
     }
 }
 
@@ -111,6 +125,6 @@ fn later(date: &str, amount: &str, unit: &str) -> String {
 }
 
 /// `text` between two `quote`s, with its own doubled.
-pub fn quoted(text: &str, quote: char) -> String {
+fn quoted(text: &str, quote: char) -> String {
     format!("{quote}{}{quote}", text.replace(quote, &format!("{quote}{quote}")))
 }

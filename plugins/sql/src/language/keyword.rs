@@ -248,6 +248,14 @@ impl Kw {
         self.text().trim_matches('\'')
     }
 
+    /// Whether its value is a day, with no time of day.
+    pub fn gives_a_date(self) -> bool {
+        use Kw::*;
+        matches!(self, Date | Today | StartOfMonth | StartOfYear)
+            || matches!(self, DaysAgo | WeeksAgo | MonthsAgo | YearsAgo)
+            || matches!(self, DaysLater | MonthsLater | YearsLater)
+    }
+
     /// Whether it takes a date apart into a number.
     pub fn is_date_part(self) -> bool {
         use Kw::*;

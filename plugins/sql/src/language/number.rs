@@ -1,5 +1,7 @@
 //! Reads request words as numbers. Whatever it returns is safe to write into SQL unquoted.
 
+use std::ops::Range;
+
 use namebound_entity::Request;
 
 use super::date;
@@ -74,6 +76,12 @@ pub fn read(request: &Request, at: usize, part: Option<Kw>) -> Option<String> {
         .or_else(|| position(&TENS).map(|index| 30 + 10 * index))
         .or_else(|| position(&ORDINALS).map(|index| index + 1));
     value.map(|value| value.to_string()).or_else(|| lookup(&OTHERS, word).map(str::to_owned))
+}
+
+/// The number that a run of words spells, if it is one word or a sign and one word.
+pub fn read_run(request: &Request, words: &Range<usize>, part: Option<Kw>) -> Option<String> {
+    let value = read(request, words.end.checked_sub(1)?, part)?;
+    (words.len() == 1 || words.len() == 2 && value.starts_with('-')).then_some(value)
 }
 
 /// `value` times the word at `at`, if that is a word such as `million`.

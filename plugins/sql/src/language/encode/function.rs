@@ -232,14 +232,9 @@ fn formatted(format: &str) -> Option<Kw> {
 
 /// A part of a moment, without conversions that change nothing.
 fn part(part: Kw, moment: Expr) -> Expr {
-    use Kw::*;
-    let moment = if part == Hour { moment } else { day_of(moment) };
-    let is_a_date = matches!(
-        moment.head(),
-        Some(Today | DaysAgo | WeeksAgo | MonthsAgo | YearsAgo)
-            | Some(StartOfMonth | StartOfYear | DaysLater | MonthsLater | YearsLater)
-    );
-    if part == Date && is_a_date { moment } else { Expr::apply(part, [moment]) }
+    let moment = if part == Kw::Hour { moment } else { day_of(moment) };
+    let is_a_date = moment.head().is_some_and(Kw::gives_a_date);
+    if part == Kw::Date && is_a_date { moment } else { Expr::apply(part, [moment]) }
 }
 
 /// A moment as the operand of something that ignores the time of day.

@@ -4,6 +4,7 @@ use super::Renderer;
 use crate::language::emit::negates_in_place;
 use crate::language::keyword::{Kw, Role};
 use crate::language::tree::{Binding, Expr, Literal};
+use crate::schema;
 
 impl Renderer<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) -> String {
@@ -48,6 +49,9 @@ impl Renderer<'_> {
                 text => format!("-{text}"),
             },
             (_, Role::Aggregate | Role::Function(..) | Role::Clock | Role::Ago, _) => {
+                if let Some(call) = self.earlier_month(keyword, operands) {
+                    return call;
+                }
                 let arguments: Vec<_> = operands.iter().map(|operand| self.expr(operand)).collect();
                 self.tables.dialect.call(keyword, &arguments)
             }
@@ -57,7 +61,7 @@ impl Renderer<'_> {
 
     fn infix(&mut self, left: &Expr, operator: Kw, right: &Expr) -> String {
         let binding = Binding::of(operator);
-        let truncates = operator == Kw::Divide && !is_real(left) && !is_real(right);
+        let truncates = operator == Kw::Divide && !self.is_real(left) && !self.is_real(right);
         let left = if truncates {
             let whole = self.expr(left);
             self.tables.dialect.call(Kw::Real, &[whole])
@@ -85,6 +89,9 @@ impl Renderer<'_> {
 
     fn test(&mut self, test: Kw, not: &str, operands: &[Expr]) -> String {
         let (subject, objects) = (&operands[0], &operands[1..]);
+        let part = self.coarser_part(subject, test, objects);
+        let part = part.map(|part| Expr::apply(part, [subject.clone()]));
+        let subject = part.as_ref().unwrap_or(subject);
         let left = self.expr(subject);
         if let (Role::Pattern, [Expr::Literal(text)]) = (test.role(), objects) {
             return format!("{left} {not}LIKE {}", self.pattern(test, text));
@@ -105,16 +112,21 @@ impl Renderer<'_> {
             _ => format!("{left} {not}{} {}", test.text(), right.join(" AND ")),
         }
     }
-}
 
-/// Whether a value is sure not to be an integer, so that dividing it loses nothing.
-fn is_real(expr: &Expr) -> bool {
-    match expr {
-        Expr::Literal(literal) => literal.number().is_some_and(|value| value.contains('.')),
-        Expr::Apply(Kw::Avg | Kw::Real | Kw::Divide | Kw::PercentOf | Kw::DaysBetween, _) => true,
-        Expr::Apply(Kw::Plus | Kw::Minus | Kw::Times | Kw::Negative, operands) => {
-            operands.iter().any(is_real)
+    /// Whether a value is sure not to be an integer, so that dividing it loses nothing.
+    fn is_real(&self, expr: &Expr) -> bool {
+        use Kw::*;
+        match expr {
+            Expr::Literal(literal) => literal.number().is_some_and(|value| value.contains('.')),
+            Expr::Apply(Avg | Real | Divide | PercentOf | DaysBetween, _) => true,
+            Expr::Apply(Plus | Minus | Times | Negative | Sum | Min | Max, operands) => {
+                operands.iter().any(|operand| self.is_real(operand))
+            }
+            _ => (expr.column())
+                .and_then(|column| self.tables[column].properties.get(schema::DECLARED_TYPE))
+                .is_some_and(|declared| {
+                    ["real", "float", "double"].contains(&&*declared.to_lowercase())
+                }),
         }
-        _ => false,
     }
 }

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use namebound_entity::{Entity, EntityId, Likeness, ValueMatch, name_words};
+use namebound_entity::{Entity, EntityId, Likeness, ValueMatch};
 
 use super::Renderer;
 use crate::language::keyword::{Kw, Role};
 use crate::language::tree::{Expr, Literal};
-use crate::language::{date, number, truth};
+use crate::language::{number, truth};
 use crate::schema;
 
 impl<'a> Renderer<'a> {
@@ -20,13 +20,13 @@ impl<'a> Renderer<'a> {
             Literal::Text(words) => self.text(words, against),
             Literal::Keyword(keyword @ (Kw::True | Kw::False)) => {
                 match column.and_then(|column| stored_truth(column, *keyword == Kw::True)) {
-                    Some(stored) if number::is_plain(stored) => self.number(stored, column),
-                    Some(stored) => dialect.text(stored),
+                    Some(stored) if number::is_plain(&stored) => self.number(&stored, column),
+                    Some(stored) => dialect.text(&stored),
                     None => keyword.text().to_owned(),
                 }
             }
             Literal::Keyword(code) if code.role() == Role::Code => {
-                let stored = column.and_then(|column| stored_code(column, code.code()));
+                let stored = column.and_then(|column| stored_code(column, *code));
                 dialect.text(stored.unwrap_or(code.code()))
             }
             Literal::Keyword(keyword) if keyword.role() != Role::Whole => keyword.text().to_owned(),
@@ -49,11 +49,17 @@ impl<'a> Renderer<'a> {
     fn text(&mut self, words: &Range<usize>, against: Option<(&Expr, Kw)>) -> String {
         let (dialect, typed) = (self.tables.dialect, self.typed(words));
         let Some((subject, test)) = against else { return dialect.text(typed) };
-        if subject.is_numeric() && number::is_plain(typed) {
-            return typed.to_owned();
-        }
+
         let is_equality = matches!(test, Kw::Equal | Kw::NotEqual | Kw::In);
         let stored = subject.column().and_then(|column| self.stored_value(column, words));
+        let column = subject.column().map(|id| &self.tables[id]);
+        // Any text sorts after every number, so `> '1,200'` would match nothing.
+        if (subject.is_numeric() || column.is_some_and(|column| column.has_tag(schema::NUMBER)))
+            && stored.is_none()
+            && let Some(value) = number::read_run(self.request, words, subject.head())
+        {
+            return self.number(&value, column);
+        }
         let text = match stored {
             Some(found) if found.likeness == Likeness::Exact => found.value.clone(),
             // Other punctuation makes another number or date: 1.5 is not 15.
@@ -72,12 +78,16 @@ impl<'a> Renderer<'a> {
         dialect.text(&text)
     }
 
-    fn typed(&self, words: &Range<usize>) -> &'a str {
+    pub(super) fn typed(&self, words: &Range<usize>) -> &'a str {
         self.request.slice(words.clone()).unwrap_or_default()
     }
 
     /// The closest value of `column` that the words stand for.
-    fn stored_value(&self, column: EntityId, words: &Range<usize>) -> Option<&'a ValueMatch> {
+    pub(super) fn stored_value(
+        &self,
+        column: EntityId,
+        words: &Range<usize>,
+    ) -> Option<&'a ValueMatch> {
         let typed = self.typed(words);
         let core = |text: &'a str| text.trim_matches(|c: char| !c.is_alphanumeric());
         let fitting = self.request.values().iter().filter(|found| {
@@ -87,30 +97,6 @@ impl<'a> Renderer<'a> {
                     || !core(typed).is_empty() && core(self.typed(&found.words)) == core(typed))
         });
         fitting.min_by_key(|found| (found.value != typed, found.words != *words, found.likeness))
-    }
-
-    fn is_time(&self, subject: &Expr) -> bool {
-        match subject {
-            Expr::Apply(Kw::Min | Kw::Max, operands) => self.is_time(&operands[0]),
-            Expr::Apply(head, _) => {
-                matches!(head, Kw::Date | Kw::YearMonth | Kw::StartOfMonth | Kw::StartOfYear)
-                    || matches!(head, Kw::DaysLater | Kw::MonthsLater | Kw::YearsLater)
-            }
-            _ => subject.column().map(|id| &self.tables[id]).is_some_and(|column| {
-                column.has_tag(schema::TIME) || name_words(&column.name).iter().any(|w| w == "date")
-            }),
-        }
-    }
-
-    fn date(&mut self, typed: &str) -> String {
-        match &date::readings(typed)[..] {
-            [only] => return only.clone(),
-            [one, other] => self.warn(format!(
-                "{typed:?} could be {one} or {other}, so it was left as typed; write it in that form"
-            )),
-            _ => {}
-        }
-        typed.to_owned()
     }
 
     /// A LIKE pattern in which the user's `%` and `_` are plain text.
@@ -131,15 +117,22 @@ impl<'a> Renderer<'a> {
 }
 
 /// How `column` stores `truth`, or `None` if `TRUE` and `FALSE` will do.
-fn stored_truth(column: &Entity, truth: bool) -> Option<&str> {
+fn stored_truth(column: &Entity, truth: bool) -> Option<String> {
     let is_text = column.has_tag(schema::TEXT) && column.values.is_empty();
-    truth::stored(column, truth).or(is_text.then_some(if truth { "true" } else { "false" }))
+    (truth::stored(column, truth).map(str::to_owned))
+        .or_else(|| truth::stored(column, !truth).and_then(truth::opposite))
+        .or_else(|| is_text.then(|| truth.to_string()))
 }
 
-/// The known value that a code such as `'F'` stands for.
-fn stored_code<'a>(column: &'a Entity, code: &str) -> Option<&'a str> {
+/// The known value that a code stands for: itself in any case, or its gloss, as `'F'` is `Female`.
+fn stored_code(column: &Entity, code: Kw) -> Option<&str> {
     let values = || column.values.iter().map(String::as_str);
-    values()
-        .find(|value| *value == code)
-        .or_else(|| values().find(|v| v.eq_ignore_ascii_case(code)))
+    let like = |text: &str| values().find(|value| value.eq_ignore_ascii_case(text));
+    values().find(|value| *value == code.code()).or_else(|| like(code.code())).or_else(
+        || match code {
+            Kw::CodeF | Kw::CodeM if !truth::is_yes_no(column) => like(code.gloss()),
+            _ if truth::is_yes_no(column) => truth::stored(column, truth::meaning(code.code())?),
+            _ => None,
+        },
+    )
 }

@@ -3,6 +3,7 @@
 mod expr;
 mod from;
 mod literal;
+mod time;
 
 use namebound_entity::{EntityId, Rendered, Request};
 

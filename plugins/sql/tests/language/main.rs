@@ -1,0 +1,8 @@
+//! The SQL language, tested on real SQLite files with forced tokens in place of a model.
+
+mod bench;
+mod joins;
+mod literals;
+mod mask;
+mod names;
+mod round_trips;
