@@ -43,6 +43,12 @@ impl Renderer<'_> {
                 format!("NOT {}", self.expr(test))
             }
             (Kw::Not, _, [test]) => format!("NOT ({})", self.expr(test)),
+            // The request's own sign is the one that the keyword stands for.
+            (Kw::Negative, _, [Expr::Literal(Literal::Number(_, value))])
+                if value.starts_with('-') =>
+            {
+                value.clone()
+            }
             (Kw::Negative, _, [value]) => match self.operand(value, Binding::Atom) {
                 // Two hyphens would start a comment.
                 text if text.starts_with('-') => format!("-({text})"),
