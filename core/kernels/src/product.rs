@@ -5,7 +5,7 @@
 
 use rayon::prelude::*;
 
-use crate::simd::{multiply_add, vectorized};
+use crate::simd::{multiply_add, prefetch, vectorized};
 
 /// A tile of the result is this many rows by this many columns: twelve AVX2 registers.
 const ROWS: usize = 6;
@@ -49,27 +49,42 @@ pub(crate) type Right = Strips<COLUMNS>;
 
 impl<const N: usize> Strips<N> {
     pub fn new(view: View) -> Self {
-        let [stored_rows, stored_columns] = view.shape;
-        let shape = if view.transposed { [stored_columns, stored_rows] } else { view.shape };
-        let [rows, depth] = shape;
-        let mut columns = Vec::with_capacity(rows.div_ceil(N) * depth);
-        let zeros = vec![0.0; depth];
-        for first in (0..rows).step_by(N) {
-            if !view.transposed {
-                let row = |at| view.values.get((first + at) * depth..).unwrap_or(&[]);
-                let strip: [&[f32]; N] =
-                    std::array::from_fn(|at| row(at).get(..depth).unwrap_or(&zeros));
-                columns.extend((0..depth).map(|column| strip.map(|row| row[column])));
-            } else if first + N <= rows {
-                let stored = view.values.chunks_exact(rows);
-                columns.extend(stored.map(|row| std::array::from_fn(|at| row[first + at])));
-            } else {
-                let padded =
-                    |row: &[f32]| std::array::from_fn(|at| *row.get(first + at).unwrap_or(&0.0));
-                columns.extend(view.values.chunks_exact(rows).map(padded));
+        let [rows, columns] = view.shape;
+        let shape = if view.transposed { [columns, rows] } else { view.shape };
+        let mut strips = Self { columns: vec![[0.0; N]; shape[0].div_ceil(N) * shape[1]], shape };
+        if view.transposed {
+            strips.fill_from_columns(view.values);
+        } else {
+            strips.fill_from_rows(view.values);
+        }
+        strips
+    }
+
+    fn fill_from_rows(&mut self, values: &[f32]) {
+        let depth = self.shape[1];
+        let padding = vec![0.0; depth];
+        for (strip, rows) in self.columns.chunks_mut(depth).zip(values.chunks(N * depth)) {
+            let mut rows = rows.chunks_exact(depth);
+            let rows: [&[f32]; N] = std::array::from_fn(|_| rows.next().unwrap_or(&padding));
+            for (at, column) in strip.iter_mut().enumerate() {
+                column.iter_mut().zip(&rows).for_each(|(value, row)| *value = row[at]);
             }
         }
-        Self { columns, shape }
+    }
+
+    fn fill_from_columns(&mut self, values: &[f32]) {
+        let [rows, depth] = self.shape;
+        // A few columns at a time, so that both the reads and the writes stay in the cache.
+        for (first, columns) in (0..).step_by(8).zip(values.chunks(8 * rows)) {
+            for (top, strip) in (0..).step_by(N).zip(self.columns.chunks_mut(depth)) {
+                for (target, column) in strip[first..].iter_mut().zip(columns.chunks_exact(rows)) {
+                    match column[top..].first_chunk() {
+                        Some(whole) => *target = *whole,
+                        None => target[..rows - top].copy_from_slice(&column[top..]),
+                    }
+                }
+            }
+        }
     }
 
     pub fn shape(&self) -> [usize; 2] {
@@ -154,6 +169,7 @@ fn add_strips(
                 let right = &right.strip(strip)[span.clone()];
                 for (tile, rows) in result.chunks_mut(ROWS * width).enumerate() {
                     let left = &left.strip(block * BLOCK + tile)[span.clone()];
+                    rows[column..].chunks(width).for_each(prefetch);
                     vectorized(
                         #[inline(always)]
                         |fused| {

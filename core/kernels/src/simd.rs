@@ -25,6 +25,19 @@ pub(crate) fn multiply_add(left: f32, right: f32, sum: f32, fused: bool) -> f32 
     if fused { left.mul_add(right, sum) } else { left * right + sum }
 }
 
+/// Asks for the first sixteen values, so that they have arrived by the time they are used.
+#[inline(always)]
+pub(crate) fn prefetch(values: &[f32]) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in [0, 15] {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: a prefetch is only a hint and never faults, and every x86-64 has it.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(values.as_ptr().wrapping_add(offset).cast()) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = values;
+}
+
 const LANES: usize = 8;
 
 /// The dot product of two slices of equal length.
