@@ -3,10 +3,12 @@
 mod batch;
 mod doctor;
 mod entities;
+mod eval;
 mod generate;
 mod pack;
 mod prompt;
 mod sql;
+mod train;
 
 use std::process::ExitCode;
 
@@ -22,6 +24,10 @@ pub enum Command {
     Generate(generate::Arguments),
     /// List the names that a source offers
     Entities(entities::Arguments),
+    /// Train a pack
+    Train(train::Arguments),
+    /// Score a pack on examples
+    Eval(eval::Arguments),
     /// Print a pack's manifest
     Pack(pack::Arguments),
     /// Check the settings, plugins, pack and base model, without the network
@@ -35,6 +41,8 @@ impl Command {
             Self::Sql(arguments) => sql::run(arguments, options),
             Self::Generate(arguments) => generate::run(arguments, options),
             Self::Entities(arguments) => entities::run(arguments, options),
+            Self::Train(arguments) => train::run(arguments, options),
+            Self::Eval(arguments) => eval::run(arguments, options),
             Self::Pack(arguments) => pack::run(arguments, options),
             Self::Doctor => doctor::run(options),
         }
