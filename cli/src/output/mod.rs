@@ -2,6 +2,7 @@
 
 pub mod answer;
 pub mod progress;
+pub mod rows;
 
 use std::fmt::{self, Display};
 use std::io::{self, IsTerminal, Write};
