@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use comfy_table::{Cell, CellAlignment, Table, presets};
+use comfy_table::{Cell, CellAlignment, ContentLineStyle, Table, presets};
 use namebound_sql::Value;
 use serde::{Serialize, Serializer};
 
@@ -34,7 +34,9 @@ fn table(columns: &[String], rows: &[Vec<Value>]) -> Table {
         Value::Text(_) | Value::Blob(_) => Cell::new(visible(&plain(value))),
     };
     let mut table = Table::new();
-    table.load_style(presets::UTF8_FULL_CONDENSED.with_solid_inner_borders());
+    table.load_style(
+        presets::UTF8_FULL_CONDENSED.content_lines(ContentLineStyle::new('│', '│', '│')),
+    );
     table.set_header(columns.iter().map(|name| visible(name)));
     table.add_rows(rows.iter().map(|row| row.iter().map(cell)));
     table
@@ -158,9 +160,10 @@ mod tests {
 
     #[test]
     fn a_table_row_is_one_readable_line() {
-        let table = table(&names(&["n", "int", "r", "t\n", "b"]), &every_type());
+        let table =
+            table(&names(&["n", "int", "r", "t\n", "b"]), &[every_type(), every_type()].concat());
         let lines: Vec<_> = table.lines().collect();
-        assert_eq!(lines.len(), 5);
+        assert_eq!(lines.len(), 6);
         assert_eq!(lines[3], r#"│ NULL │  -7 │ 0.3 │ a,"b"\n\u{1b} │ x'00ff' │"#);
     }
 }
