@@ -1,2 +1,32 @@
-//! Project automation.
-fn main() {}
+//! Project automation, run as `cargo xtask`.
+
+mod bench;
+mod process;
+mod test;
+mod verify;
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+const USAGE: &str = "usage: cargo xtask TASK
+
+  test [ARGUMENTS]       set up what the tests need, then run them all
+  verify [CHECK...]      the slower checks: ignored, install, accuracy (default: all)
+  bench train THREADS PEER...
+                         training speed beside a peer's command
+
+`verify accuracy` and `bench train` read the data sets from the folder in $SQL_DATA.";
+
+fn main() -> Result<()> {
+    std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["test", arguments @ ..] => test::run(arguments),
+        ["verify", checks @ ..] => verify::run(checks),
+        ["bench", "train", threads, program, arguments @ ..] => {
+            bench::train::run(threads, program, arguments)
+        }
+        _ => bail!(USAGE),
+    }
+}

@@ -30,7 +30,9 @@ def sample(model: transformers.PreTrainedModel, encoder: int, decoder: int) -> l
             input_ids=torch.tensor([token_ids(encoder, 37)]),
             decoder_input_ids=torch.tensor([token_ids(decoder, 101)]),
         ).logits[0]
-    return [[round(value, 3) for value in [row.max().item(), *row[COLUMNS].tolist()]] for row in logits]
+    return [
+        [round(value, 3) for value in [row.max().item(), *row[COLUMNS].tolist()]] for row in logits
+    ]
 
 
 def main() -> None:

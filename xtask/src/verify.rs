@@ -1,0 +1,46 @@
+//! `cargo xtask verify`: the checks that are too slow for every change.
+
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::process::{self, cargo, output};
+
+/// The execution accuracy on Spider dev below which the built-in pack is not fit to ship.
+const LEAST_ACCURACY: f64 = 70.0;
+
+pub fn run(checks: &[&str]) -> Result<()> {
+    let checks = if checks.is_empty() { &["ignored", "install", "accuracy"] } else { checks };
+    checks.iter().try_for_each(|&check| match check {
+        "ignored" => crate::test::run(&["--", "--ignored", "--nocapture"]),
+        "install" => install(),
+        "accuracy" => accuracy(),
+        _ => bail!("there is no check {check:?}"),
+    })
+}
+
+/// Installs the last commit as a user would, and asks a question from another folder.
+fn install() -> Result<()> {
+    let (folder, repository) = (process::scratch_folder("install")?, std::env::current_dir()?);
+    let url = format!("file://{}", repository.display());
+    let mut install = cargo(&["install", "--locked", "--git", &url, "namebound-cli", "--root"]);
+    process::run(install.arg(&folder).arg("--target-dir").arg(process::target_folder()?))?;
+    std::fs::copy(repository.join("examples/shop.sql"), folder.join("shop.sql"))?;
+    let mut ask = Command::new(folder.join("bin/namebound"));
+    ask.current_dir(&folder).args(["sql", "shop.sql", "How many customers are there?"]);
+    let rows = output(ask.args(["--run", "--format", "csv"]))?;
+    ensure!(rows.lines().last() == Some("10"), "the installed binary answered {rows:?}");
+    Ok(())
+}
+
+/// Scores the built-in pack on Spider dev.
+fn accuracy() -> Result<()> {
+    let examples = process::sql_data()?.join("spider/dev.jsonl");
+    let report = output(Command::new(process::namebound()?).arg("eval").arg(examples))?;
+    print!("{report}");
+    let report: serde_json::Value = serde_json::from_str(&report)?;
+    let score = |name| report["scores"][name].as_f64().with_context(|| format!("no {name} score"));
+    ensure!(score("execution")? >= LEAST_ACCURACY, "execution accuracy is below {LEAST_ACCURACY}");
+    ensure!(score("compiles")? == 100.0, "some question got no query that compiles");
+    Ok(())
+}
