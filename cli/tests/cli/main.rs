@@ -8,3 +8,4 @@ mod entities;
 mod failures;
 mod sandbox;
 mod setup;
+mod training;

@@ -1,0 +1,130 @@
+//! Training and scoring a small pack, over the real base model.
+
+use std::io::{BufRead, BufReader};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+const PAIRS: [(&str, &str); 4] = [
+    ("How many orders are there?", "SELECT COUNT(*) FROM orders"),
+    ("Names of the products", "SELECT name FROM products"),
+    ("The highest price", "SELECT MAX(price) FROM products"),
+    ("Cities of customers", "SELECT city FROM customers"),
+];
+
+fn lines(pairs: &[(&str, &str)]) -> String {
+    let line = |(request, code): &(_, _)| json!({"source": "sql:shop.sql", "request": request, "code": code});
+    pairs.iter().map(|pair| format!("{}\n", line(pair))).collect()
+}
+
+/// A sandbox with `pairs.jsonl`, and a `train.toml` that ends with `rest`.
+fn project(epochs: usize, rest: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("pairs.jsonl", lines(&PAIRS));
+    let config = format!(
+        r#"language = "sql"
+        output = "small.pack"
+        base = {{ id = "google-t5/t5-small", revision = "df1b051c49625cf57a3d0d8d3863ed4d13564fe4" }}
+        architecture = {{ lora_rank = 4, width = 64, layers = 1, heads = 4 }}
+        schedule = {{ epochs = {epochs}, batch = 4, warmup_steps = 5, retriever_rate = 0.003 }}
+        data = [{{ name = "Shop", licence = "MIT", examples = "pairs.jsonl" }}]
+        {rest}"#
+    );
+    sandbox.write("train.toml", config);
+    sandbox
+}
+
+#[test]
+fn a_trained_pack_has_learned_its_examples_and_says_so() {
+    let sandbox = project(60, r#"test = [{ name = "seen", examples = "test.jsonl" }]"#);
+    sandbox.write("test.jsonl", lines(&PAIRS));
+    sandbox.write("pairs.jsonl", lines(&PAIRS) + &lines(&[("Ages", "SELECT age FROM customers")]));
+    let run = sandbox.run(&["train", "train.toml"]).succeeded();
+    for part in ["pairs.jsonl:5:", "4 examples, 1 skipped", "step 25/60: loss", "left"] {
+        assert!(run.stderr.contains(part), "{part}: {run:?}");
+    }
+    let manifest: Value =
+        serde_json::from_str(&sandbox.run(&["pack", "small.pack"]).stdout).unwrap();
+    assert_eq!(manifest["scores"]["seen execution"], 100.0, "{manifest}");
+    assert_eq!(manifest["data"][0]["examples"], 4);
+
+    // One reference answer is replaced by a wrong one, which the score must notice.
+    sandbox.write(
+        "test.jsonl",
+        lines(&PAIRS[..3]) + &lines(&[(PAIRS[3].0, "SELECT country FROM customers")]),
+    );
+    let run = sandbox.run(&["eval", "test.jsonl", "--pack=small.pack", "--predictions=out.jsonl"]);
+    let scores = &run.succeeded().json_lines()[0]["scores"];
+    assert_eq!(
+        [&scores["execution"], &scores["compiles"], &scores["entity_recall"]],
+        [75.0, 100.0, 87.5]
+    );
+    let predictions = std::fs::read_to_string(sandbox.path("out.jsonl")).unwrap();
+    let codes = predictions
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap()["code"].clone());
+    assert_eq!(Vec::from_iter(codes), PAIRS.map(|(_, code)| code));
+}
+
+#[test]
+fn a_killed_run_resumes_to_the_same_pack_on_any_number_of_threads() {
+    let sandbox = project(12, "");
+    sandbox.run(&["train", "train.toml", "--output=straight.pack", "--threads=1"]).succeeded();
+
+    let mut child = sandbox.command(&["train", "train.toml", "--save-every=0"]).spawn().unwrap();
+    let checkpoint = sandbox.path("small.pack.checkpoint");
+    while !checkpoint.exists() {
+        if child.try_wait().unwrap().is_some() {
+            let said: Vec<_> = BufReader::new(child.stderr.take().unwrap()).lines().collect();
+            panic!("the run ended before it was killed: {said:?}");
+        }
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(!sandbox.path("small.pack").exists());
+
+    let run = sandbox.run(&["train", "train.toml", "--threads=2"]).succeeded();
+    assert!(run.stderr.contains("resuming after step"), "{run:?}");
+    let [resumed, straight] =
+        ["small.pack", "straight.pack"].map(|name| std::fs::read(sandbox.path(name)).unwrap());
+    assert!(resumed == straight, "the packs differ");
+    assert!(!checkpoint.exists());
+}
+
+#[test]
+fn a_checkpoint_that_does_not_fit_is_refused_and_kept() {
+    let sandbox = project(3, "");
+    sandbox.run(&["train", "train.toml", "--pause-at=1"]).succeeded();
+    let saved = std::fs::read(sandbox.path("small.pack.checkpoint")).unwrap();
+
+    sandbox.write("pairs.jsonl", lines(&PAIRS[1..]));
+    sandbox
+        .run(&["train", "train.toml"])
+        .failed(1, &["small.pack.checkpoint", "other settings or data"]);
+    assert!(std::fs::read(sandbox.path("small.pack.checkpoint")).unwrap() == saved);
+
+    sandbox.write("small.pack.checkpoint", &saved[..saved.len() / 2]);
+    sandbox.run(&["train", "train.toml"]).failed(1, &["damaged", "delete it"]);
+}
+
+#[test]
+fn a_faulty_configuration_is_refused_before_any_model_is_needed() {
+    for (sandbox, parts) in [
+        (project(0, ""), ["train.toml", "epochs must be"]),
+        (project(1, "epocs = 3"), ["train.toml", "epocs"]),
+        (
+            project(1, r#"test = [{ name = "t", examples = "gone.jsonl" }]"#),
+            ["cannot use", "gone.jsonl"],
+        ),
+    ] {
+        sandbox.run_without_model(&["train", "train.toml"]).failed(1, &parts);
+    }
+    let sandbox = project(1, "");
+    std::fs::remove_file(sandbox.path("shop.sql")).unwrap();
+    sandbox
+        .run_without_model(&["train", "train.toml"])
+        .failed(1, &["no example can be used", "shop.sql"]);
+}
