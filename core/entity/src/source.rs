@@ -1,12 +1,8 @@
 //! The traits that supply entities.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::{Catalog, Language, Request, Result, ValueMatch};
-
-/// Settings for opening a source, by name. A plugin refuses a name that it does not know.
-pub type Options = BTreeMap<String, String>;
+use crate::{Catalog, Language, Options, Request, Result, ValueMatch};
 
 /// An opened database, manual or project.
 pub trait EntitySource: Send + Sync {

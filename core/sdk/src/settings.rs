@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use config::{Config, Environment, File, FileFormat};
+use namebound_entity::{Limits, Options};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
@@ -37,25 +38,12 @@ pub struct Settings {
     pub hub_cache: Option<PathBuf>,
     /// The model hub's address, in place of `HF_ENDPOINT`.
     pub hub_endpoint: Option<String>,
+    /// Keep what was read of sources, so that opening them again is quick.
+    pub cache: bool,
+    /// Where to keep it, in place of `namebound` in the user's cache folder.
+    pub cache_folder: Option<PathBuf>,
     /// The sizes past which work is refused.
     pub limits: Limits,
-}
-
-/// The sizes past which work is refused.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Limits {
-    /// Characters in a request: 2,000.
-    pub request_characters: usize,
-    /// Words in a request, where each punctuation mark is one: 256.
-    pub request_words: usize,
-    /// Entities in a source that code is generated for: 5,000.
-    pub entities: usize,
-    /// Seconds for which the command line lets a query run: 10.
-    pub run_seconds: f64,
-    /// Rows of a query's result that the command line prints: 1,000.
-    pub run_rows: usize,
 }
 
 impl Default for Settings {
@@ -69,19 +57,9 @@ impl Default for Settings {
             offline: false,
             hub_cache: None,
             hub_endpoint: None,
+            cache: true,
+            cache_folder: None,
             limits: Limits::default(),
-        }
-    }
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            request_characters: 2_000,
-            request_words: 256,
-            entities: 5_000,
-            run_seconds: 10.0,
-            run_rows: 1_000,
         }
     }
 }
@@ -106,17 +84,25 @@ impl Settings {
         Some(user_folder()?.join("config.toml"))
     }
 
+    /// What these settings tell a plugin that opens a source.
+    pub fn source_options(&self) -> Options {
+        let usual = || Some(dirs::cache_dir()?.join("namebound"));
+        let mut options = Options::default();
+        options.limits = self.limits.clone();
+        options.cache = self.cache_folder.clone().or_else(usual).filter(|_| self.cache);
+        options
+    }
+
     /// Checks that every value is in its range. `origin` is what an error blames.
     pub fn validate(&self, origin: &str) -> Result<()> {
-        let Limits { request_characters, request_words, entities, run_seconds, run_rows } =
-            self.limits;
+        let run_seconds = self.limits.run_seconds;
         let reason = if !(1..=WIDEST_BEAM).contains(&self.beam) {
             format!("beam is {}, and must be from 1 to {WIDEST_BEAM}", self.beam)
         } else if self.threads > MOST_THREADS {
             format!("threads is {}, and must be at most {MOST_THREADS}", self.threads)
         } else if !(run_seconds > 0.0 && run_seconds <= 1e6) {
             format!("the time limit is {run_seconds} s, and must be above 0 and at most 1,000,000")
-        } else if [request_characters, request_words, entities, run_rows].contains(&0) {
+        } else if self.limits.has_zero() {
             "a limit is 0, and each must be at least 1".into()
         } else {
             return Ok(());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use namebound_entity::{EntitySource, Error, ErrorKind, Language, Options, Plugin, Result};
+use namebound_entity::{EntitySource, Language, Options, Plugin, Result};
 
 use crate::database::Database;
 use crate::language::Sql;
@@ -19,10 +19,7 @@ impl Plugin for SqlPlugin {
     }
 
     fn open(&self, location: &str, options: &Options) -> Result<Box<dyn EntitySource>> {
-        if let Some(name) = options.keys().next() {
-            let message = format!("the sql source takes no options; remove {name:?}");
-            return Err(Error::new(ErrorKind::Invalid, message));
-        }
+        options.expect_only(schema::LANGUAGE, &[])?;
         Ok(Box::new(SqlSource::read(&Database::open(location)?)?))
     }
 

@@ -91,7 +91,7 @@ fn connect_to(entry: Entry) -> Result<Arc<dyn Plugin>> {
 }
 
 fn open(location: &str) -> Result<Box<dyn EntitySource>> {
-    connect_to(namebound_plugin)?.open(location, &Options::from([("a".into(), "b".into())]))
+    connect_to(namebound_plugin)?.open(location, &Options::default().with("a", "b"))
 }
 
 fn grammar() -> Box<dyn Grammar> {
@@ -197,5 +197,5 @@ fn a_foreign_plugin_may_have_a_longer_table_but_not_bad_text() {
     }
     let plugin = connect_to(entry).unwrap();
     assert_eq!(plugin.name(), "c");
-    assert_blamed(plugin.open("", &Options::new()), "not UTF-8");
+    assert_blamed(plugin.open("", &Options::default()), "not UTF-8");
 }

@@ -58,7 +58,7 @@ impl Engine {
 
     /// Opens `PLUGIN:LOCATION`, such as `sql:shop.db`. This needs no model.
     pub fn open(&self, source: &str) -> Result<Source> {
-        self.open_with(source, &Options::new())
+        self.open_with(source, &self.settings.source_options())
     }
 
     /// Opens `PLUGIN:LOCATION` with options that the plugin defines.

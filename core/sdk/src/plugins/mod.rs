@@ -87,7 +87,7 @@ impl Plugins {
 
     /// Opens `PLUGIN:LOCATION`, such as `sql:shop.db`.
     pub fn open(&self, source: &str) -> Result<Box<dyn EntitySource>> {
-        self.open_with(source, &Options::new())
+        self.open_with(source, &Options::default())
     }
 
     /// Opens `PLUGIN:LOCATION` with options that the plugin defines.

@@ -41,7 +41,7 @@ impl Bench {
         let path = folder.path().join("test.db");
         let connection = Connection::open(&path).unwrap();
         connection.execute_batch(&format!("BEGIN; {script}; COMMIT")).unwrap();
-        let source = SqlPlugin.open(path.to_str().unwrap(), &Options::new()).unwrap();
+        let source = SqlPlugin.open(path.to_str().unwrap(), &Options::default()).unwrap();
         let grammar = SqlPlugin.language().unwrap().bind(source.catalog()).unwrap();
         Self { source, grammar, connection, _folder: folder }
     }

@@ -137,6 +137,6 @@ fn a_benchmark_schema_is_read_by_its_id() {
 
 #[test]
 fn an_unknown_option_is_refused() {
-    let options = Options::from([("colour".into(), "red".into())]);
+    let options = Options::default().with("colour", "red");
     assert!(SqlPlugin.open("any.db", &options).err().unwrap().message.contains("colour"));
 }

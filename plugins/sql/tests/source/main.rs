@@ -47,7 +47,7 @@ impl Folder {
 }
 
 fn open(path: impl AsRef<Path>) -> Result<Box<dyn EntitySource>> {
-    SqlPlugin.open(path.as_ref().to_str().unwrap(), &Options::new())
+    SqlPlugin.open(path.as_ref().to_str().unwrap(), &Options::default())
 }
 
 fn database(path: &Path) -> Database {

@@ -1,0 +1,50 @@
+//! One cache file: its key, a value in postcard's encoding, and a CRC-32 of both.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+#[derive(Debug)]
+pub(crate) struct Store {
+    folder: PathBuf,
+    name: String,
+    /// The file starts with this, so neither another release nor a clash of names can mislead.
+    header: String,
+}
+
+impl Store {
+    pub fn new(folder: &Path, key: &str) -> Self {
+        let mut hasher = DefaultHasher::new();
+        key.hash(&mut hasher);
+        Self {
+            folder: folder.to_owned(),
+            name: format!("{:016x}.catalog", hasher.finish()),
+            header: format!("namebound {} {key:?}\n", env!("CARGO_PKG_VERSION")),
+        }
+    }
+
+    pub fn load<T: DeserializeOwned>(&self) -> Option<T> {
+        let bytes = std::fs::read(self.folder.join(&self.name)).ok()?;
+        let (contents, checksum) = bytes.split_last_chunk()?;
+        if crc32fast::hash(contents) != u32::from_le_bytes(*checksum) {
+            return None;
+        }
+        postcard::from_bytes(contents.strip_prefix(self.header.as_bytes())?).ok()
+    }
+
+    /// A failure costs only time, on the next reading.
+    pub fn save<T: Serialize>(&self, value: &T) {
+        let save = || {
+            let contents = postcard::to_extend(value, self.header.clone().into_bytes()).ok()?;
+            std::fs::create_dir_all(&self.folder).ok()?;
+            let mut file = tempfile::NamedTempFile::new_in(&self.folder).ok()?;
+            file.write_all(&contents).ok()?;
+            file.write_all(&crc32fast::hash(&contents).to_le_bytes()).ok()?;
+            file.persist(self.folder.join(&self.name)).ok()
+        };
+        save();
+    }
+}

@@ -1,0 +1,1 @@
+//! The man-page source of Namebound.
