@@ -7,9 +7,11 @@ use namebound_entity::{EntitySource, Language, Options, Plugin, Result};
 use crate::database::Database;
 use crate::language::Sql;
 use crate::schema;
-use crate::source::SqlSource;
+use crate::source::{self, Settings, SqlSource};
 
-/// The `sql` plugin. It opens whatever [`Database::open`] does, and takes no options.
+/// The `sql` plugin. It opens whatever [`Database::open`] does.
+///
+/// Its options are [`schema::DIALECT`], [`schema::INCLUDE`] and [`schema::EXCLUDE`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SqlPlugin;
 
@@ -19,8 +21,9 @@ impl Plugin for SqlPlugin {
     }
 
     fn open(&self, location: &str, options: &Options) -> Result<Box<dyn EntitySource>> {
-        options.expect_only(schema::LANGUAGE, &[])?;
-        Ok(Box::new(SqlSource::read(&Database::open(location)?)?))
+        let settings = Settings::new(options)?;
+        let description = source::describe(&Database::open(location)?, &settings.selection)?;
+        Ok(Box::new(SqlSource::new(location, description, &settings, &options.limits)?))
     }
 
     fn language(&self) -> Option<Arc<dyn Language>> {

@@ -24,3 +24,23 @@ pub const BOOLEAN: &str = "boolean";
 
 /// The entity property that holds a column's declared type.
 pub const DECLARED_TYPE: &str = "type";
+/// The property of a table that lies outside the default schema. It holds that schema's name.
+pub const SCHEMA: &str = "schema";
+/// The tag of a table that is a view.
+pub const VIEW: &str = "view";
+
+/// The catalog property that holds one of [`DIALECTS`], and the option that sets it.
+pub const DIALECT: &str = "dialect";
+/// SQLite's dialect.
+pub const SQLITE: &str = "sqlite";
+/// PostgreSQL's dialect.
+pub const POSTGRES: &str = "postgres";
+/// MySQL's dialect.
+pub const MYSQL: &str = "mysql";
+/// The dialects that can be written.
+pub const DIALECTS: [&str; 3] = [SQLITE, POSTGRES, MYSQL];
+
+/// The option that keeps only the tables that match its patterns.
+pub const INCLUDE: &str = "include";
+/// The option that leaves out the tables that match its patterns.
+pub const EXCLUDE: &str = "exclude";

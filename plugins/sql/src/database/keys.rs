@@ -1,5 +1,7 @@
 //! Keys as they are declared. Their names may differ in case from the real ones, or name nothing.
 
+use crate::source::ForeignKey;
+
 /// A key from `ALTER TABLE`, which SQLite cannot add to a table that exists.
 #[derive(Debug)]
 pub(crate) struct AddedKey {
@@ -11,12 +13,4 @@ pub(crate) struct AddedKey {
 pub(crate) enum Key {
     Primary(Vec<String>),
     Foreign(ForeignKey),
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct ForeignKey {
-    pub columns: Vec<String>,
-    pub target_table: String,
-    /// Empty where the key refers to the primary key without naming it.
-    pub target_columns: Vec<String>,
 }

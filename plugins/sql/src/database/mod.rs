@@ -15,7 +15,7 @@ use namebound_entity::Result;
 use rusqlite::Connection;
 
 pub(crate) use failure::{is_fatal, reason};
-pub(crate) use keys::{AddedKey, ForeignKey, Key};
+pub(crate) use keys::{AddedKey, Key};
 pub use query::{Rows, RunLimits, Value};
 
 /// A database that can be read and never changed.
@@ -68,10 +68,6 @@ impl Database {
         let Loaded { connection, added_keys, warnings } = loaded;
         let store = Store::Memory(Mutex::new(connection));
         Self { location: location.into(), store, added_keys, warnings }
-    }
-
-    pub(crate) fn location(&self) -> &str {
-        &self.location
     }
 
     pub(crate) fn added_keys(&self) -> &[AddedKey] {

@@ -2,9 +2,7 @@
 
 use namebound_entity::{Catalog, Entity, EntityId, Link, name_words};
 
-use super::tables::{Column, Table};
-use super::types;
-use crate::database::ForeignKey;
+use super::{Column, ForeignKey, Table, types};
 use crate::schema;
 
 /// How many stored values a description shows, and the longest that it shows.
@@ -27,7 +25,7 @@ pub(super) fn build(tables: &[Table], warnings: Vec<String>) -> Catalog {
                 Err(fault) => catalog.warnings.push(format!(
                     "the foreign key on {:?} of {:?} was left out: {fault}",
                     key.columns.join(", "),
-                    owner.table.name,
+                    owner.table.full_name(),
                 )),
             }
         }
@@ -39,35 +37,48 @@ fn table_entity(table: &Table) -> Entity {
     let mut entity = Entity::new(schema::TABLE, &table.name);
     let kind = if table.is_view { "view" } else { "table" };
     entity.description = format!("{} ({kind})", in_words(&table.name));
+    append_comment(&mut entity.description, &table.comment);
+    entity.tags.extend(table.is_view.then(|| schema::VIEW.into()));
+    entity.properties.extend(table.schema.clone().map(|name| (schema::SCHEMA.into(), name)));
     entity
 }
 
 fn column_entity(column: &Column, table: EntityId) -> Entity {
     let mut entity = Entity::new(schema::COLUMN, &column.name);
-    let type_tag = types::tag(&column.declared_type);
+    let type_tag = types::tag_of(column);
     entity.parent = Some(table);
     entity.description = describe(column, type_tag);
     entity.tags.extend(type_tag.map(String::from));
     entity.tags.extend(column.key_position.map(|_| schema::PRIMARY_KEY.into()));
-    entity.values = column.sample.few_values();
+    entity.values =
+        if column.labels.is_empty() { column.sample.few_values() } else { column.labels.clone() };
     if !column.declared_type.is_empty() {
         entity.properties.insert(schema::DECLARED_TYPE.into(), column.declared_type.clone());
     }
     entity
 }
 
-/// As in `home city (text): Lyon, Osaka, Perth`.
+/// As in `home city (text): Lyon, Osaka, Perth. Where they live`.
 fn describe(column: &Column, type_tag: Option<&str>) -> String {
     let mut description = in_words(&column.name);
     description.extend(type_tag.map(|tag| format!(" ({tag})")));
-    let examples: Vec<String> = (column.sample.examples())
+    let stored = column.labels.is_empty().then(|| column.sample.examples());
+    let examples: Vec<String> = (column.labels.iter().cloned().chain(stored.into_iter().flatten()))
         .filter(|text| text.chars().count() <= LONGEST_EXAMPLE && !text.contains(char::is_control))
         .take(EXAMPLES)
         .collect();
     if !examples.is_empty() {
         description += &format!(": {}", examples.join(", "));
     }
+    append_comment(&mut description, &column.comment);
     description
+}
+
+fn append_comment(description: &mut String, comment: &str) {
+    let mut separator = ". ";
+    for word in comment.split_whitespace() {
+        description.extend([std::mem::replace(&mut separator, " "), word]);
+    }
 }
 
 fn in_words(name: &str) -> String {
@@ -83,10 +94,8 @@ struct Placed<'a> {
 }
 
 impl Placed<'_> {
-    /// SQLite ignores the case of ASCII letters in names, and of no others.
     fn column(self, name: &str) -> Result<EntityId, String> {
-        (self.table.columns.iter())
-            .position(|column| column.name.eq_ignore_ascii_case(name))
+        position(self.table.columns.iter().map(|column| column.name.as_str()), name)
             .map(|index| self.id + 1 + index)
             .ok_or_else(|| format!("{:?} has no column {name:?}", self.table.name))
     }
@@ -100,15 +109,26 @@ impl Placed<'_> {
     }
 }
 
+/// The name as it is spelt, or else in another case. SQL folds ASCII letters, and no others.
+fn position<'a>(mut names: impl Iterator<Item = &'a str> + Clone, wanted: &str) -> Option<usize> {
+    (names.clone().position(|name| name == wanted))
+        .or_else(|| names.position(|name| name.eq_ignore_ascii_case(wanted)))
+}
+
 /// Pairs each referring column with the one that it refers to.
 fn resolve(
     owner: Placed,
     key: &ForeignKey,
     tables: &[Placed],
 ) -> Result<Vec<(EntityId, EntityId)>, String> {
-    let target = (tables.iter())
-        .find(|placed| placed.table.name.eq_ignore_ascii_case(&key.target_table))
-        .ok_or_else(|| format!("there is no table {:?}", key.target_table))?;
+    let schema = key.target_schema.as_deref().unwrap_or_default();
+    let in_schema = tables.iter().filter(|placed| {
+        placed.table.schema.as_deref().unwrap_or_default().eq_ignore_ascii_case(schema)
+    });
+    let names = in_schema.clone().map(|placed| placed.table.name.as_str());
+    let target = position(names, &key.target_table)
+        .and_then(|index| in_schema.clone().nth(index))
+        .ok_or_else(|| format!("there is no table {:?}", key.target()))?;
     let targets = if key.target_columns.is_empty() {
         target.primary_key()
     } else {
@@ -121,8 +141,7 @@ fn resolve(
 }
 
 fn link(catalog: &mut Catalog, key: &ForeignKey, pairs: &[(EntityId, EntityId)]) {
-    let group =
-        (pairs.len() > 1).then(|| format!("{}({})", key.target_table, key.columns.join(", ")));
+    let group = (pairs.len() > 1).then(|| format!("{}({})", key.target(), key.columns.join(", ")));
     for &(from, to) in pairs {
         let mut link = Link::new(schema::FOREIGN_KEY, to);
         link.group = group.clone();

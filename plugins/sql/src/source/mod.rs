@@ -1,15 +1,23 @@
-//! Reads a database into a catalog and an index of its stored values.
+//! Turns a description of a database into a catalog and an index of its stored values.
 
 mod catalog;
+mod description;
 mod sample;
+mod scan;
+mod settings;
 mod tables;
 mod types;
 mod values;
 
-use namebound_entity::{Catalog, EntitySource, Error, ErrorKind, Request, Result, ValueMatch};
+use namebound_entity::{
+    Catalog, EntitySource, Error, ErrorKind, Limits, Request, Result, ValueMatch,
+};
 
 use crate::database::Database;
 use crate::schema;
+pub(crate) use description::{Column, Description, ForeignKey, Table};
+pub(crate) use sample::Sampler;
+pub(crate) use settings::{Selection, Settings};
 use values::Values;
 
 /// A snapshot of a database's names and values. It holds no connection.
@@ -19,28 +27,65 @@ pub(crate) struct SqlSource {
 }
 
 impl SqlSource {
-    pub(crate) fn read(database: &Database) -> Result<Self> {
-        let mut warnings = database.warnings().to_vec();
-        let tables = database.with_connection(|connection| {
-            let mut tables = tables::read(connection, &mut warnings)?;
-            database.added_keys().iter().for_each(|key| tables::add_key(&mut tables, key));
-            sample::fill(connection, &mut tables, &mut warnings)?;
-            Ok(tables)
-        })?;
-        if tables.is_empty() {
-            let cause = warnings.first().map(|first| format!(" ({first})")).unwrap_or_default();
-            let message = format!(
-                "{} has no tables{cause}; check that it is the database you meant",
-                database.location()
-            );
-            return Err(Error::new(ErrorKind::Invalid, message));
-        }
-        let catalog = catalog::build(&tables, warnings);
+    /// `location` appears in errors, so it must hold no secret.
+    pub(crate) fn new(
+        location: &str,
+        description: Description,
+        settings: &Settings,
+        limits: &Limits,
+    ) -> Result<Self> {
+        check_size(location, &description, limits)?;
+        let Description { dialect, tables, warnings } = description;
+        let mut catalog = catalog::build(&tables, warnings);
+        let dialect = settings.dialect.map_or(dialect, String::from);
+        catalog.properties.insert(schema::DIALECT.into(), dialect);
         let ids =
             (0..catalog.entities.len()).filter(|&id| catalog.entities[id].kind == schema::COLUMN);
-        let texts = tables.into_iter().flat_map(|table| table.columns).map(|it| it.sample.texts);
+        let texts = tables.into_iter().flat_map(|table| table.columns).map(known_texts);
         Ok(Self { values: Values::new(&catalog, ids.zip(texts)), catalog })
     }
+}
+
+/// Reads the names and values of a database that SQLite holds.
+pub(crate) fn describe(database: &Database, selection: &Selection) -> Result<Description> {
+    database.with_connection(|connection| {
+        let mut warnings = database.warnings().to_vec();
+        let mut tables = tables::read(connection, &mut warnings)?;
+        database.added_keys().iter().for_each(|key| tables::add_key(&mut tables, key));
+        let mut description = Description { dialect: schema::SQLITE.into(), tables, warnings };
+        selection.apply(&mut description, "main");
+        scan::fill(connection, &mut description.tables, &mut description.warnings)?;
+        Ok(description)
+    })
+}
+
+fn check_size(location: &str, description: &Description, limits: &Limits) -> Result<()> {
+    let Description { tables, warnings, .. } = description;
+    if tables.is_empty() {
+        let cause = warnings.first().map(|first| format!(" ({first})")).unwrap_or_default();
+        let fix = "check that it is the database you meant, and any include or exclude pattern";
+        let message = format!("{location} has no tables{cause}; {fix}");
+        return Err(Error::new(ErrorKind::Invalid, message));
+    }
+    let count: usize = tables.iter().map(|table| 1 + table.columns.len()).sum();
+    if count > limits.catalog_entities {
+        let message = format!(
+            "{location} has {count} tables and columns, and the limit catalog_entities is {}; \
+             include fewer tables, or raise the limit",
+            limits.catalog_entities
+        );
+        return Err(Error::new(ErrorKind::Limit, message));
+    }
+    Ok(())
+}
+
+/// The stored texts, and then the labels that no row has.
+fn known_texts(column: Column) -> Vec<String> {
+    let Column { sample, mut labels, .. } = column;
+    labels.retain(|label| !sample.texts.contains(label));
+    let mut texts = sample.texts;
+    texts.append(&mut labels);
+    texts
 }
 
 impl EntitySource for SqlSource {

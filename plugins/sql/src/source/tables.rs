@@ -1,27 +1,11 @@
-//! A database's tables as plain data, and how SQLite is asked for them.
+//! Asks SQLite for a database's tables, columns and keys.
 
 use std::collections::HashSet;
 
 use rusqlite::{Connection, Result, Row};
 
-use super::sample::Sample;
-use crate::database::{AddedKey, ForeignKey, Key, is_fatal, reason};
-
-/// A table or a view.
-pub(super) struct Table {
-    pub name: String,
-    pub is_view: bool,
-    pub columns: Vec<Column>,
-    pub foreign_keys: Vec<ForeignKey>,
-}
-
-pub(super) struct Column {
-    pub name: String,
-    pub declared_type: String,
-    /// Its place in the primary key, from 1.
-    pub key_position: Option<u32>,
-    pub sample: Sample,
-}
+use super::{Column, ForeignKey, Table};
+use crate::database::{AddedKey, Key, is_fatal, reason};
 
 /// The user's tables and views in the order of their creation, without values.
 pub(super) fn read(connection: &Connection, warnings: &mut Vec<String>) -> Result<Vec<Table>> {
@@ -84,7 +68,7 @@ fn read_table(connection: &Connection, name: &str, is_view: bool) -> Result<Tabl
         return Err(rusqlite::Error::QueryReturnedNoRows);
     }
     let foreign_keys = read_foreign_keys(connection, name)?;
-    Ok(Table { name: name.into(), is_view, columns, foreign_keys })
+    Ok(Table { name: name.into(), is_view, columns, foreign_keys, ..Table::default() })
 }
 
 fn read_columns(connection: &Connection, table: &str) -> Result<Vec<Column>> {
@@ -95,7 +79,7 @@ fn read_columns(connection: &Connection, table: &str) -> Result<Vec<Column>> {
             name: text(row, 0)?,
             declared_type: text(row, 1)?,
             key_position: row.get(2)?,
-            sample: Sample::default(),
+            ..Column::default()
         })
     };
     connection.prepare(sql)?.query_map([table], column)?.collect()
@@ -111,7 +95,7 @@ fn read_foreign_keys(connection: &Connection, table: &str) -> Result<Vec<Foreign
     while let Some(row) = rows.next()? {
         if row.get::<_, i64>(0)? == 0 {
             let target_table = text(row, 1)?;
-            keys.push(ForeignKey { columns: Vec::new(), target_table, target_columns: Vec::new() });
+            keys.push(ForeignKey { target_table, ..ForeignKey::default() });
         }
         if let Some(key) = keys.last_mut() {
             key.columns.push(text(row, 2)?);

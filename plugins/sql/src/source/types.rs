@@ -1,5 +1,6 @@
 //! What a column's declared type says of its values.
 
+use super::Column;
 use crate::schema::{BOOLEAN, NUMBER, TEXT, TIME};
 
 /// Parts of a type's name. As in SQLite's affinity rules, the first that occurs decides.
@@ -13,8 +14,13 @@ const RULES: &[(&[&str], Option<&str>)] = &[
     (&["REAL", "FLOA", "DOUB", "NUM", "DEC", "MONEY", "SERIAL", "YEAR"], Some(NUMBER)),
 ];
 
+/// An enum is text, whatever its type is called.
+pub(super) fn tag_of(column: &Column) -> Option<&'static str> {
+    if column.labels.is_empty() { tag(&column.declared_type) } else { Some(TEXT) }
+}
+
 /// The type tag for a declared type, if it is a known one.
-pub(super) fn tag(declared: &str) -> Option<&'static str> {
+pub(crate) fn tag(declared: &str) -> Option<&'static str> {
     let name = declared.to_ascii_uppercase().replace(' ', "");
     if matches!(name.as_str(), "BIT" | "BIT(1)" | "TINYINT(1)") {
         return Some(BOOLEAN);

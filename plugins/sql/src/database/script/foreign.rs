@@ -12,7 +12,8 @@ use sqlparser::ast::{
 use sqlparser::dialect::{Dialect, GenericDialect, MsSqlDialect, MySqlDialect, PostgreSqlDialect};
 use sqlparser::parser::Parser;
 
-use crate::database::{AddedKey, ForeignKey, Key, quoted};
+use crate::database::{AddedKey, Key, quoted};
+use crate::source::ForeignKey;
 
 /// A chain of operators parses to a tree that is printed and dropped by recursion.
 const LONGEST_BYTES: usize = 32 << 10;
@@ -162,7 +163,7 @@ fn table_key(constraint: &TableConstraint) -> Option<Key> {
 fn foreign_key(columns: Vec<String>, key: &ForeignKeyConstraint) -> Option<Key> {
     let target_table = last_name(&key.foreign_table)?.into();
     let target_columns = names(&key.referred_columns);
-    Some(Key::Foreign(ForeignKey { columns, target_table, target_columns }))
+    Some(Key::Foreign(ForeignKey { columns, target_schema: None, target_table, target_columns }))
 }
 
 fn names(identifiers: &[Ident]) -> Vec<String> {

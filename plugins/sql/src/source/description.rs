@@ -1,0 +1,68 @@
+//! A database as plain data, whatever engine or file it came from.
+
+use serde::{Deserialize, Serialize};
+
+use super::sample::Sample;
+
+/// All that a catalog and an index of values are built from.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Description {
+    /// The source's own, as one of [`schema::DIALECTS`](crate::schema::DIALECTS).
+    pub dialect: String,
+    /// The tables and views that the [`Selection`](super::Selection) keeps.
+    pub tables: Vec<Table>,
+    pub warnings: Vec<String>,
+}
+
+/// A table or a view.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Table {
+    /// `None` for the default schema.
+    pub schema: Option<String>,
+    pub name: String,
+    pub is_view: bool,
+    pub comment: String,
+    pub columns: Vec<Column>,
+    pub foreign_keys: Vec<ForeignKey>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Column {
+    pub name: String,
+    pub declared_type: String,
+    pub comment: String,
+    /// The only values that it may hold, in their declared order, or none if it is no enum.
+    pub labels: Vec<String>,
+    /// Its place in the primary key, from 1.
+    pub key_position: Option<u32>,
+    pub sample: Sample,
+}
+
+/// A key as it is declared. Its names may differ in case from the real ones, or name nothing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ForeignKey {
+    pub columns: Vec<String>,
+    /// `None` for the default schema.
+    pub target_schema: Option<String>,
+    pub target_table: String,
+    /// Empty where the key refers to the primary key without naming it.
+    pub target_columns: Vec<String>,
+}
+
+impl Table {
+    /// As in `orders`, or `sales.orders` outside the default schema.
+    pub fn full_name(&self) -> String {
+        full_name(self.schema.as_deref(), &self.name)
+    }
+}
+
+impl ForeignKey {
+    /// The [`full_name`](Table::full_name) of the table that it refers to.
+    pub fn target(&self) -> String {
+        full_name(self.target_schema.as_deref(), &self.target_table)
+    }
+}
+
+fn full_name(schema: Option<&str>, name: &str) -> String {
+    schema.map_or_else(|| name.into(), |schema| format!("{schema}.{name}"))
+}

@@ -1,0 +1,68 @@
+//! Reads the samples of a database that SQLite holds.
+
+use rusqlite::{Connection, ErrorCode, Result};
+
+use super::{Sampler, Table};
+use crate::database::{is_fatal, quoted, reason};
+
+/// The steps of SQLite's virtual machine that all views share, beyond the cost of their cells.
+const VIEW_STEPS: usize = 20_000_000;
+/// Ample for reading one stored cell.
+const STEPS_PER_CELL: usize = 20;
+
+/// Fills in the sample of every column.
+pub(super) fn fill(
+    connection: &mut Connection,
+    tables: &mut [Table],
+    warnings: &mut Vec<String>,
+) -> Result<()> {
+    let mut sampler = Sampler::new(tables);
+    let spare_steps = VIEW_STEPS / tables.iter().filter(|table| table.is_view).count().max(1);
+    for table in tables {
+        let steps = spare_steps + sampler.rows * table.columns.len() * STEPS_PER_CELL;
+        limit_steps(connection, Some(steps))?;
+        let outcome = scan(connection, table, &mut sampler);
+        limit_steps(connection, None)?;
+        let reached_end = match outcome {
+            Ok(reached_end) => reached_end,
+            Err(error) if is_fatal(&error) => return Err(error),
+            Err(error) => {
+                if error.sqlite_error_code() != Some(ErrorCode::OperationInterrupted) {
+                    let (name, reason) = (&table.name, reason(&error));
+                    warnings.push(format!("the values of {name:?} could not be read: {reason}"));
+                }
+                false
+            }
+        };
+        table.columns.iter_mut().for_each(|column| column.sample.partial |= !reached_end);
+    }
+    Ok(())
+}
+
+fn limit_steps(connection: &mut Connection, steps: Option<usize>) -> Result<()> {
+    let period = steps.map_or(0, |steps| i32::try_from(steps).unwrap_or(i32::MAX));
+    connection.progress_handler(period, steps.map(|_| || true))
+}
+
+/// Reads as many rows as are allowed, and says whether those were all.
+fn scan(connection: &Connection, table: &mut Table, sampler: &mut Sampler) -> Result<bool> {
+    let mut statement = connection.prepare(&select(table))?;
+    let mut rows = statement.query([])?;
+    for _ in 0..sampler.rows {
+        let Some(row) = rows.next()? else { return Ok(true) };
+        for (index, column) in table.columns.iter_mut().enumerate() {
+            sampler.add(&mut column.sample, row.get_ref(index)?);
+        }
+    }
+    Ok(rows.next()?.is_none())
+}
+
+/// A long cell comes back as an empty blob: `octet_length` measures it without loading it.
+fn select(table: &Table) -> String {
+    let longest = Sampler::LONGEST_BYTES;
+    let cells: Vec<String> = (table.columns.iter())
+        .map(|column| format!("t.{}", quoted(&column.name)))
+        .map(|name| format!("CASE WHEN octet_length({name}) > {longest} THEN x'' ELSE {name} END"))
+        .collect();
+    format!("SELECT {} FROM {} AS t", cells.join(", "), quoted(&table.name))
+}
