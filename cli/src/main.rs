@@ -4,6 +4,7 @@ mod commands;
 mod lines;
 mod options;
 mod output;
+mod source_flags;
 
 use std::process::ExitCode;
 

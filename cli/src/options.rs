@@ -30,6 +30,9 @@ pub struct Options {
     /// Never download
     #[arg(long, global = true)]
     offline: bool,
+    /// Read sources afresh, and keep nothing of them
+    #[arg(long, global = true)]
+    no_cache: bool,
 }
 
 impl Options {
@@ -42,6 +45,7 @@ impl Options {
         settings.threads = self.threads.unwrap_or(settings.threads);
         settings.plugins.extend_from_slice(&self.plugins);
         settings.offline |= self.offline;
+        settings.cache &= !self.no_cache;
         validate_flags(&settings)?;
         Ok(settings)
     }

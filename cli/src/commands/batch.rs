@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::ProgressBar;
+use namebound::entity::Options;
 use namebound::{Answer, Engine, Source};
 use serde::Deserialize;
 
@@ -26,7 +27,7 @@ struct Task {
     request: String,
 }
 
-pub fn run(engine: &Engine, path: &Path) -> Result<ExitCode> {
+pub fn run(engine: &Engine, opening: &Options, path: &Path) -> Result<ExitCode> {
     let unreadable = || format!("cannot read the batch {}", path.display());
     let input: Box<dyn Read> = if path == Path::new("-") {
         Box::new(io::stdin())
@@ -36,7 +37,7 @@ pub fn run(engine: &Engine, path: &Path) -> Result<ExitCode> {
     // On a terminal, the results themselves show the progress.
     let spinner =
         if io::stdout().is_terminal() { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
-    let mut batch = Batch { engine, sources: HashMap::new() };
+    let mut batch = Batch { engine, opening, sources: HashMap::new() };
     let (mut lines, mut total, mut failures) = (Lines::new(input), 0, 0);
     while let Some(arrived) = lines.read().with_context(unreadable)? {
         for group in arrived.chunks(GROUP) {
@@ -55,6 +56,7 @@ pub fn run(engine: &Engine, path: &Path) -> Result<ExitCode> {
 
 struct Batch<'a> {
     engine: &'a Engine,
+    opening: &'a Options,
     /// Failures are kept too, so that a locked database is waited for once.
     sources: HashMap<String, namebound::Result<Rc<Source>>>,
 }
@@ -71,7 +73,7 @@ impl Batch<'_> {
         let Task { source, request } =
             parse(line).with_context(|| format!("line {}", line.number))?;
         let opened = self.sources.entry(source).or_insert_with_key(|source| {
-            self.engine.open(source).inspect(answer::source_warnings).map(Rc::new)
+            self.engine.open_with(source, self.opening).inspect(answer::source_warnings).map(Rc::new)
         });
         Ok((opened.clone()?, request))
     }

@@ -1,5 +1,6 @@
 //! `namebound entities`: what a source offers.
 
+use std::collections::BTreeMap;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -9,15 +10,18 @@ use serde::Serialize;
 use crate::options::{Options, engine};
 use crate::output::answer::source_warnings;
 use crate::output::{self, visible};
+use crate::source_flags::SourceFlags;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Where the names come from, such as sql:shop.db
+    /// Where the names come from, such as sql:shop.db, man:tar or python:src
     #[arg(value_name = "PLUGIN:LOCATION")]
     source: String,
     /// Print one JSON line for each entity
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    flags: SourceFlags,
 }
 
 #[derive(Serialize)]
@@ -28,6 +32,9 @@ struct EntityLine<'a> {
     aliases: &'a [String],
     description: &'a str,
     links: Vec<LinkLine<'a>>,
+    tags: &'a [String],
+    values: &'a [String],
+    properties: &'a BTreeMap<String, String>,
 }
 
 #[derive(Serialize)]
@@ -37,17 +44,18 @@ struct LinkLine<'a> {
 }
 
 pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
-    let source = engine(options.settings()?)?.open(&arguments.source)?;
+    let engine = engine(options.settings()?)?;
+    let source = engine.open_with(&arguments.source, &arguments.flags.options(engine.settings()))?;
     source_warnings(&source);
     let catalog = source.catalog();
-    for (id, entity) in catalog.entities.iter().enumerate() {
+    output::lines(catalog.entities.iter().enumerate().map(|(id, entity)| {
         let line = EntityLine::new(catalog, entity);
         if arguments.json {
-            output::json(&line)?;
+            output::json_line(&line)
         } else {
-            output::text(visible(&line.describe(&catalog.qualified_name(id), &entity.tags)))?;
+            Ok(visible(&line.describe(&catalog.qualified_name(id))))
         }
-    }
+    }))?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -62,17 +70,21 @@ impl<'a> EntityLine<'a> {
             aliases: &entity.aliases,
             description: &entity.description,
             links: links.collect(),
+            tags: &entity.tags,
+            values: &entity.values,
+            properties: &entity.properties,
         }
     }
 
     /// As in `  orders.customer_id (column, number, foreign_key -> customers.id): who ordered`.
-    fn describe(&self, name: &str, tags: &[String]) -> String {
+    fn describe(&self, name: &str) -> String {
         let mut facts = vec![self.kind.to_owned()];
-        facts.extend_from_slice(tags);
+        facts.extend_from_slice(self.tags);
         facts.extend(self.aliases.iter().map(|alias| format!("also {alias}")));
         facts.extend(self.links.iter().map(|link| format!("{} -> {}", link.kind, link.target)));
         let indent = if self.parent.is_some() { "  " } else { "" };
-        let colon = if self.description.is_empty() { "" } else { ": " };
-        format!("{indent}{name} ({}){colon}{}", facts.join(", "), self.description)
+        let description = Vec::from_iter(self.description.split_whitespace()).join(" ");
+        let colon = if description.is_empty() { "" } else { ": " };
+        format!("{indent}{name} ({}){colon}{description}", facts.join(", "))
     }
 }

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::batch;
 use crate::options::{Options, engine};
 use crate::output::answer::{Style, source_warnings};
+use crate::source_flags::SourceFlags;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,16 +23,19 @@ pub struct Arguments {
     batch: Option<PathBuf>,
     #[command(flatten)]
     style: Style,
+    #[command(flatten)]
+    flags: SourceFlags,
 }
 
 pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
-    let Arguments { source, request, batch, style } = arguments;
+    let Arguments { source, request, batch, style, flags } = arguments;
     let engine = engine(options.settings()?)?;
+    let opening = flags.options(engine.settings());
     if let Some(path) = batch {
-        return batch::run(&engine, &path);
+        return batch::run(&engine, &opening, &path);
     }
     let (source, request) = source.zip(request).expect("both are required without --batch");
-    let source = style.attempt(engine.open(&source))?;
+    let source = style.attempt(engine.open_with(&source, &opening))?;
     source_warnings(&source);
     let answer = style.attempt(engine.generate(&source, &request))?;
     style.remark(&source, &answer);

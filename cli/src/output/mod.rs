@@ -34,7 +34,22 @@ pub fn exact(data: &str) -> Result<()> {
 
 /// Prints one line of JSON.
 pub fn json(value: &impl Serialize) -> Result<()> {
-    print(&inert_json(&serde_json::to_string(value)?))
+    print(&json_line(value)?)
+}
+
+pub fn json_line(value: &impl Serialize) -> Result<String> {
+    Ok(inert_json(&serde_json::to_string(value)?))
+}
+
+/// Prints many lines from [`json_line`] or [`visible`], in few writes.
+pub fn lines(mut lines: impl Iterator<Item = Result<String>>) -> Result<()> {
+    loop {
+        let some: Vec<String> = lines.by_ref().take(256).collect::<Result<_>>()?;
+        if some.is_empty() {
+            return Ok(());
+        }
+        print(&some.join("\n"))?;
+    }
 }
 
 /// Prints JSON that people will read too.
@@ -71,6 +86,10 @@ fn inert_json(json: &str) -> String {
 }
 
 fn replace_controls(text: &str, escape: impl Fn(char) -> String) -> String {
+    // Nearly all text has none, and this test of its bytes is many times faster than the loop.
+    if text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~')) {
+        return text.to_owned();
+    }
     let mut replaced = String::with_capacity(text.len());
     for character in text.chars() {
         // These reorder the text around them, so a query could look like another.

@@ -43,7 +43,8 @@ impl Sandbox {
         command
             .args(arguments)
             .current_dir(self.0.path())
-            .env("XDG_CONFIG_HOME", self.path("user"));
+            .env("XDG_CONFIG_HOME", self.path("user"))
+            .env("NAMEBOUND_CACHE_FOLDER", self.path("cache"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

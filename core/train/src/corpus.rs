@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use namebound::{Limits, Plugins};
-use namebound_entity::{Catalog, EntitySource, Grammar, Language, Request, Token};
+use namebound::Plugins;
+use namebound_entity::{Catalog, EntitySource, Grammar, Language, Options, Request, Token};
 
 use crate::examples::nothing_usable;
 use crate::workers::Workers;
@@ -29,7 +29,7 @@ pub(crate) struct Encoder<'a> {
     pub config: &'a Config,
     pub plugins: &'a Plugins,
     pub language: &'a dyn Language,
-    pub limits: &'a Limits,
+    pub options: &'a Options,
 }
 
 /// Why an example cannot be used.
@@ -100,7 +100,7 @@ impl Encoder<'_> {
         &self,
         source: &str,
     ) -> std::result::Result<(Box<dyn EntitySource>, Box<dyn Grammar>), Refusal> {
-        let source = self.plugins.open(source).map_err(|error| error.to_string())?;
+        let source = self.plugins.open_with(source, self.options).map_err(|error| error.to_string())?;
         let (catalog, most) = (source.catalog(), self.config.schedule.max_entities);
         if catalog.language != self.config.language {
             return Err(format!(
@@ -125,8 +125,8 @@ impl Encoder<'_> {
         grammar: &dyn Grammar,
     ) -> Encoded {
         let request = Request::new(&example.request);
-        if request.len() > self.limits.request_words {
-            return Err(format!("its request has more than {} words", self.limits.request_words));
+        if request.len() > self.options.limits.request_words {
+            return Err(format!("its request has more than {} words", self.options.limits.request_words));
         }
         let encode = || {
             let values = source.lookup(&request)?;

@@ -91,8 +91,8 @@ pub fn train(
     let (schedule, plugins) = (&config.schedule, Plugins::new(settings)?);
     let language = plugins.language(&config.language)?;
     let workers = Workers::new(settings.threads, schedule.shards)?;
-    let encoder =
-        Encoder { config, plugins: &plugins, language: &*language, limits: &settings.limits };
+    let options = &settings.source_options();
+    let encoder = Encoder { config, plugins: &plugins, language: &*language, options };
     let (corpus, skipped) = encoder.encode(&workers)?;
 
     let files = fetch_base(&config.base, settings, run.download)?;

@@ -17,6 +17,8 @@ use crate::{Answer, Plugins, Result, Settings};
 
 /// The most requests in one search, which bounds its memory.
 const LARGEST_SEARCH: usize = 32;
+/// The most pairs of an entity and a word in one search, unless a single request has more.
+const MOST_PAIRS: usize = 1 << 18;
 
 /// Writes code for requests. Make one, and share it and its [`Source`]s between threads.
 ///
@@ -61,7 +63,7 @@ impl Engine {
         self.open_with(source, &self.settings.source_options())
     }
 
-    /// Opens `PLUGIN:LOCATION` with options that the plugin defines.
+    /// Opens `PLUGIN:LOCATION` with other options. Start from [`Settings::source_options`].
     pub fn open_with(&self, source: &str, options: &Options) -> Result<Source> {
         Ok(Source::new(self.plugins.open_with(source, options)?))
     }
@@ -104,7 +106,7 @@ impl Engine {
         for (language, tasks) in by_language {
             match self.models.get(language, &self.plugins, &self.settings) {
                 Ok(writer) => results.extend(
-                    tasks.chunks(LARGEST_SEARCH).flat_map(|some| self.search(&writer, some)),
+                    tasks.chunks(search_size(&tasks)).flat_map(|some| self.search(&writer, some)),
                 ),
                 Err(error) => {
                     results.extend(tasks.iter().map(|task| (task.position, Err(error.clone()))));
@@ -131,6 +133,11 @@ impl Engine {
         }));
         results
     }
+}
+
+fn search_size(tasks: &[Task]) -> usize {
+    let pairs = tasks.iter().map(|task| task.request.len() * task.source.catalog().entities.len());
+    (MOST_PAIRS / pairs.fold(1, usize::max)).clamp(1, LARGEST_SEARCH)
 }
 
 impl std::fmt::Debug for Engine {

@@ -11,6 +11,10 @@ use crate::settings::user_folder;
 use crate::{Error, Result, Settings};
 
 const BUILT_IN: &[(&str, abi::Entry)] = &[
+    #[cfg(feature = "man")]
+    ("man", namebound_man::namebound_plugin),
+    #[cfg(feature = "python")]
+    ("python", namebound_python::namebound_plugin),
     #[cfg(feature = "sql")]
     ("sql", namebound_sql::namebound_plugin),
 ];
