@@ -1,8 +1,16 @@
 //! The plugin's entry point.
 
-use namebound_entity::{EntitySource, Error, ErrorKind, Options, Plugin, Result};
+use namebound_entity::{EntitySource, Options, Plugin, Result};
+
+use crate::search::ManPath;
+use crate::source::ManSource;
+
+const MANPATH: &str = "manpath";
 
 /// The `man` plugin.
+///
+/// A location is empty for every command, a name such as `tar`, `git commit` or `cd`, or the path
+/// of a page. The option `manpath` takes the place of the `MANPATH` variable.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ManPlugin;
 
@@ -11,7 +19,12 @@ impl Plugin for ManPlugin {
         "man"
     }
 
-    fn open(&self, _location: &str, _options: &Options) -> Result<Box<dyn EntitySource>> {
-        Err(Error::new(ErrorKind::Unsupported, "man pages cannot be read yet"))
+    fn open(&self, location: &str, options: &Options) -> Result<Box<dyn EntitySource>> {
+        options.expect_only(self.name(), &[MANPATH])?;
+        let manpath = match options.values(MANPATH) {
+            [] => ManPath::new([std::env::var_os("MANPATH").unwrap_or_default()]),
+            lists => ManPath::new(lists),
+        };
+        Ok(Box::new(ManSource::read(location, &manpath, options)?))
     }
 }

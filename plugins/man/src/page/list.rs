@@ -1,0 +1,105 @@
+//! Finds the lists of flags among a section's paragraphs.
+
+use super::WITHOUT_FLAGS;
+use super::head::{Head, Spelling};
+use crate::roff::{Paragraph, Role, plain};
+
+/// One item of a list of flags.
+pub struct Entry {
+    /// The spellings on each of the lines that share the description.
+    pub heads: Vec<Vec<Spelling>>,
+    pub description: String,
+}
+
+pub fn entries(title: &str, paragraphs: &[Paragraph]) -> Vec<Entry> {
+    if WITHOUT_FLAGS.contains(&title) {
+        return Vec::new();
+    }
+    let heads = heads(title, paragraphs);
+    let mut entries = Vec::new();
+    let mut stacked = Vec::new();
+    for (index, head) in heads.iter().enumerate() {
+        let Some(head) = head else { continue };
+        stacked.push(head.spellings.clone());
+        let (own, following) = (&paragraphs[index], &paragraphs[index + 1..]);
+        let free = heads[index + 1..].iter().take_while(|head| head.is_none()).count();
+        let has_twin = following.first().is_some_and(|next| next.indent == own.indent) && free == 0;
+        if !(has_twin && head.rest.is_empty()) {
+            let description = describe(&head.rest, body(own, &following[..free]));
+            entries.push(Entry { heads: std::mem::take(&mut stacked), description });
+        }
+    }
+    entries
+}
+
+/// For each paragraph, the head that it is.
+fn heads(title: &str, paragraphs: &[Paragraph]) -> Vec<Option<Head>> {
+    let mut heads = Vec::with_capacity(paragraphs.len());
+    let mut subtitle = String::new();
+    // The indent of the flag whose description is being read.
+    let mut open = None;
+    for (index, paragraph) in paragraphs.iter().enumerate() {
+        if paragraph.role == Role::Heading {
+            subtitle = plain(&paragraph.text).to_uppercase();
+        }
+        open = open.filter(|&indent| indent < paragraph.indent);
+        let head = Head::parse(&paragraph.text).filter(|head| {
+            let is_expected = open.is_none() && [title, &subtitle].into_iter().any(lists_flags);
+            !subtitle.starts_with("EXAMPLE")
+                && introduces(head, paragraph, &paragraphs[index + 1..], is_expected)
+        });
+        if head.is_some() {
+            open = open.or(Some(paragraph.indent));
+        }
+        heads.push(head);
+    }
+    heads
+}
+
+fn lists_flags(title: &str) -> bool {
+    ["OPTION", "FLAG", "SWITCH"].iter().any(|word| title.contains(word))
+}
+
+/// Whether a paragraph that starts with a flag defines it. Loose layouts count only where
+/// flags are expected, because elsewhere they look just like prose and examples.
+fn introduces(head: &Head, own: &Paragraph, following: &[Paragraph], is_expected: bool) -> bool {
+    let is_worded = || head.spellings.iter().any(|it| it.name.contains(char::is_alphabetic));
+    match own.role {
+        Role::Term => true,
+        Role::Heading => head.rest.is_empty(),
+        Role::Literal => is_expected && head.has_gap && !head.rest.is_empty() && is_worded(),
+        Role::Prose if head.rest.is_empty() => is_expected || is_described(own, following),
+        Role::Prose if head.rest.starts_with('(') && head.rest.ends_with(')') => {
+            is_described(own, following)
+        }
+        Role::Prose => {
+            (head.has_gap || is_expected && head.rest.starts_with(char::is_uppercase))
+                && is_worded()
+        }
+    }
+}
+
+/// Whether an indented paragraph comes next, or after a few more heads.
+fn is_described(own: &Paragraph, following: &[Paragraph]) -> bool {
+    let is_twin = |next: &&Paragraph| next.indent == own.indent && next.text.starts_with('-');
+    let next = following.iter().take(8).find(|next| !is_twin(next));
+    next.is_some_and(|next| next.indent > own.indent && next.role != Role::Literal)
+}
+
+/// What is indented below a head or, failing that, the paragraph of prose after it.
+fn body<'a>(head: &Paragraph, following: &'a [Paragraph]) -> &'a [Paragraph] {
+    let indented = following.iter().take_while(|next| next.indent > head.indent).count();
+    let is_flush = |next: &Paragraph| next.role == Role::Prose && next.indent == head.indent;
+    &following[..indented.max(following.first().is_some_and(is_flush).into())]
+}
+
+/// Leaves out examples, unless they are all there is.
+fn describe(start: &str, body: &[Paragraph]) -> String {
+    let has_prose = body.iter().any(|paragraph| paragraph.role != Role::Literal);
+    let mut text = start.trim_start_matches(['-', ':', ' ']).to_owned();
+    for paragraph in body.iter().filter(|it| it.role != Role::Literal || !has_prose) {
+        text.push(' ');
+        text.push_str(&paragraph.text);
+    }
+    plain(&text)
+}

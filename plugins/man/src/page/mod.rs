@@ -1,0 +1,128 @@
+//! What a page says about its utility.
+
+mod builtins;
+mod flag;
+mod head;
+mod list;
+
+use std::path::Path;
+
+use namebound_entity::{Error, ErrorKind, Limits, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::file;
+use crate::roff::{Document, Role, Section, plain};
+
+pub use flag::Flag;
+
+/// Titles of sections and subsections whose lists are not of the utility's flags.
+const WITHOUT_FLAGS: [&str; 14] = [
+    "AUTHORS",
+    "BUGS",
+    "BUILTINS",
+    "ENVIRONMENT",
+    "ENVIRONMENT VARIABLES",
+    "EXAMPLE",
+    "EXAMPLES",
+    "EXIT STATUS",
+    "FILES",
+    "HISTORY",
+    "NAME",
+    "RETURN VALUE",
+    "SEE ALSO",
+    "SYNOPSIS",
+];
+
+/// What one file holds.
+#[derive(Serialize, Deserialize)]
+pub enum Content {
+    Page(Page),
+    /// The argument of its `.so` request.
+    Redirect(String),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Page {
+    pub utility: Utility,
+    /// A shell's builtins, with their names.
+    pub builtins: Vec<(String, Utility)>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Utility {
+    pub description: String,
+    /// One form to a line.
+    pub synopsis: String,
+    pub flags: Vec<Flag>,
+}
+
+impl Content {
+    pub fn read(path: &Path, limits: &Limits) -> Result<Self> {
+        let document = Document::parse(&file::read(path, limits)?, path, limits)?;
+        match (&document.sections[..], &document.includes[..]) {
+            ([], [.., target]) => Ok(Self::Redirect(target.clone())),
+            ([], []) => {
+                let message = format!(
+                    "{path:?} has no sections, so it is not a manual page; give a man or mdoc source"
+                );
+                Err(Error::new(ErrorKind::Invalid, message))
+            }
+            _ => Ok(Self::Page(Page::new(document, path))),
+        }
+    }
+}
+
+impl Page {
+    fn new(document: Document, path: &Path) -> Self {
+        let Document { sections, includes, mut warnings } = document;
+        if !includes.is_empty() {
+            warnings.push(format!("{path:?} includes {includes:?}; included text is not read"));
+        }
+        let builtins = builtins::read(&sections);
+        // The rest of a shell's page lists the flags of its builtins and the operators of its tests.
+        let own = sections.iter().filter(|it| builtins.is_empty() || it.title == "OPTIONS");
+        let entries = own.flat_map(|section| list::entries(&section.title, &section.paragraphs));
+        let utility = Utility {
+            description: titled(&sections, &["NAME"]).map(description).unwrap_or_default(),
+            synopsis: titled(&sections, &["SYNOPSIS", "SYNTAX", "USAGE"])
+                .map(synopsis)
+                .unwrap_or_default(),
+            flags: flag::collect(entries.collect()),
+        };
+        Self { utility, builtins, warnings }
+    }
+}
+
+fn titled<'a>(sections: &'a [Section], titles: &[&str]) -> Option<&'a Section> {
+    sections.iter().find(|section| titles.contains(&section.title.as_str()))
+}
+
+/// What follows the dash in `tar - an archiving utility`.
+fn description(name: &Section) -> String {
+    let lines: Vec<_> = name.paragraphs.iter().map(|paragraph| plain(&paragraph.text)).collect();
+    let text = lines.join(" ");
+    let dashes = [" - ", " -- ", " \u{2013} ", " \u{2014} "];
+    let starts = dashes.iter().filter_map(|dash| Some(text.find(dash)? + dash.len()));
+    text[starts.min().unwrap_or(0)..].into()
+}
+
+fn synopsis(section: &Section) -> String {
+    let mut forms = String::new();
+    let mut margin = None;
+    for paragraph in section.paragraphs.iter().filter(|it| it.role != Role::Heading) {
+        let line = plain(&paragraph.text);
+        let program = forms.split([' ', '\n']).next();
+        let goes_on = line.split(' ').next() != program
+            && (Some(paragraph.indent) > margin
+                || line.starts_with(['[', '{', '(', '<', '-', '|']));
+        if margin.is_some() {
+            forms.push(if goes_on { ' ' } else { '\n' });
+        }
+        if margin.is_none() || !goes_on {
+            margin = Some(paragraph.indent);
+        }
+        forms.push_str(&line);
+    }
+    forms
+}

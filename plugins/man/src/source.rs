@@ -1,0 +1,151 @@
+//! Decides which pages a location means, and which utility each name goes to.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use namebound_entity::{Catalog, EntitySource, Error, ErrorKind, Options, Result};
+
+use crate::catalog::Builder;
+use crate::page::{Page, Utility};
+use crate::reader::Pages;
+use crate::search::{self, Listing, ManPath, PageFile};
+use crate::subcommand;
+
+/// The page that documents the builtins.
+const SHELL: &str = "bash";
+
+pub struct ManSource(Catalog);
+
+impl ManSource {
+    pub fn read(location: &str, manpath: &ManPath, options: &Options) -> Result<Self> {
+        let mut catalog = Builder::new(options.limits.catalog_entities);
+        if is_path(location) {
+            let file = PageFile::at(Path::new(location));
+            add_page(&mut catalog, &file.stem, read_page(&file, options)?.0)?;
+            return Ok(Self(catalog.finish()));
+        }
+        let mut listing = manpath.list();
+        catalog.warn(std::mem::take(&mut listing.warnings));
+        let command = location.trim();
+        let is_found = if command.is_empty() {
+            add_all(&mut catalog, &listing, &format!("all {manpath}"), options)?;
+            !listing.pages.is_empty()
+        } else {
+            add_command(&mut catalog, command, &listing, options)?
+        };
+        let catalog = catalog.finish();
+        if is_found { Ok(Self(catalog)) } else { Err(missing(command, manpath, &catalog.warnings)) }
+    }
+}
+
+impl EntitySource for ManSource {
+    fn catalog(&self) -> &Catalog {
+        &self.0
+    }
+}
+
+fn is_path(location: &str) -> bool {
+    location.contains(std::path::is_separator)
+        || (search::split_name(location).is_some() && Path::new(location).is_file())
+}
+
+fn missing(command: &str, manpath: &ManPath, warnings: &[String]) -> Error {
+    let subject = if command.is_empty() { "any command".into() } else { format!("{command:?}") };
+    let mut message = format!(
+        "there is no manual page for {subject} in {manpath}; \
+         install the page, add its manual's folder to MANPATH, or give the path of its file"
+    );
+    message.extend(warnings.iter().map(|warning| format!("; {warning}")));
+    Error::new(ErrorKind::NotFound, message)
+}
+
+/// The page that a file is or leads to, and whether it was written under the file's name.
+fn read_page(file: &PageFile, options: &Options) -> Result<(Page, bool)> {
+    let scope = format!("{:?}", std::path::absolute(&file.path).as_ref().unwrap_or(&file.path));
+    let mut pages = Pages::read(std::slice::from_ref(file), &scope, options);
+    let target = pages.targets.remove(0)?;
+    let page = pages.take(&target).expect("a target is a page that was read");
+    Ok((page, is_own(file, &target)))
+}
+
+fn is_own(file: &PageFile, target: &Path) -> bool {
+    file.path.as_os_str() == target.as_os_str() || PageFile::at(target).stem == file.stem
+}
+
+/// Adds a page's utility, and returns its name.
+fn add_page(catalog: &mut Builder, stem: &str, page: Page) -> Result<String> {
+    let name = subcommand::name(stem, &page.utility.synopsis);
+    catalog.warn(page.warnings);
+    catalog.add_program(&name, page.utility)?;
+    Ok(name)
+}
+
+/// Adds one command and those that it is a subcommand of. Returns whether it exists.
+///
+/// As in [`add_all`], a name goes to its own page, else to a builtin, else to where it redirects.
+fn add_command(
+    catalog: &mut Builder,
+    command: &str,
+    listing: &Listing,
+    options: &Options,
+) -> Result<bool> {
+    let found = listing.find(command).map(|file| (file, read_page(file, options)));
+    if !matches!(found, Some((_, Ok((_, true)) | Err(_)))) {
+        match builtin(command, listing, options) {
+            Ok(Some(utility)) => return catalog.add_builtin(command, utility).map(|()| true),
+            Ok(None) => {}
+            Err(error) => catalog.warn([error.message]),
+        }
+    }
+    let Some((file, page)) = found else { return Ok(false) };
+    let name = add_page(catalog, &file.stem, page?.0)?;
+    for file in subcommand::ancestors(&name).filter_map(|ancestor| listing.find(ancestor)) {
+        match read_page(file, options) {
+            Ok((page, _)) => drop(add_page(catalog, &file.stem, page)?),
+            Err(error) => catalog.warn([error.message]),
+        }
+    }
+    Ok(true)
+}
+
+fn builtin(name: &str, listing: &Listing, options: &Options) -> Result<Option<Utility>> {
+    let Some(shell) = listing.find(SHELL) else { return Ok(None) };
+    let builtins = read_page(shell, options)?.0.builtins;
+    Ok(builtins.into_iter().find(|(own, _)| own == name).map(|(_, utility)| utility))
+}
+
+fn add_all(catalog: &mut Builder, listing: &Listing, scope: &str, options: &Options) -> Result<()> {
+    let mut pages = Pages::read(&listing.pages, scope, options);
+    let mut found = Vec::new();
+    for (file, target) in listing.pages.iter().zip(std::mem::take(&mut pages.targets)) {
+        match target {
+            Ok(target) => found.push((file, target)),
+            Err(error) => catalog.warn([error.message]),
+        }
+    }
+    let (own, others): (Vec<_>, Vec<_>) =
+        found.into_iter().partition(|(file, target)| is_own(file, target));
+    let mut names = HashMap::with_capacity(own.len());
+    let mut builtins = Vec::new();
+    for (file, target) in own {
+        let Some(mut page) = pages.take(&target) else { continue };
+        if file.stem == SHELL {
+            builtins = std::mem::take(&mut page.builtins);
+        }
+        names.insert(target, add_page(catalog, &file.stem, page)?);
+    }
+    for (name, utility) in builtins {
+        catalog.add_builtin(&name, utility)?;
+    }
+    for (file, target) in others {
+        if catalog.has(&file.stem) {
+            continue;
+        } else if let Some(name) = names.get(&target) {
+            catalog.add_alias(name, &file.stem);
+        } else if let Some(page) = pages.take(&target) {
+            // The page lies outside the sections of commands, so its first link names it.
+            names.insert(target, add_page(catalog, &file.stem, page)?);
+        }
+    }
+    Ok(())
+}
