@@ -1,17 +1,33 @@
 //! The plugin's entry point.
 
-use namebound_entity::{EntitySource, Error, ErrorKind, Options, Plugin, Result};
+use std::path::Path;
 
-/// The `python` plugin.
+use namebound_entity::{Catalog, EntitySource, Options, Plugin, Result};
+
+use crate::project;
+
+/// The name of both the plugin and its language.
+pub(crate) const NAME: &str = "python";
+
+/// The `python` plugin. It opens a folder or one file, and takes no options.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PythonPlugin;
 
 impl Plugin for PythonPlugin {
     fn name(&self) -> &str {
-        "python"
+        NAME
     }
 
-    fn open(&self, _location: &str, _options: &Options) -> Result<Box<dyn EntitySource>> {
-        Err(Error::new(ErrorKind::Unsupported, "this build cannot read Python yet"))
+    fn open(&self, location: &str, options: &Options) -> Result<Box<dyn EntitySource>> {
+        options.expect_only(NAME, &[])?;
+        Ok(Box::new(PythonSource(project::read(Path::new(location), options)?)))
+    }
+}
+
+struct PythonSource(Catalog);
+
+impl EntitySource for PythonSource {
+    fn catalog(&self) -> &Catalog {
+        &self.0
     }
 }

@@ -1,0 +1,65 @@
+//! Python's rule for a file's encoding: a byte-order mark, else the coding line, else UTF-8.
+
+use encoding_rs::{Encoding, UTF_8};
+use namebound_entity::ErrorKind;
+
+use super::Problem;
+
+/// Python's names for encodings that the web knows by others.
+const LABELS: [(&str, &str); 8] = [
+    ("cp874", "windows-874"),
+    ("cp932", "shift_jis"),
+    ("cp936", "gbk"),
+    ("cp949", "euc-kr"),
+    ("cp950", "big5"),
+    ("iso-latin-1", "latin1"),
+    ("mac-cyrillic", "x-mac-cyrillic"),
+    ("mac-roman", "macintosh"),
+];
+
+/// The text, with `\n` for every line ending as in Python.
+pub(super) fn decode(bytes: &[u8]) -> Result<String, Problem> {
+    let invalid = |message| Problem::of_file(ErrorKind::Invalid, message);
+    let declared = match coding(bytes) {
+        Some(name) => encoding(&name).ok_or_else(|| {
+            invalid(format!("not read: the encoding {name:?} is not supported; save it as UTF-8"))
+        })?,
+        None => UTF_8,
+    };
+    let (text, used, is_malformed) = declared.decode(bytes);
+    if is_malformed {
+        let name = used.name();
+        return Err(invalid(format!(
+            "not read: it is not valid {name}; name its encoding in a `# coding:` line"
+        )));
+    }
+    Ok(if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.into()
+    })
+}
+
+/// The name in a coding comment: on the first line, or on the second if the first has no code.
+fn coding(bytes: &[u8]) -> Option<String> {
+    let lines = bytes.split(|&byte| byte == b'\n').take(2).map(<[u8]>::trim_ascii);
+    let mut comments = lines.take_while(|line| line.first().is_none_or(|&byte| byte == b'#'));
+    comments.find_map(|line| {
+        let marker = line.windows(7).position(|word| word == b"coding:" || word == b"coding=")?;
+        let name: String = (line[marker + 7..].trim_ascii_start().iter().take(40))
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(byte))
+            .map(|&byte| char::from(byte))
+            .collect();
+        (!name.is_empty()).then_some(name)
+    })
+}
+
+fn encoding(name: &str) -> Option<&'static Encoding> {
+    let name = name.to_ascii_lowercase().replace('_', "-");
+    let endings = ["-sig", "-unix", "-dos", "-mac"];
+    let name = endings.iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(&name);
+    let label = LABELS.iter().find(|(python, _)| *python == name).map_or(name, |(_, web)| web);
+    [label, &label.replace('-', "")]
+        .iter()
+        .find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
+}

@@ -1,0 +1,142 @@
+//! What one file holds. It depends on no other file, so it is the unit that is cached.
+
+mod decode;
+mod header;
+mod lines;
+mod outline;
+mod parse;
+mod recover;
+mod tree;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use namebound_entity::{ErrorKind, Limits};
+use serde::{Deserialize, Serialize};
+
+use outline::Outline;
+use parse::Parser;
+
+/// Part of the cache's key. Raise it when a [`Module`] changes in shape or content.
+pub(crate) const FORMAT: u32 = 1;
+
+/// The parser's offsets have 32 bits, and decoding can treble a file's size.
+const LARGEST_FILE: u64 = 1 << 30;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Module {
+    /// Whether the file gave text. If not, there is nothing but a problem.
+    pub is_read: bool,
+    pub docstring: String,
+    /// In the order written, so parents come first.
+    pub definitions: Vec<Definition>,
+    /// The module's own `from` imports. Only an `__init__.py` keeps them.
+    pub imports: Vec<Import>,
+    /// The names in `__all__`, each followed by a space, if they are all literals.
+    pub exports: Option<String>,
+    pub problems: Vec<Problem>,
+}
+
+/// A `def` or a `class`.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Definition {
+    pub is_class: bool,
+    pub name: String,
+    /// A position in [`Module::definitions`].
+    pub parent: Option<usize>,
+    pub line: usize,
+    pub tags: Vec<Tag>,
+    pub signature: String,
+    pub docstring: String,
+    pub body: String,
+}
+
+/// What the keywords and decorators of a definition say about it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Tag {
+    Async,
+    StaticMethod,
+    ClassMethod,
+    Property,
+    Setter,
+    Deleter,
+    Abstract,
+    Overload,
+    Broken,
+}
+
+/// One name of a `from … import` statement.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Import {
+    /// The number of leading dots.
+    pub level: usize,
+    pub module: String,
+    /// A name, or `*`.
+    pub name: String,
+    pub renamed: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Problem {
+    pub kind: ErrorKind,
+    pub line: Option<usize>,
+    pub message: String,
+}
+
+impl Problem {
+    fn of_file(kind: ErrorKind, message: String) -> Self {
+        Self { kind, line: None, message }
+    }
+
+    /// The problem as a sentence about `file`.
+    pub fn describe(&self, file: &Path) -> String {
+        match self.line {
+            Some(line) => format!("{}:{line}: {}", file.display(), self.message),
+            None => format!("{}: {}", file.display(), self.message),
+        }
+    }
+}
+
+impl Module {
+    pub fn read(file: &Path, limits: &Limits) -> Self {
+        match bytes(file, limits).and_then(|bytes| decode::decode(&bytes)) {
+            Ok(text) => Self::parse(&text, is_package_file(file), limits),
+            Err(problem) => Self { problems: vec![problem], ..Self::default() },
+        }
+    }
+
+    fn parse(text: &str, keeps_imports: bool, limits: &Limits) -> Self {
+        let parser = Parser::new(limits);
+        let mut outline = Outline::new(text, keeps_imports);
+        match parser.parse(text) {
+            Ok(parsed) => tree::read(&parsed, &mut outline),
+            Err(failure) => recover::read(parser, failure, &mut outline),
+        }
+        outline.finish()
+    }
+
+    /// Whether the system refused the file, which it may not do again.
+    pub fn was_refused(&self) -> bool {
+        self.problems.iter().any(|problem| problem.kind == ErrorKind::Other)
+    }
+}
+
+/// Whether `file` is the `__init__.py` that stands for its folder.
+pub(crate) fn is_package_file(file: &Path) -> bool {
+    file.file_stem().is_some_and(|stem| stem == "__init__")
+}
+
+fn bytes(file: &Path, limits: &Limits) -> Result<Vec<u8>, Problem> {
+    let refused = |error| Problem::of_file(ErrorKind::Other, format!("cannot be read: {error}"));
+    let most = limits.file_bytes.min(LARGEST_FILE);
+    let file = File::open(file).map_err(refused)?;
+    let length = file.metadata().map_err(refused)?.len();
+    if length > most {
+        let message = format!("not read: its {length} bytes are over limits.file_bytes ({most})");
+        return Err(Problem::of_file(ErrorKind::Limit, message));
+    }
+    let mut bytes = Vec::with_capacity(length as usize);
+    file.take(most).read_to_end(&mut bytes).map_err(refused)?;
+    Ok(bytes)
+}

@@ -1,0 +1,38 @@
+//! Reads a file that has no syntax error.
+
+use ruff_python_ast::Stmt;
+use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
+use ruff_python_ast::token::Token;
+use ruff_text_size::Ranged;
+
+use super::header::{Header, docstring};
+use super::outline::Outline;
+use super::parse::Parsed;
+
+pub(super) fn read(parsed: &Parsed, outline: &mut Outline) {
+    outline.module.docstring = docstring(parsed.suite()).unwrap_or_default().0;
+    Reader { tokens: parsed.tokens(), outline }.visit_body(parsed.suite());
+}
+
+struct Reader<'a, 'text> {
+    tokens: &'a [Token],
+    outline: &'a mut Outline<'text>,
+}
+
+impl StatementVisitor<'_> for Reader<'_, '_> {
+    fn visit_stmt(&mut self, statement: &Stmt) {
+        let text = self.outline.text;
+        let Some(header) = Header::of(statement, text, self.tokens) else {
+            if self.outline.is_at_top() {
+                self.outline.note(statement);
+            }
+            return walk_stmt(self, statement);
+        };
+        if self.outline.enter(header) {
+            walk_stmt(self, statement);
+            // A definition ends its line, and a comment there belongs to it.
+            let end = usize::from(statement.end());
+            self.outline.leave(text[end..].find('\n').map_or(text.len(), |rest| end + rest));
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Works out the name by which Python would import a file.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use ruff_python_ast::token::TokenKind;
+use ruff_python_parser::{Mode, lexer};
+
+use crate::module::is_package_file;
+
+/// A folder with one of these is the top of a project, and so is no part of any name.
+const PROJECT_FILES: [&str; 3] = ["pyproject.toml", "setup.py", "setup.cfg"];
+
+pub(super) struct ModuleName {
+    /// `orders`
+    pub bare: String,
+    /// `app.orders`
+    pub qualified: String,
+    /// The file without its extension, or a package's folder. Unlike a name, it is unique.
+    pub path: PathBuf,
+    pub is_package: bool,
+    /// False for `0001_initial.py`, or a script with no extension.
+    pub is_importable: bool,
+}
+
+/// What a folder is to an import.
+#[derive(Clone, Default)]
+struct Folder {
+    /// Its dotted name. Empty where imports start.
+    package: String,
+    /// Whether it or a folder around it has an `__init__.py`.
+    is_in_package: bool,
+    /// Whether it is under the `src` of a project.
+    is_in_src: bool,
+}
+
+pub(super) struct Layout<'a> {
+    opened: &'a Path,
+    folders: HashMap<&'a Path, Folder>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(opened: &'a Path) -> Self {
+        Self { opened, folders: HashMap::new() }
+    }
+
+    pub fn name(&mut self, file: &'a Path) -> ModuleName {
+        let folder = file.parent().unwrap_or(file);
+        let package = self.folder(folder).package;
+        let is_package = is_package_file(file);
+        let path = if is_package { folder.to_owned() } else { file.with_extension("") };
+        let bare = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let has_extension = file.extension().is_some_and(|it| it == "py" || it == "pyi");
+        ModuleName {
+            qualified: if is_package && !package.is_empty() {
+                package
+            } else {
+                join(&package, &bare)
+            },
+            is_importable: has_extension && is_identifier(&bare),
+            bare,
+            path,
+            is_package,
+        }
+    }
+
+    fn folder(&mut self, path: &'a Path) -> Folder {
+        if let Some(known) = self.folders.get(path) {
+            return known.clone();
+        }
+        let folder = self.examine(path).unwrap_or_default();
+        self.folders.insert(path, folder.clone());
+        folder
+    }
+
+    /// `None` for a folder where imports start.
+    fn examine(&mut self, path: &'a Path) -> Option<Folder> {
+        let name = path.file_name()?.to_str().filter(|name| is_identifier(name))?;
+        let parent = path.parent()?;
+        let has_init = has_any(path, &["__init__.py", "__init__.pyi"]);
+        if !has_init && has_any(path, &PROJECT_FILES) {
+            return None;
+        }
+        let outer = self.folder(parent);
+        let is_in_package = has_init || outer.is_in_package;
+        if name == "src" && !is_in_package {
+            return Some(Folder {
+                is_in_src: has_any(parent, &PROJECT_FILES),
+                ..Folder::default()
+            });
+        }
+        (is_in_package || outer.is_in_src || parent.starts_with(self.opened)).then(|| Folder {
+            package: join(&outer.package, name),
+            is_in_package,
+            ..outer
+        })
+    }
+}
+
+fn has_any(folder: &Path, files: &[&str]) -> bool {
+    files.iter().any(|file| folder.join(file).exists())
+}
+
+fn join(package: &str, name: &str) -> String {
+    if package.is_empty() { name.to_owned() } else { [package, ".", name].concat() }
+}
+
+/// Whether an `import` statement can spell it.
+fn is_identifier(name: &str) -> bool {
+    let mut lexer = lexer::lex(name, Mode::Module);
+    let first = lexer.next_token();
+    name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii())
+        && (first == TokenKind::Name || first.is_soft_keyword())
+        && lexer.next_token() == TokenKind::Newline
+}

@@ -1,0 +1,117 @@
+//! Turns a folder or a file into a catalog.
+
+mod aliases;
+mod entities;
+mod layout;
+mod walk;
+
+use std::path::{Path, PathBuf};
+
+use namebound_cache::Cache;
+use namebound_entity::{Catalog, Error, ErrorKind, Limits, Options, Result};
+
+use crate::module::{FORMAT, Module};
+use crate::plugin::NAME;
+use layout::{Layout, ModuleName};
+
+/// A file that was read, and its place in the project.
+struct Unit {
+    /// From the project's folder, with `/` between its parts.
+    file: String,
+    name: ModuleName,
+    module: Module,
+}
+
+/// The files that a location stands for.
+struct Project {
+    /// Absolute, as are the files.
+    folder: PathBuf,
+    /// The folder as the user wrote it.
+    shown: PathBuf,
+    files: Vec<PathBuf>,
+    is_one_file: bool,
+}
+
+pub(crate) fn read(location: &Path, options: &Options) -> Result<Catalog> {
+    let mut catalog = Catalog::new(NAME);
+    let project = Project::find(location, &options.limits, &mut catalog.warnings)?;
+    let mut layout = Layout::new(&project.folder);
+    let mut units = Vec::with_capacity(project.files.len());
+    for (path, module) in project.files.iter().zip(project.modules(options)) {
+        let relative = path.strip_prefix(&project.folder).unwrap_or(path);
+        for problem in &module.problems {
+            let message = problem.describe(&project.shown.join(relative));
+            if project.is_one_file && matches!(problem.kind, ErrorKind::Limit | ErrorKind::Other) {
+                return Err(Error::new(problem.kind, message));
+            }
+            catalog.warnings.push(message);
+        }
+        if module.is_read {
+            let file = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            units.push(Unit { file, name: layout.name(path), module });
+        }
+    }
+    let count = units.iter().map(|unit| 1 + unit.module.definitions.len()).sum();
+    check_count(count, location, &options.limits)?;
+    catalog.entities = entities::build(units);
+    catalog.properties.insert("folder".into(), project.folder.to_string_lossy().into());
+    Ok(catalog)
+}
+
+impl Project {
+    fn find(location: &Path, limits: &Limits, warnings: &mut Vec<String>) -> Result<Self> {
+        let fail = |kind, cause: &str| Error::new(kind, format!("{}: {cause}", location.display()));
+        if location.as_os_str().is_empty() {
+            let message = "name a folder or a file after `python:`, such as `python:.`";
+            return Err(Error::new(ErrorKind::Invalid, message));
+        }
+        let refused = |error: std::io::Error| match error.kind() {
+            std::io::ErrorKind::NotFound => fail(ErrorKind::NotFound, "no such file or folder"),
+            _ => fail(ErrorKind::Other, &format!("cannot be read: {error}")),
+        };
+        let metadata = location.metadata().map_err(refused)?;
+        if metadata.is_dir() {
+            let folder = location.canonicalize().map_err(refused)?;
+            let files = walk::files(&folder, location, limits, warnings);
+            if files.is_empty() && warnings.is_empty() {
+                let cause = "has no Python file, other than ignored, hidden or installed ones";
+                return Err(fail(ErrorKind::Invalid, cause));
+            }
+            check_count(files.len(), location, limits)?;
+            return Ok(Self { folder, shown: location.into(), files, is_one_file: false });
+        }
+        let Some((shown, name)) =
+            location.parent().zip(location.file_name()).filter(|_| metadata.is_file())
+        else {
+            return Err(fail(ErrorKind::Invalid, "is neither a folder nor an ordinary file"));
+        };
+        // A link is imported by its own name, so only the folder is resolved.
+        let folder = Path::new(".").join(shown).canonicalize().map_err(refused)?;
+        Ok(Self { files: vec![folder.join(name)], folder, shown: shown.into(), is_one_file: true })
+    }
+
+    fn modules(&self, options: &Options) -> Vec<Module> {
+        let limits = &options.limits;
+        let location = if self.is_one_file { &self.files[0] } else { &self.folder };
+        let key = format!("{NAME} {FORMAT} {location:?} {} {}", limits.file_bytes, limits.nesting);
+        let cache = Cache::new(options.cache.as_deref(), &key);
+        let mut modules = cache.each(&self.files, |file| Module::read(file, limits));
+        for (module, file) in modules.iter_mut().zip(&self.files) {
+            if module.was_refused() {
+                *module = Module::read(file, limits);
+            }
+        }
+        modules
+    }
+}
+
+fn check_count(entities: usize, location: &Path, limits: &Limits) -> Result<()> {
+    let (location, most) = (location.display(), limits.catalog_entities);
+    if entities <= most {
+        return Ok(());
+    }
+    let message = format!(
+        "{location} has more entities than limits.catalog_entities ({most}); open a part of it"
+    );
+    Err(Error::new(ErrorKind::Limit, message))
+}

@@ -1,0 +1,88 @@
+//! The Python source, tested through its plugin on real files.
+
+mod cache;
+mod damage;
+mod definitions;
+mod layouts;
+mod limits;
+mod standard_library;
+mod walking;
+
+use std::path::PathBuf;
+
+use namebound_entity::{Catalog, Entity, Options, Plugin, Result};
+use namebound_python::PythonPlugin;
+use tempfile::TempDir;
+
+/// A temporary folder of files.
+struct Project(TempDir);
+
+impl Project {
+    fn new(files: &[(&str, &str)]) -> Self {
+        let project = Self(tempfile::tempdir().unwrap());
+        for (name, text) in files {
+            project.write(name, text);
+        }
+        project
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// Warnings name files from the project's top.
+    fn open_with(&self, name: &str, options: &Options) -> Result<Catalog> {
+        let source = PythonPlugin.open(self.path(name).to_str().unwrap(), options)?;
+        let mut catalog = source.catalog().clone();
+        catalog.validate().unwrap();
+        for warning in &mut catalog.warnings {
+            *warning = warning.replace(self.path("").to_str().unwrap(), "");
+        }
+        Ok(catalog)
+    }
+
+    fn open(&self, name: &str) -> Catalog {
+        self.open_with(name, &Options::default()).unwrap()
+    }
+}
+
+/// The catalog of a folder that holds only `m.py`.
+fn module(contents: impl AsRef<[u8]>) -> Catalog {
+    let project = Project::new(&[]);
+    project.write("m.py", contents);
+    project.open("")
+}
+
+fn names_where(catalog: &Catalog, keep: impl Fn(&Entity) -> bool) -> Vec<&str> {
+    let kept = catalog.entities.iter().filter(|entity| keep(entity));
+    kept.map(|entity| entity.properties["qualified_name"].as_str()).collect()
+}
+
+fn modules(catalog: &Catalog) -> Vec<&str> {
+    names_where(catalog, |entity| entity.kind == "module")
+}
+
+fn definitions(catalog: &Catalog) -> Vec<&str> {
+    names_where(catalog, |entity| entity.kind != "module")
+}
+
+fn find<'a>(catalog: &'a Catalog, name: &str) -> &'a Entity {
+    let found = catalog.entities.iter().find(|it| it.properties["qualified_name"] == name);
+    found.unwrap_or_else(|| panic!("no {name} in {:?}", names_where(catalog, |_| true)))
+}
+
+fn import<'a>(catalog: &'a Catalog, name: &str) -> Option<&'a str> {
+    find(catalog, name).properties.get("import").map(String::as_str)
+}
+
+/// Asserts that there is one warning, and that it starts so.
+#[track_caller]
+fn assert_warns(catalog: &Catalog, start: &str) {
+    let warnings = &catalog.warnings;
+    assert!(warnings.len() == 1 && warnings[0].starts_with(start), "{start:?}: {warnings:?}");
+}
