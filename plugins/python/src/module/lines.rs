@@ -141,7 +141,9 @@ impl Scan<'_> {
 
 /// Whether triple quotes between these texts stand where a string starts, as a docstring does.
 fn looks_opening(before: &str, after: &str) -> bool {
-    before.trim_end_matches(['r', 'f', 'b']).trim_end().ends_with([':', '=', '('])
+    let lines = before.trim_end_matches(['r', 'f', 'b']).lines().rev();
+    let mut code = lines.filter_map(|line| line.split('#').next()).map(str::trim_end);
+    code.find(|code| !code.is_empty()).is_some_and(|code| code.ends_with([':', '=', '(']))
         && !after.trim_start_matches(' ').starts_with([')', ']', '}', ',', '.', '+', '%'])
 }
 

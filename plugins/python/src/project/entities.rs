@@ -1,5 +1,5 @@
 //! Turns modules into entities. This is most of the work of reopening a cached project, so text
-//! is moved, not copied, and modules are converted in parallel.
+//! is moved, not copied, and modules are converted in parallel, straight into their places.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -26,7 +26,14 @@ struct Place {
 /// Each module, followed by its definitions.
 pub(super) fn build(units: Vec<Unit>) -> Vec<Entity> {
     let places = places(&units);
-    (units, places).into_par_iter().flat_map_iter(|(unit, place)| entities(unit, &place)).collect()
+    let mut entities = vec![Entity::default(); units.iter().map(Unit::entity_count).sum()];
+    let mut rest = entities.as_mut_slice();
+    let shares: Vec<_> =
+        units.iter().filter_map(|unit| rest.split_off_mut(..unit.entity_count())).collect();
+    (units, places, shares)
+        .into_par_iter()
+        .for_each(|(unit, place, share)| fill(share, unit, &place));
+    entities
 }
 
 fn places(units: &[Unit]) -> Vec<Place> {
@@ -39,7 +46,7 @@ fn places(units: &[Unit]) -> Vec<Place> {
         places.push(Place { id, package, aliases: BTreeMap::new() });
         // A package sorts before a file of the same name, and Python prefers it too.
         positions.entry(&unit.name.path).or_insert(position);
-        id += 1 + unit.module.definitions.len();
+        id += unit.entity_count();
     }
     for ((position, name), aliases) in aliases::find(units, &positions) {
         places[position].aliases.insert(name.to_owned(), aliases.into_iter().collect());
@@ -47,9 +54,8 @@ fn places(units: &[Unit]) -> Vec<Place> {
     places
 }
 
-fn entities(unit: Unit, place: &Place) -> Vec<Entity> {
+fn fill(entities: &mut [Entity], unit: Unit, place: &Place) {
     let Unit { file, name, module } = unit;
-    let mut entities = Vec::with_capacity(1 + module.definitions.len());
     let mut entity = Entity::new("module", name.bare);
     entity.parent = place.package;
     entity.description.clone_from(&module.docstring);
@@ -61,8 +67,8 @@ fn entities(unit: Unit, place: &Place) -> Vec<Entity> {
     set(&mut entity, QUALIFIED_NAME, name.qualified);
     set(&mut entity, "docstring", module.docstring);
     set(&mut entity, "file", file.clone());
-    entities.push(entity);
-    for definition in module.definitions {
+    entities[0] = entity;
+    for (index, definition) in module.definitions.into_iter().enumerate() {
         let holder = definition.parent.map_or(0, |parent| parent + 1);
         let mut entity = member(definition, &entities[holder], holder == 0);
         entity.parent = Some(place.id + holder);
@@ -70,9 +76,8 @@ fn entities(unit: Unit, place: &Place) -> Vec<Entity> {
             entity.aliases = place.aliases.get(&entity.name).cloned().unwrap_or_default();
         }
         set(&mut entity, "file", file.clone());
-        entities.push(entity);
+        entities[index + 1] = entity;
     }
-    entities
 }
 
 fn member(definition: Definition, holder: &Entity, is_at_top: bool) -> Entity {

@@ -22,6 +22,12 @@ struct Unit {
     module: Module,
 }
 
+impl Unit {
+    fn entity_count(&self) -> usize {
+        1 + self.module.definitions.len()
+    }
+}
+
 /// The files that a location stands for.
 struct Project {
     /// Absolute, as are the files.
@@ -51,7 +57,7 @@ pub(crate) fn read(location: &Path, options: &Options) -> Result<Catalog> {
             units.push(Unit { file, name: layout.name(path), module });
         }
     }
-    let count = units.iter().map(|unit| 1 + unit.module.definitions.len()).sum();
+    let count = units.iter().map(Unit::entity_count).sum();
     check_count(count, location, &options.limits)?;
     catalog.entities = entities::build(units);
     catalog.properties.insert("folder".into(), project.folder.to_string_lossy().into());

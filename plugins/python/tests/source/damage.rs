@@ -13,7 +13,7 @@ class Shop:
         DAMAGE
     @staticmethod
     def beside(a,
-               b):
+               b):  # noqa
         """Beside.
 
 def ghost():
@@ -21,6 +21,7 @@ def ghost():
         return 1
 if True:
     async def after():
+        # type: () -> None
         """
         After.
         """
@@ -55,6 +56,16 @@ fn definitions_around_an_error_survive() {
         assert_eq!(beside.tags, ["staticmethod"], "{damage}");
         assert_eq!(beside.description, "def beside(a, b)\nBeside.\n\ndef ghost():", "{damage}");
         assert_eq!(beside.properties["body"], "        return 1", "{damage}");
+    }
+}
+
+#[test]
+fn an_open_docstring_does_not_pair_with_the_next() {
+    for gap in ["", "  # noqa", "\n    # type: () -> None"] {
+        let text = format!("def a():\n    '''Open.\ndef b():{gap}\n    '''\n    Shut.\n    '''\n");
+        let catalog = module(text);
+        assert_eq!(find(&catalog, "m.b").properties["docstring"], "Shut.");
+        assert_warns(&catalog, "m.py:2: syntax error: a string is never closed");
     }
 }
 
