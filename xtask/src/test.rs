@@ -1,11 +1,39 @@
 //! `cargo xtask test`
 
-use anyhow::Result;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result};
 
 use crate::process::{self, cargo};
 
 /// The tests run real models, which unoptimised code would take hours over, so they share the
 /// release build with the binary.
 pub fn run(arguments: &[&str]) -> Result<()> {
+    if !has_postgres_server() || !Path::new("/usr/include/zlib.h").exists() && is_on_path("apt-get") {
+        let packages = ["postgresql", "openssl", "zlib1g-dev"];
+        install(&packages).with_context(|| format!("the tests need {}", packages.join(", ")))?;
+    }
     process::run(cargo(&["test", "--locked", "--release", "--workspace"]).args(arguments))
+}
+
+/// Debian keeps the server's programs off the path.
+fn has_postgres_server() -> bool {
+    let mut versions = Path::new("/usr/lib/postgresql").read_dir().into_iter().flatten().flatten();
+    is_on_path("initdb") || versions.any(|version| version.path().join("bin/initdb").exists())
+}
+
+fn is_on_path(program: &str) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&path).any(|folder| folder.join(program).exists())
+}
+
+fn install(packages: &[&str]) -> Result<()> {
+    let is_root = process::output(Command::new("id").arg("-u"))?.trim() == "0";
+    let apt_get = |arguments: &[&str]| {
+        let mut command = Command::new(if is_root { "env" } else { "sudo" });
+        process::run(command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]).args(arguments))
+    };
+    apt_get(&["update"])?;
+    apt_get(&[&["install", "--yes", "--no-install-recommends"], packages].concat())
 }
