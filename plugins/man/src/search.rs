@@ -55,10 +55,11 @@ impl ManPath {
         Self(folders)
     }
 
-    pub fn list(&self) -> Listing {
+    /// The pages whose stems are wanted.
+    pub fn list(&self, is_wanted: impl Fn(&str) -> bool) -> Listing {
         let mut listing = Listing::default();
         for folder in self.0.iter().flat_map(|root| SECTIONS.map(|section| root.join(section))) {
-            match pages_in(&folder) {
+            match pages_in(&folder, &is_wanted) {
                 Ok(pages) => listing.pages.extend(pages),
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
                 Err(error) => listing.warnings.push(format!("cannot list {folder:?}: {error}")),
@@ -120,11 +121,13 @@ fn usual_folders() -> Vec<PathBuf> {
 }
 
 /// A folder's pages by stem, with `ls.1` before `ls.1posix`.
-fn pages_in(folder: &Path) -> io::Result<Vec<PageFile>> {
+fn pages_in(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> io::Result<Vec<PageFile>> {
     let mut pages = Vec::new();
     for entry in folder.canonicalize()?.read_dir()? {
         let entry = entry?;
-        if let Some((stem, section)) = split_name(&entry.file_name().to_string_lossy()) {
+        if let Some((stem, section)) = split_name(&entry.file_name().to_string_lossy())
+            && is_wanted(stem)
+        {
             let may_be_link = !entry.file_type().is_ok_and(|kind| kind.is_file());
             let page = PageFile { stem: stem.into(), path: entry.path(), may_be_link };
             pages.push((section.len(), page));

@@ -24,9 +24,10 @@ impl ManSource {
             add_page(&mut catalog, &file.stem, read_page(&file, options)?.0)?;
             return Ok(Self(catalog.finish()));
         }
-        let mut listing = manpath.list();
-        catalog.warn(std::mem::take(&mut listing.warnings));
         let command = location.trim();
+        let program = command.split([' ', '\t', '-', '_']).next().unwrap_or_default();
+        let mut listing = manpath.list(|stem| stem.starts_with(program) || stem == SHELL);
+        catalog.warn(std::mem::take(&mut listing.warnings));
         let is_found = if command.is_empty() {
             add_all(&mut catalog, &listing, &format!("all {manpath}"), options)?;
             !listing.pages.is_empty()

@@ -17,7 +17,7 @@ pub fn ancestors(name: &str) -> impl Iterator<Item = &str> {
 fn spelling(stem: &str, form: &str) -> Option<String> {
     let mut words = Vec::new();
     let mut rest = stem;
-    for word in required_words(form) {
+    for word in required_words(form).map(|word| word.trim_matches('\'')) {
         rest = rest.strip_prefix(word)?;
         words.push(word);
         if rest.is_empty() {

@@ -66,8 +66,7 @@ fn command(form: &str) -> String {
 fn utility(forms: &[String], body: &[Paragraph], listed: &[Paragraph]) -> Utility {
     let prose: Vec<_> =
         body.iter().filter(|it| it.role == Role::Prose).map(|it| plain(&it.text)).collect();
-    let sentences: Vec<_> =
-        prose.iter().flat_map(|text| text.split_inclusive(". ")).map(str::trim_end).collect();
+    let sentences: Vec<_> = prose.iter().flat_map(|text| sentences(text)).collect();
     let mut spellings: Vec<_> = forms.iter().flat_map(|form| spellings_in(form)).collect();
     spellings.sort_by(|a, b| a.name.cmp(&b.name));
     spellings.dedup_by(|a, b| a.name == b.name);
@@ -94,6 +93,13 @@ fn spellings_in(form: &str) -> impl Iterator<Item = Spelling> {
             may_be_variable: false,
         })
     })
+}
+
+/// The directories `.` and `..` end no sentence.
+fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    let stops = text.match_indices(". ").filter(|&(at, _)| !text[..at].ends_with(['.', ' ']));
+    let ends = stops.map(|(at, _)| at + 1).chain([text.len()]);
+    ends.scan(0, |start, end| Some(text[std::mem::replace(start, end)..end].trim_start()))
 }
 
 fn mentions(sentence: &str, flag: &str) -> bool {

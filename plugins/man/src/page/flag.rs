@@ -1,14 +1,14 @@
 //! Decides which spellings are one flag.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::head::Spelling;
 use super::list::Entry;
 
-/// More stacked heads than this are an index, whose lines share nothing.
-const MAX_STACKED: usize = 32;
+/// More spellings than this above one description are an index, and do not share it.
+const MAX_SHARING: usize = 32;
 
 #[derive(Serialize, Deserialize)]
 pub struct Flag {
@@ -30,7 +30,7 @@ impl Value {
         if !text.contains(|it: char| it.is_alphanumeric() || it == '=') {
             return None;
         }
-        let text = text.trim_end_matches([',', ':', ' ']);
+        let text = text.trim_start_matches([']', ' ']).trim_end_matches([',', ':', ' ']);
         let optional = enclosed(text, '[', ']');
         let text = optional.unwrap_or(text).trim_start_matches(['=', ' ']).trim_end();
         let placeholder = enclosed(text, '<', '>').unwrap_or(text).into();
@@ -50,28 +50,21 @@ fn enclosed(text: &str, open: char, close: char) -> Option<&str> {
 pub fn collect(mut entries: Vec<Entry>) -> Vec<Flag> {
     drop_variables(&mut entries);
     let mut flags: Vec<Flag> = Vec::new();
-    let mut owners = HashMap::new();
-    for mut flag in entries.into_iter().flat_map(flags_of) {
-        let earlier = owners.get(&flag.name).copied().or_else(|| {
-            let mut known = flag.aliases.iter().filter_map(|alias| owners.get(alias).copied());
-            known.find(|&index: &usize| {
-                flags[index].aliases.is_empty() && is_short(&flags[index].name)
-            })
-        });
-        let index = earlier.unwrap_or(flags.len());
-        let mut spellings = std::mem::take(&mut flag.aliases);
-        spellings.insert(0, flag.name.clone());
-        if earlier.is_none() {
-            owners.insert(flag.name.clone(), index);
-            flags.push(flag);
-        } else if flags[index].description.is_empty() {
-            flags[index].description = flag.description;
-        }
-        for spelling in spellings {
-            owners.entry(spelling).or_insert_with_key(|spelling| {
-                flags[index].add_spelling(spelling.clone());
-                index
-            });
+    let mut owners: HashMap<String, usize> = HashMap::new();
+    for entry in entries {
+        let is_index = entry.heads.iter().map(Vec::len).sum::<usize>() > MAX_SHARING;
+        let description = if is_index { "" } else { &entry.description };
+        for group in groups(entry.heads) {
+            let mut new = Vec::new();
+            for spelling in &group {
+                match owners.get(&spelling.name).map(|&owner| &mut flags[owner].description) {
+                    Some(earlier) if earlier.is_empty() => earlier.push_str(description),
+                    Some(_) => {}
+                    None => new.push(spelling),
+                }
+            }
+            owners.extend(new.iter().map(|spelling| (spelling.name.clone(), flags.len())));
+            flags.extend(Flag::new(&new, description));
         }
     }
     flags
@@ -86,19 +79,15 @@ impl Flag {
             value.is_optional |= own.iter().any(|spelling| spelling.value.is_none());
             value
         });
+        let mut aliases: Vec<_> = others.iter().map(|spelling| spelling.name.clone()).collect();
+        let mut seen = HashSet::new();
+        aliases.retain(|alias| seen.insert(alias.clone()));
         Some(Self {
             name: named.name.clone(),
-            aliases: others.iter().map(|spelling| spelling.name.clone()).collect(),
+            aliases,
             value: own_value.or_else(|| others.iter().find_map(|spelling| spelling.value.clone())),
             description: description.into(),
         })
-    }
-
-    fn add_spelling(&mut self, mut spelling: String) {
-        if rank(&spelling) < rank(&self.name) {
-            std::mem::swap(&mut self.name, &mut spelling);
-        }
-        self.aliases.push(spelling);
     }
 }
 
@@ -122,56 +111,53 @@ fn drop_variables(entries: &mut [Entry]) {
     }
 }
 
-fn flags_of(entry: Entry) -> Vec<Flag> {
-    let is_index = entry.heads.len() > MAX_STACKED;
+/// The spellings of each flag that an entry's heads introduce.
+fn groups(heads: Vec<Vec<Spelling>>) -> Vec<Vec<Spelling>> {
     // Lines of one spelling each read as one list. Otherwise each line is complete.
-    let lists = if !is_index && entry.heads.iter().all(|head| head.len() == 1) {
-        vec![entry.heads.concat()]
-    } else {
-        entry.heads
-    };
-    let mut flags = Vec::new();
-    for (index, list) in lists.iter().enumerate() {
-        let is_described = !is_index || index + 1 == lists.len();
-        let description = if is_described { &entry.description } else { "" };
-        let (positive, negative) = split_negations(list);
-        let groups = synonyms(&positive).into_iter().chain(synonyms(&negative));
-        flags.extend(groups.filter_map(|group| Flag::new(&group, description)));
-        for flag in flags.iter_mut().rev().take(list.len()) {
-            if negative.iter().any(|spelling| spelling.name == flag.name) {
-                flag.value = None;
-            }
+    let is_list = heads.len() <= MAX_SHARING && heads.iter().all(|head| head.len() == 1);
+    let lists = if is_list { vec![heads.concat()] } else { heads };
+    let mut groups = Vec::new();
+    for list in lists.iter().flat_map(|list| list.chunks(MAX_SHARING)) {
+        for side in split_negations(list) {
+            groups.extend(runs(&side).flat_map(synonyms).map(<[_]>::to_vec));
         }
     }
-    flags
+    groups
 }
 
-/// Parts `--no-edit` from `--edit`. Beside them, `-n` is short for the negation.
-fn split_negations(list: &[Spelling]) -> (Vec<&Spelling>, Vec<&Spelling>) {
+/// Parts `--edit` from `--no-edit`, which takes no value, and for which `-n` is then short.
+fn split_negations(list: &[Spelling]) -> [Vec<Spelling>; 2] {
     let negates = |spelling: &Spelling| {
         let word = spelling.name.trim_start_matches('-').strip_prefix("no");
-        let word = word.map(|word| word.trim_start_matches('-'));
-        list.iter().any(|other| Some(other.name.trim_start_matches('-')) == word)
+        word.is_some_and(|word| {
+            let word = word.trim_start_matches('-');
+            list.iter().any(|other| other.name.trim_start_matches('-') == word)
+        })
     };
     let has_n = list.iter().any(negates)
         && !list.iter().any(|it| it.name.starts_with("--n") && !negates(it));
-    list.iter().partition(|spelling| !(negates(spelling) || has_n && spelling.name == "-n"))
+    let (mut negative, positive): (Vec<_>, _) =
+        list.iter().cloned().partition(|it| negates(it) || has_n && it.name == "-n");
+    negative.iter_mut().for_each(|spelling| spelling.value = None);
+    [positive, negative]
 }
 
-/// Groups the spellings that mean the same.
-///
-/// Short and long forms together do, pair by pair in `-1, --fast, -9, --best`. Forms of one
-/// length, as in `--ours, --theirs`, only share a paragraph, unless they are nearly one word.
-fn synonyms<'a>(list: &[&'a Spelling]) -> Vec<Vec<&'a Spelling>> {
-    let shorts = list.iter().filter(|spelling| is_short(&spelling.name)).count();
-    if shorts == 0 || shorts == list.len() {
-        let runs = list.chunk_by(|a, b| is_same_word(&a.name, &b.name));
-        return runs.map(<[_]>::to_vec).collect();
-    }
-    let is_pair =
-        |pair: &[&Spelling]| matches!(pair, [a, b] if is_short(&a.name) != is_short(&b.name));
-    let size = if list.chunks(2).all(is_pair) { 2 } else { list.len() };
-    list.chunks(size).map(<[_]>::to_vec).collect()
+/// Divides `-1, --fast, -9, --best` wherever it returns to the form that it started with.
+fn runs(list: &[Spelling]) -> impl Iterator<Item = &[Spelling]> {
+    let is_like_first = |it: &Spelling| is_short(&it.name) == is_short(&list[0].name);
+    // In `-q, --quiet, -s` nothing is left for the last spelling to pair with.
+    let has_pairs = list.len() > 3;
+    list.chunk_by(move |a, b| !(has_pairs && !is_like_first(a) && is_like_first(b)))
+}
+
+/// Short and long forms together mean the same. Forms of one length, as in `--ours, --theirs`,
+/// only share a paragraph, unless they are nearly one word. So does a long medley.
+fn synonyms(run: &[Spelling]) -> impl Iterator<Item = &[Spelling]> {
+    let count = |wanted| run.iter().filter(|spelling| rank(&spelling.name) == wanted).count();
+    let (double_dashes, single_dashes, shorts) = (count(0), count(1), count(2));
+    let is_medley = single_dashes > 1 || (shorts > 1 && run.len() > 4);
+    let is_one = shorts > 0 && double_dashes + single_dashes > 0 && !is_medley;
+    run.chunk_by(move |a, b| is_one || is_same_word(&a.name, &b.name))
 }
 
 /// Whether two names differ by no more than their dashes and one added letter: `--colo[u]r`.

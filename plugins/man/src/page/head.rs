@@ -24,8 +24,8 @@ pub struct Head {
     pub spellings: Vec<Spelling>,
     /// Prose that follows on the same line.
     pub rest: String,
-    /// Whether a tab or several spaces come before `rest`, as between columns.
-    pub has_gap: bool,
+    /// Whether a colon, a tab or several spaces set the spellings apart from what follows.
+    pub is_set_apart: bool,
 }
 
 #[derive(Clone)]
@@ -38,17 +38,17 @@ pub struct Spelling {
 
 impl Head {
     pub fn parse(line: &str) -> Option<Self> {
-        let mut head = Self { spellings: Vec::new(), rest: String::new(), has_gap: false };
+        let mut head = Self { spellings: Vec::new(), rest: String::new(), is_set_apart: false };
         let (mut rest, overflow) = line.split_at(line.floor_char_boundary(MAX_BYTES));
         while let Some(name) = name_at(rest) {
             let (value, after) = split_value(&rest[name.len()..]);
             head.add(name, value);
+            head.is_set_apart = value.ends_with(':') || starts_with_gap(after);
             rest = after_separator(after).unwrap_or(after);
         }
         if head.spellings.is_empty() {
             return None;
         }
-        head.has_gap = starts_with_gap(rest);
         head.rest = plain(&[rest, overflow].concat());
         if !head.rest.contains(char::is_alphanumeric) {
             head.rest.clear();
@@ -60,7 +60,10 @@ impl Head {
         let name = plain(written);
         let is_numeric = name[1..].chars().all(|it| it.is_ascii_digit() || it == '.');
         // `-4` is a flag. `-40` and `-5 degrees` are quantities.
-        if is_numeric && (name.len() > 2 || is_ordinary(value.trim_start())) {
+        let is_quantity = is_numeric && (name.len() > 2 || is_ordinary(value.trim_start()));
+        // `--force-<thing>` stands for a family of flags, and `--force` need not be one.
+        let is_family = value.trim_start_matches(ITALIC).starts_with('-');
+        if is_quantity || is_family {
             return;
         }
         let may_be_variable = written.contains(ITALIC) && !name.starts_with("--");
@@ -86,6 +89,7 @@ fn name_at(text: &str) -> Option<&str> {
 /// The next spelling onwards, if only a separator comes before it.
 fn after_separator(text: &str) -> Option<&str> {
     let text = text.trim_start_matches([' ', '\t', ',', ';', '|', '/', '(', ')', ITALIC]);
+    let text = text.strip_prefix("[ ").filter(|long| long.starts_with("--")).unwrap_or(text);
     let text = ["or ", "and "].iter().find_map(|word| text.strip_prefix(word)).unwrap_or(text);
     let text = text.trim_start_matches(' ');
     name_at(text).map(|_| text)
@@ -100,6 +104,7 @@ fn split_value(text: &str) -> (&str, &str) {
         let length = word_end(words);
         let is_last = length == words.len();
         if length == 0
+            || text[..end].ends_with(':')
             || after_separator(rest).is_some()
             || (starts_with_gap(rest) && !is_last && after_separator(&words[length..]).is_none())
             || is_remark(words)
@@ -133,12 +138,14 @@ fn starts_with_gap(text: &str) -> bool {
 /// `(deprecated)` is a remark, and `(on|off)` is a value.
 fn is_remark(text: &str) -> bool {
     let word = &text[..word_end(text)];
-    word == "-" || (word.starts_with('(') && !word.contains(['|', '<']))
+    word == "-"
+        || word.starts_with("[default")
+        || (word.starts_with('(') && !word.contains(['|', '<']))
 }
 
 fn is_prose(text: &str) -> bool {
     let words: Vec<_> = text.split_ascii_whitespace().take(PROSE_WORDS + 2).collect();
-    let before_next = words.iter().take_while(|word| name_at(word).is_none());
+    let before_next = words.iter().take_while(|word| **word != "|" && name_at(word).is_none());
     words.first().is_some_and(|first| is_ordinary(first) && !first.ends_with(','))
         && (before_next.filter(|word| is_ordinary(word)).count() >= PROSE_WORDS
             || text.ends_with('.') && !text.ends_with(".."))

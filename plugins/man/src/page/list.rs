@@ -43,9 +43,10 @@ fn heads(title: &str, paragraphs: &[Paragraph]) -> Vec<Option<Head>> {
             subtitle = plain(&paragraph.text).to_uppercase();
         }
         open = open.filter(|&indent| indent < paragraph.indent);
-        let head = Head::parse(&paragraph.text).filter(|head| {
+        let head = Head::parse(unquoted(paragraph)).filter(|head| {
             let is_expected = open.is_none() && [title, &subtitle].into_iter().any(lists_flags);
-            !subtitle.starts_with("EXAMPLE")
+            !(subtitle.starts_with("EXAMPLE") || subtitle == "BUILTINS")
+                && !(open.is_some() && is_sample_value(head))
                 && introduces(head, paragraph, &paragraphs[index + 1..], is_expected)
         });
         if head.is_some() {
@@ -54,6 +55,22 @@ fn heads(title: &str, paragraphs: &[Paragraph]) -> Vec<Option<Head>> {
         heads.push(head);
     }
     heads
+}
+
+/// Some pages put each term in quotes or brackets.
+fn unquoted(paragraph: &Paragraph) -> &str {
+    let text = paragraph.text.as_str();
+    let pairs = [('"', '"'), ('\u{201c}', '\u{201d}'), ('[', ']')];
+    let inside = |(open, close)| text.strip_prefix(open)?.strip_suffix(close);
+    pairs.into_iter().find_map(inside).filter(|_| paragraph.role == Role::Term).unwrap_or(text)
+}
+
+/// A flag's description may list values that start with a dash: `-1d`, `-all,+http`.
+fn is_sample_value(head: &Head) -> bool {
+    head.spellings.iter().all(|spelling| {
+        spelling.name[1..].starts_with(|first: char| first.is_ascii_digit())
+            || spelling.value.as_ref().is_some_and(|value| value.placeholder.starts_with(','))
+    })
 }
 
 fn lists_flags(title: &str) -> bool {
@@ -67,13 +84,15 @@ fn introduces(head: &Head, own: &Paragraph, following: &[Paragraph], is_expected
     match own.role {
         Role::Term => true,
         Role::Heading => head.rest.is_empty(),
-        Role::Literal => is_expected && head.has_gap && !head.rest.is_empty() && is_worded(),
-        Role::Prose if head.rest.is_empty() => is_expected || is_described(own, following),
+        Role::Literal => is_expected && head.is_set_apart && !head.rest.is_empty() && is_worded(),
+        Role::Prose if head.rest.is_empty() => {
+            is_expected || head.is_set_apart || is_described(own, following)
+        }
         Role::Prose if head.rest.starts_with('(') && head.rest.ends_with(')') => {
             is_described(own, following)
         }
         Role::Prose => {
-            (head.has_gap || is_expected && head.rest.starts_with(char::is_uppercase))
+            (head.is_set_apart || is_expected && head.rest.starts_with(char::is_uppercase))
                 && is_worded()
         }
     }
@@ -88,18 +107,24 @@ fn is_described(own: &Paragraph, following: &[Paragraph]) -> bool {
 
 /// What is indented below a head or, failing that, the paragraph of prose after it.
 fn body<'a>(head: &Paragraph, following: &'a [Paragraph]) -> &'a [Paragraph] {
+    // A term that is no flag either shares the description, like a lone dash, or is all of it.
+    let is_twin = |next: &&Paragraph| next.role == Role::Term && next.indent == head.indent;
+    let (twins, following) = following.split_at(following.iter().take_while(is_twin).count());
     let indented = following.iter().take_while(|next| next.indent > head.indent).count();
     let is_flush = |next: &Paragraph| next.role == Role::Prose && next.indent == head.indent;
-    &following[..indented.max(following.first().is_some_and(is_flush).into())]
+    match indented.max(following.first().is_some_and(is_flush).into()) {
+        0 => twins,
+        length => &following[..length],
+    }
 }
 
 /// Leaves out examples, unless they are all there is.
 fn describe(start: &str, body: &[Paragraph]) -> String {
     let has_prose = body.iter().any(|paragraph| paragraph.role != Role::Literal);
-    let mut text = start.trim_start_matches(['-', ':', ' ']).to_owned();
+    let mut text = start.strip_prefix("- ").unwrap_or(start).to_owned();
     for paragraph in body.iter().filter(|it| it.role != Role::Literal || !has_prose) {
         text.push(' ');
         text.push_str(&paragraph.text);
     }
-    plain(&text)
+    plain(text.trim_start_matches([':', ' ']))
 }

@@ -15,11 +15,10 @@ use crate::roff::{Document, Role, Section, plain};
 
 pub use flag::Flag;
 
-/// Titles of sections and subsections whose lists are not of the utility's flags.
-const WITHOUT_FLAGS: [&str; 14] = [
+/// Titles of sections whose lists are not of the utility's flags.
+const WITHOUT_FLAGS: [&str; 13] = [
     "AUTHORS",
     "BUGS",
-    "BUILTINS",
     "ENVIRONMENT",
     "ENVIRONMENT VARIABLES",
     "EXAMPLE",
@@ -82,13 +81,17 @@ impl Page {
         let builtins = builtins::read(&sections);
         // The rest of a shell's page lists the flags of its builtins and the operators of its tests.
         let own = sections.iter().filter(|it| builtins.is_empty() || it.title == "OPTIONS");
-        let entries = own.flat_map(|section| list::entries(&section.title, &section.paragraphs));
+        let mut entries: Vec<_> =
+            own.flat_map(|section| list::entries(&section.title, &section.paragraphs)).collect();
+        let usage = titled(&sections, &["SYNOPSIS", "SYNTAX", "USAGE"]);
+        // Some pages are no more than the output of `--help`, pasted in as the synopsis.
+        if let Some(usage) = usage.filter(|_| entries.is_empty()) {
+            entries = list::entries("OPTIONS", &usage.paragraphs);
+        }
         let utility = Utility {
             description: titled(&sections, &["NAME"]).map(description).unwrap_or_default(),
-            synopsis: titled(&sections, &["SYNOPSIS", "SYNTAX", "USAGE"])
-                .map(synopsis)
-                .unwrap_or_default(),
-            flags: flag::collect(entries.collect()),
+            synopsis: usage.map(synopsis).unwrap_or_default(),
+            flags: flag::collect(entries),
         };
         Self { utility, builtins, warnings }
     }

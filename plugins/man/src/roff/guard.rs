@@ -7,23 +7,38 @@ use namebound_entity::{Error, ErrorKind, Limits, Result};
 
 /// The parser refuses a tree of more nodes than this, but only after building all of it.
 const MAX_LINES: usize = 250_000;
+/// The words after macros become nodes too, though not all of them.
+const MAX_ARGUMENTS: usize = 4 * MAX_LINES;
 
-/// Checks the number of lines, and the parentheses, on which the parser's arithmetic recurses.
 pub fn check_source(source: &[u8], path: &Path, limits: &Limits) -> Result<()> {
-    let (mut lines, mut depth) = (0, 0_usize);
-    let mut bytes = source.iter();
+    let (mut arguments, mut parentheses) = (0, 0);
+    for (index, line) in source.split(|&byte| byte == b'\n').enumerate() {
+        if line.starts_with(b".") {
+            arguments += line.iter().filter(|&&byte| byte == b' ').count();
+        }
+        if index > MAX_LINES || arguments > MAX_ARGUMENTS {
+            return Err(too_long(path));
+        }
+        let open = open_parentheses(line, parentheses, limits.nesting)
+            .ok_or_else(|| too_deep(path, limits))?;
+        parentheses = if line.ends_with(b"\\") { open } else { 0 };
+    }
+    Ok(())
+}
+
+/// The parser's arithmetic recurses on parentheses without a bound of its own.
+fn open_parentheses(line: &[u8], mut open: usize, limit: usize) -> Option<usize> {
+    let mut bytes = line.iter();
     while let Some(byte) = bytes.next() {
         match byte {
             b'\\' => drop(bytes.next()),
-            b'\n' if lines == MAX_LINES => return Err(too_long(path)),
-            b'\n' => (lines, depth) = (lines + 1, 0),
-            b'(' if depth == limits.nesting => return Err(too_deep(path, limits)),
-            b'(' => depth += 1,
-            b')' => depth = depth.saturating_sub(1),
+            b'(' if open == limit => return None,
+            b'(' => open += 1,
+            b')' => open = open.saturating_sub(1),
             _ => {}
         }
     }
-    Ok(())
+    Some(open)
 }
 
 pub fn check_tree(root: &Node, path: &Path, limits: &Limits) -> Result<()> {

@@ -56,8 +56,17 @@ fn block(name: ManMacro, node: &Node, writer: &mut Writer) {
 }
 
 fn item(term: &[Node], body: &[Node], writer: &mut Writer) {
-    writer.label(Role::Term, |writer| write_all(term, writer));
+    // The parser ends a term after `.B`, even where `\c` carries it on to the next line.
+    let lines = term.last().into_iter().chain(body).zip(body);
+    let carried = lines.take_while(|(line, next)| goes_on(line) && next.kind != NodeKind::Block);
+    let (carried, body) = body.split_at(carried.count());
+    writer.label(Role::Term, |writer| term.iter().chain(carried).for_each(|it| write(it, writer)));
     writer.indented(|writer| write_all(body, writer));
+}
+
+fn goes_on(line: &Node) -> bool {
+    line.kind == NodeKind::Element
+        && line.children.last().is_some_and(|it| it.flags.line_continuation)
 }
 
 fn first_break(nodes: &[Node]) -> usize {

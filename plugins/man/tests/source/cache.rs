@@ -1,0 +1,65 @@
+//! Reopening.
+
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use namebound_entity::ErrorKind;
+
+use crate::{Manual, ZAP, ZAP_FLAGS, flags, page, utilities};
+
+fn cached_manual() -> Manual {
+    let mut manual = Manual::new();
+    manual.options.cache = Some(manual.folder.path().join("cache"));
+    manual.file("man1/zap.1.gz", ZAP);
+    manual
+}
+
+fn cache_files(manual: &Manual) -> Vec<PathBuf> {
+    let entries = manual.options.cache.as_ref().unwrap().read_dir().unwrap();
+    entries.map(|entry| entry.unwrap().path()).collect()
+}
+
+#[test]
+fn an_unchanged_manual_is_not_read_again() {
+    let manual = cached_manual();
+    manual.file("man1/empty.1", "");
+    let first = manual.open("").unwrap();
+    // Reading any page would write the cache anew.
+    let [store] = &cache_files(&manual)[..] else { panic!("expected one cache file") };
+    let file = std::fs::File::options().write(true).open(store).unwrap();
+    file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    assert_eq!(manual.open("").unwrap(), first);
+    assert_eq!(store.metadata().unwrap().modified().unwrap(), SystemTime::UNIX_EPOCH);
+
+    std::fs::write(store, "damaged").unwrap();
+    assert_eq!(manual.open("").unwrap(), first);
+}
+
+#[test]
+fn pages_come_and_go() {
+    let manual = cached_manual();
+    manual.open("").unwrap();
+    let added = manual.file("man1/add.1", page("add", "-a"));
+    assert_eq!(utilities(&manual.open("").unwrap()), ["add", "zap"]);
+    std::fs::remove_file(added).unwrap();
+    assert_eq!(utilities(&manual.open("").unwrap()), ["zap"]);
+}
+
+#[test]
+fn a_redirect_follows_its_targets_changes() {
+    let manual = cached_manual();
+    manual.file("man1/alias.1", ".so man7/topic.7\n");
+    for flag in ["--old", "--newer"] {
+        manual.file("man7/topic.7", page("topic", flag));
+        assert_eq!(flags(&manual.open("alias").unwrap()), [format!("{flag}: text")]);
+        assert_eq!(flags(&manual.open("").unwrap())[2], format!("{flag}: text"));
+    }
+}
+
+#[test]
+fn a_changed_limit_takes_effect() {
+    let mut manual = cached_manual();
+    assert_eq!(flags(&manual.open("zap").unwrap()), ZAP_FLAGS);
+    manual.options.limits.decompressed_bytes = 10;
+    assert_eq!(manual.open("zap").unwrap_err().kind, ErrorKind::Limit);
+}
