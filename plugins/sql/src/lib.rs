@@ -3,6 +3,7 @@
 mod database;
 mod language;
 mod plugin;
+mod postgres;
 pub mod schema;
 mod score;
 mod source;
@@ -10,6 +11,7 @@ mod source;
 pub use database::{Database, Rows, RunLimits, Value};
 pub use language::Sql;
 pub use plugin::SqlPlugin;
+pub use postgres::redact;
 pub use score::{compiles, same_result};
 
 namebound_entity::export_plugin!(SqlPlugin, linkable);

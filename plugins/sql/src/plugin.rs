@@ -6,6 +6,7 @@ use namebound_entity::{EntitySource, Language, Options, Plugin, Result};
 
 use crate::database::Database;
 use crate::language::Sql;
+use crate::postgres::Server;
 use crate::schema;
 use crate::source::{self, Settings, SqlSource};
 
@@ -22,6 +23,15 @@ impl Plugin for SqlPlugin {
 
     fn open(&self, location: &str, options: &Options) -> Result<Box<dyn EntitySource>> {
         let settings = Settings::new(options)?;
+        if let Some(server) = Server::at(location)? {
+            let description = server.describe(&settings.selection)?;
+            return Ok(Box::new(SqlSource::new(
+                server.location(),
+                description,
+                &settings,
+                &options.limits,
+            )?));
+        }
         let description = source::describe(&Database::open(location)?, &settings.selection)?;
         Ok(Box::new(SqlSource::new(location, description, &settings, &options.limits)?))
     }

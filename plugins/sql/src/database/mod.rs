@@ -11,9 +11,10 @@ mod script;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use namebound_entity::Result;
+use namebound_entity::{Error, ErrorKind, Result};
 use rusqlite::Connection;
 
+use crate::postgres::Server;
 pub(crate) use failure::{is_fatal, reason};
 pub(crate) use keys::{AddedKey, Key};
 pub use query::{Rows, RunLimits, Value};
@@ -32,6 +33,7 @@ enum Store {
     /// Each use connects afresh, so it sees current rows and no lock outlives it.
     File(PathBuf),
     Memory(Mutex<Connection>),
+    Server(Box<Server>),
 }
 
 /// A database that was built in memory, with what could not be built.
@@ -45,7 +47,13 @@ impl Database {
     /// Opens a SQLite file, a SQL script, or `tables.json#db_id` from Spider or BIRD.
     ///
     /// A file is recognised by its content. No file is created or changed.
+    /// A `postgres://` URL opens that server.
     pub fn open(location: &str) -> Result<Self> {
+        if let Some(server) = Server::at(location)? {
+            server.ping()?;
+            let (location, store) = (server.location().into(), Store::Server(Box::new(server)));
+            return Ok(Self { location, store, added_keys: Vec::new(), warnings: Vec::new() });
+        }
         if let Some((path, id)) = benchmark::split_location(location) {
             return Ok(Self::in_memory(location, benchmark::load(path, id)?));
         }
@@ -81,6 +89,10 @@ impl Database {
     ) -> Result<T> {
         let outcome = match &self.store {
             Store::File(path) => file::connect(path).and_then(|mut opened| work(&mut opened)),
+            Store::Server(_) => {
+                let message = format!("{} is not a SQLite database", self.location);
+                return Err(Error::new(ErrorKind::Unsupported, message));
+            }
             Store::Memory(shared) => {
                 work(&mut shared.lock().unwrap_or_else(PoisonError::into_inner))
             }

@@ -8,7 +8,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode, Statement, ffi};
 
 use super::guard::{self, Budget};
-use super::{Database, failure};
+use super::{Database, Store, failure};
 
 /// The most that the rows of one result may hold.
 const RESULT_BYTES: usize = 256 << 20;
@@ -58,6 +58,9 @@ pub enum Value {
 impl Database {
     /// Runs one `SELECT`. Anything else is refused, and text in double quotes must be a name.
     pub fn query(&self, sql: &str, limits: &RunLimits) -> Result<Rows> {
+        if let Store::Server(server) = &self.store {
+            return server.query(sql, limits);
+        }
         let budget = Budget::new(limits.time);
         let must_stop = move || budget.is_spent();
         let outcome = self.prepared(sql, false, must_stop, |query| fetch(query, limits.rows))?;

@@ -9,6 +9,7 @@ mod date;
 mod dialect;
 mod emit;
 mod encode;
+mod grouping;
 mod joins;
 mod keys;
 mod keyword;
@@ -18,6 +19,7 @@ mod render;
 mod tables;
 mod tree;
 mod truth;
+mod types;
 
 use std::sync::LazyLock;
 

@@ -66,18 +66,38 @@ impl Tables {
         self[column].parent.unwrap_or(column)
     }
 
-    pub fn table_named(&self, name: &str) -> Option<EntityId> {
-        self.tables().find(|&table| self[table].name.eq_ignore_ascii_case(name))
+    /// The schema of a table that is outside the default one.
+    pub fn schema_of(&self, table: EntityId) -> Option<&str> {
+        self[table].properties.get(schema::SCHEMA).map(String::as_str)
+    }
+
+    /// The table of that name in `schema`, or else in the default schema, or else in any.
+    pub fn table_named(&self, schema: Option<&str>, name: &str) -> Option<EntityId> {
+        let named = self.tables().filter(|&table| self[table].name.eq_ignore_ascii_case(name));
+        named.min_by_key(|&table| match (self.schema_of(table), schema) {
+            (Some(own), Some(wanted)) if own.eq_ignore_ascii_case(wanted) => 0,
+            (None, _) => 1,
+            _ => 2,
+        })
     }
 
     pub fn column_named(&self, table: EntityId, name: &str) -> Option<EntityId> {
         self.columns_of(table).iter().copied().find(|&id| self[id].name.eq_ignore_ascii_case(name))
     }
 
+    pub fn primary_key(&self, table: EntityId) -> impl Iterator<Item = EntityId> {
+        let columns = self.columns_of(table).iter().copied();
+        columns.filter(|&column| self[column].has_tag(schema::PRIMARY_KEY))
+    }
+
+    /// Whether a table has a primary key, and all of it is `known`.
+    pub fn is_keyed_by(&self, table: EntityId, known: impl Fn(EntityId) -> bool) -> bool {
+        self.primary_key(table).next().is_some() && self.primary_key(table).all(known)
+    }
+
     /// A table's primary key, if that is one column.
     pub fn sole_primary_key(&self, table: EntityId) -> Option<EntityId> {
-        let columns = self.columns_of(table).iter().copied();
-        let mut keys = columns.filter(|&column| self[column].has_tag(schema::PRIMARY_KEY));
+        let mut keys = self.primary_key(table);
         keys.next().filter(|_| keys.next().is_none())
     }
 

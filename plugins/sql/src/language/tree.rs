@@ -88,6 +88,12 @@ impl Query {
         std::iter::once(&self.first).chain(self.rest.iter().map(|(_, select)| select))
     }
 
+    /// Whether it is sure to give no second row.
+    pub fn has_one_row(&self) -> bool {
+        self.limit.as_ref().and_then(Literal::number) == Some("1")
+            || self.rest.is_empty() && self.first.group.is_empty() && self.first.aggregates()
+    }
+
     /// The result columns that can be named: a plain column by itself, others by their rank.
     pub fn outputs(&self) -> Vec<Output> {
         let mut ranks = Kw::with_role(Role::Output).map(Token::from);
@@ -110,6 +116,11 @@ impl Select {
             _ => self.inner.as_ref()?.first.width(),
         };
         self.items.iter().map(width).sum()
+    }
+
+    /// Whether its list of values holds an aggregate.
+    pub fn aggregates(&self) -> bool {
+        self.items.iter().filter_map(Item::value).any(|value| value.holds(Expr::is_aggregate))
     }
 
     /// Every expression after the select list.
@@ -185,6 +196,20 @@ impl Expr {
                 || matches!(head, CountRows | CountIf | Count | Sum | Avg | DaysBetween)
                 || matches!(head, Abs | Round | Length | Instr | Real | Integer | Negative)
         })
+    }
+
+    /// Whether it is a call that makes one value of a group's rows.
+    pub fn is_aggregate(&self) -> bool {
+        self.head().is_some_and(|head| {
+            head.role() == Role::Aggregate || matches!(head, Kw::CountRows | Kw::CountIf)
+        })
+    }
+
+    /// Whether `test` holds for it or anything within it, outside subqueries.
+    pub fn holds(&self, test: impl Fn(&Self) -> bool) -> bool {
+        let mut found = false;
+        self.visit(&mut |expr| found |= test(expr));
+        found
     }
 
     /// How tightly it holds together.

@@ -18,6 +18,8 @@ use crate::schema;
 pub(crate) use description::{Column, Description, ForeignKey, Table};
 pub(crate) use sample::Sampler;
 pub(crate) use settings::{Selection, Settings};
+#[cfg(feature = "postgres")]
+pub(crate) use types::tag_of;
 use values::Values;
 
 /// A snapshot of a database's names and values. It holds no connection.

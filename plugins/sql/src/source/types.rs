@@ -15,7 +15,7 @@ const RULES: &[(&[&str], Option<&str>)] = &[
 ];
 
 /// An enum is text, whatever its type is called.
-pub(super) fn tag_of(column: &Column) -> Option<&'static str> {
+pub(crate) fn tag_of(column: &Column) -> Option<&'static str> {
     if column.labels.is_empty() { tag(&column.declared_type) } else { Some(TEXT) }
 }
 

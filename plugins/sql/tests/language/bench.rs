@@ -28,6 +28,11 @@ pub const SHOP: &str = "
         (4, 3, 3, 2, datetime('now'), date('now', 'start of month', '-1 month')),
         (5, 1, 1, 5, '2022-12-31 12:00:00', '2023-02-20');";
 
+/// The paragraphs of an example file after its first, each as its lines.
+pub fn examples(file: &str) -> impl Iterator<Item = Vec<&str>> {
+    file.split("\n\n").skip(1).map(|paragraph| paragraph.lines().collect())
+}
+
 pub struct Bench {
     pub source: Box<dyn EntitySource>,
     pub grammar: Box<dyn Grammar>,
@@ -44,6 +49,14 @@ impl Bench {
         let source = SqlPlugin.open(path.to_str().unwrap(), &Options::default()).unwrap();
         let grammar = SqlPlugin.language().unwrap().bind(source.catalog()).unwrap();
         Self { source, grammar, connection, _folder: folder }
+    }
+
+    /// Makes it write another dialect. Rows still come from SQLite.
+    pub fn speaking(mut self, dialect: &str) -> Self {
+        let mut catalog = self.source.catalog().clone();
+        catalog.properties.insert("dialect".into(), dialect.into());
+        self.grammar = Sql.bind(&catalog).unwrap();
+        self
     }
 
     pub fn request(&self, text: &str) -> Request {

@@ -1,8 +1,10 @@
 //! The SQL language, tested on real SQLite files with forced tokens in place of a model.
 
 mod bench;
+mod dialects;
 mod joins;
 mod literals;
 mod mask;
 mod names;
 mod round_trips;
+mod walk;

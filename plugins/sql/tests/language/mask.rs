@@ -2,15 +2,13 @@
 
 use std::collections::HashSet;
 
-use namebound_entity::{ErrorKind, Language, Request, Token};
+use namebound_entity::{ErrorKind, Language, Token};
 use namebound_sql::Sql;
+use rand::SeedableRng;
 use rand::rngs::StdRng;
-use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
 
 use crate::bench::{Bench, SHOP};
-
-const REQUEST: &str = "top 3 or -2.5 million o'clock 2024-01-31 in March 5-9 100%";
+use crate::walk::{REQUEST, walk};
 
 #[test]
 fn a_wrong_last_token_is_masked() {
@@ -65,37 +63,6 @@ fn tokens_out_of_range_are_an_error_and_not_a_panic() {
         let tokens = [shop.force(&request, "SELECT").unwrap()[0], stray];
         assert_eq!(shop.grammar.allowed(&request, &tokens).unwrap().tokens().count(), 0);
         assert_eq!(shop.grammar.render(&request, &tokens).unwrap_err().kind, ErrorKind::Invalid);
-    }
-}
-
-/// Draws tokens from the mask: freely at first, and then whatever leads to the end.
-fn walk(bench: &Bench, request: &Request, random: &mut StdRng) -> Vec<Token> {
-    const CLOSERS: [&str; 8] =
-        ["<end>", "</text>", ")", "END", "THEN", "IS NULL", "FROM", "SELECT"];
-    const OPENERS: [&str; 8] =
-        ["SELECT", "(", "IN (", "WHERE", "OUTER", "GROUP BY", "HAVING", "ORDER BY"];
-    let free = random.random_range(2..40);
-    let mut tokens = Vec::new();
-    loop {
-        let mask = bench.grammar.allowed(request, &tokens).unwrap();
-        let spelled = mask.tokens().map(|token| (token, bench.spell(request, token)));
-        let choices: Vec<_> = spelled.filter(|(_, text)| text != "<val>").collect();
-        let weight = |(token, text): &(Token, String)| match token {
-            _ if tokens.len() >= free && CLOSERS.contains(&text.as_str()) => 5000,
-            Token::Entity(_) if tokens.len() >= free => 200,
-            _ if tokens.len() >= free && [",", "AND"].contains(&text.as_str()) => 50,
-            Token::End => 1,
-            _ if OPENERS.contains(&text.as_str()) => 30,
-            _ if CLOSERS.contains(&text.as_str()) => 8,
-            _ => 2,
-        };
-        let Ok(&(token, _)) = choices.choose_weighted(random, weight) else {
-            panic!("a dead end after {}", bench.spell_all(request, &tokens));
-        };
-        if token == Token::End {
-            return tokens;
-        }
-        tokens.push(token);
     }
 }
 

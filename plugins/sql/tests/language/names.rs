@@ -19,9 +19,7 @@ fn names_are_quoted_where_the_dialect_needs_it_and_only_there() {
             r#"SELECT "group", "unit price", "say ""hi""", key, "Größe", "2nd" FROM "order""#,
         ),
     ] {
-        let mut catalog = bench.source.catalog().clone();
-        catalog.properties.insert("dialect".into(), dialect.into());
-        bench.grammar = Sql.bind(&catalog).unwrap();
+        bench = bench.speaking(dialect);
         assert_eq!(bench.render("", notation).code, code);
         assert_eq!(bench.encode("", code).unwrap(), notation);
     }

@@ -5,14 +5,13 @@ use std::collections::HashSet;
 use namebound_entity::{ErrorKind, Language};
 use namebound_sql::Sql;
 
-use crate::bench::{Bench, SHOP};
+use crate::bench::{Bench, SHOP, examples};
 
 #[test]
 fn every_construct_has_one_form_that_passes_the_mask_and_gives_the_same_rows() {
     let shop = Bench::new(SHOP);
-    let lines: Vec<_> = include_str!("round_trips.txt").lines().collect();
-    for example in lines.split(|line| line.is_empty()).skip(1) {
-        let [request, notation, _, ..] = example else { panic!("{example:?} has no query") };
+    for example in examples(include_str!("round_trips.txt")) {
+        let [request, notation, _, ..] = example[..] else { panic!("{example:?} has no query") };
         for code in &example[2..] {
             shop.round_trip(request, code, notation);
         }

@@ -48,8 +48,9 @@ impl Encoder<'_> {
         };
         let dotted: Vec<_> =
             name.0.iter().filter_map(|part| Some(&*part.as_ident()?.value)).collect();
-        let table = (self.tables.table_named(&dotted.join(".")))
-            .or_else(|| self.tables.table_named(last_part(name)))
+        let schema = dotted.iter().rev().nth(1).copied();
+        let table = (self.tables.table_named(None, &dotted.join(".")))
+            .or_else(|| self.tables.table_named(schema, last_part(name)))
             .ok_or_else(|| unknown("table", name))?;
         if self.scope().tables.iter().any(|&(_, other)| other == table) {
             return Err(unsupported("a table joined to itself"));

@@ -1,9 +1,11 @@
 //! Writes values and conditions.
 
 use super::Renderer;
+use crate::language::dialect::{Dialect, Term};
 use crate::language::emit::negates_in_place;
 use crate::language::keyword::{Kw, Role};
-use crate::language::tree::{Binding, Expr, Literal};
+use crate::language::tree::{Binding, Expr, Literal, Query};
+use crate::language::types::Type;
 use crate::schema;
 
 impl Renderer<'_> {
@@ -13,29 +15,61 @@ impl Renderer<'_> {
             Expr::Outer(column) => self.qualified(*column, 1),
             Expr::Output(output) => self.scope(0).outputs[output.position].text.clone(),
             Expr::Literal(literal) => self.literal(literal, None),
-            Expr::Subquery(query) => format!("({})", self.query(query, &[])),
+            Expr::Subquery(query) => self.scalar(query),
             Expr::Apply(keyword, operands) => self.apply(*keyword, operands),
         }
     }
 
-    /// `expr`, in parentheses if it binds less tightly than `least`.
-    fn operand(&mut self, expr: &Expr, least: Binding) -> String {
-        let is_difference = expr.head() == Some(Kw::DaysBetween);
-        let binding = if is_difference { Binding::Additive } else { expr.binding() };
-        let text = self.expr(expr);
-        if binding < least { format!("({text})") } else { text }
+    pub(super) fn term(&mut self, expr: &Expr) -> Term {
+        let binding = expr.head().map_or(Binding::Atom, |head| self.tables.dialect.binding(head));
+        Term { text: self.expr(expr), kind: self.type_of(expr), binding }
+    }
+
+    fn terms<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Term> {
+        exprs.into_iter().map(|expr| self.term(expr)).collect()
+    }
+
+    fn type_of(&self, expr: &Expr) -> Type {
+        Type::of(self.tables, self.scope(0).inner.as_deref(), expr)
+    }
+
+    /// A subquery as a value. SQLite takes its first row, and the others refuse a second.
+    fn scalar(&mut self, query: &Query) -> String {
+        if self.tables.dialect == Dialect::Sqlite || query.has_one_row() {
+            return format!("({})", self.query(query, &[]));
+        }
+        let first = Query { limit: Some(Literal::Keyword(Kw::One)), ..query.clone() };
+        format!("({})", self.query(&first, &[]))
+    }
+
+    /// The subquery after IN, where MySQL allows a LIMIT only one level further in.
+    fn members(&mut self, query: &Query) -> String {
+        let text = self.query(query, &[]);
+        if self.tables.dialect == Dialect::Mysql && query.limit.is_some() {
+            return format!("(SELECT * FROM ({text}) AS {})", self.alias("t"));
+        }
+        format!("({text})")
     }
 
     fn apply(&mut self, keyword: Kw, operands: &[Expr]) -> String {
+        let dialect = self.tables.dialect;
         match (keyword, keyword.role(), operands) {
+            (Kw::Concat, ..) if dialect == Dialect::Mysql => {
+                dialect.call(keyword, self.terms(concatenated(operands)))
+            }
             (_, _, [left, right]) if Binding::of(keyword) != Binding::Atom => {
                 self.infix(left, keyword, right)
             }
             (Kw::Case, ..) => self.case(operands),
             (Kw::CountRows, ..) => keyword.text().to_owned(),
-            (Kw::CountIf, _, [test]) => format!("COUNT(CASE WHEN {} THEN 1 END)", self.expr(test)),
-            (Kw::Distinct, _, [value]) => format!("DISTINCT {}", self.expr(value)),
-            (Kw::Exists, _, [query]) => format!("EXISTS {}", self.expr(query)),
+            (Kw::CountIf, _, [test]) => dialect.count_if(&self.expr(test)),
+            (_, Role::Aggregate, [Expr::Apply(Kw::Distinct, value)]) => {
+                dialect.aggregate(keyword, "DISTINCT ", self.term(&value[0]))
+            }
+            (_, Role::Aggregate, [value]) => dialect.aggregate(keyword, "", self.term(value)),
+            (Kw::Exists, _, [Expr::Subquery(query)]) => {
+                format!("EXISTS ({})", self.query(query, &[]))
+            }
             (Kw::Not, _, [Expr::Apply(test, operands)]) if negates_in_place(*test) => {
                 self.test(*test, "NOT ", operands)
             }
@@ -49,46 +83,51 @@ impl Renderer<'_> {
             {
                 value.clone()
             }
-            (Kw::Negative, _, [value]) => match self.operand(value, Binding::Atom) {
-                // Two hyphens would start a comment.
-                text if text.starts_with('-') => format!("-({text})"),
-                text => format!("-{text}"),
-            },
-            (_, Role::Aggregate | Role::Function(..) | Role::Clock | Role::Ago, _) => {
+            (Kw::Negative, _, [value]) => {
+                match dialect.number(self.term(value)).within(Binding::Atom) {
+                    // Two hyphens would start a comment.
+                    text if text.starts_with('-') => format!("-({text})"),
+                    text => format!("-{text}"),
+                }
+            }
+            (_, Role::Function(..) | Role::Clock | Role::Ago, _) => {
                 if let Some(call) = self.earlier_month(keyword, operands) {
                     return call;
                 }
-                let arguments: Vec<_> = operands.iter().map(|operand| self.expr(operand)).collect();
-                self.tables.dialect.call(keyword, &arguments)
+                dialect.call(keyword, self.terms(operands))
             }
             _ => self.test(keyword, "", operands),
         }
     }
 
     fn infix(&mut self, left: &Expr, operator: Kw, right: &Expr) -> String {
-        let binding = Binding::of(operator);
-        let truncates = operator == Kw::Divide && !self.is_real(left) && !self.is_real(right);
-        let left = if truncates {
-            let whole = self.expr(left);
-            self.tables.dialect.call(Kw::Real, &[whole])
-        } else {
-            self.operand(left, binding)
-        };
+        let (dialect, binding) = (self.tables.dialect, Binding::of(operator));
+        let truncates = dialect == Dialect::Sqlite
+            && operator == Kw::Divide
+            && !self.is_real(left)
+            && !self.is_real(right);
+        let (mut left, right) = dialect.operands(self.term(left), operator, self.term(right));
+        if truncates {
+            left = Term::atom(dialect.call(Kw::Real, vec![left]), Type::Float);
+        }
         let symbol = match operator {
             Kw::Times => "*",
             Kw::PercentOf => "* 100.0 /",
             _ => operator.text(),
         };
-        format!("{left} {symbol} {}", self.operand(right, binding.on_the_right()))
+        format!("{} {symbol} {}", left.within(binding), right.within(binding.on_the_right()))
     }
 
     fn case(&mut self, operands: &[Expr]) -> String {
+        let results = operands.chunks(2).filter_map(<[Expr]>::last);
+        let common = Type::common(results.map(|result| self.type_of(result)));
         let mut text = "CASE".to_owned();
         for arm in operands.chunks(2) {
             text += &match arm {
-                [test, result] => format!(" WHEN {} THEN {}", self.expr(test), self.expr(result)),
-                _ => format!(" ELSE {}", self.expr(&arm[0])),
+                [test, _] => format!(" WHEN {} THEN ", self.expr(test)),
+                _ => " ELSE ".to_owned(),
             };
+            text += &self.tables.dialect.one_of(self.term(&arm[arm.len() - 1]), common).text;
         }
         text + " END"
     }
@@ -98,15 +137,33 @@ impl Renderer<'_> {
         let part = self.coarser_part(subject, test, objects);
         let part = part.map(|part| Expr::apply(part, [subject.clone()]));
         let subject = part.as_ref().unwrap_or(subject);
-        let left = self.expr(subject);
+        let (dialect, mut left) = (self.tables.dialect, self.term(subject));
         if let (Role::Pattern, [Expr::Literal(text)]) = (test.role(), objects) {
-            return format!("{left} {not}LIKE {}", self.pattern(test, text));
+            return dialect.like(left, not, &self.pattern(test, text));
         }
-        let object = |object: &Expr| match object {
-            Expr::Literal(literal) => self.literal(literal, Some((subject, test))),
-            other => self.expr(other),
-        };
-        let right: Vec<_> = objects.iter().map(object).collect();
+        let mut right = Vec::new();
+        for object in objects {
+            let (kind, is_equality) =
+                (self.type_of(object), matches!(test, Kw::Equal | Kw::NotEqual));
+            right.push(match object {
+                Expr::Literal(literal) => {
+                    let text = self.literal(literal, Some((subject, test)));
+                    dialect.literal_beside(&mut left, text)
+                }
+                Expr::Subquery(query) if test == Kw::In => {
+                    // Only the left side can be converted.
+                    let as_text = left.kind != Type::Text;
+                    left = dialect.beside(left, kind, as_text);
+                    self.members(query)
+                }
+                other => {
+                    let object = dialect.beside(self.term(other), left.kind, is_equality);
+                    left = dialect.beside(left, kind, is_equality);
+                    object.text
+                }
+            });
+        }
+        let left = left.text;
         match (test, objects) {
             (Kw::Equal, [Expr::Literal(Literal::Keyword(Kw::Null))]) => format!("{left} IS NULL"),
             (Kw::NotEqual, [Expr::Literal(Literal::Keyword(Kw::Null))]) => {
@@ -135,4 +192,14 @@ impl Renderer<'_> {
                 }),
         }
     }
+}
+
+/// The values in a chain of `||`, which nests to the left.
+fn concatenated(operands: &[Expr]) -> Vec<&Expr> {
+    let mut values = match &operands[0] {
+        Expr::Apply(Kw::Concat, earlier) => concatenated(earlier),
+        first => vec![first],
+    };
+    values.extend(&operands[1..]);
+    values
 }

@@ -1,8 +1,12 @@
 //! Writes FROM clauses, and invents the few aliases that a query needs.
 
+use namebound_entity::EntityId;
+
 use super::{OutputName, Renderer, Scope};
+use crate::language::dialect::{Dialect, Term};
 use crate::language::joins::{self, Join};
 use crate::language::tree::{Expr, Item, Query, Select};
+use crate::language::types::Type;
 
 impl Renderer<'_> {
     /// Opens the scope of `select`, and returns its FROM clause after a space.
@@ -10,27 +14,27 @@ impl Renderer<'_> {
         if let Some(inner) = &select.inner {
             let outputs = self.output_names(inner);
             let text = format!(" FROM ({}) AS {}", self.query(inner, &outputs), self.alias("t"));
-            self.scopes.push(Scope { outputs, ..Scope::default() });
+            self.scopes.push(Scope { outputs, inner: Some(inner.clone()), ..Scope::default() });
             return text;
         }
         let outer = select.outer_columns();
         self.scopes.push(Scope::default());
         let mut text = String::new();
-        for join in joins::plan(self.tables, select) {
+        let joins = joins::plan(self.tables, select);
+        for join in &joins {
             let mut qualifier = self.name(join.table);
-            let keyword = match &join {
+            let keyword = match join {
                 _ if text.is_empty() => "FROM",
                 Join { left: true, .. } => "LEFT JOIN",
                 Join { keys, .. } if keys.is_empty() => "CROSS JOIN",
                 _ => "JOIN",
             };
             if keyword != "FROM" {
-                self.warn_of_doubt(&join);
+                self.warn_of_doubt(join);
             }
-            text += &format!(" {keyword} {qualifier}");
-            // Under its own name, it would hide the enclosing select's row of the same table.
-            if outer.iter().any(|&column| self.tables.owner(column) == join.table) {
-                qualifier = self.alias("other");
+            text += &format!(" {keyword} {}{qualifier}", self.schema_prefix(join.table));
+            if let Some(stem) = self.alias_stem(join.table, &joins, &outer) {
+                qualifier = self.tables.dialect.name(&self.alias(&stem));
                 text += &format!(" AS {qualifier}");
             }
             if let Some(scope) = self.scopes.last_mut() {
@@ -38,11 +42,36 @@ impl Renderer<'_> {
             }
             let pairs = join.keys.iter().flat_map(|key| &key.pairs);
             for (index, &(from, to)) in pairs.enumerate() {
-                let (from, to) = (self.qualified(from, 0), self.qualified(to, 0));
+                let (from, to) = (self.join_column(from, to), self.join_column(to, from));
                 text += &format!(" {} {from} = {to}", if index == 0 { "ON" } else { "AND" });
             }
         }
         text
+    }
+
+    fn schema_prefix(&self, table: EntityId) -> String {
+        let dialect = self.tables.dialect;
+        let schema = self.tables.schema_of(table).filter(|_| dialect != Dialect::Sqlite);
+        schema.map(|schema| dialect.name(schema) + ".").unwrap_or_default()
+    }
+
+    /// What to call a table whose own name would hide the enclosing select's row, or clash with
+    /// a table of another schema.
+    fn alias_stem(&self, table: EntityId, joins: &[Join], outer: &[EntityId]) -> Option<String> {
+        let tables = self.tables;
+        let name = &tables[table].name;
+        if outer.iter().any(|&column| tables[tables.owner(column)].name == *name) {
+            return Some("other".to_owned());
+        }
+        let clashes = |join: &Join| join.table != table && tables[join.table].name == *name;
+        let schema = tables.schema_of(table).filter(|_| joins.iter().any(clashes))?;
+        Some(format!("{schema}_{name}"))
+    }
+
+    fn join_column(&mut self, column: EntityId, other: EntityId) -> String {
+        let kind = |column| Type::of_column(&self.tables[column]);
+        let (own, other) = (kind(column), kind(other));
+        self.tables.dialect.beside(Term::atom(self.qualified(column, 0), own), other, true).text
     }
 
     fn warn_of_doubt(&mut self, join: &Join) {
@@ -88,7 +117,7 @@ impl Renderer<'_> {
     }
 
     /// `stem`, or `stem` with a number, whichever first names nothing else.
-    fn alias(&self, stem: &str) -> String {
+    pub(super) fn alias(&self, stem: &str) -> String {
         let numbered = (2..).map(|number| format!("{stem}{number}"));
         let mut names = std::iter::once(stem.to_owned()).chain(numbered);
         names.find(|name| !self.is_taken(name)).unwrap_or_default()

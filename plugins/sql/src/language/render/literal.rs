@@ -5,6 +5,7 @@ use std::ops::Range;
 use namebound_entity::{Entity, EntityId, Likeness, ValueMatch};
 
 use super::Renderer;
+use crate::language::dialect::Dialect;
 use crate::language::keyword::{Kw, Role};
 use crate::language::tree::{Expr, Literal};
 use crate::language::{number, truth};
@@ -105,7 +106,9 @@ impl<'a> Renderer<'a> {
             Literal::Text(words) | Literal::Number(words, _) => self.typed(words),
             Literal::Keyword(code) => code.code(),
         };
-        let (text, escape) = if text.contains(['%', '_']) {
+        // Elsewhere a backslash escapes, unless another character is named for that.
+        let has_escape = self.tables.dialect != Dialect::Sqlite && text.contains('\\');
+        let (text, escape) = if has_escape || text.contains(['%', '_']) {
             (text.replace('!', "!!").replace('%', "!%").replace('_', "!_"), " ESCAPE '!'")
         } else {
             (text.to_owned(), "")

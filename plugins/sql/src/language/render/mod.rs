@@ -7,6 +7,9 @@ mod time;
 
 use namebound_entity::{EntityId, Rendered, Request};
 
+use super::dialect::Dialect;
+use super::grouping;
+use super::keyword::Kw;
 use super::tables::Tables;
 use super::tree::{Expr, Item, Query, Select, SortKey};
 
@@ -32,6 +35,7 @@ struct Scope {
     tables: Vec<(EntityId, String)>,
     /// The names of its inner query's columns, by position.
     outputs: Vec<OutputName>,
+    inner: Option<Box<Query>>,
 }
 
 #[derive(Clone)]
@@ -55,9 +59,16 @@ impl Renderer<'_> {
     }
 
     fn query(&mut self, query: &Query, names: &[OutputName]) -> String {
-        let mut text = self.select(&query.first, names);
+        let mut text =
+            self.select(&query.first, names, query.rest.is_empty() && query.has_one_row());
+        let mut is_loose = false;
         for (operator, select) in &query.rest {
-            text += &format!(" {} {}", operator.text(), self.select(select, &[]));
+            // Set operators apply from the left, but outside SQLite INTERSECT would go first.
+            if *operator == Kw::Intersect && is_loose && self.tables.dialect != Dialect::Sqlite {
+                text = format!("({text})");
+            }
+            is_loose = *operator != Kw::Intersect;
+            text += &format!(" {} {}", operator.text(), self.select(select, &[], false));
         }
         // Positions, because the selects of a set operation need not agree on names.
         text += &self.order(&query.order, |this, key| match key {
@@ -72,8 +83,10 @@ impl Renderer<'_> {
         text
     }
 
-    fn select(&mut self, select: &Select, names: &[OutputName]) -> String {
+    fn select(&mut self, select: &Select, names: &[OutputName], has_one_row: bool) -> String {
         let from = self.open_scope(select);
+        let (select, warnings) = grouping::strict(self.tables, select, has_one_row);
+        warnings.into_iter().for_each(|warning| self.warn(warning));
         let mut items = Vec::new();
         for (position, item) in select.items.iter().enumerate() {
             let mut text = match item {
@@ -93,7 +106,7 @@ impl Renderer<'_> {
         text += &self.clause("WHERE", select.filter.as_slice());
         text += &self.clause("GROUP BY", &select.group);
         text += &self.clause("HAVING", select.having.as_slice());
-        text += &self.order(&select.order, Self::expr);
+        text += &self.order(&select.order, |this, key| this.sort_value(key, &items));
         self.scopes.pop();
         text
     }
@@ -103,9 +116,38 @@ impl Renderer<'_> {
     }
 
     fn order(&mut self, keys: &[SortKey], value: impl Fn(&mut Self, &Expr) -> String) -> String {
-        let key =
-            |key: &SortKey| value(self, &key.value) + if key.descending { " DESC" } else { "" };
+        let tables = self.tables;
+        let key = |key: &SortKey| {
+            let direction = match key.descending {
+                false => "",
+                // Otherwise the highest value would be a missing one.
+                true if tables.dialect == Dialect::Postgres && may_be_null(tables, &key.value) => {
+                    " DESC NULLS LAST"
+                }
+                true => " DESC",
+            };
+            value(self, &key.value) + direction
+        };
         listed("ORDER BY", keys.iter().map(key).collect())
+    }
+
+    /// PostgreSQL names a result column after its function or what it casts, and ORDER BY would
+    /// take a bare name to mean that result.
+    fn sort_value(&mut self, value: &Expr, items: &[String]) -> String {
+        let text = self.expr(value);
+        let hides = |item: &String| match item.split_once('(') {
+            Some(("CAST", rest)) => rest.contains(&text),
+            Some((function, _)) => function.eq_ignore_ascii_case(&text),
+            None => false,
+        };
+        match value {
+            Expr::Column(column)
+                if self.tables.dialect == Dialect::Postgres && items.iter().any(hides) =>
+            {
+                self.qualified(*column, 0)
+            }
+            _ => text,
+        }
     }
 
     /// The scope that is `outwards` steps from the innermost.
@@ -130,6 +172,12 @@ impl Renderer<'_> {
         let holders = joined.filter(|(table, _)| self.tables.column_named(*table, name).is_some());
         if holders.count() > 1 { self.qualified(column, 0) } else { self.name(column) }
     }
+}
+
+fn may_be_null(tables: &Tables, value: &Expr) -> bool {
+    let is_key = |column| tables.sole_primary_key(tables.owner(column)) == Some(column);
+    !matches!(value.head(), Some(Kw::CountRows | Kw::CountIf | Kw::Count))
+        && !value.column().is_some_and(is_key)
 }
 
 fn listed(keyword: &str, parts: Vec<String>) -> String {

@@ -3,8 +3,10 @@
 use namebound_entity::{Entity, Likeness, name_words};
 
 use super::Renderer;
+use crate::language::dialect::{Dialect, Term, start_of_earlier_month};
 use crate::language::keyword::{Kw, Role};
 use crate::language::tree::{Expr, Literal};
+use crate::language::types::Type;
 use crate::language::{date, number};
 use crate::schema;
 
@@ -80,9 +82,14 @@ impl Renderer<'_> {
         else {
             return None;
         };
-        let dialect = self.tables.dialect;
-        let start = dialect.start_of_earlier_month(&self.expr(&count[0]));
-        Some(if function == Kw::StartOfMonth { start } else { dialect.call(function, &[start]) })
+        if self.tables.dialect != Dialect::Sqlite {
+            return None;
+        }
+        let start = start_of_earlier_month(&self.expr(&count[0]));
+        Some(match function {
+            Kw::StartOfMonth => start,
+            _ => Dialect::Sqlite.call(function, vec![Term::atom(start, Type::Date)]),
+        })
     }
 }
 

@@ -10,19 +10,19 @@ use sqlparser::dialect::SQLiteDialect;
 use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::{Token, Tokenizer};
 
-use super::tables::Tables;
+use super::invalid;
 use crate::database::quoted;
+use crate::language::tables::Tables;
 
 /// The copy is made on first use, because training never needs it.
 #[derive(Default)]
-pub struct Checker(Mutex<Option<Connection>>);
+pub(super) struct EmptyCopy(Mutex<Option<Connection>>);
 
-impl Checker {
-    pub fn check(&self, tables: &Tables, code: &str) -> Result<()> {
-        let invalid = |message: String| Error::new(ErrorKind::Invalid, message);
+impl EmptyCopy {
+    pub(super) fn check(&self, tables: &Tables, code: &str) -> Result<()> {
         // SQLite carries out some PRAGMAs while it compiles them, so they must not get that far.
         if !is_one_query(code) {
-            return Err(invalid("the code is not exactly one SELECT statement".to_owned()));
+            return Err(invalid(super::NOT_ONE_QUERY));
         }
         let mut slot = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let connection = match &mut *slot {
@@ -33,7 +33,7 @@ impl Checker {
         };
         match connection.prepare(code) {
             Ok(statement) if statement.readonly() => Ok(()),
-            Ok(_) => Err(invalid("the statement would change the database".to_owned())),
+            Ok(_) => Err(invalid("the statement would change the database")),
             Err(rusqlite::Error::SqlInputError { msg, .. }) => Err(invalid(msg)),
             Err(error) => Err(invalid(error.to_string())),
         }

@@ -1,0 +1,134 @@
+//! Parses a dialect, and takes its expressions apart.
+
+use namebound_entity::{Error, ErrorKind, Result};
+use sqlparser::ast::{
+    self as sql, Expr, FunctionArg, FunctionArgExpr, FunctionArguments, InTarget,
+};
+use sqlparser::dialect::{MySqlDialect, PostgreSqlDialect};
+use sqlparser::parser::Parser;
+use sqlparser::tokenizer::{Token, Tokenizer};
+
+use super::{NOT_ONE_QUERY, invalid, unknown_form};
+use crate::language::dialect::Dialect;
+
+/// The most operators and words that can chain values or selects. It bounds the tree's height.
+const MAX_LINKS: usize = 1024;
+
+const AGGREGATES: [&str; 7] = ["count", "sum", "avg", "min", "max", "string_agg", "group_concat"];
+const FUNCTIONS: &str = "\
+    abs avg char_length coalesce concat count current_date current_timestamp date length lower \
+    max min now nullif replace round sum upper";
+const POSTGRES_FUNCTIONS: &str = "date_trunc string_agg strpos to_char trunc";
+const MYSQL_FUNCTIONS: &str = "\
+    curdate date_format datediff day dayofweek group_concat hour instr makedate month quarter \
+    timestampdiff truncate week year";
+
+pub(super) fn parse(dialect: Dialect, code: &str) -> Result<Box<sql::Query>> {
+    let grammar: &dyn sqlparser::dialect::Dialect =
+        if dialect == Dialect::Mysql { &MySqlDialect {} } else { &PostgreSqlDialect {} };
+    let tokens =
+        Tokenizer::new(grammar, code).tokenize().map_err(|error| invalid(error.to_string()))?;
+    if tokens.iter().filter(|token| may_link(token)).count() > MAX_LINKS {
+        let message = format!("a query to check has at most {MAX_LINKS} keywords and operators");
+        return Err(Error::new(ErrorKind::Limit, message));
+    }
+    let statements = Parser::new(grammar).with_tokens(tokens).parse_statements();
+    match <[_; 1]>::try_from(statements.map_err(|error| invalid(error.to_string()))?) {
+        Ok([sql::Statement::Query(query)]) if !code.contains('\0') => Ok(query),
+        _ => Err(invalid(NOT_ONE_QUERY)),
+    }
+}
+
+fn may_link(token: &Token) -> bool {
+    match token {
+        Token::Word(word) => word.keyword != sqlparser::keywords::Keyword::NoKeyword,
+        Token::Whitespace(_) | Token::Comma | Token::Period | Token::Number(..) => false,
+        _ => true,
+    }
+}
+
+pub(super) fn is_aggregate(expr: &Expr) -> bool {
+    matches!(expr, Expr::Function(call) if AGGREGATES.contains(&name_of(call).as_str()))
+}
+
+fn name_of(call: &sql::Function) -> String {
+    call.name.to_string().to_lowercase()
+}
+
+/// The query directly inside an expression.
+pub(super) fn subquery(expr: &Expr) -> Option<&sql::Query> {
+    match expr {
+        Expr::Subquery(query)
+        | Expr::In { target: InTarget::Subquery(query), .. }
+        | Expr::Exists { subquery: query, .. } => Some(query),
+        _ => None,
+    }
+}
+
+/// The expressions directly inside one.
+pub(super) fn operands(dialect: Dialect, expr: &Expr) -> Result<Vec<&Expr>> {
+    Ok(match expr {
+        Expr::Identifier(_) | Expr::CompoundIdentifier(_) | Expr::Value(_) => Vec::new(),
+        Expr::TypedString(_) | Expr::Subquery(_) | Expr::Exists { .. } => Vec::new(),
+        Expr::Nested(expr)
+        | Expr::IsNull(expr)
+        | Expr::IsNotNull(expr)
+        | Expr::UnaryOp { expr, .. }
+        | Expr::Cast { expr, .. }
+        | Expr::Extract { expr, .. }
+        | Expr::Floor { expr, .. }
+        | Expr::In { expr, target: InTarget::Subquery(_), .. }
+        | Expr::Trim { expr, trim_what: None, trim_characters: None, .. } => vec![expr],
+        Expr::Interval(interval) => vec![&interval.value],
+        Expr::BinaryOp { left, right, .. } => vec![left, right],
+        Expr::Like { expr, pattern, escape_char, .. } => {
+            present([Some(expr), Some(pattern), escape_char.as_deref()])
+        }
+        Expr::ILike { expr, pattern, escape_char, .. } if dialect == Dialect::Postgres => {
+            present([Some(expr), Some(pattern), escape_char.as_deref()])
+        }
+        Expr::Between { expr, low, high, .. } => vec![expr, low, high],
+        Expr::In { expr, target: InTarget::List(list), .. } => {
+            std::iter::once(&**expr).chain(list).collect()
+        }
+        Expr::Substring { expr, substring_from, substring_for, .. } => {
+            present([Some(expr), substring_from.as_deref(), substring_for.as_deref()])
+        }
+        Expr::Case { operand, conditions, else_result, .. } => {
+            let arms = conditions.iter().flat_map(|arm| [&arm.condition, &arm.result]);
+            arms.chain(operand.as_deref()).chain(else_result.as_deref()).collect()
+        }
+        Expr::Function(call) => arguments(dialect, call)?,
+        _ => return Err(unknown_form("expression")),
+    })
+}
+
+fn present(operands: [Option<&Expr>; 3]) -> Vec<&Expr> {
+    operands.into_iter().flatten().collect()
+}
+
+fn arguments(dialect: Dialect, call: &sql::Function) -> Result<Vec<&Expr>> {
+    let name = name_of(call);
+    let own = if dialect == Dialect::Mysql { MYSQL_FUNCTIONS } else { POSTGRES_FUNCTIONS };
+    if !FUNCTIONS.split(' ').chain(own.split(' ')).any(|known| known == name) {
+        return Err(invalid(format!("no such function: {name}")));
+    }
+    let is_plain = call.over.is_none()
+        && call.within_group.is_empty()
+        && matches!(call.parameters, FunctionArguments::None);
+    let listed = match &call.args {
+        FunctionArguments::None if is_plain => &[][..],
+        FunctionArguments::List(list) if is_plain && list.clauses.is_empty() => &list.args,
+        _ => return Err(unknown_form("call")),
+    };
+    let mut values = Vec::from_iter(call.filter.as_deref());
+    // The first argument of TIMESTAMPDIFF is a unit.
+    for argument in listed.iter().skip(usize::from(name == "timestampdiff")) {
+        match argument {
+            FunctionArg::Unnamed(FunctionArgExpr::Expr(value)) => values.push(value),
+            FunctionArg::Unnamed(FunctionArgExpr::Wildcard) if name == "count" => {}
+            _ => return Err(unknown_form("argument")),
+        }
+    }
+    Ok(values)
+}

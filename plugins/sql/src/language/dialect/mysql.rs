@@ -1,0 +1,43 @@
+//! How MySQL spells calls.
+
+use super::{Term, listed, plain_call};
+use crate::language::keyword::Kw;
+use crate::language::tree::Binding;
+use crate::language::types::Type;
+
+pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
+    let first = arguments.first().map_or("", |term| term.text.as_str());
+    let are_dates = arguments.iter().all(|term| term.kind == Type::Date);
+    let later = |unit| {
+        let is_date = arguments[0].kind == Type::Date;
+        let day = if is_date { first.to_owned() } else { format!("DATE({first})") };
+        format!("{day} + INTERVAL {} {unit}", arguments[1].within(Binding::Atom))
+    };
+    match function {
+        Kw::Concat => format!("CONCAT({})", listed(arguments)),
+        // LENGTH counts bytes.
+        Kw::Length => format!("CHAR_LENGTH({first})"),
+        Kw::Real => format!("CAST({first} AS DOUBLE)"),
+        // A cast alone would round.
+        Kw::Integer => format!("CAST(TRUNCATE({first}, 0) AS SIGNED)"),
+        Kw::Today => "CURDATE()".to_owned(),
+        Kw::Now => "NOW()".to_owned(),
+        // In mode 5, week 1 starts on the year's first Monday.
+        Kw::Week => format!("WEEK({first}, 5)"),
+        Kw::Weekday => format!("(DAYOFWEEK({first}) - 1)"),
+        Kw::YearMonth => format!("DATE_FORMAT({first}, '%Y-%m')"),
+        Kw::StartOfMonth => format!("DATE(DATE_FORMAT({first}, '%Y-%m-01'))"),
+        Kw::StartOfYear => format!("MAKEDATE(YEAR({first}), 1)"),
+        Kw::DaysBetween if are_dates => format!("DATEDIFF({})", listed(arguments)),
+        Kw::DaysBetween => format!("TIMESTAMPDIFF(SECOND, {}, {first}) / 86400", arguments[1].text),
+        Kw::HoursAgo => format!("NOW() - INTERVAL {first} HOUR"),
+        Kw::DaysAgo => format!("CURDATE() - INTERVAL {first} DAY"),
+        Kw::WeeksAgo => format!("CURDATE() - INTERVAL {first} WEEK"),
+        Kw::MonthsAgo => format!("CURDATE() - INTERVAL {first} MONTH"),
+        Kw::YearsAgo => format!("CURDATE() - INTERVAL {first} YEAR"),
+        Kw::DaysLater => later("DAY"),
+        Kw::MonthsLater => later("MONTH"),
+        Kw::YearsLater => later("YEAR"),
+        _ => plain_call(function, arguments),
+    }
+}

@@ -1,0 +1,133 @@
+//! The types of values, as far as a strict dialect tells them apart.
+
+use namebound_entity::Entity;
+
+use super::keyword::{Kw, Role};
+use super::tables::Tables;
+use super::tree::{Expr, Item, Literal, Query};
+use crate::schema;
+
+/// The numbers come narrowest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Type {
+    Whole,
+    Decimal,
+    Float,
+    Money,
+    Text,
+    Boolean,
+    Date,
+    Timestamp,
+    /// A declared type that is none of those, such as an enum, a UUID or an interval.
+    Other,
+    Unknown,
+}
+
+impl Type {
+    pub fn of_column(column: &Entity) -> Self {
+        let Some(declared) = column.properties.get(schema::DECLARED_TYPE) else {
+            return if column.has_tag(schema::TEXT) { Self::Text } else { Self::Unknown };
+        };
+        let declared = declared.to_lowercase();
+        let has = |parts: &[&str]| parts.iter().any(|part| declared.contains(part));
+        match () {
+            () if has(&["enum"]) => Self::Other,
+            () if column.has_tag(schema::BOOLEAN) && has(&["bool"]) => Self::Boolean,
+            () if column.has_tag(schema::BOOLEAN) && has(&["int"]) => Self::Whole,
+            () if column.has_tag(schema::TEXT) && has(&["char", "text", "clob", "string"]) => {
+                Self::Text
+            }
+            () if column.has_tag(schema::TIME) && has(&["timestamp", "datetime"]) => {
+                Self::Timestamp
+            }
+            () if column.has_tag(schema::TIME) && has(&["date"]) => Self::Date,
+            () if !column.has_tag(schema::NUMBER) => Self::Other,
+            () if has(&["money"]) => Self::Money,
+            () if has(&["real", "floa", "doub"]) => Self::Float,
+            () if has(&["num", "dec"]) => Self::Decimal,
+            () => Self::Whole,
+        }
+    }
+
+    /// The type of a value in a select, which may read from an `inner` query.
+    pub fn of(tables: &Tables, inner: Option<&Query>, value: &Expr) -> Self {
+        match value {
+            Expr::Column(column) | Expr::Outer(column) => Self::of_column(&tables[*column]),
+            Expr::Output(output) => {
+                inner.map_or(Self::Unknown, |inner| Self::of_result(tables, inner, output.position))
+            }
+            Expr::Subquery(query) => Self::of_result(tables, query, 0),
+            Expr::Literal(literal) => Self::of_literal(literal),
+            Expr::Apply(keyword, operands) => {
+                Self::of_call(*keyword, operands, &|operand| Self::of(tables, inner, operand))
+            }
+        }
+    }
+
+    fn of_result(tables: &Tables, query: &Query, position: usize) -> Self {
+        let value = query.first.items.get(position).and_then(Item::value);
+        value.map_or(Self::Unknown, |value| Self::of(tables, query.first.inner.as_deref(), value))
+    }
+
+    fn of_literal(literal: &Literal) -> Self {
+        match (literal, literal.number()) {
+            (_, Some(digits)) if digits.contains('.') => Self::Decimal,
+            (_, Some(_)) => Self::Whole,
+            (Literal::Keyword(Kw::True | Kw::False), _) => Self::Boolean,
+            (Literal::Keyword(Kw::Null), _) => Self::Unknown,
+            _ => Self::Text,
+        }
+    }
+
+    fn of_call(keyword: Kw, operands: &[Expr], of: &dyn Fn(&Expr) -> Self) -> Self {
+        use Kw::*;
+        let widest = || operands.iter().map(|it| of(it).as_number()).max().unwrap_or(Self::Unknown);
+        match keyword {
+            CountRows | CountIf | Count | Length | Instr | Integer => Self::Whole,
+            Concat | GroupConcat | YearMonth => Self::Text,
+            Lower | Upper | Trim | Substr | Replace => Self::Text,
+            Now | HoursAgo => Self::Timestamp,
+            Real => Self::Float,
+            Round => Self::Decimal,
+            Distinct => of(&operands[0]),
+            Min | Max => match of(&operands[0]) {
+                Self::Boolean => Self::Whole,
+                own => own,
+            },
+            Coalesce | NullIf => Self::common(operands.iter().map(of)),
+            Case => Self::common(operands.chunks(2).filter_map(<[Expr]>::last).map(of)),
+            Avg | Divide | PercentOf => widest().max(Self::Decimal),
+            Sum | Abs | Negative => widest(),
+            _ if matches!(keyword.role(), Role::Additive | Role::Multiplicative) => widest(),
+            _ if keyword == DaysBetween || keyword.is_date_part() => Self::Whole,
+            _ if keyword.gives_a_date() => Self::Date,
+            _ => Self::Unknown,
+        }
+    }
+
+    /// The type that alternatives share: text if any is, and otherwise the widest.
+    pub fn common(types: impl Iterator<Item = Self>) -> Self {
+        let known: Vec<_> = types.filter(|kind| *kind != Self::Unknown).collect();
+        match known.first() {
+            None => Self::Unknown,
+            Some(&first) if known.iter().all(|&kind| kind == first) => first,
+            _ if known.contains(&Self::Text) => Self::Text,
+            _ if known.contains(&Self::Timestamp) => Self::Timestamp,
+            _ => known.into_iter().map(Self::as_number).max().unwrap_or(Self::Unknown),
+        }
+    }
+
+    pub fn is_number(self) -> bool {
+        self <= Self::Float
+    }
+
+    /// What it becomes in arithmetic.
+    fn as_number(self) -> Self {
+        match self {
+            Self::Boolean => Self::Whole,
+            Self::Text | Self::Money => Self::Decimal,
+            Self::Date | Self::Timestamp => Self::Unknown,
+            other => other,
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! The live source and the PostgreSQL dialect, tested on a server that the tests start.
+
+#![cfg(all(unix, feature = "postgres"))]
+
+#[allow(dead_code, reason = "the language's tests use the rest")]
+#[path = "../language/bench.rs"]
+mod bench;
+mod catalog;
+mod connection;
+mod dialect;
+mod query;
+mod server;
+#[path = "../language/walk.rs"]
+mod walk;
