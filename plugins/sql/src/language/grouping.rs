@@ -102,7 +102,7 @@ impl Grouping<'_> {
         for index in 0..self.select.order.len() {
             let SortKey { value, descending } = self.select.order[index].clone();
             let loose = self.loose_columns(&value);
-            let kind = Type::of(self.tables, self.select.inner.as_deref(), &value);
+            let kind = Type::of(self.tables, &Type::of_inner(self.tables, &self.select), &value);
             if value.holds(Expr::is_aggregate) || kind == Type::Other {
                 self.add_each(loose);
             } else if !loose.is_empty() {

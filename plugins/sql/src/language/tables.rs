@@ -71,6 +71,12 @@ impl Tables {
         self[table].properties.get(schema::SCHEMA).map(String::as_str)
     }
 
+    /// SQLite has no schemas, so a table from one is stored as `schema.table`.
+    pub fn name_in_sqlite(&self, table: EntityId) -> String {
+        let name = &self[table].name;
+        self.schema_of(table).map_or_else(|| name.clone(), |schema| format!("{schema}.{name}"))
+    }
+
     /// The table of that name in `schema`, or else in the default schema, or else in any.
     pub fn table_named(&self, schema: Option<&str>, name: &str) -> Option<EntityId> {
         let named = self.tables().filter(|&table| self[table].name.eq_ignore_ascii_case(name));

@@ -4,7 +4,7 @@ use namebound_entity::Entity;
 
 use super::keyword::{Kw, Role};
 use super::tables::Tables;
-use super::tree::{Expr, Item, Literal, Query};
+use super::tree::{Expr, Item, Literal, Query, Select};
 use crate::schema;
 
 /// The numbers come narrowest first.
@@ -49,14 +49,12 @@ impl Type {
         }
     }
 
-    /// The type of a value in a select, which may read from an `inner` query.
-    pub fn of(tables: &Tables, inner: Option<&Query>, value: &Expr) -> Self {
+    /// The type of a value in a select whose inner query has columns of the types `inner`.
+    pub fn of(tables: &Tables, inner: &[Self], value: &Expr) -> Self {
         match value {
             Expr::Column(column) | Expr::Outer(column) => Self::of_column(&tables[*column]),
-            Expr::Output(output) => {
-                inner.map_or(Self::Unknown, |inner| Self::of_result(tables, inner, output.position))
-            }
-            Expr::Subquery(query) => Self::of_result(tables, query, 0),
+            Expr::Output(output) => inner.get(output.position).copied().unwrap_or(Self::Unknown),
+            Expr::Subquery(query) => Self::of_results(tables, query).pop().unwrap_or(Self::Unknown),
             Expr::Literal(literal) => Self::of_literal(literal),
             Expr::Apply(keyword, operands) => {
                 Self::of_call(*keyword, operands, &|operand| Self::of(tables, inner, operand))
@@ -64,9 +62,15 @@ impl Type {
         }
     }
 
-    fn of_result(tables: &Tables, query: &Query, position: usize) -> Self {
-        let value = query.first.items.get(position).and_then(Item::value);
-        value.map_or(Self::Unknown, |value| Self::of(tables, query.first.inner.as_deref(), value))
+    /// The types of the columns of a select's inner query, if it has one.
+    pub fn of_inner(tables: &Tables, select: &Select) -> Vec<Self> {
+        select.inner.as_ref().map(|inner| Self::of_results(tables, inner)).unwrap_or_default()
+    }
+
+    fn of_results(tables: &Tables, query: &Query) -> Vec<Self> {
+        let inner = Self::of_inner(tables, &query.first);
+        let values = query.first.items.iter().map_while(Item::value);
+        values.map(|value| Self::of(tables, &inner, value)).collect()
     }
 
     fn of_literal(literal: &Literal) -> Self {

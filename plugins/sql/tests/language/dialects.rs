@@ -29,6 +29,45 @@ fn every_round_trip_parses_and_resolves_in_each_dialect() {
 }
 
 #[test]
+fn a_type_is_followed_through_subqueries_that_use_it_many_times() {
+    let level = format!(" ) SELECT <output 1>{}", " + <output 1>".repeat(20));
+    let notation =
+        format!("{}SELECT @product.price + 1{} / 2", "FROM ( ".repeat(7), level.repeat(7));
+    let code = Bench::new(SHOP).speaking("postgres").render("", &notation).code;
+    assert!(code.contains("+ value1 / 2 FROM"), "{code}");
+}
+
+#[test]
+fn a_table_in_another_schema_is_named_as_each_dialect_stores_it() {
+    let mut bench = Bench::new(
+        "CREATE TABLE t(id INT PRIMARY KEY, a); CREATE TABLE u(t_id INT REFERENCES t, b)",
+    );
+    let mut catalog = bench.source.catalog().clone();
+    let moved = catalog.entities.iter_mut().find(|entity| entity.name == "u").unwrap();
+    moved.name = "t".into();
+    moved.properties.insert("schema".into(), "old".into());
+    for (dialect, alone, joined) in [
+        ("sqlite", r#""old.t" AS t"#, r#""old.t" AS old_t"#),
+        ("postgres", "old.t", "old.t AS old_t"),
+        ("mysql", "old.t", "old.t AS old_t"),
+    ] {
+        catalog.properties.insert("dialect".into(), dialect.into());
+        bench.grammar = Sql.bind(&catalog).unwrap();
+        for (notation, code) in [
+            ("SELECT @u.b", format!("SELECT b FROM {alone}")),
+            (
+                "SELECT @t.a , @u.b",
+                format!("SELECT a, b FROM t JOIN {joined} ON old_t.t_id = t.id"),
+            ),
+        ] {
+            assert_eq!(bench.render("", notation).code, code);
+            assert_eq!(bench.encode("", &code).unwrap(), notation);
+        }
+        assert!(bench.grammar.check("SELECT b FROM t").is_err());
+    }
+}
+
+#[test]
 fn only_a_column_that_may_split_groups_is_warned_of() {
     let shop = Bench::new(SHOP).speaking("postgres");
     let warnings = |notation| shop.render("", notation).warnings;

@@ -3,11 +3,15 @@
 use std::io::{Read, Write};
 use std::net::TcpListener;
 use std::process::Command;
-use std::sync::Once;
+use std::sync::{Arc, Once};
 use std::{env, fs, thread};
 
 use namebound_entity::{ErrorKind, Options, Plugin};
 use namebound_sql::{Database, SqlPlugin, Value, redact};
+use rustls::crypto::aws_lc_rs;
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::{ServerConfig, ServerConnection};
 
 use crate::server::{database, open, run, server, url};
 
@@ -55,6 +59,34 @@ fn each_sslmode_means_what_it_does_in_libpq() {
             (Err(error), Err(part)) => assert!(error.message.contains(part), "{error}"),
             (outcome, _) => panic!("{url} gave {outcome:?}"),
         }
+    }
+}
+
+#[test]
+fn a_self_signed_certificate_is_trusted_only_as_its_own_root() {
+    let file = |name: &str| server().folder.join(name);
+    let certificate = CertificateDer::from_pem_file(file("stranger.crt")).unwrap();
+    let key = PrivateKeyDer::from_pem_file(file("stranger.key")).unwrap();
+    let config = ServerConfig::builder_with_provider(Arc::new(aws_lc_rs::default_provider()));
+    let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
+    let config = Arc::new(config.with_single_cert(vec![certificate], key).unwrap());
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    for (mode, root, is_trusted) in [
+        ("verify-ca", "stranger.crt", true),
+        ("verify-ca", "root.crt", false),
+        ("verify-full", "stranger.crt", false),
+    ] {
+        let (host, root) = (listener.local_addr().unwrap(), file(root));
+        let url =
+            format!("postgres://admin@{host}/x?sslmode={mode}&sslrootcert={}", root.display());
+        let client = thread::spawn(move || Database::open(&url).map(drop));
+        let (mut stream, _) = listener.accept().unwrap();
+        stream.read_exact(&mut [0; 8]).unwrap();
+        stream.write_all(b"S").unwrap();
+        let handshake = ServerConnection::new(config.clone()).unwrap().complete_io(&mut stream);
+        assert_eq!(handshake.is_ok(), is_trusted, "{mode} {root:?}");
+        drop(stream);
+        client.join().unwrap().unwrap_err();
     }
 }
 

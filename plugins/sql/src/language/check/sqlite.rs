@@ -61,7 +61,7 @@ fn empty_copy(tables: &Tables) -> rusqlite::Result<Connection> {
         let names = tables.columns_of(table).iter().map(|&column| &tables[column].name);
         let unique = names.filter(|name| seen.insert(name.to_ascii_lowercase()));
         let columns = unique.map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
-        let name = quoted(&tables[table].name);
+        let name = quoted(&tables.name_in_sqlite(table));
         connection.execute_batch(&format!("CREATE TABLE IF NOT EXISTS {name} ({columns})"))?;
     }
     Ok(connection)

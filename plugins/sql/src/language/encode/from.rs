@@ -51,6 +51,11 @@ impl Encoder<'_> {
         let schema = dotted.iter().rev().nth(1).copied();
         let table = (self.tables.table_named(None, &dotted.join(".")))
             .or_else(|| self.tables.table_named(schema, last_part(name)))
+            .or_else(|| {
+                self.tables
+                    .tables()
+                    .find(|&table| self.tables.name_in_sqlite(table) == last_part(name))
+            })
             .ok_or_else(|| unknown("table", name))?;
         if self.scope().tables.iter().any(|&(_, other)| other == table) {
             return Err(unsupported("a table joined to itself"));

@@ -30,7 +30,7 @@ impl Renderer<'_> {
     }
 
     fn type_of(&self, expr: &Expr) -> Type {
-        Type::of(self.tables, self.scope(0).inner.as_deref(), expr)
+        Type::of(self.tables, &self.scope(0).output_types, expr)
     }
 
     /// A subquery as a value. SQLite takes its first row, and the others refuse a second.

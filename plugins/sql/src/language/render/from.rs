@@ -14,7 +14,8 @@ impl Renderer<'_> {
         if let Some(inner) = &select.inner {
             let outputs = self.output_names(inner);
             let text = format!(" FROM ({}) AS {}", self.query(inner, &outputs), self.alias("t"));
-            self.scopes.push(Scope { outputs, inner: Some(inner.clone()), ..Scope::default() });
+            let output_types = Type::of_inner(self.tables, select);
+            self.scopes.push(Scope { outputs, output_types, ..Scope::default() });
             return text;
         }
         let outer = select.outer_columns();
@@ -22,7 +23,6 @@ impl Renderer<'_> {
         let mut text = String::new();
         let joins = joins::plan(self.tables, select);
         for join in &joins {
-            let mut qualifier = self.name(join.table);
             let keyword = match join {
                 _ if text.is_empty() => "FROM",
                 Join { left: true, .. } => "LEFT JOIN",
@@ -32,11 +32,9 @@ impl Renderer<'_> {
             if keyword != "FROM" {
                 self.warn_of_doubt(join);
             }
-            text += &format!(" {keyword} {}{qualifier}", self.schema_prefix(join.table));
-            if let Some(stem) = self.alias_stem(join.table, &joins, &outer) {
-                qualifier = self.tables.dialect.name(&self.alias(&stem));
-                text += &format!(" AS {qualifier}");
-            }
+            let (table, qualifier) =
+                self.table(join.table, self.alias_stem(join.table, &joins, &outer));
+            text += &format!(" {keyword} {table}");
             if let Some(scope) = self.scopes.last_mut() {
                 scope.tables.push((join.table, qualifier));
             }
@@ -49,10 +47,21 @@ impl Renderer<'_> {
         text
     }
 
-    fn schema_prefix(&self, table: EntityId) -> String {
-        let dialect = self.tables.dialect;
-        let schema = self.tables.schema_of(table).filter(|_| dialect != Dialect::Sqlite);
-        schema.map(|schema| dialect.name(schema) + ".").unwrap_or_default()
+    /// A table as FROM names it, and the text that qualifies its columns.
+    fn table(&mut self, table: EntityId, alias_stem: Option<String>) -> (String, String) {
+        let (dialect, bare) = (self.tables.dialect, self.name(table));
+        let alias = alias_stem.map(|stem| dialect.name(&self.alias(&stem)));
+        let (text, alias) = match self.tables.schema_of(table) {
+            None => (bare.clone(), alias),
+            Some(_) if dialect == Dialect::Sqlite => {
+                (dialect.name(&self.tables.name_in_sqlite(table)), alias.or(Some(bare.clone())))
+            }
+            Some(schema) => (format!("{}.{bare}", dialect.name(schema)), alias),
+        };
+        match alias {
+            Some(alias) => (format!("{text} AS {alias}"), alias),
+            None => (text, bare),
+        }
     }
 
     /// What to call a table whose own name would hide the enclosing select's row, or clash with
@@ -60,10 +69,11 @@ impl Renderer<'_> {
     fn alias_stem(&self, table: EntityId, joins: &[Join], outer: &[EntityId]) -> Option<String> {
         let tables = self.tables;
         let name = &tables[table].name;
-        if outer.iter().any(|&column| tables[tables.owner(column)].name == *name) {
+        let is_namesake = |other: EntityId| tables[other].name.eq_ignore_ascii_case(name);
+        if outer.iter().any(|&column| is_namesake(tables.owner(column))) {
             return Some("other".to_owned());
         }
-        let clashes = |join: &Join| join.table != table && tables[join.table].name == *name;
+        let clashes = |join: &Join| join.table != table && is_namesake(join.table);
         let schema = tables.schema_of(table).filter(|_| joins.iter().any(clashes))?;
         Some(format!("{schema}_{name}"))
     }

@@ -12,6 +12,7 @@ use super::grouping;
 use super::keyword::Kw;
 use super::tables::Tables;
 use super::tree::{Expr, Item, Query, Select, SortKey};
+use super::types::Type;
 
 pub fn query(tables: &Tables, request: &Request, query: &Query) -> Rendered {
     let mut renderer =
@@ -35,7 +36,7 @@ struct Scope {
     tables: Vec<(EntityId, String)>,
     /// The names of its inner query's columns, by position.
     outputs: Vec<OutputName>,
-    inner: Option<Box<Query>>,
+    output_types: Vec<Type>,
 }
 
 #[derive(Clone)]
