@@ -2,13 +2,17 @@
 
 use std::sync::Arc;
 
+use namebound_cache::Cache;
 use namebound_entity::{EntitySource, Language, Options, Plugin, Result};
 
-use crate::database::Database;
+use crate::database::{Database, Origin};
 use crate::language::Sql;
 use crate::postgres::Server;
 use crate::schema;
-use crate::source::{self, Settings, SqlSource};
+use crate::source::{self, Description, Selection, Settings, SqlSource};
+
+/// Changes whenever the same files would be described differently.
+const CACHE_VERSION: u32 = 1;
 
 /// The `sql` plugin. It opens whatever [`Database::open`] does.
 ///
@@ -32,11 +36,24 @@ impl Plugin for SqlPlugin {
                 &options.limits,
             )?));
         }
-        let description = source::describe(&Database::open(location)?, &settings.selection)?;
+        let description = describe_files(location, options, &settings.selection)?;
         Ok(Box::new(SqlSource::new(location, description, &settings, &options.limits)?))
     }
 
     fn language(&self) -> Option<Arc<dyn Language>> {
         Some(Arc::new(Sql))
     }
+}
+
+/// Reads the files that a location stands for, unless the cache has them as they are.
+fn describe_files(location: &str, options: &Options, selection: &Selection) -> Result<Description> {
+    let origin = Origin::find(location, &options.limits)?;
+    let patterns = [schema::INCLUDE, schema::EXCLUDE].map(|name| options.values(name));
+    let place = std::path::absolute(location).unwrap_or_else(|_| location.into());
+    let key =
+        format!("sql {CACHE_VERSION} {:?}", (place, patterns, &options.limits, &origin.warnings));
+    Cache::new(options.cache.as_deref(), &key).all(&origin.files, || {
+        let wanted = |table: &str| selection.keeps("main", table);
+        source::describe(&Database::load(location, &origin, &options.limits, wanted)?, selection)
+    })
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use namebound_entity::{Error, ErrorKind, Result};
+use namebound_entity::{Error, ErrorKind, Limits, Result};
 use rusqlite::Connection;
 use serde::Deserialize;
 
-use super::{Loaded, failure, quoted};
+use super::{Declared, Loaded, failure, quoted, text};
 
 /// Columns are numbered across the whole schema. The first is `*`, in table -1.
 #[derive(Deserialize)]
@@ -42,8 +42,8 @@ pub(super) fn split_location(location: &str) -> Option<(&Path, &str)> {
     (path.ends_with(".json") && !Path::new(location).exists()).then(|| (Path::new(path), id))
 }
 
-pub(super) fn load(path: &Path, id: &str) -> Result<Loaded> {
-    let schema = find(path, id)?;
+pub(super) fn load(path: &Path, id: &str, limits: &Limits) -> Result<Loaded> {
+    let schema = find(path, id, limits)?;
     let connection = Connection::open_in_memory()
         .map_err(|error| failure::of_sqlite(&path.to_string_lossy(), &error))?;
     let mut warnings = Vec::new();
@@ -54,11 +54,11 @@ pub(super) fn load(path: &Path, id: &str) -> Result<Loaded> {
             warnings.push(format!("table {name:?} was left out: {}", failure::reason(&error)));
         }
     }
-    Ok(Loaded { connection, added_keys: Vec::new(), warnings })
+    Ok(Loaded { connection, declared: Declared::default(), warnings })
 }
 
-fn find(path: &Path, id: &str) -> Result<Schema> {
-    let bytes = std::fs::read(path).map_err(|error| failure::of_io(path, &error))?;
+fn find(path: &Path, id: &str, limits: &Limits) -> Result<Schema> {
+    let bytes = text::read(path, limits.data_bytes, limits)?;
     let path = path.display();
     let invalid = |fault: String| {
         let fix = "it must have the layout of Spider's tables.json";

@@ -7,7 +7,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use namebound_entity::{Error, ErrorKind, Result};
+use namebound_entity::Result;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
@@ -23,11 +23,6 @@ const LOCKLESS_VFS: &str = if cfg!(windows) { "vfs=win32-none" } else { "vfs=uni
 /// The canonical path of a SQLite database, or `None` for a file without SQLite's header.
 pub(super) fn find(path: &Path) -> Result<Option<PathBuf>> {
     let metadata = path.metadata().map_err(|error| failure::of_io(path, &error))?;
-    if metadata.is_dir() {
-        let message =
-            format!("{} is a folder; name a SQLite file or a SQL script in it", path.display());
-        return Err(Error::new(ErrorKind::Invalid, message));
-    }
     if !metadata.is_file() || metadata.len() < HEADER_BYTES {
         return Ok(None);
     }

@@ -2,12 +2,16 @@
 
 use std::time::{Duration, Instant};
 
+use namebound_entity::{Error, ErrorKind};
+use rusqlite::config::DbConfig;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::limits::Limit;
 use rusqlite::{Connection, Result, ffi};
 
+use super::failure;
+
 /// The most memory that loading a script, or one query, may take.
-pub(super) const MEMORY_BYTES: i64 = 1 << 30;
+const MEMORY_BYTES: i64 = 1 << 30;
 /// The longest text or blob that a statement may make or read.
 pub(super) const VALUE_BYTES: i32 = 64 << 20;
 /// The steps of SQLite's virtual machine between two looks at a [`Budget`].
@@ -16,11 +20,15 @@ pub(super) const STEPS_PER_CHECK: i32 = 50;
 pub(super) type Rule = fn(AuthContext) -> Authorization;
 
 /// Allows changes to this database, and nothing that reaches beyond it.
-pub(super) fn stay_inside(context: AuthContext) -> Authorization {
+fn stay_inside(context: AuthContext) -> Authorization {
     match context.action {
         // `VACUUM INTO` attaches its target, so it ends here too.
         AuthAction::Attach { .. } | AuthAction::Detach { .. } | AuthAction::Unknown { .. } => {
             Authorization::Deny
+        }
+        // A table is rebuilt from what these tell.
+        AuthAction::Pragma { pragma_name: "table_xinfo" | "foreign_key_list", .. } => {
+            Authorization::Allow
         }
         AuthAction::Pragma { .. } | AuthAction::Function { .. } => read_only(context),
         _ => Authorization::Allow,
@@ -65,12 +73,36 @@ impl Budget {
     pub fn is_spent(&self) -> bool {
         self.is_out_of_time() || memory_used() > self.memory_ceiling
     }
+
+    /// The error for a source that spent it while loading `place`.
+    pub fn refusal(&self, location: &str, place: &str) -> Error {
+        let (seconds, memory) = (self.time.as_secs(), MEMORY_BYTES >> 20);
+        let message = format!(
+            "{location} passed its limit of {seconds} seconds or {memory} MiB at {place}; \
+             load it into a database and open that, or leave out its rows"
+        );
+        Error::new(ErrorKind::Limit, message)
+    }
 }
 
 /// SQLite's own heap limit would bind every other user of it in this process.
 fn memory_used() -> i64 {
     // SAFETY: it takes no argument and reads a counter under SQLite's own mutex.
     unsafe { ffi::sqlite3_memory_used() }
+}
+
+/// A new database in memory, which `work` fills within the budget.
+pub(super) fn build<T>(
+    location: &str,
+    budget: Budget,
+    work: impl FnOnce(&Connection) -> namebound_entity::Result<T>,
+) -> namebound_entity::Result<(Connection, T)> {
+    let failed = |error| failure::of_sqlite(location, &error);
+    let mut connection = Connection::open_in_memory().map_err(failed)?;
+    // Scripts fill their tables in any order.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_FKEY, false).map_err(failed)?;
+    let outcome = confined(&mut connection, stay_inside, move || budget.is_spent(), work);
+    Ok((connection, outcome.map_err(failed)??))
 }
 
 /// Does `work` under `rule`. SQLite interrupts any statement once `must_stop` is true.

@@ -4,27 +4,35 @@ mod benchmark;
 mod failure;
 mod file;
 mod guard;
-mod keys;
+mod origin;
 mod query;
 mod script;
+mod sheet;
+mod text;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
-use namebound_entity::{Error, ErrorKind, Result};
+use namebound_entity::{Error, ErrorKind, Limits, Options, Result};
 use rusqlite::Connection;
 
 use crate::postgres::Server;
 pub(crate) use failure::{is_fatal, reason};
-pub(crate) use keys::{AddedKey, Key};
+use origin::Kind;
+pub(crate) use origin::Origin;
 pub use query::{Rows, RunLimits, Value};
+use script::Declared;
+
+/// How long scripts or CSV files may take to load.
+const LOAD_TIME: Duration = Duration::from_secs(60);
 
 /// A database that can be read and never changed.
 #[derive(Debug)]
 pub struct Database {
     location: String,
     store: Store,
-    added_keys: Vec<AddedKey>,
+    declared: Declared,
     warnings: Vec<String>,
 }
 
@@ -39,32 +47,61 @@ enum Store {
 /// A database that was built in memory, with what could not be built.
 struct Loaded {
     connection: Connection,
-    added_keys: Vec<AddedKey>,
+    declared: Declared,
     warnings: Vec<String>,
 }
 
 impl Database {
-    /// Opens a SQLite file, a SQL script, or `tables.json#db_id` from Spider or BIRD.
+    /// Opens a SQLite file, a SQL script or dump, a CSV file, a folder of migrations or of CSV
+    /// files, or `tables.json#db_id` from Spider or BIRD. No file is created or changed.
     ///
-    /// A file is recognised by its content. No file is created or changed.
     /// A `postgres://` URL opens that server.
     pub fn open(location: &str) -> Result<Self> {
+        Self::open_with(location, &Options::default())
+    }
+
+    /// Does what [`open`](Self::open) does, within [`Options::limits`].
+    pub fn open_with(location: &str, options: &Options) -> Result<Self> {
         if let Some(server) = Server::at(location)? {
             server.ping()?;
             let (location, store) = (server.location().into(), Store::Server(Box::new(server)));
-            return Ok(Self { location, store, added_keys: Vec::new(), warnings: Vec::new() });
+            return Ok(Self { location, store, declared: Declared::default(), warnings: Vec::new() });
         }
-        if let Some((path, id)) = benchmark::split_location(location) {
-            return Ok(Self::in_memory(location, benchmark::load(path, id)?));
-        }
-        let path = Path::new(location);
-        let Some(path) = file::find(path)? else {
-            return Ok(Self::in_memory(location, script::load(path)?));
+        let origin = Origin::find(location, &options.limits)?;
+        Self::load(location, &origin, &options.limits, |_| true)
+    }
+
+    /// A CSV file whose table is not `wanted` is not read.
+    pub(crate) fn load(
+        location: &str,
+        origin: &Origin,
+        limits: &Limits,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<Self> {
+        let (root, mut warnings) = (&origin.root, origin.warnings.clone());
+        let mut loaded = match &origin.kind {
+            Kind::Sqlite(path) => {
+                let (store, declared) = (Store::File(path.clone()), Declared::default());
+                let database = Self { location: location.into(), store, declared, warnings };
+                database.with_connection(|_| Ok(()))?;
+                return Ok(database);
+            }
+            Kind::Benchmark(id) => benchmark::load(root, id, limits)?,
+            Kind::Scripts => {
+                let scripts = text::read_all(root, &origin.files, limits, &mut warnings)?;
+                script::load(location, scripts, limits, LOAD_TIME)?
+            }
+            Kind::Sheets => {
+                let (files, unread): (Vec<_>, Vec<_>) =
+                    origin.files.iter().cloned().partition(|it| wanted(&sheet::table_name(it)));
+                let sheets = text::read_all(root, &files, limits, &mut warnings)?;
+                let mut loaded = sheet::load(location, &sheets, LOAD_TIME)?;
+                unread.iter().for_each(|it| loaded.declared.add_unread(&sheet::table_name(it)));
+                loaded
+            }
         };
-        let (store, added_keys, warnings) = (Store::File(path), Vec::new(), Vec::new());
-        let database = Self { location: location.into(), store, added_keys, warnings };
-        database.with_connection(|_| Ok(()))?;
-        Ok(database)
+        loaded.warnings.splice(..0, warnings);
+        Ok(Self::in_memory(location, loaded))
     }
 
     /// What was left out while loading, such as a script's bad statements.
@@ -73,13 +110,13 @@ impl Database {
     }
 
     fn in_memory(location: &str, loaded: Loaded) -> Self {
-        let Loaded { connection, added_keys, warnings } = loaded;
+        let Loaded { connection, declared, warnings } = loaded;
         let store = Store::Memory(Mutex::new(connection));
-        Self { location: location.into(), store, added_keys, warnings }
+        Self { location: location.into(), store, declared, warnings }
     }
 
-    pub(crate) fn added_keys(&self) -> &[AddedKey] {
-        &self.added_keys
+    pub(crate) fn declared(&self) -> &Declared {
+        &self.declared
     }
 
     /// Lends a connection. `work` must remove any hook that it sets.

@@ -93,6 +93,8 @@ impl Database {
         must_stop: impl FnMut() -> bool + Send + 'static,
         work: impl FnOnce(Statement) -> rusqlite::Result<T>,
     ) -> Result<rusqlite::Result<T>> {
+        let renamed = self.declared.with_stored_names(sql);
+        let sql = renamed.as_deref().unwrap_or(sql);
         let quoted_text = DbConfig::SQLITE_DBCONFIG_DQS_DML;
         self.with_connection(|connection| {
             // Listing connects the virtual tables, which prepare writes of their own as they do.

@@ -12,6 +12,8 @@ pub(crate) struct Description {
     /// The tables and views that the [`Selection`](super::Selection) keeps.
     pub tables: Vec<Table>,
     pub warnings: Vec<String>,
+    /// Whether it had foreign keys before the selection, which may have dropped them all.
+    pub declares_keys: bool,
 }
 
 /// A table or a view.

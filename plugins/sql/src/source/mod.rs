@@ -2,6 +2,7 @@
 
 mod catalog;
 mod description;
+mod infer;
 mod sample;
 mod scan;
 mod settings;
@@ -16,8 +17,11 @@ use namebound_entity::{
 use crate::database::Database;
 use crate::schema;
 pub(crate) use description::{Column, Description, ForeignKey, Table};
+pub(crate) use infer::is_id_of;
 pub(crate) use sample::Sampler;
 pub(crate) use settings::{Selection, Settings};
+pub(crate) use tables::read_foreign_keys;
+pub(crate) use types::tag as type_tag;
 #[cfg(feature = "postgres")]
 pub(crate) use types::tag_of;
 use values::Values;
@@ -37,7 +41,10 @@ impl SqlSource {
         limits: &Limits,
     ) -> Result<Self> {
         check_size(location, &description, limits)?;
-        let Description { dialect, tables, warnings } = description;
+        let Description { dialect, mut tables, mut warnings, declares_keys } = description;
+        if !declares_keys && tables.iter().all(|table| table.foreign_keys.is_empty()) {
+            warnings.extend(infer::foreign_keys(&mut tables));
+        }
         let mut catalog = catalog::build(&tables, warnings);
         let dialect = settings.dialect.map_or(dialect, String::from);
         catalog.properties.insert(schema::DIALECT.into(), dialect);
@@ -53,9 +60,11 @@ pub(crate) fn describe(database: &Database, selection: &Selection) -> Result<Des
     database.with_connection(|connection| {
         let mut warnings = database.warnings().to_vec();
         let mut tables = tables::read(connection, &mut warnings)?;
-        database.added_keys().iter().for_each(|key| tables::add_key(&mut tables, key));
-        let mut description = Description { dialect: schema::SQLITE.into(), tables, warnings };
-        selection.apply(&mut description, "main");
+        let declared = database.declared();
+        declared.annotate(&mut tables);
+        let dialect = declared.dialect().into();
+        let mut description = Description { dialect, tables, warnings, ..Description::default() };
+        selection.apply(&mut description, declared.default_schema());
         scan::fill(connection, &mut description.tables, &mut description.warnings)?;
         Ok(description)
     })

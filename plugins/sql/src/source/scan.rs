@@ -18,7 +18,8 @@ pub(super) fn fill(
 ) -> Result<()> {
     let mut sampler = Sampler::new(tables);
     let spare_steps = VIEW_STEPS / tables.iter().filter(|table| table.is_view).count().max(1);
-    for table in tables {
+    // A view that SQLite does not hold is marked as partial from the start.
+    for table in tables.iter_mut().filter(|it| it.columns.iter().any(|it| !it.sample.partial)) {
         let steps = spare_steps + sampler.rows * table.columns.len() * STEPS_PER_CELL;
         limit_steps(connection, Some(steps))?;
         let outcome = scan(connection, table, &mut sampler);
@@ -28,7 +29,7 @@ pub(super) fn fill(
             Err(error) if is_fatal(&error) => return Err(error),
             Err(error) => {
                 if error.sqlite_error_code() != Some(ErrorCode::OperationInterrupted) {
-                    let (name, reason) = (&table.name, reason(&error));
+                    let (name, reason) = (table.full_name(), reason(&error));
                     warnings.push(format!("the values of {name:?} could not be read: {reason}"));
                 }
                 false
@@ -64,5 +65,5 @@ fn select(table: &Table) -> String {
         .map(|column| format!("t.{}", quoted(&column.name)))
         .map(|name| format!("CASE WHEN octet_length({name}) > {longest} THEN x'' ELSE {name} END"))
         .collect();
-    format!("SELECT {} FROM {} AS t", cells.join(", "), quoted(&table.name))
+    format!("SELECT {} FROM {} AS t", cells.join(", "), quoted(&table.full_name()))
 }

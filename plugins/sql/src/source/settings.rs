@@ -58,11 +58,9 @@ impl Selection {
     ///
     /// `default_schema` is the name that a pattern may use for it, such as `public`.
     pub fn apply(&self, description: &mut Description, default_schema: &str) {
-        let Description { tables, warnings, .. } = description;
+        let Description { tables, warnings, declares_keys, .. } = description;
         let matches = |pattern: &GlobMatcher, schema: &Option<String>, name: &str| {
-            let schema = schema.as_deref().unwrap_or(default_schema);
-            let is_qualified = pattern.glob().glob().contains('.');
-            pattern.is_match(name) || is_qualified && pattern.is_match(format!("{schema}.{name}"))
+            matches(pattern, schema.as_deref().unwrap_or(default_schema), name)
         };
         for (option, patterns) in
             [(schema::INCLUDE, &self.include), (schema::EXCLUDE, &self.exclude)]
@@ -75,12 +73,22 @@ impl Selection {
             }
         }
         let keeps = |schema: &Option<String>, name: &str| {
-            let any = |list: &[GlobMatcher]| list.iter().any(|it| matches(it, schema, name));
-            (self.include.is_empty() || any(&self.include)) && !any(&self.exclude)
+            self.keeps(schema.as_deref().unwrap_or(default_schema), name)
         };
+        *declares_keys = tables.iter().any(|table| !table.foreign_keys.is_empty());
         tables.retain(|table| keeps(&table.schema, &table.name));
         for table in tables {
             table.foreign_keys.retain(|key| keeps(&key.target_schema, &key.target_table));
         }
     }
+
+    pub fn keeps(&self, schema: &str, name: &str) -> bool {
+        let any = |list: &[GlobMatcher]| list.iter().any(|it| matches(it, schema, name));
+        (self.include.is_empty() || any(&self.include)) && !any(&self.exclude)
+    }
+}
+
+fn matches(pattern: &GlobMatcher, schema: &str, name: &str) -> bool {
+    let is_qualified = pattern.glob().glob().contains('.');
+    pattern.is_match(name) || is_qualified && pattern.is_match(format!("{schema}.{name}"))
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rusqlite::{Connection, Result, Row};
 
 use super::{Column, ForeignKey, Table};
-use crate::database::{AddedKey, Key, is_fatal, reason};
+use crate::database::{is_fatal, reason};
 
 /// The user's tables and views in the order of their creation, without values.
 pub(super) fn read(connection: &Connection, warnings: &mut Vec<String>) -> Result<Vec<Table>> {
@@ -29,24 +29,6 @@ pub(super) fn read(connection: &Connection, warnings: &mut Vec<String>) -> Resul
         }
     }
     Ok(tables)
-}
-
-/// Adds a key that SQLite could not hold, unless its table has since been dropped.
-pub(super) fn add_key(tables: &mut [Table], added: &AddedKey) {
-    let Some(table) = tables.iter_mut().find(|it| it.name.eq_ignore_ascii_case(&added.table))
-    else {
-        return;
-    };
-    match &added.key {
-        Key::Foreign(key) => table.foreign_keys.push(key.clone()),
-        Key::Primary(names) => {
-            for column in &mut table.columns {
-                let mut places = names.iter().zip(1..);
-                let place = places.find(|(name, _)| name.eq_ignore_ascii_case(&column.name));
-                column.key_position = place.map(|(_, position)| position);
-            }
-        }
-    }
 }
 
 /// The tables in which a virtual table, such as a full-text index, keeps its data.
@@ -85,7 +67,7 @@ fn read_columns(connection: &Connection, table: &str) -> Result<Vec<Column>> {
     connection.prepare(sql)?.query_map([table], column)?.collect()
 }
 
-fn read_foreign_keys(connection: &Connection, table: &str) -> Result<Vec<ForeignKey>> {
+pub(crate) fn read_foreign_keys(connection: &Connection, table: &str) -> Result<Vec<ForeignKey>> {
     // SQLite numbers keys from the last declared.
     let mut statement = connection.prepare(
         r#"SELECT seq, "table", "from", "to" FROM pragma_foreign_key_list(?) ORDER BY id DESC, seq"#,

@@ -36,7 +36,7 @@ fn what_is_no_database_is_refused_with_its_cause() {
     }
     let bare = folder.sqlite("bare.db", "PRAGMA user_version = 1");
     assert_refused(&bare, ErrorKind::Invalid, "no tables");
-    assert_refused(&folder.path(""), ErrorKind::Invalid, "folder");
+    assert_refused(&Folder::new().path(""), ErrorKind::Invalid, "folder");
 }
 
 #[test]

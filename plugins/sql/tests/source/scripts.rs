@@ -131,7 +131,7 @@ fn keys_added_later_and_other_systems_clauses_are_understood() {
     assert_eq!(entity(&catalog, "team.id").tags, [schema::NUMBER, schema::PRIMARY_KEY]);
     assert_eq!(entity(&catalog, "member.role").values, ["guest"]);
     assert_eq!(entity(&catalog, "member.id").values, ["1"]);
-    assert_eq!(catalog.warnings.len(), 1, "{:?}", catalog.warnings);
+    assert_eq!(catalog.warnings, [""; 0]);
 }
 
 #[test]

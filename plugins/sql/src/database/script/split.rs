@@ -1,11 +1,22 @@
 //! Cuts a script into statements without parsing them, so one bad statement costs only itself.
 
+use super::flavor::Flavor;
+use super::token::{self, Kind, line_length, word_length};
+
 /// One statement, without its semicolon and the comments before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Statement<'a> {
     pub text: &'a str,
     /// The line that it starts on, from 1.
     pub line: usize,
+    /// What it creates, alters or drops, as one of [`OBJECTS`]. Otherwise empty.
+    pub object: &'static str,
+    /// The rows that follow `COPY … FROM stdin`.
+    pub rows: Option<&'a str>,
+    /// How deep its parentheses nest.
+    pub depth: usize,
+    /// Whether it ends inside a quote or a comment.
+    pub is_unclosed: bool,
     offset: usize,
 }
 
@@ -14,7 +25,18 @@ impl Statement<'_> {
     pub fn starts_with(&self, phrase: &str) -> bool {
         starts_with_words(self.text, phrase)
     }
+
+    /// Whether it defines code, which holds statements of its own.
+    pub fn is_routine(&self) -> bool {
+        ["function", "procedure", "proc", "trigger", "event", "rule"].contains(&self.object)
+            && !self.starts_with("drop")
+    }
 }
+
+const OBJECTS: &str = "table view type domain index trigger function procedure proc event rule \
+    sequence schema database extension role user login group policy aggregate operator cast \
+    collation conversion language publication subscription server statistics privileges synonym \
+    tablespace search wrapper method transform routine fulltext collection partition assembly";
 
 /// At the start of a line, these begin a statement even if the last one has no semicolon.
 const OPENINGS: &[&str] = &[
@@ -32,22 +54,42 @@ const OPENINGS: &[&str] = &[
     "insert into",
 ];
 
-const TRIGGERS: &[&str] = &["create trigger", "create temp trigger", "create temporary trigger"];
+/// SQL Server needs no semicolons at all.
+const SERVER_OPENINGS: &[&str] = &[
+    "begin",
+    "commit",
+    "create",
+    "declare",
+    "delete",
+    "else",
+    "end",
+    "exec",
+    "execute",
+    "if",
+    "insert",
+    "print",
+    "set identity_insert",
+    "update",
+    "use",
+];
 
 pub(super) struct Statements<'a> {
     script: &'a str,
+    flavor: Flavor,
+    /// What MySQL's `DELIMITER` command has put in the semicolon's place.
+    delimiter: &'a str,
     offset: usize,
     line: usize,
 }
 
 impl<'a> Statements<'a> {
-    pub fn new(script: &'a str) -> Self {
-        Self { script, offset: 0, line: 1 }
+    pub fn new(script: &'a str, flavor: Flavor) -> Self {
+        Self { script, flavor, delimiter: ";", offset: 0, line: 1 }
     }
 
     /// Goes back to the first statement that a stray quote in `broken` seems to have swallowed.
     pub fn resume_inside(&mut self, broken: Statement) {
-        if let Some(at) = quoted_opening(broken.text) {
+        if let Some(at) = quoted_opening(broken.text, self.flavor) {
             (self.offset, self.line) = (broken.offset, broken.line);
             self.advance(at);
         }
@@ -66,15 +108,87 @@ impl<'a> Statements<'a> {
     fn skip_to_statement(&mut self) {
         loop {
             let rest = self.rest();
-            let length = match token(rest) {
-                None => return,
-                Some((Token::Blank, length)) => length,
-                _ if rest.starts_with(';') => 1,
-                _ if rest.starts_with(['.', '\\', '#']) || is_go(rest) => line_length(rest),
-                _ => return,
+            let length = if rest.starts_with(self.delimiter) {
+                self.delimiter.len()
+            } else if starts_with_words(rest, "delimiter") {
+                let line = &rest[..line_length(rest)];
+                self.delimiter = line.split_whitespace().nth(1).unwrap_or(";");
+                line.len()
+            } else if rest.starts_with(['.', '\\', '#', ':']) || is_go(rest) {
+                line_length(rest)
+            } else {
+                match token::first(rest, self.flavor) {
+                    Some((Kind::Blank, length)) => length,
+                    _ if rest.starts_with(';') => 1,
+                    _ => return,
+                }
             };
             self.advance(length);
         }
+    }
+
+    /// The statement that starts here, up to the end of its last token.
+    fn measure(&self) -> Statement<'a> {
+        let text = self.rest();
+        let (line, offset, object) = (self.line, self.offset, object(text, self.flavor));
+        let mut statement = Statement { text, line, offset, object, ..Statement::default() };
+        let mut inside = Inside {
+            routine: statement.is_routine(),
+            with: statement.starts_with("with"),
+            condition: statement.starts_with("if"),
+            ..Inside::default()
+        };
+        let (mut at, mut end) = (0, 0);
+        while self.delimiter == ";" || !text[at..].starts_with(self.delimiter) {
+            let Some((kind, length)) = token::first(&text[at..], self.flavor) else { break };
+            if kind != Kind::Blank {
+                let starts_line = text[end..at].contains(['\n', '\r']);
+                if at > 0 && self.ends_before(&text[at..], starts_line, &inside) {
+                    break;
+                }
+                inside.pass(&text[at..at + length], &text[at..]);
+                statement.depth = statement.depth.max(inside.parentheses);
+                statement.is_unclosed = kind == Kind::Unclosed;
+                end = at + length;
+            }
+            at += length;
+        }
+        Statement { text: &text[..end], ..statement }
+    }
+
+    fn ends_before(&self, rest: &str, starts_line: bool, inside: &Inside) -> bool {
+        let is_server = self.flavor == Flavor::SqlServer;
+        if starts_line && is_go(rest) {
+            return true;
+        }
+        if inside.routine && (is_server || self.delimiter != ";") {
+            return false;
+        }
+        if rest.starts_with(';') {
+            return inside.blocks == 0;
+        }
+        if !starts_line && !inside.condition || inside.routine && self.flavor != Flavor::Sqlite {
+            return false;
+        }
+        if is_server && inside.parentheses == 0 && inside.cases == 0 && !inside.with {
+            let goes_on = inside.previous.eq_ignore_ascii_case("on")
+                && ["update", "delete"].iter().any(|verb| starts_with_words(rest, verb));
+            if !goes_on && SERVER_OPENINGS.iter().any(|phrase| starts_with_words(rest, phrase)) {
+                return true;
+            }
+        }
+        let is_nested = (inside.routine || inside.with) && starts_with_words(rest, "insert");
+        !is_nested && is_opening(rest)
+    }
+
+    /// Takes the lines up to `\.`, which start on the line after the statement's.
+    fn take_rows(&mut self) -> &'a str {
+        let mut lines = self.rest().split_inclusive('\n');
+        let start = lines.next().map_or(0, str::len);
+        let length: usize = lines.take_while(|line| line.trim_end() != "\\.").map(str::len).sum();
+        let rows = &self.rest()[start..start + length];
+        self.advance(start + length);
+        rows
     }
 }
 
@@ -83,44 +197,74 @@ impl<'a> Iterator for Statements<'a> {
 
     fn next(&mut self) -> Option<Self::Item> {
         self.skip_to_statement();
-        let text = &self.rest()[..statement_length(self.rest())];
-        let statement = Statement { text, line: self.line, offset: self.offset };
-        self.advance(text.len());
-        (!text.is_empty()).then_some(statement)
+        let mut statement = self.measure();
+        self.advance(statement.text.len());
+        if statement.starts_with("copy")
+            && token::tokens(statement.text, self.flavor).any(|token| token.is("stdin"))
+        {
+            statement.rows = Some(self.take_rows());
+        }
+        (!statement.text.is_empty()).then_some(statement)
     }
 }
 
-/// The length of the statement that `text` starts with, up to the end of its last token.
-fn statement_length(text: &str) -> usize {
-    let is_trigger = TRIGGERS.iter().any(|phrase| starts_with_words(text, phrase));
-    let is_with = starts_with_words(text, "with");
-    let (mut at, mut end, mut previous) = (0, 0, "");
-    let mut in_body = false;
-    while let Some((kind, length)) = token(&text[at..]) {
-        let (rest, word) = (&text[at..], &text[at..at + length]);
-        if kind == Token::Solid {
-            let starts_line = text[end..at].contains(['\n', '\r']);
-            let is_nested = (in_body || is_with) && word.eq_ignore_ascii_case("insert");
-            let opens_another = starts_line && (is_go(rest) || is_opening(rest) && !is_nested);
-            if opens_another || (word == ";" && !in_body) {
-                break;
+/// What the tokens so far have opened.
+#[derive(Default)]
+struct Inside<'a> {
+    routine: bool,
+    with: bool,
+    /// SQL Server's `IF`, whose statement may follow on the same line.
+    condition: bool,
+    parentheses: usize,
+    blocks: usize,
+    cases: usize,
+    previous: &'a str,
+}
+
+impl<'a> Inside<'a> {
+    /// `rest` starts with `word`.
+    fn pass(&mut self, word: &'a str, rest: &str) {
+        let is = |expected: &str| word.eq_ignore_ascii_case(expected);
+        if is("(") {
+            self.parentheses += 1;
+        } else if is(")") {
+            self.parentheses = self.parentheses.saturating_sub(1);
+        } else if is("case") {
+            self.cases += 1;
+        } else if is("begin") && self.routine && self.parentheses == 0 && self.previous != "." {
+            self.blocks += 1;
+        } else if is("end") {
+            self.cases = self.cases.saturating_sub(1);
+            let others = ["end if", "end loop", "end while", "end repeat", "end case"];
+            if (self.previous == ";" || self.previous.eq_ignore_ascii_case("begin"))
+                && !others.iter().any(|phrase| starts_with_words(rest, phrase))
+            {
+                self.blocks = self.blocks.saturating_sub(1);
             }
-            in_body |= is_trigger && word.eq_ignore_ascii_case("begin");
-            in_body &= !(previous == ";" && word.eq_ignore_ascii_case("end"));
-            (end, previous) = (at + length, word);
         }
-        at += length;
+        self.previous = word;
     }
-    end
+}
+
+/// Words such as `OR REPLACE` and `DEFINER = …` come between the verb and the object.
+fn object(text: &str, flavor: Flavor) -> &'static str {
+    const FURTHEST: usize = 20;
+    if !["create", "alter", "drop"].iter().any(|verb| starts_with_words(text, verb)) {
+        return "";
+    }
+    (token::tokens(text, flavor).take(FURTHEST).take_while(|token| !token.is_any("; (")))
+        .find_map(|token| OBJECTS.split(' ').find(|object| token.is(object)))
+        .unwrap_or_default()
 }
 
 /// The offset of the first line that lies within quotes and reads like a statement's start.
-fn quoted_opening(text: &str) -> Option<usize> {
+pub(super) fn quoted_opening(text: &str, flavor: Flavor) -> Option<usize> {
     let mut at = 0;
-    while let Some((_, length)) = token(&text[at..]) {
+    while let Some((kind, length)) = token::first(&text[at..], flavor) {
         let word = &text[at..at + length];
         let mut lines = word.match_indices('\n').map(|(newline, _)| at + newline + 1);
-        if word.starts_with(['\'', '"', '`', '['])
+        if (kind == Kind::Unclosed || kind != Kind::Blank && !word.starts_with('$'))
+            && !word.starts_with("/*")
             && let Some(line) =
                 lines.find(|&line| is_opening(text[line..].trim_start_matches([' ', '\t'])))
         {
@@ -129,46 +273,6 @@ fn quoted_opening(text: &str) -> Option<usize> {
         at += length;
     }
     None
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Token {
-    /// Space or a comment.
-    Blank,
-    /// A word, a quoted text or name, or one other character.
-    Solid,
-}
-
-/// The kind and length of the first token. Whatever is left open runs to the end.
-fn token(text: &str) -> Option<(Token, usize)> {
-    let closed_by = |opening: usize, closing: &str| {
-        text[opening..].find(closing).map_or(text.len(), |at| opening + at + closing.len())
-    };
-    Some(match text.chars().next()? {
-        // A byte-order mark stays in the middle of scripts that were joined.
-        first if first.is_whitespace() || first == '\u{feff}' => (Token::Blank, first.len_utf8()),
-        '-' if text.starts_with("--") => (Token::Blank, line_length(text)),
-        '/' if text.starts_with("/*") => (Token::Blank, closed_by(2, "*/")),
-        // A doubled quote reads as two quoted tokens, which end in the same place.
-        '\'' | '"' | '`' => (Token::Solid, closed_by(1, &text[..1])),
-        '[' => (Token::Solid, closed_by(1, "]")),
-        '$' if let Some(tag) = dollar_tag(text) => (Token::Solid, closed_by(tag.len(), tag)),
-        first => (Token::Solid, word_length(text).max(first.len_utf8())),
-    })
-}
-
-/// The `$$` or `$body$` that opens one of PostgreSQL's function bodies.
-fn dollar_tag(text: &str) -> Option<&str> {
-    let end = 1 + text[1..].find(|c: char| !c.is_alphanumeric() && c != '_')?;
-    text[end..].starts_with('$').then(|| &text[..=end])
-}
-
-fn word_length(text: &str) -> usize {
-    text.find(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '$')).unwrap_or(text.len())
-}
-
-fn line_length(text: &str) -> usize {
-    text.find(['\n', '\r']).unwrap_or(text.len())
 }
 
 fn is_opening(text: &str) -> bool {
@@ -182,9 +286,10 @@ fn is_go(text: &str) -> bool {
 
 fn starts_with_words(mut text: &str, phrase: &str) -> bool {
     phrase.split(' ').all(|expected| {
-        let (word, rest) = text.split_at(word_length(text));
-        text = rest.trim_start();
-        word.eq_ignore_ascii_case(expected)
+        let Some((word, rest)) = text.split_at_checked(expected.len()) else { return false };
+        let fits = word.eq_ignore_ascii_case(expected) && word_length(text) == word.len();
+        text = if fits { rest.trim_start() } else { rest };
+        fits
     })
 }
 
@@ -225,7 +330,8 @@ mod tests {
                 script += text;
                 script += SEPARATORS.choose(&mut random).unwrap();
             }
-            let found: Vec<_> = Statements::new(&script).map(|it| (it.text, it.line)).collect();
+            let found: Vec<_> =
+                Statements::new(&script, Flavor::Sqlite).map(|it| (it.text, it.line)).collect();
             assert_eq!(found, expected, "{script}");
         }
     }
@@ -237,7 +343,7 @@ mod tests {
         let mut random = StdRng::seed_from_u64(2);
         for _ in 0..1000 {
             let script: String = (0..20).map(|_| *pieces.choose(&mut random).unwrap()).collect();
-            let (mut statements, mut last) = (Statements::new(&script), None);
+            let (mut statements, mut last) = (Statements::new(&script, Flavor::Sqlite), None);
             while let Some(statement) = statements.next() {
                 assert!(last < Some(statement.offset), "{script:?}");
                 assert_eq!(statement.line, 1 + script[..statement.offset].matches('\n').count());

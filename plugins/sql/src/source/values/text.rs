@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use unicode_normalization::UnicodeNormalization;
+
 const COMBINING_ACCENTS: RangeInclusive<char> = '\u{300}'..='\u{36f}';
 
 const STOP_WORDS: &[&str] = &[
@@ -13,38 +15,18 @@ const STOP_WORDS: &[&str] = &[
     "was", "we", "were", "what", "when", "where", "which", "who", "whose", "with", "you",
 ];
 
-/// Lower-case letters with accents, after what is typed for them on a keyboard without any.
-const BARE_LETTERS: &[(&str, &str)] = &[
-    ("a", "àáâãäåāăąǎạảấầẩẫậắằẳẵặ"),
-    ("ae", "æ"),
-    ("c", "çćĉċč"),
-    ("d", "ðďđ"),
-    ("e", "èéêëēĕėęěẹẻẽếềểễệ"),
-    ("g", "ĝğġģ"),
-    ("h", "ĥħ"),
-    ("i", "ìíîïĩīĭįǐỉị"),
-    ("j", "ĵ"),
-    ("k", "ķ"),
-    ("l", "ĺļľŀł"),
-    ("n", "ñńņň"),
-    ("o", "òóôõöøōŏőơǒọỏốồổỗộớờởỡợ"),
-    ("oe", "œ"),
-    ("r", "ŕŗř"),
-    ("s", "śŝşšș"),
-    ("t", "ţťŧț"),
-    ("th", "þ"),
-    ("u", "ùúûüũūŭůűųưǔụủứừửữự"),
-    ("w", "ŵ"),
-    ("y", "ýÿŷỳỵỷỹ"),
-    ("z", "źżž"),
-    ("α", "ά"),
-    ("ε", "έ"),
-    ("η", "ή"),
-    ("ι", "ίϊ"),
-    ("ο", "ό"),
-    ("υ", "ύϋ"),
-    ("ω", "ώ"),
-    ("е", "ё"),
+/// What is typed for the lower-case letters that Unicode does not split into a letter and accents.
+const WHOLE_LETTERS: &[(char, &str)] = &[
+    ('æ', "ae"),
+    ('ð', "d"),
+    ('đ', "d"),
+    ('ħ', "h"),
+    ('ŀ', "l"),
+    ('ł', "l"),
+    ('ø', "o"),
+    ('œ', "oe"),
+    ('ŧ', "t"),
+    ('þ', "th"),
 ];
 
 /// Whether a [`bare`] word is too common to point at a value.
@@ -88,9 +70,13 @@ pub(super) fn bare(text: &str) -> String {
     }
     let mut result = String::with_capacity(folded.len());
     for character in folded.chars().filter(|c| !COMBINING_ACCENTS.contains(c)) {
-        match BARE_LETTERS.iter().find(|(_, accented)| accented.contains(character)) {
-            Some((letters, _)) => result.push_str(letters),
-            None => result.push(character),
+        // Hangul and kana decompose too, but not into accents.
+        let mut parts = character.nfd();
+        let base = parts.next().filter(|_| parts.all(|part| COMBINING_ACCENTS.contains(&part)));
+        let letter = base.unwrap_or(character);
+        match WHOLE_LETTERS.iter().find(|(whole, _)| *whole == letter) {
+            Some((_, typed)) => result.push_str(typed),
+            None => result.push(letter),
         }
     }
     result
@@ -136,5 +122,9 @@ mod tests {
     #[test]
     fn composed_and_combining_accents_are_both_dropped() {
         assert_eq!(bare_words("Łódź, Mun\u{303}oz's İzmir"), ["lodz", "munozs", "izmir"]);
+        assert_eq!(
+            bare_words("Ǧǿ Nguyễn Ἀθῆναι 서울 ガス"),
+            ["go", "nguyen", "αθηναι", "서울", "ガス"]
+        );
     }
 }

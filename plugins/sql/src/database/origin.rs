@@ -1,0 +1,118 @@
+//! Finds the files that a location stands for.
+
+use std::path::{Path, PathBuf};
+
+use namebound_entity::{Error, ErrorKind, Limits, Result};
+
+use super::{benchmark, failure, file, script};
+
+const SCRIPTS: &[&str] = &["sql", "ddl", "psql", "pgsql"];
+const SHEETS: &[&str] = &["csv", "tsv", "tab"];
+
+/// A location whose files are known and not yet read.
+pub(crate) struct Origin {
+    pub(super) kind: Kind,
+    /// The file or folder that was named.
+    pub(super) root: PathBuf,
+    /// Every file that decides what is read, in order.
+    pub files: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+pub(super) enum Kind {
+    /// With its canonical path.
+    Sqlite(PathBuf),
+    /// With the id of its schema.
+    Benchmark(String),
+    Scripts,
+    Sheets,
+}
+
+impl Origin {
+    pub fn find(location: &str, limits: &Limits) -> Result<Self> {
+        let (path, kind) = match benchmark::split_location(location) {
+            Some((path, id)) => (path, Kind::Benchmark(id.into())),
+            None => match Path::new(location) {
+                path if path.is_dir() => return Self::of_folder(path, limits),
+                path => match file::find(path)? {
+                    Some(canonical) => (path, Kind::Sqlite(canonical)),
+                    None if has_extension(path, SHEETS) => (path, Kind::Sheets),
+                    None => (path, Kind::Scripts),
+                },
+            },
+        };
+        let mut files = vec![path.to_owned()];
+        if let Kind::Sqlite(canonical) = &kind {
+            // A commit may change only the write-ahead log.
+            let mut log = canonical.clone().into_os_string();
+            log.push("-wal");
+            files.extend(Some(PathBuf::from(log)).filter(|log| log.exists()));
+        }
+        Ok(Self { kind, root: path.into(), files, warnings: Vec::new() })
+    }
+
+    fn of_folder(root: &Path, limits: &Limits) -> Result<Self> {
+        let mut warnings = Vec::new();
+        let mut files = walk(root, limits, &mut warnings)?;
+        let scripts = files.extract_if(.., |path| has_extension(path, SCRIPTS)).collect();
+        let scripts = script::in_order(root, scripts);
+        files.retain(|path| has_extension(path, SHEETS) && path.parent() == Some(root));
+        files.sort();
+        let has_own_script = scripts.iter().any(|path| path.parent() == Some(root));
+        let (kind, files, others) = match (scripts.is_empty(), files.is_empty()) {
+            (true, true) => {
+                let message = format!(
+                    "{} is a folder without .sql, .csv or .tsv files; name a database file in it",
+                    root.display()
+                );
+                return Err(Error::new(ErrorKind::Invalid, message));
+            }
+            (_, false) if !has_own_script => (Kind::Sheets, files, (scripts.len(), "SQL")),
+            _ => (Kind::Scripts, scripts, (files.len(), "CSV")),
+        };
+        if let (count @ 1.., what) = others {
+            warnings.push(format!(
+                "{count} {what} files were left out; a folder holds either scripts or CSV files"
+            ));
+        }
+        Ok(Self { kind, root: root.into(), files, warnings })
+    }
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
+/// The files below `root` that are not hidden. Links to folders are not followed.
+fn walk(root: &Path, limits: &Limits, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
+    let (mut files, mut folders) = (Vec::new(), vec![(root.to_owned(), 0)]);
+    while let Some((folder, depth)) = folders.pop() {
+        if depth > limits.nesting {
+            let (folder, limit) = (folder.display(), limits.nesting);
+            warnings.push(format!("{folder} was left out: it is past the limit nesting, {limit}"));
+            continue;
+        }
+        let entries = match folder.read_dir().and_then(Iterator::collect::<std::io::Result<Vec<_>>>)
+        {
+            Ok(entries) => entries,
+            Err(error) if depth == 0 => return Err(failure::of_io(root, &error)),
+            Err(error) => {
+                warnings
+                    .push(format!("a folder was left out: {}", failure::of_io(&folder, &error)));
+                continue;
+            }
+        };
+        for entry in
+            entries.iter().filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."))
+        {
+            let path = entry.path();
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                folders.push((path, depth + 1));
+            } else if path.is_file() || !path.exists() {
+                // A broken link is reported when it is read. A pipe would block.
+                files.push(path);
+            }
+        }
+    }
+    Ok(files)
+}

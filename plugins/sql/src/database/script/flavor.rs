@@ -1,0 +1,92 @@
+//! Tells which database system a script was written for.
+
+use std::sync::LazyLock;
+
+use regex::bytes::{Regex, RegexSet, RegexSetBuilder};
+
+use crate::schema;
+
+/// How much of each script is looked at.
+const HEAD_BYTES: usize = 256 << 10;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Flavor {
+    #[default]
+    Sqlite,
+    Postgres,
+    MySql,
+    SqlServer,
+}
+
+/// What the dump programs write in their first lines.
+const BANNERS: &[(Flavor, &str)] = &[
+    (Flavor::Postgres, "-- PostgreSQL database"),
+    (Flavor::MySql, "-- MySQL dump"),
+    (Flavor::MySql, "-- MariaDB dump"),
+    (Flavor::MySql, "-- phpMyAdmin SQL Dump"),
+];
+
+/// Syntax that belongs to one system. Backticks and brackets do not: SQLite's tools write both.
+const SIGNS: &[(Flavor, &str)] = &[
+    (Flavor::Sqlite, r"\bautoincrement\b"),
+    (Flavor::Sqlite, r"^\s*pragma\s"),
+    (Flavor::Sqlite, r"\bsqlite_sequence\b|\bwithout\s+rowid\b|\bcreate\s+virtual\b"),
+    (Flavor::Postgres, r#"[(,]\s*"?\w+"?\s+(small|big)?serial\s*(,|\)|primary|not|unique)"#),
+    (Flavor::Postgres, r"[\w')]::\w|\w\[\]"),
+    (Flavor::Postgres, r#"\bpublic"?\.|\bsearch_path\b|_pkey\b"#),
+    (Flavor::Postgres, r"\b(as|do)\s+\$\w*\$|\bas\s+(enum|identity)\b"),
+    (Flavor::Postgres, r"\b(timestamptz|jsonb\s|bytea|with(out)?\s+time\s+zone|gen_random_uuid)"),
+    (Flavor::Postgres, r"\bfrom\s+stdin\b|^\\(restrict|connect|c)\s|\bowner\s+to\b"),
+    (Flavor::Postgres, r"\bcomment\s+on\s|\bcreate\s+(extension|materialized|domain)\b"),
+    (Flavor::Postgres, r"\balter\s+(column\s+)?\S+\s+(set\s+data\s+)?type\s|\bpartition\s+of\b"),
+    (Flavor::MySql, r"\bauto_increment\b"),
+    (Flavor::MySql, r"\bengine\s*=|\bcharset\s*=|\butf8mb4"),
+    (Flavor::MySql, r"/\*!\d|^\s*delimiter\s|\block\s+tables\b"),
+    (Flavor::MySql, r"[\w`]\s+enum\s*\(|\bcomment\s*=?\s*'"),
+    (Flavor::MySql, r"\balter\s+table\s+\S+\s+(modify|change)\s|\brename\s+table\b"),
+    (Flavor::MySql, r"int(\(\d+\))?\s+unsigned\b|,\s*(unique\s+)?key\s+`"),
+    (Flavor::SqlServer, r"^\s*go\s*$"),
+    (Flavor::SqlServer, r"\bdbo\]?\."),
+    (Flavor::SqlServer, r"\bidentity\s*\(\s*\d+\s*,|\bidentity_insert\b"),
+    (Flavor::SqlServer, r"\(max\)|\b(non)?clustered\b|\bdatetime2\b|\buniqueidentifier\b"),
+    (Flavor::SqlServer, r"\bsp_(rename|addextendedproperty)\b|\bansi_nulls\b|\bgetdate\("),
+];
+
+impl Flavor {
+    /// The system with the most signs in the scripts, or SQLite if none has more.
+    pub fn of<'a>(scripts: impl IntoIterator<Item = &'a str>) -> Self {
+        static PATTERNS: LazyLock<(Regex, RegexSet)> = LazyLock::new(|| {
+            let mut signs = RegexSetBuilder::new(SIGNS.iter().map(|sign| sign.1));
+            signs.unicode(false).case_insensitive(true).multi_line(true).crlf(true);
+            let prose = Regex::new(r"(?s-u)(')[^'\r\n]*'|--[^\r\n]*|/\*[^!].*?\*/");
+            prose.ok().zip(signs.build().ok()).expect("the patterns are valid constants")
+        });
+        let (prose, signs) = &*PATTERNS;
+        let mut seen = [false; SIGNS.len()];
+        for script in scripts {
+            let mut top = script.lines().take(8);
+            let banner = |line: &str| BANNERS.iter().find(|banner| line.starts_with(banner.1));
+            if let Some(banner) = top.find_map(banner) {
+                return banner.0;
+            }
+            let head = &script.as_bytes()[..script.len().min(HEAD_BYTES)];
+            let code = prose.replace_all(head, &b"$1$1"[..]);
+            signs.matches(&code).iter().for_each(|index| seen[index] = true);
+        }
+        let count = |flavor: &Self| {
+            SIGNS.iter().zip(seen).filter(|(sign, is_seen)| *is_seen && sign.0 == *flavor).count()
+        };
+        // The last of equals wins.
+        let flavors = [Self::SqlServer, Self::MySql, Self::Postgres, Self::Sqlite];
+        flavors.into_iter().max_by_key(count).unwrap_or_default()
+    }
+
+    /// The dialect that queries are written in by default.
+    pub fn dialect(self) -> &'static str {
+        match self {
+            Self::Postgres => schema::POSTGRES,
+            Self::MySql => schema::MYSQL,
+            Self::Sqlite | Self::SqlServer => schema::SQLITE,
+        }
+    }
+}

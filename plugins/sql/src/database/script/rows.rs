@@ -1,0 +1,152 @@
+//! Loads and changes other systems' rows.
+
+use rusqlite::params_from_iter;
+use rusqlite::types::Value;
+
+use super::alter::position;
+use super::builder::Builder;
+use super::create::list;
+use super::cursor::Cursor;
+use super::definition::Definition;
+use super::fault::{Fault, Outcome};
+use super::{token, translate};
+use crate::database::quoted;
+use crate::schema;
+use crate::source::type_tag;
+
+impl Builder<'_> {
+    pub fn insert(&mut self, mut input: Cursor) -> Outcome {
+        let (replaces, ignores) = (input.at("replace"), input.at("insert ignore"));
+        input.step();
+        input.eat_all("ignore delayed low_priority into");
+        let table = self.holder(self.known_name(&input.path()?));
+        let has_names = input.at("(") && !input.at("( select");
+        let names = if has_names { input.names()? } else { Vec::new() };
+        input.eat("overriding system value");
+        let endings = ["on conflict", "on duplicate", "returning"];
+        let mut source = input.until(|here| endings.iter().any(|ending| here.at(ending)));
+        let verb = match () {
+            () if replaces || input.after("update").is_some() => "REPLACE",
+            () if ignores || input.at("on") => "INSERT OR IGNORE",
+            () => "INSERT",
+        };
+        let rows = if source.rest.iter().any(|it| it.is("default")) && source.eat("values") {
+            self.with_defaults(source, &self.columns_of(&table)?, &names)?
+        } else {
+            translate::to_sqlite(source, &self.declared)
+        };
+        let names = if has_names { format!("({})", list(&names)) } else { String::new() };
+        self.execute(&format!("{verb} INTO {} {names} {rows}", quoted(&table.stored())))
+    }
+
+    /// SQLite has no `DEFAULT` among a row's values.
+    fn with_defaults(
+        &self,
+        rows: Cursor,
+        columns: &[Definition],
+        names: &[String],
+    ) -> Outcome<String> {
+        let columns = chosen(columns, names)?;
+        let cell = |(at, value): (usize, Cursor)| match columns.get(at) {
+            Some(column) if value.at("default") => column.default.clone().unwrap_or("NULL".into()),
+            _ => translate::to_sqlite(value, &self.declared),
+        };
+        let row = |mut row: Cursor| {
+            let cells: Vec<String> =
+                row.group()?.items().into_iter().enumerate().map(cell).collect();
+            Ok(format!("({})", cells.join(", ")))
+        };
+        let rows: Vec<String> = rows.items().into_iter().map(row).collect::<Outcome<_>>()?;
+        Ok(format!("VALUES {}", rows.join(", ")))
+    }
+
+    /// `UPDATE`, `DELETE` or `TRUNCATE`.
+    pub fn change_rows(&mut self, mut input: Cursor) -> Outcome {
+        let verb = if input.at("update") { "UPDATE" } else { "DELETE FROM" };
+        let truncates = input.at("truncate");
+        input.step();
+        input.eat_all("from table only");
+        for mut item in if truncates { input.items() } else { vec![input] } {
+            let table = quoted(&self.known_name(&item.path()?).stored());
+            let rest =
+                if truncates { String::new() } else { translate::to_sqlite(item, &self.declared) };
+            self.execute(&format!("{verb} {table} {rest}"))?;
+        }
+        Ok(())
+    }
+
+    /// PostgreSQL's `COPY … FROM stdin`. A bad row costs only itself.
+    pub fn copy(&mut self, mut input: Cursor, rows: Option<&str>) -> Outcome {
+        let table = self.holder(self.known_name(&input.path()?));
+        let names = if input.at("(") { input.names()? } else { Vec::new() };
+        let Some(rows) = rows.filter(|_| input.eat("from stdin") && input.is_empty()) else {
+            return Err(Fault::Other("only COPY FROM stdin without options is read".into()));
+        };
+        let columns = self.columns_of(&table)?;
+        let columns = chosen(&columns, &names)?;
+        let names: Vec<String> = columns.iter().map(|column| column.name.clone()).collect();
+        let formats: Vec<Format> = columns.into_iter().map(Format::of).collect();
+        let (stored, places) = (quoted(&table.stored()), vec!["?"; names.len()].join(", "));
+        let sql = format!("INSERT INTO {stored} ({}) VALUES ({places})", list(&names));
+        let mut insert = self.connection.prepare(&sql)?;
+        let (mut lost, mut first) = (0, None);
+        for (number, row) in (1..).zip(rows.lines()) {
+            let formats = formats.iter().chain([&Format::Plain]);
+            let cells = row.split('\t').zip(formats).map(|(cell, format)| format.read(cell));
+            if let Err(error) = insert.execute(params_from_iter(cells)) {
+                lost += 1;
+                first.get_or_insert((number, Fault::from(error)));
+            }
+        }
+        if let Some((number, fault)) = first {
+            self.warnings.push(format!(
+                "{lost} of the rows of {stored} were left out, first row {number}: {}",
+                fault.reason()
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// The named columns, or all if there are no names.
+fn chosen<'a>(columns: &'a [Definition], names: &[String]) -> Outcome<Vec<&'a Definition>> {
+    if names.is_empty() {
+        return Ok(columns.iter().collect());
+    }
+    names.iter().map(|name| Ok(&columns[position(columns, name)?])).collect()
+}
+
+/// How `COPY` writes a value, where SQLite does it differently.
+enum Format {
+    Plain,
+    Boolean,
+    Bytes,
+    Time,
+}
+
+impl Format {
+    fn of(column: &Definition) -> Self {
+        match type_tag(&column.declared_type) {
+            Some(schema::BOOLEAN) => Self::Boolean,
+            Some(schema::TIME) => Self::Time,
+            _ if column.declared_type.eq_ignore_ascii_case("bytea") => Self::Bytes,
+            _ => Self::Plain,
+        }
+    }
+
+    fn read(&self, cell: &str) -> Value {
+        match (self, cell.as_bytes()) {
+            (_, b"\\N") => Value::Null,
+            (Self::Boolean, [letter @ (b't' | b'f')]) => Value::Integer((*letter == b't').into()),
+            (Self::Bytes, [b'\\', b'\\', b'x', digits @ ..]) => {
+                let byte = |pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok();
+                Value::Blob(digits.chunks(2).filter_map(byte).collect())
+            }
+            // SQLite's date functions need the minutes of a time zone.
+            (Self::Time, [.., b'+' | b'-', _, _]) if cell.contains(':') => {
+                format!("{cell}:00").into()
+            }
+            _ => token::unescape(cell, None).into(),
+        }
+    }
+}

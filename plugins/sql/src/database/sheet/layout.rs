@@ -1,0 +1,195 @@
+//! Finds the table in a file: its delimiter, its header, and the rows that hold data.
+
+use std::collections::HashSet;
+
+use csv::{ReaderBuilder, StringRecord, Trim};
+
+use super::column::is_number_or_date;
+use crate::database::text::Text;
+
+/// Among equals the last wins. A comma is the likeliest to stand inside values.
+const DELIMITERS: [u8; 4] = *b",|;\t";
+/// The rows from which the delimiter and the header are told.
+const FIRST_ROWS: usize = 100;
+/// SQLite's limit.
+const MOST_COLUMNS: usize = 2000;
+
+/// A record, after the offset in the file from which it was read.
+type Row = (usize, StringRecord);
+
+pub(super) struct Layout<'a> {
+    sheet: &'a Text,
+    pub delimiter: u8,
+    pub names: Vec<String>,
+    header: Option<StringRecord>,
+    /// The offsets of the rows that hold data.
+    body: std::ops::Range<usize>,
+}
+
+impl<'a> Layout<'a> {
+    /// The error follows the file's name.
+    pub fn of(sheet: &'a Text, warnings: &mut Vec<String>) -> Result<Self, String> {
+        let text = sheet.content.as_str();
+        if text.contains('\0') {
+            return Err(
+                "is not text, or is UTF-16 without a byte-order mark; save it as UTF-8".into()
+            );
+        }
+        let (delimiter, has_hint) = match text.strip_prefix("sep=").map(str::as_bytes) {
+            Some([delimiter, b'\r' | b'\n', ..]) => (*delimiter, true),
+            _ => (delimiter(text), false),
+        };
+        let top: Vec<Row> =
+            records(text, delimiter).skip(has_hint.into()).take(FIRST_ROWS).collect();
+        let start = first_table_row(&top).ok_or("is empty; give it a row of column names")?;
+        let (offset, first) = &top[start];
+        let has_header = !is_data(first, top.get(start + 1).map(|row| &row.1));
+        let header = has_header.then(|| first.clone());
+        let body = offset + usize::from(has_header)..usize::MAX;
+        let mut layout = Self { sheet, delimiter, names: Vec::new(), header, body };
+        let place = layout.place(*offset);
+        if start > 0 {
+            warnings.push(format!("the rows above {place} were taken for a title and left out"));
+        }
+        if !has_header {
+            warnings
+                .push(format!("{place} holds values, so the columns were numbered; add a header"));
+        }
+        layout.drop_footer(width(first), warnings);
+        layout.name_columns(first.len(), warnings)?;
+        Ok(layout)
+    }
+
+    /// The rows that hold data. Files that were joined repeat their header.
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        records(&self.sheet.content, self.delimiter)
+            .filter(|(offset, row)| self.body.contains(offset) && self.header.as_ref() != Some(row))
+    }
+
+    pub fn place(&self, offset: usize) -> String {
+        let text = self.sheet.content.as_bytes();
+        let start = offset + text[offset..].iter().take_while(|it| b"\r\n".contains(it)).count();
+        let count = |end: u8| text[..start].iter().filter(|&&byte| byte == end).count();
+        self.sheet.place(1 + count(b'\n').max(count(b'\r')))
+    }
+
+    /// A last row of totals would be counted twice, and a note below a gap is no data.
+    fn drop_footer(&mut self, columns: usize, warnings: &mut Vec<String>) {
+        let (mut footer, mut rows) = (None, 0);
+        for (offset, row) in self.rows() {
+            let label = row.iter().find(|cell| !cell.is_empty()).unwrap_or_default().to_lowercase();
+            let is_total =
+                ["total", "totals", "grand total", "sum"].contains(&label.trim_end_matches(':'));
+            let is_note = columns > 1
+                && width(&row) == 1
+                && label.contains(' ')
+                && !is_number_or_date(&label);
+            footer = if rows > 0 && (is_total || is_note) { footer.or(Some(offset)) } else { None };
+            rows += 1;
+        }
+        if let Some(offset) = footer {
+            let place = self.place(offset);
+            warnings
+                .push(format!("the rows from {place} were taken for totals or notes and left out"));
+            self.body.end = offset;
+        }
+    }
+
+    fn name_columns(&mut self, expected: usize, warnings: &mut Vec<String>) -> Result<(), String> {
+        let named = self.header.as_ref().map_or(0, width);
+        let (mut columns, mut ragged, mut last) = (named, None, None);
+        for (offset, row) in self.rows() {
+            columns = columns.max(width(&row));
+            ragged = ragged.or((width(&row) > expected || row.len() < named).then_some(offset));
+            last = Some((offset, row));
+        }
+        if columns > MOST_COLUMNS {
+            return Err(format!(
+                "has {columns} columns, and a table may have {MOST_COLUMNS}; split it"
+            ));
+        }
+        if let Some((offset, row)) = last
+            && row.iter().next_back().is_some_and(|cell| cell.contains('\n'))
+            && self.sheet.content.as_bytes()[offset..].iter().filter(|&&it| it == b'"').count() % 2
+                == 1
+        {
+            return Err(format!(
+                "has a quote on {} that is never closed; close it",
+                self.place(offset)
+            ));
+        }
+        if let Some(offset) = ragged {
+            warnings.push(format!(
+                "some rows have more or fewer cells than the header, first on {}; missing cells \
+                 are NULL and extra ones have numbered columns, so check its quotes",
+                self.place(offset)
+            ));
+        }
+        let mut taken = HashSet::new();
+        for index in 0..columns {
+            let cell =
+                self.header.as_ref().and_then(|header| header.get(index)).unwrap_or_default();
+            let name = match cell.split_whitespace().collect::<Vec<_>>().join(" ") {
+                blank if blank.is_empty() => format!("column_{}", index + 1),
+                name => name,
+            };
+            let mut spellings =
+                (1..).map(|n| if n == 1 { name.clone() } else { format!("{name}_{n}") });
+            self.names.extend(spellings.find(|it| taken.insert(it.to_lowercase())));
+        }
+        Ok(())
+    }
+}
+
+/// The records that are not empty.
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
+    // Reading valid text from memory, with any number of cells, cannot fail.
+    (builder.from_reader(text.as_bytes()).into_records().map_while(Result::ok))
+        .filter(|row| width(row) > 0)
+        .map(|row| (row.position().map_or(0, |it| it.byte() as usize), row))
+}
+
+/// The cells up to the last that is not empty.
+fn width(row: &StringRecord) -> usize {
+    row.len() - row.iter().rev().take_while(|cell| cell.is_empty()).count()
+}
+
+/// The one that gives the most rows the same number of cells. A single column has a tab.
+fn delimiter(text: &str) -> u8 {
+    let score = |delimiter: u8| {
+        let rows: Vec<Row> = records(text, delimiter).take(FIRST_ROWS).collect();
+        let alike = |row: &Row| rows.iter().filter(|other| other.1.len() == row.1.len()).count();
+        let best = rows.iter().filter(|row| row.1.len() > 1).map(alike).max()?;
+        let is_header_split = rows.first().is_some_and(|row| row.1.len() > 1);
+        // One column of numbers with decimal commas is not two columns under a title.
+        let is_split_number =
+            |row: &Row| row.1.len() <= 2 && row.1.iter().all(|it| it.parse::<i64>().is_ok());
+        let is_one_column = delimiter == b',' && rows[1..].iter().all(is_split_number);
+        (is_header_split || best * 3 > rows.len() && !is_one_column).then_some((best, delimiter))
+    };
+    DELIMITERS.into_iter().filter_map(score).max_by_key(|it| it.0).map_or(b'\t', |it| it.1)
+}
+
+/// The first row that is not a title. A title leaves most of the table's width empty.
+fn first_table_row(top: &[Row]) -> Option<usize> {
+    let mut widths: Vec<usize> = top.iter().map(|row| width(&row.1)).collect();
+    widths.sort_unstable();
+    let usual = *widths.get(widths.len() * 3 / 4)?;
+    let is_title = |(_, row): &Row| {
+        let filled = row.iter().filter(|cell| !cell.is_empty()).count();
+        let is_fact = filled == 2 && (row[0].ends_with(':') || row.iter().any(is_number_or_date));
+        width(row) < usual && (filled * 2 <= usual || is_fact || row[0].starts_with('#'))
+    };
+    Some(top.iter().position(|row| !is_title(row)).unwrap_or(0))
+}
+
+/// Whether a first row has numbers and dates wherever the next row does. Years can be names.
+fn is_data(first: &StringRecord, next: Option<&StringRecord>) -> bool {
+    let is_year = |cell: &str| cell.parse().is_ok_and(|year: u16| (1900..2100).contains(&year));
+    let above =
+        first.iter().zip(next.unwrap_or(first)).filter(|(_, below)| is_number_or_date(below));
+    let above: Vec<&str> = above.map(|(cell, _)| cell).collect();
+    above.iter().all(|cell| is_number_or_date(cell)) && above.iter().any(|cell| !is_year(cell))
+}

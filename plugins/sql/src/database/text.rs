@@ -1,0 +1,95 @@
+//! Reads the text files of one source, within the limit on their size.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use namebound_entity::{Error, ErrorKind, Limits, Result};
+
+use super::failure;
+
+pub(super) struct Text {
+    /// Its path within a folder, or `None` if it is the whole source.
+    pub label: Option<String>,
+    pub content: String,
+}
+
+impl Text {
+    /// As in `line 3`, or `line 3 of V1__init.sql`.
+    pub fn place(&self, line: usize) -> String {
+        let file = self.label.as_ref().map(|label| format!(" of {label}")).unwrap_or_default();
+        format!("line {line}{file}")
+    }
+}
+
+/// Reads `files`, which are `root` itself or lie in it. In a folder, a bad one is a warning.
+pub(super) fn read_all(
+    root: &Path,
+    files: &[PathBuf],
+    limits: &Limits,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Text>> {
+    let (mut texts, mut room, mut first_error) = (Vec::new(), limits.data_bytes, None);
+    for path in files {
+        let label =
+            (path != root).then(|| path.strip_prefix(root).unwrap_or(path).display().to_string());
+        let bytes = match read(path, room, limits) {
+            Ok(bytes) => bytes,
+            Err(error) => {
+                warnings.push(format!("a file was left out: {error}"));
+                first_error.get_or_insert(error);
+                continue;
+            }
+        };
+        room -= bytes.len() as u64;
+        let (content, _, has_bad_bytes) = encoding_rs::UTF_8.decode(&bytes);
+        if has_bad_bytes {
+            let name = label.as_deref().unwrap_or("the file");
+            warnings.push(format!(
+                "some of {name} is not UTF-8, so names or values lost characters; save it as UTF-8"
+            ));
+        }
+        texts.push(Text { label, content: content.into_owned() });
+    }
+    first_error.filter(|_| texts.is_empty()).map_or(Ok(texts), Err)
+}
+
+/// The bytes of a file, if they are at most `room`.
+pub(super) fn read(path: &Path, room: u64, limits: &Limits) -> Result<Vec<u8>> {
+    let unreadable = |error| failure::of_io(path, &error);
+    let file = File::open(path).map_err(unreadable)?;
+    let stated_size = file.metadata().map_err(unreadable)?.len();
+    let mut bytes = Vec::new();
+    if stated_size <= room {
+        // A pipe states no size.
+        file.take(room.saturating_add(1)).read_to_end(&mut bytes).map_err(unreadable)?;
+    }
+    if stated_size.max(bytes.len() as u64) > room {
+        let limit = match limits.data_bytes {
+            bytes if bytes.is_multiple_of(1 << 20) => format!("{} MiB", bytes >> 20),
+            bytes => format!("{bytes} bytes"),
+        };
+        let message = format!(
+            "{} passes the limit data_bytes, {limit} of scripts or CSV files; \
+             load it into a database and open that, or raise the limit",
+            path.display()
+        );
+        return Err(Error::new(ErrorKind::Limit, message));
+    }
+    if bytes.starts_with(b"SQLite format 3\0") {
+        return Err(failure::damaged(&path.to_string_lossy(), "its header is cut short or wrong"));
+    }
+    match PACKED.iter().find(|(start, _)| bytes.starts_with(start)) {
+        Some((_, problem)) => {
+            Err(Error::new(ErrorKind::Unsupported, format!("{} is {problem}", path.display())))
+        }
+        None => Ok(bytes),
+    }
+}
+
+/// How the files that are often mistaken for a dump or a CSV file start.
+const PACKED: [(&[u8], &str); 3] = [
+    (b"PGDMP", "a pg_dump archive; turn it into a script with pg_restore -f"),
+    (b"\x1f\x8b", "compressed; unpack it with gunzip"),
+    (b"PK\x03\x04", "a workbook or a zip file; save it as CSV, or unpack it"),
+];

@@ -1,0 +1,139 @@
+//! Infers foreign keys from names and types, for a source that declares none.
+
+use std::collections::HashMap;
+
+use namebound_entity::name_words;
+
+use super::{Column, ForeignKey, Table, types};
+use crate::schema;
+
+/// The last words of a key's name that say nothing of its table.
+const ENDINGS: [&str; 7] = ["id", "key", "code", "no", "number", "uuid", "pk"];
+/// Other names that many tables give their own key.
+const GENERIC: [&str; 7] = ["name", "date", "day", "year", "type", "slug", "version"];
+/// The words that some conventions put before a table's name.
+const PREFIXES: [&str; 3] = ["tbl", "dim", "t"];
+
+/// The one column by which a table's rows are known.
+#[derive(Clone, Copy)]
+struct Target<'a> {
+    table: &'a Table,
+    column: &'a Column,
+    /// Whether its name holds its table's, as in `customers.customer_id`.
+    is_named: bool,
+}
+
+/// Adds the keys, and gives the warning that lists them.
+pub(super) fn foreign_keys(tables: &mut [Table]) -> Option<String> {
+    let targets = targets(tables);
+    let mut found = Vec::new();
+    for (index, table) in tables.iter().enumerate().filter(|(_, table)| !table.is_view) {
+        for column in &table.columns {
+            let Some(target) = target_of(table, column, &targets) else { continue };
+            let key = ForeignKey {
+                columns: vec![column.name.clone()],
+                target_schema: target.table.schema.clone(),
+                target_table: target.table.name.clone(),
+                target_columns: vec![target.column.name.clone()],
+            };
+            let (from, to) = (table.full_name(), key.target());
+            found.push((
+                index,
+                key,
+                format!("{from}.{} -> {to}.{}", column.name, target.column.name),
+            ));
+        }
+    }
+    let mut listed = Vec::new();
+    for (index, key, text) in found {
+        tables[index].foreign_keys.push(key);
+        listed.push(text);
+    }
+    let opening = "no foreign keys are declared, so these were inferred from names and types";
+    (!listed.is_empty()).then(|| format!("{opening}: {}", listed.join(", ")))
+}
+
+/// Whether a column is called `id`, or as in `customer_id` after its own table.
+pub(crate) fn is_id_of(table: &str, column: &str) -> bool {
+    let column = name_words(column).concat();
+    column == "id" || stems(table).iter().any(|stem| column.strip_suffix("id") == Some(stem))
+}
+
+/// The tables, under each name that a column referring to them may have.
+fn targets(tables: &[Table]) -> HashMap<String, Vec<Target<'_>>> {
+    let mut targets: HashMap<String, Vec<Target>> = HashMap::new();
+    for table in tables.iter().filter(|table| !table.is_view) {
+        let Some(column) = own_key(table) else { continue };
+        let (key, stems) = (name_words(&column.name).concat(), stems(&table.name));
+        let is_named = stems.iter().any(|stem| key.starts_with(stem.as_str()));
+        let mut add = |name, is_named| {
+            targets.entry(name).or_default().push(Target { table, column, is_named })
+        };
+        if ENDINGS.contains(&key.as_str()) || GENERIC.contains(&key.as_str()) {
+            for stem in &stems {
+                add(format!("{stem}{key}"), true);
+                add(format!("{key}{stem}"), true);
+            }
+        } else {
+            add(key, is_named);
+        }
+    }
+    targets
+}
+
+fn own_key(table: &Table) -> Option<&Column> {
+    let mut key = table.columns.iter().filter(|column| column.key_position.is_some());
+    match (key.next(), key.next()) {
+        (None, _) => table.columns.iter().find(|column| is_id_of(&table.name, &column.name)),
+        (only, None) => only,
+        _ => None,
+    }
+}
+
+/// The longest ending of the name decides, so that `billing_address_id` finds `addresses`.
+fn target_of<'a>(
+    table: &Table,
+    column: &Column,
+    targets: &HashMap<String, Vec<Target<'a>>>,
+) -> Option<Target<'a>> {
+    let words = name_words(&column.name);
+    let starts = 0..words.len().saturating_sub(1).max(1);
+    let mut rivals = starts.into_iter().find_map(|at| targets.get(&words[at..].concat()))?.clone();
+    let preferences: [&dyn Fn(&Target) -> bool; 2] =
+        [&|it| it.is_named, &|it| it.table.schema == table.schema];
+    for is_preferred in preferences {
+        if rivals.iter().any(is_preferred) {
+            rivals.retain(is_preferred);
+        }
+    }
+    let [target] = rivals[..] else { return None };
+    let is_own_key = std::ptr::eq(target.table, table)
+        && (std::ptr::eq(target.column, column) || is_id_of(&table.name, &column.name));
+    (!is_own_key && have_like_types(column, target.column)).then_some(target)
+}
+
+fn have_like_types(one: &Column, two: &Column) -> bool {
+    match (types::tag_of(one), types::tag_of(two)) {
+        (Some(one), Some(two)) => one == two && one != schema::BOOLEAN,
+        _ => true,
+    }
+}
+
+/// A table's name without spaces, as it is and in each singular that it may be the plural of.
+fn stems(table: &str) -> Vec<String> {
+    let words = name_words(table);
+    let has_prefix = words.len() > 1 && PREFIXES.contains(&words[0].as_str());
+    let name = words[usize::from(has_prefix)..].concat();
+    let endings = [
+        ("", ""),
+        ("s", ""),
+        ("es", ""),
+        ("ies", "y"),
+        ("people", "person"),
+        ("children", "child"),
+    ];
+    (endings.iter())
+        .filter_map(|(plural, singular)| Some(format!("{}{singular}", name.strip_suffix(plural)?)))
+        .filter(|stem| !stem.is_empty())
+        .collect()
+}
