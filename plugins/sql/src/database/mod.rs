@@ -65,7 +65,12 @@ impl Database {
         if let Some(server) = Server::at(location)? {
             server.ping()?;
             let (location, store) = (server.location().into(), Store::Server(Box::new(server)));
-            return Ok(Self { location, store, declared: Declared::default(), warnings: Vec::new() });
+            return Ok(Self {
+                location,
+                store,
+                declared: Declared::default(),
+                warnings: Vec::new(),
+            });
         }
         let origin = Origin::find(location, &options.limits)?;
         Self::load(location, &origin, &options.limits, |_| true)

@@ -1,16 +1,22 @@
 //! The SQL source, on real files.
 
 mod catalog;
+mod dumps;
 mod files;
+mod fuzz;
+mod inference;
 mod lookup;
+mod migrations;
+mod options;
 mod query;
 mod score;
 mod scripts;
+mod sheets;
 
 use std::path::{Path, PathBuf};
 
-use namebound_entity::{Catalog, Entity, EntitySource, Options, Plugin, Result};
-use namebound_sql::{Database, SqlPlugin};
+use namebound_entity::{Catalog, Entity, EntitySource, Options, Plugin, Request, Result};
+use namebound_sql::{Database, RunLimits, SqlPlugin, Value, schema};
 use tempfile::TempDir;
 
 /// A folder of files that lasts as long as a test.
@@ -26,6 +32,7 @@ impl Folder {
     }
 
     fn file(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), content).unwrap();
         self.path(name)
     }
@@ -78,4 +85,37 @@ fn links(catalog: &Catalog) -> Vec<String> {
     let pairs = (catalog.entities.iter().zip(&names))
         .flat_map(|(entity, name)| entity.links.iter().map(move |link| (name, link.target)));
     pairs.map(|(from, to)| format!("{from} > {}", names[to])).collect()
+}
+
+/// Each table, after its schema if it has one.
+fn tables(catalog: &Catalog) -> Vec<String> {
+    let tables = catalog.entities.iter().filter(|it| it.kind == schema::TABLE);
+    let name = |table: &Entity| match table.properties.get(schema::SCHEMA) {
+        Some(schema) => format!("{schema}.{}", table.name),
+        None => table.name.clone(),
+    };
+    tables.map(name).collect()
+}
+
+/// Each value that a request mentions, as `column = value`.
+fn matches(path: &Path, request: &str) -> Vec<String> {
+    let source = open(path).unwrap();
+    let found = source.lookup(&Request::new(request)).unwrap();
+    found
+        .iter()
+        .map(|it| format!("{} = {}", source.catalog().qualified_name(it.entity), it.value))
+        .collect()
+}
+
+/// A query's rows, with bars between their cells.
+fn rows(path: &Path, sql: &str) -> Vec<String> {
+    let cell = |value: &Value| match value {
+        Value::Null => String::new(),
+        Value::Integer(number) => number.to_string(),
+        Value::Real(number) => format!("{number:?}"),
+        Value::Text(text) => text.clone(),
+        Value::Blob(bytes) => format!("{bytes:?}"),
+    };
+    let rows = database(path).query(sql, &RunLimits::default()).unwrap().rows;
+    rows.iter().map(|row| row.iter().map(cell).collect::<Vec<_>>().join("|")).collect()
 }

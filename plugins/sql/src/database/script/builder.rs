@@ -158,14 +158,10 @@ impl<'a> Builder<'a> {
     /// Migration tools wrap plain DDL in a block to ignore the error if it has already run.
     fn run_block(&mut self, code: &str) -> Outcome {
         let flavor = self.declared.flavor;
-        let mut words = token::tokens(code, flavor);
-        let mut inner = words.next().filter(|first| first.is("begin")).map(|_| String::new());
-        if let Some(inner) = &mut inner {
-            let body: Vec<Token> = words.take_while(|it| !it.is("exception")).collect();
-            *inner = token::joined(&body);
-        }
-        let statements: Vec<_> =
-            Statements::new(inner.as_deref().unwrap_or(code), flavor).collect();
+        let words = token::tokens(code, flavor).skip_while(|word| word.is("begin"));
+        let body: Vec<Token> = words.take_while(|word| !word.is("exception")).collect();
+        let body = token::joined(&body);
+        let statements: Vec<_> = Statements::new(&body, flavor).collect();
         if statements.iter().all(|it| !it.object.is_empty() || it.starts_with("end")) {
             return statements.into_iter().try_for_each(|statement| self.apply(statement));
         }

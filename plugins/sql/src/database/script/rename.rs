@@ -5,6 +5,7 @@ use super::cursor::Cursor;
 use super::declared::{TableName, key};
 use super::fault::Outcome;
 use super::flavor::Flavor;
+use super::{token, translate};
 use crate::database::quoted;
 
 impl Builder<'_> {
@@ -57,6 +58,10 @@ impl Builder<'_> {
             notes.name = new.clone();
             self.declared.tables.insert(new.key(), notes);
         }
+        for view in self.declared.tables.values_mut().filter_map(|notes| notes.view.as_mut()) {
+            view.definition =
+                translate::with_table_renamed(&view.definition, &old.stored(), &new.stored());
+        }
         for foreign in self.declared.foreign_keys().filter(|it| old.is_target_of(it)) {
             (foreign.target_schema, foreign.target_table) = (new.schema.clone(), new.name.clone());
         }
@@ -85,7 +90,7 @@ impl Builder<'_> {
 
     /// SQL Server's `sp_rename`, whose `kind` is `COLUMN`, `INDEX`, `OBJECT` or empty.
     pub fn rename_object(&mut self, path: &str, new: &str, kind: &str) -> Outcome {
-        let tokens: Vec<_> = super::token::tokens(path, Flavor::SqlServer).collect();
+        let tokens: Vec<_> = token::tokens(path, Flavor::SqlServer).collect();
         let mut path = Cursor { rest: &tokens, flavor: Flavor::SqlServer }.path()?;
         let table = self.known_name(&path);
         if kind.eq_ignore_ascii_case("index") {

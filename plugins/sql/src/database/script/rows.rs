@@ -89,6 +89,11 @@ impl Builder<'_> {
         let (stored, places) = (quoted(&table.stored()), vec!["?"; names.len()].join(", "));
         let sql = format!("INSERT INTO {stored} ({}) VALUES ({places})", list(&names));
         let mut insert = self.connection.prepare(&sql)?;
+        let rows = rows.trim_end_matches(' ').strip_suffix("\\.").unwrap_or_else(|| {
+            self.warnings
+                .push(format!("the dump is cut short in the rows of {stored}; make it again"));
+            rows
+        });
         let (mut lost, mut first) = (0, None);
         for (number, row) in (1..).zip(rows.lines()) {
             let formats = formats.iter().chain([&Format::Plain]);

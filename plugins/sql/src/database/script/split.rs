@@ -11,7 +11,7 @@ pub(super) struct Statement<'a> {
     pub line: usize,
     /// What it creates, alters or drops, as one of [`OBJECTS`]. Otherwise empty.
     pub object: &'static str,
-    /// The rows that follow `COPY … FROM stdin`.
+    /// The rows that follow `COPY … FROM stdin`, with the mark that ends them.
     pub rows: Option<&'a str>,
     /// How deep its parentheses nest.
     pub depth: usize,
@@ -181,11 +181,12 @@ impl<'a> Statements<'a> {
         !is_nested && is_opening(rest)
     }
 
-    /// Takes the lines up to `\.`, which start on the line after the statement's.
+    /// Takes the lines from the one after the statement's to `\.`.
     fn take_rows(&mut self) -> &'a str {
         let mut lines = self.rest().split_inclusive('\n');
         let start = lines.next().map_or(0, str::len);
         let length: usize = lines.take_while(|line| line.trim_end() != "\\.").map(str::len).sum();
+        let length = length + line_length(&self.rest()[start + length..]);
         let rows = &self.rest()[start..start + length];
         self.advance(start + length);
         rows

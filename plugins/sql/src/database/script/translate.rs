@@ -36,6 +36,10 @@ fn respell(input: &mut Cursor, previous: Option<&Token>) -> Option<String> {
     let (length, text) = match rest {
         [text, ..] if text.is_text() => (1, literal(&text.value())),
         [name, ..] if name.kind == Kind::Name => (1, identifier(&name.value())),
+        // This is how mysqldump writes a `BIT(1)`.
+        [set, bit, ..] if set.is("_binary") && bit.is_any("'\\0' '\u{1}'") => {
+            (2, u8::from(bit.value() != "\0").to_string())
+        }
         [set, text, ..] if is_character_set(set) && text.is_text() => (2, literal(&text.value())),
         [b, bits, ..] if b.is("b") && bits.is_text() && !bits.spaced => {
             (2, i64::from_str_radix(&bits.value(), 2).ok()?.to_string())
@@ -154,12 +158,27 @@ pub(super) fn with_stored_names<'a>(
         let name =
             |name: &str| Token { kind: Kind::Name, text: identifier(name).into(), spaced: true };
         output.push(name(&table.stored()));
-        let has_alias = tokens.get(at).is_some_and(|it| it.is_name() && !it.is_any(AFTER_TABLE));
-        if table.schema.is_some() && !has_alias && !columns_name_schemas {
+        if table.schema.is_some() && !is_alias(tokens.get(at)) && !columns_name_schemas {
             output.push(name(&table.name));
         }
     }
     Some(output)
+}
+
+/// A query in SQLite's dialect that reads the table `new` where it read `old`.
+pub(super) fn with_table_renamed(query: &str, old: &str, new: &str) -> String {
+    let mut tokens: Vec<Token> = token::tokens(query, Flavor::Sqlite).collect();
+    for at in 1..tokens.len() {
+        if tokens[at - 1].is_any("from join") && tokens[at].value().eq_ignore_ascii_case(old) {
+            let alias = if is_alias(tokens.get(at + 1)) { "" } else { &tokens[at].text };
+            tokens[at].text = format!("{} {alias}", identifier(new)).into();
+        }
+    }
+    token::joined(&tokens)
+}
+
+fn is_alias(after_table: Option<&Token>) -> bool {
+    after_table.is_some_and(|token| token.is_name() && !token.is_any(AFTER_TABLE))
 }
 
 /// SQLite never mistakes a name in backticks for text.

@@ -1,6 +1,7 @@
 //! Reads other systems' views. They are created last, so that they never block a change to a table.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ptr;
 
 use super::builder::Builder;
 use super::create::list;
@@ -38,6 +39,15 @@ impl Builder<'_> {
         let columns: Vec<String> = names.into_iter().flatten().collect();
         let header =
             if has_unnamed_columns { String::new() } else { format!("({})", list(&columns)) };
+        // The header names the columns, so SQL Server's `name =` can go.
+        let assigned = select_list(query).into_iter().filter(|item| is_assigned(*item));
+        let dropped: HashSet<_> =
+            assigned.flat_map(|item| &item.rest[..2]).map(ptr::from_ref).collect();
+        let kept = query
+            .rest
+            .iter()
+            .filter(|token| has_unnamed_columns || !dropped.contains(&ptr::from_ref(*token)));
+        let query = Cursor { rest: &kept.cloned().collect::<Vec<_>>(), ..query };
         let definition = format!("{header} AS {}", translate::to_sqlite(query, &self.declared));
         self.execute(&format!("DROP VIEW IF EXISTS {}", quoted(&name.stored())))?;
         self.declared.notes(name).view = Some(View { definition, columns, has_unnamed_columns });
@@ -120,8 +130,12 @@ fn select_list(mut query: Cursor) -> Vec<Cursor> {
     rest.until(|here| here.at_any("from union where")).items()
 }
 
+fn is_assigned(item: Cursor) -> bool {
+    item.flavor == Flavor::SqlServer && item.rest.get(1).is_some_and(|it| it.is("="))
+}
+
 fn column_name(mut item: Cursor) -> Option<String> {
-    if item.flavor == Flavor::SqlServer && item.rest.get(1).is_some_and(|it| it.is("=")) {
+    if is_assigned(item) {
         return item.name().ok();
     }
     if let Some(mut alias) = item.after("as") {

@@ -176,7 +176,7 @@ fn delimiter(text: &str) -> u8 {
 fn first_table_row(top: &[Row]) -> Option<usize> {
     let mut widths: Vec<usize> = top.iter().map(|row| width(&row.1)).collect();
     widths.sort_unstable();
-    let usual = *widths.get(widths.len() * 3 / 4)?;
+    let usual = *widths.get(widths.len().checked_sub(1)? * 3 / 4)?;
     let is_title = |(_, row): &Row| {
         let filled = row.iter().filter(|cell| !cell.is_empty()).count();
         let is_fact = filled == 2 && (row[0].ends_with(':') || row.iter().any(is_number_or_date));

@@ -1,0 +1,72 @@
+use namebound_sql::schema;
+
+use crate::{Folder, catalog_of, entity, links, names, open, rows};
+
+/// The column names, the rows and the warnings.
+fn read(content: &str) -> (String, Vec<String>, Vec<String>) {
+    let folder = Folder::new();
+    let path = folder.file("t.csv", content);
+    let catalog = catalog_of(&path);
+    let columns: Vec<&str> = catalog.entities[1..].iter().map(|it| it.name.as_str()).collect();
+    (columns.join("|"), rows(&path, "SELECT * FROM t"), catalog.warnings.clone())
+}
+
+#[test]
+fn the_forms_that_people_save_give_the_same_table() {
+    for (content, warnings) in [
+        ("zip,price,day\n01234,1234.5,2024-02-13\n98765,-2,2024-03-01\n", 0),
+        ("\u{feff}zip;price;day\r\n01234;1.234,5;13.02.2024\r\n;;\r\n98765;-2;1.3.2024\r\n", 0),
+        ("zip\tprice\tday\n\n01234\t$1,234.50\t2/13/2024\n98765\t($2.00)\t3/1/2024", 0),
+        ("sep=|\nzip|price|day|\n01234|1 234,5 €|13 Feb 2024|\n98765|−2|March 1, 2024|", 0),
+        (
+            "Prices,,\nSaved:,2024-05-01,\n,,\nzip,price,day\n01234,1234.5,13/02/2024\n98765,-2,01/03/2024",
+            1,
+        ),
+        ("zip, price, day\n01234, 1234.5, 2024/2/13\n98765, -2, 2024/3/1\nTotal, 1232.5,\n", 1),
+    ] {
+        let (columns, rows, given) = read(content);
+        assert_eq!(columns, "zip|price|day", "{content}");
+        assert_eq!(rows, ["01234|1234.5|2024-02-13", "98765|-2.0|2024-03-01"], "{content}");
+        assert_eq!(given.len(), warnings, "{given:?}");
+    }
+}
+
+#[test]
+fn an_ambiguous_column_stays_text_and_says_why() {
+    for (cell, cause) in [("1.234", "thousands"), ("01/02/2024", "the month"), ("1/2/24", "year")] {
+        let (_, rows, warnings) = read(&format!("a;b\n\nx;{cell}\n"));
+        assert_eq!(rows, [format!("x|{cell}")]);
+        assert!(["line 3", cell, cause].iter().all(|it| warnings[0].contains(it)), "{warnings:?}");
+    }
+    assert_eq!(read("a;b\n1.234;0,5\n").1, ["1234|0.5"]);
+    assert!(read("a\n1\n2\nten\n").2[0].contains("\"ten\" on line 4"));
+}
+
+#[test]
+fn odd_headers_and_ragged_rows_lose_nothing() {
+    let (columns, rows, warnings) = read("a,,A\nx,1,true\ny\nz,N/A,FALSE,extra\n");
+    assert_eq!(columns, "a|column_2|A_2|column_4");
+    assert_eq!(rows, ["x|1|1|", "y|||", "z||0|extra"]);
+    assert!(warnings[0].contains("line 3"));
+    assert_eq!(read("x,1\ny,2\n").0, "column_1|column_2");
+    assert_eq!(read("price\n1,5\n2,5\n").1, ["1.5", "2.5"]);
+}
+
+#[test]
+fn a_folder_has_a_table_for_each_file_that_can_be_read() {
+    let folder = Folder::new();
+    folder.file("cities.csv", "id,name\n1,Lyon\n");
+    folder.file("people.TSV", "name\tcityId\nAnn\t1\n");
+    folder.file("empty.csv", "");
+    let unclosed = folder.file("quote.csv", "a,b\n1,\"x\n2,y\n");
+    let catalog = catalog_of(folder.path(""));
+    let expected = ["cities", "cities.id", "cities.name", "people", "people.name", "people.cityId"];
+    assert_eq!(names(&catalog), expected);
+    assert_eq!(entity(&catalog, "cities.id").tags, [schema::NUMBER, schema::PRIMARY_KEY]);
+    assert_eq!(links(&catalog), ["people.cityId > cities.id"]);
+    assert!(
+        catalog.warnings[0].starts_with("empty.csv")
+            && catalog.warnings[1].starts_with("quote.csv")
+    );
+    assert!(open(unclosed).err().unwrap().message.contains("quote on line 2"));
+}
