@@ -8,7 +8,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode, Statement, ffi};
 
 use super::guard::{self, Budget};
-use super::{Database, failure};
+use super::{Database, Store, failure};
 
 /// The most that the rows of one result may hold.
 const RESULT_BYTES: usize = 256 << 20;
@@ -58,6 +58,9 @@ pub enum Value {
 impl Database {
     /// Runs one `SELECT`. Anything else is refused, and text in double quotes must be a name.
     pub fn query(&self, sql: &str, limits: &RunLimits) -> Result<Rows> {
+        if let Store::Server(server) = &self.store {
+            return server.query(sql, limits);
+        }
         let budget = Budget::new(limits.time);
         let must_stop = move || budget.is_spent();
         let outcome = self.prepared(sql, false, must_stop, |query| fetch(query, limits.rows))?;
@@ -90,6 +93,8 @@ impl Database {
         must_stop: impl FnMut() -> bool + Send + 'static,
         work: impl FnOnce(Statement) -> rusqlite::Result<T>,
     ) -> Result<rusqlite::Result<T>> {
+        let renamed = self.declared.with_stored_names(sql);
+        let sql = renamed.as_deref().unwrap_or(sql);
         let quoted_text = DbConfig::SQLITE_DBCONFIG_DQS_DML;
         self.with_connection(|connection| {
             // Listing connects the virtual tables, which prepare writes of their own as they do.
