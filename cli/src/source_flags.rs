@@ -26,7 +26,8 @@ impl SourceFlags {
     pub fn options(&self, settings: &Settings) -> Options {
         let dialect = self.dialect.iter().map(|dialect| (DIALECT, dialect));
         let patterns = [(INCLUDE, &self.include), (EXCLUDE, &self.exclude)];
-        let patterns = patterns.into_iter().flat_map(|(name, all)| all.iter().map(move |one| (name, one)));
+        let patterns =
+            patterns.into_iter().flat_map(|(name, all)| all.iter().map(move |one| (name, one)));
         let others = self.others.iter().map(|(name, value)| (name.as_str(), value));
         (dialect.chain(patterns).chain(others))
             .fold(settings.source_options(), |options, (name, value)| options.with(name, value))

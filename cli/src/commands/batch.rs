@@ -73,7 +73,10 @@ impl Batch<'_> {
         let Task { source, request } =
             parse(line).with_context(|| format!("line {}", line.number))?;
         let opened = self.sources.entry(source).or_insert_with_key(|source| {
-            self.engine.open_with(source, self.opening).inspect(answer::source_warnings).map(Rc::new)
+            self.engine
+                .open_with(source, self.opening)
+                .inspect(answer::source_warnings)
+                .map(Rc::new)
         });
         Ok((opened.clone()?, request))
     }

@@ -20,6 +20,9 @@ pub struct Arguments {
     /// Print one JSON line for each entity
     #[arg(long)]
     json: bool,
+    /// Add the tags, values and properties, such as a function's body, to each line
+    #[arg(long, requires = "json")]
+    full: bool,
     #[command(flatten)]
     flags: SourceFlags,
 }
@@ -32,6 +35,12 @@ struct EntityLine<'a> {
     aliases: &'a [String],
     description: &'a str,
     links: Vec<LinkLine<'a>>,
+    #[serde(flatten)]
+    details: Option<Details<'a>>,
+}
+
+#[derive(Serialize)]
+struct Details<'a> {
     tags: &'a [String],
     values: &'a [String],
     properties: &'a BTreeMap<String, String>,
@@ -45,22 +54,24 @@ struct LinkLine<'a> {
 
 pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
     let engine = engine(options.settings()?)?;
-    let source = engine.open_with(&arguments.source, &arguments.flags.options(engine.settings()))?;
+    let source =
+        engine.open_with(&arguments.source, &arguments.flags.options(engine.settings()))?;
     source_warnings(&source);
     let catalog = source.catalog();
     output::lines(catalog.entities.iter().enumerate().map(|(id, entity)| {
-        let line = EntityLine::new(catalog, entity);
+        let line = EntityLine::new(catalog, entity, arguments.full);
         if arguments.json {
             output::json_line(&line)
         } else {
-            Ok(visible(&line.describe(&catalog.qualified_name(id))))
+            Ok(visible(&line.describe(&catalog.qualified_name(id), &entity.tags)))
         }
     }))?;
     Ok(ExitCode::SUCCESS)
 }
 
 impl<'a> EntityLine<'a> {
-    fn new(catalog: &'a Catalog, entity: &'a Entity) -> Self {
+    fn new(catalog: &'a Catalog, entity: &'a Entity, full: bool) -> Self {
+        let Entity { tags, values, properties, .. } = entity;
         let links = (entity.links.iter())
             .map(|link| LinkLine { kind: &link.kind, target: catalog.qualified_name(link.target) });
         Self {
@@ -70,16 +81,14 @@ impl<'a> EntityLine<'a> {
             aliases: &entity.aliases,
             description: &entity.description,
             links: links.collect(),
-            tags: &entity.tags,
-            values: &entity.values,
-            properties: &entity.properties,
+            details: full.then_some(Details { tags, values, properties }),
         }
     }
 
     /// As in `  orders.customer_id (column, number, foreign_key -> customers.id): who ordered`.
-    fn describe(&self, name: &str) -> String {
+    fn describe(&self, name: &str, tags: &[String]) -> String {
         let mut facts = vec![self.kind.to_owned()];
-        facts.extend_from_slice(self.tags);
+        facts.extend_from_slice(tags);
         facts.extend(self.aliases.iter().map(|alias| format!("also {alias}")));
         facts.extend(self.links.iter().map(|link| format!("{} -> {}", link.kind, link.target)));
         let indent = if self.parent.is_some() { "  " } else { "" };

@@ -3,19 +3,20 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::Result;
-use namebound::Limits;
-use namebound_sql::schema::LANGUAGE;
+use anyhow::{Result, bail};
+use namebound::{Limits, entity};
+use namebound_sql::schema::{DIALECT, LANGUAGE};
 use namebound_sql::{Database, RunLimits};
 
 use super::prompt;
 use crate::options::{Options, engine, validate_flags};
 use crate::output::answer::{Style, source_warnings};
 use crate::output::{self, rows, rows::Format};
+use crate::source_flags::SourceFlags;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A SQLite database, or a file of SQL statements
+    /// A SQLite database, a SQL dump, a CSV file, a folder of migrations or CSV files, or a postgres:// URL
     source: String,
     /// The question, in plain language [default: ask at a prompt]
     request: Option<String>,
@@ -33,10 +34,13 @@ pub struct Arguments {
     max_rows: Option<usize>,
     #[command(flatten)]
     style: Style,
+    #[command(flatten)]
+    flags: SourceFlags,
 }
 
 pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
-    let Arguments { source: location, request, run, format, timeout, max_rows, style } = arguments;
+    let Arguments { source: location, request, run, format, timeout, max_rows, style, flags } =
+        arguments;
     let mut settings = options.settings()?;
     settings.limits.run_seconds = timeout.unwrap_or(settings.limits.run_seconds);
     settings.limits.run_rows = max_rows.unwrap_or(settings.limits.run_rows);
@@ -45,9 +49,13 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
 
     // The other commands need the prefix, so people type it here too.
     let location = location.strip_prefix("sql:").unwrap_or(&location);
-    let source = style.attempt(engine.open(&format!("{LANGUAGE}:{location}")))?;
+    let mut opening = flags.options(engine.settings());
+    let database = run.then(|| Database::open_with(location, &opening)).transpose()?;
+    if let Some(database) = &database {
+        opening = for_running(opening, database.dialect())?;
+    }
+    let source = style.attempt(engine.open_with(&format!("{LANGUAGE}:{location}"), &opening))?;
     source_warnings(&source);
-    let database = run.then(|| Database::open(location)).transpose()?;
     let answer = |request: Result<&str>| {
         let answer = style.attempt(engine.generate(&source, style.attempt(request)?))?;
         style.remark(&source, &answer);
@@ -61,6 +69,18 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
     }
     style.attempt(engine.prepare(&source))?;
     prompt::run(answer)
+}
+
+/// Asks for the dialect that will run the query, which for a dump is not the dump's own.
+fn for_running(opening: entity::Options, dialect: &str) -> Result<entity::Options> {
+    // `postgresql` is another name for `postgres`.
+    let differs = |given: &&String| !given.to_lowercase().starts_with(dialect);
+    match opening.values(DIALECT).iter().find(differs) {
+        Some(given) => {
+            bail!("this source runs {dialect} queries, not {given}; leave out --dialect or --run")
+        }
+        None => Ok(opening.with(DIALECT, dialect)),
+    }
 }
 
 /// The query is printed first, so that it is there to read if it is slow or fails.

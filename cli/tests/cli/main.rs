@@ -8,4 +8,5 @@ mod entities;
 mod failures;
 mod sandbox;
 mod setup;
+mod sources;
 mod training;

@@ -29,7 +29,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             }
         }
         let [first, again] = best;
-        println!("{source}: {entities} entities, first {first:.3} s, again {again:.3} s, ratio {:.3}", again / first);
+        println!(
+            "{source}: {entities} entities, first {first:.3} s, again {again:.3} s, ratio {:.3}",
+            again / first
+        );
     }
     Ok(())
 }

@@ -29,7 +29,9 @@ pub enum Error {
         known: Vec<String>,
     },
     /// No plugin brings a source's language.
-    #[error("no plugin writes the language {0:?}, so this source can only be listed; add one that does")]
+    #[error(
+        "no plugin writes the language {0:?}, so this source can only be listed; add one that does"
+    )]
     UnknownLanguage(String),
     /// A file cannot be loaded as a plugin.
     #[error("cannot load the plugin {}: {reason}; replace it, or remove it", .path.display())]

@@ -100,7 +100,8 @@ impl Encoder<'_> {
         &self,
         source: &str,
     ) -> std::result::Result<(Box<dyn EntitySource>, Box<dyn Grammar>), Refusal> {
-        let source = self.plugins.open_with(source, self.options).map_err(|error| error.to_string())?;
+        let source =
+            self.plugins.open_with(source, self.options).map_err(|error| error.to_string())?;
         let (catalog, most) = (source.catalog(), self.config.schedule.max_entities);
         if catalog.language != self.config.language {
             return Err(format!(
@@ -126,7 +127,10 @@ impl Encoder<'_> {
     ) -> Encoded {
         let request = Request::new(&example.request);
         if request.len() > self.options.limits.request_words {
-            return Err(format!("its request has more than {} words", self.options.limits.request_words));
+            return Err(format!(
+                "its request has more than {} words",
+                self.options.limits.request_words
+            ));
         }
         let encode = || {
             let values = source.lookup(&request)?;

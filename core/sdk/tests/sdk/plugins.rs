@@ -25,12 +25,33 @@ fn pets(folder: &Path) -> String {
 }
 
 #[test]
+fn the_loaded_man_and_python_plugins_agree_with_the_built_in_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, file, text) in [
+        ("man", "zap.1", ".TH ZAP 1\n.SH OPTIONS\n.TP\n\\-q, \\-\\-quiet\nsay nothing\n"),
+        ("python", "zap.py", "def quiet():\n    pass\n"),
+    ] {
+        let (path, built_in) = (folder.path().join(file), Plugins::built_in().unwrap());
+        std::fs::write(&path, text).unwrap();
+        let library = sql_library().with_file_name(file_name(&format!("namebound_{name}")));
+        let mut loaded = built_in.clone();
+        loaded.load(&library).unwrap();
+        assert_eq!(loaded.list().last(), Some((name, &Origin::Library(library))));
+        let source = format!("{name}:{}", path.display());
+        let [want, got] = [built_in, loaded].map(|plugins| plugins.open(&source).unwrap());
+        assert_eq!(got.catalog(), want.catalog());
+        assert!(got.catalog().entities[1].name.ends_with("quiet"));
+    }
+}
+
+#[test]
 fn the_loaded_sql_plugin_replaces_the_built_in_one_and_agrees_with_it() {
     let folder = tempfile::tempdir().unwrap();
     let built_in = Plugins::built_in().unwrap();
     let mut loaded = built_in.clone();
     loaded.load(&sql_library()).unwrap();
-    assert_eq!(loaded.list().collect::<Vec<_>>(), [("sql", &Origin::Library(sql_library()))]);
+    let origins = loaded.list().filter(|(name, _)| *name == "sql").map(|(_, origin)| origin);
+    assert_eq!(Vec::from_iter(origins), [&Origin::Library(sql_library())]);
 
     let work = |plugins: &Plugins| {
         let source = plugins.open(&pets(folder.path())).unwrap();
@@ -84,7 +105,10 @@ fn a_source_must_name_a_plugin() {
     let plugins = Plugins::built_in().unwrap();
     for source in ["shop.db", "postgres://me:secret@localhost/shop", ":", ""] {
         let message = plugins.open(source).err().unwrap().to_string();
-        assert!(message.contains("(plugins: sql)") && !message.contains("secret"), "{message}");
+        assert!(
+            message.contains("(plugins: man, python, sql)") && !message.contains("secret"),
+            "{message}"
+        );
     }
     let missing = plugins.open("sql:no-such.db").err().unwrap();
     assert!(matches!(missing, Error::Plugin(error) if error.kind == ErrorKind::NotFound));

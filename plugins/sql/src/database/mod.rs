@@ -109,6 +109,14 @@ impl Database {
         Ok(Self::in_memory(location, loaded))
     }
 
+    /// The dialect that [`query`](Self::query) runs. Dumps are loaded into SQLite, whatever theirs.
+    pub fn dialect(&self) -> &'static str {
+        match self.store {
+            Store::File(_) | Store::Memory(_) => crate::schema::SQLITE,
+            Store::Server(_) => crate::schema::POSTGRES,
+        }
+    }
+
     /// What was left out while loading, such as a script's bad statements.
     pub fn warnings(&self) -> &[String] {
         &self.warnings

@@ -1,0 +1,125 @@
+//! Each kind of source, with its flags, its cache and its limits.
+
+use std::fs::File;
+use std::time::{Duration, SystemTime};
+
+use crate::sandbox::{Run, Sandbox};
+
+const DUMP: &str = "SET client_encoding = 'UTF8';
+CREATE TABLE public.pets (id integer NOT NULL, \"Name\" text);
+COPY public.pets (id, \"Name\") FROM stdin;
+1\tRex
+\\.
+";
+
+fn names(run: Run, kind: &str) -> Vec<String> {
+    let lines = run.succeeded().json_lines().into_iter().filter(|line| line["kind"] == kind);
+    lines.map(|line| line["name"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn every_built_in_plugin_lists_its_entities() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("man/man1/zap.1", ".TH ZAP 1\n.SH OPTIONS\n.TP\n\\-q, \\-\\-quiet\nsay nothing\n");
+    sandbox.write("app/orders.py", "def refund(order):\n    return 0\n");
+    sandbox.write("sheets/sales.csv", "region;total\r\nNorth;1,5\r\n");
+    for (source, kind, want) in [
+        (&["man:zap", "--option=manpath=man"][..], "flag", &["--quiet"][..]),
+        (&["python:app"], "function", &["refund"]),
+        (&["sql:sheets"], "column", &["region", "total"]),
+        (&["sql:shop.sql", "--include=order*", "--exclude=*items"], "table", &["orders"]),
+    ] {
+        let run = sandbox.run_without_model(&[&["entities", "--json"], source].concat());
+        assert_eq!(names(run, kind), want);
+    }
+    let lines = sandbox.run(&["entities", "python:app", "--json", "--full"]).json_lines();
+    assert_eq!(lines[1]["properties"]["import"], "from orders import refund");
+}
+
+#[test]
+fn a_dump_gets_its_own_dialect_unless_another_is_asked_for_or_will_run() {
+    let sandbox = Sandbox::new();
+    sandbox.write("dump.sql", DUMP);
+    let ask = |flags: &[&str]| {
+        sandbox.run(&[&["sql", "dump.sql", "List the names of all pets."], flags].concat())
+    };
+    assert_eq!(ask(&[]).stdout, "SELECT \"Name\" FROM pets\n");
+    assert_eq!(ask(&["--dialect=mysql"]).stdout, "SELECT Name FROM pets\n");
+    assert_eq!(ask(&["--run", "--format=csv"]).stdout, "Name\nRex\n");
+    ask(&["--run", "--dialect=mysql"]).failed(1, &["runs sqlite queries", "--dialect"]);
+}
+
+#[test]
+fn a_password_is_not_repeated_when_a_server_cannot_be_reached() {
+    let sandbox = Sandbox::new();
+    // A folder of the sandbox stands for the server's socket, so nothing is dialled.
+    let url = format!("postgres://me:hunter2@/shop?host={}", sandbox.path("none").display());
+    let prefixed = format!("sql:{url}");
+    for arguments in
+        [&["sql", &url, "Any", "--run"][..], &["entities", &prefixed], &["entities", &url]]
+    {
+        let run = sandbox.run_without_model(arguments);
+        run.failed(1, &["postgres"]);
+        assert!(!run.stderr.contains("hunter2"), "{run:?}");
+    }
+}
+
+#[test]
+fn processes_share_a_cache_and_rebuild_a_damaged_one() {
+    let sandbox = Sandbox::new();
+    let file = File::options().write(true).open(sandbox.path("shop.sql")).unwrap();
+    file.set_modified(SystemTime::now() - Duration::from_secs(60)).unwrap();
+    let want = sandbox.run(&["entities", "sql:shop.sql", "--no-cache"]).succeeded().stdout;
+    assert!(!sandbox.path("cache").exists());
+
+    let list = || assert_eq!(sandbox.run(&["entities", "sql:shop.sql"]).succeeded().stdout, want);
+    std::thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(list))));
+    let kept: Vec<_> =
+        sandbox.path("cache").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert_eq!(kept.len(), 1);
+    let whole = std::fs::read(&kept[0]).unwrap();
+    std::fs::write(&kept[0], &whole[..whole.len() / 2]).unwrap();
+    list();
+    assert_eq!(std::fs::read(&kept[0]).unwrap(), whole);
+}
+
+/// Each input would need far more than the cap if it were read before it was refused.
+#[test]
+#[cfg(target_os = "linux")]
+fn input_past_a_limit_is_refused_under_a_memory_cap() {
+    let sandbox = Sandbox::new();
+    for name in ["huge.py", "huge.1", "huge.sql", "huge.csv"] {
+        File::create(sandbox.path(name)).unwrap().set_len(8 << 30).unwrap();
+    }
+    sandbox.write("deep.py", format!("x = {}\n", "[".repeat(2_000_000)));
+    sandbox.write("deep.1", format!(".TH A 1\n.nr a {}\n", "(".repeat(2_000_000)));
+    let request = "word ".repeat(20_000);
+    let script =
+        "head -c 64M /dev/zero | gzip > part; for n in $(seq 64); do cat part; done > bomb.1.gz";
+    let shell = |script: &str, arguments: &[&str]| {
+        let binary = sandbox.command(&[]);
+        let mut command = std::process::Command::new("sh");
+        command.args(["-c", script]).arg(binary.get_program()).args(arguments);
+        command.envs(binary.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        let output =
+            command.current_dir(sandbox.path("")).env("RAYON_NUM_THREADS", "2").output().unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    };
+    assert_eq!(shell(script, &[]).0, Some(0));
+    for (arguments, limit) in [
+        (&["entities", "python:huge.py"][..], "file_bytes"),
+        (&["entities", "man:./huge.1"], "file_bytes"),
+        (&["entities", "sql:huge.sql"], "data_bytes"),
+        (&["entities", "sql:huge.csv"], "data_bytes"),
+        (&["entities", "man:./bomb.1.gz"], "decompressed_bytes"),
+        (&["entities", "python:deep.py"], "nesting"),
+        (&["entities", "man:./deep.1"], "nesting"),
+        (&["sql", "shop.sql", &request], "request_characters"),
+        (&["entities", "sql:shop.sql", "--config=few.toml"], "catalog_entities"),
+    ] {
+        sandbox.write("few.toml", "limits.catalog_entities = 5");
+        let (status, said) = shell("ulimit -v 1000000; exec \"$0\" \"$@\"", arguments);
+        assert!(status == Some(1) && said.contains(limit), "{}: {status:?} {said}", arguments[1]);
+    }
+}
