@@ -140,3 +140,16 @@ fn only_a_whole_list_in_a_check_gives_labels() {
     let values: Vec<_> = catalog.entities[1..].iter().map(|it| it.values.join(" ")).collect();
     assert_eq!(values, ["y x", "", "z", ""]);
 }
+
+#[test]
+fn inserted_rows_are_stored_like_copied_ones() {
+    let folder = Folder::new();
+    let path = folder.file(
+        "dump.sql",
+        r"CREATE TABLE public.t (a int, twice int GENERATED ALWAYS AS (a * 2) STORED, b bytea,
+            seen timestamptz, fulltext tsvector, key geometry(Point));
+        INSERT INTO public.t VALUES (2, DEFAULT, '\x00ff', '2024-03-01 10:00:00+01', 'x', NULL);",
+    );
+    let query = "SELECT twice, b, time(seen), fulltext, key FROM t";
+    assert_eq!(rows(&path, query), ["4|[0, 255]|09:00:00|x|"]);
+}

@@ -81,3 +81,18 @@ fn enums_keys_and_views_follow_their_changes() {
     assert_eq!(entity(&catalog, "roles.role").values, ["c"]);
     assert_eq!(links(&catalog), ["z.up > z.id"]);
 }
+
+#[test]
+fn a_key_is_dropped_by_its_given_or_default_name() {
+    for (name, options, drop) in [
+        ("CONSTRAINT up", "", "CONSTRAINT up"),
+        ("", "", "CONSTRAINT t_a_fkey"),
+        ("", "ENGINE=InnoDB", "FOREIGN KEY t_ibfk_1"),
+    ] {
+        let catalog = script_catalog(format!(
+            "CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT, {name} FOREIGN KEY (a) REFERENCES t (id),
+             FOREIGN KEY (b) REFERENCES t (id)) {options}; ALTER TABLE t DROP {drop};"
+        ));
+        assert_eq!(links(&catalog), ["t.b > t.id"], "{drop}");
+    }
+}

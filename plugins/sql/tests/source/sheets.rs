@@ -70,3 +70,10 @@ fn a_folder_has_a_table_for_each_file_that_can_be_read() {
     );
     assert!(open(unclosed).err().unwrap().message.contains("quote on line 2"));
 }
+
+#[test]
+fn what_programs_add_is_not_taken_for_data() {
+    assert_eq!(read("```csv\na,b\nx,1.0\ny,#DIV/0!\n```\n").1, ["x|1", "y|"]);
+    assert_eq!(read("a,b\r\nx,1\r\nAnn Lee,\r\n").1, ["x|1", "Ann Lee|"]);
+    assert_eq!(read("a,b\r\nx,1\r\n,\r\nSource: a survey,\r\n").1, ["x|1"]);
+}

@@ -107,7 +107,7 @@ impl Builder<'_> {
             && !is_placed
             && self.execute(&format!("{add} {}", token::joined(text.rest))).is_ok()
         {
-            self.note_labels(table, column.constraints);
+            self.note_unreported(table, column.constraints);
             return Ok(());
         }
         if let Err(fault) = self.execute(&format!("{add} {}", column.to_sqlite())) {
@@ -200,6 +200,10 @@ impl Builder<'_> {
     }
 
     fn drop_constraint(&mut self, table: &TableName, name: &str) -> Outcome {
+        if !read_foreign_keys(self.connection, &table.stored())?.is_empty() {
+            // SQLite cannot drop a key, and a rebuilt table leaves them all to the notes.
+            self.rebuild(table, self.columns_of(table)?)?;
+        }
         let notes = self.declared.notes(table);
         let is_it = |own: &str| own.eq_ignore_ascii_case(name);
         notes.foreign_keys.retain(|foreign| !is_it(&foreign.name));
@@ -239,6 +243,9 @@ impl Builder<'_> {
     /// Notes the keys that only SQLite knows of, and gives the primary key.
     fn take_over_keys(&mut self, table: &TableName) -> Outcome<Vec<String>> {
         for foreign in read_foreign_keys(self.connection, &table.stored())? {
+            if self.declared.notes(table).foreign_keys.iter().any(|noted| noted.value == foreign) {
+                continue;
+            }
             let (columns, target_columns) = (foreign.columns, foreign.target_columns);
             let value =
                 Constraint::Foreign { columns, target: vec![foreign.target_table], target_columns };

@@ -5,6 +5,7 @@ use super::cursor::Cursor;
 use super::declared::{ColumnNotes, Named, TableName, key};
 use super::definition::{self, Constraint, Definition};
 use super::fault::{Fault, Outcome};
+use super::flavor::Flavor;
 use super::{token, translate};
 use crate::database::quoted;
 use crate::source::ForeignKey;
@@ -75,13 +76,18 @@ impl Builder<'_> {
             } else {
                 Definition::read(item, &self.declared)?.constraints
             };
-            self.note_labels(&table, constraints);
+            self.note_unreported(&table, constraints);
         }
         Ok(())
     }
 
-    pub fn note_labels(&mut self, table: &TableName, mut constraints: Vec<Named<Constraint>>) {
-        constraints.retain(|constraint| matches!(constraint.value, Constraint::Labels { .. }));
+    /// Notes what SQLite does not report: labels, and the names by which keys are dropped.
+    pub fn note_unreported(&mut self, table: &TableName, mut constraints: Vec<Named<Constraint>>) {
+        constraints.retain(|constraint| match constraint.value {
+            Constraint::Labels { .. } => true,
+            Constraint::Foreign { .. } => !constraint.name.is_empty(),
+            Constraint::Primary(_) => false,
+        });
         constraints.into_iter().for_each(|constraint| self.constrain(table, constraint));
     }
 
@@ -133,6 +139,7 @@ impl Builder<'_> {
                 is_counter: stored_type.eq_ignore_ascii_case("integer"),
                 declared_type: noted.declared_type.unwrap_or(stored_type),
                 labels: noted.labels.value,
+                is_generated: row.get::<_, i64>("hidden")? > 1,
                 default: row.get("dflt_value")?,
                 name,
                 ..Definition::default()
@@ -151,7 +158,7 @@ impl Builder<'_> {
         column.constraints.into_iter().for_each(|constraint| self.constrain(table, constraint));
     }
 
-    /// A constraint without a name gets the one that PostgreSQL would give it.
+    /// A constraint without a name gets the one that its system would give it.
     pub fn constrain(&mut self, table: &TableName, constraint: Named<Constraint>) {
         let name = |ending: String| match constraint.name.as_str() {
             "" => format!("{}_{ending}", table.name),
@@ -167,7 +174,11 @@ impl Builder<'_> {
                 self.declared.notes(table).column(&column).labels = Named { name, value };
             }
             Constraint::Foreign { columns, target, target_columns } => {
-                let name = name(format!("{}_fkey", columns.join("_")));
+                let number = self.declared.notes(table).foreign_keys.len() + 1;
+                let name = name(match self.declared.flavor {
+                    Flavor::MySql => format!("ibfk_{number}"),
+                    _ => format!("{}_fkey", columns.join("_")),
+                });
                 let TableName { schema: target_schema, name: target_table } =
                     self.holder(self.known_name(&target));
                 let value = ForeignKey { columns, target_schema, target_table, target_columns };

@@ -100,6 +100,7 @@ impl Notes {
     fn annotate(&self, table: &mut Table, types: &HashMap<String, UserType>) {
         (table.schema, table.name) = (self.name.schema.clone(), self.name.name.clone());
         table.comment.clone_from(&self.comment);
+        table.foreign_keys.retain(|own| self.foreign_keys.iter().all(|noted| noted.value != *own));
         table.foreign_keys.extend(self.foreign_keys.iter().map(|key| key.value.clone()));
         for column in &mut table.columns {
             if let Some(primary) = &self.primary_key {

@@ -25,6 +25,8 @@ pub(super) struct Definition {
     /// The expression of a generated column, in SQLite's dialect.
     pub formula: Option<String>,
     pub is_counter: bool,
+    /// Whether SQLite already computes it.
+    pub is_generated: bool,
     pub constraints: Vec<Named<Constraint>>,
 }
 
@@ -146,14 +148,15 @@ pub(super) fn texts(list: Cursor) -> Outcome<Vec<String>> {
 
 /// Whether an item of a table is a constraint or an index, rather than a column.
 pub(super) fn is_constraint(mut item: Cursor) -> bool {
-    if item.at_any("constraint primary foreign unique check fulltext spatial")
+    if item.at_any("constraint primary foreign unique check")
         || item.at("exclude using")
         || item.at("period for")
     {
         return true;
     }
     // `key varchar(9)` is a column, and `KEY by_name (name)` an index.
-    let may_be_index = item.at_any("key index");
+    let is_shape = item.rest.get(1).is_some_and(|kind| kind.is_any("geometry geography"));
+    let may_be_index = item.at_any("key index fulltext spatial") && !is_shape;
     item.until(|here| here.at("(") || here.at_any("default check references as enum"));
     let first = item.group().ok().and_then(|list| list.rest.first());
     may_be_index && first.is_some_and(|first| first.is("(") || first.is_name() && !first.is("max"))

@@ -9,6 +9,7 @@ use super::create::list;
 use super::cursor::Cursor;
 use super::definition::Definition;
 use super::fault::{Fault, Outcome};
+use super::flavor::Flavor;
 use super::{token, translate};
 use crate::database::quoted;
 use crate::schema;
@@ -30,34 +31,48 @@ impl Builder<'_> {
             () if ignores || input.at("on") => "INSERT OR IGNORE",
             () => "INSERT",
         };
-        let rows = if source.rest.iter().any(|it| it.is("default")) && source.eat("values") {
-            self.with_defaults(source, &self.columns_of(&table)?, &names)?
+        let has_defaults = || source.rest.iter().any(|token| token.is("default"));
+        let rows = if (source.flavor == Flavor::Postgres || has_defaults()) && source.eat("values")
+        {
+            self.values(source, &self.columns_of(&table)?, &names)?
         } else {
-            translate::to_sqlite(source, &self.declared)
+            let names = if has_names { format!("({})", list(&names)) } else { String::new() };
+            format!("{names} {}", translate::to_sqlite(source, &self.declared))
         };
-        let names = if has_names { format!("({})", list(&names)) } else { String::new() };
-        self.execute(&format!("{verb} INTO {} {names} {rows}", quoted(&table.stored())))
+        self.execute(&format!("{verb} INTO {} {rows}", quoted(&table.stored())))
     }
 
-    /// SQLite has no `DEFAULT` among a row's values.
-    fn with_defaults(
-        &self,
-        rows: Cursor,
-        columns: &[Definition],
-        names: &[String],
-    ) -> Outcome<String> {
-        let columns = chosen(columns, names)?;
-        let cell = |(at, value): (usize, Cursor)| match columns.get(at) {
-            Some(column) if value.at("default") => column.default.clone().unwrap_or("NULL".into()),
-            _ => translate::to_sqlite(value, &self.declared),
-        };
-        let row = |mut row: Cursor| {
-            let cells: Vec<String> =
-                row.group()?.items().into_iter().enumerate().map(cell).collect();
-            Ok(format!("({})", cells.join(", ")))
-        };
-        let rows: Vec<String> = rows.items().into_iter().map(row).collect::<Outcome<_>>()?;
-        Ok(format!("VALUES {}", rows.join(", ")))
+    /// Rows cell by cell, for SQLite has no `DEFAULT` there and takes no generated column.
+    fn values(&self, rows: Cursor, columns: &[Definition], names: &[String]) -> Outcome<String> {
+        let (columns, mut width) = (chosen(columns, names)?, 0);
+        let mut lists = Vec::new();
+        for mut row in rows.items() {
+            let row = row.group()?.items();
+            if row.len() > columns.len() || row.len() < names.len() {
+                let (cells, columns) = (row.len(), columns.len());
+                return Err(Fault::Syntax(format!("it has {cells} values for {columns} columns")));
+            }
+            width = row.len();
+            let cells = row.into_iter().zip(&columns).filter(|(_, column)| !column.is_generated);
+            let cells: Vec<String> = cells.map(|(cell, column)| self.cell(cell, column)).collect();
+            lists.push(format!("({})", cells.join(", ")));
+        }
+        let stored = columns[..width].iter().filter(|column| !column.is_generated);
+        let names: Vec<String> = stored.map(|column| column.name.clone()).collect();
+        Ok(format!("({}) VALUES {}", list(&names), lists.join(", ")))
+    }
+
+    fn cell(&self, cell: Cursor, column: &Definition) -> String {
+        match cell.rest {
+            [word] if word.is("default") => column.default.clone().unwrap_or("NULL".into()),
+            [text] if text.is_text() => match Format::of(column).read(text.value()) {
+                Value::Integer(number) => number.to_string(),
+                Value::Blob(bytes) => translate::blob(&bytes),
+                Value::Text(text) => translate::literal(&text),
+                _ => "NULL".into(),
+            },
+            _ => translate::to_sqlite(cell, &self.declared),
+        }
     }
 
     /// `UPDATE`, `DELETE` or `TRUNCATE`.
@@ -97,7 +112,10 @@ impl Builder<'_> {
         let (mut lost, mut first) = (0, None);
         for (number, row) in (1..).zip(rows.lines()) {
             let formats = formats.iter().chain([&Format::Plain]);
-            let cells = row.split('\t').zip(formats).map(|(cell, format)| format.read(cell));
+            let cells = row.split('\t').zip(formats).map(|(cell, format)| match cell {
+                "\\N" => Value::Null,
+                _ => format.read(token::unescape(cell, None)),
+            });
             if let Err(error) = insert.execute(params_from_iter(cells)) {
                 lost += 1;
                 first.get_or_insert((number, Fault::from(error)));
@@ -121,7 +139,7 @@ fn chosen<'a>(columns: &'a [Definition], names: &[String]) -> Outcome<Vec<&'a De
     names.iter().map(|name| Ok(&columns[position(columns, name)?])).collect()
 }
 
-/// How `COPY` writes a value, where SQLite does it differently.
+/// How PostgreSQL writes a value, where SQLite does it differently.
 enum Format {
     Plain,
     Boolean,
@@ -139,19 +157,17 @@ impl Format {
         }
     }
 
-    fn read(&self, cell: &str) -> Value {
+    fn read(&self, cell: String) -> Value {
         match (self, cell.as_bytes()) {
-            (_, b"\\N") => Value::Null,
-            (Self::Boolean, [letter @ (b't' | b'f')]) => Value::Integer((*letter == b't').into()),
-            (Self::Bytes, [b'\\', b'\\', b'x', digits @ ..]) => {
+            (Self::Boolean, b"t" | b"true") => Value::Integer(1),
+            (Self::Boolean, b"f" | b"false") => Value::Integer(0),
+            (Self::Bytes, [b'\\', b'x', digits @ ..]) => {
                 let byte = |pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok();
                 Value::Blob(digits.chunks(2).filter_map(byte).collect())
             }
             // SQLite's date functions need the minutes of a time zone.
-            (Self::Time, [.., b'+' | b'-', _, _]) if cell.contains(':') => {
-                format!("{cell}:00").into()
-            }
-            _ => token::unescape(cell, None).into(),
+            (Self::Time, [.., b'+' | b'-', _, _]) if cell.contains(':') => (cell + ":00").into(),
+            _ => cell.into(),
         }
     }
 }

@@ -187,10 +187,14 @@ fn identifier(name: &str) -> String {
 }
 
 /// Text that holds NUL is binary data, and cannot stand in a statement.
-fn literal(text: &str) -> String {
+pub(super) fn literal(text: &str) -> String {
     if text.contains('\0') {
-        let digits: String = text.bytes().map(|byte| format!("{byte:02x}")).collect();
-        return format!("x'{digits}'");
+        return blob(text.as_bytes());
     }
     format!("'{}'", text.replace('\'', "''"))
+}
+
+pub(super) fn blob(bytes: &[u8]) -> String {
+    let digits: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+    format!("x'{digits}'")
 }

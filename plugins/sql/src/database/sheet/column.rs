@@ -172,7 +172,8 @@ fn is_null(cell: &str) -> bool {
 }
 
 fn is_missing(cell: &str) -> bool {
-    MISSING.iter().any(|mark| cell.eq_ignore_ascii_case(mark))
+    let is_spreadsheet_error = cell.starts_with('#') && cell.ends_with(['!', '?']);
+    is_spreadsheet_error || MISSING.iter().any(|mark| cell.eq_ignore_ascii_case(mark))
 }
 
 fn boolean(cell: &str) -> Option<bool> {

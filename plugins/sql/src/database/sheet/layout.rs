@@ -80,10 +80,8 @@ impl<'a> Layout<'a> {
             let label = row.iter().find(|cell| !cell.is_empty()).unwrap_or_default().to_lowercase();
             let is_total =
                 ["total", "totals", "grand total", "sum"].contains(&label.trim_end_matches(':'));
-            let is_note = columns > 1
-                && width(&row) == 1
-                && label.contains(' ')
-                && !is_number_or_date(&label);
+            let stands_apart = || footer.is_some() || row.len() == 1 || self.follows_gap(offset);
+            let is_note = columns > 1 && width(&row) == 1 && label.contains(' ') && stands_apart();
             footer = if rows > 0 && (is_total || is_note) { footer.or(Some(offset)) } else { None };
             rows += 1;
         }
@@ -93,6 +91,12 @@ impl<'a> Layout<'a> {
                 .push(format!("the rows from {place} were taken for totals or notes and left out"));
             self.body.end = offset;
         }
+    }
+
+    fn follows_gap(&self, offset: usize) -> bool {
+        let text = &self.sheet.content;
+        let start = text.len() - text[offset..].trim_start_matches(['\r', '\n']).len();
+        text[..start].lines().next_back().is_some_and(|line| !line.contains(char::is_alphanumeric))
     }
 
     fn name_columns(&mut self, expected: usize, warnings: &mut Vec<String>) -> Result<(), String> {
@@ -141,13 +145,13 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// The records that are not empty.
+/// The records that are neither empty nor the fence of a pasted block.
 fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     let mut builder = ReaderBuilder::new();
     builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
     // Reading valid text from memory, with any number of cells, cannot fail.
     (builder.from_reader(text.as_bytes()).into_records().map_while(Result::ok))
-        .filter(|row| width(row) > 0)
+        .filter(|row| width(row) > 0 && !row[0].starts_with("```"))
         .map(|row| (row.position().map_or(0, |it| it.byte() as usize), row))
 }
 

@@ -28,7 +28,8 @@ pub(super) fn read(cell: &str, mark: Mark) -> Option<Value> {
         None => (text, None),
     };
     let digits = whole_digits(whole)?;
-    if fraction.is_none() && exponent.is_empty() {
+    // Data frames write whole numbers as `12.0` once one is missing.
+    if matches!(fraction, None | Some("0")) && exponent.is_empty() {
         return format!("{sign}{digits}").parse().ok().map(Value::Integer);
     }
     // Without a fraction or a sign, `12E4` is more likely a code.
