@@ -177,7 +177,7 @@ impl<'a> Statements<'a> {
                 return true;
             }
         }
-        let is_nested = (inside.routine || inside.with) && starts_with_words(rest, "insert");
+        let is_nested = (inside.blocks > 0 || inside.with) && starts_with_words(rest, "insert");
         !is_nested && is_opening(rest)
     }
 
