@@ -10,7 +10,8 @@ use crate::process::{self, cargo};
 /// The tests run real models, which unoptimised code would take hours over, so they share the
 /// release build with the binary.
 pub fn run(arguments: &[&str]) -> Result<()> {
-    if !has_postgres_server() || !Path::new("/usr/include/zlib.h").exists() && is_on_path("apt-get") {
+    if !has_postgres_server() || !Path::new("/usr/include/zlib.h").exists() && is_on_path("apt-get")
+    {
         let packages = ["postgresql", "openssl", "zlib1g-dev"];
         install(&packages).with_context(|| format!("the tests need {}", packages.join(", ")))?;
     }
@@ -32,7 +33,9 @@ fn install(packages: &[&str]) -> Result<()> {
     let is_root = process::output(Command::new("id").arg("-u"))?.trim() == "0";
     let apt_get = |arguments: &[&str]| {
         let mut command = Command::new(if is_root { "env" } else { "sudo" });
-        process::run(command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]).args(arguments))
+        process::run(
+            command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]).args(arguments),
+        )
     };
     apt_get(&["update"])?;
     apt_get(&[&["install", "--yes", "--no-install-recommends"], packages].concat())

@@ -71,9 +71,10 @@ fn tables_without_a_key_are_joined_on_named_columns_or_with_a_warning() {
 
 #[test]
 fn names_stand_in_for_undeclared_keys() {
+    // One declared key keeps the source from inferring the others, which leaves them to the language.
     let bench = Bench::new(
         "CREATE TABLE companies(id, title); CREATE TABLE jobs(id, companyId, person_id);
-         CREATE TABLE person(person_id, age)",
+         CREATE TABLE person(person_id, age); CREATE TABLE note(job REFERENCES jobs(id))",
     );
     let rendered = bench.render("", "SELECT @companies.title , @person.age");
     assert_eq!(
