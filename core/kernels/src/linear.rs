@@ -15,7 +15,7 @@ pub struct Frozen(Storage);
 #[derive(Clone, Debug)]
 enum Storage {
     Cpu(Arc<Packed>),
-    Other(Tensor<2>),
+    Other(Box<Tensor<2>>),
 }
 
 #[derive(Debug)]
@@ -39,7 +39,7 @@ impl Frozen {
     pub fn new(weights: Tensor<2>) -> Self {
         match Matrix::on_cpu(&weights) {
             Some(weights) => Self::packed(Right::new(weights.view())),
-            None => Self(Storage::Other(weights)),
+            None => Self(Storage::Other(Box::new(weights))),
         }
     }
 
@@ -79,7 +79,7 @@ impl Frozen {
             Storage::Cpu(packed) => {
                 matrix(packed.forward.to_rows(), self.shape(), &beside.device().without_autodiff())
             }
-            Storage::Other(weights) => weights.clone(),
+            Storage::Other(weights) => Tensor::clone(weights),
         }
     }
 

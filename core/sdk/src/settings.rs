@@ -196,14 +196,14 @@ mod tests {
             ("NAMEBOUND_THREADS", ""),
             ("NAMEBOUND_NO_SETTING", "x"),
         ];
-        let expected = Settings {
+        let mut expected = Settings {
             beam: 7,
             threads: 3,
             offline: true,
             base_model: Some("007".into()),
-            limits: Limits { entities: 9, run_rows: 8, ..Limits::default() },
             ..Settings::default()
         };
+        (expected.limits.entities, expected.limits.run_rows) = (9, 8);
         assert_eq!(load(text, &variables).unwrap(), expected);
     }
 

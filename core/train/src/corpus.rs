@@ -34,6 +34,7 @@ pub(crate) struct Encoder<'a> {
 
 /// Why an example cannot be used.
 type Refusal = String;
+type Opened = (Box<dyn EntitySource>, Box<dyn Grammar>);
 type Encoded = std::result::Result<(Request, Vec<Token>), Refusal>;
 
 impl Encoder<'_> {
@@ -96,10 +97,7 @@ impl Encoder<'_> {
         }
     }
 
-    fn open(
-        &self,
-        source: &str,
-    ) -> std::result::Result<(Box<dyn EntitySource>, Box<dyn Grammar>), Refusal> {
+    fn open(&self, source: &str) -> std::result::Result<Opened, Refusal> {
         let source =
             self.plugins.open_with(source, self.options).map_err(|error| error.to_string())?;
         let (catalog, most) = (source.catalog(), self.config.schedule.max_entities);

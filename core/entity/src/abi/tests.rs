@@ -30,7 +30,7 @@ impl Plugin for Echo {
             "panic" => panic!("oh {location}"),
             "locked" => return Err(Error::new(ErrorKind::Locked, "try later")),
             "dangling" => entity.links.push(Link::new("to", 7)),
-            _ => entity.properties = options.clone(),
+            _ => entity.values = options.values("a").into(),
         }
         let mut catalog = Catalog::new("echo");
         catalog.push(entity);
@@ -110,7 +110,7 @@ fn assert_blamed<T>(result: Result<T>, cause: &str) {
 fn values_and_errors_cross_unchanged() {
     let source = open("say \"hi\"\0ñ").unwrap();
     let entity = &source.catalog().entities[0];
-    assert_eq!((&*entity.name, &*entity.properties["a"]), ("say \"hi\"\0ñ", "b"));
+    assert_eq!((&*entity.name, &*entity.values[0]), ("say \"hi\"\0ñ", "b"));
     let found = source.lookup(&Request::new("0 1 3")).unwrap();
     assert_eq!(found, [ValueMatch::new(0, 1..3, "Łódź", Likeness::Typo)]);
     assert_eq!(open("locked").err(), Some(Error::new(ErrorKind::Locked, "try later")));

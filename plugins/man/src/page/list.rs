@@ -45,8 +45,10 @@ fn heads(title: &str, paragraphs: &[Paragraph]) -> Vec<Option<Head>> {
         open = open.filter(|&indent| indent < paragraph.indent);
         let head = Head::parse(unquoted(paragraph)).filter(|head| {
             let is_expected = open.is_none() && [title, &subtitle].into_iter().any(lists_flags);
-            !(subtitle.starts_with("EXAMPLE") || subtitle == "BUILTINS")
-                && !(open.is_some() && is_sample_value(head))
+            let is_elsewhere = subtitle.starts_with("EXAMPLE") || subtitle == "BUILTINS";
+            let is_value = open.is_some() && is_sample_value(head);
+            !is_elsewhere
+                && !is_value
                 && introduces(head, paragraph, &paragraphs[index + 1..], is_expected)
         });
         if head.is_some() {
