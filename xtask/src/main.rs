@@ -3,6 +3,7 @@
 mod bench;
 mod process;
 mod test;
+mod totals;
 mod verify;
 
 use std::path::Path;
@@ -13,6 +14,7 @@ const USAGE: &str = "usage: cargo xtask TASK
 
   test [ARGUMENTS]       set up what the tests need, then run them all
   verify [CHECK...]      the slower checks: ignored, install, accuracy (default: all)
+  totals FOLDER          write the generated part of the SQL pack's training data
   bench train THREADS PEER...
                          training speed beside a peer's command
 
@@ -24,6 +26,7 @@ fn main() -> Result<()> {
     match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["test", arguments @ ..] => test::run(arguments),
         ["verify", checks @ ..] => verify::run(checks),
+        ["totals", folder] => totals::write(Path::new(folder)),
         ["bench", "train", threads, program, arguments @ ..] => {
             bench::train::run(threads, program, arguments)
         }

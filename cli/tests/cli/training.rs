@@ -69,6 +69,23 @@ fn a_trained_pack_has_learned_its_examples_and_says_so() {
 }
 
 #[test]
+fn training_goes_on_from_a_pack_of_the_same_shape_only() {
+    let sandbox = project(1, r#"start_from = "stock.pack""#);
+    sandbox.write("stock.pack", include_bytes!("../../../packs/sql.pack"));
+    sandbox.run(&["train", "train.toml"]).failed(1, &["stock.pack", "another architecture"]);
+
+    let config = std::fs::read_to_string(sandbox.path("train.toml")).unwrap();
+    sandbox.write("train.toml", config.replace("architecture =", "# architecture ="));
+    sandbox.run(&["train", "train.toml"]).succeeded();
+    // One step on other examples could not have taught this.
+    let run =
+        sandbox.run(&["sql", "shop.sql", "How many customers are there?", "--pack=small.pack"]);
+    assert_eq!(run.stdout, "SELECT COUNT(*) FROM customers\n");
+    let manifest = sandbox.run(&["pack", "small.pack"]).stdout;
+    assert!(manifest.contains("Spider (train)") && manifest.contains("Shop"), "{manifest}");
+}
+
+#[test]
 fn a_killed_run_resumes_to_the_same_pack_on_any_number_of_threads() {
     let sandbox = project(12, "");
     sandbox.run(&["train", "train.toml", "--output=straight.pack", "--threads=1"]).succeeded();

@@ -1,4 +1,4 @@
-//! The bridge from a hand-written pass to burn's dispatch and automatic differentiation.
+//! The bridge from a fused pass to burn's dispatch and automatic differentiation.
 
 use std::fmt::Debug;
 use std::sync::Arc;

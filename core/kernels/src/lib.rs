@@ -1,7 +1,7 @@
 //! Fused CPU kernels for Namebound, as a burn back-end extension.
 //!
 //! Each operation takes and returns ordinary burn tensors and can be differentiated. On the CPU
-//! back end it runs as one hand-written pass in each direction; on any other it is composed of
+//! back end it runs as one fused pass in each direction; on any other it is composed of
 //! burn's own operations. Tests hold the two against each other.
 
 mod attention;

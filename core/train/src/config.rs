@@ -19,6 +19,8 @@ pub struct Config {
     pub output: PathBuf,
     /// The pretrained model to adapt.
     pub base: BaseModel,
+    /// A pack to train further, in place of untrained weights.
+    pub start_from: Option<PathBuf>,
     /// The sizes of the trained parts.
     #[serde(default)]
     pub architecture: Architecture,
@@ -119,7 +121,7 @@ pub struct TestSet {
 }
 
 impl Config {
-    /// Reads a TOML file. `output` is relative to it, and so are the example files unless
+    /// Reads a TOML file. Packs are relative to it, and so are the example files unless
     /// `data_folder` is given.
     pub fn read(path: &Path, data_folder: Option<&Path>) -> Result<Self> {
         let mut config: Self =
@@ -128,6 +130,7 @@ impl Config {
             return Err(Error::content(path, rule));
         }
         config.output = folder_of(path).join(&config.output);
+        config.start_from = config.start_from.map(|pack| folder_of(path).join(pack));
         let training = config.data.iter_mut().map(|set| &mut set.examples);
         for file in training.chain(config.test.iter_mut().map(|set| &mut set.examples)) {
             *file = data_folder.unwrap_or(folder_of(path)).join(&*file);

@@ -12,6 +12,7 @@ mod files;
 mod optimizer;
 mod plan;
 mod snapshot;
+mod start;
 mod trainer;
 mod workers;
 

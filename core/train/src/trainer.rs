@@ -17,7 +17,7 @@ use crate::corpus::{Corpus, Encoder, Sample};
 use crate::files::check_writable;
 use crate::optimizer::State;
 use crate::workers::Workers;
-use crate::{Config, Result, Schedule, Skipped, plan, snapshot, write_atomically};
+use crate::{Config, Result, Schedule, Skipped, plan, snapshot, start, write_atomically};
 
 /// How a run is carried out. Nothing here changes the pack that it ends with.
 #[derive(Clone, Debug)]
@@ -96,14 +96,17 @@ pub fn train(
     let (corpus, skipped) = encoder.encode(&workers)?;
 
     let files = fetch_base(&config.base, settings, run.download)?;
-    let (manifest, base) =
+    let (mut manifest, base) =
         (manifest(config, &*language, &corpus, &files), T5::load(&files, &Device::flex())?);
     drop(files);
     for (set, skipped) in manifest.data.iter().zip(&skipped) {
         report(Event::Read { set, skipped });
     }
 
-    let parameters = Network::initialize(&base, &manifest, language.keywords(), schedule.seed)?;
+    let parameters = match &config.start_from {
+        Some(path) => start::inherit(path, &mut manifest, base.device())?,
+        None => Network::initialize(&base, &manifest, language.keywords(), schedule.seed)?,
+    };
     let mut state = State { step: 0, parameters, moments: BTreeMap::new() };
     let sizes: Vec<_> =
         corpus.sets.iter().zip(&config.data).map(|(set, data)| (set.len(), data.share)).collect();
