@@ -92,7 +92,7 @@ fn input_past_a_limit_is_refused_under_a_memory_cap() {
     for name in ["huge.py", "huge.1", "huge.sql", "huge.csv"] {
         File::create(sandbox.path(name)).unwrap().set_len(8 << 30).unwrap();
     }
-    sandbox.write("deep.py", format!("x = {}\n", "[".repeat(2_000_000)));
+    sandbox.write("deep.py", format!("x = {}{}\n", "[".repeat(2_000_000), "]".repeat(2_000_000)));
     sandbox.write("deep.1", format!(".TH A 1\n.nr a {}\n", "(".repeat(2_000_000)));
     let request = "word ".repeat(20_000);
     let script =
