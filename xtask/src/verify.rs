@@ -24,7 +24,13 @@ fn install() -> Result<()> {
     let (folder, repository) = (process::scratch_folder("install")?, std::env::current_dir()?);
     let url = format!("file://{}", repository.display());
     let mut install = cargo(&["install", "--locked", "--git", &url, "namebound-cli", "--root"]);
-    process::run(install.arg(&folder).arg("--target-dir").arg(process::target_folder()?))?;
+    install.arg(&folder).arg("--target-dir").arg(process::target_folder()?);
+    // Sharing the target folder saves building burn again, but Cargo would take the work tree's
+    // builds of our own crates for the commit's, and afterwards the reverse.
+    let forget_ours = || process::run(&mut cargo(&["clean", "--release", "--workspace"]));
+    forget_ours()?;
+    let installed = process::run(&mut install);
+    forget_ours().and(installed)?;
     std::fs::copy(repository.join("examples/shop.sql"), folder.join("shop.sql"))?;
     let mut ask = Command::new(folder.join("bin/namebound"));
     ask.current_dir(&folder).args(["sql", "shop.sql", "How many customers are there?"]);
