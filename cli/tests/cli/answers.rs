@@ -33,6 +33,20 @@ fn a_value_that_is_stored_differently() {
 }
 
 #[test]
+fn signs_and_letters_that_the_base_model_lacks_come_out_as_typed() {
+    let sandbox = Sandbox::new();
+    let signs = [("<", "<"), ("<=", "<="), (">", ">"), (">=", ">="), ("≤", "<="), ("≥", ">=")];
+    let request = |(typed, _)| format!("Names of products with price {typed} 30\n");
+    let requests =
+        String::from_iter(signs.map(request)) + "What is the city of the customer named Muñoz?";
+    let run = Run::of(&mut sandbox.command(&["sql", "shop.sql"]), &requests).succeeded();
+    let mut want =
+        signs.map(|(_, sign)| format!("SELECT name FROM products WHERE price {sign} 30")).to_vec();
+    want.push("SELECT city FROM customers WHERE name = 'Muñoz'".into());
+    assert_eq!(Vec::from_iter(run.stdout.lines()), want);
+}
+
+#[test]
 fn rows_past_the_limit_are_left_out_and_said_to_be() {
     let run =
         csv(&Sandbox::new(), "shop.sql", "List the names of all products.", &["--max-rows=2"]);

@@ -51,8 +51,11 @@ impl Pieces {
     pub fn of_words(&self, text: &Request) -> Result<Vec<Vec<u32>>> {
         let mut words = Vec::with_capacity(text.len());
         for (at, word) in text.words().enumerate() {
-            let mut ids = self.of_word(word)?;
             let with_previous = text.slice(at.saturating_sub(1)..at + 1).unwrap_or(word);
+            let with_next = text.slice(at..at + 2).unwrap_or(word);
+            let half = |pair, half: usize| spoken_pair(pair).map(|words| words[half]);
+            let spoken = half(with_next, 0).or(half(with_previous, 1));
+            let mut ids = self.of_word(spoken.unwrap_or(word))?;
             let glued = at > 0 && !with_previous.contains(char::is_whitespace);
             if glued && ids.len() > 1 && Some(ids[0]) == self.space {
                 ids.remove(0);
@@ -73,6 +76,9 @@ impl Pieces {
         let spoken = match word {
             "<" => "less than",
             ">" => "more than",
+            "≤" => "at most",
+            "≥" => "at least",
+            "≠" => "is not",
             _ => word,
         };
         let encoding = self.tokenizer.encode_fast(spoken, false).map_err(fault)?;
@@ -102,6 +108,16 @@ impl Pieces {
         let length = dot(&vector, &vector).sqrt().max(1e-12);
         vector.iter_mut().for_each(|value| *value /= length);
         Ok(vector)
+    }
+}
+
+/// A comparison of two signs is two words, which would mislead if each were read out alone.
+fn spoken_pair(signs: &str) -> Option<[&'static str; 2]> {
+    match signs {
+        "<=" => Some(["at", "most"]),
+        ">=" => Some(["at", "least"]),
+        "<>" | "!=" => Some(["is", "not"]),
+        _ => None,
     }
 }
 
