@@ -1,5 +1,6 @@
 //! The SQL source and language of Namebound.
 
+mod calendar;
 mod database;
 mod language;
 mod plugin;

@@ -2,20 +2,8 @@
 
 use namebound_entity::word_spans;
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+use crate::calendar::MONTHS;
+
 const WEEKDAYS: [&str; 7] =
     ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
 const FILLERS: [&str; 11] = [",", ".", "-", "of", "the", "at", "on", "st", "nd", "rd", "th"];

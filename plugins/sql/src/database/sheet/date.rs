@@ -4,20 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+use crate::calendar::MONTHS;
 
 /// How `01/02/2024` is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
