@@ -8,7 +8,7 @@ mod verify;
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 const USAGE: &str = "usage: cargo xtask TASK
 
@@ -21,7 +21,9 @@ const USAGE: &str = "usage: cargo xtask TASK
 `verify accuracy` and `bench train` read the data sets from the folder in $SQL_DATA.";
 
 fn main() -> Result<()> {
-    std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;
+    // Read when run: checkouts that share a target folder can share this binary too.
+    let own_folder = std::env::var_os("CARGO_MANIFEST_DIR").context("run this as `cargo xtask`")?;
+    std::env::set_current_dir(Path::new(&own_folder).join(".."))?;
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["test", arguments @ ..] => test::run(arguments),
