@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Catalog, EntityId, Mask, Request, Result, Token};
+use crate::{Catalog, EntityId, Error, ErrorKind, Mask, Request, Result, TextGrammar, Token};
 
 /// One kind of code, such as SQL.
 pub trait Language: Send + Sync {
@@ -12,28 +12,49 @@ pub trait Language: Send + Sync {
     /// The ordinary vocabulary, which [`Token::Keyword`] indexes.
     ///
     /// Packs refer to keywords by text, so a language may add or reorder them, but the meaning
-    /// of one must never change.
-    fn keywords(&self) -> &[Keyword];
+    /// of one must never change. A language that is only written as text has none.
+    fn keywords(&self) -> &[Keyword] {
+        &[]
+    }
 
     /// Fits the language to a catalog, once for any number of requests.
     fn bind(&self, catalog: &Catalog) -> Result<Box<dyn Grammar>>;
 }
 
 /// A [`Language`] fitted to one catalog.
+///
+/// A language whose code is made of keywords, entities and request words has `encode`, `allowed`
+/// and `render`. One whose code must be spelled has [`text`](Self::text). It may have both.
 pub trait Grammar: Send + Sync {
     /// Turns a training target into tokens, without [`Token::End`].
     ///
     /// The result passes [`allowed`](Self::allowed) at every step.
-    fn encode(&self, request: &Request, code: &str) -> Result<Vec<Token>>;
+    fn encode(&self, _request: &Request, _code: &str) -> Result<Vec<Token>> {
+        Err(no_tokens())
+    }
 
     /// The tokens that may follow `prefix`. An empty mask is a dead end.
-    fn allowed(&self, request: &Request, prefix: &[Token]) -> Result<Mask>;
+    fn allowed(&self, _request: &Request, _prefix: &[Token]) -> Result<Mask> {
+        Err(no_tokens())
+    }
 
     /// Turns a finished sequence, without [`Token::End`], into code.
-    fn render(&self, request: &Request, tokens: &[Token]) -> Result<Rendered>;
+    fn render(&self, _request: &Request, _tokens: &[Token]) -> Result<Rendered> {
+        Err(no_tokens())
+    }
 
     /// Accepts `code` only if it is well formed and every name in it exists. It never runs it.
     fn check(&self, code: &str) -> Result<()>;
+
+    /// The rules for spelling this code, which decoder-only generators need.
+    fn text(&self) -> Option<&dyn TextGrammar> {
+        None
+    }
+}
+
+fn no_tokens() -> Error {
+    let message = "this language is only written as text; use a decoder-only base model";
+    Error::new(ErrorKind::Unsupported, message)
 }
 
 /// A token of a language's ordinary vocabulary.

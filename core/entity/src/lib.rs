@@ -1,7 +1,8 @@
 //! What a Namebound plugin is made of.
 //!
 //! An [`EntitySource`] says which names exist, as a [`Catalog`]. A [`Language`] owns one kind of
-//! code and translates between its text and [`Token`]s. A [`Plugin`] supplies either or both.
+//! code: it translates between that and [`Token`]s, or has a [`TextGrammar`] watch over it as it is
+//! spelled. A [`Plugin`] supplies either or both.
 //! This crate knows no model and no particular language, so it builds in seconds.
 
 pub mod abi;
@@ -12,6 +13,7 @@ mod limits;
 mod options;
 mod request;
 mod source;
+mod text;
 mod token;
 
 pub use catalog::{Catalog, Entity, EntityId, Link};
@@ -21,4 +23,5 @@ pub use limits::Limits;
 pub use options::Options;
 pub use request::{Likeness, Request, ValueMatch, name_words, word_spans};
 pub use source::{EntitySource, Plugin};
+pub use text::{Fit, Hint, Marked, Mention, Reader, TextGrammar};
 pub use token::{Mask, Token};

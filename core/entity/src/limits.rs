@@ -17,12 +17,14 @@ pub struct Limits {
     pub nesting: usize,
     /// Entities that a source may have: 2 million.
     pub catalog_entities: usize,
-    /// Entities in a source that code is generated for: 5,000.
+    /// Entities in a source that a T5 pack writes code for: 5,000.
     pub entities: usize,
     /// Characters in a request: 2,000.
     pub request_characters: usize,
     /// Words in a request, where each punctuation mark is one: 256.
     pub request_words: usize,
+    /// Characters in a request to a decoder-only generator, in place of the two limits above: 50,000.
+    pub text_request_characters: usize,
     /// Seconds for which the command line lets a query run: 10.
     pub run_seconds: f64,
     /// Rows of a query's result that the command line prints: 1,000.
@@ -40,6 +42,7 @@ impl Default for Limits {
             entities: 5_000,
             request_characters: 2_000,
             request_words: 256,
+            text_request_characters: 50_000,
             run_seconds: 10.0,
             run_rows: 1_000,
         }
@@ -55,6 +58,7 @@ impl Limits {
             self.entities,
             self.request_characters,
             self.request_words,
+            self.text_request_characters,
             self.run_rows,
         ];
         counts.contains(&0)

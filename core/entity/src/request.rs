@@ -13,18 +13,30 @@ pub struct Request {
     text: String,
     spans: Vec<Range<usize>>,
     values: Vec<ValueMatch>,
+    place: Option<String>,
 }
 
 impl Request {
     /// Cuts `text` into words with [`word_spans`].
     pub fn new(text: impl Into<String>) -> Self {
         let text = text.into();
-        Self { spans: word_spans(&text), text, values: Vec::new() }
+        Self { spans: word_spans(&text), text, values: Vec::new(), place: None }
     }
 
     /// Attaches what [`EntitySource::lookup`](crate::EntitySource::lookup) found.
     pub fn with_values(self, values: Vec<ValueMatch>) -> Self {
         Self { values, ..self }
+    }
+
+    /// Says where in the source the code belongs, in its language's terms: the function
+    /// `app/orders.py::Cart.total`, or the utility `git commit`.
+    pub fn with_place(self, place: Option<String>) -> Self {
+        Self { place, ..self }
+    }
+
+    /// Where in the source the code belongs, if that was said.
+    pub fn place(&self) -> Option<&str> {
+        self.place.as_deref()
     }
 
     /// The text as it was typed.
@@ -65,17 +77,19 @@ struct Wire {
     text: String,
     #[serde(default)]
     values: Vec<ValueMatch>,
+    #[serde(default)]
+    place: Option<String>,
 }
 
 impl From<Wire> for Request {
     fn from(wire: Wire) -> Self {
-        Self::new(wire.text).with_values(wire.values)
+        Self::new(wire.text).with_values(wire.values).with_place(wire.place)
     }
 }
 
 impl From<Request> for Wire {
     fn from(request: Request) -> Self {
-        Self { text: request.text, values: request.values }
+        Self { text: request.text, values: request.values, place: request.place }
     }
 }
 

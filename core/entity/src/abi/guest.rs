@@ -9,9 +9,12 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::message::{About, Open, Sequence, Target, Vocabulary};
+use super::message::{About, Bound, Draft, Listing, Open, Sequence, Target, Vocabulary};
 use super::{Bytes, Reply, Table, VERSION};
-use crate::{Catalog, EntitySource, Error, ErrorKind, Grammar, Language, Plugin, Request, Result};
+use crate::{
+    Catalog, EntitySource, Error, ErrorKind, Grammar, Language, Plugin, Request, Result,
+    TextGrammar,
+};
 
 /// What an object pointer points to. Knowing the type turns a host's mix-up into an error.
 type Object = Box<dyn Any + Send + Sync>;
@@ -36,6 +39,12 @@ pub const fn table(create: Option<unsafe extern "C" fn() -> Reply>) -> Table {
         allowed: Some(allowed),
         render: Some(render),
         check: Some(check),
+        hints: Some(hints),
+        prompt: Some(prompt),
+        mark: Some(mark),
+        names: Some(names),
+        fit: Some(fit),
+        finish: Some(finish),
     }
 }
 
@@ -80,7 +89,7 @@ method!(bind(this: &PluginObject, catalog: Catalog) {
     let missing = || Error::new(ErrorKind::Unsupported, "this plugin has no language");
     catalog.validate()?;
     let grammar = this.language.as_ref().ok_or_else(missing)?.bind(&catalog)?;
-    Ok(holding(ok(&()), grammar))
+    Ok(holding(ok(&Bound { text: grammar.text().is_some() }), grammar))
 });
 
 method!(encode(grammar: &Box<dyn Grammar>, input: Target) {
@@ -98,6 +107,35 @@ method!(render(grammar: &Box<dyn Grammar>, input: Sequence) {
 method!(check(grammar: &Box<dyn Grammar>, code: String) {
     grammar.check(&code).map(|()| ok(&()))
 });
+
+method!(hints(grammar: &Box<dyn Grammar>, request: Request) {
+    Ok(ok(&text(&**grammar)?.hints(&request)?))
+});
+
+method!(prompt(grammar: &Box<dyn Grammar>, input: Listing) {
+    Ok(ok(&text(&**grammar)?.prompt(&input.request, &input.listed, input.reader)?))
+});
+
+method!(mark(grammar: &Box<dyn Grammar>, input: Target) {
+    Ok(ok(&text(&**grammar)?.mark(&input.request, &input.code)?))
+});
+
+method!(names(grammar: &Box<dyn Grammar>, input: Draft) {
+    Ok(ok(&text(&**grammar)?.names(&input.request, &input.draft)?))
+});
+
+method!(fit(grammar: &Box<dyn Grammar>, input: Draft) {
+    Ok(ok(&text(&**grammar)?.fit(&input.request, &input.draft)?))
+});
+
+method!(finish(grammar: &Box<dyn Grammar>, input: Draft) {
+    Ok(ok(&text(&**grammar)?.finish(&input.request, &input.draft)?))
+});
+
+fn text(grammar: &dyn Grammar) -> Result<&dyn TextGrammar> {
+    let missing = || Error::new(ErrorKind::Unsupported, "this language is not written as text");
+    grammar.text().ok_or_else(missing)
+}
 
 unsafe extern "C" fn free(message: Bytes) {
     let bytes = ptr::slice_from_raw_parts_mut(message.data.cast_mut(), message.length);

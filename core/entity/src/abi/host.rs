@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Entry;
-use super::message::{About, Open, Sequence, Target, Vocabulary};
+use super::grammar::HostedGrammar;
+use super::message::{About, Bound, Open, Vocabulary};
 use super::object::Object;
 use crate::{
-    Catalog, EntitySource, Grammar, Keyword, Language, Mask, Options, Plugin, Rendered, Request,
-    Result, Token, ValueMatch,
+    Catalog, EntitySource, Grammar, Keyword, Language, Options, Plugin, Request, Result, ValueMatch,
 };
 
 /// The plugin behind an entry function. Errors call it `origin`, which is best its file's path.
@@ -130,59 +130,9 @@ impl Language for HostedLanguage {
     }
 
     fn bind(&self, catalog: &Catalog) -> Result<Box<dyn Grammar>> {
-        let (object, ()) = self.plugin.make(|table| table.bind, catalog)?;
+        let (object, bound): (_, Option<Bound>) = self.plugin.make(|table| table.bind, catalog)?;
         let (keywords, entities) = (self.keywords().len(), catalog.entities.len());
-        Ok(Box::new(HostedGrammar { object, keywords, entities }))
-    }
-}
-
-struct HostedGrammar {
-    object: Object,
-    keywords: usize,
-    entities: usize,
-}
-
-impl HostedGrammar {
-    fn validate(&self, request: &Request, mut tokens: impl Iterator<Item = Token>) -> Result<()> {
-        let stray = tokens.find(|token| match *token {
-            Token::End => false,
-            Token::Keyword(index) => index >= self.keywords,
-            Token::Entity(index) => index >= self.entities,
-            Token::Word(index) => index >= request.len(),
-        });
-        match stray {
-            Some(token) => Err(self.object.fault(format!("gave {token:?}, which is out of range"))),
-            None => Ok(()),
-        }
-    }
-}
-
-impl Grammar for HostedGrammar {
-    fn encode(&self, request: &Request, code: &str) -> Result<Vec<Token>> {
-        let input = Target { request: Cow::Borrowed(request), code: code.into() };
-        let tokens: Vec<Token> = self.object.ask(|table| table.encode, &input)?;
-        if tokens.contains(&Token::End) {
-            return Err(self.object.fault("put End in an encoded target"));
-        }
-        self.validate(request, tokens.iter().copied())?;
-        Ok(tokens)
-    }
-
-    fn allowed(&self, request: &Request, prefix: &[Token]) -> Result<Mask> {
-        let input = Sequence { request: Cow::Borrowed(request), tokens: prefix.into() };
-        let mask: Mask = self.object.ask(|table| table.allowed, &input)?;
-        self.validate(request, mask.tokens())?;
-        Ok(mask)
-    }
-
-    fn render(&self, request: &Request, tokens: &[Token]) -> Result<Rendered> {
-        let input = Sequence { request: Cow::Borrowed(request), tokens: tokens.into() };
-        let rendered: Rendered = self.object.ask(|table| table.render, &input)?;
-        self.validate(request, rendered.entities.iter().copied().map(Token::Entity))?;
-        Ok(rendered)
-    }
-
-    fn check(&self, code: &str) -> Result<()> {
-        self.object.ask(|table| table.check, &code)
+        let has_text = bound.is_some_and(|bound| bound.text);
+        Ok(Box::new(HostedGrammar { object, keywords, entities, has_text }))
     }
 }

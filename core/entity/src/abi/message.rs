@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Keyword, Options, Request, Token};
+use crate::{EntityId, Keyword, Options, Reader, Request, Token};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct About {
@@ -35,4 +35,23 @@ pub(super) struct Target<'a> {
 pub(super) struct Sequence<'a> {
     pub request: Cow<'a, Request>,
     pub tokens: Cow<'a, [Token]>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Bound {
+    #[serde(default)]
+    pub text: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Listing<'a> {
+    pub request: Cow<'a, Request>,
+    pub listed: Cow<'a, [EntityId]>,
+    pub reader: Reader,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Draft<'a> {
+    pub request: Cow<'a, Request>,
+    pub draft: Cow<'a, str>,
 }

@@ -10,6 +10,7 @@
 //! - Any method may be called from any thread, and from several at once.
 //! - Nothing unwinds across the boundary.
 
+mod grammar;
 #[doc(hidden)]
 pub mod guest;
 mod host;

@@ -77,7 +77,8 @@ pub struct Table {
     pub open: Option<Method>,
     /// On a source: a request gives a list of value matches. Null means that there are never any.
     pub lookup: Option<Method>,
-    /// On the plugin: a catalog makes a grammar, and gives `null`.
+    /// On the plugin: a catalog makes a grammar, and gives `{"text": true}` if the methods after
+    /// `check` work on it, or else `null`.
     pub bind: Option<Method>,
     /// On a grammar: `{"request", "code"}` gives a list of tokens.
     pub encode: Option<Method>,
@@ -87,4 +88,16 @@ pub struct Table {
     pub render: Option<Method>,
     /// On a grammar: code, as a string, gives `null`.
     pub check: Option<Method>,
+    /// On a grammar: a request gives a list of hints. Null means that there are never any.
+    pub hints: Option<Method>,
+    /// On a grammar: `{"request", "listed", "reader"}` gives a string.
+    pub prompt: Option<Method>,
+    /// On a grammar: `{"request", "code"}` gives `{"draft", "mentions"}`.
+    pub mark: Option<Method>,
+    /// On a grammar: `{"request", "draft"}` gives a list of entities.
+    pub names: Option<Method>,
+    /// On a grammar: `{"request", "draft"}` gives `"open"`, `"dead"` or `{"ends": bytes}`.
+    pub fit: Option<Method>,
+    /// On a grammar: `{"request", "draft"}` gives rendered code.
+    pub finish: Option<Method>,
 }

@@ -1,0 +1,123 @@
+//! Code that a generator spells with its own vocabulary, and the rules that keep its names real.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{EntityId, Rendered, Request, Result};
+
+/// The rules for code that is written as text, for one catalog.
+///
+/// A generator continues the [`prompt`](Self::prompt), and what it has written so far is a
+/// *draft*. Each step appends either a few characters or the whole [`name`](crate::Entity::name)
+/// of an entity. The rules see only the text, so they hold for a trained pack and for a stock
+/// model alike. They are asked several times for each step, and must be quick.
+pub trait TextGrammar: Send + Sync {
+    /// What the language knows about entities in the light of this request.
+    fn hints(&self, _request: &Request) -> Result<Vec<Hint>> {
+        Ok(Vec::new())
+    }
+
+    /// The text that the draft continues. It describes `listed`, which come best first.
+    ///
+    /// Tokenizers join white space to what follows, so the prompt does not end with any and the
+    /// draft begins with it.
+    fn prompt(&self, request: &Request, listed: &[EntityId], reader: Reader) -> Result<String>;
+
+    /// Turns a training target into the draft that would give it.
+    ///
+    /// Every start of the draft is [`Fit::Open`], and each mention is among the
+    /// [`names`](Self::names) of the text before it.
+    fn mark(&self, request: &Request, code: &str) -> Result<Marked>;
+
+    /// The entities whose name may start right after `draft`, with nothing in between.
+    ///
+    /// A generator works once on each distinct list, so like places should give the same one.
+    fn names(&self, request: &Request, draft: &str) -> Result<Vec<EntityId>>;
+
+    /// Whether `draft`, which may stop in the middle of a word, can still become valid code.
+    fn fit(&self, request: &Request, draft: &str) -> Result<Fit>;
+
+    /// Tidies a whole draft into code, and accepts it only if it is well formed and every name in
+    /// it exists. It never runs it.
+    fn finish(&self, request: &Request, draft: &str) -> Result<Rendered>;
+}
+
+/// Who reads a prompt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Reader {
+    /// A pack, which learned this very wording and needs no instruction. It must never change.
+    Pack,
+    /// A model that was never trained on the language, and gains from instructions and examples.
+    Stock,
+}
+
+/// How a draft stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Fit {
+    /// It may be, or become, valid code.
+    Open,
+    /// Nothing that follows can mend it.
+    Dead,
+    /// The code is over after this many bytes, and the rest is something else.
+    Ends(usize),
+}
+
+/// How an entity stands to one request.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Hint {
+    /// The entity.
+    pub entity: EntityId,
+    /// How likely it is to be needed whatever the request says, from 0 to 1. When there are too
+    /// many entities to weigh, this and the request's words choose among them.
+    pub weight: f32,
+    /// Traits from a small closed set, which a retriever can learn: `same_class`, `imported`.
+    #[serde(default)]
+    pub tags: Vec<String>,
+}
+
+impl Hint {
+    /// A hint with no tags yet.
+    pub fn new(entity: EntityId, weight: f32) -> Self {
+        Self { entity, weight, tags: Vec::new() }
+    }
+}
+
+/// A draft, and where it names entities.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Marked {
+    /// The text.
+    pub draft: String,
+    /// In order and apart. The bytes of each are exactly its entity's name.
+    #[serde(default)]
+    pub mentions: Vec<Mention>,
+}
+
+impl Marked {
+    /// A draft with no mentions yet.
+    pub fn new(draft: impl Into<String>) -> Self {
+        Self { draft: draft.into(), mentions: Vec::new() }
+    }
+
+    /// Appends an entity's name, and records the mention.
+    pub fn push_name(&mut self, entity: EntityId, name: &str) {
+        let start = self.draft.len();
+        self.draft += name;
+        self.mentions.push(Mention { entity, bytes: start..self.draft.len() });
+    }
+}
+
+/// One place where a draft names an entity.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mention {
+    /// The entity.
+    pub entity: EntityId,
+    /// Where its name stands in the draft.
+    pub bytes: Range<usize>,
+}
