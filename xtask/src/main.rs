@@ -2,6 +2,7 @@
 
 mod bench;
 mod process;
+mod shell;
 mod test;
 mod totals;
 mod verify;
@@ -15,6 +16,8 @@ const USAGE: &str = "usage: cargo xtask TASK
   test [ARGUMENTS]       set up what the tests need, then run them all
   verify [CHECK...]      the slower checks: ignored, install, accuracy (default: all)
   totals FOLDER          write the generated part of the SQL pack's training data
+  shell-data SOURCES FOLDER
+                         write the shell pack's manual and pairs (needs Debian)
   bench train THREADS PEER...
                          training speed beside a peer's command
 
@@ -29,6 +32,7 @@ fn main() -> Result<()> {
         ["test", arguments @ ..] => test::run(arguments),
         ["verify", checks @ ..] => verify::run(checks),
         ["totals", folder] => totals::write(Path::new(folder)),
+        ["shell-data", sources, folder] => shell::write(Path::new(sources), Path::new(folder)),
         ["bench", "train", threads, program, arguments @ ..] => {
             bench::train::run(threads, program, arguments)
         }

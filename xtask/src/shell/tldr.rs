@@ -1,0 +1,84 @@
+//! Gives tldr's examples their utilities, and splits them.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use anyhow::Result;
+use namebound_entity::Catalog;
+use namebound_man::schema;
+
+use super::pairs::{self, Pair};
+
+/// One training utility in this many is held out for tuning.
+const TUNE_SHARE: u32 = 20;
+
+pub fn write(folder: &Path, catalog: &Catalog, train: Vec<Pair>, dev: Vec<Pair>) -> Result<()> {
+    let places = Places::new(catalog);
+    let dev = placed("dev", dev, |title| places.own(title));
+    let mut train = placed("train", train, |title| places.own(title).or(places.holder(title)));
+    let unseen: HashSet<_> = dev.iter().map(|pair| &pair.place).collect();
+    train.retain(|pair| !unseen.contains(&pair.place));
+    let (tune, train): (Vec<_>, _) = train.into_iter().partition(is_for_tuning);
+    let open: Vec<_> = train.iter().map(|pair| Pair { place: None, ..pair.clone() }).collect();
+    let (train, plain): (Vec<_>, _) = train.into_iter().partition(has_flag);
+    let splits =
+        [("train", train), ("train-plain", plain), ("open", open), ("tune", tune), ("dev", dev)];
+    splits.iter().try_for_each(|(name, pairs)| pairs::write(folder, &format!("tldr-{name}"), pairs))
+}
+
+/// The utility that each name and alias means, with hyphens for spaces as in the dev set's titles.
+struct Places<'a> {
+    names: HashMap<String, &'a str>,
+    /// The utilities whose subcommands have pages.
+    divided: HashSet<&'a str>,
+}
+
+impl<'a> Places<'a> {
+    fn new(catalog: &'a Catalog) -> Self {
+        let utilities = || catalog.entities.iter().filter(|it| it.kind == schema::UTILITY);
+        let aliases = utilities().flat_map(|it| it.aliases.iter().map(move |alias| (alias, it)));
+        let names = aliases.chain(utilities().map(|it| (&it.name, it)));
+        Self {
+            names: names.map(|(name, it)| (name.replace(' ', "-"), it.name.as_str())).collect(),
+            divided: utilities().filter_map(|it| Some(it.name.split_once(' ')?.0)).collect(),
+        }
+    }
+
+    fn own(&self, title: &str) -> Option<&'a str> {
+        self.names.get(&title.replace(' ', "-")).copied()
+    }
+
+    /// `systemctl` for `systemctl start`, since one page covers all of its subcommands.
+    fn holder(&self, title: &str) -> Option<&'a str> {
+        self.own(title.split_once(' ')?.0).filter(|name| !self.divided.contains(name))
+    }
+}
+
+/// The pairs that run a utility which has a page, with its name in place of their title.
+fn placed<'a>(split: &str, pairs: Vec<Pair>, find: impl Fn(&str) -> Option<&'a str>) -> Vec<Pair> {
+    let titles: HashSet<_> = pairs.iter().flat_map(|pair| &pair.place).collect();
+    let found = titles.iter().filter(|title| find(title).is_some()).count();
+    println!("tldr's {split} set: {found} of {} titles have a page", titles.len());
+    let place = |pair: Pair| {
+        let title = pair.place.as_deref()?;
+        let place = find(title).filter(|_| runs(&pair, title))?;
+        Some(Pair { place: Some(place.into()), ..pair })
+    };
+    pairs.into_iter().filter_map(place).collect()
+}
+
+/// Some examples are keys to press, or lines for the utility's own prompt.
+fn runs(pair: &Pair, title: &str) -> bool {
+    let program = title.split([' ', '-']).next().unwrap_or_default();
+    let mut words = pair.code.split([' ', '-', '(', '`', '|', ';']);
+    words.any(|word| word == program) && !pair.request.starts_with("[Interactive]")
+}
+
+fn is_for_tuning(pair: &Pair) -> bool {
+    let place = pair.place.as_deref().unwrap_or_default();
+    crc32fast::hash(place.as_bytes()).is_multiple_of(TUNE_SHARE)
+}
+
+fn has_flag(pair: &Pair) -> bool {
+    pair.code.split(' ').any(|word| word.starts_with('-') && word.contains(char::is_alphanumeric))
+}
