@@ -2,19 +2,20 @@
 //!
 //! ```
 //! use namebound_entity::{Options, Plugin};
-//! use namebound_python::PythonPlugin;
+//! use namebound_python::{PythonPlugin, schema};
 //!
 //! let project = tempfile::tempdir()?;
 //! std::fs::write(project.path().join("orders.py"), "def refund_total(order): ...")?;
 //! let source = PythonPlugin.open(&project.path().to_string_lossy(), &Options::default())?;
-//! let function = &source.catalog().entities[1];
-//! assert_eq!(function.properties["import"], "from orders import refund_total");
+//! let import = schema::import_statement(source.catalog(), 1);
+//! assert_eq!(import.as_deref(), Some("from orders import refund_total"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod module;
 mod plugin;
 mod project;
+pub mod schema;
 
 pub use plugin::PythonPlugin;
 

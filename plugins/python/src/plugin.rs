@@ -7,9 +7,9 @@ use namebound_entity::{Catalog, EntitySource, Options, Plugin, Result};
 use crate::project;
 
 /// The name of both the plugin and its language.
-pub(crate) const NAME: &str = "python";
+pub(crate) const NAME: &str = crate::schema::LANGUAGE;
 
-/// The `python` plugin. It opens a folder or one file, and takes no options.
+/// The `python` plugin. It opens a folder or one file, and takes the option `bodies`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PythonPlugin;
 
@@ -19,7 +19,7 @@ impl Plugin for PythonPlugin {
     }
 
     fn open(&self, location: &str, options: &Options) -> Result<Box<dyn EntitySource>> {
-        options.expect_only(NAME, &[])?;
+        options.expect_only(NAME, &[project::BODIES])?;
         Ok(Box::new(PythonSource(project::read(Path::new(location), options)?)))
     }
 }

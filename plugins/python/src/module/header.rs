@@ -4,7 +4,7 @@ use ruff_python_ast::token::{Token, TokenKind};
 use ruff_python_ast::{Decorator, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 
-use super::{Definition, Tag};
+use super::{Definition, Tag, names};
 
 /// A definition that lacks its parent, line and body, and where its parts lie, in bytes.
 pub(super) struct Header {
@@ -41,13 +41,19 @@ impl Header {
         let tags = decorators.iter().filter_map(|it| decorator_tag(&text[it.range()]));
         let (docstring, body_start) =
             docstring(body).unwrap_or((String::new(), tokens[colon].end()));
+        // A string among the defaults may hold a line break.
+        let mut description = one_line(&tokens[first..colon], text).replace('\n', "\\n");
+        if !docstring.is_empty() {
+            description.extend(["\n", &docstring]);
+        }
+        let class = statement.as_class_def_stmt();
         Some(Self {
             definition: Definition {
-                is_class: statement.is_class_def_stmt(),
+                is_class: class.is_some(),
                 name: name.to_string(),
                 tags: is_async.into_iter().chain(tags).collect(),
-                signature: one_line(&tokens[first..colon], text),
-                docstring,
+                description,
+                bases: class.map(|class| names::bases(class.bases())).unwrap_or_default(),
                 ..Definition::default()
             },
             start: tokens[first].start().into(),

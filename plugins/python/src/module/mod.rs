@@ -3,6 +3,7 @@
 mod decode;
 mod header;
 mod lines;
+mod names;
 mod outline;
 mod parse;
 mod recover;
@@ -19,7 +20,7 @@ use outline::Outline;
 use parse::Parser;
 
 /// Part of the cache's key. Raise it when a [`Module`] changes in shape or content.
-pub(crate) const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 2;
 
 /// The parser's offsets have 32 bits, and decoding can treble a file's size.
 const LARGEST_FILE: u64 = 1 << 30;
@@ -31,8 +32,11 @@ pub(crate) struct Module {
     pub docstring: String,
     /// In the order written, so parents come first.
     pub definitions: Vec<Definition>,
+    /// As in the catalog, except that a relative target still starts with its dots.
+    pub imports: String,
+    pub globals: String,
     /// The module's own `from` imports. Only an `__init__.py` keeps them.
-    pub imports: Vec<Import>,
+    pub passed: Vec<Import>,
     /// The names in `__all__`, each followed by a space, if they are all literals.
     pub exports: Option<String>,
     pub problems: Vec<Problem>,
@@ -47,8 +51,11 @@ pub(crate) struct Definition {
     pub parent: Option<usize>,
     pub line: usize,
     pub tags: Vec<Tag>,
-    pub signature: String,
-    pub docstring: String,
+    /// The signature, then any docstring on a new line.
+    pub description: String,
+    pub bases: String,
+    /// What a function calls, or the attributes of a class.
+    pub names: String,
     pub body: String,
 }
 
@@ -99,17 +106,18 @@ impl Problem {
 }
 
 impl Module {
-    pub fn read(file: &Path, limits: &Limits) -> Self {
+    pub fn read(file: &Path, limits: &Limits, keeps_bodies: bool) -> Self {
         match bytes(file, limits).and_then(|bytes| decode::decode(&bytes)) {
-            Ok(text) => Self::parse(&text, is_package_file(file), limits),
+            Ok(text) => {
+                Self::parse(Outline::new(&text, is_package_file(file), keeps_bodies), limits)
+            }
             Err(problem) => Self { problems: vec![problem], ..Self::default() },
         }
     }
 
-    fn parse(text: &str, keeps_imports: bool, limits: &Limits) -> Self {
+    fn parse(mut outline: Outline, limits: &Limits) -> Self {
         let parser = Parser::new(limits);
-        let mut outline = Outline::new(text, keeps_imports);
-        match parser.parse(text) {
+        match parser.parse(outline.text) {
             Ok(parsed) => tree::read(&parsed, &mut outline),
             Err(failure) => recover::read(parser, failure, &mut outline),
         }

@@ -1,11 +1,13 @@
 //! Gathers a [`Module`], whether from a whole tree or line by line.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use namebound_entity::ErrorKind;
 use ruff_python_ast::{Expr, Stmt, StmtImportFrom};
 
 use super::header::Header;
+use super::names::{self, NameSet, Use};
 use super::{Import, Module, Problem};
 
 /// Bytes in a name together with those around it, which every member's qualified name repeats.
@@ -17,7 +19,10 @@ const MOST_PROBLEMS: usize = 10;
 pub(super) struct Outline<'a> {
     pub text: &'a str,
     pub module: Module,
-    keeps_imports: bool,
+    is_package: bool,
+    keeps_bodies: bool,
+    imports: Vec<String>,
+    globals: NameSet,
     line_starts: Vec<usize>,
     open: Vec<Open>,
     untold_problems: usize,
@@ -30,14 +35,19 @@ struct Open {
     block_start: usize,
     /// How far its body has been copied.
     copied: usize,
+    is_class: bool,
+    names: NameSet,
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(text: &'a str, keeps_imports: bool) -> Self {
+    pub fn new(text: &'a str, is_package: bool, keeps_bodies: bool) -> Self {
         Self {
             text,
             module: Module { is_read: true, ..Module::default() },
-            keeps_imports,
+            is_package,
+            keeps_bodies,
+            imports: Vec::new(),
+            globals: NameSet::default(),
             line_starts: text.match_indices('\n').map(|(offset, _)| offset + 1).collect(),
             open: Vec::new(),
             untold_problems: 0,
@@ -60,15 +70,28 @@ impl<'a> Outline<'a> {
         }
         definition.parent = self.open.last().map(|parent| parent.index);
         definition.line = self.line(start);
-        let index = self.module.definitions.len();
+        let (index, is_class) = (self.module.definitions.len(), definition.is_class);
+        let names = NameSet::default();
         self.module.definitions.push(definition);
-        self.open.push(Open { index, name_bytes, block_start, copied: body_start });
+        self.open.push(Open {
+            index,
+            name_bytes,
+            block_start,
+            copied: body_start,
+            is_class,
+            names,
+        });
         true
     }
 
     /// Ends the open definition. In its parent's body it becomes `...`, so no code is kept twice.
     pub fn leave(&mut self, end: usize) {
         let Some(done) = self.open.pop() else { return };
+        self.module.definitions[done.index].names =
+            done.names.finish(|it| it.len() <= LONGEST_NAME);
+        if !self.keeps_bodies {
+            return;
+        }
         let text = self.text;
         let part = |range: Range<usize>| text.get(range).unwrap_or_default();
         let body = &mut self.module.definitions[done.index].body;
@@ -81,17 +104,42 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// Whether a statement here would belong to the module itself.
-    pub fn is_at_top(&self) -> bool {
-        self.open.is_empty()
+    /// Notes what a statement binds and calls, but not the statements under it.
+    pub fn note(&mut self, statement: &Stmt) {
+        names::find(statement, |usage, parts| {
+            let names = match usage {
+                Use::Bound if self.open.is_empty() => Some(&mut self.globals),
+                Use::Global => Some(&mut self.globals),
+                Use::Bound => self.open.last_mut().filter(|it| it.is_class).map(|it| &mut it.names),
+                Use::Called => {
+                    self.open.last_mut().filter(|it| !it.is_class).map(|it| &mut it.names)
+                }
+                Use::Attribute => {
+                    self.open.iter_mut().rfind(|it| it.is_class).map(|it| &mut it.names)
+                }
+            };
+            if let Some(names) = names {
+                names.add(parts);
+            }
+        });
+        if self.open.is_empty() {
+            self.note_at_top(statement);
+        }
     }
 
     /// Notes what a statement of the module itself imports or exports.
-    pub fn note(&mut self, statement: &Stmt) {
+    fn note_at_top(&mut self, statement: &Stmt) {
         let is_all = |target: &Expr| target.as_name_expr().is_some_and(|name| name.id == "__all__");
         let exports = &mut self.module.exports;
         match statement {
-            Stmt::ImportFrom(import) if self.keeps_imports => self.note_import(import),
+            Stmt::ImportFrom(import) => self.note_import(import),
+            Stmt::Import(import) => self.imports.extend(import.names.iter().map(|alias| {
+                let path = &alias.name;
+                alias
+                    .asname
+                    .as_ref()
+                    .map_or_else(|| path.to_string(), |name| [name, "=", path].concat())
+            })),
             Stmt::Assign(it) if it.targets.iter().any(is_all) => *exports = names(&it.value),
             Stmt::AnnAssign(it) if is_all(&it.target) => {
                 *exports = it.value.as_deref().and_then(names);
@@ -105,8 +153,17 @@ impl<'a> Outline<'a> {
 
     fn note_import(&mut self, import: &StmtImportFrom) {
         let module = import.module.as_ref().map_or("", |module| module.as_str());
-        if module.len() <= LONGEST_NAME {
-            self.module.imports.extend(import.names.iter().map(|alias| Import {
+        if module.len() + import.level as usize > LONGEST_NAME {
+            return;
+        }
+        let source = ".".repeat(import.level as usize) + module;
+        let dot = if module.is_empty() { "" } else { "." };
+        self.imports.extend(import.names.iter().map(|alias| match alias.name.as_str() {
+            "*" => ["*=", &source].concat(),
+            name => [alias.asname.as_deref().unwrap_or(name), "=", &source, dot, name].concat(),
+        }));
+        if self.is_package {
+            self.module.passed.extend(import.names.iter().map(|alias| Import {
                 level: import.level as usize,
                 module: module.to_owned(),
                 name: alias.name.to_string(),
@@ -127,6 +184,13 @@ impl<'a> Outline<'a> {
     }
 
     pub fn finish(mut self) -> Module {
+        let mut seen = HashSet::new();
+        let imports = self.imports.iter().map(String::as_str).filter(|&it| seen.insert(it));
+        self.module.imports = imports.collect::<Vec<_>>().join(" ");
+        let tops = self.module.definitions.iter().filter(|it| it.parent.is_none());
+        let imported = self.imports.iter().filter_map(|it| it.split(['=', '.']).next());
+        let taken: HashSet<&str> = tops.map(|it| it.name.as_str()).chain(imported).collect();
+        self.module.globals = self.globals.finish(|name| !taken.contains(name));
         self.module.problems.sort_by_key(|problem| problem.line);
         if self.untold_problems > 0 {
             let message = format!("{} more problems", self.untold_problems);

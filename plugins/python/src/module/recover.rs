@@ -2,6 +2,8 @@
 //! header is parsed by itself, so damage in one place costs nothing in another.
 
 use namebound_entity::ErrorKind;
+use ruff_python_ast::Stmt;
+use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
 
 use super::header::{Header, decorator_tag, docstring};
 use super::lines::{Line, Lines, defined_name};
@@ -87,7 +89,12 @@ impl Reader<'_, '_> {
                 broken_header(name, is_class, code, line)
             });
             header.definition.tags.extend(tags);
-            if self.outline.enter(header) { Role::Definition } else { Role::Skipped }
+            let rest = self.outline.text.get(header.block_start..line.range.end).map(str::trim);
+            let is_entered = self.outline.enter(header);
+            if let Some(block) = rest.filter(|block| is_entered && !block.is_empty()) {
+                self.read_block(block);
+            }
+            if is_entered { Role::Definition } else { Role::Skipped }
         } else {
             self.read_statement(code);
             Role::Statement
@@ -111,16 +118,27 @@ impl Reader<'_, '_> {
         })
     }
 
+    /// Notes the names in a line, with whatever must stand around it for it to parse.
     fn read_statement(&mut self, code: &str) {
-        let is_docstring = self.end == 0 && is_string(code);
-        if self.outline.is_at_top()
-            && (is_docstring || code.starts_with("from") || code.starts_with("__all__"))
-            && let Ok(parsed) = self.parser.parse(code)
-        {
-            if is_docstring {
-                self.outline.module.docstring = docstring(parsed.suite()).unwrap_or_default().0;
-            }
-            parsed.suite().iter().for_each(|statement| self.outline.note(statement));
+        let (before, after) = match code.split([' ', ':', '*', '(']).next() {
+            Some("elif" | "else") => ("if _: pass\n", ""),
+            Some("except" | "finally") => ("try: pass\n", ""),
+            Some("try") => ("", "\nfinally: pass"),
+            Some("case") if code.contains(':') => ("match _:\n ", ""),
+            _ => ("", ""),
+        };
+        let parse = |block| self.parser.parse(&[before, code, block, after].concat()).ok();
+        let Some(parsed) = parse("").or_else(|| parse("\n  pass")) else { return };
+        if self.end == 0 {
+            self.outline.module.docstring = docstring(parsed.suite()).unwrap_or_default().0;
+        }
+        Notes(self.outline).visit_body(parsed.suite());
+    }
+
+    /// Notes the names in a block that shares its header's line.
+    fn read_block(&mut self, code: &str) {
+        if let Ok(parsed) = self.parser.parse(code) {
+            Notes(self.outline).visit_body(parsed.suite());
         }
     }
 
@@ -152,6 +170,16 @@ impl Reader<'_, '_> {
     }
 }
 
+/// Notes statements and those under them.
+struct Notes<'a, 'text>(&'a mut Outline<'text>);
+
+impl StatementVisitor<'_> for Notes<'_, '_> {
+    fn visit_stmt(&mut self, statement: &Stmt) {
+        self.0.note(statement);
+        walk_stmt(self, statement);
+    }
+}
+
 /// Stands for a header that does not parse, so that what is under it keeps its parent.
 fn broken_header(name: &str, is_class: bool, code: &str, line: &Line) -> Header {
     let first_line = code.lines().next().unwrap_or_default();
@@ -160,7 +188,7 @@ fn broken_header(name: &str, is_class: bool, code: &str, line: &Line) -> Header 
         is_class,
         name: name.to_owned(),
         tags: vec![Tag::Broken],
-        signature: first_line.trim_end().to_owned(),
+        description: first_line.trim_end().to_owned(),
         ..Definition::default()
     };
     Header { definition, start: line.range.start, block_start: end, body_start: end }

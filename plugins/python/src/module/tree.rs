@@ -22,10 +22,8 @@ struct Reader<'a, 'text> {
 impl StatementVisitor<'_> for Reader<'_, '_> {
     fn visit_stmt(&mut self, statement: &Stmt) {
         let text = self.outline.text;
+        self.outline.note(statement);
         let Some(header) = Header::of(statement, text, self.tokens) else {
-            if self.outline.is_at_top() {
-                self.outline.note(statement);
-            }
             return walk_stmt(self, statement);
         };
         if self.outline.enter(header) {

@@ -20,7 +20,7 @@ pub(super) fn find<'a>(
     let mut aliases = BTreeMap::<_, BTreeSet<_>>::new();
     // Backwards, a package comes after those inside it, whose names it may pass on in turn.
     for (position, unit) in units.iter().enumerate().rev() {
-        if unit.module.imports.is_empty() || !unit.name.is_importable {
+        if unit.module.passed.is_empty() || !unit.name.is_importable {
             continue;
         }
         for (name, origin) in scopes.passed_on(unit, positions) {
@@ -53,7 +53,7 @@ impl<'a> Scopes<'a> {
     fn passed_on(&mut self, package: &'a Unit, positions: &HashMap<&Path, usize>) -> Names<'a> {
         let listed = exports(&package.module).unwrap_or_default();
         let (mut names, mut starred) = (Names::new(), HashSet::new());
-        for import in &package.module.imports {
+        for import in &package.module.passed {
             let Some(path) = source_path(package, import) else { continue };
             let Some(&source) = positions.get(path.as_path()) else { continue };
             let is_inside = path.starts_with(&package.name.path);

@@ -7,13 +7,10 @@ use std::path::Path;
 use namebound_entity::{Entity, EntityId};
 use rayon::prelude::*;
 
+use super::layout::ModuleName;
 use super::{Unit, aliases};
 use crate::module::{Definition, Tag};
-
-const QUALIFIED_NAME: &str = "qualified_name";
-const IMPORT: &str = "import";
-const CLASS: &str = "class";
-const LOCAL: &str = "local";
+use crate::schema::{kind, property, tag};
 
 /// How a unit relates to the others.
 struct Place {
@@ -56,57 +53,68 @@ fn places(units: &[Unit]) -> Vec<Place> {
 
 fn fill(entities: &mut [Entity], unit: Unit, place: &Place) {
     let Unit { file, name, module } = unit;
-    let mut entity = Entity::new("module", name.bare);
+    let imports = absolute(module.imports, &name);
+    let mut entity = Entity::new(kind::MODULE, name.bare);
     entity.parent = place.package;
-    entity.description.clone_from(&module.docstring);
-    entity.tags.extend(name.is_package.then(|| "package".to_owned()));
+    entity.description = module.docstring;
+    entity.tags.extend(name.is_package.then(|| tag::PACKAGE.to_owned()));
     entity.tags.extend(privacy(&entity.name));
     if name.is_importable {
-        set(&mut entity, IMPORT, ["import ", &name.qualified].concat());
+        set(&mut entity, property::IMPORT, ["import ", &name.qualified].concat());
     }
-    set(&mut entity, QUALIFIED_NAME, name.qualified);
-    set(&mut entity, "docstring", module.docstring);
-    set(&mut entity, "file", file.clone());
+    set(&mut entity, property::QUALIFIED_NAME, name.qualified);
+    set(&mut entity, property::FILE, file);
+    set(&mut entity, property::IMPORTS, imports);
+    set(&mut entity, property::GLOBALS, module.globals);
     entities[0] = entity;
     for (index, definition) in module.definitions.into_iter().enumerate() {
         let holder = definition.parent.map_or(0, |parent| parent + 1);
-        let mut entity = member(definition, &entities[holder], holder == 0);
+        let mut entity = member(definition, &entities[holder]);
         entity.parent = Some(place.id + holder);
         if holder == 0 {
             entity.aliases = place.aliases.get(&entity.name).cloned().unwrap_or_default();
         }
-        set(&mut entity, "file", file.clone());
         entities[index + 1] = entity;
     }
 }
 
-fn member(definition: Definition, holder: &Entity, is_at_top: bool) -> Entity {
-    let Definition { is_class, name, line, tags, signature, docstring, body, .. } = definition;
-    let is_in_class = holder.kind == CLASS;
-    let is_in_function = !is_at_top && !is_in_class;
-    let kind = match (is_class, is_in_class) {
-        (true, _) => CLASS,
-        (false, true) => "method",
-        (false, false) => "function",
+/// Resolves relative targets. One that climbs out of the top package keeps its dots.
+fn absolute(imports: String, module: &ModuleName) -> String {
+    if !imports.contains("=.") {
+        return imports;
+    }
+    let resolve = |item: &str| {
+        let (name, target) = item.split_once("=.")?;
+        let rest = target.trim_start_matches('.');
+        let mut package = module.qualified.as_str();
+        for _ in 0..target.len() - rest.len() + usize::from(!module.is_package) {
+            package = package.rsplit_once('.')?.0;
+        }
+        let dot = if rest.is_empty() { "" } else { "." };
+        (!package.contains(' ')).then(|| [name, "=", package, dot, rest].concat())
     };
-    let outer = holder.properties[QUALIFIED_NAME].as_str();
-    let qualified = [outer, if is_in_function { ".<locals>." } else { "." }, &name].concat();
-    let import = holder.properties.get(IMPORT).filter(|_| !is_in_function).map(|import| {
-        if is_at_top { ["from ", outer, " import ", &name].concat() } else { import.clone() }
-    });
+    let items = imports.split(' ').map(|item| resolve(item).unwrap_or_else(|| item.to_owned()));
+    items.collect::<Vec<_>>().join(" ")
+}
 
+fn member(definition: Definition, holder: &Entity) -> Entity {
+    let Definition { is_class, name, line, tags, description, bases, names, body, .. } = definition;
+    let (kind, names_key) = match (is_class, holder.kind == kind::CLASS) {
+        (true, _) => (kind::CLASS, property::ATTRIBUTES),
+        (false, true) => (kind::METHOD, property::CALLS),
+        (false, false) => (kind::FUNCTION, property::CALLS),
+    };
+    let is_local =
+        matches!(&*holder.kind, kind::FUNCTION | kind::METHOD) || holder.has_tag(tag::LOCAL);
     let mut entity = Entity::new(kind, name);
-    let separator = if docstring.is_empty() { "" } else { "\n" };
-    entity.description = [&signature, separator, &docstring].concat();
+    entity.description = description;
     entity.tags.extend(tags.into_iter().map(|tag| tag_name(tag).to_owned()));
     entity.tags.extend(privacy(&entity.name));
-    entity.tags.extend((is_in_function || holder.has_tag(LOCAL)).then(|| LOCAL.to_owned()));
-    set(&mut entity, "body", body);
-    set(&mut entity, "docstring", docstring);
-    set(&mut entity, IMPORT, import.unwrap_or_default());
-    set(&mut entity, "line", line.to_string());
-    set(&mut entity, QUALIFIED_NAME, qualified);
-    set(&mut entity, "signature", signature);
+    entity.tags.extend(is_local.then(|| tag::LOCAL.to_owned()));
+    set(&mut entity, property::BASES, bases);
+    set(&mut entity, property::BODY, body);
+    set(&mut entity, names_key, names);
+    set(&mut entity, property::LINE, line.to_string());
     entity
 }
 
@@ -119,19 +127,19 @@ fn set(entity: &mut Entity, property: &str, value: String) {
 
 fn privacy(name: &str) -> Option<String> {
     let is_special = name.starts_with("__") && name.ends_with("__");
-    (name.starts_with('_') && !is_special).then(|| "private".to_owned())
+    (name.starts_with('_') && !is_special).then(|| tag::PRIVATE.to_owned())
 }
 
 fn tag_name(tag: Tag) -> &'static str {
     match tag {
-        Tag::Async => "async",
-        Tag::StaticMethod => "staticmethod",
-        Tag::ClassMethod => "classmethod",
-        Tag::Property => "property",
-        Tag::Setter => "setter",
-        Tag::Deleter => "deleter",
-        Tag::Abstract => "abstract",
-        Tag::Overload => "overload",
-        Tag::Broken => "broken",
+        Tag::Async => tag::ASYNC,
+        Tag::StaticMethod => tag::STATIC_METHOD,
+        Tag::ClassMethod => tag::CLASS_METHOD,
+        Tag::Property => tag::PROPERTY,
+        Tag::Setter => tag::SETTER,
+        Tag::Deleter => tag::DELETER,
+        Tag::Abstract => tag::ABSTRACT,
+        Tag::Overload => tag::OVERLOAD,
+        Tag::Broken => tag::BROKEN,
     }
 }

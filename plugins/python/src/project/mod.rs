@@ -11,7 +11,7 @@ use namebound_cache::Cache;
 use namebound_entity::{Catalog, Error, ErrorKind, Limits, Options, Result};
 
 use crate::module::{FORMAT, Module};
-use crate::plugin::NAME;
+use crate::schema::{LANGUAGE, property};
 use layout::{Layout, ModuleName};
 
 /// A file that was read, and its place in the project.
@@ -38,12 +38,23 @@ struct Project {
     is_one_file: bool,
 }
 
+/// The option that asks for the code of each definition.
+pub(crate) const BODIES: &str = "bodies";
+
 pub(crate) fn read(location: &Path, options: &Options) -> Result<Catalog> {
-    let mut catalog = Catalog::new(NAME);
+    let keeps_bodies = match options.values(BODIES).last().map(String::as_str) {
+        None | Some("false") => false,
+        Some("true") => true,
+        Some(other) => {
+            let message = format!("the option {BODIES} is true or false, not {other:?}");
+            return Err(Error::new(ErrorKind::Invalid, message));
+        }
+    };
+    let mut catalog = Catalog::new(LANGUAGE);
     let project = Project::find(location, &options.limits, &mut catalog.warnings)?;
     let mut layout = Layout::new(&project.folder);
     let mut units = Vec::with_capacity(project.files.len());
-    for (path, module) in project.files.iter().zip(project.modules(options)) {
+    for (path, module) in project.files.iter().zip(project.modules(options, keeps_bodies)) {
         let relative = path.strip_prefix(&project.folder).unwrap_or(path);
         for problem in &module.problems {
             let message = problem.describe(&project.shown.join(relative));
@@ -60,7 +71,7 @@ pub(crate) fn read(location: &Path, options: &Options) -> Result<Catalog> {
     let count = units.iter().map(Unit::entity_count).sum();
     check_count(count, location, &options.limits)?;
     catalog.entities = entities::build(units);
-    catalog.properties.insert("folder".into(), project.folder.to_string_lossy().into());
+    catalog.properties.insert(property::FOLDER.into(), project.folder.to_string_lossy().into());
     Ok(catalog)
 }
 
@@ -96,15 +107,18 @@ impl Project {
         Ok(Self { files: vec![folder.join(name)], folder, shown: shown.into(), is_one_file: true })
     }
 
-    fn modules(&self, options: &Options) -> Vec<Module> {
+    fn modules(&self, options: &Options, keeps_bodies: bool) -> Vec<Module> {
         let limits = &options.limits;
         let location = if self.is_one_file { &self.files[0] } else { &self.folder };
-        let key = format!("{NAME} {FORMAT} {location:?} {} {}", limits.file_bytes, limits.nesting);
+        let key = format!(
+            "{LANGUAGE} {FORMAT} {location:?} {keeps_bodies} {} {}",
+            limits.file_bytes, limits.nesting
+        );
         let cache = Cache::new(options.cache.as_deref(), &key);
-        let mut modules = cache.each(&self.files, |file| Module::read(file, limits));
+        let mut modules = cache.each(&self.files, |file| Module::read(file, limits, keeps_bodies));
         for (module, file) in modules.iter_mut().zip(&self.files) {
             if module.was_refused() {
-                *module = Module::read(file, limits);
+                *module = Module::read(file, limits, keeps_bodies);
             }
         }
         modules

@@ -64,7 +64,10 @@ fn an_open_docstring_does_not_pair_with_the_next() {
     for gap in ["", "  # noqa", "\n    # type: () -> None"] {
         let text = format!("def a():\n    '''Open.\ndef b():{gap}\n    '''\n    Shut.\n    '''\n");
         let catalog = module(text);
-        assert_eq!(find(&catalog, "m.b").properties["docstring"], "Shut.");
+        assert_eq!(
+            namebound_python::schema::docstring(&catalog, crate::id(&catalog, "m.b")),
+            "Shut."
+        );
         assert_warns(&catalog, "m.py:2: syntax error: a string is never closed");
     }
 }

@@ -1,6 +1,8 @@
 //! What a sound file gives.
 
-use crate::{assert_warns, definitions, find, import, module};
+use namebound_python::schema;
+
+use crate::{assert_warns, definitions, find, id, import, module};
 
 pub const SAMPLE: &str = include_str!("sample.txt");
 
@@ -37,13 +39,13 @@ fn finds_every_definition_and_none_inside_a_string() {
 #[test]
 fn describes_by_signature_and_docstring() {
     let catalog = module(SAMPLE);
-    let function = find(&catalog, "m.refund_total");
+    let at = id(&catalog, "m.refund_total");
     let signature = r#"def refund_total(order: "Order", skip=(0,), key=lambda line: line[1:]) -> dict[str, int]"#;
     let docstring = "Add up refunds.\n\nTax is left out:\n    always.";
-    assert_eq!(function.properties["signature"], signature);
-    assert_eq!(function.properties["docstring"], docstring);
-    assert_eq!(function.properties["file"], "m.py");
-    assert_eq!(function.description, format!("{signature}\n{docstring}"));
+    assert_eq!(schema::signature(&catalog, at), signature);
+    assert_eq!(schema::docstring(&catalog, at), docstring);
+    assert_eq!(schema::file(&catalog, at), "m.py");
+    assert_eq!(catalog.entities[at].description, format!("{signature}\n{docstring}"));
     assert_eq!(find(&catalog, "m").description, "Orders and refunds.");
     assert_eq!(find(&catalog, "m.Cart.load").description, "async def load(cls, key)");
     let class = "class Cart[T: (int, str)](Base, metaclass=Meta)\nA cart.";
@@ -66,9 +68,9 @@ fn keeps_each_body_once() {
 #[test]
 fn knows_how_each_name_is_imported() {
     let catalog = module(SAMPLE);
-    assert_eq!(import(&catalog, "m"), Some("import m"));
-    assert_eq!(import(&catalog, "m.under_try"), Some("from m import under_try"));
-    assert_eq!(import(&catalog, "m.Cart.Line.__init__"), Some("from m import Cart"));
+    assert_eq!(import(&catalog, "m").as_deref(), Some("import m"));
+    assert_eq!(import(&catalog, "m.under_try").as_deref(), Some("from m import under_try"));
+    assert_eq!(import(&catalog, "m.Cart.Line.__init__").as_deref(), Some("from m import Cart"));
     assert_eq!(import(&catalog, "m.refund_total.<locals>.cents"), None);
     assert_eq!(import(&catalog, "m.refund_total.<locals>.cents.<locals>.Unit.size"), None);
 }
@@ -86,7 +88,7 @@ fn decodes_as_python_does() {
     ];
     for (bytes, name) in files {
         let catalog = module(bytes);
-        assert_eq!((definitions(&catalog), catalog.warnings.len()), (vec![name], 0));
+        assert_eq!((definitions(&catalog), catalog.warnings.len()), (vec![name.to_owned()], 0));
     }
 }
 

@@ -49,7 +49,7 @@ fn a_name_that_no_statement_can_spell_has_no_import() {
     for name in ["0001_start.run", "class.run", "my-tool.run"] {
         assert_eq!(import(&catalog, name), None);
     }
-    assert_eq!(import(&catalog, "match.run"), Some("from match import run"));
+    assert_eq!(import(&catalog, "match.run").as_deref(), Some("from match import run"));
     assert_eq!(import(&project.open("script"), "script.run"), None);
 }
 
@@ -77,5 +77,5 @@ fn re_exported_names_are_aliases() {
         ["app.late", "app.orders.hidden", "app.db.core.save", "app.db.free._private", "other.used"];
     assert_eq!(plain.map(aliases), [""; 5]);
     let statement = "from app.orders import refund_total";
-    assert_eq!(import(&catalog, "app.orders.refund_total"), Some(statement));
+    assert_eq!(import(&catalog, "app.orders.refund_total").as_deref(), Some(statement));
 }

@@ -83,7 +83,7 @@ fn long_flat_code_is_read() {
     let branches = "elif a.b: pass\n".repeat(10_000);
     let (table, sum) = ("lambda: -a.b, ".repeat(5_000), "1 + ".repeat(1_500));
     let catalog = module(format!("x = [{table}]\nif {sum}1: pass\n{branches}else:\n def f(): ..."));
-    assert_eq!((definitions(&catalog), catalog.warnings.len()), (vec!["m.f"], 0));
+    assert_eq!((definitions(&catalog), catalog.warnings.len()), (vec!["m.f".to_owned()], 0));
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn deep_blocks_are_refused_whatever_the_limit() {
     for (nesting, line) in [(100, 102), (usize::MAX, 202)] {
         let options = limited(|limits| limits.nesting = nesting);
         let catalog = project.open_with("", &options).unwrap();
-        assert_eq!(definitions(&catalog).last(), Some(&"m.after"));
+        assert_eq!(definitions(&catalog).last().unwrap(), "m.after");
         assert_warns(&catalog, &format!("m.py:{line}: {TOO_DEEP}"));
         assert_refused(&project, "m.py", &options, "limits.nesting");
     }

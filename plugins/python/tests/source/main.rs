@@ -5,13 +5,14 @@ mod damage;
 mod definitions;
 mod layouts;
 mod limits;
+mod names;
 mod standard_library;
 mod walking;
 
 use std::path::PathBuf;
 
 use namebound_entity::{Catalog, Entity, Options, Plugin, Result};
-use namebound_python::PythonPlugin;
+use namebound_python::{PythonPlugin, schema};
 use tempfile::TempDir;
 
 /// A temporary folder of files.
@@ -51,33 +52,37 @@ impl Project {
     }
 }
 
-/// The catalog of a folder that holds only `m.py`.
+/// The catalog of a folder that holds only `m.py`, with its bodies.
 fn module(contents: impl AsRef<[u8]>) -> Catalog {
     let project = Project::new(&[]);
     project.write("m.py", contents);
-    project.open("")
+    project.open_with("", &Options::default().with("bodies", "true")).unwrap()
 }
 
-fn names_where(catalog: &Catalog, keep: impl Fn(&Entity) -> bool) -> Vec<&str> {
-    let kept = catalog.entities.iter().filter(|entity| keep(entity));
-    kept.map(|entity| entity.properties["qualified_name"].as_str()).collect()
+fn names_where(catalog: &Catalog, keep: impl Fn(&Entity) -> bool) -> Vec<String> {
+    let kept = (0..catalog.entities.len()).filter(|&id| keep(&catalog.entities[id]));
+    kept.map(|id| schema::qualified_name(catalog, id)).collect()
 }
 
-fn modules(catalog: &Catalog) -> Vec<&str> {
+fn modules(catalog: &Catalog) -> Vec<String> {
     names_where(catalog, |entity| entity.kind == "module")
 }
 
-fn definitions(catalog: &Catalog) -> Vec<&str> {
+fn definitions(catalog: &Catalog) -> Vec<String> {
     names_where(catalog, |entity| entity.kind != "module")
 }
 
-fn find<'a>(catalog: &'a Catalog, name: &str) -> &'a Entity {
-    let found = catalog.entities.iter().find(|it| it.properties["qualified_name"] == name);
-    found.unwrap_or_else(|| panic!("no {name} in {:?}", names_where(catalog, |_| true)))
+fn id(catalog: &Catalog, name: &str) -> usize {
+    let names = names_where(catalog, |_| true);
+    names.iter().position(|it| it == name).unwrap_or_else(|| panic!("no {name} in {names:?}"))
 }
 
-fn import<'a>(catalog: &'a Catalog, name: &str) -> Option<&'a str> {
-    find(catalog, name).properties.get("import").map(String::as_str)
+fn find<'a>(catalog: &'a Catalog, name: &str) -> &'a Entity {
+    &catalog.entities[id(catalog, name)]
+}
+
+fn import(catalog: &Catalog, name: &str) -> Option<String> {
+    schema::import_statement(catalog, id(catalog, name))
 }
 
 /// Asserts that there is one warning, and that it starts so.

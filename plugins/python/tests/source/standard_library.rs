@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::process::Command;
 
 use namebound_entity::{Catalog, Options, Plugin};
-use namebound_python::PythonPlugin;
+use namebound_python::{PythonPlugin, schema};
 
 /// For each file, its functions' qualified names within the module, and their lines.
 type Functions = BTreeMap<String, Vec<(String, usize)>>;
@@ -30,16 +30,15 @@ fn functions_equal_those_that_ast_finds() {
 
 fn functions(catalog: &Catalog) -> Functions {
     let mut files = Functions::new();
-    let mut module = "";
-    for entity in &catalog.entities {
-        let property = |name: &str| entity.properties[name].as_str();
-        let functions = files.entry(property("file").to_owned()).or_default();
+    let mut module = String::new();
+    for (id, entity) in catalog.entities.iter().enumerate() {
+        let functions = files.entry(schema::file(catalog, id).to_owned()).or_default();
         match entity.kind.as_str() {
-            "module" => module = property("qualified_name"),
+            "module" => module = schema::qualified_name(catalog, id),
             "class" => {}
             _ => {
-                let name = &property("qualified_name")[module.len() + 1..];
-                functions.push((name.to_owned(), property("line").parse().unwrap()));
+                let name = &schema::qualified_name(catalog, id)[module.len() + 1..];
+                functions.push((name.to_owned(), entity.properties["line"].parse().unwrap()));
             }
         }
     }

@@ -1,0 +1,214 @@
+//! How a Python project is laid out as entities, and how to read it back.
+//!
+//! Nothing is stored that follows from an entity's parents, so read a catalog through these
+//! functions. Each takes time in proportion to its answer, and gives an empty one for a fact that
+//! the entity lacks.
+//!
+//! # Panics
+//! A function that takes an [`EntityId`] panics if it is not in the catalog.
+
+use std::iter::successors;
+
+use namebound_entity::{Catalog, Entity, EntityId};
+
+/// The name of both the plugin and its language.
+pub const LANGUAGE: &str = "python";
+
+/// Values of [`Entity::kind`].
+pub mod kind {
+    /// A file.
+    pub const MODULE: &str = "module";
+    /// A `class`.
+    pub const CLASS: &str = "class";
+    /// A `def` directly in a class.
+    pub const METHOD: &str = "method";
+    /// Any other `def`.
+    pub const FUNCTION: &str = "function";
+}
+
+/// Values in [`Entity::tags`].
+pub mod tag {
+    /// An `async def`.
+    pub const ASYNC: &str = "async";
+    /// Decorated with `staticmethod`.
+    pub const STATIC_METHOD: &str = "staticmethod";
+    /// Decorated with `classmethod`.
+    pub const CLASS_METHOD: &str = "classmethod";
+    /// Decorated with `property`, `cached_property` or a property's `getter`.
+    pub const PROPERTY: &str = "property";
+    /// Decorated with a property's `setter`.
+    pub const SETTER: &str = "setter";
+    /// Decorated with a property's `deleter`.
+    pub const DELETER: &str = "deleter";
+    /// Decorated with `abstractmethod`.
+    pub const ABSTRACT: &str = "abstract";
+    /// Decorated with `overload`.
+    pub const OVERLOAD: &str = "overload";
+    /// Its header has a syntax error.
+    pub const BROKEN: &str = "broken";
+    /// Its name starts with `_`, and is not like `__init__`.
+    pub const PRIVATE: &str = "private";
+    /// It is inside a function, at any depth.
+    pub const LOCAL: &str = "local";
+    /// The module of an `__init__.py`.
+    pub const PACKAGE: &str = "package";
+}
+
+/// Keys of [`Entity::properties`] and [`Catalog::properties`]. Spaces part the items of a list.
+pub mod property {
+    /// Of the catalog: see [`folder`](super::folder).
+    pub const FOLDER: &str = "folder";
+    /// Of a module: its dotted name.
+    pub const QUALIFIED_NAME: &str = "qualified_name";
+    /// Of a module that can be imported: the statement that does so.
+    pub const IMPORT: &str = "import";
+    /// Of a module: see [`file`](super::file()).
+    pub const FILE: &str = "file";
+    /// Of a module: `a.b` for `import a.b`, and `name=target` for every other form.
+    pub const IMPORTS: &str = "imports";
+    /// Of a module: see [`globals`](super::globals).
+    pub const GLOBALS: &str = "globals";
+    /// Of a class: see [`bases`](super::bases).
+    pub const BASES: &str = "bases";
+    /// Of a class: see [`attributes`](super::attributes).
+    pub const ATTRIBUTES: &str = "attributes";
+    /// Of a function or a method: see [`calls`](super::calls).
+    pub const CALLS: &str = "calls";
+    /// Of a definition: see [`line`](super::line()).
+    pub const LINE: &str = "line";
+    /// Of a definition: see [`body`](super::body).
+    pub const BODY: &str = "body";
+}
+
+/// One name that a module imports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Import<'a> {
+    /// The name that it binds: `np`, `os` for `import os.path`, or `*` for a star import.
+    pub name: &'a str,
+    /// The absolute dotted name that it stands for: `numpy`, `os`, or the module before `*`.
+    pub target: &'a str,
+    /// For an `import` without `as`, all that follows the keyword: `os.path`.
+    pub path: Option<&'a str>,
+}
+
+/// The absolute path of the project's folder.
+pub fn folder(catalog: &Catalog) -> &str {
+    catalog.properties.get(property::FOLDER).map_or("", String::as_str)
+}
+
+/// The module that holds an entity. A module gives itself.
+pub fn module_of(catalog: &Catalog, id: EntityId) -> EntityId {
+    outwards(catalog, id).last().unwrap_or(id)
+}
+
+/// `app.orders.Cart.total`, or `app.orders.load.<locals>.parse` inside a function.
+pub fn qualified_name(catalog: &Catalog, id: EntityId) -> String {
+    let mut parts = Vec::new();
+    for outer in outwards(catalog, id) {
+        let entity = &catalog.entities[outer];
+        if outer != id && matches!(entity.kind.as_str(), kind::FUNCTION | kind::METHOD) {
+            parts.push("<locals>");
+        }
+        parts.push(get(entity, property::QUALIFIED_NAME).unwrap_or(&entity.name));
+    }
+    parts.reverse();
+    parts.join(".")
+}
+
+/// The path of an entity's file from the [`folder`], with `/` between its parts.
+pub fn file(catalog: &Catalog, id: EntityId) -> &str {
+    get(&catalog.entities[module_of(catalog, id)], property::FILE).unwrap_or_default()
+}
+
+/// `import app.orders`, or `from app.orders import Cart` for that class and all its members.
+///
+/// `None` inside a function, and in a file that no statement can name.
+pub fn import_statement(catalog: &Catalog, id: EntityId) -> Option<String> {
+    let chain: Vec<&Entity> = outwards(catalog, id).map(|it| &catalog.entities[it]).collect();
+    let (module, definitions) = chain.split_last()?;
+    let statement = get(module, property::IMPORT).filter(|_| !chain[0].has_tag(tag::LOCAL))?;
+    Some(match definitions.last() {
+        Some(top) => format!("from {} import {}", get(module, property::QUALIFIED_NAME)?, top.name),
+        None => statement.to_owned(),
+    })
+}
+
+/// From `def`, `async` or `class` to before the colon, on one line. A module has none.
+pub fn signature(catalog: &Catalog, id: EntityId) -> &str {
+    description(&catalog.entities[id]).0
+}
+
+/// The docstring's value, without its margin.
+pub fn docstring(catalog: &Catalog, id: EntityId) -> &str {
+    description(&catalog.entities[id]).1
+}
+
+/// The line of `def` or `class`, from 1.
+pub fn line(catalog: &Catalog, id: EntityId) -> Option<usize> {
+    get(&catalog.entities[id], property::LINE)?.parse().ok()
+}
+
+/// The code after the docstring, if the source was opened with the option `bodies=true`.
+pub fn body(catalog: &Catalog, id: EntityId) -> &str {
+    get(&catalog.entities[id], property::BODY).unwrap_or_default()
+}
+
+/// What a module imports outside its definitions, in the order written. Branches of `if` or `try`
+/// may bind one name to several targets.
+pub fn imports(catalog: &Catalog, id: EntityId) -> impl Iterator<Item = Import<'_>> {
+    list(catalog, id, property::IMPORTS).map(|item| match item.split_once('=') {
+        Some((name, target)) => Import { name, target, path: None },
+        None => {
+            let top = item.split('.').next().unwrap_or(item);
+            Import { name: top, target: top, path: Some(item) }
+        }
+    })
+}
+
+/// The names that a module binds other than by `import`, `def` or `class`, sorted.
+pub fn globals(catalog: &Catalog, id: EntityId) -> impl Iterator<Item = &str> {
+    list(catalog, id, property::GLOBALS)
+}
+
+/// A class's bases in order, as written but without subscripts. One that is no dotted name, such
+/// as a call, is `?`.
+pub fn bases(catalog: &Catalog, id: EntityId) -> impl Iterator<Item = &str> {
+    list(catalog, id, property::BASES)
+}
+
+/// The names that a class binds in its body other than by `def` or `class`, or that its methods
+/// set on `self` or `cls`, sorted.
+pub fn attributes(catalog: &Catalog, id: EntityId) -> impl Iterator<Item = &str> {
+    list(catalog, id, property::ATTRIBUTES)
+}
+
+/// The distinct dotted names that a function or a method calls, sorted: `load`, `self.save`.
+pub fn calls(catalog: &Catalog, id: EntityId) -> impl Iterator<Item = &str> {
+    list(catalog, id, property::CALLS)
+}
+
+/// An entity and those around it, as far as its module.
+fn outwards(catalog: &Catalog, id: EntityId) -> impl Iterator<Item = EntityId> {
+    successors(Some(id), |&inner| {
+        let entity = &catalog.entities[inner];
+        entity.parent.filter(|&parent| entity.kind != kind::MODULE && parent < inner)
+    })
+}
+
+fn description(entity: &Entity) -> (&str, &str) {
+    let text = entity.description.as_str();
+    if entity.kind == kind::MODULE {
+        ("", text)
+    } else {
+        text.split_once('\n').unwrap_or((text, ""))
+    }
+}
+
+fn list<'a>(catalog: &'a Catalog, id: EntityId, key: &str) -> std::str::SplitTerminator<'a, char> {
+    get(&catalog.entities[id], key).unwrap_or_default().split_terminator(' ')
+}
+
+fn get<'a>(entity: &'a Entity, key: &str) -> Option<&'a str> {
+    entity.properties.get(key).map(String::as_str)
+}
