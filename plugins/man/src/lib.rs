@@ -5,6 +5,7 @@
 
 mod catalog;
 mod file;
+mod language;
 mod page;
 mod plugin;
 mod reader;
@@ -14,6 +15,7 @@ mod search;
 mod source;
 mod subcommand;
 
+pub use language::ShellLanguage;
 pub use plugin::ManPlugin;
 
 namebound_entity::export_plugin!(ManPlugin, linkable);

@@ -1,7 +1,10 @@
 //! The plugin's entry point.
 
-use namebound_entity::{EntitySource, Options, Plugin, Result};
+use std::sync::Arc;
 
+use namebound_entity::{EntitySource, Language, Options, Plugin, Result};
+
+use crate::language::ShellLanguage;
 use crate::search::ManPath;
 use crate::source::ManSource;
 
@@ -26,5 +29,9 @@ impl Plugin for ManPlugin {
             lists => ManPath::new(lists),
         };
         Ok(Box::new(ManSource::read(location, &manpath, options)?))
+    }
+
+    fn language(&self) -> Option<Arc<dyn Language>> {
+        Some(Arc::new(ShellLanguage))
     }
 }

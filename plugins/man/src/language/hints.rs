@@ -1,0 +1,102 @@
+//! Which utilities and flags a request makes likely.
+
+use std::collections::BTreeMap;
+
+use namebound_entity::{EntityId, Hint};
+
+use super::asked::Asked;
+use super::index::Index;
+
+const ASKED: &str = "asked";
+const NAMED: &str = "named";
+const COMMON: &str = "common";
+
+/// The everyday utilities, by how often a command needs one that its request does not name.
+const EVERYDAY: [(f32, &str); 4] = [
+    (0.9, "find xargs grep"),
+    (0.7, "sort rm echo ls chmod cut wc cat head sudo tr mkdir tail mv uniq sed awk cp"),
+    (
+        0.5,
+        "split chown rsync read rev dirname ln ssh diff tar readlink cd tee basename which du df \
+         date comm md5sum mount gzip",
+    ),
+    (
+        0.3,
+        "shopt join mktemp file od nl dig cpio rename paste yes ping chgrp fold seq tree ifconfig \
+         hostname touch rmdir pwd history whoami tac env column bzip2 uname watch scp kill ps sh \
+         bash stat printf curl zip unzip",
+    ),
+];
+
+/// Names of utilities that a request more likely uses as plain English.
+const ENGLISH: &str = "a accept access add alias apply as at break builtin cancel caller clear \
+    column command compare compress continue convert copy count cut date declare dir disable \
+    display do edit editor enable enter exit expand export extract factor false file find fold \
+    for format free from groups hash head help history host id identify if import in index info \
+    install jobs join kill last less let line link links list local locate log login look mail \
+    make more new open page pass paste patch print read rename replace reset return run screen \
+    script search see select sequence service set shift show size sleep sort source split stream \
+    strings strip sum tail test time times top touch tree true type units unlink update users \
+    view wait watch which who write yes";
+
+/// A utility with more subcommands than this lends them no weight: they would crowd out the rest.
+const MAX_SUBCOMMANDS: usize = 256;
+
+#[derive(Default)]
+struct Hints(BTreeMap<EntityId, Hint>);
+
+impl Hints {
+    fn add(&mut self, entity: EntityId, weight: f32, tag: Option<&str>) {
+        let hint = self.0.entry(entity).or_insert_with(|| Hint::new(entity, 0.0));
+        hint.weight = hint.weight.max(weight);
+        if let Some(tag) = tag.filter(|tag| !hint.tags.iter().any(|own| own == tag)) {
+            hint.tags.push(tag.into());
+        }
+    }
+}
+
+pub fn hints(index: &Index, asked: &Asked) -> Vec<Hint> {
+    let mut hints = Hints::default();
+    let mut leading = named(index, asked);
+    for &(utility, weight) in &leading {
+        hints.add(utility, weight, Some(NAMED));
+    }
+    if let Some((_, utility)) = asked.place {
+        hints.add(utility, 1.0, Some(ASKED));
+        leading.push((utility, 1.0));
+    }
+    for (weight, names) in EVERYDAY {
+        for utility in names.split(' ').filter_map(|name| index.utility(name)) {
+            hints.add(utility, weight, Some(COMMON));
+        }
+    }
+    let flags = asked.tokens().filter(|token| token.starts_with('-') && token.len() > 1);
+    let flags: Vec<_> = flags.filter_map(|token| token.split('=').next()).collect();
+    for utility in hints.0.keys().copied().collect::<Vec<_>>() {
+        for flag in flags.iter().filter_map(|spelling| index.flag(utility, spelling)) {
+            hints.add(flag, 0.9, Some(NAMED));
+        }
+    }
+    for (utility, weight) in leading {
+        let below = index.below(index.name(utility));
+        for (name, subcommand) in below.iter().filter(|_| below.len() <= MAX_SUBCOMMANDS) {
+            let is_said = name.rsplit(' ').next().is_some_and(|last| asked.has(last, false));
+            hints.add(*subcommand, weight * if is_said { 0.9 } else { 0.3 }, None);
+        }
+    }
+    hints.0.into_values().collect()
+}
+
+/// The utilities whose names are words of the request, and how far that can be trusted.
+fn named(index: &Index, asked: &Asked) -> Vec<(EntityId, f32)> {
+    let tokens: Vec<_> = asked.tokens().map(str::to_lowercase).collect();
+    let runs = (1..=4).flat_map(|length| tokens.windows(length)).map(|run| run.join(" "));
+    let weigh = |name: String| {
+        let utility = index.utility(&name)?;
+        let is_quoted =
+            ['`', '"', '\''].iter().any(|it| asked.text.contains(&format!("{it}{name}{it}")));
+        let is_english = name.len() < 2 || ENGLISH.split(' ').any(|it| it == name);
+        Some((utility, if is_english && !is_quoted { 0.4 } else { 0.95 }))
+    };
+    runs.filter_map(weigh).collect()
+}

@@ -1,0 +1,69 @@
+//! The text that a generator continues.
+
+use namebound_entity::EntityId;
+
+use super::asked::Asked;
+use super::index::{Index, Takes};
+use super::read::is_control;
+
+const PACK_WORDS: usize = 8;
+const STOCK_WORDS: usize = 12;
+
+const EXAMPLES: &str = "\
+# Count the lines of \"notes.txt\"
+$ wc -l notes.txt
+
+# List the empty folders under /srv
+$ find /srv -type d -empty
+
+# Show the three largest entries here
+$ du -s * | sort -rn | head -n 3
+";
+
+pub fn for_pack(index: &Index, asked: &Asked, listed: &[EntityId]) -> String {
+    let line = |&id: &EntityId| {
+        let owner = index.owner(id).map_or(String::new(), |it| format!("{} ", index.name(it)));
+        format!("# {owner}{}\n", describe(index, id, PACK_WORDS))
+    };
+    listed.iter().map(line).collect::<String>() + &question(asked)
+}
+
+pub fn for_stock(index: &Index, asked: &Asked, listed: &[EntityId]) -> String {
+    let mut utilities = Vec::new();
+    for utility in listed.iter().map(|&id| index.owner(id).unwrap_or(id)) {
+        if !utilities.contains(&utility) {
+            utilities.push(utility);
+        }
+    }
+    let mut prompt = format!("# Bash one-liners\n\n{EXAMPLES}\n");
+    for &utility in &utilities {
+        prompt += &format!("# {}\n", describe(index, utility, STOCK_WORDS));
+        for &flag in listed.iter().filter(|&&id| index.owner(id) == Some(utility)) {
+            prompt += &format!("#   {}\n", describe(index, flag, STOCK_WORDS));
+        }
+    }
+    prompt + if utilities.is_empty() { "" } else { "\n" } + &question(asked)
+}
+
+fn question(asked: &Asked) -> String {
+    let place = asked.place.as_ref().map_or(String::new(), |(name, _)| format!("{name}: "));
+    format!("# {place}{}\n$", words(asked.text).collect::<Vec<_>>().join(" "))
+}
+
+/// `--lines NUM: print the first NUM lines`
+fn describe(index: &Index, id: EntityId, max_words: usize) -> String {
+    let placeholder = words(index.placeholder(id)).next().unwrap_or("VALUE");
+    let value = match index.takes(id) {
+        Takes::Nothing => String::new(),
+        Takes::Value => format!(" {placeholder}"),
+        Takes::OptionalValue => format!("[={placeholder}]"),
+    };
+    let sentence = index.summary(id).split(". ").next().unwrap_or_default();
+    let start = words(sentence).take(max_words).collect::<Vec<_>>().join(" ");
+    let start = start.trim_end_matches(['.', ',', ';', ':']);
+    format!("{}{value}{}{start}", index.name(id), if start.is_empty() { "" } else { ": " })
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|it: char| it.is_whitespace() || is_control(it)).filter(|it| !it.is_empty())
+}

@@ -1,0 +1,401 @@
+//! A utility and its arguments, and the commands that it runs.
+
+use super::flags::looks_like_flag;
+use super::list::{CLOSERS, OPENERS};
+use super::{Expected, Mode, Parser, Rules, Step, Stop, wrong};
+use crate::language::index::Takes;
+use crate::language::print;
+use crate::language::tree::{Argument, Atom, Call, Flag, Node, Word, is_identifier};
+use crate::language::usage::{self, FIND_OPTIONS, FIND_PUNCTUATION, FIND_RUNNERS};
+
+/// A utility with this many pages of subcommands is taken to have a page for each.
+const MANY_SUBCOMMANDS: usize = 40;
+
+const PROGRAM_FOLDERS: [&str; 5] =
+    ["/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/", "/usr/local/bin/"];
+
+/// What the next operand of a call is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Next {
+    Operand,
+    /// It must be a subcommand.
+    Subcommand,
+    Command,
+    Script,
+    /// It must be an operator of find's.
+    Expression,
+}
+
+impl Parser<'_> {
+    pub fn simple_command(&mut self, nodes: &mut Vec<Node>) -> Step<()> {
+        let (rules, start) = (self.rules, nodes.len());
+        loop {
+            let place = self.place;
+            let can_go_on = |word: &Word| {
+                let head = word.head();
+                OPENERS.iter().chain(&CLOSERS).any(|it| it.starts_with(&head))
+                    || rules.can_assign(word)
+                    || rules.can_name_utility(word, place)
+            };
+            let Some(word) = self.next_word(self.expected_utility(), can_go_on)? else {
+                let is_empty = nodes.len() == start && self.scope.redirects.is_empty();
+                return if is_empty { self.missing("a command") } else { Ok(()) };
+            };
+            match word.assigned() {
+                Some(_) if rules.can_assign(&word) => nodes.push(Node::Word(word)),
+                Some(name) => return wrong(format!("the request has no variable {name}")),
+                None => {
+                    nodes.push(Node::Call(self.call(word)?));
+                    return Ok(());
+                }
+            }
+        }
+    }
+
+    fn expected_utility(&self) -> Expected {
+        if self.place.is_some() { Expected::Place } else { Expected::Utility }
+    }
+
+    fn call(&mut self, word: Word) -> Step<Call> {
+        let mut call = self.rules.utility(word)?;
+        self.advance_place(&call.name)?;
+        self.nested(|parser| parser.arguments(&mut call))?;
+        Ok(call)
+    }
+
+    fn advance_place(&mut self, name: &str) -> Step<()> {
+        match self.place {
+            Some(place) if place == name => self.place = None,
+            Some(place) if !leads_to(name, place) => {
+                return wrong(format!("the command must start with {place}, not {name}"));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn arguments(&mut self, call: &mut Call) -> Step<()> {
+        let rules = self.rules;
+        let mut takes_flags = true;
+        loop {
+            let (next, place) = (self.next_operand(call), self.place);
+            let expected = match (next, call.utility) {
+                (Next::Command, _) if !takes_flags => self.expected_utility(),
+                (Next::Command, utility) => self.flag_or_utility(utility),
+                (_, Some(utility)) if takes_flags => Expected::FlagOf(utility),
+                _ => Expected::Nothing,
+            };
+            let depth = self.depth;
+            let can_go_on = |word: &Word| match word.head().starts_with('-') && takes_flags {
+                true => rules.can_become_flag(call, word),
+                false => rules.can_become_operand(call, word, next, place, depth),
+            };
+            let Some(word) = self.next_word(expected, can_go_on)? else {
+                return self.end_call(call, next);
+            };
+            if takes_flags && word.is("--") {
+                takes_flags = false;
+                call.arguments.push(Argument::Operand(word));
+            } else if let Some(flags) = rules.flags(call, &word, takes_flags)? {
+                for flag in flags {
+                    self.add_flag(call, flag)?;
+                }
+            } else {
+                self.add_operand(call, word, next)?;
+                takes_flags &= !usage::stops_at_operand(&call.name);
+                // What follows the script is the script's to read.
+                takes_flags &= !matches!(call.arguments.last(), Some(Argument::Script(..)))
+                    || call.name == "su";
+                if matches!(call.arguments.last(), Some(Argument::Call(_))) {
+                    return Ok(());
+                }
+            }
+        }
+    }
+
+    fn flag_or_utility(&self, wrapper: Option<usize>) -> Expected {
+        match wrapper {
+            Some(wrapper) => Expected::Wrapped { wrapper, is_place: self.place.is_some() },
+            None => self.expected_utility(),
+        }
+    }
+
+    fn next_operand(&self, call: &Call) -> Next {
+        let (index, name) = (self.rules.index, call.name.as_str());
+        let has = |spelling| self.rules.has_flag(call, spelling);
+        let has_script = call.arguments.iter().any(|it| matches!(it, Argument::Script(..)));
+        let operands = call.operands().count();
+        if name == "find" {
+            let is_last =
+                |it: &Argument| matches!(it, Argument::Flag(it) if it.spelling == "-fprintf");
+            let is_expression = call.flags().any(|it| !FIND_OPTIONS.contains(&&*it.spelling));
+            let is_due = call.arguments.last().is_some_and(is_last);
+            if is_expression && !is_due { Next::Expression } else { Next::Operand }
+        } else if has_script || (name == "command" && (has("-v") || has("-V"))) {
+            Next::Operand
+        } else if usage::SHELLS.contains(&name) && has("-c") {
+            Next::Script
+        } else if usage::operands_before_command(name).is_some_and(|before| operands >= before) {
+            Next::Command
+        } else if operands == 0 && call.written.as_ref().is_none_or(|it| !it.head().contains('/')) {
+            let below = index.below(name).len();
+            let needs = below >= MANY_SUBCOMMANDS || (below > 0 && call.utility.is_none());
+            if needs || self.place.is_some() { Next::Subcommand } else { Next::Operand }
+        } else {
+            Next::Operand
+        }
+    }
+
+    fn end_call(&self, call: &Call, next: Next) -> Step<()> {
+        let count = |sign| call.operands().filter(|word| word.is(sign)).count();
+        match self.place {
+            _ if self.rules.is_lenient() => Ok(()),
+            Some(place) => wrong(format!("the command must start with {place}")),
+            None if next == Next::Script => self.missing("a command line for -c"),
+            None if next == Next::Subcommand && call.utility.is_none() => {
+                wrong(format!("there is no manual page for {}", call.name))
+            }
+            None if call.name == "find" && count("(") != count(")") => {
+                wrong("find's parentheses do not match")
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn add_flag(&mut self, call: &mut Call, mut flag: Flag) -> Step<()> {
+        let rules = self.rules;
+        if call.name == "find" && FIND_RUNNERS.contains(&&*flag.spelling) {
+            call.arguments.push(Argument::Flag(flag));
+            return self.exec(call);
+        }
+        if flag.value.is_none() && rules.needs_value(call, &flag) {
+            flag.value = self.next_word(Expected::Nothing, |_| true)?;
+            if flag.value.is_none() && !rules.is_lenient() {
+                return wrong(format!("{} {} needs a value", call.name, flag.spelling));
+            }
+        }
+        if let (Some(id), Some(value)) = (flag.id, &mut flag.value) {
+            self.restore_case(value);
+            if usage::takes_pattern(&call.name, rules.index.name(id), rules.index.placeholder(id)) {
+                value.quote_globs();
+            }
+        }
+        let runs_line = usage::SHELLS.contains(&&*call.name)
+            && flag.id.is_some_and(|id| {
+                rules.index.is_spelled(id, "-c") && rules.index.takes(id) == Takes::Value
+            });
+        let line = flag.value.take_if(|_| runs_line);
+        call.arguments.push(Argument::Flag(flag));
+        if let Some(line) = line {
+            call.arguments.push(self.script(line)?);
+        }
+        Ok(())
+    }
+
+    /// The command after find's `-exec`, and the word that ends it.
+    fn exec(&mut self, find: &mut Call) -> Step<()> {
+        let rules = self.rules;
+        let outer = std::mem::replace(&mut self.scope.in_exec, true);
+        let can_go_on = |word: &Word| rules.can_name_utility(word, None);
+        let Some(word) = self.next_word(Expected::Utility, can_go_on)? else {
+            return self.missing("a command for find to run");
+        };
+        find.arguments.push(Argument::Call(self.call(word)?));
+        self.scope.in_exec = false;
+        match self.next_word(Expected::Nothing, |_| true)? {
+            Some(end) => find.arguments.push(Argument::Operand(end)),
+            None if rules.is_lenient() => {}
+            None => return self.missing("`\\;` or `{} +`"),
+        }
+        self.scope.in_exec = outer;
+        Ok(())
+    }
+
+    fn add_operand(&mut self, call: &mut Call, mut word: Word, next: Next) -> Step<()> {
+        let rules = self.rules;
+        if let Some(name) = rules.subcommand(call, &word) {
+            self.advance_place(&name)?;
+            let utility = rules.index.utility(&name);
+            if call.arguments.is_empty() && call.written.is_none() {
+                (call.name, call.utility) = (name, utility);
+            } else {
+                let mut inner = Call { utility, name, written: Some(word), arguments: Vec::new() };
+                self.nested(|parser| parser.arguments(&mut inner))?;
+                call.arguments.push(Argument::Call(inner));
+            }
+            return Ok(());
+        }
+        let argument = match next {
+            Next::Script => self.script(word)?,
+            Next::Command if is_line(call, &word) => self.script(word)?,
+            Next::Command if !is_setting(call, &word) => Argument::Call(self.call(word)?),
+            Next::Subcommand if !rules.is_lenient() => {
+                return wrong(format!("{} has no subcommand {}", call.name, print::word(&word)));
+            }
+            Next::Expression if !rules.is_lenient() && !is_find_operand(&word) => {
+                return wrong(format!("find cannot take {} after a test", print::word(&word)));
+            }
+            _ => {
+                self.restore_case(&mut word);
+                if call.name == "tr" || rules.awaits_pattern(call) {
+                    word.quote_globs();
+                }
+                Argument::Operand(word)
+            }
+        };
+        call.arguments.push(argument);
+        Ok(())
+    }
+
+    fn script(&mut self, word: Word) -> Step<Argument> {
+        let mode = if self.is_draft() { Mode::Whole } else { self.rules.mode };
+        let text = script_text(&word);
+        let mut inner = Parser::new(Rules { mode, ..self.rules }, &text, self.depth + 1);
+        let nodes = match inner.line() {
+            Err(_) if self.rules.is_lenient() => Vec::new(),
+            nodes => nodes?,
+        };
+        // The inner shell must see the request's text quoted too.
+        let word = match (inner.has_shielded, word.text()) {
+            (false, _) => word,
+            (true, Some(_)) => Word::literal(&print::code(self.rules.index, &nodes)),
+            (true, None) => return wrong("the request's text cannot be quoted in this script"),
+        };
+        self.has_shielded |= inner.has_shielded;
+        Ok(Argument::Script(word, nodes))
+    }
+}
+
+impl Rules<'_> {
+    /// A call with no arguments yet.
+    fn utility(self, word: Word) -> Step<Call> {
+        let plain = word.text().filter(|text| !text.contains(['/', ' ']) && text != "{}");
+        if let Some(name) = plain {
+            let utility = self.index.utility(&name);
+            if utility.is_none() && self.index.below(&name).is_empty() && !self.is_lenient() {
+                return wrong(format!("there is no manual page for {name:?}"));
+            }
+            return Ok(Call { utility, name, written: None, arguments: Vec::new() });
+        }
+        let typed = print::unquoted(&word);
+        let is_path = typed.contains(['/', '$']) && self.is_given(&typed, false);
+        let installed = PROGRAM_FOLDERS.iter().find_map(|folder| typed.strip_prefix(folder));
+        let utility = installed.and_then(|name| self.index.utility(name));
+        if !is_path && utility.is_none() && !self.is_lenient() {
+            return wrong(format!("{typed:?} is neither a utility nor a program in the request"));
+        }
+        let name = installed.filter(|_| utility.is_some()).unwrap_or(&typed).into();
+        // A folder that the request does not give is a guess, and the shell needs none.
+        let written = (is_path || utility.is_none()).then_some(word);
+        Ok(Call { utility, name, written, arguments: Vec::new() })
+    }
+
+    /// Whether the request has this program.
+    fn is_given(self, path: &str, is_cut: bool) -> bool {
+        let name = path.strip_prefix("./").unwrap_or(path);
+        (is_cut && "./".starts_with(path)) || self.request_has(name, is_cut)
+    }
+
+    fn can_name_utility(self, start: &Word, place: Option<&str>) -> bool {
+        let typed = print::unquoted(start);
+        match place {
+            Some(place) => {
+                let wrappers = usage::WRAPPERS.iter().map(|it| it.0);
+                let mut names = wrappers.filter(|it| self.index.utility(it).is_some());
+                place.starts_with(&typed) || names.any(|name| name.starts_with(&typed))
+            }
+            None => !self.index.starting(&typed).is_empty() || self.is_given(&typed, true),
+        }
+    }
+
+    /// A variable is in capitals or in the request. Otherwise any invented utility would stay
+    /// alive as the start of an assignment.
+    fn can_assign(self, start: &Word) -> bool {
+        let assigned = start.assigned();
+        let is_cut = assigned.is_none();
+        let name = assigned.unwrap_or_else(|| start.head().trim_end_matches('+').into());
+        is_identifier(&name)
+            && (!name.contains(char::is_lowercase) || self.request_has(&name, is_cut))
+    }
+
+    /// The longer name, if the word picks a subcommand or leads to one.
+    fn subcommand(self, call: &Call, word: &Word) -> Option<String> {
+        if call.operands().next().is_some() || looks_like_flag(word) {
+            return None;
+        }
+        let name = format!("{} {}", call.name, word.text().filter(|it| !it.contains(' '))?);
+        (self.index.utility(&name).is_some() || !self.index.below(&name).is_empty()).then_some(name)
+    }
+
+    fn can_become_operand(
+        self,
+        call: &Call,
+        start: &Word,
+        next: Next,
+        place: Option<&str>,
+        depth: usize,
+    ) -> bool {
+        let can_become_line = || {
+            let text = script_text(start);
+            !matches!(Parser::new(self, &text, depth + 1).line(), Err(Stop::Wrong(_)))
+                || self.asked.is_some_and(|asked| asked.is_being_copied(&text))
+        };
+        match next {
+            Next::Operand => true,
+            Next::Expression => is_find_operand(start),
+            Next::Script => can_become_line(),
+            Next::Subcommand => {
+                let name = format!("{} {}", call.name, start.head());
+                place.is_none_or(|place| place.starts_with(&name))
+                    && !self.index.starting(&name).is_empty()
+            }
+            Next::Command => {
+                self.can_name_utility(start, place)
+                    || is_setting(call, start)
+                    || (takes_settings(call) && self.can_assign(start))
+                    || (usage::LINE_WRAPPERS.contains(&&*call.name) && can_become_line())
+            }
+        }
+    }
+
+    fn awaits_pattern(self, call: &Call) -> bool {
+        usage::starts_with_pattern(&call.name)
+            && call.operands().next().is_none()
+            && !self.has_flag(call, "-e")
+            && !self.has_flag(call, "-f")
+    }
+}
+
+/// Whether `name` wraps `place`, or holds it as a subcommand.
+fn leads_to(name: &str, place: &str) -> bool {
+    usage::operands_before_command(name).is_some()
+        || place.strip_prefix(name).is_some_and(|rest| rest.starts_with(' '))
+}
+
+fn takes_settings(wrapper: &Call) -> bool {
+    ["env", "sudo"].contains(&&*wrapper.name)
+}
+
+/// Whether a wrapper reads the word itself, though it stands where the command could.
+fn is_setting(wrapper: &Call, word: &Word) -> bool {
+    word.head().starts_with('-') || (takes_settings(wrapper) && word.assigned().is_some())
+}
+
+fn is_line(wrapper: &Call, word: &Word) -> bool {
+    usage::LINE_WRAPPERS.contains(&&*wrapper.name) && word.head().contains([' ', ';', '|'])
+}
+
+fn is_find_operand(word: &Word) -> bool {
+    let head = word.head();
+    head.is_empty() || FIND_PUNCTUATION.iter().chain(usage::FIND_OPERATORS).any(|it| word.is(it))
+}
+
+/// What an inner shell reads. An outer substitution has been checked, and stands as a variable.
+fn script_text(word: &Word) -> String {
+    let part = |atom: &Atom| match atom {
+        Atom::Text(it) | Atom::Active(it) => it.to_string(),
+        Atom::Expansion { text, .. } => text.clone(),
+        Atom::Substitution { .. } => "$_".into(),
+    };
+    word.0.iter().map(part).collect()
+}

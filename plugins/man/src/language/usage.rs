@@ -1,0 +1,118 @@
+//! How well-known utilities read their arguments, where their pages say it only in prose.
+
+/// The utilities that run another, each with the number of operands that come before it.
+pub const WRAPPERS: &[(&str, usize)] = &[
+    ("builtin", 0),
+    ("chroot", 1),
+    ("command", 0),
+    ("doas", 0),
+    ("env", 0),
+    ("exec", 0),
+    ("ionice", 0),
+    ("ltrace", 0),
+    ("nice", 0),
+    ("nohup", 0),
+    ("parallel", 0),
+    ("setsid", 0),
+    ("ssh", 1),
+    ("stdbuf", 0),
+    ("strace", 0),
+    ("sudo", 0),
+    ("time", 0),
+    ("timeout", 1),
+    ("watch", 0),
+    ("xargs", 0),
+];
+
+/// The wrappers that hand their command to a shell, so that it may be one quoted line.
+pub const LINE_WRAPPERS: &[&str] = &["parallel", "ssh", "watch"];
+/// The utilities whose `-c` is followed by a command line.
+pub const SHELLS: &[&str] = &["bash", "dash", "ksh", "sh", "su", "zsh"];
+
+pub const FIND_RUNNERS: &[&str] = &["-exec", "-execdir", "-ok", "-okdir"];
+pub const FIND_OPERATORS: &[&str] = &["-a", "-and", "-not", "-o", "-or"];
+pub const FIND_PUNCTUATION: &[&str] = &["(", ")", "!", ","];
+/// The flags that come before find's starting points.
+pub const FIND_OPTIONS: &[&str] = &["-D", "-H", "-L", "-O", "-P", "-E", "-X", "-s", "-x"];
+/// The page's name for `-newermt` and its kin.
+pub const FIND_NEWER: &str = "-newerXY";
+
+const GREPS: &[&str] = &["egrep", "fgrep", "grep", "rgrep", "zgrep", "git grep", "rg"];
+const EDITORS: &[&str] = &["awk", "gawk", "mawk", "sed", "rename", "jq"];
+
+pub fn operands_before_command(utility: &str) -> Option<usize> {
+    WRAPPERS.iter().find(|(name, _)| *name == utility).map(|&(_, operands)| operands)
+}
+
+/// Whether the first operand is a pattern or a program, unless `-e` or `-f` gave one.
+pub fn starts_with_pattern(utility: &str) -> bool {
+    GREPS.contains(&utility) || EDITORS.contains(&utility)
+}
+
+/// Whether the flag's value is a pattern for the utility to match, and not for the shell.
+pub fn takes_pattern(utility: &str, flag: &str, placeholder: &str) -> bool {
+    let placeholder = placeholder.to_ascii_lowercase();
+    ["pattern", "glob", "regex"].iter().any(|it| placeholder.contains(it))
+        || ["--include", "--exclude", "--exclude-dir"].contains(&flag)
+        || (utility == "find" && ["name", "path", "regex"].iter().any(|it| flag.ends_with(it)))
+}
+
+/// Whether everything after the first operand is an operand too.
+pub fn stops_at_operand(utility: &str) -> bool {
+    ["echo", "printf", "expr", "seq", "let"].contains(&utility)
+}
+
+/// Whether `-5` is short for `-n 5`.
+pub fn counts_lines(utility: &str) -> bool {
+    ["head", "tail"].contains(&utility)
+}
+
+/// Whether a word is a number, a signal, a mode or a comparison, though it starts with a dash.
+/// With `is_cut`, whether it can become one.
+pub fn is_dashed_operand(utility: &str, word: &str, is_cut: bool) -> bool {
+    const TESTS: &str = "eq ne lt le gt ge nt ot ef a b c d e f g h k n o p r s t u v w x z \
+                         G L N O S";
+    const SIGNALS: &str = "HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM \
+                           CHLD CONT STOP TSTP TTIN TTOU URG XCPU XFSZ PROF WINCH IO PWR SYS";
+    let Some(rest) = word.strip_prefix('-') else { return false };
+    let is = |own: &str, typed: &str| if is_cut { own.starts_with(typed) } else { own == typed };
+    let is_number = rest.chars().all(|it| it.is_ascii_digit());
+    match utility {
+        "kill" | "killall" | "pkill" | "skill" | "fuser" => {
+            let signal = rest.strip_prefix("SIG").unwrap_or(rest);
+            is_number || (is_cut && is("SIG", rest)) || SIGNALS.split(' ').any(|it| is(it, signal))
+        }
+        "chmod" => rest.chars().all(|it| "rwxXstugoa,+=-".contains(it)) && !rest.starts_with('-'),
+        "test" | "[" => TESTS.split(' ').any(|it| is(it, rest)),
+        "bzip2" | "cal" | "expand" | "expr" | "fc" | "fmt" | "fold" | "git log" | "git show"
+        | "git format-patch" | "gzip" | "last" | "lz4" | "nice" | "pigz" | "pr" | "renice"
+        | "seq" | "split" | "unexpand" | "xz" | "zip" | "zstd" => is_number,
+        _ => is_number && GREPS.contains(&utility),
+    }
+}
+
+/// Whether a word is `-newermt` or one of its kin. With `is_cut`, whether it can become one.
+pub fn is_find_newer(word: &str, is_cut: bool) -> bool {
+    word.strip_prefix("-newer").is_some_and(|times| {
+        (times.len() == 2 || (is_cut && times.len() < 2))
+            && times.chars().all(|it| "aBcmt".contains(it))
+            && !times.starts_with('t')
+    })
+}
+
+/// How many operands come before the ones that name files, if the utility is known to take files.
+pub fn operands_before_files(utility: &str) -> Option<usize> {
+    const FILES_ONLY: &str = "basename bunzip2 bzcat bzip2 cat cd cksum cmp column comm compress \
+        cp cut df diff dirname du expand file fmt fold gunzip gzip head join less ln ls md5sum \
+        mkdir more mv nl od paste pushd readlink realpath rev rm rmdir rsync scp sha1sum \
+        sha256sum shred sort source split stat tac tail tar tee touch tree uniq unlink unzip wc \
+        xz zcat zip";
+    if starts_with_pattern(utility) || ["chgrp", "chmod", "chown"].contains(&utility) {
+        Some(1)
+    } else {
+        FILES_ONLY.split(' ').any(|it| it == utility).then_some(0)
+    }
+}
+
+/// The utilities that do not understand `--flag=value`.
+pub const VALUES_APART: &[&str] = &["bash", "curl", "jq", "python", "python3"];
