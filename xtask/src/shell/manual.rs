@@ -11,9 +11,9 @@ use crate::process;
 
 const SECTIONS: [&str; 3] = ["man1", "man8", "man6"];
 const MANUAL: &str = "usr/share/man";
-/// What NL2Bash runs and a development machine lacks, then four that tldr has many pages on.
+/// What NL2Bash runs and a development machine lacks, then three that tldr has many pages on.
 const PACKAGES: &str = "bind9-dnsutils cpio cron finger info iputils-ping ncal ncompress rename \
-                        rsync sudo tree gh lvm2 netpbm npm";
+                        rsync sudo tree gh lvm2 netpbm";
 /// Pages that get their usual name only when their package is installed.
 const RENAMED: [(&str, &str); 1] = [("file-rename.1p.gz", "rename.1.gz")];
 /// A package with more pages than this would be most of the manual.
