@@ -7,6 +7,7 @@ use regex::Regex;
 use super::flag::{self, Value};
 use super::head::Spelling;
 use super::list::{self, Entry};
+use super::prose::{Mentions, sentences};
 use super::{Utility, titled};
 use crate::roff::{Paragraph, Role, Section, plain};
 
@@ -66,18 +67,21 @@ fn command(form: &str) -> String {
 fn utility(forms: &[String], body: &[Paragraph], listed: &[Paragraph]) -> Utility {
     let prose: Vec<_> =
         body.iter().filter(|it| it.role == Role::Prose).map(|it| plain(&it.text)).collect();
-    let sentences: Vec<_> = prose.iter().flat_map(|text| sentences(text)).collect();
+    let mentions = Mentions::new(&prose);
     let mut spellings: Vec<_> = forms.iter().flat_map(|form| spellings_in(form)).collect();
     spellings.sort_by(|a, b| a.name.cmp(&b.name));
     spellings.dedup_by(|a, b| a.name == b.name);
     let mut entries = list::entries("", listed);
-    entries.extend(spellings.into_iter().map(|spelling| {
-        let about: Vec<_> =
-            sentences.iter().copied().filter(|it| mentions(it, &spelling.name)).collect();
-        Entry { heads: vec![vec![spelling]], description: about.join(" ") }
+    entries.extend(spellings.into_iter().map(|spelling| Entry {
+        description: mentions.describe(&spelling.name),
+        heads: vec![vec![spelling]],
     }));
     Utility {
-        description: sentences.first().copied().unwrap_or_default().into(),
+        description: prose
+            .first()
+            .and_then(|text| sentences(text).next())
+            .unwrap_or_default()
+            .into(),
         synopsis: forms.iter().map(|form| plain(form)).collect::<Vec<_>>().join("\n"),
         flags: flag::collect(entries),
     }
@@ -93,15 +97,4 @@ fn spellings_in(form: &str) -> impl Iterator<Item = Spelling> {
             may_be_variable: false,
         })
     })
-}
-
-/// The directories `.` and `..` end no sentence.
-fn sentences(text: &str) -> impl Iterator<Item = &str> {
-    let stops = text.match_indices(". ").filter(|&(at, _)| !text[..at].ends_with(['.', ' ']));
-    let ends = stops.map(|(at, _)| at + 1).chain([text.len()]);
-    ends.scan(0, |start, end| Some(text[std::mem::replace(start, end)..end].trim_start()))
-}
-
-fn mentions(sentence: &str, flag: &str) -> bool {
-    sentence.split([' ', ',', '.', ';', '(', ')']).any(|word| word == flag)
 }

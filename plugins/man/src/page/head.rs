@@ -20,12 +20,15 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"^\x01?(?:{forms}|-[?#@:%$!])")).expect("the pattern is valid")
 });
 
+#[derive(Default)]
 pub struct Head {
     pub spellings: Vec<Spelling>,
     /// Prose that follows on the same line.
     pub rest: String,
     /// Whether a colon, a tab or several spaces set the spellings apart from what follows.
     pub is_set_apart: bool,
+    /// Whether it stands between two operands.
+    pub is_infix: bool,
 }
 
 #[derive(Clone)]
@@ -38,7 +41,26 @@ pub struct Spelling {
 
 impl Head {
     pub fn parse(line: &str) -> Option<Self> {
-        let mut head = Self { spellings: Vec::new(), rest: String::new(), is_set_apart: false };
+        Self::list(line).or_else(|| Self::after_other_form(line)).or_else(|| Self::infix(line))
+    }
+
+    /// A list whose first form is no flag: `-, -l, --login`, or `-<number>, -n <number>`.
+    fn after_other_form(line: &str) -> Option<Self> {
+        let (first, rest) = line.split_at(line.find([',', ' '])?);
+        let rest = rest.strip_prefix(", ").filter(|_| !first.is_empty())?;
+        Self::list(rest).filter(|head| head.rest.is_empty())
+    }
+
+    /// An operator between numbered operands: `expr1 -o expr2`.
+    fn infix(line: &str) -> Option<Self> {
+        let words: Vec<_> = line.split_ascii_whitespace().take(4).collect();
+        let [left, name, right] = words[..] else { return None };
+        let is_pair = left.strip_suffix('1')? == right.strip_suffix('2')?;
+        Some(Self { is_infix: true, ..Self::list(name).filter(|_| is_pair)? })
+    }
+
+    fn list(line: &str) -> Option<Self> {
+        let mut head = Self::default();
         let (mut rest, overflow) = line.split_at(line.floor_char_boundary(MAX_BYTES));
         while let Some(name) = name_at(rest) {
             let (value, after) = split_value(&rest[name.len()..]);

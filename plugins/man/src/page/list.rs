@@ -1,7 +1,7 @@
 //! Finds the lists of flags among a section's paragraphs.
 
-use super::WITHOUT_FLAGS;
 use super::head::{Head, Spelling};
+use super::{WITHOUT_FLAGS, family};
 use crate::roff::{Paragraph, Role, plain};
 
 /// One item of a list of flags.
@@ -15,7 +15,8 @@ pub fn entries(title: &str, paragraphs: &[Paragraph]) -> Vec<Entry> {
     if WITHOUT_FLAGS.contains(&title) {
         return Vec::new();
     }
-    let heads = heads(title, paragraphs);
+    let mut heads = heads(title, paragraphs);
+    free_operands(&mut heads);
     let mut entries = Vec::new();
     let mut stacked = Vec::new();
     for (index, head) in heads.iter().enumerate() {
@@ -25,8 +26,13 @@ pub fn entries(title: &str, paragraphs: &[Paragraph]) -> Vec<Entry> {
         let free = heads[index + 1..].iter().take_while(|head| head.is_none()).count();
         let has_twin = following.first().is_some_and(|next| next.indent == own.indent) && free == 0;
         if !(has_twin && head.rest.is_empty()) {
-            let description = describe(&head.rest, body(own, &following[..free]));
-            entries.push(Entry { heads: std::mem::take(&mut stacked), description });
+            let body = body(own, &following[..free]);
+            let description = describe(&head.rest, body);
+            let entry = Entry { heads: std::mem::take(&mut stacked), description };
+            match family::members(&entry, body) {
+                Some(members) => entries.extend(members),
+                None => entries.push(entry),
+            }
         }
     }
     entries
@@ -57,6 +63,15 @@ fn heads(title: &str, paragraphs: &[Paragraph]) -> Vec<Option<Head>> {
         heads.push(head);
     }
     heads
+}
+
+/// Beside `expr1 -o expr2`, `-not expr` is an operator too: what follows it is more flags.
+fn free_operands(heads: &mut [Option<Head>]) {
+    if heads.iter().flatten().any(|head| head.is_infix) {
+        for spelling in heads.iter_mut().flatten().flat_map(|head| &mut head.spellings) {
+            spelling.value.take_if(|value| value.placeholder.to_lowercase().starts_with("expr"));
+        }
+    }
 }
 
 /// Some pages put each term in quotes or brackets.

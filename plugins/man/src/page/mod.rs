@@ -1,9 +1,12 @@
 //! What a page says about its utility.
 
 mod builtins;
+mod family;
 mod flag;
 mod head;
 mod list;
+mod prose;
+mod usage;
 
 use std::path::Path;
 
@@ -85,13 +88,19 @@ impl Page {
             own.flat_map(|section| list::entries(&section.title, &section.paragraphs)).collect();
         let usage = titled(&sections, &["SYNOPSIS", "SYNTAX", "USAGE"]);
         // Some pages are no more than the output of `--help`, pasted in as the synopsis.
+        let mut forms = usage;
         if let Some(usage) = usage.filter(|_| entries.is_empty()) {
             entries = list::entries("OPTIONS", &usage.paragraphs);
+            forms = forms.filter(|_| entries.is_empty());
+        }
+        let mut flags = flag::collect(entries);
+        if let Some(forms) = forms {
+            usage::complete(&mut flags, forms, &sections);
         }
         let utility = Utility {
             description: titled(&sections, &["NAME"]).map(description).unwrap_or_default(),
             synopsis: usage.map(synopsis).unwrap_or_default(),
-            flags: flag::collect(entries),
+            flags,
         };
         Self { utility, builtins, warnings }
     }

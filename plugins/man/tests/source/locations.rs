@@ -44,7 +44,7 @@ fn an_empty_component_stands_for_the_usual_folders() {
 fn the_synopsis_decides_what_is_a_subcommand() {
     let manual = Manual::new();
     manual.file("man1/git.1", page("git [-C path] command", "-C"));
-    manual.file("man1/git-commit.1", page("git commit [-a]", "--all"));
+    manual.file("man1/git-commit.1", page("git commit [--all]", "--all"));
     manual.file("man1/git-commit-tree.1", page("git [ -C path ] commit-tree", "-p"));
     manual.file("man1/git_remote_add.1", page("git remote add", "-f"));
     manual.file("man1/ssh.1", page("ssh host", "-4"));

@@ -8,6 +8,7 @@ mod locations;
 mod machine;
 mod mutations;
 mod redirects;
+mod unlisted;
 
 use std::fs::File;
 use std::io::Write;
