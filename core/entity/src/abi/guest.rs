@@ -6,14 +6,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
 use std::sync::Arc;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
-use super::message::{About, Bound, Draft, Listing, Open, Sequence, Target, Vocabulary};
+use super::message::{
+    About, Bound, Draft, Incoming, Listing, Open, Outgoing, Parcel, Sequence, Target, Vocabulary,
+};
+use super::packed::PACKING;
 use super::{Bytes, Reply, Table, VERSION};
 use crate::{
-    Catalog, EntitySource, Error, ErrorKind, Grammar, Language, Plugin, Request, Result,
-    TextGrammar,
+    EntitySource, Error, ErrorKind, Grammar, Language, Plugin, Request, Result, TextGrammar,
 };
 
 /// What an object pointer points to. Knowing the type turns a host's mix-up into an error.
@@ -57,14 +56,15 @@ pub fn create(make: impl FnOnce() -> Box<dyn Plugin>) -> Reply {
             name: language.name().into(),
             keywords: language.keywords().into(),
         });
-        let about = About { name: plugin.name().into(), language: vocabulary };
+        let about =
+            About { name: plugin.name().into(), language: vocabulary, packing: Some(PACKING) };
         Ok(holding(ok(&about), PluginObject { plugin, language }))
     })
 }
 
 /// The reply that `open` would give for this source.
-pub(super) fn adopt(source: Box<dyn EntitySource>) -> Reply {
-    contain(|| Ok(holding(ok(source.catalog()), source)))
+pub(super) fn adopt(source: Box<dyn EntitySource>, is_packed: bool) -> Reply {
+    contain(|| Ok(holding(ok(&Parcel { catalog: source.catalog(), is_packed }), source)))
 }
 
 /// Defines a [`Method`](super::Method) from a body that sees only safe, typed values.
@@ -78,14 +78,15 @@ macro_rules! method {
 }
 
 method!(open(this: &PluginObject, input: Open) {
-    Ok(adopt(this.plugin.open(&input.location, &input.options)?))
+    Ok(adopt(this.plugin.open(&input.location, &input.options)?, input.packed))
 });
 
 method!(lookup(source: &Box<dyn EntitySource>, request: Request) {
     Ok(ok(&source.lookup(&request)?))
 });
 
-method!(bind(this: &PluginObject, catalog: Catalog) {
+method!(bind(this: &PluginObject, input: Parcel) {
+    let catalog = input.catalog;
     let missing = || Error::new(ErrorKind::Unsupported, "this plugin has no language");
     catalog.validate()?;
     let grammar = this.language.as_ref().ok_or_else(missing)?.bind(&catalog)?;
@@ -152,14 +153,14 @@ unsafe extern "C" fn release(object: *mut c_void) {
 
 /// # Safety
 /// `object` is null or came from [`holding`] and is not yet released, and `input` is readable.
-unsafe fn serve<T: 'static, I: DeserializeOwned>(
+unsafe fn serve<T: 'static, I: Incoming>(
     object: *const c_void,
     input: Bytes,
     body: impl FnOnce(&T, I) -> Result<Reply>,
 ) -> Reply {
     // SAFETY: the caller's promise.
     let (object, input) = unsafe { (object.cast::<Object>().as_ref(), input.as_slice()) };
-    contain(|| match (object.and_then(|any| any.downcast_ref()), serde_json::from_slice(input)) {
+    contain(|| match (object.and_then(|any| any.downcast_ref()), I::read(input)) {
         (Some(object), Ok(input)) => body(object, input),
         (None, _) => Ok(fault("was called on the wrong object".into())),
         (_, Err(error)) => Ok(fault(format!("cannot read the host's message ({error})"))),
@@ -179,7 +180,7 @@ fn contain(body: impl FnOnce() -> Result<Reply>) -> Reply {
     }
 }
 
-fn ok(value: &impl Serialize) -> Reply {
+fn ok(value: &impl Outgoing) -> Reply {
     reply(Reply::OK, value)
 }
 
@@ -187,9 +188,9 @@ fn fault(message: String) -> Reply {
     reply(Reply::FAULT, &Error::new(ErrorKind::Other, message))
 }
 
-fn reply(status: u32, value: &impl Serialize) -> Reply {
-    let json = serde_json::to_vec(value).expect("messages are plain data").into_boxed_slice();
-    let message = Bytes { length: json.len(), data: Box::into_raw(json).cast::<u8>() };
+fn reply(status: u32, value: &impl Outgoing) -> Reply {
+    let bytes = value.write().into_boxed_slice();
+    let message = Bytes { length: bytes.len(), data: Box::into_raw(bytes).cast::<u8>() };
     Reply { status, message, object: ptr::null_mut() }
 }
 

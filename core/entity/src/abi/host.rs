@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use super::Entry;
 use super::grammar::HostedGrammar;
-use super::message::{About, Bound, Open, Vocabulary};
+use super::message::{About, Bound, Open, Parcel, Vocabulary};
 use super::object::Object;
+use super::packed::PACKING;
 use crate::{
     Catalog, EntitySource, Grammar, Keyword, Language, Options, Plugin, Request, Result, ValueMatch,
 };
@@ -40,18 +41,22 @@ pub fn guard_source(source: Box<dyn EntitySource>) -> Result<Box<dyn EntitySourc
 struct HostedPlugin {
     object: Arc<Object>,
     name: String,
+    packs: bool,
     language: Option<Arc<dyn Language>>,
 }
 
 impl HostedPlugin {
-    fn validated(object: Object, About { name, language }: About) -> Result<Arc<dyn Plugin>> {
+    fn validated(
+        object: Object,
+        About { name, language, packing }: About,
+    ) -> Result<Arc<dyn Plugin>> {
         if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)) {
             let what = format!("is named {name:?}, which is not letters, digits, - and _");
             return Err(object.fault(what));
         }
-        let object = Arc::new(object);
-        let language = language.map(|words| HostedLanguage::validated(&object, words));
-        Ok(Arc::new(Self { language: language.transpose()?, object, name }))
+        let (object, packs) = (Arc::new(object), packing == Some(PACKING));
+        let language = language.map(|words| HostedLanguage::validated(&object, words, packs));
+        Ok(Arc::new(Self { language: language.transpose()?, object, name, packs }))
     }
 }
 
@@ -61,7 +66,8 @@ impl Plugin for HostedPlugin {
     }
 
     fn open(&self, location: &str, options: &Options) -> Result<Box<dyn EntitySource>> {
-        let input = Open { location: location.into(), options: Cow::Borrowed(options) };
+        let input =
+            Open { location: location.into(), options: Cow::Borrowed(options), packed: self.packs };
         let (object, catalog) = self.object.make(|table| table.open, &input)?;
         HostedSource::validated(object, catalog)
     }
@@ -77,7 +83,7 @@ struct HostedSource {
 }
 
 impl HostedSource {
-    fn validated(object: Object, catalog: Catalog) -> Result<Box<dyn EntitySource>> {
+    fn validated(object: Object, Parcel { catalog, .. }: Parcel) -> Result<Box<dyn EntitySource>> {
         catalog
             .validate()
             .map_err(|error| object.fault(format!("gave a catalog where {error}")))?;
@@ -108,15 +114,20 @@ impl EntitySource for HostedSource {
 struct HostedLanguage {
     plugin: Arc<Object>,
     vocabulary: Vocabulary,
+    packs: bool,
 }
 
 impl HostedLanguage {
-    fn validated(plugin: &Arc<Object>, vocabulary: Vocabulary) -> Result<Arc<dyn Language>> {
+    fn validated(
+        plugin: &Arc<Object>,
+        vocabulary: Vocabulary,
+        packs: bool,
+    ) -> Result<Arc<dyn Language>> {
         let mut seen = BTreeSet::new();
         if let Some(twice) = vocabulary.keywords.iter().find(|word| !seen.insert(&word.text)) {
             return Err(plugin.fault(format!("lists the keyword {:?} twice", twice.text)));
         }
-        Ok(Arc::new(Self { plugin: Arc::clone(plugin), vocabulary }))
+        Ok(Arc::new(Self { plugin: Arc::clone(plugin), vocabulary, packs }))
     }
 }
 
@@ -130,7 +141,8 @@ impl Language for HostedLanguage {
     }
 
     fn bind(&self, catalog: &Catalog) -> Result<Box<dyn Grammar>> {
-        let (object, bound): (_, Option<Bound>) = self.plugin.make(|table| table.bind, catalog)?;
+        let input = Parcel { catalog, is_packed: self.packs };
+        let (object, bound): (_, Option<Bound>) = self.plugin.make(|table| table.bind, &input)?;
         let (keywords, entities) = (self.keywords().len(), catalog.entities.len());
         let has_text = bound.is_some_and(|bound| bound.text);
         Ok(Box::new(HostedGrammar { object, keywords, entities, has_text }))

@@ -9,6 +9,9 @@
 //! - An object is released after every object that was made from it.
 //! - Any method may be called from any thread, and from several at once.
 //! - Nothing unwinds across the boundary.
+//!
+//! Large catalogs cross faster in a binary encoding. A Rust plugin offers it as `"packing"` in its
+//! answer to `create`, and a plugin that does not is only ever sent and asked for JSON.
 
 mod grammar;
 #[doc(hidden)]
@@ -16,6 +19,7 @@ pub mod guest;
 mod host;
 mod message;
 mod object;
+mod packed;
 mod table;
 #[cfg(test)]
 mod tests;

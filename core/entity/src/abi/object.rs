@@ -4,9 +4,7 @@ use std::ffi::c_void;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
+use super::message::{Incoming, Outgoing};
 use super::{Bytes, Entry, Method, Reply, Table, VERSION, guest};
 use crate::{EntitySource, Error, ErrorKind, Plugin, Result};
 
@@ -34,7 +32,7 @@ impl Object {
     ///
     /// # Safety
     /// As for [`connect`](super::connect).
-    pub unsafe fn create<T: DeserializeOwned>(entry: Entry, origin: &str) -> Result<(Self, T)> {
+    pub unsafe fn create<T: Incoming>(entry: Entry, origin: &str) -> Result<(Self, T)> {
         // SAFETY: the caller's promise.
         let table = unsafe { read_table(entry(), origin) }?;
         let (Some(create), Some(_), Some(_)) = (table.create, table.free, table.release) else {
@@ -45,17 +43,17 @@ impl Object {
     }
 
     /// Serves a plugin of this process as if it were a library's.
-    pub fn of_plugin<T: DeserializeOwned>(plugin: Box<dyn Plugin>) -> Result<(Self, T)> {
+    pub fn of_plugin<T: Incoming>(plugin: Box<dyn Plugin>) -> Result<(Self, T)> {
         let library = Library { table: guest::table(None), origin: plugin.name().into() };
         // SAFETY: the reply and the table are both the guest module's.
         unsafe { library.receive(guest::create(|| plugin)) }
     }
 
     /// Serves a source of this process as if it were a library's.
-    pub fn of_source<T: DeserializeOwned>(source: Box<dyn EntitySource>) -> Result<(Self, T)> {
+    pub fn of_source<T: Incoming>(source: Box<dyn EntitySource>) -> Result<(Self, T)> {
         let library = Library { table: guest::table(None), origin: "of this program".into() };
         // SAFETY: the reply and the table are both the guest module's.
-        unsafe { library.receive(guest::adopt(source)) }
+        unsafe { library.receive(guest::adopt(source, true)) }
     }
 
     pub fn table(&self) -> &Table {
@@ -63,19 +61,19 @@ impl Object {
     }
 
     /// Calls a method that gives only a message.
-    pub fn ask<T: DeserializeOwned>(
+    pub fn ask<T: Incoming>(
         &self,
         method: fn(&Table) -> Option<Method>,
-        input: &impl Serialize,
+        input: &impl Outgoing,
     ) -> Result<T> {
         Ok(self.call(method, input)?.1)
     }
 
     /// Calls a method that makes an object.
-    pub fn make<T: DeserializeOwned>(
+    pub fn make<T: Incoming>(
         self: &Arc<Self>,
         method: fn(&Table) -> Option<Method>,
-        input: &impl Serialize,
+        input: &impl Outgoing,
     ) -> Result<(Self, T)> {
         let (mut object, message) = self.call(method, input)?;
         object.parent = Some(Arc::clone(self));
@@ -87,15 +85,15 @@ impl Object {
         fault(&self.library.origin, what)
     }
 
-    fn call<T: DeserializeOwned>(
+    fn call<T: Incoming>(
         &self,
         method: fn(&Table) -> Option<Method>,
-        input: &impl Serialize,
+        input: &impl Outgoing,
     ) -> Result<(Self, T)> {
         let method = method(self.table()).ok_or_else(|| self.fault("lacks a method"))?;
-        let json = serde_json::to_vec(input).expect("messages are plain data");
-        let input = Bytes { data: json.as_ptr(), length: json.len() };
-        // SAFETY: method and object are this library's, and `json` outlives the call.
+        let bytes = input.write();
+        let input = Bytes { data: bytes.as_ptr(), length: bytes.len() };
+        // SAFETY: method and object are this library's, and `bytes` outlives the call.
         unsafe { self.library.receive(method(self.pointer, input)) }
     }
 }
@@ -114,7 +112,7 @@ impl Library {
     ///
     /// # Safety
     /// `reply` came from this library.
-    unsafe fn receive<T: DeserializeOwned>(&self, reply: Reply) -> Result<(Object, T)> {
+    unsafe fn receive<T: Incoming>(&self, reply: Reply) -> Result<(Object, T)> {
         let object = Object { library: self.clone(), pointer: reply.object, parent: None };
         // SAFETY: the message is readable until it is freed, and `parse` borrows nothing from it.
         let message = self.parse(reply.status, unsafe { reply.message.as_slice() });
@@ -125,14 +123,12 @@ impl Library {
         Ok((object, message?))
     }
 
-    fn parse<T: DeserializeOwned>(&self, status: u32, bytes: &[u8]) -> Result<T> {
+    fn parse<T: Incoming>(&self, status: u32, bytes: &[u8]) -> Result<T> {
         let blame = |what: String| fault(&self.origin, what);
         let malformed = |error| blame(format!("sent a malformed message ({error})"));
-        let json =
-            str::from_utf8(bytes).map_err(|_| blame("sent text that is not UTF-8".into()))?;
-        let error = || serde_json::from_str::<Error>(json).map_err(malformed);
+        let error = || Error::read(bytes).map_err(malformed);
         match status {
-            Reply::OK => serde_json::from_str(json).map_err(malformed),
+            Reply::OK => T::read(bytes).map_err(malformed),
             Reply::ERROR => Err(error()?),
             Reply::FAULT => Err(blame(error()?.message)),
             _ => Err(blame(format!("sent the unknown status {status}"))),

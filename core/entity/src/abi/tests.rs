@@ -199,3 +199,57 @@ fn a_foreign_plugin_may_have_a_longer_table_but_not_bad_text() {
     assert_eq!(plugin.name(), "c");
     assert_blamed(plugin.open("", &Options::default()), "not UTF-8");
 }
+
+fn full_catalog() -> Catalog {
+    let mut entity = Entity::new("k", "n");
+    entity.description = "d".into();
+    entity.parent = Some(9);
+    (entity.aliases, entity.tags) = (vec!["a".into()], vec!["t".into()]);
+    entity.values.push("v".into());
+    entity.links.push(Link { group: Some("g".into()), ..Link::new("l", 8) });
+    entity.properties.insert("p".into(), "q".into());
+    Catalog { entities: vec![entity], warnings: vec!["w".into()], ..Catalog::new("L") }
+}
+
+#[test]
+fn the_packed_encoding_changes_only_with_its_version() {
+    let bytes = packed::pack(&full_catalog());
+    let shown: String =
+        bytes.iter().map(|&it| char::from(if it < 10 { it + b'0' } else { it })).collect();
+    assert_eq!((packed::PACKING, &*shown), (1, "01L11n1k1911a1d11l811g11t11v11p1q11w0"));
+    assert_eq!(packed::unpack(&bytes), Some(Ok(full_catalog())));
+    for end in 1..bytes.len() {
+        assert!(matches!(packed::unpack(&bytes[..end]), Some(Err(_))), "{end}");
+    }
+}
+
+#[test]
+fn a_plugin_with_no_packing_or_another_gets_only_json() {
+    extern "C" fn keep(_: Bytes) {}
+    fn constant(json: &'static str) -> Reply {
+        let message = Bytes { data: json.as_ptr(), length: json.len() };
+        Reply { status: Reply::OK, message, object: std::ptr::null_mut() }
+    }
+    extern "C" fn create<const PACKS: bool>() -> Reply {
+        constant(match PACKS {
+            true => r#"{"name": "c", "language": {"name": "c", "keywords": []}, "packing": 0}"#,
+            false => r#"{"name": "c", "language": {"name": "c", "keywords": []}}"#,
+        })
+    }
+    unsafe extern "C" fn method(_: *const c_void, input: Bytes) -> Reply {
+        // SAFETY: the host lends its input for the call.
+        let input = serde_json::from_slice::<serde_json::Value>(unsafe { input.as_slice() });
+        let is_plain = input.is_ok_and(|input| input["packed"] != true);
+        constant(if is_plain { r#"{"language": "c"}"# } else { "unreadable" })
+    }
+    extern "C" fn entry<const PACKS: bool>() -> *const Table {
+        let table = guest::table(Some(create::<PACKS>));
+        let table = Table { free: Some(keep), open: Some(method), bind: Some(method), ..table };
+        Box::leak(Box::new(table))
+    }
+    for entry in [entry::<true>, entry::<false>] {
+        let plugin = connect_to(entry).unwrap();
+        assert_eq!(plugin.open("", &Options::default()).unwrap().catalog().language, "c");
+        assert!(plugin.language().unwrap().bind(&full_catalog()).is_ok());
+    }
+}
