@@ -15,7 +15,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use stamp::Stamp;
-use store::Store;
+use store::{Encoded, Store};
 
 /// The cache of one source.
 #[derive(Debug)]
@@ -37,20 +37,22 @@ impl Cache {
     {
         let Some(store) = &self.0 else { return files.par_iter().map(|file| read(file)).collect() };
         let stamps: Vec<_> = files.par_iter().map(|file| Stamp::of(file)).collect();
-        let mut kept: HashMap<Stamp, T> = store.load::<Vec<_>>().into_iter().flatten().collect();
-        let found: Vec<_> = stamps.iter().map(|stamp| kept.remove(stamp.as_ref()?)).collect();
-        let has_news =
-            stamps.iter().zip(&found).any(|(stamp, old)| stamp.is_some() && old.is_none());
-        let results: Vec<T> = (files, found)
+        let contents = store.read().unwrap_or_default();
+        // Each result is encoded by itself, so that all can be decoded at once.
+        let kept: HashMap<Stamp, &[u8]> = store.decode(&contents).unwrap_or_default();
+        let (results, is_kept): (Vec<T>, Vec<bool>) = (files, &stamps)
             .into_par_iter()
-            .map(|(file, old)| old.unwrap_or_else(|| read(file)))
-            .collect();
-        if has_news || !kept.is_empty() {
-            let entries = stamps
-                .iter()
-                .zip(&results)
-                .filter_map(|(stamp, result)| Some((stamp.as_ref()?, result)));
-            store.save(&entries.collect::<Vec<_>>());
+            .map(|(file, stamp)| {
+                let old = stamp.as_ref().and_then(|it| postcard::from_bytes(kept.get(it)?).ok());
+                old.map_or_else(|| (read(file), false), |old| (old, true))
+            })
+            .unzip();
+        let unchanged = is_kept.iter().filter(|&&it| it).count();
+        if unchanged < stamps.iter().flatten().count().max(kept.len()) {
+            let entries = (&stamps, &results).into_par_iter().filter_map(|(stamp, result)| {
+                Some((stamp.as_ref()?, Encoded(postcard::to_stdvec(result).ok()?)))
+            });
+            store.save(&entries.collect::<HashMap<_, _>>());
         }
         results
     }
@@ -63,7 +65,7 @@ impl Cache {
     {
         let stamps: Option<Vec<Stamp>> = files.iter().map(|file| Stamp::of(file)).collect();
         let Some((store, stamps)) = self.0.as_ref().zip(stamps) else { return read() };
-        match store.load::<(Vec<Stamp>, T)>() {
+        match store.read().and_then(|contents| store.decode::<(Vec<Stamp>, T)>(&contents)) {
             Some((then, kept)) if then == stamps => Ok(kept),
             _ => read().inspect(|result| store.save(&(&stamps, result))),
         }

@@ -4,8 +4,19 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize, Serializer};
+
+/// The version of the file's own layout, whatever a source keeps in it.
+const LAYOUT: u32 = 2;
+
+/// Bytes that are written in one piece, and can be read back without a copy as `&[u8]`.
+pub(crate) struct Encoded(pub Vec<u8>);
+
+impl Serialize for Encoded {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.0)
+    }
+}
 
 #[derive(Debug)]
 pub(crate) struct Store {
@@ -22,12 +33,16 @@ impl Store {
         Self {
             folder: folder.to_owned(),
             name: format!("{:016x}.catalog", hasher.finish()),
-            header: format!("namebound {} {key:?}\n", env!("CARGO_PKG_VERSION")),
+            header: format!("namebound {} {LAYOUT} {key:?}\n", env!("CARGO_PKG_VERSION")),
         }
     }
 
-    pub fn load<T: DeserializeOwned>(&self) -> Option<T> {
-        let bytes = std::fs::read(self.folder.join(&self.name)).ok()?;
+    pub fn read(&self) -> Option<Vec<u8>> {
+        std::fs::read(self.folder.join(&self.name)).ok()
+    }
+
+    /// The value in what [`read`](Self::read) gave, unless it is damaged or another's.
+    pub fn decode<'a, T: Deserialize<'a>>(&self, bytes: &'a [u8]) -> Option<T> {
         let (contents, checksum) = bytes.split_last_chunk()?;
         if crc32fast::hash(contents) != u32::from_le_bytes(*checksum) {
             return None;
