@@ -9,7 +9,7 @@ use crate::project;
 /// The name of both the plugin and its language.
 pub(crate) const NAME: &str = crate::schema::LANGUAGE;
 
-/// The `python` plugin. It opens a folder or one file, and takes the option `bodies`.
+/// The `python` plugin. It opens a folder or one file, and takes the option `full`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PythonPlugin;
 
@@ -19,7 +19,7 @@ impl Plugin for PythonPlugin {
     }
 
     fn open(&self, location: &str, options: &Options) -> Result<Box<dyn EntitySource>> {
-        options.expect_only(NAME, &[project::BODIES])?;
+        options.expect_only(NAME, &[project::FULL])?;
         Ok(Box::new(PythonSource(project::read(Path::new(location), options)?)))
     }
 }

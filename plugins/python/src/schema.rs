@@ -139,7 +139,7 @@ pub fn signature(catalog: &Catalog, id: EntityId) -> &str {
     description(&catalog.entities[id]).0
 }
 
-/// The docstring's value, without its margin.
+/// The docstring's value without its margin: its first paragraph, or all of it with `full=true`.
 pub fn docstring(catalog: &Catalog, id: EntityId) -> &str {
     description(&catalog.entities[id]).1
 }
@@ -149,7 +149,7 @@ pub fn line(catalog: &Catalog, id: EntityId) -> Option<usize> {
     get(&catalog.entities[id], property::LINE)?.parse().ok()
 }
 
-/// The code after the docstring, if the source was opened with the option `bodies=true`.
+/// The code after the docstring, if the source was opened with the option `full=true`.
 pub fn body(catalog: &Catalog, id: EntityId) -> &str {
     get(&catalog.entities[id], property::BODY).unwrap_or_default()
 }

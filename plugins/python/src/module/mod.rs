@@ -20,7 +20,7 @@ use outline::Outline;
 use parse::Parser;
 
 /// Part of the cache's key. Raise it when a [`Module`] changes in shape or content.
-pub(crate) const FORMAT: u32 = 2;
+pub(crate) const FORMAT: u32 = 3;
 
 /// The parser's offsets have 32 bits, and decoding can treble a file's size.
 const LARGEST_FILE: u64 = 1 << 30;
@@ -106,11 +106,9 @@ impl Problem {
 }
 
 impl Module {
-    pub fn read(file: &Path, limits: &Limits, keeps_bodies: bool) -> Self {
+    pub fn read(file: &Path, limits: &Limits, is_full: bool) -> Self {
         match bytes(file, limits).and_then(|bytes| decode::decode(&bytes)) {
-            Ok(text) => {
-                Self::parse(Outline::new(&text, is_package_file(file), keeps_bodies), limits)
-            }
+            Ok(text) => Self::parse(Outline::new(&text, is_package_file(file), is_full), limits),
             Err(problem) => Self { problems: vec![problem], ..Self::default() },
         }
     }

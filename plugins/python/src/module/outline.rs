@@ -20,7 +20,8 @@ pub(super) struct Outline<'a> {
     pub text: &'a str,
     pub module: Module,
     is_package: bool,
-    keeps_bodies: bool,
+    /// Whether to keep bodies, and docstrings past their first paragraph.
+    is_full: bool,
     imports: Vec<String>,
     globals: NameSet,
     line_starts: Vec<usize>,
@@ -40,12 +41,12 @@ struct Open {
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(text: &'a str, is_package: bool, keeps_bodies: bool) -> Self {
+    pub fn new(text: &'a str, is_package: bool, is_full: bool) -> Self {
         Self {
             text,
             module: Module { is_read: true, ..Module::default() },
             is_package,
-            keeps_bodies,
+            is_full,
             imports: Vec::new(),
             globals: NameSet::default(),
             line_starts: text.match_indices('\n').map(|(offset, _)| offset + 1).collect(),
@@ -69,6 +70,7 @@ impl<'a> Outline<'a> {
             return false;
         }
         definition.parent = self.open.last().map(|parent| parent.index);
+        shorten(&mut definition.description, self.is_full);
         definition.line = self.line(start);
         let (index, is_class) = (self.module.definitions.len(), definition.is_class);
         let names = NameSet::default();
@@ -89,7 +91,7 @@ impl<'a> Outline<'a> {
         let Some(done) = self.open.pop() else { return };
         self.module.definitions[done.index].names =
             done.names.finish(|it| it.len() <= LONGEST_NAME);
-        if !self.keeps_bodies {
+        if !self.is_full {
             return;
         }
         let text = self.text;
@@ -184,6 +186,7 @@ impl<'a> Outline<'a> {
     }
 
     pub fn finish(mut self) -> Module {
+        shorten(&mut self.module.docstring, self.is_full);
         let mut seen = HashSet::new();
         let imports = self.imports.iter().map(String::as_str).filter(|&it| seen.insert(it));
         self.module.imports = imports.collect::<Vec<_>>().join(" ");
@@ -197,6 +200,13 @@ impl<'a> Outline<'a> {
             self.module.problems.push(Problem::of_file(ErrorKind::Invalid, message));
         }
         self.module
+    }
+}
+
+/// Keeps only the first paragraph, unless all is wanted.
+fn shorten(text: &mut String, is_full: bool) {
+    if !is_full && let Some(end) = text.find("\n\n") {
+        *text = text[..end].to_owned();
     }
 }
 

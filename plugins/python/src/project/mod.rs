@@ -38,15 +38,15 @@ struct Project {
     is_one_file: bool,
 }
 
-/// The option that asks for the code of each definition.
-pub(crate) const BODIES: &str = "bodies";
+/// The option that asks for bodies and whole docstrings, which generation does not need.
+pub(crate) const FULL: &str = "full";
 
 pub(crate) fn read(location: &Path, options: &Options) -> Result<Catalog> {
-    let keeps_bodies = match options.values(BODIES).last().map(String::as_str) {
+    let is_full = match options.values(FULL).last().map(String::as_str) {
         None | Some("false") => false,
         Some("true") => true,
         Some(other) => {
-            let message = format!("the option {BODIES} is true or false, not {other:?}");
+            let message = format!("the option {FULL} is true or false, not {other:?}");
             return Err(Error::new(ErrorKind::Invalid, message));
         }
     };
@@ -54,7 +54,7 @@ pub(crate) fn read(location: &Path, options: &Options) -> Result<Catalog> {
     let project = Project::find(location, &options.limits, &mut catalog.warnings)?;
     let mut layout = Layout::new(&project.folder);
     let mut units = Vec::with_capacity(project.files.len());
-    for (path, module) in project.files.iter().zip(project.modules(options, keeps_bodies)) {
+    for (path, module) in project.files.iter().zip(project.modules(options, is_full)) {
         let relative = path.strip_prefix(&project.folder).unwrap_or(path);
         for problem in &module.problems {
             let message = problem.describe(&project.shown.join(relative));
@@ -107,18 +107,18 @@ impl Project {
         Ok(Self { files: vec![folder.join(name)], folder, shown: shown.into(), is_one_file: true })
     }
 
-    fn modules(&self, options: &Options, keeps_bodies: bool) -> Vec<Module> {
+    fn modules(&self, options: &Options, is_full: bool) -> Vec<Module> {
         let limits = &options.limits;
         let location = if self.is_one_file { &self.files[0] } else { &self.folder };
         let key = format!(
-            "{LANGUAGE} {FORMAT} {location:?} {keeps_bodies} {} {}",
+            "{LANGUAGE} {FORMAT} {location:?} {is_full} {} {}",
             limits.file_bytes, limits.nesting
         );
         let cache = Cache::new(options.cache.as_deref(), &key);
-        let mut modules = cache.each(&self.files, |file| Module::read(file, limits, keeps_bodies));
+        let mut modules = cache.each(&self.files, |file| Module::read(file, limits, is_full));
         for (module, file) in modules.iter_mut().zip(&self.files) {
             if module.was_refused() {
-                *module = Module::read(file, limits, keeps_bodies);
+                *module = Module::read(file, limits, is_full);
             }
         }
         modules

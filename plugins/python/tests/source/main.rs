@@ -52,11 +52,11 @@ impl Project {
     }
 }
 
-/// The catalog of a folder that holds only `m.py`, with its bodies.
+/// The catalog of a folder that holds only `m.py`, read in full.
 fn module(contents: impl AsRef<[u8]>) -> Catalog {
     let project = Project::new(&[]);
     project.write("m.py", contents);
-    project.open_with("", &Options::default().with("bodies", "true")).unwrap()
+    project.open_with("", &Options::default().with("full", "true")).unwrap()
 }
 
 fn names_where(catalog: &Catalog, keep: impl Fn(&Entity) -> bool) -> Vec<String> {

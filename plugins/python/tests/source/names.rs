@@ -74,15 +74,18 @@ fn a_signature_is_one_line_whatever_its_defaults() {
 }
 
 #[test]
-fn bodies_come_only_on_request() {
-    let (project, cache) = (Project::new(&[("m.py", "def f(): return 1")]), Project::new(&[]));
+fn bodies_and_later_paragraphs_come_only_on_request() {
+    let (project, cache) =
+        (Project::new(&[("m.py", r"def f(): 'A\nb.\n\nC.'; return 1")]), Project::new(&[]));
     let open = |value| {
-        let mut options = Options::default().with("bodies", value);
+        let mut options = Options::default().with("full", value);
         options.cache = Some(cache.path(""));
         project.open_with("", &options)
     };
     assert!(!find(&project.open(""), "m.f").properties.contains_key("body"));
     assert_eq!(schema::body(&open("false").unwrap(), 1), "");
     assert_eq!(schema::body(&open("true").unwrap(), 1), "return 1");
+    assert_eq!(schema::docstring(&open("false").unwrap(), 1), "A\nb.");
+    assert_eq!(schema::docstring(&open("true").unwrap(), 1), "A\nb.\n\nC.");
     assert_eq!(open("yes").unwrap_err().kind, ErrorKind::Invalid);
 }
