@@ -15,7 +15,7 @@ mod search;
 mod source;
 mod subcommand;
 
-pub use language::ShellLanguage;
+pub use language::{Scorer, Scores, ShellLanguage};
 pub use plugin::ManPlugin;
 
 namebound_entity::export_plugin!(ManPlugin, linkable);

@@ -34,18 +34,24 @@ impl<'a> Asked<'a> {
         })
     }
 
-    /// The fragile text that `code` starts with.
+    /// The fragile text that `code` starts with, in any case.
     pub fn fragile_at(&self, code: &str) -> Option<&'a str> {
         self.fragile.iter().copied().find(|text| {
-            code.strip_prefix(text).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+            code.split_at_checked(text.len()).is_some_and(|(start, rest)| {
+                start.eq_ignore_ascii_case(text) && !rest.starts_with(char::is_alphanumeric)
+            })
         })
     }
 
     /// Whether `draft` stops in a fragile text, past the point where the shell would break it.
     pub fn is_being_copied(&self, draft: &str) -> bool {
+        let ends_with = |start: &[u8]| {
+            let tail = draft.len().checked_sub(start.len()).map(|at| &draft.as_bytes()[at..]);
+            tail.is_some_and(|tail| tail.eq_ignore_ascii_case(start))
+        };
         self.fragile.iter().any(|text| {
             let first = text.find(breaks_word).unwrap_or_default();
-            (first + 1..text.len()).filter_map(|end| text.get(..end)).any(|it| draft.ends_with(it))
+            (first + 1..text.len()).any(|end| ends_with(&text.as_bytes()[..end]))
         })
     }
 

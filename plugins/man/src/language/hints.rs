@@ -28,6 +28,22 @@ const EVERYDAY: [(f32, &str); 4] = [
     ),
 ];
 
+/// Everyday flags of the utilities whose lists are long, or share a place with all utilities.
+const EVERYDAY_FLAGS: [(f32, &str, &str); 12] = [
+    (0.9, "find", "-name -type -exec -print0 -maxdepth -mtime -iname -size -o -print"),
+    (0.7, "find", "-perm -path -prune -delete -printf -mindepth -not -user -regex -empty -ls"),
+    (0.5, "find", "-mmin -newer -atime -ctime -group -execdir -ok -depth -xdev -daystart -L"),
+    (0.9, "xargs", "-0 -I -n"),
+    (0.7, "xargs", "-r -i -L -P -d"),
+    (0.5, "sudo", "-u"),
+    (0.5, "grep", "-v -i -l -r -E -o -c -n -H -w -q -e -F -P"),
+    (0.5, "ls", "-l -a -d -h -t -r -S -1 -R"),
+    (0.5, "tar", "-c -x -t -f -z -j -v -C -T"),
+    (0.5, "rsync", "-a -v -z -r -e -u -P -R --exclude --include --delete --progress"),
+    (0.5, "curl", "-o -O -s -L -d -H -X -I"),
+    (0.5, "ps", "-e -f -o -p -u"),
+];
+
 /// Names of utilities that a request more likely uses as plain English.
 const ENGLISH: &str = "a accept access add alias apply as at break builtin cancel caller clear \
     column command compare compress continue convert copy count cut date declare dir disable \
@@ -75,6 +91,12 @@ pub fn hints(index: &Index, asked: &Asked) -> Vec<Hint> {
     for utility in hints.0.keys().copied().collect::<Vec<_>>() {
         for flag in flags.iter().filter_map(|spelling| index.flag(utility, spelling)) {
             hints.add(flag, 0.9, Some(NAMED));
+        }
+    }
+    for (weight, name, spellings) in EVERYDAY_FLAGS {
+        let Some(utility) = index.utility(name) else { continue };
+        for flag in spellings.split(' ').filter_map(|it| index.flag(utility, it)) {
+            hints.add(flag, weight, Some(COMMON));
         }
     }
     for (utility, weight) in leading {

@@ -9,6 +9,7 @@ mod index;
 mod print;
 mod prompt;
 mod read;
+mod score;
 mod tree;
 mod usage;
 mod warnings;
@@ -21,6 +22,7 @@ use namebound_entity::{
 use self::asked::Asked;
 use self::index::Index;
 use self::read::{Expected, Mode, Rules, Stop};
+pub use self::score::{Scorer, Scores};
 use crate::schema;
 
 /// One-line commands for a POSIX shell, with bash's common extensions.
@@ -50,11 +52,13 @@ impl ShellGrammar {
         Rules { index: &self.index, asked: Some(asked), mode }
     }
 
-    /// The utility that was asked for, then the wrappers that may come before it.
+    /// The utility that was asked for, what may come before it, and its subcommands.
     fn first_utilities(&self, asked: &Asked) -> Vec<EntityId> {
         let place = asked.place.iter().map(|(name, _)| name.as_str());
         let wrappers = usage::WRAPPERS.iter().map(|it| it.0);
-        let names = place.clone().chain(wrappers.filter(|it| place.clone().all(|own| own != *it)));
+        let wrappers = wrappers.filter(|it| place.clone().all(|own| own != *it));
+        let holders = place.clone().flat_map(|it| it.match_indices(' ').map(|(at, _)| &it[..at]));
+        let names = place.clone().chain(holders).chain(wrappers);
         // An alias cannot be offered: the name of its entity is another command.
         let find = |name| self.index.utility(name).filter(|&id| self.index.name(id) == name);
         let mut utilities: Vec<_> = names.filter_map(find).collect();
@@ -64,20 +68,15 @@ impl ShellGrammar {
         utilities
     }
 
-    fn flags(&self, utility: EntityId) -> Vec<EntityId> {
-        let flags = self.index.flags(utility).iter().copied();
-        flags.filter(|&flag| self.index.name(flag) != usage::FIND_NEWER).collect()
-    }
-
     fn offered(&self, asked: &Asked, expected: Expected) -> Vec<EntityId> {
         match expected {
             Expected::Nothing => Vec::new(),
             Expected::Utility => self.index.utilities().to_vec(),
             Expected::Place => self.first_utilities(asked),
-            Expected::FlagOf(utility) => self.flags(utility),
+            Expected::FlagOf(utility) => self.index.flags(utility).to_vec(),
             Expected::Wrapped { wrapper, is_place } => {
                 let inner = if is_place { Expected::Place } else { Expected::Utility };
-                [self.flags(wrapper), self.offered(asked, inner)].concat()
+                [self.index.flags(wrapper), &self.offered(asked, inner)].concat()
             }
         }
     }

@@ -158,11 +158,7 @@ impl<'a> Printer<'a> {
     {
         let Some((index, id)) = self.index.zip(flag.id) else { return &flag.spelling };
         let name = index.name(id);
-        if name == usage::FIND_NEWER {
-            &flag.spelling
-        } else if self.style == Style::Draft
-            || (takes == Takes::OptionalValue && flag.value.is_some())
-        {
+        if self.style == Style::Draft || (takes == Takes::OptionalValue && flag.value.is_some()) {
             name
         } else {
             index.spellings(id).find(|it| is_short(it)).unwrap_or(name)

@@ -30,12 +30,9 @@ pub const LINE_WRAPPERS: &[&str] = &["parallel", "ssh", "watch"];
 pub const SHELLS: &[&str] = &["bash", "dash", "ksh", "sh", "su", "zsh"];
 
 pub const FIND_RUNNERS: &[&str] = &["-exec", "-execdir", "-ok", "-okdir"];
-pub const FIND_OPERATORS: &[&str] = &["-a", "-and", "-not", "-o", "-or"];
 pub const FIND_PUNCTUATION: &[&str] = &["(", ")", "!", ","];
 /// The flags that come before find's starting points.
 pub const FIND_OPTIONS: &[&str] = &["-D", "-H", "-L", "-O", "-P", "-E", "-X", "-s", "-x"];
-/// The page's name for `-newermt` and its kin.
-pub const FIND_NEWER: &str = "-newerXY";
 
 const GREPS: &[&str] = &["egrep", "fgrep", "grep", "rgrep", "zgrep", "git grep", "rg"];
 const EDITORS: &[&str] = &["awk", "gawk", "mawk", "sed", "rename", "jq"];
@@ -89,15 +86,6 @@ pub fn is_dashed_operand(utility: &str, word: &str, is_cut: bool) -> bool {
         | "seq" | "split" | "unexpand" | "xz" | "zip" | "zstd" => is_number,
         _ => is_number && GREPS.contains(&utility),
     }
-}
-
-/// Whether a word is `-newermt` or one of its kin. With `is_cut`, whether it can become one.
-pub fn is_find_newer(word: &str, is_cut: bool) -> bool {
-    word.strip_prefix("-newer").is_some_and(|times| {
-        (times.len() == 2 || (is_cut && times.len() < 2))
-            && times.chars().all(|it| "aBcmt".contains(it))
-            && !times.starts_with('t')
-    })
 }
 
 /// How many operands come before the ones that name files, if the utility is known to take files.

@@ -80,6 +80,9 @@ fn harm(index: &Index, call: &Call) -> Option<&'static str> {
     let is = |names: &str| names.split(',').any(|name| name == call.name);
     let ids = || call.flags().filter_map(|flag| flag.id);
     let has = |flags: &str| flags.split(' ').any(|it| ids().any(|id| index.is_spelled(id, it)));
+    if is("kill,killall") && has("-l") {
+        return None;
+    }
     if let Some(harm) = HARMS.iter().find(|it| is(it.0) && (it.1.is_empty() || has(it.1))) {
         return Some(harm.2);
     }
@@ -109,7 +112,9 @@ fn described_harm(index: &Index, id: EntityId) -> Option<&'static str> {
     let name = index.name(id).rsplit(' ').next().unwrap_or_default();
     let summary = index.summary(id).to_lowercase();
     let words = name.split('-').chain(summary.split(|it: char| !it.is_alphabetic()));
-    let words = words.filter(|word| !word.is_empty()).take(6);
+    // Further on, a verb is more likely one of several uses: "list, create or delete branches".
+    let length = name.split('-').filter(|it| !it.is_empty()).count() + 3;
+    let words = words.filter(|word| !word.is_empty()).take(length);
     let mut affirmed = words.take_while(|it| !["no", "not", "don", "never"].contains(it));
     affirmed.find_map(|word| match word.strip_suffix('s').unwrap_or(word) {
         "delete" | "remove" | "erase" | "destroy" | "wipe" | "purge" | "prune" | "uninstall" => {

@@ -8,6 +8,7 @@ mod locations;
 mod machine;
 mod mutations;
 mod redirects;
+mod shell;
 mod unlisted;
 
 use std::fs::File;

@@ -1,7 +1,7 @@
 //! A utility and its arguments, and the commands that it runs.
 
 use super::flags::looks_like_flag;
-use super::list::{CLOSERS, OPENERS};
+use super::list::OPENERS;
 use super::{Expected, Mode, Parser, Rules, Step, Stop, wrong};
 use crate::language::index::Takes;
 use crate::language::print;
@@ -30,10 +30,10 @@ impl Parser<'_> {
     pub fn simple_command(&mut self, nodes: &mut Vec<Node>) -> Step<()> {
         let (rules, start) = (self.rules, nodes.len());
         loop {
-            let place = self.place;
+            let (place, closers) = (self.place, self.scope.closers);
             let can_go_on = |word: &Word| {
                 let head = word.head();
-                OPENERS.iter().chain(&CLOSERS).any(|it| it.starts_with(&head))
+                OPENERS.iter().chain(closers).any(|it| it.starts_with(&head))
                     || rules.can_assign(word)
                     || rules.can_name_utility(word, place)
             };
@@ -168,7 +168,7 @@ impl Parser<'_> {
             call.arguments.push(Argument::Flag(flag));
             return self.exec(call);
         }
-        if flag.value.is_none() && rules.needs_value(call, &flag) {
+        if flag.value.is_none() && rules.needs_value(&flag) {
             flag.value = self.next_word(Expected::Nothing, |_| true)?;
             if flag.value.is_none() && !rules.is_lenient() {
                 return wrong(format!("{} {} needs a value", call.name, flag.spelling));
@@ -387,7 +387,7 @@ fn is_line(wrapper: &Call, word: &Word) -> bool {
 
 fn is_find_operand(word: &Word) -> bool {
     let head = word.head();
-    head.is_empty() || FIND_PUNCTUATION.iter().chain(usage::FIND_OPERATORS).any(|it| word.is(it))
+    head.is_empty() || FIND_PUNCTUATION.iter().any(|it| word.is(it))
 }
 
 /// What an inner shell reads. An outer substitution has been checked, and stands as a variable.

@@ -59,24 +59,18 @@ impl Rules<'_> {
         let is_listed = || call.utility.is_some_and(|it| self.index.flag(it, &text).is_some());
         // The page of test lists its operators as flags with values, but they are not options.
         let is_test = ["test", "["].contains(&&*call.name);
-        let is_operator = call.name == "find" && usage::FIND_OPERATORS.contains(&&*text);
-        (is_operator || usage::is_dashed_operand(&call.name, &text, false))
-            && (is_test || !is_listed())
+        usage::is_dashed_operand(&call.name, &text, false) && (is_test || !is_listed())
     }
 
     fn spelled(self, call: &Call, utility: EntityId, word: &Word) -> Option<Vec<Flag>> {
         let head = word.head();
         let flag = |spelling: &str, value| {
-            let id = self.index.flag(utility, spelling).filter(|_| spelling != usage::FIND_NEWER);
+            let id = self.index.flag(utility, spelling);
             Some(Flag { id: Some(id?), spelling: spelling.into(), value })
         };
         let is_plain = head.chars().count() == word.0.len();
         if let Some(flag) = flag(&head, None).filter(|_| is_plain) {
             return Some(vec![flag]);
-        }
-        if call.name == "find" && is_plain && usage::is_find_newer(&head, false) {
-            let id = Some(self.index.flag(utility, usage::FIND_NEWER)?);
-            return Some(vec![Flag { id, spelling: head, value: None }]);
         }
         if usage::counts_lines(&call.name) && head[1..].chars().all(|it| it.is_ascii_digit()) {
             return Some(vec![flag("-n", Some(word.after(1)))?]);
@@ -128,10 +122,9 @@ impl Rules<'_> {
         word.text().filter(|text| !text.is_empty())?.chars().map(flag).collect()
     }
 
-    pub(super) fn needs_value(self, call: &Call, flag: &Flag) -> bool {
+    pub(super) fn needs_value(self, flag: &Flag) -> bool {
         let Some(id) = flag.id else { return false };
         match self.index.takes(id) {
-            _ if call.name == "find" && usage::FIND_OPERATORS.contains(&&*flag.spelling) => false,
             Takes::Nothing => false,
             Takes::Value => true,
             // In `-u, -U NUM, --unified[=NUM]`, the second short spelling is the one with a value.
@@ -141,7 +134,7 @@ impl Rules<'_> {
         }
     }
 
-    pub(super) fn has_flag(self, call: &Call, spelling: &str) -> bool {
+    pub fn has_flag(self, call: &Call, spelling: &str) -> bool {
         call.flags().any(|flag| {
             flag.spelling == spelling
                 || flag.id.is_some_and(|it| self.index.is_spelled(it, spelling))
@@ -167,14 +160,8 @@ impl Rules<'_> {
         let Some(utility) = call.utility else {
             return call.written.is_some() && self.request_has(&head, true);
         };
-        if call.name == "find"
-            && (usage::is_find_newer(&head, true)
-                || usage::FIND_OPERATORS.iter().any(|it| it.starts_with(&head)))
-        {
-            return true;
-        }
         let can_be = |&flag: &EntityId| {
-            self.index.spellings(flag).any(|it| it.starts_with(&head) && it != usage::FIND_NEWER)
+            self.index.spellings(flag).any(|it| it.starts_with(&head))
                 && (self.index.takes(flag) == Takes::OptionalValue || {
                     let uses = call.flags().filter(|it| it.id == Some(flag)).count();
                     self.may_repeat(call, flag, uses)

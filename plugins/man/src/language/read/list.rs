@@ -6,7 +6,7 @@ use crate::language::tree::{Node, Word, is_identifier};
 const OPERATORS: [&str; 6] = ["&&", "||", "|&", "|", ";", "&"];
 const REDIRECTS: [&str; 10] = ["&>>", "&>", "<<<", ">>", ">&", ">|", "<&", "<>", ">", "<"];
 pub const OPENERS: [&str; 6] = ["for", "while", "until", "if", "{", "!"];
-pub const CLOSERS: [&str; 7] = ["do", "done", "then", "elif", "else", "fi", "}"];
+const CLOSERS: [&str; 7] = ["do", "done", "then", "elif", "else", "fi", "}"];
 
 impl Parser<'_> {
     pub fn line(&mut self) -> Step<Vec<Node>> {
@@ -75,7 +75,7 @@ impl Parser<'_> {
             last = self.close(&["do"], nodes)?;
         }
         loop {
-            let closers: &[&str] = match last {
+            let closers: &'static [&str] = match last {
                 "(" => &[")"],
                 "{" => &["}"],
                 "while" | "until" => &["do"],
@@ -85,7 +85,9 @@ impl Parser<'_> {
                 "else" => &["fi"],
                 _ => return Ok(()),
             };
+            let outer = std::mem::replace(&mut self.scope.closers, closers);
             self.list(nodes)?;
+            self.scope.closers = outer;
             last = self.close(closers, nodes)?;
         }
     }
@@ -148,7 +150,10 @@ impl Parser<'_> {
         let operator = &rest[..digits + sign.len()];
         self.at += operator.len();
         self.skip_blanks()?;
-        if !self.starts_word() && !self.is_cut() {
+        if self.is_draft() && ["", "<", ">"].contains(&self.rest()) {
+            return Err(Stop::Open(Expected::Nothing));
+        }
+        if !self.starts_word() {
             return self.missing(&format!("the target of `{operator}`"));
         }
         let (mut target, is_cut) = self.word(true)?;

@@ -122,6 +122,8 @@ struct Parser<'a> {
 #[derive(Default)]
 struct Scope {
     in_backticks: bool,
+    /// The reserved words that would end the innermost block.
+    closers: &'static [&'static str],
     /// Whether `;` and `{} +` end the current call.
     in_exec: bool,
     after_braces: bool,

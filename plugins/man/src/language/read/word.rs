@@ -20,7 +20,7 @@ impl Parser<'_> {
         expected: Expected,
         can_go_on: impl Fn(&Word) -> bool,
     ) -> Step<Option<Word>> {
-        let is_argument = !matches!(expected, Expected::Utility | Expected::Place);
+        let is_argument = matches!(expected, Expected::Nothing | Expected::FlagOf(_));
         loop {
             self.skip_blanks()?;
             if self.is_cut() {

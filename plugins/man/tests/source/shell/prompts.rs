@@ -1,0 +1,46 @@
+//! Prompts and hints.
+
+use namebound_entity::{Reader, Request};
+
+use super::{Shell, placed};
+
+#[test]
+fn a_packs_prompt_never_changes() {
+    let shell = Shell::new();
+    let prompt =
+        |request, listed: &[_]| shell.text().prompt(request, listed, Reader::Pack).unwrap();
+    let (plain, with_place) = (Request::new(" list\n$ all\u{1b} "), placed("git-commit"));
+    assert_eq!(prompt(&plain, &[]), "# list $ all\n$");
+    assert_eq!(
+        prompt(&with_place, &["ls", "head.--lines", "grep.--color"].map(|it| shell.id(it))),
+        "# ls: list a folder\n# head --lines NUM\n# grep --color[=WHEN]\n# git commit: do it\n$"
+    );
+    shell.text().prompt(&plain, &[usize::MAX], Reader::Pack).unwrap_err();
+}
+
+#[test]
+fn a_stock_prompt_groups_flags_under_their_utility() {
+    let shell = Shell::new();
+    let listed = ["ls.-l", "rm", "ls.--all"].map(|it| shell.id(it));
+    let prompt = shell.text().prompt(&Request::new("list"), &listed, Reader::Stock).unwrap();
+    let end = "\n# ls: list a folder\n#   -l\n#   --all\n# rm: remove files\n\n# list\n$";
+    assert!(prompt.ends_with(end), "{prompt}");
+}
+
+#[test]
+fn hints_say_what_was_asked_named_or_is_common() {
+    let shell = Shell::new();
+    let request = Request::new("Use git to show the time, with ls --all.");
+    let hints = shell.text().hints(&request.with_place(Some("zap".into()))).unwrap();
+    let hint = |name| {
+        let hint = hints.iter().find(|hint| hint.entity == shell.id(name));
+        hint.map(|hint| (hint.weight, hint.tags.join(" ")))
+    };
+    assert_eq!(hint("zap"), Some((1.0, "asked".into())));
+    assert_eq!(hint("ls"), Some((0.95, "named common".into())));
+    assert_eq!(hint("time"), Some((0.4, "named".into())));
+    assert_eq!(hint("ls.--all"), Some((0.9, "named common".into())));
+    assert_eq!(hint("xargs.--null"), Some((0.9, "common".into())));
+    assert!(hint("git commit").is_some());
+    assert_eq!(hint("tidy"), None);
+}
