@@ -167,7 +167,7 @@ fn is_no_word(name: &str) -> bool {
     let lower = name[1..].to_ascii_lowercase();
     let vowels = |text: &str| text.matches(['a', 'e', 'i', 'o', 'u', 'y']).count();
     let start = name[1..].split(char::is_uppercase).next().unwrap_or_default();
-    let is_camel = vowels(start) > 1 && !start.as_bytes().is_sorted();
+    let is_camel = vowels(start) > 1 && start.len() < 8 && !start.as_bytes().is_sorted();
     let has_both = name[2..].contains(char::is_uppercase) && name.contains(char::is_lowercase);
     let is_mixed = has_both && !is_camel;
     let is_in_order = lower.len() > 4 && lower.as_bytes().is_sorted();

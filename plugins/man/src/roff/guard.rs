@@ -5,40 +5,33 @@ use std::path::Path;
 use libmandoc_rs::{Node, NodeKind};
 use namebound_entity::{Error, ErrorKind, Limits, Result};
 
+use super::expand::BUDGET;
+
 /// The parser refuses a tree of more nodes than this, but only after building all of it.
 const MAX_LINES: usize = 250_000;
 /// The words after macros become nodes too, though not all of them.
 const MAX_ARGUMENTS: usize = 4 * MAX_LINES;
+/// mdoc's `Nm`, `Ex` and `Rv` each copy the utility's name, which may be as long as the page.
+const MAX_COPIED_BYTES: usize = 256 << 20;
 
-pub fn check_source(source: &[u8], path: &Path, limits: &Limits) -> Result<()> {
-    let (mut arguments, mut parentheses) = (0, 0);
+/// Holds for a page both before and after its macros are run.
+pub fn check_source(source: &[u8], path: &Path) -> Result<()> {
+    let (mut arguments, mut copies) = (0, 0_usize);
     for (index, line) in source.split(|&byte| byte == b'\n').enumerate() {
-        if line.starts_with(b".") {
-            arguments += line.iter().filter(|&&byte| byte == b' ').count();
+        if let Some(line) = line.strip_prefix(b".") {
+            for word in line.split(|byte| b" \t\"".contains(byte)) {
+                arguments += 1;
+                copies += usize::from(matches!(word, b"Nm" | b"Ex" | b"Rv"));
+            }
         }
-        if index > MAX_LINES || arguments > MAX_ARGUMENTS {
+        if index > MAX_LINES
+            || arguments > MAX_ARGUMENTS
+            || copies.saturating_mul(source.len()) > MAX_COPIED_BYTES
+        {
             return Err(too_long(path));
         }
-        let open = open_parentheses(line, parentheses, limits.nesting)
-            .ok_or_else(|| too_deep(path, limits))?;
-        parentheses = if line.ends_with(b"\\") { open } else { 0 };
     }
     Ok(())
-}
-
-/// The parser's arithmetic recurses on parentheses without a bound of its own.
-fn open_parentheses(line: &[u8], mut open: usize, limit: usize) -> Option<usize> {
-    let mut bytes = line.iter();
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'\\' => drop(bytes.next()),
-            b'(' if open == limit => return None,
-            b'(' => open += 1,
-            b')' => open = open.saturating_sub(1),
-            _ => {}
-        }
-    }
-    Some(open)
 }
 
 pub fn check_tree(root: &Node, path: &Path, limits: &Limits) -> Result<()> {
@@ -55,6 +48,14 @@ pub fn too_deep(path: &Path, limits: &Limits) -> Error {
     let message = format!(
         "{path:?} nests more than {} levels deep; close its blocks, or raise the limit nesting",
         limits.nesting
+    );
+    Error::new(ErrorKind::Limit, message)
+}
+
+pub fn too_expansive(path: &Path) -> Error {
+    let message = format!(
+        "the macros and strings of {path:?} expand to more than {BUDGET} bytes; \
+         look for one that calls itself"
     );
     Error::new(ErrorKind::Limit, message)
 }

@@ -1,6 +1,8 @@
-//! Lays a man or mdoc page out as indented paragraphs, with libmandoc doing the parsing.
+//! Lays a man or mdoc page out as indented paragraphs, with libmandoc parsing what is left
+//! once `expand` has run the page's own macros.
 
 mod escape;
+mod expand;
 mod guard;
 mod man;
 mod mdoc;
@@ -13,11 +15,14 @@ use libmandoc_rs::{
 };
 use namebound_entity::{Error, ErrorKind, Limits, Result};
 
+use expand::{Excess, Expanded};
 use writer::Writer;
 
 /// Stands in a paragraph's text before each word, or part of one, that is set in italics. Nothing
 /// else tells the flag `-I` with the value `dir` from the flag `-Idir`.
 pub const ITALIC: char = '\u{1}';
+
+const ENDLESS: &str = "a macro, string or loop that does not end";
 
 pub struct Document {
     pub sections: Vec<Section>,
@@ -59,13 +64,19 @@ pub struct Indent {
 
 impl Document {
     pub fn parse(source: &[u8], path: &Path, limits: &Limits) -> Result<Self> {
-        guard::check_source(source, path, limits)?;
+        guard::check_source(source, path)?;
+        let Expanded { text, endless_line } =
+            expand::expand(source, limits.nesting).map_err(|excess| match excess {
+                Excess::Expansion => guard::too_expansive(path),
+                Excess::Nesting => guard::too_deep(path, limits),
+            })?;
+        guard::check_source(text.as_bytes(), path)?;
         // With includes denied the parser opens no file of a page's choosing. Its state is
         // thread-local, so pages can be parsed in parallel.
         let options =
             ParseOptions { includes: IncludePolicy::Deny, compression: Compression::Plain };
         let report = Parser::new(options)
-            .parse_bytes("page", source)
+            .parse_bytes("page", text.as_bytes())
             .map_err(|error| parser_failure(path, &error.message, limits))?;
         let root = &report.document.root;
         guard::check_tree(root, path, limits)?;
@@ -74,10 +85,13 @@ impl Document {
             MacroSet::Mdoc => mdoc::write(root, &mut writer),
             MacroSet::Man | MacroSet::None => man::write(root, &mut writer),
         }
+        let endless = endless_line.map(|line| format!("{ENDLESS} at line {line}"));
+        let loss = endless.or_else(|| report.diagnostics.iter().find_map(loss).map(Into::into));
+        let warning = |loss| format!("{path:?} has {loss}, so some of the page may be missing");
         Ok(Self {
             sections: writer.finish(),
             includes: includes(source),
-            warnings: report.diagnostics.iter().find_map(|it| loss(it, path)).into_iter().collect(),
+            warnings: loss.map(warning).into_iter().collect(),
         })
     }
 }
@@ -94,7 +108,6 @@ pub fn plain(text: &str) -> String {
     plain
 }
 
-/// The parser itself reports a redirect only when nothing follows it, not even a blank line.
 fn includes(source: &[u8]) -> Vec<String> {
     let requests = source.split(|&byte| byte == b'\n').filter_map(|line| {
         let argument = line.strip_prefix(b".")?.trim_ascii_start().strip_prefix(b"so")?;
@@ -103,14 +116,12 @@ fn includes(source: &[u8]) -> Vec<String> {
     requests.filter_map(|argument| Some(argument.split_whitespace().next()?.into())).collect()
 }
 
-/// The warning for a diagnostic which means that text was dropped. The others are about style.
-fn loss(diagnostic: &Diagnostic, path: &Path) -> Option<String> {
-    let cause = match diagnostic.code? {
-        DiagnosticCode::InputProcessingLimit => "a macro, string or loop that does not end",
+/// The cause, if a diagnostic means that text was dropped. The others are about style.
+fn loss(diagnostic: &Diagnostic) -> Option<&'static str> {
+    Some(match diagnostic.code? {
+        DiagnosticCode::InputProcessingLimit => ENDLESS,
         _ => "text that is nested too deeply",
-    };
-    let line = diagnostic.location.map(|at| format!(" at line {}", at.line)).unwrap_or_default();
-    Some(format!("{path:?} has {cause}{line}, so some of the page may be missing"))
+    })
 }
 
 /// The parser's limits have no error kinds of their own.

@@ -7,6 +7,7 @@ mod limits;
 mod locations;
 mod machine;
 mod mutations;
+mod programs;
 mod redirects;
 mod shell;
 mod unlisted;

@@ -8,7 +8,9 @@ use crate::{Manual, ZAP, builtins, flags};
 const PIECES: &str = "\\~\\f~\\fI~\\fP~\\(~\\[~\\[u~\\s-~\\X'~\\h'~\\N'~\\w'~\\*~\\n~\\c~\\E~\\z~'~\"~\
     -~--~--[no-]~[~]~(~)~<~=~,~|~:~ ~  ~\t~é~\u{2212}~\u{1}~\n~\n\n~\n.TP\n~\n.TQ\n~\n.IP ~\n.HP\n~\
     \n.RS\n~\n.RE\n~\n.SH ~\n.SS ~\n.nf\n~\n.BI ~\n.de X\n~\n..\n~\n.X\n~\n.if ~\n.so ~\n.TS\nl l.\n~\
-    \n.EQ\n~\n.UR ~\n.It ~\n.Bl -column\n~\n.El\n~\n.Sm\n~ Fl ~ Xo ~ Xc ~ Oo ~ Oc ~ Ns ~ Ta ";
+    \n.EQ\n~\n.UR ~\n.It ~\n.Bl -column\n~\n.El\n~\n.Sm\n~ Fl ~ Xo ~ Xc ~ Oo ~ Oc ~ Ns ~ Ta ~\
+    \n.ds s ~\n.nr n ~\n.ie ~\n.el ~\n.while ~\n.am X\n~\n.rn X ~\n.als X ~\n.ec ~\n.cc ~\n.shift~\
+    \\{~\\}~\\$*~\\*s~\\nn~\\B'~1~/~%~!";
 
 fn mutate(page: &mut Vec<u8>, pieces: &[&str], random: &mut StdRng) {
     let start = random.random_range(0..=page.len());
