@@ -113,7 +113,7 @@ impl<'a> Printer<'a> {
     fn flag(&mut self, call: &Call, flag: &Flag, bundle: Option<String>) -> Option<String> {
         let known = self.index.zip(flag.id);
         let takes = known.map_or(Takes::Nothing, |(index, id)| index.takes(id));
-        let spelling = self.spelling(flag, takes);
+        let spelling = self.spelling(call, flag, takes);
         let can_bundle = self.style == Style::Code
             && is_short(spelling)
             && spelling.ends_with(|it: char| it.is_ascii_alphanumeric())
@@ -152,7 +152,7 @@ impl<'a> Printer<'a> {
         !usage::VALUES_APART.contains(&&*call.name)
     }
 
-    fn spelling<'f>(&self, flag: &'f Flag, takes: Takes) -> &'f str
+    fn spelling<'f>(&self, call: &Call, flag: &'f Flag, takes: Takes) -> &'f str
     where
         'a: 'f,
     {
@@ -161,7 +161,8 @@ impl<'a> Printer<'a> {
         if self.style == Style::Draft || (takes == Takes::OptionalValue && flag.value.is_some()) {
             name
         } else {
-            index.spellings(id).find(|it| is_short(it)).unwrap_or(name)
+            let mut shorts = index.spellings(id).filter(|it| is_short(it));
+            shorts.find(|it| !usage::short_needs_value(&call.name, it)).unwrap_or(name)
         }
     }
 
@@ -229,7 +230,8 @@ impl<'a> Printer<'a> {
         match atom {
             Atom::Text(it) | Atom::Active(it) => self.out.draft.push(*it),
             Atom::Expansion { text, .. } => {
-                let runs_on = next.and_then(Atom::character).is_some_and(is_name_character);
+                let runs_on = next.and_then(Atom::character).is_some_and(is_name_character)
+                    || matches!(next, Some(Atom::Active('{')));
                 match &text[1..] {
                     name if runs_on && is_identifier(name) => self.push(&format!("${{{name}}}")),
                     _ => self.push(text),

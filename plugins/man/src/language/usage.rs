@@ -59,6 +59,11 @@ pub fn stops_at_operand(utility: &str) -> bool {
     ["echo", "printf", "expr", "seq", "let"].contains(&utility)
 }
 
+/// Whether a short flag needs the value that its long spelling may do without.
+pub fn short_needs_value(utility: &str, spelling: &str) -> bool {
+    [("mktemp", "-p"), ("od", "-S")].contains(&(utility, spelling))
+}
+
 /// Whether `-5` is short for `-n 5`.
 pub fn counts_lines(utility: &str) -> bool {
     ["head", "tail"].contains(&utility)

@@ -102,7 +102,7 @@ fn harm(index: &Index, call: &Call) -> Option<&'static str> {
         return Some(DELETES);
     }
     let writes = WRITERS.iter().any(|it| is(it.0) && !has(it.1))
-        && call.operands().any(|it| !is_stream(&it.head()));
+        && (!is("tee") || call.operands().any(|it| !is_stream(&it.head())));
     let described = ids().chain(call.utility).find_map(|id| described_harm(index, id));
     described.or(writes.then_some(OVERWRITES))
 }

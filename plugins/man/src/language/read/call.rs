@@ -168,7 +168,7 @@ impl Parser<'_> {
             call.arguments.push(Argument::Flag(flag));
             return self.exec(call);
         }
-        if flag.value.is_none() && rules.needs_value(&flag) {
+        if flag.value.is_none() && rules.needs_value(call, &flag) {
             flag.value = self.next_word(Expected::Nothing, |_| true)?;
             if flag.value.is_none() && !rules.is_lenient() {
                 return wrong(format!("{} {} needs a value", call.name, flag.spelling));

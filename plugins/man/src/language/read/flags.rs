@@ -122,7 +122,7 @@ impl Rules<'_> {
         word.text().filter(|text| !text.is_empty())?.chars().map(flag).collect()
     }
 
-    pub(super) fn needs_value(self, flag: &Flag) -> bool {
+    pub(super) fn needs_value(self, call: &Call, flag: &Flag) -> bool {
         let Some(id) = flag.id else { return false };
         match self.index.takes(id) {
             Takes::Nothing => false,
@@ -130,6 +130,7 @@ impl Rules<'_> {
             // In `-u, -U NUM, --unified[=NUM]`, the second short spelling is the one with a value.
             Takes::OptionalValue => {
                 self.index.spellings(id).filter(|it| is_short(it)).nth(1) == Some(&flag.spelling)
+                    || usage::short_needs_value(&call.name, &flag.spelling)
             }
         }
     }

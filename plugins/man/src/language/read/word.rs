@@ -110,6 +110,8 @@ impl Parser<'_> {
                 ('\'', Quote::None) => quote = Quote::Single,
                 ('"', Quote::None) => quote = Quote::Double,
                 ('\\', _) => atoms.extend(self.escaped(quoted)?.map(Atom::Text)),
+                // `$"…"` asks for a translation, and is the plain string where there is none.
+                ('$', Quote::None) if self.rest().starts_with('"') => {}
                 ('$', _) => atoms.push(self.dollar(quoted)?),
                 ('`', _) => atoms.push(self.substitution("$(", "`", quoted)?),
                 ('<' | '>', Quote::None) => {
@@ -240,9 +242,10 @@ fn settle(atoms: &mut [Atom]) {
     let mut previous = Some('=');
     for atom in atoms {
         let character = atom.character();
+        let was_in_home = std::mem::take(&mut in_home);
         match *atom {
-            Atom::Active('~') if previous == Some('=') => in_home = true,
-            Atom::Text(it) if in_home && (is_name_character(it) || it == '/') => {
+            Atom::Active('~') if matches!(previous, Some('=' | ':')) => in_home = true,
+            Atom::Text(it) if was_in_home && (is_name_character(it) || it == '/') => {
                 *atom = Atom::Active(it);
                 in_home = it != '/';
             }
@@ -250,7 +253,7 @@ fn settle(atoms: &mut [Atom]) {
             Atom::Active('{' | '}' | ',') if has_list => {}
             Atom::Active('[' | ']' | '!') if has_class => {}
             Atom::Active(it) => *atom = Atom::Text(it),
-            _ => in_home = false,
+            _ => {}
         }
         previous = character;
     }

@@ -53,6 +53,12 @@ pub const LINES: &[[&str; 3]] = &[
     ["for f in *.c; do if ls \"$f\"; then echo a; else ( ls ); fi; done | head", "", ""],
     ["while ! ls; do { echo a; } > b; done", "", ""],
     ["sh -c 'ls -la \"$1\"' _ -z; watch 'ls -l'", "", ""],
+    [
+        "mktemp -p a; mktemp --tmpdir b",
+        "mktemp --tmpdir=a; mktemp --tmpdir b",
+        "mktemp --tmpdir=a; mktemp --tmpdir b",
+    ],
+    ["echo host:~/a ${a}{b,c} '~'", "", ""],
     ["/bin/ls -l # all", "ls -l", "ls -l"],
 ];
 

@@ -89,6 +89,7 @@ fn the_part_that_does_harm_is_named() {
         ("find . -exec sh -c 'rm a' \\;", "`rm a` deletes data."),
         ("echo $(find . -delete)", "`find . -delete` deletes data."),
         ("sed -i 1d a", "`sed -i 1d a` can overwrite data."),
+        ("ls | xargs mv -t a", "`mv -t a` can overwrite data."),
         ("dd of=a", "`dd of=a` can overwrite data."),
         ("ls | tee a", "`tee a` can overwrite data."),
         ("git reset --hard", "`git reset --hard` can overwrite data."),

@@ -44,6 +44,8 @@ const PAGES: &[(&str, &str, &str)] = &[
     ("echo", "display text", "-n"),
     ("time", "measure a command", "-p"),
     ("tee", "copy input to files", "--append,-a"),
+    ("mktemp", "create a temporary file", "--tmpdir,-p?DIR"),
+    ("mv", "move files", "--target-directory,-t=DIR"),
     ("dd", "convert and copy", ""),
     ("zap", "erase a disk", ""),
     ("tidy", "sort a folder", "--purge --no-delete"),
