@@ -12,11 +12,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod language;
 mod module;
 mod plugin;
 mod project;
 pub mod schema;
 
+pub use language::PythonLanguage;
 pub use plugin::PythonPlugin;
 
 namebound_entity::export_plugin!(PythonPlugin, linkable);

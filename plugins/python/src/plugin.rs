@@ -1,10 +1,11 @@
 //! The plugin's entry point.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use namebound_entity::{Catalog, EntitySource, Options, Plugin, Result};
+use namebound_entity::{Catalog, EntitySource, Language, Options, Plugin, Result};
 
-use crate::project;
+use crate::{PythonLanguage, project};
 
 /// The name of both the plugin and its language.
 pub(crate) const NAME: &str = crate::schema::LANGUAGE;
@@ -21,6 +22,10 @@ impl Plugin for PythonPlugin {
     fn open(&self, location: &str, options: &Options) -> Result<Box<dyn EntitySource>> {
         options.expect_only(NAME, &[project::FULL])?;
         Ok(Box::new(PythonSource(project::read(Path::new(location), options)?)))
+    }
+
+    fn language(&self) -> Option<Arc<dyn Language>> {
+        Some(Arc::new(PythonLanguage))
     }
 }
 

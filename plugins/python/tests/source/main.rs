@@ -3,8 +3,11 @@
 mod cache;
 mod damage;
 mod definitions;
+mod drafts;
+mod language;
 mod layouts;
 mod limits;
+mod mined;
 mod names;
 mod standard_library;
 mod walking;

@@ -1,0 +1,124 @@
+//! The names that Python itself supplies.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+pub(super) type Words = LazyLock<BTreeSet<&'static str>>;
+
+macro_rules! words {
+    ($text:literal) => {
+        LazyLock::new(|| $text.split_whitespace().collect())
+    };
+}
+
+/// With the attributes that every module has.
+pub(super) static BUILTINS: Words = words!(
+    "ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup BlockingIOError
+    BrokenPipeError BufferError BytesWarning ChildProcessError ConnectionAbortedError
+    ConnectionError ConnectionRefusedError ConnectionResetError DeprecationWarning EOFError Ellipsis
+    EncodingWarning EnvironmentError Exception ExceptionGroup FileExistsError FileNotFoundError
+    FloatingPointError FutureWarning GeneratorExit IOError ImportError ImportWarning
+    IndentationError IndexError InterruptedError IsADirectoryError KeyError KeyboardInterrupt
+    LookupError MemoryError ModuleNotFoundError NameError NotADirectoryError NotImplemented
+    NotImplementedError OSError OverflowError PendingDeprecationWarning PermissionError
+    ProcessLookupError PythonFinalizationError RecursionError ReferenceError ResourceWarning
+    RuntimeError RuntimeWarning StopAsyncIteration StopIteration SyntaxError SyntaxWarning
+    SystemError SystemExit TabError TimeoutError TypeError UnboundLocalError UnicodeDecodeError
+    UnicodeEncodeError UnicodeError UnicodeTranslateError UnicodeWarning UserWarning ValueError
+    Warning ZeroDivisionError __builtins__ __class__ __debug__ __doc__ __file__ __import__
+    __loader__ __name__ __package__ __path__ __spec__ abs aiter all anext any ascii bin bool
+    breakpoint bytearray bytes callable chr classmethod compile complex delattr dict dir divmod
+    enumerate eval exec exit filter float format frozenset getattr globals hasattr hash help hex id
+    input int isinstance issubclass iter len list locals map max memoryview min next object oct open
+    ord pow print property quit range repr reversed round set setattr slice sorted staticmethod str
+    sum super tuple type vars zip"
+);
+
+/// The standard modules that a body may use without an import. Those named like everyday variables
+/// (`code`, `cmd`, `token`) are left out, so that an unbound variable is not taken for one.
+pub(super) static STANDARD_MODULES: Words = words!(
+    "abc argparse array ast asyncio atexit base64 binascii bisect builtins bz2 calendar cmath codecs
+    collections colorsys concurrent configparser contextlib contextvars copy csv ctypes dataclasses
+    datetime decimal difflib dis doctest email enum errno fcntl filecmp fileinput fnmatch fractions
+    ftplib functools gc getopt getpass gettext glob graphlib gzip hashlib heapq hmac html http
+    imaplib importlib inspect io ipaddress itertools json keyword linecache locale logging lzma
+    marshal math mimetypes mmap multiprocessing numbers operator os pathlib pickle pkgutil platform
+    plistlib posixpath pprint queue random re reprlib runpy secrets select selectors shelve shlex
+    shutil signal smtplib socket socketserver sqlite3 ssl stat statistics string struct subprocess
+    sys sysconfig tarfile tempfile textwrap threading time timeit tokenize tomllib traceback
+    tracemalloc types typing unicodedata unittest urllib uuid warnings weakref webbrowser xml
+    zipfile zlib zoneinfo"
+);
+
+/// Standard modules that importing their package does not load.
+pub(super) static STANDARD_SUBMODULES: Words = words!(
+    "collections.abc concurrent.futures ctypes.util email.header email.message email.parser
+    email.policy email.utils html.entities html.parser http.client http.cookiejar http.cookies
+    http.server importlib.machinery importlib.metadata importlib.resources importlib.util
+    logging.config logging.handlers multiprocessing.pool unittest.mock urllib.error urllib.parse
+    urllib.request xml.dom.minidom xml.etree.ElementTree xml.sax xml.sax.saxutils"
+);
+
+pub(super) static MODULE_MEMBERS: Words =
+    words!("__dict__ __doc__ __file__ __loader__ __name__ __package__ __path__ __spec__");
+
+/// What `object` and `type` give to every class.
+pub(super) static OBJECT_MEMBERS: Words = words!(
+    "__annotations__ __bases__ __class__ __delattr__ __dict__ __dir__ __doc__ __eq__ __format__
+    __ge__ __getattribute__ __getstate__ __gt__ __hash__ __init__ __init_subclass__ __le__ __lt__
+    __module__ __mro__ __name__ __ne__ __new__ __qualname__ __reduce__ __reduce_ex__ __repr__
+    __setattr__ __sizeof__ __str__ __subclasses__ __subclasshook__ mro"
+);
+
+/// Bases from outside a project that add no member.
+pub(super) static EMPTY_BASES: Words = words!("ABC Generic Protocol object");
+
+/// The methods of the outside bases that are most often extended.
+pub(super) fn base_methods(base: &str) -> impl Iterator<Item = &'static str> {
+    let methods = match base {
+        "dict" | "Dict" | "OrderedDict" | "defaultdict" | "UserDict" | "MutableMapping" => {
+            "clear get items keys pop popitem setdefault update values"
+        }
+        "Mapping" => "get items keys values",
+        "list" | "List" | "UserList" | "MutableSequence" => {
+            "append clear count extend index insert pop remove reverse"
+        }
+        "set" | "Set" | "MutableSet" => "add clear discard isdisjoint pop remove",
+        "NamedTuple" | "namedtuple" => "_asdict _make _replace count index",
+        "NodeVisitor" | "NodeTransformer" => "generic_visit visit",
+        "Thread" => "is_alive join run start",
+        "TestCase" | "IsolatedAsyncioTestCase" => {
+            "addCleanup assertAlmostEqual assertCountEqual assertDictEqual assertEqual assertFalse
+            assertGreater assertGreaterEqual assertIn assertIs assertIsInstance assertIsNone
+            assertIsNot assertIsNotNone assertLess assertLessEqual assertListEqual assertLogs
+            assertNotEqual assertNotIn assertRaises assertRaisesRegex assertRegex assertTrue
+            assertWarns fail skipTest subTest"
+        }
+        _ => "",
+    };
+    methods.split_whitespace()
+}
+
+/// Keywords that only start a statement.
+pub(super) const STATEMENT_KEYWORDS: [&str; 18] = [
+    "assert", "break", "class", "continue", "def", "del", "elif", "except", "finally", "global",
+    "import", "nonlocal", "pass", "raise", "return", "try", "while", "with",
+];
+
+/// Keywords that may start an expression.
+pub(super) const OPERAND_KEYWORDS: [&str; 7] =
+    ["False", "None", "True", "await", "lambda", "not", "yield"];
+
+/// Keywords that may follow an expression.
+pub(super) const INFIX_KEYWORDS: [&str; 11] =
+    ["and", "as", "async", "else", "for", "from", "if", "in", "is", "not", "or"];
+
+pub(super) fn is_keyword(word: &str) -> bool {
+    STATEMENT_KEYWORDS.contains(&word)
+        || OPERAND_KEYWORDS.contains(&word)
+        || INFIX_KEYWORDS.contains(&word)
+}
+
+pub(super) fn any_starts_with(words: &Words, start: &str) -> bool {
+    words.range(start..).next().is_some_and(|word| word.starts_with(start))
+}

@@ -1,0 +1,372 @@
+//! What names mean in a project, whatever the request.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::OnceLock;
+
+use namebound_entity::{Catalog, Entity, EntityId};
+
+use super::known;
+use super::members::{Members, Rule, Value};
+use crate::schema::{self, Import, kind, property, tag};
+
+/// Imports that lead to imports, or bases to bases, are followed this far.
+const FARTHEST: usize = 64;
+
+type Seen<'a> = HashSet<(EntityId, &'a str)>;
+
+pub(crate) struct Project {
+    /// With a module added at its end for each package that has no `__init__.py` in it.
+    pub(super) catalog: Catalog,
+    /// For each entity, the definitions directly in it.
+    children: Vec<Vec<EntityId>>,
+    modules: HashMap<String, EntityId>,
+    submodules: HashMap<EntityId, BTreeMap<String, EntityId>>,
+    /// Packages of which the catalog may show only a part.
+    partial: HashSet<EntityId>,
+    /// What `from … import` can fetch, by its name.
+    pub(super) importable: BTreeMap<String, Vec<EntityId>>,
+    /// What the project imports from outside itself, by the name that it gives: the statement.
+    pub(super) borrowed: BTreeMap<String, String>,
+    members: Vec<OnceLock<Box<Members>>>,
+    lineages: Vec<OnceLock<Box<Lineage>>>,
+}
+
+/// A class and all that it inherits from.
+#[derive(Default)]
+pub(super) struct Lineage {
+    /// Those in the project, nearest first.
+    pub classes: Vec<EntityId>,
+    /// The last part of the name of each other base.
+    pub outside: Vec<String>,
+}
+
+impl Project {
+    pub fn new(catalog: &Catalog) -> Self {
+        let mut project = Self {
+            catalog: catalog.clone(),
+            children: Vec::new(),
+            modules: HashMap::new(),
+            submodules: HashMap::new(),
+            partial: HashSet::new(),
+            importable: BTreeMap::new(),
+            borrowed: BTreeMap::new(),
+            members: Vec::new(),
+            lineages: Vec::new(),
+        };
+        let files: Vec<_> = project.ids().filter(|&id| project.is(id, kind::MODULE)).collect();
+        for &id in &files {
+            project.modules.entry(project.dotted(id)).or_insert(id);
+        }
+        for &id in &files {
+            project.add_packages(id, files.len() == 1);
+        }
+        let count = project.catalog.entities.len();
+        project.children = vec![Vec::new(); count];
+        for (id, entity) in catalog.entities.iter().enumerate() {
+            if let Some(parent) = entity.parent.filter(|_| entity.kind != kind::MODULE) {
+                project.children[parent].push(id);
+            }
+        }
+        project.members.resize_with(count, OnceLock::new);
+        project.lineages.resize_with(count, OnceLock::new);
+        files.iter().for_each(|&id| project.add_importable(id));
+        project.borrowed = project.find_borrowed(&files);
+        project
+    }
+
+    fn add_packages(&mut self, module: EntityId, is_alone: bool) {
+        let dotted = self.dotted(module);
+        let is_package = self.entity(module).has_tag(tag::PACKAGE);
+        let folders = self.file(module).matches('/').count();
+        let mut seen_levels = folders.saturating_sub(usize::from(is_package));
+        // A script called `json.py` does not tell what `json` means to the other files.
+        if is_alone && is_package || known::STANDARD_MODULES.contains(dotted.as_str()) {
+            self.partial.insert(module);
+        }
+        let (mut rest, mut inner) = (dotted.as_str(), self.modules[&dotted]);
+        while let Some((outer, name)) = rest.rsplit_once('.') {
+            let package = self.modules.get(outer).copied().unwrap_or_else(|| {
+                let mut entity = Entity::new(kind::MODULE, last_part(outer));
+                entity.properties.insert(property::QUALIFIED_NAME.into(), outer.into());
+                let id = self.catalog.push(entity);
+                self.modules.insert(outer.into(), id);
+                self.partial.extend((seen_levels == 0).then_some(id));
+                id
+            });
+            self.submodules.entry(package).or_default().insert(name.into(), inner);
+            (rest, inner, seen_levels) = (outer, package, seen_levels.saturating_sub(1));
+        }
+    }
+
+    fn add_importable(&mut self, module: EntityId) {
+        let is_script = ["__main__", "conftest", "setup"].contains(&self.name(module));
+        if is_script
+            || schema::import_statement(&self.catalog, module).is_none()
+            || self.module(&self.dotted(module)) != Some(module)
+        {
+            return;
+        }
+        let ids: Vec<_> = self.definitions(module).into_values().chain([module]).collect();
+        for id in ids {
+            self.importable.entry(self.name(id).into()).or_default().push(id);
+        }
+    }
+
+    fn find_borrowed(&self, files: &[EntityId]) -> BTreeMap<String, String> {
+        let mut counts = BTreeMap::<_, usize>::new();
+        for &module in files.iter().filter(|&&id| !self.is_test(id)) {
+            for Import { name, target, path, .. } in schema::imports(&self.catalog, module) {
+                let top = target.split('.').next().unwrap_or(target);
+                if name != "*" && !["", "__future__"].contains(&top) && self.module(top).is_none() {
+                    *counts.entry((name, path.unwrap_or(target), path.is_some())).or_default() += 1;
+                }
+            }
+        }
+        let mut ranked: Vec<_> = counts.into_iter().collect();
+        // The commonest meaning of a name comes last, and so is the one kept.
+        ranked.sort_by_key(|&(_, count)| count);
+        let statements = ranked.into_iter().map(|((name, target, is_plain), _)| {
+            let statement =
+                if is_plain { format!("import {target}") } else { import(target, name) };
+            (name.to_owned(), statement)
+        });
+        statements.collect()
+    }
+
+    pub(super) fn ids(&self) -> std::ops::Range<EntityId> {
+        0..self.catalog.entities.len()
+    }
+
+    pub(super) fn entity(&self, id: EntityId) -> &Entity {
+        &self.catalog.entities[id]
+    }
+
+    pub(super) fn name(&self, id: EntityId) -> &str {
+        &self.entity(id).name
+    }
+
+    pub(super) fn is(&self, id: EntityId, kind: &str) -> bool {
+        self.entity(id).kind == kind
+    }
+
+    pub(super) fn is_function(&self, id: EntityId) -> bool {
+        self.is(id, kind::FUNCTION) || self.is(id, kind::METHOD)
+    }
+
+    pub(super) fn dotted(&self, id: EntityId) -> String {
+        schema::qualified_name(&self.catalog, id)
+    }
+
+    pub(super) fn file(&self, id: EntityId) -> &str {
+        schema::file(&self.catalog, id)
+    }
+
+    pub(super) fn module_of(&self, id: EntityId) -> EntityId {
+        schema::module_of(&self.catalog, id)
+    }
+
+    pub(super) fn module(&self, dotted: &str) -> Option<EntityId> {
+        self.modules.get(dotted).copied()
+    }
+
+    /// The modules that were read from a file.
+    pub(super) fn files(&self) -> impl Iterator<Item = EntityId> {
+        self.ids().filter(|&id| self.is(id, kind::MODULE) && !self.file(id).is_empty())
+    }
+
+    pub(super) fn children(&self, id: EntityId) -> &[EntityId] {
+        &self.children[id]
+    }
+
+    pub(super) fn submodules(&self, id: EntityId) -> impl Iterator<Item = (&String, &EntityId)> {
+        self.submodules.get(&id).into_iter().flatten()
+    }
+
+    pub(super) fn is_test(&self, id: EntityId) -> bool {
+        self.file(id).split('/').any(|part| {
+            ["test", "tests", "tests.py", "conftest.py"].contains(&part)
+                || part.starts_with("test_")
+                || part.ends_with("_test.py")
+        })
+    }
+
+    /// One definition for each name: the first that is no overload, setter or deleter.
+    pub(super) fn definitions(&self, holder: EntityId) -> BTreeMap<&str, EntityId> {
+        let mut ids = self.children[holder].clone();
+        ids.sort_by_key(|&id| std::cmp::Reverse((self.is_secondary(id), id)));
+        ids.into_iter().map(|id| (self.name(id), id)).collect()
+    }
+
+    fn is_secondary(&self, id: EntityId) -> bool {
+        [tag::OVERLOAD, tag::SETTER, tag::DELETER].iter().any(|it| self.entity(id).has_tag(it))
+    }
+
+    pub(super) fn definition(&self, holder: EntityId, name: &str) -> Option<EntityId> {
+        let named = self.children[holder].iter().copied().filter(|&id| self.name(id) == name);
+        named.min_by_key(|&id| self.is_secondary(id))
+    }
+
+    /// What may follow a dot after a module or a class.
+    pub(super) fn members(&self, id: EntityId) -> &Members {
+        self.members[id].get_or_init(|| {
+            if self.is(id, kind::CLASS) {
+                return Box::new(Members::of_class(self, self.lineage(id), 0, &[]));
+            }
+            let rule = if self.partial.contains(&id) { Rule::Nothing } else { Rule::Everything };
+            let mut names = Vec::new();
+            self.bound_names(id, &mut HashSet::new(), &mut names);
+            let values = names.into_iter().filter_map(|name| {
+                Some((name.to_owned(), self.lookup(id, name, &mut Seen::new(), 0)?))
+            });
+            Box::new(Members::of_module(self, id, values.collect(), rule))
+        })
+    }
+
+    fn bound_names<'a>(
+        &'a self,
+        module: EntityId,
+        seen: &mut HashSet<EntityId>,
+        names: &mut Vec<&'a str>,
+    ) {
+        if seen.len() > FARTHEST * 16 || !seen.insert(module) {
+            return;
+        }
+        names.extend(self.children[module].iter().map(|&id| self.name(id)));
+        names.extend(schema::globals(&self.catalog, module));
+        for import in schema::imports(&self.catalog, module) {
+            match self.module(import.target) {
+                _ if import.name != "*" => names.push(import.name),
+                Some(source) => self.bound_names(source, seen, names),
+                None => {}
+            }
+        }
+    }
+
+    /// What a module binds to `name`.
+    fn lookup<'a>(
+        &'a self,
+        module: EntityId,
+        name: &'a str,
+        seen: &mut Seen<'a>,
+        depth: usize,
+    ) -> Option<Value> {
+        if depth > FARTHEST || !seen.insert((module, name)) {
+            return None;
+        }
+        if let Some(id) = self.definition(module, name) {
+            return Some(Value::Entity(id));
+        }
+        let imports = || schema::imports(&self.catalog, module);
+        let mut found = None;
+        for import in imports().filter(|it| it.name == name) {
+            match self.follow(import.target, seen, depth + 1) {
+                Value::Opaque => found = Some(Value::Opaque),
+                value => return Some(value),
+            }
+        }
+        if found.is_some() || schema::globals(&self.catalog, module).any(|it| it == name) {
+            return Some(Value::Opaque);
+        }
+        let stars = imports().filter(|it| it.name == "*" && !name.starts_with('_'));
+        stars
+            .filter_map(|it| self.module(it.target))
+            .find_map(|source| self.lookup(source, name, seen, depth + 1))
+    }
+
+    fn follow<'a>(&'a self, target: &'a str, seen: &mut Seen<'a>, depth: usize) -> Value {
+        let bound = (target.rsplit_once('.'))
+            .and_then(|(outer, name)| self.lookup(self.module(outer)?, name, seen, depth));
+        let entity = bound.filter(|&it| it != Value::Opaque);
+        entity.or_else(|| self.module(target).map(Value::Entity)).unwrap_or(Value::Opaque)
+    }
+
+    /// The entity that a dotted name stands for at the top of a module.
+    pub(super) fn resolve(&self, module: EntityId, dotted: &str) -> Option<EntityId> {
+        dotted.split('.').try_fold(module, |owner, name| {
+            let is_module = self.is(owner, kind::MODULE);
+            if is_module {
+                self.members(owner).get(name)?.entity()
+            } else {
+                self.definition(owner, name)
+            }
+        })
+    }
+
+    pub(super) fn lineage(&self, class: EntityId) -> &Lineage {
+        self.lineages[class].get_or_init(|| {
+            let mut lineage = Lineage::default();
+            self.climb(class, &mut HashSet::new(), &mut lineage);
+            lineage.classes.reverse();
+            Box::new(lineage)
+        })
+    }
+
+    /// Adds a class after its bases, last base first. Reversed, that is Python's order in all but
+    /// contrived cases.
+    fn climb(&self, class: EntityId, seen: &mut HashSet<EntityId>, lineage: &mut Lineage) {
+        if seen.len() > FARTHEST * 4 || !seen.insert(class) {
+            return;
+        }
+        let bases: Vec<_> = schema::bases(&self.catalog, class).collect();
+        for base in bases.into_iter().rev() {
+            let beside = self.entity(class).parent.and_then(|it| self.definition(it, base));
+            let found = beside.or_else(|| self.resolve(self.module_of(class), base));
+            // In `class Model(Model)`, the base is the one imported.
+            let found = found.filter(|&it| it != class).or_else(|| {
+                let mut imports = schema::imports(&self.catalog, self.module_of(class));
+                self.follow(imports.find(|it| it.name == base)?.target, &mut Seen::new(), 0)
+                    .entity()
+            });
+            match found.filter(|&it| self.is(it, kind::CLASS)) {
+                Some(base) => self.climb(base, seen, lineage),
+                None if known::EMPTY_BASES.contains(last_part(base)) => {}
+                None => lineage.outside.push(last_part(base).into()),
+            }
+        }
+        lineage.classes.push(class);
+    }
+
+    /// Whether running `statement` at the top of `file` would lead back to that file.
+    pub fn is_circular(&self, file: &str, statement: &str) -> bool {
+        let Some(home) = self.files().find(|&id| self.file(id) == file) else { return false };
+        let inside = self.dotted(home) + ".";
+        let words: Vec<_> = statement.split(' ').collect();
+        let mut targets = vec![match words[..] {
+            ["from", module, "import", name, ..] => format!("{module}.{name}"),
+            ["import", module, ..] => module.to_owned(),
+            _ => return false,
+        }];
+        let mut seen = HashSet::new();
+        while let Some(target) = targets.pop() {
+            let ends = target.match_indices('.').map(|(at, _)| at).chain([target.len()]);
+            let modules: Vec<_> =
+                ends.filter_map(|end| Some((end, self.module(&target[..end])?))).collect();
+            for (position, &(end, module)) in modules.iter().enumerate() {
+                // The packages around the file have started to load before it does.
+                let is_loaded = inside.starts_with(&format!("{}.", &target[..end]));
+                if is_loaded && position + 1 < modules.len() || !seen.insert(module) {
+                    continue;
+                }
+                if module == home {
+                    return true;
+                }
+                let imports = schema::imports(&self.catalog, module);
+                targets.extend(imports.map(|it| it.path.unwrap_or(it.target).to_owned()));
+            }
+        }
+        false
+    }
+}
+
+/// The statement that binds `name` to an absolute dotted name.
+pub(super) fn import(target: &str, name: &str) -> String {
+    let statement = match target.rsplit_once('.') {
+        Some((module, last)) => format!("from {module} import {last}"),
+        None => format!("import {target}"),
+    };
+    if last_part(target) == name { statement } else { format!("{statement} as {name}") }
+}
+
+fn last_part(dotted: &str) -> &str {
+    dotted.rsplit('.').next().unwrap_or(dotted)
+}

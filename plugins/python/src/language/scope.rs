@@ -1,0 +1,368 @@
+//! What names mean to the body that one request asks for.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+use std::sync::{Arc, Mutex};
+
+use namebound_entity::EntityId;
+use ruff_python_ast::Stmt;
+
+use super::header::{Header, identifiers};
+use super::members::{Members, Rule, Value, starting_with};
+use super::project::{self, Project};
+use super::tidy::STEP;
+use super::{Refusal, known, place, refuse};
+use crate::schema::{self, kind, tag};
+
+pub(super) struct Scope {
+    pub project: Arc<Project>,
+    pub header: Header,
+    /// The module, class or function directly around the target.
+    pub holder: Option<EntityId>,
+    pub module: Option<EntityId>,
+    /// The class of `self`.
+    pub class: Option<EntityId>,
+    /// The target and its overloads, if the catalog has them.
+    pub targets: Vec<EntityId>,
+    /// The entities that a bare name can stand for, in order.
+    pub bare: Vec<EntityId>,
+    /// For code with no request: the names that any part of the project binds.
+    pub anywhere: Option<HashSet<String>>,
+    /// The hashes of the logical lines that are known to parse.
+    pub sound_lines: Mutex<HashSet<u64>>,
+    /// Parameters, and the other names that are nearer than the module's.
+    near: BTreeMap<String, Value>,
+    receiver: Option<Members>,
+    inherited: Option<Members>,
+    is_test: bool,
+}
+
+/// What a bare name stands for.
+#[derive(Clone, Copy)]
+pub(super) struct Meaning {
+    pub value: Value,
+    /// Whether the module would have to import it.
+    pub is_missing: bool,
+    /// Whether it counts only before a dot. Alone, `config` is likelier an unbound variable than a
+    /// module that was never imported.
+    pub needs_dot: bool,
+}
+
+/// What is done with a name.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Use {
+    Read,
+    Call,
+    Store,
+    /// A dot follows it.
+    Dot,
+}
+
+impl Scope {
+    pub fn new(project: Arc<Project>, header: Header, holder: Option<EntityId>) -> Self {
+        let around = || {
+            std::iter::successors(holder, |&id| {
+                project.entity(id).parent.filter(|_| !project.is(id, kind::MODULE))
+            })
+        };
+        let siblings = holder.map_or(&[][..], |id| project.children(id));
+        let is_target = |&id: &EntityId| project.name(id) == header.name && project.is_function(id);
+        let mut scope = Self {
+            holder,
+            module: holder.map(|id| project.module_of(id)),
+            class: around().find(|&id| project.is(id, kind::CLASS)),
+            targets: siblings.iter().copied().filter(is_target).collect(),
+            bare: Vec::new(),
+            anywhere: None,
+            sound_lines: Mutex::default(),
+            near: BTreeMap::new(),
+            receiver: None,
+            inherited: None,
+            is_test: holder.is_some_and(|id| project.is_test(id)),
+            project: project.clone(),
+            header,
+        };
+        scope.add_starred();
+        let functions: Vec<_> = around().filter(|&id| project.is_function(id)).collect();
+        functions.into_iter().rev().for_each(|id| scope.add_outer_function(id));
+        scope.add_parameters();
+        scope.add_class();
+        scope.bare = scope.find_bare();
+        scope
+    }
+
+    /// The scope of code whose parameters and place are not known.
+    pub fn anywhere(project: Arc<Project>) -> Self {
+        let mut names = HashSet::new();
+        for id in project.ids() {
+            let catalog = &project.catalog;
+            let imported = schema::imports(catalog, id).map(|it| it.name);
+            let bound = imported.chain(schema::globals(catalog, id)).chain([project.name(id)]);
+            names
+                .extend(bound.chain(identifiers(schema::signature(catalog, id))).map(String::from));
+        }
+        let header =
+            Header { parameters: vec!["self".into()], is_async: true, ..Header::default() };
+        let mut scope = Self { anywhere: Some(names), ..Self::new(project.clone(), header, None) };
+        scope.near.insert("cls".into(), Value::Receiver);
+        let calls = project.ids().flat_map(|id| schema::calls(&project.catalog, id));
+        if let Some(members) = &mut scope.receiver {
+            calls.filter_map(|it| it.strip_prefix("self.")).for_each(|name| members.add(name));
+        }
+        scope
+    }
+
+    /// What a `*` brings from outside the project is unknown, but for what the module calls.
+    fn add_starred(&mut self) {
+        let (project, Some(module)) = (self.project.clone(), self.module) else { return };
+        let mut imports = schema::imports(&project.catalog, module);
+        if imports.any(|it| it.name == "*" && project.module(it.target).is_none()) {
+            let inside =
+                (module..project.ids().end).take_while(|&id| project.module_of(id) == module);
+            let others: Vec<_> = inside.filter(|id| !self.targets.contains(id)).collect();
+            for call in others.into_iter().flat_map(|id| schema::calls(&project.catalog, id)) {
+                if !call.contains('.') && project.members(module).bound(call).is_none() {
+                    self.near.insert(call.into(), Value::Opaque);
+                }
+            }
+        }
+    }
+
+    fn add_outer_function(&mut self, function: EntityId) {
+        let project = &self.project;
+        let header =
+            Header::read(schema::signature(&project.catalog, function)).unwrap_or_default();
+        let inner = project.definitions(function).into_iter();
+        self.near.extend(inner.map(|(name, id)| (name.to_owned(), Value::Entity(id))));
+        self.near.extend(header.parameters.iter().map(|it| (it.clone(), Value::Opaque)));
+        if project.is(function, kind::METHOD) && place::has_receiver(&header) {
+            self.near.insert(header.parameters[0].clone(), Value::Receiver);
+        }
+    }
+
+    fn add_parameters(&mut self) {
+        let header = &self.header;
+        let is_static = header.has_decorator("staticmethod");
+        let has_receiver = match self.holder {
+            Some(_) => self.is_method() && !is_static,
+            None => place::has_receiver(header),
+        };
+        if !self.is_method() && !has_receiver {
+            self.near.insert(header.name.clone(), Value::Opaque);
+        }
+        let names = header.parameters.iter().chain(&header.generics);
+        self.near.extend(names.map(|name| (name.clone(), Value::Opaque)));
+        // In `def method(*arguments)`, the first parameter is not the receiver.
+        let is_first =
+            |name: &&String| header.plain_parameters.first().is_none_or(|it| it.starts_with(*name));
+        if let Some(first) = header.parameters.first().filter(is_first).filter(|_| has_receiver) {
+            self.near.insert(first.clone(), Value::Receiver);
+        }
+    }
+
+    fn add_class(&mut self) {
+        let project = &self.project;
+        let mut receiver = match self.class.map(|class| project.lineage(class)) {
+            Some(lineage) => {
+                let mut inherited = Members::of_class(project, lineage, 1, &self.targets);
+                // Under multiple inheritance, a method may pass on to a class that is no base.
+                inherited.add(&self.header.name);
+                self.inherited = Some(inherited);
+                Members::of_class(project, lineage, 0, &self.targets)
+            }
+            None if self.holder.is_none() => Members::of_any_class(project),
+            None => return,
+        };
+        if receiver.rule == Rule::Nothing {
+            receiver.rule = Rule::Calls;
+        }
+        if self.is_method() || self.holder.is_none() {
+            receiver.add(&self.header.name);
+        }
+        self.receiver = Some(receiver);
+    }
+
+    fn find_bare(&self) -> Vec<EntityId> {
+        let project = &self.project;
+        let own = self.module.map_or(&[][..], |id| &project.members(id).entities);
+        let names = (own.iter().map(|&id| project.name(id)))
+            .chain(self.near.keys().chain(project.importable.keys()).map(String::as_str));
+        let entities = names.filter_map(|name| {
+            self.meaning(name)?.value.entity().filter(|&id| project.name(id) == name)
+        });
+        let mut entities: Vec<_> = entities.filter(|&id| self.is_offered(id)).collect();
+        entities.sort_unstable();
+        entities.dedup();
+        entities
+    }
+
+    pub fn is_method(&self) -> bool {
+        self.holder.is_some() && self.holder == self.class
+    }
+
+    /// The column of the body in a draft.
+    pub fn indent(&self) -> usize {
+        if self.is_method() { 2 * STEP } else { STEP }
+    }
+
+    /// Whether a generator may name it as an entity.
+    pub fn is_offered(&self, id: EntityId) -> bool {
+        !self.targets.contains(&id) && !self.project.is(id, kind::MODULE)
+    }
+
+    pub fn meaning(&self, name: &str) -> Option<Meaning> {
+        let project = &self.project;
+        let bound = (self.near.get(name).copied())
+            .or_else(|| project.members(self.module?).bound(name))
+            .or_else(|| known::BUILTINS.contains(name).then_some(Value::Opaque));
+        if let Some(value) = bound {
+            return Some(Meaning { value, is_missing: false, needs_dot: false });
+        }
+        let (value, needs_dot) = if known::STANDARD_MODULES.contains(name) {
+            (Value::Opaque, true)
+        } else if let Some(id) = self.nearest_importable(name) {
+            (Value::Entity(id), project.is(id, kind::MODULE))
+        } else {
+            (Value::Opaque, project.borrowed.get(name)?.starts_with("import "))
+        };
+        Some(Meaning { value, is_missing: true, needs_dot })
+    }
+
+    /// The same, if the name can be used so.
+    pub fn meaning_for(&self, name: &str, used: Use) -> Option<Meaning> {
+        self.meaning(name).filter(|it| used == Use::Dot || !it.needs_dot)
+    }
+
+    fn nearest_importable(&self, name: &str) -> Option<EntityId> {
+        let project = &self.project;
+        let home = self.module.map_or("", |id| project.file(id));
+        let candidates = project.importable.get(name)?.iter().copied();
+        let allowed = candidates
+            .filter(|&id| Some(id) != self.module && (self.is_test || !project.is_test(id)));
+        allowed.min_by_key(|&id| {
+            let parts = project.file(id).split('/').zip(home.split('/'));
+            (project.is(id, kind::MODULE), Reverse(parts.take_while(|(a, b)| a == b).count()))
+        })
+    }
+
+    /// The statement that would bind a name that [is missing](Meaning::is_missing).
+    pub fn import_for(&self, name: &str, value: Value) -> String {
+        match (value.entity(), self.project.borrowed.get(name)) {
+            (Some(id), _) => project::import(&self.project.dotted(id), name),
+            (_, Some(statement)) if !known::STANDARD_MODULES.contains(name) => statement.clone(),
+            _ => format!("import {name}"),
+        }
+    }
+
+    pub fn any_starts_with(&self, start: &str) -> bool {
+        let project = &self.project;
+        starting_with(&self.near, start).next().is_some()
+            || self.module.is_some_and(|id| project.members(id).any_starts_with(start))
+            || known::any_starts_with(&known::BUILTINS, start)
+            || known::any_starts_with(&known::STANDARD_MODULES, start)
+            || starting_with(&project.borrowed, start).next().is_some()
+            || starting_with(&project.importable, start).any(|it| self.meaning(it).is_some())
+    }
+
+    pub fn members(&self, owner: Value) -> Option<&Members> {
+        match owner {
+            Value::Entity(id) if !self.project.is_function(id) => Some(self.project.members(id)),
+            Value::Receiver => self.receiver.as_ref(),
+            Value::Super => self.inherited.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// Whether a member of `owner` must be a known one, to be used so.
+    pub fn is_checked(&self, owner: Value, used: Use) -> bool {
+        let is_module = owner.entity().is_some_and(|id| self.project.is(id, kind::MODULE));
+        self.members(owner).is_some_and(|members| match members.rule {
+            Rule::Everything => used != Use::Store || is_module,
+            Rule::Calls => used == Use::Call,
+            Rule::Nothing => false,
+        })
+    }
+
+    pub fn member(&self, owner: Value, name: &str, used: Use) -> Result<Value, Refusal> {
+        if let Some(value) = self.members(owner).and_then(|members| members.get(name)) {
+            return Ok(value);
+        }
+        if !self.is_checked(owner, used) || self.holds_target(owner) && name == self.header.name {
+            return Ok(Value::Opaque);
+        }
+        let owner = match (owner, self.class) {
+            (Value::Entity(id), _) | (Value::Receiver, Some(id)) => {
+                format!("{} `{}`", self.project.entity(id).kind, self.project.dotted(id))
+            }
+            (Value::Super, _) => "`super()`".to_owned(),
+            _ => "the project".to_owned(),
+        };
+        refuse(format!("{owner} has no member `{name}`"))
+    }
+
+    pub fn holds_target(&self, owner: Value) -> bool {
+        owner.entity().is_some_and(|id| Some(id) == self.holder)
+    }
+
+    /// The names that an `import` statement binds. What it takes from the project must exist.
+    pub fn imported<'a>(&self, statement: &'a Stmt) -> Result<Vec<(&'a str, Value)>, Refusal> {
+        let mut bound = Vec::new();
+        if let Stmt::Import(import) = statement {
+            for alias in &import.names {
+                let (whole, top) = (self.module_at(&alias.name)?, alias.name.split('.').next());
+                bound.push(match (&alias.asname, top.unwrap_or_default()) {
+                    (Some(name), _) => (name.as_str(), whole),
+                    (None, top) => (top, self.module_at(top)?),
+                });
+            }
+        } else if let Stmt::ImportFrom(import) = statement {
+            let source = self.source(import.level as usize, import.module.as_deref())?;
+            for alias in &import.names {
+                if alias.name.as_str() == "*" {
+                    return refuse("`import *` cannot stand in a function");
+                }
+                let value = self.member(source, &alias.name, Use::Read)?;
+                bound.push((alias.asname.as_ref().unwrap_or(&alias.name).as_str(), value));
+            }
+        }
+        Ok(bound)
+    }
+
+    fn source(&self, level: usize, dotted: Option<&str>) -> Result<Value, Refusal> {
+        let module = match self.module {
+            _ if level == 0 => return self.module_at(dotted.unwrap_or_default()),
+            Some(module) => module,
+            None if self.anywhere.is_some() => return Ok(Value::Opaque),
+            None => return refuse("a relative import needs a place in the project"),
+        };
+        let home = self.project.dotted(module);
+        let climbed = level - usize::from(self.project.entity(module).has_tag(tag::PACKAGE));
+        let Some(package) = home.rsplitn(climbed + 1, '.').nth(climbed) else {
+            return refuse("a relative import leads out of the top package");
+        };
+        self.module_at(&dotted.map_or(package.to_owned(), |it| format!("{package}.{it}")))
+    }
+
+    fn module_at(&self, dotted: &str) -> Result<Value, Refusal> {
+        if let Some(id) = self.project.module(dotted) {
+            return Ok(Value::Entity(id));
+        }
+        let mut packages = dotted.rmatch_indices('.').map(|(at, _)| &dotted[..at]);
+        match packages.find_map(|it| self.project.module(it)) {
+            Some(id) if self.is_checked(Value::Entity(id), Use::Read) => {
+                refuse(format!("the project has no module `{dotted}`"))
+            }
+            _ => Ok(Value::Opaque),
+        }
+    }
+
+    /// Whether the module's own imports, or those of the package around it, load this one.
+    pub fn loads(&self, dotted: &str) -> bool {
+        let package = dotted.rsplit_once('.').and_then(|(outer, _)| self.project.module(outer));
+        let modules = self.module.into_iter().chain(package);
+        modules.flat_map(|id| schema::imports(&self.project.catalog, id)).any(|import| {
+            let rest = import.path.unwrap_or(import.target).strip_prefix(dotted);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        })
+    }
+}
