@@ -20,13 +20,7 @@ const LABELS: [(&str, &str); 8] = [
 /// The text, with `\n` for every line ending as in Python.
 pub(super) fn decode(bytes: &[u8]) -> Result<String, Problem> {
     let invalid = |message| Problem::of_file(ErrorKind::Invalid, message);
-    let declared = match coding(bytes) {
-        Some(name) => encoding(&name).ok_or_else(|| {
-            invalid(format!("not read: the encoding {name:?} is not supported; save it as UTF-8"))
-        })?,
-        None => UTF_8,
-    };
-    let (text, used, is_malformed) = declared.decode(bytes);
+    let (text, used, is_malformed) = declared_encoding(bytes)?.decode(bytes);
     if is_malformed {
         let name = used.name();
         return Err(invalid(format!(
@@ -37,6 +31,15 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String, Problem> {
         text.replace("\r\n", "\n").replace('\r', "\n")
     } else {
         text.into()
+    })
+}
+
+/// The encoding of a file that has no byte-order mark.
+pub(crate) fn declared_encoding(bytes: &[u8]) -> Result<&'static Encoding, Problem> {
+    let Some(name) = coding(bytes) else { return Ok(UTF_8) };
+    encoding(&name).ok_or_else(|| {
+        let message = format!("not read: the encoding {name:?} is not supported; save it as UTF-8");
+        Problem::of_file(ErrorKind::Invalid, message)
     })
 }
 

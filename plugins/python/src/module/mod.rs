@@ -16,6 +16,7 @@ use std::path::Path;
 use namebound_entity::{ErrorKind, Limits};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use decode::declared_encoding;
 use outline::Outline;
 use parse::Parser;
 

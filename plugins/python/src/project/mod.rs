@@ -75,6 +75,11 @@ pub(crate) fn read(location: &Path, options: &Options) -> Result<Catalog> {
     Ok(catalog)
 }
 
+/// Whether opening `folder` would read `file`. Both are absolute.
+pub(crate) fn reads(folder: &Path, file: &Path, limits: &Limits) -> bool {
+    walk::files(folder, folder, limits, &mut Vec::new()).iter().any(|it| it == file)
+}
+
 impl Project {
     fn find(location: &Path, limits: &Limits, warnings: &mut Vec<String>) -> Result<Self> {
         let fail = |kind, cause: &str| Error::new(kind, format!("{}: {cause}", location.display()));

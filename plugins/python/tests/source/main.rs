@@ -4,6 +4,7 @@ mod cache;
 mod damage;
 mod definitions;
 mod drafts;
+mod editing;
 mod language;
 mod layouts;
 mod limits;

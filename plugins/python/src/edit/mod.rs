@@ -1,0 +1,116 @@
+//! Finds a function in a file, and writes a body for it in place.
+//!
+//! ```
+//! use namebound_entity::{Options, Plugin};
+//! use namebound_python::{PythonPlugin, edit::Target};
+//!
+//! let project = tempfile::tempdir()?;
+//! let file = project.path().join("orders.py");
+//! std::fs::write(&file, "def home():\n    pass\n")?;
+//!
+//! let options = Options::default();
+//! let target = Target::find(&format!("{}::home", file.display()), &options.limits)?;
+//! let source = PythonPlugin.open(&target.project().to_string_lossy(), &options)?;
+//! let grammar = PythonPlugin.language().unwrap().bind(source.catalog())?;
+//! let body = grammar.text().unwrap().finish(target.request(), "\n    return os.getcwd()")?;
+//! target.write(source.catalog(), &body, false)?;
+//!
+//! let written = std::fs::read_to_string(&file)?;
+//! assert_eq!(written, "import os\n\n\ndef home():\n    return os.getcwd()\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod file;
+mod imports;
+mod root;
+mod site;
+
+use std::path::{Path, PathBuf};
+
+use namebound_entity::{Catalog, Error, ErrorKind, Limits, Rendered, Request, Result};
+
+use crate::language::{NEEDS, Project};
+use crate::schema::LANGUAGE;
+use file::SourceFile;
+use site::Site;
+
+/// A function in a file, as it was when it was found.
+#[derive(Debug)]
+pub struct Target {
+    file: SourceFile,
+    project: PathBuf,
+    /// The file's path from the project's folder.
+    relative: String,
+    request: Request,
+    site: Site,
+}
+
+impl Target {
+    /// Finds `FILE::NAME`. The name is `refund_total` or `Cart.total`, or any end of a dotted name
+    /// that fits only one function. `:LINE` after it chooses among definitions of one name.
+    pub fn find(function: &str, limits: &Limits) -> Result<Self> {
+        let parts = function.split_once("::").filter(|it| !it.0.is_empty() && !it.1.is_empty());
+        let Some((path, name)) = parts else {
+            let message = format!(
+                "{function:?} names no function; write FILE::NAME, as in app/orders.py::Cart.total"
+            );
+            return Err(Error::new(ErrorKind::Invalid, message));
+        };
+        let file = SourceFile::read(Path::new(path), limits)?;
+        let site = Site::find(&file.text, &name.replace("::", "."))
+            .map_err(|error| Error::new(error.kind, format!("{path}: {error}")))?;
+        let (project, relative) = root::find(&file.path, limits);
+        let request =
+            Request::new(&site.header).with_place(Some(format!("{relative}::{}", site.name)));
+        Ok(Self { file, project, relative, request, site })
+    }
+
+    /// The folder of the project around the file, or else the file alone.
+    pub fn project(&self) -> &Path {
+        &self.project
+    }
+
+    /// The source to open: `python:` and the [`project`](Self::project).
+    pub fn source(&self) -> String {
+        format!("{LANGUAGE}:{}", self.project.display())
+    }
+
+    /// The decorators, `def` line and docstring, with their place in that source.
+    pub fn request(&self) -> &Request {
+        &self.request
+    }
+
+    /// Whether the body is more than `pass`, `...`, `raise NotImplementedError` and comments.
+    pub fn has_real_body(&self) -> bool {
+        self.site.has_real_body
+    }
+
+    /// Replaces the body with what the language rendered for the [`request`](Self::request), and
+    /// adds the imports that its warnings ask for. Returns the statements that it added.
+    ///
+    /// It refuses a real body unless `force` is set, and always a file that has changed since it
+    /// was found. After any error the file is as it was.
+    pub fn write(&self, catalog: &Catalog, body: &Rendered, force: bool) -> Result<Vec<String>> {
+        let invalid = |cause: &str| {
+            let (file, name) = (self.file.shown.display(), &self.site.name);
+            Err(Error::new(ErrorKind::Invalid, format!("{file}::{name} {cause}")))
+        };
+        if self.has_real_body() && !force {
+            return invalid("already has a body; use --force to replace it");
+        } else if body.code.trim().is_empty() {
+            return invalid("cannot be given an empty body");
+        }
+        catalog.validate()?;
+        let text = &self.file.text;
+        let needed = body.warnings.iter().filter_map(|warning| warning.strip_prefix(NEEDS));
+        let needed = imports::lacking(text, needed);
+        let project = (!needed.is_empty()).then(|| Project::new(catalog));
+        let (inner, outer): (Vec<_>, Vec<_>) = needed.iter().copied().partition(|statement| {
+            project.as_ref().is_some_and(|it| it.is_circular(&self.relative, statement))
+        });
+        let code = inner.iter().copied().chain([body.code.as_str()]).collect::<Vec<_>>().join("\n");
+        let edited = imports::add(&self.site.fill(text, &code)?, &outer, self.site.newline);
+        self.file.replace(&edited)?;
+        Ok(needed.into_iter().map(String::from).collect())
+    }
+}
