@@ -7,6 +7,7 @@ mod names;
 mod outline;
 mod parse;
 mod recover;
+mod template;
 mod tree;
 
 use std::fs::File;
@@ -21,7 +22,7 @@ use outline::Outline;
 use parse::Parser;
 
 /// Part of the cache's key. Raise it when a [`Module`] changes in shape or content.
-pub(crate) const FORMAT: u32 = 3;
+pub(crate) const FORMAT: u32 = 4;
 
 /// The parser's offsets have 32 bits, and decoding can treble a file's size.
 const LARGEST_FILE: u64 = 1 << 30;
@@ -116,7 +117,7 @@ impl Module {
 
     fn parse(mut outline: Outline, limits: &Limits) -> Self {
         let parser = Parser::new(limits);
-        match parser.parse(outline.text) {
+        match parser.parse_plainly(outline.text) {
             Ok(parsed) => tree::read(&parsed, &mut outline),
             Err(failure) => recover::read(parser, failure, &mut outline),
         }

@@ -2,11 +2,19 @@
 //!
 //! The parser grows its stack without bound, and dropping a tree recurses once for each level. So
 //! depth is measured first, on tokens, which takes no stack.
+//!
+//! That is sound only if the parser meets the same tokens. As it recovers from an error near a
+//! template (an f-string or a t-string) it can take strings for code, so a text that may have an
+//! error is parsed with its templates blanked out.
+
+use std::ops::Range;
 
 use namebound_entity::Limits;
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{ModModule, PySourceType};
 use ruff_python_parser::{Mode, lexer, parse_unchecked_source};
+
+use super::template;
 
 pub(super) type Parsed = ruff_python_parser::Parsed<ModModule>;
 
@@ -15,6 +23,9 @@ const DEEPEST: usize = 200;
 
 /// `a + b + c` makes a deeper tree with each operator, and generated code has hundreds in a row.
 const OPERATORS_PER_LEVEL: usize = 20;
+
+/// The bytes of the longest template that is parsed. However it is misread, it cannot be too deep.
+const LONGEST_TEMPLATE: usize = 1_000;
 
 /// Why a text gave no tree.
 #[derive(Debug, PartialEq)]
@@ -36,28 +47,48 @@ impl Parser {
         Self { nesting: limits.nesting.min(DEEPEST) }
     }
 
-    /// The tree of a text that has no error.
+    /// The tree of a text that has no error. In it, a very long template is a plain string.
     pub fn parse(self, text: &str) -> Result<Parsed, Failure> {
-        self.check(text)?;
-        let parsed =
-            std::panic::catch_unwind(|| parse_unchecked_source(text, PySourceType::Python))
-                .map_err(|_| Failure::Unreadable)?;
-        let Some(error) = parsed.errors().iter().min_by_key(|error| error.location.start()) else {
+        let templates = templates(text)?;
+        let parsed = self.parse_around(text, &templates)?;
+        if templates.is_empty() {
             return Ok(parsed);
-        };
-        let failure = Failure::Syntax(error.location.start().into(), error.error.to_string());
-        // After an error in an f-string, the parser can take for code what was checked as a string.
-        // Leaking such a tree is better than overflowing the stack to drop it.
-        if self.check_tokens(parsed.tokens().iter().map(|token| token.kind())).is_err() {
-            std::mem::forget(parsed);
         }
-        Err(failure)
+        // No part has an error, so the parser will see the tokens that the check sees.
+        let long = templates.iter().filter(|template| template.len() > LONGEST_TEMPLATE);
+        let text = template::blank(text, long);
+        self.check(&text)?;
+        unguarded(&text, 0)
+    }
+
+    /// As [`parse`](Self::parse) in half the time, but every template is a plain string.
+    pub fn parse_plainly(self, text: &str) -> Result<Parsed, Failure> {
+        self.parse_around(text, &templates(text)?)
+    }
+
+    fn parse_around(self, text: &str, templates: &[Range<usize>]) -> Result<Parsed, Failure> {
+        let plain = template::blank(text, templates.iter());
+        let mut has_template = false;
+        self.check_tokens(tokens(&plain).inspect(|token| {
+            has_template |= matches!(token, TokenKind::FStringStart | TokenKind::TStringStart);
+        }))?;
+        if has_template {
+            return Err(Failure::Unreadable);
+        }
+        let parsed = unguarded(&plain, 0)?;
+        for template in templates {
+            let code = &text[template.clone()];
+            self.check(code)?;
+            if code.len() <= LONGEST_TEMPLATE {
+                unguarded(code, template.start)?;
+            }
+        }
+        Ok(parsed)
     }
 
     /// Refuses a text that is not safe to parse.
     pub fn check(self, text: &str) -> Result<(), Failure> {
-        let mut lexer = lexer::lex(text, Mode::Module);
-        self.check_tokens(std::iter::from_fn(|| Some(lexer.next_token()).filter(|it| !it.is_eof())))
+        self.check_tokens(tokens(text))
     }
 
     fn check_tokens(self, tokens: impl Iterator<Item = TokenKind>) -> Result<(), Failure> {
@@ -93,6 +124,28 @@ impl Parser {
             }
         }
         if outer.is_empty() { Ok(()) } else { Err(Failure::Unreadable) }
+    }
+}
+
+fn tokens(text: &str) -> impl Iterator<Item = TokenKind> {
+    let mut lexer = lexer::lex(text, Mode::Module);
+    std::iter::from_fn(move || Some(lexer.next_token()).filter(|token| !token.is_eof()))
+}
+
+fn templates(text: &str) -> Result<Vec<Range<usize>>, Failure> {
+    template::find(text).map_err(|at| Failure::Syntax(at, "a string is never closed".into()))
+}
+
+/// Parses a text that is known to be shallow, and that starts at `offset` in its file.
+fn unguarded(text: &str, offset: usize) -> Result<Parsed, Failure> {
+    let parsed = std::panic::catch_unwind(|| parse_unchecked_source(text, PySourceType::Python))
+        .map_err(|_| Failure::Unreadable)?;
+    match parsed.errors().iter().min_by_key(|error| error.location.start()) {
+        Some(first) => Err(Failure::Syntax(
+            offset + usize::from(first.location.start()),
+            first.error.to_string(),
+        )),
+        None => Ok(parsed),
     }
 }
 

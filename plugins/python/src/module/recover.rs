@@ -127,7 +127,7 @@ impl Reader<'_, '_> {
             Some("case") if code.contains(':') => ("match _:\n ", ""),
             _ => ("", ""),
         };
-        let parse = |block| self.parser.parse(&[before, code, block, after].concat()).ok();
+        let parse = |block| self.parser.parse_plainly(&[before, code, block, after].concat()).ok();
         let Some(parsed) = parse("").or_else(|| parse("\n  pass")) else { return };
         if self.end == 0 {
             self.outline.module.docstring = docstring(parsed.suite()).unwrap_or_default().0;
@@ -137,7 +137,7 @@ impl Reader<'_, '_> {
 
     /// Notes the names in a block that shares its header's line.
     fn read_block(&mut self, code: &str) {
-        if let Ok(parsed) = self.parser.parse(code) {
+        if let Ok(parsed) = self.parser.parse_plainly(code) {
             Notes(self.outline).visit_body(parsed.suite());
         }
     }

@@ -72,10 +72,37 @@ fn chains_inside_brackets_add_up() {
 
 #[test]
 fn a_chain_that_only_error_recovery_sees_is_survived() {
-    let chain = "1+".repeat(50_000);
-    let catalog = module(format!("def before(): ...\nf'{{a'\n}}'\"\"\"\n{chain}1\n\"\"\"\n"));
-    assert_eq!(definitions(&catalog), ["m.before"]);
-    assert!(catalog.warnings[0].starts_with("m.py:2: syntax error"));
+    let chain = "1+".repeat(100_000);
+    // In all but the first, the parser throws away a tree that it has built.
+    for (left, right) in
+        [("", "1"), ("with (", "1) + 1: pass"), ("match (", "1).x = 1"), ("f(", "1=2)")]
+    {
+        let hidden = format!("\"\"\"\n{left}{chain}{right}\n\"\"\"");
+        for code in [format!("f'{{a'\n}}'{hidden}"), format!("f'''{{a b {hidden}}}''' + = 1")] {
+            let catalog = module(format!("def before(): ...\n{code}\n"));
+            assert_eq!(definitions(&catalog), ["m.before"]);
+            assert!(catalog.warnings[0].contains("syntax error"), "{:?}", catalog.warnings);
+        }
+    }
+}
+
+#[test]
+fn templates_of_every_form_are_passed_over() {
+    let long = format!("f\"{}\"", "{a} ".repeat(1_000));
+    for template in [
+        r#"f"{a["}"]!r:>{b}#'} {{ \N{EM DASH} \{c}""#,
+        r#"Rf'\'{f'{f'{(lambda: {1: 2})()}'}'}' "" f"" 'f' if"f"else 0"#,
+        "t\"\"\"\"\n{a # \"\"\"}\n=}\ndef phantom(): ...\"\"\"",
+        &long,
+    ] {
+        let catalog = module(format!("def f(a={template}): ... # f'\ndef g(): ..."));
+        assert_eq!(
+            (definitions(&catalog).join(" "), &catalog.warnings),
+            ("m.f m.g".into(), &vec![])
+        );
+        assert!(catalog.entities[1].description.contains(&template[..4]));
+    }
+    assert_warns(&module("a = 1\nb = f'{a b}'"), "m.py:2: syntax error");
 }
 
 #[test]
