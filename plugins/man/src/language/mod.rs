@@ -1,7 +1,7 @@
 //! The shell language: command lines whose utilities and flags are all in a manual.
 //!
 //! `read` turns a line, or the start of one, into a `tree`, and `print` turns that into a draft or
-//! into code. `index` holds the catalog, `asked` the request, and `usage` what pages leave to prose.
+//! into code. `index` holds the catalog, `asked` the request, and `usage` what pages omit.
 
 mod asked;
 mod hints;

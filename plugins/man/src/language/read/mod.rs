@@ -103,7 +103,7 @@ impl Rules<'_> {
 /// Whether a terminal would act on the character, or reorder the text around it.
 pub fn is_control(character: char) -> bool {
     character.is_control()
-        || matches!(character, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        || matches!(u32::from(character), 0x200e | 0x200f | 0x2028..=0x202e | 0x2066..=0x2069)
 }
 
 struct Parser<'a> {

@@ -162,7 +162,7 @@ impl Parser<'_> {
         };
         let inside = &rest[..length.unwrap_or(rest.len())];
         if !rest.starts_with('\'') && !is_plain_expansion(inside, length.is_none()) {
-            return wrong("a command or an open quote within `${…}` or `$((…))` is not supported");
+            return wrong("a command or an open quote within an expansion is not supported");
         }
         match length {
             Some(_) if inside.contains('\t') => wrong("a word has a tab in it; write $'\\t'"),
@@ -226,10 +226,9 @@ fn is_plain_expansion(text: &str, is_cut: bool) -> bool {
     let is_even = |quote| text.matches(quote).count() % 2 == 0;
     let is_closed = is_even('"') && (!text.starts_with("((") || text.ends_with("))"));
     let inside = text.get(1..).unwrap_or_default();
-    !["$(", "<(", ">(", "`", "'", "$["].iter().any(|it| text.contains(it))
-        && !(text.starts_with('{') && inside.starts_with([' ', '|']))
-        && inside.matches('{').count() == inside.matches("${").count()
-        && (is_cut || is_closed)
+    let may_run = ["$(", "<(", ">(", "`", "'", "$["].iter().any(|it| text.contains(it))
+        || (text.starts_with('{') && inside.starts_with([' ', '|']));
+    !may_run && inside.matches('{').count() == inside.matches("${").count() && (is_cut || is_closed)
 }
 
 /// Turns the unquoted characters that the shell would not act on into text.
