@@ -2,6 +2,7 @@
 
 mod manual;
 mod markup;
+mod pages;
 mod pairs;
 mod tldr;
 
@@ -31,5 +32,10 @@ pub fn write(sources: &Path, folder: &Path) -> Result<()> {
     let source = ManPlugin.open("", &options)?;
     let train: Vec<Pair> =
         train.into_iter().map(markup::remove).filter(|pair| !held_out.has(pair)).collect();
-    tldr::write(folder, source.catalog(), train, dev.into_iter().map(markup::remove).collect())
+    let dev = dev.into_iter().map(markup::remove).collect();
+    let unseen = tldr::write(folder, source.catalog(), train, dev)?;
+
+    let mut pages = pages::pairs(source.catalog(), |utility| unseen.contains(utility));
+    pages.retain(|pair| !held_out.has(pair));
+    pairs::write(folder, "pages-train", &pages)
 }

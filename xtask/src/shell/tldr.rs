@@ -12,18 +12,28 @@ use super::pairs::{self, Pair};
 /// One training utility in this many is held out for tuning.
 const TUNE_SHARE: u32 = 20;
 
-pub fn write(folder: &Path, catalog: &Catalog, train: Vec<Pair>, dev: Vec<Pair>) -> Result<()> {
+/// Returns the utilities that are held out of training.
+pub fn write(
+    folder: &Path,
+    catalog: &Catalog,
+    train: Vec<Pair>,
+    dev: Vec<Pair>,
+) -> Result<HashSet<String>> {
     let places = Places::new(catalog);
     let dev = placed("dev", dev, |title| places.own(title));
     let mut train = placed("train", train, |title| places.own(title).or(places.holder(title)));
-    let unseen: HashSet<_> = dev.iter().map(|pair| &pair.place).collect();
-    train.retain(|pair| !unseen.contains(&pair.place));
+    let mut unseen: HashSet<_> = dev.iter().flat_map(|pair| pair.place.clone()).collect();
+    train.retain(|pair| pair.place.as_ref().is_some_and(|place| !unseen.contains(place)));
     let (tune, train): (Vec<_>, _) = train.into_iter().partition(is_for_tuning);
+    unseen.extend(tune.iter().flat_map(|pair| pair.place.clone()));
     let open: Vec<_> = train.iter().map(|pair| Pair { place: None, ..pair.clone() }).collect();
     let (train, plain): (Vec<_>, _) = train.into_iter().partition(has_flag);
     let splits =
         [("train", train), ("train-plain", plain), ("open", open), ("tune", tune), ("dev", dev)];
-    splits.iter().try_for_each(|(name, pairs)| pairs::write(folder, &format!("tldr-{name}"), pairs))
+    for (name, pairs) in &splits {
+        pairs::write(folder, &format!("tldr-{name}"), pairs)?;
+    }
+    Ok(unseen)
 }
 
 /// The utility that each name and alias means, with hyphens for spaces as in the dev set's titles.
