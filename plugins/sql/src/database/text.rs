@@ -49,7 +49,10 @@ pub(super) fn read_all(
                 "some of {name} is not UTF-8, so names or values lost characters; save it as UTF-8"
             ));
         }
-        texts.push(Text { label, content: content.into_owned() });
+        // Lines that end in a carriage return alone would hide where a dump's rows end.
+        let has_old_endings = !content.contains('\n') && content.contains(";\r");
+        let content = if has_old_endings { content.replace('\r', "\n") } else { content.into() };
+        texts.push(Text { label, content });
     }
     first_error.filter(|_| texts.is_empty()).map_or(Ok(texts), Err)
 }

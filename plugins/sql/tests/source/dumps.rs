@@ -153,3 +153,14 @@ fn inserted_rows_are_stored_like_copied_ones() {
     let query = "SELECT twice, b, time(seen), fulltext, key FROM t";
     assert_eq!(rows(&path, query), ["4|[0, 255]|09:00:00|x|"]);
 }
+
+#[test]
+fn the_rows_of_a_copy_survive_an_editors_line_endings() {
+    let dump = "CREATE TABLE t (a int, b text);\nCOPY t (a, b) FROM stdin;\n1\tx \n2\t\\N\n\\.\n";
+    for ending in ["\n", "\r\n", "\r", "  \n", " \r\n"] {
+        let folder = crate::Folder::new();
+        let path = folder.file("dump.sql", dump.replace('\n', ending));
+        assert_eq!(crate::rows(&path, "SELECT * FROM t"), ["1|x ", "2|"], "{ending:?}");
+        assert_eq!(crate::catalog_of(&path).warnings, [""; 0], "{ending:?}");
+    }
+}

@@ -77,3 +77,17 @@ fn what_programs_add_is_not_taken_for_data() {
     assert_eq!(read("a,b\r\nx,1\r\nAnn Lee,\r\n").1, ["x|1", "Ann Lee|"]);
     assert_eq!(read("a,b\r\nx,1\r\n,\r\nSource: a survey,\r\n").1, ["x|1"]);
 }
+
+#[test]
+fn dates_that_were_saved_as_numbers_get_a_warning() {
+    let (_, rows, warnings) =
+        read("OrderDate,shipped_at,salary,day\n45335,45336.54,45335,45335\n45352,,52000,7\n");
+    assert_eq!(rows[0], "45335|45336.54|45335|45335");
+    assert_eq!(warnings.len(), 2, "{warnings:?}");
+    for (warning, column) in warnings.iter().zip(["OrderDate", "shipped_at"]) {
+        assert!(
+            [column, "line 2", "YYYY-MM-DD"].iter().all(|it| warning.contains(it)),
+            "{warning}"
+        );
+    }
+}

@@ -104,13 +104,16 @@ impl Builder<'_> {
         let (stored, places) = (quoted(&table.stored()), vec!["?"; names.len()].join(", "));
         let sql = format!("INSERT INTO {stored} ({}) VALUES ({places})", list(&names));
         let mut insert = self.connection.prepare(&sql)?;
-        let rows = rows.trim_end_matches(' ').strip_suffix("\\.").unwrap_or_else(|| {
+        // Spaces are data in a row, but those after the end mark were added to every line.
+        let (rows, padding) = rows.split_at(rows.trim_end_matches(' ').len());
+        let rows = rows.strip_suffix("\\.").unwrap_or_else(|| {
             self.warnings
                 .push(format!("the dump is cut short in the rows of {stored}; make it again"));
             rows
         });
         let (mut lost, mut first) = (0, None);
         for (number, row) in (1..).zip(rows.lines()) {
+            let row = row.strip_suffix(padding).unwrap_or(row);
             let formats = formats.iter().chain([&Format::Plain]);
             let cells = row.split('\t').zip(formats).map(|(cell, format)| match cell {
                 "\\N" => Value::Null,

@@ -30,6 +30,8 @@ pub(super) struct Evidence {
     /// How many cells are dates with the day first, and with the month first.
     dates: [usize; 2],
     has_time: bool,
+    /// How many cells could be a spreadsheet's count of days, and the first of them.
+    serials: (usize, Example),
     /// The first cell that two formats read differently.
     ambiguous: Example,
     /// The first cell that no format reads.
@@ -63,6 +65,10 @@ impl Evidence {
         }
         self.has_time |= dates.iter().flatten().any(|date| date.contains(':'));
         let example = || (cell.chars().take(40).collect(), offset);
+        if numbers.iter().flatten().any(date::is_serial) {
+            self.serials.0 += 1;
+            self.serials.1.get_or_insert_with(example);
+        }
         match (&numbers, &dates) {
             ([Some(one), Some(two)], _) if one != two => self.ambiguous.get_or_insert_with(example),
             (_, [Some(one), Some(two)]) if one != two => self.ambiguous.get_or_insert_with(example),
@@ -71,6 +77,11 @@ impl Evidence {
             }
             _ => return,
         };
+    }
+
+    /// The first cell and its offset, if every cell could be a date that was saved as a number.
+    pub fn serial(&self) -> Option<&(String, usize)> {
+        self.serials.1.as_ref().filter(|_| self.serials.0 == self.cells)
     }
 
     /// Which of the two readings fit every cell.

@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
+use namebound_entity::name_words;
 use regex::{Captures, Regex};
+use rusqlite::types::Value;
 
 use crate::calendar::MONTHS;
 
@@ -62,6 +64,28 @@ fn time(parts: &Captures) -> Option<String> {
     let zone = part("zone").map(|zone| format!("{zone}:{}", part("zone_minutes").unwrap_or("00")));
     let seconds = part("seconds").unwrap_or(":00");
     Some(format!(" {hour:02}{}{seconds}{}", &parts["minutes"], zone.unwrap_or_default()))
+}
+
+/// Whether a spreadsheet would show this number as a date from 1927 to 2099.
+pub(super) fn is_serial(number: &Value) -> bool {
+    let days = match *number {
+        Value::Integer(days) => days as f64,
+        Value::Real(days) => days,
+        _ => return false,
+    };
+    (10_000.0..73_051.0).contains(&days)
+}
+
+/// Whether a column's name promises dates, as `Date of birth` and `shipped_at` do.
+pub(super) fn is_name_of_dates(name: &str) -> bool {
+    const FIRST: &str = "date datetime timestamp";
+    const LAST: &str = "at birthdate birthday born created date datetime day deadline dob joined \
+                        modified on timestamp updated";
+    let words = name_words(name);
+    let is_among = |word: Option<&String>, list: &str| {
+        word.is_some_and(|word| list.split(' ').any(|it| it.eq_ignore_ascii_case(word)))
+    };
+    is_among(words.first(), FIRST) || is_among(words.last(), LAST)
 }
 
 /// Whether it looks like `01/02/24`.

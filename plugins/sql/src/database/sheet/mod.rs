@@ -75,6 +75,17 @@ fn load_sheet(
         warnings
             .push(format!("the column {column:?} was read as text: {value:?} on {place} {cause}"));
     }
+    for ((column, evidence), format) in layout.names.iter().zip(&evidence).zip(&formats) {
+        if let (Some((value, offset)), Format::Number { .. }) = (evidence.serial(), format)
+            && date::is_name_of_dates(column)
+        {
+            let place = layout.place(*offset);
+            warnings.push(format!(
+                "the column {column:?} was read as numbers, but {value:?} on {place} may be a \
+                 spreadsheet's date; if so, format it as YYYY-MM-DD and save it again"
+            ));
+        }
+    }
     (fill(connection, name, &layout, &formats))
         .and_then(|()| primary_key(connection, name, &layout.names))
         .map_err(|error| format!("cannot be a table: {}; rename or split it", reason(&error)))
