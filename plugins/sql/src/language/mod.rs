@@ -2,7 +2,8 @@
 //!
 //! Everything passes through one [`tree`]. [`encode`] reads SQL text into it and [`emit`] writes it
 //! as tokens; [`parse`] reads tokens into it and [`render`] writes it as text. The parser also
-//! yields the mask, so the mask and the renderer cannot disagree.
+//! yields the mask, so the mask and the renderer cannot disagree. A decoder-only model
+//! spells SQL instead, under the rules of [`text`].
 
 mod check;
 mod date;
@@ -17,19 +18,22 @@ mod number;
 mod parse;
 mod render;
 mod tables;
+mod text;
 mod tree;
 mod truth;
 mod types;
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use namebound_entity::{
-    Catalog, Error, ErrorKind, Grammar, Keyword, Language, Mask, Rendered, Request, Result, Token,
+    Catalog, Error, ErrorKind, Grammar, Keyword, Language, Mask, Rendered, Request, Result,
+    TextGrammar, Token,
 };
 
 use self::check::Checker;
 use self::keyword::Kw;
 use self::tables::Tables;
+use self::text::Lexicon;
 
 /// The SQL language, for any catalog written in the words of [`schema`](crate::schema).
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,13 +52,16 @@ impl Language for Sql {
     }
 
     fn bind(&self, catalog: &Catalog) -> Result<Box<dyn Grammar>> {
-        Ok(Box::new(SqlGrammar { tables: Tables::new(catalog)?, checker: Checker::default() }))
+        let tables = Tables::new(catalog)?;
+        Ok(Box::new(SqlGrammar { tables, checker: Checker::default(), lexicon: OnceLock::new() }))
     }
 }
 
 struct SqlGrammar {
     tables: Tables,
     checker: Checker,
+    /// Made on first use, because only text needs it.
+    lexicon: OnceLock<Lexicon>,
 }
 
 impl Grammar for SqlGrammar {
@@ -81,6 +88,10 @@ impl Grammar for SqlGrammar {
 
     fn check(&self, code: &str) -> Result<()> {
         self.checker.check(&self.tables, code)
+    }
+
+    fn text(&self) -> Option<&dyn TextGrammar> {
+        Some(self)
     }
 }
 

@@ -7,4 +7,5 @@ mod literals;
 mod mask;
 mod names;
 mod round_trips;
+mod text;
 mod walk;

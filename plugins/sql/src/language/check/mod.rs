@@ -10,6 +10,7 @@ use std::{panic, thread};
 
 use namebound_entity::{Error, ErrorKind, Result};
 
+pub(super) use self::syntax::functions;
 use super::dialect::Dialect;
 use super::tables::Tables;
 

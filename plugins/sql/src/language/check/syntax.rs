@@ -107,10 +107,15 @@ fn present(operands: [Option<&Expr>; 3]) -> Vec<&Expr> {
     operands.into_iter().flatten().collect()
 }
 
+/// The functions that the check knows in PostgreSQL or MySQL.
+pub fn functions(dialect: Dialect) -> impl Iterator<Item = &'static str> {
+    let own = if dialect == Dialect::Mysql { MYSQL_FUNCTIONS } else { POSTGRES_FUNCTIONS };
+    FUNCTIONS.split(' ').chain(own.split(' '))
+}
+
 fn arguments(dialect: Dialect, call: &sql::Function) -> Result<Vec<&Expr>> {
     let name = name_of(call);
-    let own = if dialect == Dialect::Mysql { MYSQL_FUNCTIONS } else { POSTGRES_FUNCTIONS };
-    if !FUNCTIONS.split(' ').chain(own.split(' ')).any(|known| known == name) {
+    if !functions(dialect).any(|known| known == name) {
         return Err(invalid(format!("no such function: {name}")));
     }
     let is_plain = call.over.is_none()

@@ -1,0 +1,146 @@
+//! SQL as text, for a decoder-only model, described in `docs/sql-text.md`.
+
+mod lex;
+mod lexicon;
+mod prompt;
+mod scan;
+
+use std::ops::Range;
+
+use namebound_entity::{
+    EntityId, Error, ErrorKind, Fit, Grammar, Marked, Reader, Rendered, Request, Result,
+    TextGrammar,
+};
+
+use self::lex::{Kind, Token};
+pub(super) use self::lexicon::Lexicon;
+use self::scan::{Place, Scan, Stray};
+use super::SqlGrammar;
+
+/// The prompt's last word, and so the first of every query.
+const OPENING: &str = "SELECT";
+
+impl SqlGrammar {
+    fn lexicon(&self) -> &Lexicon {
+        self.lexicon.get_or_init(|| Lexicon::new(&self.tables))
+    }
+
+    fn scan<'a>(&'a self, text: &'a str, tokens: &[Token]) -> std::result::Result<Scan<'a>, Stray> {
+        Scan::of(&self.tables, self.lexicon(), text, tokens)
+    }
+
+    /// The first statement of `text`, on one line and without comments.
+    fn tidy(&self, text: &str) -> String {
+        let (mut code, mut end) = (String::new(), 0);
+        let (tokens, _) = lex::tokens(self.tables.dialect, text);
+        for token in tokens.iter().filter(|token| token.kind != Kind::Comment) {
+            if token.bytes.start > end && !code.is_empty() {
+                code.push(' ');
+            }
+            code.push_str(&text[token.bytes.clone()]);
+            end = token.bytes.end;
+        }
+        code
+    }
+
+    /// Checks tidy code, and finds where it names entities, in order.
+    fn mentions(&self, code: &str) -> Result<Vec<(Range<usize>, EntityId)>> {
+        self.check(code)?;
+        // The space makes the last word whole.
+        let text = format!("{code} ");
+        let (tokens, _) = lex::tokens(self.tables.dialect, &text);
+        let scan = self.scan(&text, &tokens).and_then(Scan::finish).map_err(|Stray(name)| {
+            Error::new(ErrorKind::Invalid, format!("the source has nothing named {name:?}"))
+        })?;
+        let mut mentions = scan.mentions;
+        mentions.sort_by_key(|(bytes, _)| bytes.start);
+        Ok(mentions)
+    }
+}
+
+impl TextGrammar for SqlGrammar {
+    fn prompt(&self, request: &Request, listed: &[EntityId], reader: Reader) -> Result<String> {
+        Ok(prompt::write(&self.tables, request, listed, reader) + OPENING)
+    }
+
+    fn mark(&self, request: &Request, code: &str) -> Result<Marked> {
+        self.check(code)?;
+        // Here a blank line ends nothing.
+        let (mut parts, mut rest) = (Vec::new(), code.trim_start());
+        while !rest.is_empty() && !rest.starts_with(';') {
+            parts.push(self.tidy(rest));
+            let end = lex::tokens(self.tables.dialect, rest).1.filter(|&end| end > 0);
+            rest = end.map_or("", |end| rest[end..].trim_start());
+        }
+        parts.retain(|part| !part.is_empty());
+        let code = parts.join(" ");
+        if !code.get(..OPENING.len()).is_some_and(|it| it.eq_ignore_ascii_case(OPENING)) {
+            let message = format!("a query that is written as text starts with {OPENING}");
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        let (mut marked, mut end) = (Marked::default(), OPENING.len());
+        for (bytes, entity) in self.mentions(&code)? {
+            marked.draft.push_str(&code[end..bytes.start]);
+            end = bytes.start;
+            let name = &self.tables[entity].name;
+            if name.eq_ignore_ascii_case(&code[bytes.clone()])
+                && self.names(request, &marked.draft)?.contains(&entity)
+            {
+                marked.push_name(entity, name);
+                end = bytes.end;
+            }
+        }
+        marked.draft.push_str(&code[end..]);
+        Ok(marked)
+    }
+
+    fn names(&self, _: &Request, draft: &str) -> Result<Vec<EntityId>> {
+        let (tables, text) = (&self.tables, [OPENING, draft].concat());
+        let (tokens, end) = lex::tokens(tables.dialect, &text);
+        let quote = match tokens.last().filter(|last| last.bytes.end == text.len()) {
+            None | Some(Token { kind: Kind::Sign(_), .. }) => None,
+            Some(Token { kind: Kind::Quoted(quote), bytes, .. }) if bytes.len() == 1 => {
+                Some(*quote)
+            }
+            Some(_) => return Ok(Vec::new()),
+        };
+        let place = self.scan(&text, &tokens).ok().filter(|_| end.is_none()).map(|it| it.place);
+        let mut names: Vec<EntityId> = match place {
+            Some(Place::Table) => tables.tables().collect(),
+            Some(Place::Value) => tables.tables().chain(tables.columns()).collect(),
+            Some(Place::Member(None)) => tables.columns().collect(),
+            Some(Place::Member(Some(table))) => tables.columns_of(table).to_vec(),
+            _ => Vec::new(),
+        };
+        let bare = &self.lexicon().bare;
+        names.retain(|&id| {
+            quote.map_or_else(|| bare.contains(&id), |it| !tables[id].name.contains(it))
+        });
+        Ok(names)
+    }
+
+    fn fit(&self, _: &Request, draft: &str) -> Result<Fit> {
+        let text = [OPENING, draft].concat();
+        let (tokens, end) = lex::tokens(self.tables.dialect, &text);
+        let starts_well = tokens.first().is_some_and(|first| first.bytes.end == OPENING.len());
+        Ok(match (self.scan(&text, &tokens), end) {
+            (Ok(_), None) if starts_well => Fit::Open,
+            (Ok(scan), Some(end)) if starts_well && tokens.len() > 1 => {
+                scan.finish().map_or(Fit::Dead, |_| Fit::Ends(end - OPENING.len()))
+            }
+            _ => Fit::Dead,
+        })
+    }
+
+    fn finish(&self, _: &Request, draft: &str) -> Result<Rendered> {
+        let code = self.tidy(&[OPENING, draft].concat());
+        let mentions = self.mentions(&code)?;
+        let mut rendered = Rendered::new(code);
+        for (_, entity) in mentions {
+            if !rendered.entities.contains(&entity) {
+                rendered.entities.push(entity);
+            }
+        }
+        Ok(rendered)
+    }
+}

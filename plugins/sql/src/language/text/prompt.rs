@@ -1,0 +1,152 @@
+//! The schema, the stored values and the question, as the start of a file of SQL.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use namebound_entity::{EntityId, Likeness, Reader, Request};
+
+use crate::language::dialect::Dialect;
+use crate::language::keys::Key;
+use crate::language::tables::Tables;
+use crate::schema;
+
+const MOST_VALUES: usize = 8;
+/// The bytes of the longest value or type that is worth its tokens.
+const LONGEST_TEXT: usize = 80;
+
+/// Tables, each with some of its columns.
+type Shown = BTreeMap<EntityId, BTreeSet<EntityId>>;
+
+/// Whole lines, the last of them a comment.
+pub(super) fn write(
+    tables: &Tables,
+    request: &Request,
+    listed: &[EntityId],
+    reader: Reader,
+) -> String {
+    let mut values: Vec<_> = request.values().iter().collect();
+    values.retain(|it| !listed.is_empty() && tables.is_column(it.entity));
+    values.retain(|it| it.likeness != Likeness::Part && it.value.len() <= LONGEST_TEXT);
+    values.sort_by_key(|it| it.likeness);
+    let mut seen = BTreeSet::new();
+    values.retain(|&it| seen.insert((it.entity, &it.value)));
+    values.truncate(MOST_VALUES);
+
+    let shown = shown(tables, listed.iter().copied().chain(values.iter().map(|it| it.entity)));
+    let mut text: String = shown.keys().map(|&table| create(tables, &shown, table)).collect();
+    let dialect = tables.dialect;
+    for found in values {
+        let table = table_name(tables, tables.owner(found.entity));
+        let column = dialect.name(&tables[found.entity].name);
+        text += &comment(&format!("{table}.{column} holds {}", dialect.text(&found.value)));
+    }
+    let (dialect, question) = (dialect.title(), request.text().trim());
+    text + &match reader {
+        Reader::Pack => comment(&format!("{dialect}: {question}")),
+        _ => {
+            let task =
+                comment(&format!("One {dialect} query on these tables answers the question."));
+            format!("\n{task}{}", comment(&format!("Question: {question}")))
+        }
+    }
+}
+
+/// The entities with their tables, and the tables and keys that join those.
+fn shown(tables: &Tables, entities: impl Iterator<Item = EntityId>) -> Shown {
+    let mut shown = Shown::new();
+    for id in entities {
+        if tables.is_column(id) {
+            shown.entry(tables.owner(id)).or_default().insert(id);
+        } else if tables.is_table(id) {
+            shown.entry(id).or_default();
+        }
+    }
+    for bridge in bridges(tables, shown.keys().copied().collect()) {
+        shown.entry(bridge).or_default();
+    }
+    let keys: Vec<&Key> = shown.keys().flat_map(|&it| references(tables, &shown, it)).collect();
+    for column in keys.iter().flat_map(|key| &key.pairs).flat_map(|&(from, to)| [from, to]) {
+        shown.entry(tables.owner(column)).or_default().insert(column);
+    }
+    for (&table, columns) in &mut shown {
+        columns.extend(tables.primary_key(table));
+        if columns.is_empty() {
+            columns.extend(tables.columns_of(table).first());
+        }
+    }
+    shown
+}
+
+/// The tables on the shortest paths that join `wanted`, as far as they can be joined.
+fn bridges(tables: &Tables, mut wanted: BTreeSet<EntityId>) -> BTreeSet<EntityId> {
+    let mut joined = BTreeSet::new();
+    while let Some(first) = wanted.pop_first() {
+        joined.insert(first);
+        while let Some(path) = path(tables, &joined, &wanted) {
+            wanted.retain(|table| !path.contains(table));
+            joined.extend(path);
+        }
+    }
+    joined
+}
+
+/// The tables on a shortest path from any of `from` to any of `to`.
+fn path(
+    tables: &Tables,
+    from: &BTreeSet<EntityId>,
+    to: &BTreeSet<EntityId>,
+) -> Option<Vec<EntityId>> {
+    let mut before: BTreeMap<_, _> = from.iter().map(|&table| (table, None)).collect();
+    let mut waiting: VecDeque<_> = from.iter().copied().collect();
+    while let Some(table) = waiting.pop_front() {
+        if to.contains(&table) {
+            return Some(std::iter::successors(Some(table), |it| before[it]).collect());
+        }
+        for next in tables.keys.of(table).filter_map(|key| key.across(table)) {
+            before.entry(next).or_insert_with(|| {
+                waiting.push_back(next);
+                Some(table)
+            });
+        }
+    }
+    None
+}
+
+/// The keys by which `table` refers to others that are shown.
+fn references<'a>(tables: &'a Tables, shown: &Shown, table: EntityId) -> Vec<&'a Key> {
+    tables.keys.of(table).filter(|key| key.from == table && shown.contains_key(&key.to)).collect()
+}
+
+fn create(tables: &Tables, shown: &Shown, table: EntityId) -> String {
+    let name = |id: EntityId| tables.dialect.name(&tables[id].name);
+    let column = |&id: &EntityId| {
+        let declared = tables[id].properties.get(schema::DECLARED_TYPE);
+        let declared = declared.filter(|it| (1..=LONGEST_TEXT).contains(&it.len()));
+        let key = (tables.sole_primary_key(table) == Some(id)).then_some("PRIMARY KEY");
+        let name = name(id);
+        let parts = [Some(name.as_str()), declared.map(String::as_str), key];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    };
+    let keys = references(tables, shown, table).into_iter().map(|key| {
+        let (from, to): (Vec<_>, Vec<_>) =
+            key.pairs.iter().map(|it| (name(it.0), name(it.1))).unzip();
+        let other = table_name(tables, key.to);
+        format!("FOREIGN KEY ({}) REFERENCES {other} ({})", from.join(", "), to.join(", "))
+    });
+    let parts: Vec<_> = shown[&table].iter().map(column).chain(keys).collect();
+    format!("CREATE TABLE {} ({});\n", table_name(tables, table), parts.join(", "))
+}
+
+fn table_name(tables: &Tables, table: EntityId) -> String {
+    let dialect = tables.dialect;
+    match tables.schema_of(table) {
+        Some(schema) if dialect != Dialect::Sqlite => {
+            format!("{}.{}", dialect.name(schema), dialect.name(&tables[table].name))
+        }
+        _ => dialect.name(&tables.name_in_sqlite(table)),
+    }
+}
+
+/// One line, whatever `text` holds.
+fn comment(text: &str) -> String {
+    format!("-- {}\n", text.replace(char::is_control, " "))
+}
