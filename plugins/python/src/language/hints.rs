@@ -12,34 +12,42 @@ use super::scope::Scope;
 use crate::schema::{self, kind, tag};
 
 /// The log-odds that an entity with no tag is named.
-const BASE: f32 = -8.0;
+const BASE: f32 = -8.1;
 
-/// What each tag adds to that. They were fitted by logistic regression on the training projects.
-const TAGS: [(&str, f32); 24] = [
-    ("same_class", 4.0),
-    ("inherited", 2.5),
-    ("overridden", 7.0),
-    ("same_module", 3.5),
-    ("imported", 3.8),
-    ("same_package", 0.5),
-    ("through_module", 1.0),
-    ("through_class", 0.0),
-    ("in_signature", 1.0),
-    ("in_docstring", 1.5),
-    ("similar_name", 1.0),
-    ("shares_word", 0.7),
-    ("popular", 0.3),
-    ("very_popular", 0.3),
-    ("uncalled", 0.0),
-    ("unused_here", 1.0),
-    ("called_in_class", 1.0),
-    ("called_in_module", 0.7),
-    ("called_by_similar", 1.5),
-    ("called_by_most_similar", 1.0),
-    ("called_by_namesake", 1.5),
+/// What each tag adds to that. They were fitted by logistic regression on 37 training projects.
+const TAGS: [(&str, f32); 32] = [
+    ("same_class", 3.8),
+    ("inherited", 3.8),
+    ("overridden", 1.7),
+    ("same_module", 4.0),
+    ("imported", 3.4),
+    ("same_package", 0.1),
+    ("through_module", 3.7),
+    ("through_class", 0.5),
+    ("in_signature", 0.9),
+    ("in_docstring", 0.4),
+    ("similar_name", 0.8),
+    ("shares_word", 0.4),
+    ("popular", 0.8),
+    ("very_popular", 0.4),
+    ("uncalled", 0.1),
+    ("unused_here", 0.7),
+    ("called_in_class", 0.6),
+    ("called_in_module", -0.1),
+    ("called_by_similar", 1.1),
+    ("called_by_most_similar", 0.9),
+    ("called_by_namesake", 1.8),
     ("shares_parameters", 0.7),
-    ("no_arguments", 0.0),
-    ("special", -3.0),
+    ("no_arguments", 0.4),
+    ("special", -2.5),
+    ("few_rivals", 0.8),
+    ("many_rivals", -1.1),
+    ("unused_import", 1.7),
+    ("unused_private", 1.1),
+    ("described", 0.9),
+    ("is_class", -0.3),
+    ("is_property", 0.9),
+    ("needs_arguments", -0.1),
 ];
 
 /// The functions whose calls are taken as a pattern for the target's.
@@ -95,8 +103,16 @@ fn callees(project: &Project, function: EntityId) -> Vec<EntityId> {
 
 pub(super) fn hints(scope: &Scope, calls: &Calls) -> Vec<Hint> {
     let evidence = Evidence::new(scope, calls);
-    let hints = reach(scope).into_iter().map(|(id, way)| {
-        let tags: Vec<_> = way.into_iter().chain(evidence.tags(id)).collect();
+    let ways = reach(scope);
+    let mut counts = HashMap::<_, usize>::new();
+    ways.values().flatten().for_each(|&way| *counts.entry(way).or_default() += 1);
+    let hints = ways.into_iter().map(|(id, way)| {
+        let rivals = match way.map(|way| counts[way]) {
+            Some(..=8) => Some("few_rivals"),
+            Some(40..) => Some("many_rivals"),
+            _ => None,
+        };
+        let tags: Vec<_> = way.into_iter().chain(rivals).chain(evidence.tags(id)).collect();
         let odds = TAGS.iter().filter(|it| tags.contains(&it.0)).map(|it| it.1).sum::<f32>() + BASE;
         let mut hint = Hint::new(id, 1.0 / (1.0 + (-odds).exp()));
         hint.tags = tags.into_iter().map(String::from).collect();
@@ -141,6 +157,7 @@ struct Evidence<'a> {
     folder: Option<&'a str>,
     in_docstring: HashSet<&'a str>,
     name_words: HashSet<String>,
+    request_words: HashSet<String>,
     /// Most alike first.
     similar: Vec<EntityId>,
 }
@@ -163,6 +180,7 @@ impl<'a> Evidence<'a> {
             folder: scope.module.map(|id| folder(scope.project.file(id))),
             in_docstring: identifiers(&scope.header.docstring).collect(),
             name_words: words(&scope.header.name),
+            request_words: words(&format!("{} {}", scope.header.signature, scope.header.docstring)),
             similar: similar(scope, calls),
         }
     }
@@ -177,6 +195,8 @@ impl<'a> Evidence<'a> {
             project.module_of(id) == module
                 || project.members(module).entities.binary_search(&id).is_ok()
         });
+        let is_defined_here = Some(project.module_of(id)) == scope.module;
+        let is_private = project.entity(id).has_tag(tag::PRIVATE);
         let own_words = words(name);
         let shared = own_words.intersection(&self.name_words).count();
         let parameters = &self.calls.parameters[id];
@@ -207,6 +227,12 @@ impl<'a> Evidence<'a> {
             ("called_by_namesake", callers().any(|it| project.name(it) == header.name)),
             ("shares_parameters", passed > 0 && 2 * passed >= parameters.len()),
             ("no_arguments", parameters.is_empty() && project.is_function(id)),
+            ("unused_import", is_bound_here && !is_called_here && !is_defined_here),
+            ("unused_private", is_defined_here && count == 0 && is_private),
+            ("described", !own_words.is_empty() && own_words.is_subset(&self.request_words)),
+            ("is_class", project.is(id, kind::CLASS)),
+            ("is_property", is_property),
+            ("needs_arguments", passed == 0 && parameters.len() >= 3),
             ("special", name.starts_with("__") && name.ends_with("__") && name != header.name),
         ];
         tags.into_iter().filter(|it| it.1).map(|it| it.0)

@@ -40,7 +40,7 @@ const CACHED_SCOPES: usize = 96;
 const LONGEST_TEXT: usize = 1 << 20;
 
 /// Why a text is not acceptable code.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Refusal(String);
 
 fn refuse<T>(cause: impl Into<String>) -> std::result::Result<T, Refusal> {

@@ -1,4 +1,4 @@
-//! Cuts code into tokens. Unlike Ruff's lexer, it can stop anywhere: in a word, a string or a field.
+//! Cuts code into tokens. Unlike Ruff's lexer, it can stop anywhere, even in a string.
 
 /// Deeper brackets than this are no part of any function that is worth writing.
 const DEEPEST: usize = 100;

@@ -174,6 +174,7 @@ fn finishing_refuses_what_only_a_tree_shows() {
         ("LIMIT += 1", "before it is bound"),
         ("global later; later()", "`later` is not defined"),
         ("return await cart", "async def"),
+        ("load(a=1, a=2)", "`a` is given twice"),
         ("break", "outside a loop"),
         ("return (cart", "never closed"),
         ("return prices.nope", "module `shop.prices` has no member `nope`"),

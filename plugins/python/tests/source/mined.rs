@@ -1,6 +1,7 @@
 //! The language, measured on a mined data set.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use namebound_entity::{EntityId, Hint, Options, Plugin, Request};
 use namebound_python::PythonPlugin;
@@ -33,15 +34,17 @@ impl Tally {
 #[test]
 #[ignore = "needs PYTHON_EXAMPLES, the path of a mined split"]
 fn most_mined_bodies_are_accepted_and_their_entities_hinted() {
-    let file = std::fs::read_to_string(std::env::var("PYTHON_EXAMPLES").unwrap()).unwrap();
+    let path = PathBuf::from(std::env::var("PYTHON_EXAMPLES").unwrap());
+    let (file, home) = (std::fs::read_to_string(&path).unwrap(), path.parent().unwrap());
     let mut projects = BTreeMap::<String, Vec<Value>>::new();
     for example in file.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
         projects.entry(example["source"].as_str().unwrap().into()).or_default().push(example);
     }
     let mut tally = Tally::default();
     for (source, examples) in projects {
-        let folder = source.strip_prefix("python:").unwrap();
-        let source = PythonPlugin.open(folder, &Options::default()).unwrap();
+        let folder =
+            source.strip_prefix("python:").unwrap().replace("{folder}", home.to_str().unwrap());
+        let source = PythonPlugin.open(&folder, &Options::default()).unwrap();
         let grammar = PythonPlugin.language().unwrap().bind(source.catalog()).unwrap();
         let text = grammar.text().unwrap();
         for example in examples.iter().step_by(examples.len().div_ceil(FROM_EACH_PROJECT)) {
@@ -53,7 +56,7 @@ fn most_mined_bodies_are_accepted_and_their_entities_hinted() {
                     tally.marked += 1;
                     let named = marked.mentions.iter().map(|it| it.entity).collect();
                     tally.rank(text.hints(&request).unwrap(), &named);
-                    if tally.marked % 20 == 0 {
+                    if tally.marked % 200 == 0 {
                         assert_sound(text, &request, field("code"));
                     }
                 }

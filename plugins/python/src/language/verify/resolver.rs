@@ -1,119 +1,34 @@
-//! The last word on a whole body: Ruff parses it, and each name is resolved as Python would.
+//! Visits a body in the order that Python runs it, and looks up each name as Python would.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
-use namebound_entity::{EntityId, Mention};
+use namebound_entity::Mention;
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{
-    Comprehension, ExceptHandler, Expr, ExprContext, ModModule, Parameters, Pattern, Stmt,
-    TypeParam,
+    Comprehension, ExceptHandler, Expr, ExprContext, Parameters, Pattern, Stmt, TypeParam,
 };
-use ruff_python_parser::Parsed;
 use ruff_text_size::TextRange;
 
-use super::members::Value;
-use super::scan::{Kind, scan};
-use super::scope::{Scope, Use};
-use super::{Refusal, known, refuse};
+use super::{DEF, References, dotted, undefined};
+use crate::language::members::Value;
+use crate::language::scope::{Scope, Use};
+use crate::language::{Refusal, known};
 use crate::schema::kind;
-
-/// What turns a draft into a program.
-const DEF: &str = "def _():";
 
 /// The levels of an expression that are visited, each of which takes stack.
 const DEEPEST: usize = 150;
 
-/// What a sound body refers to.
-#[derive(Default)]
-pub(super) struct References {
-    /// In order, and once each.
-    pub entities: Vec<EntityId>,
-    /// In order. Their bytes are those of the draft.
-    pub mentions: Vec<Mention>,
-    /// The `import` statements that the module lacks.
-    pub imports: BTreeSet<String>,
-}
-
-pub(super) fn parse(text: &str) -> Result<Parsed<ModModule>, Refusal> {
-    // Dropping or visiting a tree recurses, and no tree is deeper than its line is long.
-    let is_long = |line: &[_]| line.len() > 2000;
-    if text.len() > 2000 && scan(text).tokens.split(|it| it.kind == Kind::Newline).any(is_long) {
-        return refuse("a statement is too long");
-    }
-    match std::panic::catch_unwind(|| ruff_python_parser::parse_module(text)) {
-        Ok(parsed) => parsed.map_err(|error| Refusal(format!("syntax error: {}", error.error))),
-        Err(_) => refuse("syntax error"),
-    }
-}
-
-pub(super) fn undefined(name: &str) -> Refusal {
-    Refusal(format!("`{name}` is not defined"))
-}
-
-pub(super) fn verify(scope: &Scope, draft: &str) -> Result<References, Refusal> {
-    let parsed = parse(&format!("{DEF}{draft}"))?;
-    let [Stmt::FunctionDef(function)] = &parsed.suite()[..] else {
-        return refuse("a line is indented less than the first");
-    };
-    if scope.anywhere.is_none() {
-        check_substance(scope, &function.body)?;
-    }
-    let body = Block { is_async: scope.header.is_async, ..Block::default() };
+pub(super) fn resolve(scope: &Scope, body: &[Stmt]) -> Result<References, Refusal> {
     let mut resolver = Resolver {
         scope,
-        blocks: vec![body],
+        blocks: vec![Block { is_async: scope.header.is_async, ..Block::default() }],
         stored: HashSet::new(),
         found: References::default(),
         refusal: None,
         depth: 0,
     };
-    resolver.visit_body(&function.body);
-    let Resolver { mut found, refusal: None, .. } = resolver else {
-        return Err(resolver.refusal.unwrap_or_default());
-    };
-    found.mentions.sort_by_key(|mention| mention.bytes.start);
-    found.mentions.dedup();
-    let mut seen = HashSet::new();
-    found.entities =
-        found.mentions.iter().map(|it| it.entity).filter(|&id| seen.insert(id)).collect();
-    found.mentions.retain(|it| draft.get(it.bytes.clone()) == Some(scope.project.name(it.entity)));
-    // `import urllib.parse` binds `urllib` too.
-    let all = found.imports.clone();
-    found.imports.retain(|it| !all.iter().any(|other| other.starts_with(&format!("{it}."))));
-    Ok(found)
-}
-
-fn check_substance(scope: &Scope, body: &[Stmt]) -> Result<(), Refusal> {
-    let is_filler = |statement: &Stmt| match statement {
-        Stmt::Expr(it) => it.value.is_ellipsis_literal_expr(),
-        other => other.is_pass_stmt(),
-    };
-    let value = match body {
-        _ if body.iter().all(is_filler) => return refuse("the body does nothing"),
-        [Stmt::Return(it)] => it.value.as_deref(),
-        [Stmt::Expr(it)] => Some(&*it.value),
-        _ => None,
-    };
-    let value = value.map(|it| it.as_await_expr().map_or(it, |awaited| &*awaited.value));
-    let callee = value.map(|it| it.as_call_expr().map_or(it, |call| &*call.func)).and_then(dotted);
-    let (header, callee) = (&scope.header, callee.unwrap_or_default());
-    let is_recursive = match callee.split_once('.') {
-        Some((owner, name)) => {
-            let owner = scope.meaning(owner).map(|it| it.value);
-            name == header.name
-                && owner.is_some_and(|it| it == Value::Receiver || scope.holds_target(it))
-        }
-        None => callee == header.name && !scope.is_method() && !header.parameters.contains(&callee),
-    };
-    if is_recursive { refuse("the body only calls itself") } else { Ok(()) }
-}
-
-fn dotted(expression: &Expr) -> Option<String> {
-    match expression {
-        Expr::Name(name) => Some(name.id.to_string()),
-        Expr::Attribute(it) => Some(format!("{}.{}", dotted(&it.value)?, it.attr.as_str())),
-        _ => None,
-    }
+    resolver.visit_body(body);
+    resolver.refusal.map_or(Ok(resolver.found), Err)
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -263,6 +178,11 @@ impl<'a> Resolver<'a> {
             Expr::Call(call) => {
                 self.value(&call.func, Use::Call);
                 self.visit_arguments(&call.arguments);
+                let mut given = HashSet::new();
+                let mut names = call.arguments.keywords.iter().filter_map(|it| it.arg.as_deref());
+                if let Some(name) = names.find(|&name| !given.insert(name)) {
+                    self.fail(Refusal(format!("the argument `{name}` is given twice")));
+                }
                 if call.func.as_name_expr().is_some_and(|name| name.id == "super") {
                     return Value::Super;
                 }

@@ -1,0 +1,98 @@
+//! The last word on a whole body: Ruff parses it, and every name in it is resolved.
+
+mod resolver;
+
+use std::collections::{BTreeSet, HashSet};
+
+use namebound_entity::{EntityId, Mention};
+use ruff_python_ast::{Expr, ModModule, Stmt};
+use ruff_python_parser::Parsed;
+
+use super::members::Value;
+use super::scan::{Kind, scan};
+use super::scope::Scope;
+use super::{Refusal, refuse};
+
+/// What turns a draft into a program.
+const DEF: &str = "def _():";
+
+/// What a sound body refers to.
+#[derive(Default)]
+pub(super) struct References {
+    /// In order, and once each.
+    pub entities: Vec<EntityId>,
+    /// In order. Their bytes are those of the draft.
+    pub mentions: Vec<Mention>,
+    /// The `import` statements that the module lacks.
+    pub imports: BTreeSet<String>,
+}
+
+pub(super) fn parse(text: &str) -> Result<Parsed<ModModule>, Refusal> {
+    // Dropping or visiting a tree recurses, and no tree is deeper than its line is long.
+    let is_long = |line: &[_]| line.len() > 2000;
+    if text.len() > 2000 && scan(text).tokens.split(|it| it.kind == Kind::Newline).any(is_long) {
+        return refuse("a statement is too long");
+    }
+    match std::panic::catch_unwind(|| ruff_python_parser::parse_module(text)) {
+        Ok(parsed) => parsed.map_err(|error| Refusal(format!("syntax error: {}", error.error))),
+        Err(_) => refuse("syntax error"),
+    }
+}
+
+pub(super) fn undefined(name: &str) -> Refusal {
+    Refusal(format!("`{name}` is not defined"))
+}
+
+pub(super) fn verify(scope: &Scope, draft: &str) -> Result<References, Refusal> {
+    let parsed = parse(&format!("{DEF}{draft}"))?;
+    let [Stmt::FunctionDef(function)] = &parsed.suite()[..] else {
+        return refuse("a line is indented less than the first");
+    };
+    if scope.anywhere.is_none() {
+        check_substance(scope, &function.body)?;
+    }
+    let mut found = resolver::resolve(scope, &function.body)?;
+    found.mentions.sort_by_key(|mention| mention.bytes.start);
+    found.mentions.dedup();
+    let mut seen = HashSet::new();
+    found.entities =
+        found.mentions.iter().map(|it| it.entity).filter(|&id| seen.insert(id)).collect();
+    found.mentions.retain(|it| draft.get(it.bytes.clone()) == Some(scope.project.name(it.entity)));
+    // `import urllib.parse` binds `urllib` too.
+    let all = found.imports.clone();
+    found.imports.retain(|it| !all.iter().any(|other| other.starts_with(&format!("{it}."))));
+    Ok(found)
+}
+
+fn check_substance(scope: &Scope, body: &[Stmt]) -> Result<(), Refusal> {
+    let is_filler = |statement: &Stmt| match statement {
+        Stmt::Expr(it) => it.value.is_ellipsis_literal_expr(),
+        other => other.is_pass_stmt(),
+    };
+    let value = match body {
+        _ if body.iter().all(is_filler) => return refuse("the body does nothing"),
+        [Stmt::Return(it)] => it.value.as_deref(),
+        [Stmt::Expr(it)] => Some(&*it.value),
+        _ => None,
+    };
+    let value = value.map(|it| it.as_await_expr().map_or(it, |awaited| &*awaited.value));
+    let callee = value.map(|it| it.as_call_expr().map_or(it, |call| &*call.func)).and_then(dotted);
+    let (header, callee) = (&scope.header, callee.unwrap_or_default());
+    let is_recursive = match callee.split_once('.') {
+        Some((owner, name)) => {
+            let owner = scope.meaning(owner).map(|it| it.value);
+            name == header.name
+                && owner.is_some_and(|it| it == Value::Receiver || scope.holds_target(it))
+        }
+        None => callee == header.name && !scope.is_method() && !header.parameters.contains(&callee),
+    };
+    if is_recursive { refuse("the body only calls itself") } else { Ok(()) }
+}
+
+fn dotted(expression: &Expr) -> Option<String> {
+    match expression {
+        Expr::Name(name) => Some(name.id.to_string()),
+        Expr::Attribute(it) => Some(format!("{}.{}", dotted(&it.value)?, it.attr.as_str())),
+        _ => None,
+    }
+}
