@@ -56,7 +56,7 @@ fn most_mined_bodies_are_accepted_and_their_entities_hinted() {
                     tally.marked += 1;
                     let named = marked.mentions.iter().map(|it| it.entity).collect();
                     tally.rank(text.hints(&request).unwrap(), &named);
-                    if tally.marked % 200 == 0 {
+                    if tally.marked % 10 == 0 {
                         assert_sound(text, &request, field("code"));
                     }
                 }
