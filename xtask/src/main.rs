@@ -2,6 +2,7 @@
 
 mod bench;
 mod process;
+mod python;
 mod shell;
 mod test;
 mod totals;
@@ -18,6 +19,8 @@ const USAGE: &str = "usage: cargo xtask TASK
   totals FOLDER          write the generated part of the SQL pack's training data
   shell-data SOURCES FOLDER
                          write the shell pack's manual and pairs (needs Debian)
+  python-data PACKAGES.tsv FOLDER
+                         download and unpack the Python packages that examples are mined from
   bench train THREADS PEER...
                          training speed beside a peer's command
 
@@ -33,6 +36,7 @@ fn main() -> Result<()> {
         ["verify", checks @ ..] => verify::run(checks),
         ["totals", folder] => totals::write(Path::new(folder)),
         ["shell-data", sources, folder] => shell::write(Path::new(sources), Path::new(folder)),
+        ["python-data", list, folder] => python::fetch(Path::new(list), Path::new(folder)),
         ["bench", "train", threads, program, arguments @ ..] => {
             bench::train::run(threads, program, arguments)
         }

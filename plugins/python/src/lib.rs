@@ -14,12 +14,14 @@
 
 pub mod edit;
 mod language;
+mod mine;
 mod module;
 mod plugin;
 mod project;
 pub mod schema;
 
 pub use language::PythonLanguage;
+pub use mine::{MineOptions, Mined, mine};
 pub use plugin::PythonPlugin;
 
 namebound_entity::export_plugin!(PythonPlugin, linkable);

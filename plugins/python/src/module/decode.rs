@@ -18,7 +18,7 @@ const LABELS: [(&str, &str); 8] = [
 ];
 
 /// The text, with `\n` for every line ending as in Python.
-pub(super) fn decode(bytes: &[u8]) -> Result<String, Problem> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, Problem> {
     let invalid = |message| Problem::of_file(ErrorKind::Invalid, message);
     let (text, used, is_malformed) = declared_encoding(bytes)?.decode(bytes);
     if is_malformed {

@@ -1,11 +1,11 @@
 //! What one file holds. It depends on no other file, so it is the unit that is cached.
 
-mod decode;
+pub(crate) mod decode;
 mod header;
 mod lines;
 mod names;
 mod outline;
-mod parse;
+pub(crate) mod parse;
 mod recover;
 mod template;
 mod tree;
@@ -135,7 +135,7 @@ pub(crate) fn is_package_file(file: &Path) -> bool {
     file.file_stem().is_some_and(|stem| stem == "__init__")
 }
 
-fn bytes(file: &Path, limits: &Limits) -> Result<Vec<u8>, Problem> {
+pub(crate) fn bytes(file: &Path, limits: &Limits) -> Result<Vec<u8>, Problem> {
     let refused = |error| Problem::of_file(ErrorKind::Other, format!("cannot be read: {error}"));
     let most = limits.file_bytes.min(LARGEST_FILE);
     let file = File::open(file).map_err(refused)?;

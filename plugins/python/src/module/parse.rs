@@ -16,7 +16,7 @@ use ruff_python_parser::{Mode, lexer, parse_unchecked_source};
 
 use super::template;
 
-pub(super) type Parsed = ruff_python_parser::Parsed<ModModule>;
+pub(crate) type Parsed = ruff_python_parser::Parsed<ModModule>;
 
 /// Python refuses deeper brackets itself, and a thread's usual stack is ample for this many.
 const DEEPEST: usize = 200;
@@ -29,7 +29,7 @@ const LONGEST_TEMPLATE: usize = 1_000;
 
 /// Why a text gave no tree.
 #[derive(Debug, PartialEq)]
-pub(super) enum Failure {
+pub(crate) enum Failure {
     /// The first error, at a byte offset.
     Syntax(usize, String),
     TooDeep,
@@ -38,7 +38,7 @@ pub(super) enum Failure {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Parser {
+pub(crate) struct Parser {
     pub nesting: usize,
 }
 

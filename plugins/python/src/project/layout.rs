@@ -11,7 +11,7 @@ use crate::module::is_package_file;
 /// A folder with one of these is the top of a project, and so is no part of any name.
 const PROJECT_FILES: [&str; 3] = ["pyproject.toml", "setup.py", "setup.cfg"];
 
-pub(super) struct ModuleName {
+pub(crate) struct ModuleName {
     /// `orders`
     pub bare: String,
     /// `app.orders`
@@ -34,7 +34,7 @@ struct Folder {
     is_in_src: bool,
 }
 
-pub(super) struct Layout<'a> {
+pub(crate) struct Layout<'a> {
     opened: &'a Path,
     folders: HashMap<&'a Path, Folder>,
 }

@@ -2,8 +2,8 @@
 
 mod aliases;
 mod entities;
-mod layout;
-mod walk;
+pub(crate) mod layout;
+pub(crate) mod walk;
 
 use std::path::{Path, PathBuf};
 

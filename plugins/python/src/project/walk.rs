@@ -16,7 +16,7 @@ const FOREIGN: [&str; 3] = ["__pycache__", "site-packages", "dist-packages"];
 const ENVIRONMENT: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
 
 /// The files under `root`: in each folder `__init__.py`, then the rest in the order of their names.
-pub(super) fn files(
+pub(crate) fn files(
     root: &Path,
     shown: &Path,
     limits: &Limits,

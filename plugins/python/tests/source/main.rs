@@ -9,6 +9,7 @@ mod language;
 mod layouts;
 mod limits;
 mod mined;
+mod mining;
 mod names;
 mod standard_library;
 mod walking;
