@@ -10,9 +10,13 @@ use crate::process::{self, cargo};
 /// The tests run real models, which unoptimised code would take hours over, so they share the
 /// release build with the binary.
 pub fn run(arguments: &[&str]) -> Result<()> {
+    let mut packages = Vec::new();
     if !has_postgres_server() || !Path::new("/usr/include/zlib.h").exists() && is_on_path("apt-get")
     {
-        let packages = ["postgresql", "openssl", "zlib1g-dev"];
+        packages.extend(["postgresql", "openssl", "zlib1g-dev"]);
+    }
+    packages.extend(["tmux", "zsh", "fish"].into_iter().filter(|program| !is_on_path(program)));
+    if !packages.is_empty() {
         install(&packages).with_context(|| format!("the tests need {}", packages.join(", ")))?;
     }
     process::run(cargo(&["test", "--locked", "--release", "--workspace"]).args(arguments))
