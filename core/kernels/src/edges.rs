@@ -71,6 +71,11 @@ impl Edges {
     }
 
     #[inline(always)]
+    pub(crate) fn keys(&self, edges: Range<usize>) -> &[usize] {
+        &self.keys[edges]
+    }
+
+    #[inline(always)]
     pub(crate) fn features_of(&self, edge: usize) -> &[f32] {
         &self.features[edge * self.feature_count..][..self.feature_count]
     }

@@ -4,17 +4,27 @@
 //! back end it runs as one fused pass in each direction; on any other it is composed of
 //! burn's own operations. Tests hold the two against each other.
 
+mod activation;
 mod attention;
 mod edges;
+mod grouped;
 mod kernel;
+mod layout;
 mod linear;
 mod norm;
 mod product;
+mod rotation;
+#[cfg(target_arch = "x86_64")]
+mod short;
 mod simd;
 
+pub use activation::{gated_silu, gelu, log_sum_exp};
 pub use attention::attend;
 pub use edges::Edges;
+pub use grouped::attend_grouped;
 pub use kernel::{indices, matrix};
+pub use layout::Precision;
 pub use linear::{Adapter, Frozen, affine};
 pub use norm::{Norm, normalize};
+pub use rotation::Rotation;
 pub use simd::dot;

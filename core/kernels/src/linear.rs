@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 use burn::tensor::Tensor;
 
 use crate::kernel::{Kernel, Matrix, run};
+use crate::layout::{Layout, Precision};
 use crate::matrix;
-use crate::product::{Left, Right, View, add_product, product};
+use crate::product::{Left, Right, add_product, product};
 
 /// The weights of a linear layer that does not train. Clones share them.
 #[derive(Clone, Debug)]
@@ -20,9 +21,9 @@ enum Storage {
 
 #[derive(Debug)]
 struct Packed {
-    forward: Right,
+    forward: Layout,
     /// The transpose, which only a backward pass needs.
-    backward: OnceLock<Right>,
+    backward: OnceLock<Layout>,
 }
 
 /// A low-rank update of [`Frozen`] weights (LoRA): the layer also adds `input · downᵀ · up`.
@@ -37,13 +38,20 @@ pub struct Adapter {
 impl Frozen {
     /// Takes `[outputs, inputs]` weights into the layout that their device multiplies fastest.
     pub fn new(weights: Tensor<2>) -> Self {
+        Self::with_precision(weights, Precision::Exact)
+    }
+
+    /// As [`new`](Self::new), perhaps giving up exactness for speed.
+    pub fn with_precision(weights: Tensor<2>, precision: Precision) -> Self {
         match Matrix::on_cpu(&weights) {
-            Some(weights) => Self::packed(Right::new(weights.view())),
+            Some(weights) => {
+                Self::packed(Layout::new(weights.values(), weights.shape(), precision))
+            }
             None => Self(Storage::Other(Box::new(weights))),
         }
     }
 
-    fn packed(forward: Right) -> Self {
+    fn packed(forward: Layout) -> Self {
         Self(Storage::Cpu(Arc::new(Packed { forward, backward: OnceLock::new() })))
     }
 
@@ -60,7 +68,7 @@ impl Frozen {
         match (&self.0, Matrix::on_cpu(&adapter.down), Matrix::on_cpu(&adapter.up)) {
             (Storage::Cpu(packed), Some(down), Some(up)) => {
                 let (up, down) = (up.view().transpose(), down.view().transpose());
-                Self::packed(packed.forward.plus(&Right::new(up), &Left::new(down)))
+                Self::packed(packed.forward.plus(up, down))
             }
             _ => Self::new(self.tensor(&adapter.up) + adapter.up.transpose().matmul(adapter.down)),
         }
@@ -90,10 +98,9 @@ impl Frozen {
         }
     }
 
-    fn transposed(&self) -> &Right {
+    fn transposed(&self) -> &Layout {
         let Packed { forward, backward } = self.cpu();
-        backward
-            .get_or_init(|| Right::new(View::new(&forward.to_rows(), forward.shape()).transpose()))
+        backward.get_or_init(|| forward.transposed())
     }
 }
 
@@ -105,6 +112,11 @@ pub fn affine(input: Tensor<2>, weights: Tensor<2>, bias: Tensor<2>) -> Tensor<2
 /// `left · rightᵀ`
 fn times(left: &Left, right: &Right) -> Matrix {
     Matrix::new(product(left, right), [left.shape()[0], right.shape()[0]])
+}
+
+/// `input · weightsᵀ`
+fn through(input: &Matrix, weights: &Layout) -> Matrix {
+    Matrix::new(weights.apply(input.values(), None), [input.shape()[0], weights.shape()[0]])
 }
 
 /// `leftᵀ · right`: the gradient of weights, summed over the rows of a batch.
@@ -121,11 +133,11 @@ impl Kernel<1> for Frozen {
     }
 
     fn forward(&self, [input]: &[Matrix; 1]) -> (Matrix, ()) {
-        (times(&Left::new(input.view()), &self.cpu().forward), ())
+        (through(input, &self.cpu().forward), ())
     }
 
     fn backward(&self, _: &[Matrix; 1], _: &(), grad: &Matrix) -> [Matrix; 1] {
-        [times(&Left::new(grad.view()), self.transposed())]
+        [through(grad, self.transposed())]
     }
 }
 
@@ -135,10 +147,10 @@ struct Adapted(Frozen);
 impl Adapted {
     /// `input · weightsᵀ + input · firstᵀ · second`, and the narrow `input · firstᵀ`. With the
     /// weights transposed and the two factors swapped, this is the backward pass too.
-    fn pass(input: &Matrix, weights: &Right, first: &Matrix, second: &Matrix) -> (Matrix, Matrix) {
-        let input = Left::new(input.view());
-        let narrow = times(&input, &Right::new(first.view()));
-        let mut output = product(&input, weights);
+    fn pass(input: &Matrix, weights: &Layout, first: &Matrix, second: &Matrix) -> (Matrix, Matrix) {
+        let laid_out = Left::new(input.view());
+        let narrow = times(&laid_out, &Right::new(first.view()));
+        let mut output = weights.apply(input.values(), Some(&laid_out));
         add_product(&mut output, &Left::new(narrow.view()), &Right::new(second.view().transpose()));
         (Matrix::new(output, [input.shape()[0], weights.shape()[0]]), narrow)
     }
@@ -218,6 +230,31 @@ mod tests {
             check(&frozen, [[rows, inputs]], rng);
             check(&Adapted(frozen), [[rows, inputs], [rank, inputs], [rank, outputs]], rng);
             check(&Affine, [[rows, inputs], [outputs, inputs], [1, outputs]], rng);
+        }
+    }
+
+    #[test]
+    fn quick_layers_are_close_to_exact_ones() {
+        let rng = &mut StdRng::seed_from_u64(8);
+        for [rows, inputs, outputs, rank] in sizes(rng).into_iter().chain([[7, 1000, 20, 2]]) {
+            let (weights, input) = (random([outputs, inputs], rng), random([rows, inputs], rng));
+            let adapter =
+                Adapter { down: random([rank, inputs], rng), up: random([rank, outputs], rng) };
+            let [exact, quick] = [Precision::Exact, Precision::Quick].map(|precision| {
+                let frozen = Frozen::with_precision(weights.clone(), precision);
+                let leaf = input.clone().autodiff().require_grad();
+                let output = frozen.apply(leaf.clone(), Some(adapter.clone()));
+                let grad = leaf.grad(&output.clone().sum().backward()).unwrap();
+                [
+                    output.without_autodiff(),
+                    grad,
+                    frozen.merged(adapter.clone()).apply(input.clone(), None),
+                ]
+            });
+            for (exact, quick) in exact.into_iter().zip(quick) {
+                let largest = |values: Tensor<2>| values.abs().max().into_scalar::<f32>();
+                assert!(largest(exact.clone() - quick) < 1e-3 * (1.0 + largest(exact)));
+            }
         }
     }
 

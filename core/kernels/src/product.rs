@@ -8,12 +8,12 @@ use rayon::prelude::*;
 use crate::simd::{multiply_add, prefetch, vectorized};
 
 /// A tile of the result is this many rows by this many columns: twelve AVX2 registers.
-const ROWS: usize = 6;
-const COLUMNS: usize = 16;
+pub(crate) const ROWS: usize = 6;
+pub(crate) const COLUMNS: usize = 16;
 /// The length of the sums taken at once, so that a strip of the right operand stays in L1.
 const DEPTH: usize = 256;
 /// The tiles of rows taken at once, so that their part of the left operand stays in L2.
-const BLOCK: usize = 32;
+pub(crate) const BLOCK: usize = 32;
 /// Below this many multiplications, waking another thread costs more than it saves.
 const PARALLEL_FROM: usize = 1 << 20;
 
@@ -132,9 +132,20 @@ pub(crate) fn product(left: &Left, right: &Right) -> Vec<f32> {
 pub(crate) fn add_product(result: &mut [f32], left: &Left, right: &Right) {
     let ([rows, depth], width) = (left.shape, right.shape[0]);
     assert_eq!([result.len(), depth], [rows * width, right.shape[1]], "the shapes do not fit");
+    share_columns(result, [rows, width, depth], |result, width, strips| {
+        add_strips(result, width, left, right, strips)
+    });
+}
+
+/// Has `work` add some strips of a product to a result of a given width, on several threads.
+pub(crate) fn share_columns(
+    result: &mut [f32],
+    [rows, width, depth]: [usize; 3],
+    work: impl Fn(&mut [f32], usize, std::ops::Range<usize>) + Sync,
+) {
     let (strips, threads) = (width.div_ceil(COLUMNS), rayon::current_num_threads());
     if threads == 1 || strips == 1 || rows * width * depth < PARALLEL_FROM {
-        return add_strips(result, width, left, right, 0..strips);
+        return work(result, width, 0..strips);
     }
     // Threads share out the columns, so that each reads only its part of the weights.
     let part_width = strips.div_ceil(threads) * COLUMNS;
@@ -142,7 +153,7 @@ pub(crate) fn add_product(result: &mut [f32], left: &Left, right: &Right) {
         let own = first..width.min(first + part_width);
         let part: Vec<&[f32]> = result.chunks(width).map(|row| &row[own.clone()]).collect();
         let mut part = part.concat();
-        add_strips(&mut part, own.len(), left, right, first / COLUMNS..own.end.div_ceil(COLUMNS));
+        work(&mut part, own.len(), first / COLUMNS..own.end.div_ceil(COLUMNS));
         (own, part)
     };
     let parts: Vec<_> = (0..width).into_par_iter().step_by(part_width).map(part).collect();
@@ -207,7 +218,12 @@ fn tile_sums(
 
 /// Adds a tile at the start of `result`, leaving out its padding.
 #[inline(always)]
-fn add_tile(result: &mut [f32], width: usize, columns_left: usize, sums: [[f32; COLUMNS]; ROWS]) {
+pub(crate) fn add_tile(
+    result: &mut [f32],
+    width: usize,
+    columns_left: usize,
+    sums: [[f32; COLUMNS]; ROWS],
+) {
     for (row, sums) in result.chunks_mut(width).zip(&sums) {
         match row[..columns_left].first_chunk_mut::<COLUMNS>() {
             Some(row) => *row = std::array::from_fn(|column| row[column] + sums[column]),

@@ -38,7 +38,7 @@ pub(crate) fn prefetch(values: &[f32]) {
     let _ = values;
 }
 
-const LANES: usize = 8;
+pub(crate) const LANES: usize = 8;
 
 /// The dot product of two slices of equal length.
 #[inline(always)]
@@ -65,5 +65,76 @@ pub(crate) fn add_scaled(target: &mut [f32], factor: f32, source: &[f32]) {
     }
     for (target, source) in target_rest.iter_mut().zip(source_rest) {
         *target += factor * source;
+    }
+}
+
+/// Exponents below this give zero, which keeps slow subnormal numbers out of what follows.
+const NEGLIGIBLE_EXPONENT: f32 = -40.0;
+
+/// `e` to a power, to within a few units of the last place. Unlike the library's, it vectorises.
+#[inline(always)]
+pub(crate) fn exp(power: f32) -> f32 {
+    // Adding this rounds to a whole number, and leaves that in the low bits.
+    const ROUND: f32 = 12_582_912.0;
+    let bounded = power.clamp(NEGLIGIBLE_EXPONENT, 87.0);
+    let shifted = bounded * std::f32::consts::LOG2_E + ROUND;
+    let whole = shifted - ROUND;
+    // ln 2 in two parts, so that the first product is exact.
+    let rest = bounded - whole * (355.0 / 512.0) + whole * 2.121_944_4e-4;
+    let terms = [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0];
+    let series = terms.into_iter().fold(1.0 / 720.0, |sum, term| sum * rest + term);
+    let scale = f32::from_bits(shifted.to_bits().wrapping_add(127) << 23);
+    if power < NEGLIGIBLE_EXPONENT { 0.0 } else { series * scale }
+}
+
+/// The largest value. A NaN may be passed over.
+#[inline(always)]
+pub(crate) fn largest(values: &[f32]) -> f32 {
+    // In this form floats sort as integers do, whose maximum the compiler will vectorise.
+    let flip = |bits: i32| bits ^ ((bits >> 31) & i32::MAX);
+    let top = values.iter().fold(i32::MIN, |top, value| top.max(flip(value.to_bits() as i32)));
+    f32::from_bits(flip(top) as u32)
+}
+
+/// Replaces each value by the exponential of how far it is above `top`, and gives their sum.
+#[inline(always)]
+pub(crate) fn exponentiate(values: &mut [f32], top: f32) -> f32 {
+    for value in values.iter_mut() {
+        *value = exp(*value - top);
+    }
+    let ((chunks, rest), mut sums) = (values.as_chunks::<LANES>(), [0.0; LANES]);
+    for chunk in chunks {
+        for lane in 0..LANES {
+            sums[lane] += chunk[lane];
+        }
+    }
+    sums.iter().chain(rest).sum()
+}
+
+/// The logarithm of the sum of the exponentials. It is NaN if any value is.
+#[inline(always)]
+pub(crate) fn log_total(values: &[f32]) -> f32 {
+    let (top, mut total, mut buffer) = (largest(values), 0.0, [0.0; 512]);
+    for part in values.chunks(buffer.len()) {
+        buffer[..part.len()].copy_from_slice(part);
+        total += exponentiate(&mut buffer[..part.len()], top);
+    }
+    top + total.ln()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fast_exponential_is_close_and_keeps_nan() {
+        for step in -3990..8000 {
+            let power = step as f32 / 100.0;
+            assert!((exp(power) / power.exp() - 1.0).abs() < 1e-6, "{power}");
+        }
+        assert_eq!(exp(f32::NEG_INFINITY), 0.0);
+        assert!(exp(f32::NAN).is_nan());
+        assert!(log_total(&[1.0, f32::NAN]).is_nan() && log_total(&[1.0, -f32::NAN]).is_nan());
+        assert_eq!([largest(&[-3.0, -2.0]), largest(&[-3.0, 0.5, 0.25])], [-2.0, 0.5]);
     }
 }
