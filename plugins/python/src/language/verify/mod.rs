@@ -4,7 +4,7 @@ mod resolver;
 
 use std::collections::{BTreeSet, HashSet};
 
-use namebound_entity::{EntityId, Mention};
+use namebound_entity::{EntityId, Limits, Mention};
 use ruff_python_ast::{Expr, ModModule, Stmt};
 use ruff_python_parser::Parsed;
 
@@ -12,6 +12,7 @@ use super::members::Value;
 use super::scan::{Kind, scan};
 use super::scope::Scope;
 use super::{Refusal, refuse};
+use crate::module::parse::{Failure, Parser};
 
 /// What turns a draft into a program.
 const DEF: &str = "def _():";
@@ -29,9 +30,17 @@ pub(super) struct References {
 
 pub(super) fn parse(text: &str) -> Result<Parsed<ModModule>, Refusal> {
     // Dropping or visiting a tree recurses, and no tree is deeper than its line is long.
-    let is_long = |line: &[_]| line.len() > 2000;
-    if text.len() > 2000 && scan(text).tokens.split(|it| it.kind == Kind::Newline).any(is_long) {
-        return refuse("a statement is too long");
+    const SHALLOW: usize = 2000;
+    if text.len() > SHALLOW {
+        if scan(text).tokens.split(|it| it.kind == Kind::Newline).any(|line| line.len() > SHALLOW) {
+            return refuse("a statement is too long");
+        }
+        // After an error in an f-string the parser can see other lines than the scan did.
+        return Parser::new(&Limits::default()).parse(text).map_err(|failure| match failure {
+            Failure::Syntax(_, cause) => Refusal(format!("syntax error: {cause}")),
+            Failure::TooDeep => Refusal("the code is nested too deeply".into()),
+            Failure::Unreadable => Refusal("syntax error".into()),
+        });
     }
     match std::panic::catch_unwind(|| ruff_python_parser::parse_module(text)) {
         Ok(parsed) => parsed.map_err(|error| Refusal(format!("syntax error: {}", error.error))),
