@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::*;
 use crate::{
-    Catalog, Entity, EntitySource, Error, ErrorKind, Grammar, Keyword, Language, Likeness, Link,
-    Mask, Options, Plugin, Rendered, Request, Result, Token, ValueMatch,
+    Catalog, Entity, EntityId, EntitySource, Error, ErrorKind, Fit, Grammar, Hint, Keyword,
+    Language, Likeness, Link, Marked, Mask, Options, Plugin, Reader, Rendered, Request, Result,
+    TextGrammar, Token, ValueMatch,
 };
 
 /// Repeats what it is told, so that a test can make it send anything.
@@ -83,6 +84,36 @@ impl Grammar for Echo {
     fn check(&self, code: &str) -> Result<()> {
         if code.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Invalid, code)) }
     }
+
+    fn text(&self) -> Option<&dyn TextGrammar> {
+        Some(self)
+    }
+}
+
+impl TextGrammar for Echo {
+    fn hints(&self, request: &Request) -> Result<Vec<Hint>> {
+        Ok(serde_json::from_str(request.text()).unwrap())
+    }
+
+    fn prompt(&self, request: &Request, listed: &[EntityId], reader: Reader) -> Result<String> {
+        Ok(format!("{:?} {listed:?} {reader:?}", request.place()))
+    }
+
+    fn mark(&self, _: &Request, code: &str) -> Result<Marked> {
+        Ok(serde_json::from_str(code).unwrap())
+    }
+
+    fn names(&self, _: &Request, draft: &str) -> Result<Vec<EntityId>> {
+        Ok(serde_json::from_str(draft).unwrap())
+    }
+
+    fn fit(&self, _: &Request, _: &str) -> Result<Fit> {
+        Ok(Fit::Ends(1))
+    }
+
+    fn finish(&self, _: &Request, draft: &str) -> Result<Rendered> {
+        Ok(Rendered { entities: (0..draft.len()).collect(), ..Rendered::new(draft) })
+    }
 }
 
 fn connect_to(entry: Entry) -> Result<Arc<dyn Plugin>> {
@@ -122,6 +153,27 @@ fn values_and_errors_cross_unchanged() {
     assert_eq!(grammar.render(&request, &tokens[..1]).unwrap().code, "Muñoz");
     assert_eq!(grammar.check(""), Ok(()));
     assert_eq!(grammar.check("no"), Err(Error::new(ErrorKind::Invalid, "no")));
+}
+
+#[test]
+fn rules_for_text_cross_and_are_validated() {
+    let (grammar, request) = (grammar(), &Request::new("").with_place(Some("tar".into())));
+    let rules = grammar.text().unwrap();
+    assert_eq!(rules.prompt(request, &[0], Reader::Stock).unwrap(), r#"Some("tar") [0] Stock"#);
+    assert_eq!(
+        (rules.names(request, "[0]"), rules.fit(request, "ab")),
+        (Ok(vec![0]), Ok(Fit::Ends(1)))
+    );
+    assert_blamed(rules.names(request, "[1]"), "out of range");
+    assert_blamed(rules.finish(request, "ab"), "out of range");
+    assert_blamed(rules.fit(request, "ñ"), "out of place");
+    assert_blamed(rules.hints(&Request::new(r#"[{"entity": 0, "weight": 2}]"#)), "weight 2");
+    let mark = |end| {
+        let mention = format!(r#"{{"entity": 0, "bytes": {{"start": 0, "end": {end}}}}}"#);
+        rules.mark(request, &format!(r#"{{"draft": "ñ", "mentions": [{mention}]}}"#))
+    };
+    assert_eq!(mark(2).unwrap().mentions[0].bytes, 0..2);
+    [0, 1, 3].into_iter().for_each(|end| assert_blamed(mark(end), "out of place"));
 }
 
 #[test]
