@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use encoding_rs::{Decoder, UTF_8};
 
 const LONGEST_LINE: usize = 1 << 20;
+const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
 /// A line that is not blank.
 pub struct Line {
@@ -29,12 +30,20 @@ pub struct Lines<R> {
     decoder: Option<Decoder>,
     unfinished: String,
     count: usize,
+    /// Whether the last character was a carriage return, to which a line feed would belong.
+    after_return: bool,
 }
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Self {
         let input = BufReader::with_capacity(1 << 16, input);
-        Self { input, decoder: Some(UTF_8.new_decoder()), unfinished: String::new(), count: 0 }
+        Self {
+            input,
+            decoder: Some(UTF_8.new_decoder()),
+            unfinished: String::new(),
+            count: 0,
+            after_return: false,
+        }
     }
 
     /// The lines that one read completes, or `None` at the end. It never waits for more, so a
@@ -51,14 +60,17 @@ impl<R: Read> Lines<R> {
             self.decoder = None;
             text.push('\n');
         }
-        Ok(Some(text.split_inclusive('\n').filter_map(|piece| self.push(piece)).collect()))
+        Ok(Some(text.split_inclusive(LINE_ENDS).filter_map(|piece| self.push(piece)).collect()))
     }
 
     fn push(&mut self, piece: &str) -> Option<Line> {
+        if std::mem::replace(&mut self.after_return, piece.ends_with('\r')) && piece == "\n" {
+            return None;
+        }
         if self.unfinished.len() <= LONGEST_LINE {
             self.unfinished.push_str(piece);
         }
-        if !piece.ends_with('\n') {
+        if !piece.ends_with(LINE_ENDS) {
             return None;
         }
         self.count += 1;
@@ -82,7 +94,7 @@ mod tests {
 
     #[test]
     fn lines_are_the_same_wherever_a_read_ends() {
-        let text = "\u{feff}Łódź\r\n \r\n\nlast";
+        let text = "\u{feff}Łódź\r\n \r\r\nlast";
         let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         for bytes in [text.as_bytes(), &utf16] {
             for cut in 0..bytes.len() {
