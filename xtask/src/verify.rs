@@ -12,11 +12,24 @@ const LEAST_ACCURACY: f64 = 70.0;
 pub fn run(checks: &[&str]) -> Result<()> {
     let checks = if checks.is_empty() { &["ignored", "install", "accuracy"] } else { checks };
     checks.iter().try_for_each(|&check| match check {
-        "ignored" => crate::test::run(&["--", "--ignored", "--nocapture"]),
+        "ignored" => ignored(),
         "install" => install(),
         "accuracy" => accuracy(),
         _ => bail!("there is no check {check:?}"),
     })
+}
+
+/// The slow tests, but for those whose data is not named.
+fn ignored() -> Result<()> {
+    let mut arguments = vec!["--", "--ignored", "--nocapture"];
+    for (variable, tests) in [("PYTHON_EXAMPLES", "mined::"), ("SHELL_EXAMPLES", "shell::corpus::")]
+    {
+        if std::env::var_os(variable).is_none() {
+            eprintln!("skipping {tests}, since {variable} is not set");
+            arguments.extend(["--skip", tests]);
+        }
+    }
+    crate::test::run(&arguments)
 }
 
 /// Installs the last commit as a user would, and asks a question from another folder.
