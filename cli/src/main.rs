@@ -1,6 +1,7 @@
 //! The `namebound` command: argument handling and printing, and nothing else.
 
 mod commands;
+mod judges;
 mod lines;
 mod options;
 mod output;

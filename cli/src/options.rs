@@ -15,7 +15,13 @@ pub struct Options {
     /// Use this pack, in place of the built-in one
     #[arg(long, global = true, value_name = "FILE")]
     pack: Option<PathBuf>,
-    /// Read the base model from this folder, and download nothing
+    /// Prompt this Llama-family model in place of any pack: a folder, or a name on huggingface.co
+    #[arg(long, global = true, value_name = "MODEL", conflicts_with = "pack")]
+    generator: Option<String>,
+    /// Read the pack's sentence encoder from this folder
+    #[arg(long, global = true, value_name = "FOLDER")]
+    encoder_model: Option<PathBuf>,
+    /// Read the pack's base model from this folder
     #[arg(long, global = true, value_name = "FOLDER")]
     base_model: Option<PathBuf>,
     /// Candidates kept at each step of the search, 1 to 64 [default: 5]
@@ -41,6 +47,10 @@ impl Options {
         let mut settings = Settings::load(self.config.as_deref())?;
         settings.pack = self.pack.clone().or(settings.pack);
         settings.base_model = self.base_model.clone().or(settings.base_model);
+        settings.encoder_model = self.encoder_model.clone().or(settings.encoder_model);
+        // A pack named here also overrules a generator in the file.
+        settings.generator =
+            self.generator.clone().or(settings.generator.filter(|_| self.pack.is_none()));
         settings.beam = self.beam.unwrap_or(settings.beam);
         settings.threads = self.threads.unwrap_or(settings.threads);
         settings.plugins.extend_from_slice(&self.plugins);

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::ProgressBar;
 use namebound::entity::Options;
-use namebound::{Answer, Engine, Source};
+use namebound::{Answer, Ask, Engine, Source};
 use serde::Deserialize;
 
 use crate::lines::{Line, Lines};
@@ -25,6 +25,7 @@ const SHAPE: &str = r#"{"source": "sql:shop.db", "request": "..."}"#;
 struct Task {
     source: String,
     request: String,
+    place: Option<String>,
 }
 
 pub fn run(engine: &Engine, opening: &Options, path: &Path) -> Result<ExitCode> {
@@ -61,30 +62,33 @@ struct Batch<'a> {
     sources: HashMap<String, namebound::Result<Rc<Source>>>,
 }
 
-/// For each line, its source and request, or why it has none.
-struct Group(Vec<Result<(Rc<Source>, String)>>);
+/// For each line, its source and task, or why it has none.
+struct Group(Vec<Result<(Rc<Source>, Task)>>);
 
 impl Batch<'_> {
     fn open(&mut self, lines: &[Line]) -> Group {
         Group(lines.iter().map(|line| self.open_line(line)).collect())
     }
 
-    fn open_line(&mut self, line: &Line) -> Result<(Rc<Source>, String)> {
-        let Task { source, request } =
-            parse(line).with_context(|| format!("line {}", line.number))?;
-        let opened = self.sources.entry(source).or_insert_with_key(|source| {
+    fn open_line(&mut self, line: &Line) -> Result<(Rc<Source>, Task)> {
+        let task = parse(line).with_context(|| format!("line {}", line.number))?;
+        let opened = self.sources.entry(task.source.clone()).or_insert_with_key(|source| {
             self.engine
                 .open_with(source, self.opening)
                 .inspect(answer::source_warnings)
                 .map(Rc::new)
         });
-        Ok((opened.clone()?, request))
+        Ok((opened.clone()?, task))
     }
 }
 
 impl Group {
     fn answer(self, engine: &Engine) -> Vec<Result<Answer>> {
-        let jobs = self.0.iter().flatten().map(|(source, request)| (&**source, &**request));
+        let jobs = self
+            .0
+            .iter()
+            .flatten()
+            .map(|(source, task)| Ask::new(source, &task.request).at(task.place.as_deref()));
         let mut answers = engine.generate_batch(jobs).into_iter();
         let mut next = || Ok(answers.next().expect("each request has an outcome")?);
         self.0.into_iter().map(|line| line.and_then(|_| next())).collect()

@@ -1,13 +1,20 @@
 //! `namebound doctor`: whether a request would work, found out without the network.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use namebound::{BaseState, Origin, Pack, Plugins, Settings, find_pack, inspect_base};
-use namebound_sql::schema::LANGUAGE;
+use namebound::{BaseModel, BaseState, Origin, Plugins, Recipe, Settings, read_pack};
 
 use crate::options::{BadFlag, Options};
 use crate::output::{self, visible};
+
+const LANGUAGES: [&str; 3] = [
+    namebound_sql::schema::LANGUAGE,
+    namebound_man::schema::LANGUAGE,
+    namebound_python::schema::LANGUAGE,
+];
 
 #[derive(Default)]
 struct Report {
@@ -26,9 +33,19 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     };
     report.check("plugins", Plugins::new(&settings).map_err(Into::into), describe_plugins)?;
-    let pack = find_pack(LANGUAGE, &settings).map_err(Into::into);
-    if let Some(pack) = report.check("pack", pack, |pack| describe_pack(pack, &settings))? {
-        report.check("base model", describe_base(&pack, &settings), String::clone)?;
+    let mut seen = BTreeSet::new();
+    for language in LANGUAGES {
+        let recipe = Recipe::find(language, &settings).map_err(Into::into);
+        let Some(recipe) =
+            report.check(language, recipe, |recipe| describe_recipe(recipe, &settings))?
+        else {
+            continue;
+        };
+        for (base, state) in
+            recipe.inspect(&settings).into_iter().filter(|(base, _)| seen.insert(base.id.clone()))
+        {
+            report.check("base model", describe_base(base, state), String::clone)?;
+        }
     }
     report.check("device", Ok(()), |()| describe_device(&settings))?;
     Ok(super::status(report.failures))
@@ -74,15 +91,19 @@ fn describe_plugins(plugins: &Plugins) -> String {
     found.chain(searched).collect::<Vec<_>>().join("\n")
 }
 
-fn describe_pack(pack: &Pack, settings: &Settings) -> String {
-    let origin =
-        settings.pack.as_ref().map_or("built in".into(), |file| file.display().to_string());
-    format!("{}, {origin}", pack.manifest().language)
+fn describe_recipe(recipe: &Recipe, settings: &Settings) -> String {
+    let Recipe::Pack(pack) = recipe else { return "no pack; a stock model is prompted".into() };
+    let is_this =
+        |file: &&PathBuf| read_pack(file).is_ok_and(|named| named.manifest() == pack.manifest());
+    settings
+        .pack
+        .as_ref()
+        .filter(is_this)
+        .map_or("built-in pack".into(), |file| file.display().to_string())
 }
 
-fn describe_base(pack: &Pack, settings: &Settings) -> Result<String> {
-    let base = &pack.manifest().base;
-    let state = match inspect_base(base, settings)? {
+fn describe_base(base: &BaseModel, state: namebound::Result<BaseState>) -> Result<String> {
+    let state = match state? {
         BaseState::Ready(folder) => format!("verified in {}", folder.display()),
         BaseState::Damaged(fault) => bail!("{fault}; the next request downloads it again"),
         BaseState::Absent(cache) => {

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use namebound::entity::{Catalog, Entity};
+use namebound::entity::{Catalog, EntityId};
+use namebound_python::schema as python;
 use serde::Serialize;
 
 use crate::options::{Options, engine};
@@ -43,7 +44,7 @@ struct EntityLine<'a> {
 struct Details<'a> {
     tags: &'a [String],
     values: &'a [String],
-    properties: &'a BTreeMap<String, String>,
+    properties: BTreeMap<String, String>,
 }
 
 #[derive(Serialize)]
@@ -54,12 +55,15 @@ struct LinkLine<'a> {
 
 pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
     let engine = engine(options.settings()?)?;
-    let source =
-        engine.open_with(&arguments.source, &arguments.flags.options(engine.settings()))?;
+    let mut opening = arguments.flags.options(engine.settings());
+    if arguments.full && arguments.source.starts_with("python:") {
+        opening = opening.with("full", "true");
+    }
+    let source = engine.open_with(&arguments.source, &opening)?;
     source_warnings(&source);
     let catalog = source.catalog();
     output::lines(catalog.entities.iter().enumerate().map(|(id, entity)| {
-        let line = EntityLine::new(catalog, entity, arguments.full);
+        let line = EntityLine::new(catalog, id, arguments.full);
         if arguments.json {
             output::json_line(&line)
         } else {
@@ -70,8 +74,13 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
 }
 
 impl<'a> EntityLine<'a> {
-    fn new(catalog: &'a Catalog, entity: &'a Entity, full: bool) -> Self {
-        let Entity { tags, values, properties, .. } = entity;
+    fn new(catalog: &'a Catalog, id: EntityId, full: bool) -> Self {
+        let entity = &catalog.entities[id];
+        let details = || Details {
+            tags: &entity.tags,
+            values: &entity.values,
+            properties: properties(catalog, id),
+        };
         let links = (entity.links.iter())
             .map(|link| LinkLine { kind: &link.kind, target: catalog.qualified_name(link.target) });
         Self {
@@ -81,7 +90,7 @@ impl<'a> EntityLine<'a> {
             aliases: &entity.aliases,
             description: &entity.description,
             links: links.collect(),
-            details: full.then_some(Details { tags, values, properties }),
+            details: full.then(details),
         }
     }
 
@@ -96,4 +105,25 @@ impl<'a> EntityLine<'a> {
         let colon = if description.is_empty() { "" } else { ": " };
         format!("{indent}{name} ({}){colon}{description}", facts.join(", "))
     }
+}
+
+/// An entity's properties, with those that a Python catalog leaves to be derived.
+fn properties(catalog: &Catalog, id: EntityId) -> BTreeMap<String, String> {
+    let mut all = catalog.entities[id].properties.clone();
+    if catalog.language == python::LANGUAGE {
+        let derived = [
+            (python::property::QUALIFIED_NAME, python::qualified_name(catalog, id)),
+            (python::property::IMPORT, python::import_statement(catalog, id).unwrap_or_default()),
+            (python::property::FILE, python::file(catalog, id).into()),
+            ("signature", python::signature(catalog, id).into()),
+            ("docstring", python::docstring(catalog, id).into()),
+        ];
+        all.extend(
+            derived
+                .into_iter()
+                .filter(|(_, value)| !value.is_empty())
+                .map(|(name, value)| (name.into(), value)),
+        );
+    }
+    all
 }

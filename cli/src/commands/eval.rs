@@ -1,19 +1,23 @@
-//! `namebound eval`: a pack's scores on examples.
+//! `namebound eval`: a model's scores on examples.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
-use namebound::Engine;
-use namebound_sql::{Database, compiles, same_result};
-use namebound_train::{Example, Examples, Judge, Report, evaluate, write_atomically};
+use anyhow::{Context, Result, bail, ensure};
+use namebound::entity::EntityId;
+use namebound::{Answer, Engine, Progress, read_pack};
+use namebound_train::{Example, Examples, Listing, Report, evaluate, write_atomically};
+use serde::Deserialize;
 use serde_json::json;
 
-use crate::options::{Options, engine};
+use crate::judges::Judges;
+use crate::options::Options;
 use crate::output::{self, progress};
 
 /// Where Spider keeps the database of each example.
 const SPIDER_SOURCE: &str = "sql:{folder}/database/{db_id}/{db_id}.sqlite";
+/// How many of the entities that scored highest a line of predictions keeps.
+const PICKS: usize = 16;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,28 +29,81 @@ pub struct Arguments {
     /// Count DISTINCT, which Spider's evaluation ignores
     #[arg(long)]
     keep_distinct: bool,
-    /// Write a result line for each example to this file
+    /// Write a result line for each example to this file, with the retriever's picks
     #[arg(long, value_name = "FILE")]
     predictions: Option<PathBuf>,
+    /// Put the right answer's entities in the prompt, for a model that lists some
+    #[arg(long)]
+    list_true: bool,
+    /// Put the picks from an earlier --predictions in the prompt, likewise
+    #[arg(long, value_name = "FILE", conflicts_with = "list_true")]
+    list_picks: Option<PathBuf>,
+    /// Try another entity_bonus than the pack's
+    #[arg(long, value_name = "NATS", requires = "pack", allow_negative_numbers = true)]
+    entity_bonus: Option<f32>,
+    /// Try another end_penalty than the pack's
+    #[arg(long, value_name = "NATS", requires = "pack", allow_negative_numbers = true)]
+    end_penalty: Option<f32>,
 }
 
 pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
-    let engine = engine(options.settings()?)?;
+    let engine = engine(&arguments, options)?;
     let examples = read(&arguments.examples, Some(&arguments.source))?;
-    let report = score(&engine, &examples, arguments.keep_distinct)?;
+    let listing = match &arguments.list_picks {
+        Some(path) => Listing::Given(
+            picks(path, examples.len())
+                .with_context(|| format!("cannot read the picks in {}", path.display()))?,
+        ),
+        None if arguments.list_true => Listing::True,
+        None => Listing::Nearest,
+    };
+    let report = score(&engine, &examples, &listing, arguments.keep_distinct)?;
     output::json(&json!({ "examples": examples.len(), "scores": report.scores }))?;
     if let Some(path) = arguments.predictions {
-        let mut lines = String::new();
-        for answer in &report.answers {
-            lines += &match answer {
-                Ok(answer) => serde_json::to_string(answer)?,
-                Err(error) => json!({ "error": error.to_string() }).to_string(),
-            };
-            lines.push('\n');
-        }
-        write_atomically(&path, lines.as_bytes())?;
+        let lines: Vec<String> = report.answers.iter().map(prediction).collect::<Result<_>>()?;
+        write_atomically(&path, lines.concat().as_bytes())?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn engine(arguments: &Arguments, options: &Options) -> Result<Engine> {
+    let settings = options.settings()?;
+    let mut builder = Engine::builder().progress(Progress::Bar);
+    if let (Some(path), Some(_)) =
+        (&settings.pack, arguments.entity_bonus.or(arguments.end_penalty))
+    {
+        let mut pack = read_pack(path)?;
+        let decoding = pack.decoding_mut().as_mut().context("a T5 pack has no bonus or penalty")?;
+        decoding.entity_bonus = arguments.entity_bonus.unwrap_or(decoding.entity_bonus);
+        decoding.end_penalty = arguments.end_penalty.unwrap_or(decoding.end_penalty);
+        builder = builder.pack(pack);
+    }
+    Ok(builder.settings(settings).build()?)
+}
+
+fn prediction(answer: &namebound::Result<Answer>) -> Result<String> {
+    let line = match answer {
+        Ok(answer) => {
+            let mut line = serde_json::to_value(answer)?;
+            line["picks"] = answer.considered.iter().take(PICKS).map(|entity| entity.id).collect();
+            line
+        }
+        Err(error) => json!({ "error": error.to_string() }),
+    };
+    Ok(format!("{line}\n"))
+}
+
+fn picks(path: &Path, examples: usize) -> Result<Vec<Vec<EntityId>>> {
+    #[derive(Deserialize)]
+    struct Line {
+        #[serde(default)]
+        picks: Vec<EntityId>,
+    }
+    let text = std::fs::read_to_string(path)?;
+    let lines = text.lines().map(|line| Ok(serde_json::from_str::<Line>(line)?.picks));
+    let all: Vec<_> = lines.collect::<Result<_>>()?;
+    ensure!(all.len() == examples, "it has {} lines for {examples} examples", all.len());
+    Ok(all)
 }
 
 /// Every example of a file. A score that left some out could not be compared with another.
@@ -58,37 +115,15 @@ pub fn read(file: &Path, source: Option<&str>) -> Result<Vec<Example>> {
     Ok(examples.usable)
 }
 
-pub fn score(engine: &Engine, examples: &[Example], keep_distinct: bool) -> Result<Report> {
-    let bar = progress::bar(examples.len());
-    let mut judge = SqlJudge { keep_distinct, open: None };
-    let report = evaluate(engine, examples, &mut judge, |done| bar.set_position(done as u64));
+pub fn score(
+    engine: &Engine,
+    examples: &[Example],
+    listing: &Listing,
+    keep_distinct: bool,
+) -> Result<Report> {
+    let (bar, mut judges) = (progress::bar(examples.len()), Judges::new(keep_distinct));
+    let report =
+        evaluate(engine, examples, listing, &mut judges, |done| bar.set_position(done as u64));
     bar.finish_and_clear();
     Ok(report?)
-}
-
-/// Judges answers for `sql:` sources by running them, and has no opinion of others.
-struct SqlJudge {
-    keep_distinct: bool,
-    /// Examples come grouped by source, so the last database is the only one worth keeping.
-    open: Option<(String, Database)>,
-}
-
-impl Judge for SqlJudge {
-    fn judge(
-        &mut self,
-        example: &Example,
-        code: Option<&str>,
-    ) -> namebound::entity::Result<Vec<(&'static str, bool)>> {
-        let Some(location) = example.source.strip_prefix("sql:") else { return Ok(Vec::new()) };
-        let open = match self.open.take().filter(|(open, _)| open == location) {
-            Some(open) => open,
-            None => (location.to_owned(), Database::open(location)?),
-        };
-        let (_, database) = self.open.insert(open);
-        let right = |code| same_result(database, &example.code, code, self.keep_distinct);
-        Ok(vec![
-            ("execution", code.is_some_and(right)),
-            ("compiles", code.is_some_and(|code| compiles(database, code))),
-        ])
-    }
 }

@@ -5,8 +5,12 @@ mod doctor;
 mod entities;
 mod eval;
 mod generate;
+mod init;
+mod mine;
 mod pack;
 mod prompt;
+mod py;
+mod sh;
 mod sql;
 mod train;
 
@@ -20,17 +24,25 @@ use crate::options::Options;
 pub enum Command {
     /// Write a query for a database or a schema, and perhaps run it
     Sql(sql::Arguments),
+    /// Write a shell command from this machine's manual pages; it is never run
+    Sh(sh::Arguments),
+    /// Write a Python function's body from its signature and docstring
+    Py(py::Arguments),
     /// Write code for any source, or for a batch of requests
     Generate(generate::Arguments),
     /// List the names that a source offers
     Entities(entities::Arguments),
+    /// Print the script that makes Ctrl-G turn the typed line into a command
+    Init(init::Arguments),
+    /// Make training examples from Python projects
+    Mine(mine::Arguments),
     /// Train a pack
     Train(train::Arguments),
     /// Score a pack on examples
     Eval(eval::Arguments),
     /// Print a pack's manifest
     Pack(pack::Arguments),
-    /// Check the settings, plugins, pack and base model, without the network
+    /// Check the settings, plugins, packs and base models, without the network
     Doctor,
 }
 
@@ -39,8 +51,12 @@ impl Command {
     pub fn run(self, options: &Options) -> Result<ExitCode> {
         match self {
             Self::Sql(arguments) => sql::run(arguments, options),
+            Self::Sh(arguments) => sh::run(arguments, options),
+            Self::Py(arguments) => py::run(arguments, options),
             Self::Generate(arguments) => generate::run(arguments, options),
             Self::Entities(arguments) => entities::run(arguments, options),
+            Self::Init(arguments) => init::run(arguments),
+            Self::Mine(arguments) => mine::run(arguments, options),
             Self::Train(arguments) => train::run(arguments, options),
             Self::Eval(arguments) => eval::run(arguments, options),
             Self::Pack(arguments) => pack::run(arguments, options),

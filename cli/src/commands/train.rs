@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use indicatif::{HumanDuration, ProgressBar};
 use namebound::{Engine, Progress};
-use namebound_train::{Config, Event, Run, train, write_atomically};
+use namebound_train::{Config, Event, Listing, Run, train, write_atomically};
 
 use super::eval;
 use crate::options::Options;
@@ -67,7 +67,7 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
 
     let engine = Engine::builder().settings(settings).pack(pack.clone()).build()?;
     for (set, examples) in config.test.iter().zip(tests) {
-        for (measure, score) in eval::score(&engine, &examples, false)?.scores {
+        for (measure, score) in eval::score(&engine, &examples, &Listing::Nearest, false)?.scores {
             output::note(format_args!("{} {measure}: {score:.1}", set.name));
             pack.scores_mut().insert(format!("{} {measure}", set.name), score);
         }

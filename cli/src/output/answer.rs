@@ -49,6 +49,10 @@ impl Style {
         outcome
     }
 
+    pub fn explains(&self) -> bool {
+        self.explain
+    }
+
     /// Prints the code, or the result line.
     pub fn print(&self, answer: &Answer) -> Result<()> {
         if self.json { result_line(Ok(answer)) } else { exact(&answer.code) }

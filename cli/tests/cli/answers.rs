@@ -1,6 +1,6 @@
 //! Right answers from the built-in pack, on the example shop.
 
-use crate::sandbox::{Run, Sandbox};
+use crate::sandbox::{Run, SMALL_GENERATOR, Sandbox};
 
 fn csv(sandbox: &Sandbox, source: &str, request: &str, flags: &[&str]) -> Run {
     let mut command = sandbox.command(&["sql", source, request, "--run", "--format=csv"]);
@@ -23,6 +23,13 @@ fn the_three_customers_who_spent_the_most() {
 fn a_count() {
     let run = csv(&Sandbox::new(), "shop.sql", "How many customers are there?", &[]);
     assert_eq!(rows(&run), ["10"], "{run:?}");
+}
+
+#[test]
+fn a_stock_model_writes_a_query_that_runs() {
+    let flags = ["--generator", SMALL_GENERATOR];
+    let run = csv(&Sandbox::new(), "shop.sql", "How many customers are there?", &flags);
+    assert!(run.stderr.contains("SELECT COUNT(") && rows(&run).len() == 1, "{run:?}");
 }
 
 #[test]

@@ -1,12 +1,15 @@
 //! The real binary, as a user runs it.
 //!
-//! `contract` and `answers` use the built-in pack, so they download its base model once.
+//! Tests that write code use the built-in packs, so they download the base models once.
 
 mod answers;
+mod bindings;
 mod contract;
 mod entities;
 mod failures;
+mod python;
 mod sandbox;
 mod setup;
+mod shell;
 mod sources;
 mod training;

@@ -7,6 +7,10 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// The smallest stock model, which the built-in packs download anyway.
+pub const SMALL_GENERATOR: &str =
+    "HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac";
+
 pub struct Sandbox(TempDir);
 
 #[derive(Debug)]

@@ -43,6 +43,9 @@ pub enum Error {
         "no valid code was found ({0}); reword the request, and spell out any value that it needs"
     )]
     NoCandidate(String),
+    /// The caller asked the search to stop.
+    #[error("the request was cancelled")]
+    Cancelled,
     /// The catalog or the language is at fault.
     #[error(transparent)]
     Language(#[from] namebound_entity::Error),

@@ -67,6 +67,19 @@ impl Projection {
         })
     }
 
+    pub fn starting(
+        supply: &mut Supply,
+        name: &str,
+        inputs: usize,
+        outputs: usize,
+        start: Start,
+    ) -> Result<Self> {
+        Ok(Self {
+            norm: LayerNorm::new(supply, name, inputs)?,
+            linear: Linear::starting(supply, name, inputs, outputs, start)?,
+        })
+    }
+
     pub fn forward(&self, input: Tensor<2>) -> Tensor<2> {
         self.linear.forward(self.norm.forward(input))
     }

@@ -6,11 +6,16 @@
 //! Batches are never padded: the rows of all requests lie one after another in one matrix, and
 //! [`Segments`] says whose they are.
 
+pub mod bert;
 mod checkpoint;
+mod dense;
 mod dropout;
+mod english;
 mod error;
+mod finds;
 mod generator;
 mod layers;
+pub mod llama;
 mod manifest;
 mod model;
 mod network;
@@ -20,6 +25,7 @@ mod retriever;
 mod search;
 mod segments;
 pub mod t5;
+mod text;
 mod vocabulary;
 
 pub use burn::tensor::{Device, Tensor};
@@ -27,12 +33,16 @@ pub use checkpoint::{BaseModel, Checkpoint};
 pub use dropout::Dropout;
 pub use error::{Error, Result};
 pub use generator::{Decoder, Generator, Reading, Step};
-pub use manifest::{Architecture, DataCredit, EntityText, Labels, Manifest};
-pub use model::{Index, Job, Model};
+pub use manifest::{
+    Architecture, DataCredit, Decoding, EntityText, Labels, Manifest, TextArchitecture,
+};
+pub use model::{Index, Job, Model, Watch};
+pub use namebound_kernels::Precision;
 pub use network::Network;
 pub use pack::Pack;
 pub use parameters::{Parameters, Values};
 pub use retriever::{LinkIndex, LinkRetriever, Retrieved, Retriever};
 pub use search::{Candidate, Outcome, Search};
 pub use segments::Segments;
+pub use text::{Lesson, Shelf, TextBase, TextNetwork};
 pub use vocabulary::Vocabulary;

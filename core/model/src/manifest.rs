@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use namebound_entity::{Catalog, Entity};
+use namebound_entity::{Catalog, Entity, Hint};
 use serde::{Deserialize, Serialize};
 
-use crate::BaseModel;
+use crate::{BaseModel, Error, Result};
 
 /// A pack's language, base model, shape, training data and scores.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,12 @@ pub struct Manifest {
     pub language: String,
     /// The pretrained model that it adapts.
     pub base: BaseModel,
+    /// The pretrained sentence encoder that reads its entities, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub encoder: Option<BaseModel>,
+    /// How a decoder-only pack searches.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decoding: Option<Decoding>,
     /// The sizes of its trained parts.
     pub architecture: Architecture,
     /// The names behind its learned rows.
@@ -38,13 +44,88 @@ pub struct Architecture {
     pub layers: usize,
     /// The retriever's attention heads. They must divide `width`.
     pub heads: usize,
-    /// What the frozen encoder reads of each entity.
+    /// What T5's frozen encoder reads of each entity.
     pub reads: EntityText,
+    /// What only a decoder-only base model has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<TextArchitecture>,
 }
 
 impl Default for Architecture {
     fn default() -> Self {
-        Self { lora_rank: 32, width: 192, layers: 3, heads: 8, reads: EntityText::Name }
+        Self { lora_rank: 32, width: 192, layers: 3, heads: 8, reads: EntityText::Name, text: None }
+    }
+}
+
+impl Architecture {
+    pub(crate) fn validate(&self) -> Result<()> {
+        let rule = if [self.lora_rank, self.width, self.heads].contains(&0)
+            || !self.width.is_multiple_of(self.heads)
+        {
+            "lora_rank, width and heads must be above zero, and heads must divide width"
+        } else if self
+            .text
+            .as_ref()
+            .is_some_and(|text| text.adapted_layers.min(text.shortlist) == 0)
+        {
+            "adapted_layers and shortlist must be above zero"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Architecture(rule.into()))
+    }
+}
+
+/// How a decoder-only generator is adapted, and how it meets its entities.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct TextArchitecture {
+    /// How many of the last layers get adapters. Those below need no backward pass.
+    pub adapted_layers: usize,
+    /// Whether entities are tokens of a dynamic vocabulary.
+    pub entity_tokens: bool,
+    /// Whether later steps see each piece of a chosen name with its row added, or one vector.
+    pub feed_spelling: bool,
+    /// How many of the entities that may stand at a place get a row.
+    pub shortlist: usize,
+    /// How many of the names that training uses most get a learned vector of their own.
+    pub familiar: usize,
+    /// How many entities the prompt describes.
+    pub listed: usize,
+}
+
+impl Default for TextArchitecture {
+    fn default() -> Self {
+        Self {
+            adapted_layers: 15,
+            entity_tokens: true,
+            feed_spelling: true,
+            shortlist: 64,
+            familiar: 0,
+            listed: 0,
+        }
+    }
+}
+
+/// How a decoder-only generator searches. None of it changes what is learned.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Decoding {
+    /// The widest beam that helps. Long code gets shorter and duller under a wide one.
+    pub max_beam: usize,
+    /// The number of steps at which a draft is given up.
+    pub max_pieces: usize,
+    /// Added to the log-probability of an entity token that the draft does not have yet.
+    pub entity_bonus: f32,
+    /// Taken from the log-probability of the end.
+    pub end_penalty: f32,
+}
+
+impl Default for Decoding {
+    fn default() -> Self {
+        Self { max_beam: 64, max_pieces: 256, entity_bonus: 0.0, end_penalty: 0.0 }
     }
 }
 
@@ -69,6 +150,9 @@ pub struct Labels {
     pub traits: Vec<String>,
     /// The kinds of link between entities.
     pub links: Vec<String>,
+    /// The entities with a vector of their own, each after its parent's name, most used first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub names: Vec<String>,
 }
 
 impl Labels {
@@ -82,7 +166,21 @@ impl Labels {
             traits.extend(Self::traits_of(entity));
             links.extend(entity.links.iter().map(|link| link.kind.clone()));
         }
-        Self { keywords, traits: Vec::from_iter(traits), links: Vec::from_iter(links) }
+        Self {
+            keywords,
+            traits: Vec::from_iter(traits),
+            links: Vec::from_iter(links),
+            names: Vec::new(),
+        }
+    }
+
+    /// The traits that a hint gives its entity for one request.
+    pub fn traits_of_hint(hint: &Hint) -> impl Iterator<Item = String> {
+        hint.tags.iter().map(|tag| format!("hint:{tag}"))
+    }
+
+    pub(crate) fn place_of(&self, wanted: &str) -> Option<usize> {
+        self.traits.iter().position(|label| label == wanted)
     }
 
     pub(crate) fn traits_of(entity: &Entity) -> impl Iterator<Item = String> {

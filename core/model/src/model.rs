@@ -1,27 +1,40 @@
 //! Any retriever with any generator, behind one type.
 
 use std::any::Any;
+use std::ops::ControlFlow;
 
 use burn::tensor::Device;
-use namebound_entity::{Catalog, Grammar, Language, Request};
+use namebound_entity::{Catalog, EntityId, Grammar, Language, Request};
 
 use crate::t5::T5;
 use crate::{
     Checkpoint, Error, Generator, Network, Outcome, Pack, Result, Retrieved, Retriever, Search,
-    search,
+    TextBase, TextNetwork, search,
 };
 
 /// How much wider the search is tried again when the language rejects all that it found.
 const RETRY_WIDENING: usize = 5;
 
-/// A [`Retriever`] and a [`Generator`]. It keeps no state between calls, so threads can share it.
-pub struct Model {
-    retriever: Box<dyn AnyRetriever>,
-    generator: Box<dyn Generator>,
+/// Something that writes code. It keeps no state between calls, so threads can share it.
+pub struct Model(Kind);
+
+enum Kind {
+    /// Chooses among keywords, entities and request words.
+    Tokens(Box<dyn AnyRetriever>, Box<dyn Generator>),
+    Text(Box<TextNetwork>),
 }
 
 /// A catalog as one [`Model`] indexed it. Keep it for further requests.
 pub struct Index(Box<dyn Any + Send + Sync>);
+
+impl Index {
+    pub(crate) fn get<T: 'static>(&self) -> Result<&T> {
+        self.0.downcast_ref().ok_or(Error::ForeignIndex)
+    }
+}
+
+/// Is shown the likeliest draft after each step, and may stop the search.
+pub type Watch<'a> = &'a (dyn Fn(&str) -> ControlFlow<()> + Sync);
 
 /// One request to answer.
 #[derive(Clone, Copy)]
@@ -35,6 +48,10 @@ pub struct Job<'a> {
     pub language: &'a dyn Language,
     /// That language, bound to the catalog.
     pub grammar: &'a dyn Grammar,
+    /// The entities for the prompt of a model that lists some, in place of the nearest.
+    pub listed: Option<&'a [EntityId]>,
+    /// Follows a model that writes text. Stopping it fails the whole batch.
+    pub watch: Option<Watch<'a>>,
 }
 
 impl<'a> Job<'a> {
@@ -45,24 +62,53 @@ impl<'a> Job<'a> {
         language: &'a dyn Language,
         grammar: &'a dyn Grammar,
     ) -> Self {
-        Self { request, index, language, grammar }
+        Self { request, index, language, grammar, listed: None, watch: None }
     }
 }
 
 impl Model {
     /// Pairs a retriever with a generator that understands its rows.
     pub fn new(retriever: impl Retriever + 'static, generator: impl Generator + 'static) -> Self {
-        Self { retriever: Box::new(retriever), generator: Box::new(generator) }
+        Self(Kind::Tokens(Box::new(retriever), Box::new(generator)))
     }
 
-    /// Loads a pack over its base model, on the CPU.
+    /// Loads a pack that has no sentence encoder over its base model, on the CPU.
     pub fn load(pack: &Pack, checkpoint: &Checkpoint) -> Result<Self> {
-        Ok(Network::from_pack(&T5::load(checkpoint, &Device::flex())?, pack)?.into())
+        Self::load_with_encoder(pack, checkpoint, None)
+    }
+
+    /// Loads a pack over its base model and the encoder that its manifest names, on the CPU.
+    pub fn load_with_encoder(
+        pack: &Pack,
+        checkpoint: &Checkpoint,
+        encoder: Option<&Checkpoint>,
+    ) -> Result<Self> {
+        let device = &Device::flex();
+        Ok(match pack.manifest().architecture.text {
+            Some(_) => {
+                TextNetwork::from_pack(&TextBase::load(checkpoint, encoder, device)?, pack)?.into()
+            }
+            None => Network::from_pack(&T5::load(checkpoint, device)?, pack)?.into(),
+        })
+    }
+
+    /// Loads a stock Llama-family model with no pack, on the CPU. It writes any language that has
+    /// rules for text, with the best entities in its prompt.
+    pub fn prompted(checkpoint: &Checkpoint) -> Result<Self> {
+        Ok(TextNetwork::prompted(TextBase::load(checkpoint, None, &Device::flex())?).into())
+    }
+
+    /// Whether it spells its code. Such a model shortlists, so it takes catalogs of any size.
+    pub fn writes_text(&self) -> bool {
+        matches!(self.0, Kind::Text(_))
     }
 
     /// Prepares a catalog for any number of requests.
     pub fn index(&self, catalog: &Catalog) -> Result<Index> {
-        self.retriever.index(catalog)
+        match &self.0 {
+            Kind::Tokens(retriever, _) => retriever.index(catalog),
+            Kind::Text(network) => Ok(Index(Box::new(network.index(catalog)?))),
+        }
     }
 
     /// Answers jobs in one batched beam search, in order.
@@ -73,6 +119,10 @@ impl Model {
         jobs: &[Job<'_>],
         search: &Search,
     ) -> Result<Vec<Result<Outcome>>> {
+        let search = &match &self.0 {
+            Kind::Tokens(..) => *search,
+            Kind::Text(network) => Search { beam: search.beam.min(network.max_beam()), ..*search },
+        };
         let mut outcomes = self.search(jobs, search).await?;
         let wider = Search { beam: search.beam.max(1) * RETRY_WIDENING, ..*search };
         for (job, outcome) in jobs.iter().zip(&mut outcomes) {
@@ -87,9 +137,19 @@ impl Model {
         if jobs.is_empty() {
             return Ok(Vec::new());
         }
-        let retrieved = self.retriever.retrieve(jobs, &*self.generator)?;
-        let mut decoder = self.generator.decoder(retrieved)?;
-        search::run(&mut *decoder, self.generator.keywords(), jobs, search).await
+        match &self.0 {
+            Kind::Tokens(retriever, generator) => {
+                let mut decoder = generator.decoder(retriever.retrieve(jobs, &**generator)?)?;
+                search::run(&mut *decoder, generator.keywords(), jobs, search).await
+            }
+            Kind::Text(network) => network.search(jobs, search).await,
+        }
+    }
+}
+
+impl From<TextNetwork> for Model {
+    fn from(network: TextNetwork) -> Self {
+        Self(Kind::Text(Box::new(network)))
     }
 }
 
@@ -111,8 +171,8 @@ impl<R: Retriever> AnyRetriever for R {
     }
 
     fn retrieve(&self, jobs: &[Job], generator: &dyn Generator) -> Result<Retrieved> {
-        let batch = jobs.iter().map(|job| Some((job.request, job.index.0.downcast_ref()?)));
-        let batch: Vec<_> = batch.collect::<Option<_>>().ok_or(Error::ForeignIndex)?;
+        let batch = jobs.iter().map(|job| Ok((job.request, job.index.get()?)));
+        let batch: Vec<_> = batch.collect::<Result<_>>()?;
         Retriever::retrieve(self, &batch, generator)
     }
 }

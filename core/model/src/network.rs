@@ -8,8 +8,8 @@ use namebound_kernels::{indices, matrix};
 use crate::parameters::Supply;
 use crate::t5::{T5, T5Generator};
 use crate::{
-    Dropout, Error, Generator, LinkIndex, LinkRetriever, Manifest, Pack, Parameters, Result,
-    Retriever, Step,
+    Dropout, Generator, LinkIndex, LinkRetriever, Manifest, Pack, Parameters, Result, Retriever,
+    Step,
 };
 
 /// A [`LinkRetriever`] and a [`T5Generator`] that were, or are being, trained together.
@@ -50,9 +50,7 @@ impl Network {
 
     /// A pack's network, with its adapters merged into the base model's weights.
     pub fn from_pack(base: &T5, pack: &Pack) -> Result<Self> {
-        let values = pack.values()?.into_iter();
-        let parameters = values.map(|(name, values)| (name, values.into_tensor(base.device())));
-        let mut supply = Supply::trained(parameters.collect(), base.device());
+        let mut supply = Supply::from_pack(pack, base.device())?;
         Self::build(base, pack.manifest(), &mut supply, Dropout::default(), true)
     }
 
@@ -64,12 +62,7 @@ impl Network {
         merge: bool,
     ) -> Result<Self> {
         let sizes = &manifest.architecture;
-        if [sizes.lora_rank, sizes.width, sizes.heads].contains(&0)
-            || !sizes.width.is_multiple_of(sizes.heads)
-        {
-            let rule = "lora_rank, width and heads must be above zero, and heads must divide width";
-            return Err(Error::Architecture(rule.into()));
-        }
+        sizes.validate()?;
         let adapted = base.adapted(supply, Self::ADAPTER_PREFIX, sizes.lora_rank, merge)?;
         Ok(Self {
             retriever: LinkRetriever::new(base, manifest, supply, dropout.clone())?,

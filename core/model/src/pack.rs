@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::checkpoint::decode;
-use crate::{Error, Manifest, Result, Values};
+use crate::{Decoding, Error, Manifest, Result, Values};
 
 const METADATA_KEY: &str = "namebound";
 const SCALE_SUFFIX: &str = ".scale";
@@ -108,6 +108,11 @@ impl Pack {
     /// The scores in the manifest, which can only be measured once the pack exists.
     pub fn scores_mut(&mut self) -> &mut BTreeMap<String, f64> {
         &mut self.manifest.scores
+    }
+
+    /// How it searches, which can be tuned without training again.
+    pub fn decoding_mut(&mut self) -> &mut Option<Decoding> {
+        &mut self.manifest.decoding
     }
 
     /// The trained values, by name.

@@ -8,7 +8,7 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 
-use crate::{Error, Result};
+use crate::{Error, Pack, Result};
 
 /// A matrix in the host's memory.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +38,21 @@ impl Values {
     pub fn row(&self, row: usize) -> &[f32] {
         &self.data[row * self.shape[1]..][..self.shape[1]]
     }
+
+    /// The rows of some pieces.
+    pub(crate) fn select(&self, pieces: &[u32]) -> Self {
+        let rows: Vec<&[f32]> = pieces.iter().map(|&piece| self.row(piece as usize)).collect();
+        Self { shape: [pieces.len(), self.shape[1]], data: rows.concat() }
+    }
+
+    /// The mean of some rows, or zero for none.
+    pub(crate) fn mean(&self, rows: impl ExactSizeIterator<Item = usize>) -> Vec<f32> {
+        let (mut mean, count) = (vec![0.0; self.shape[1]], rows.len() as f32);
+        for row in rows {
+            mean.iter_mut().zip(self.row(row)).for_each(|(mean, value)| *mean += value / count);
+        }
+        mean
+    }
 }
 
 /// The trained matrices of a [`Network`](crate::Network), by name. Those of the base model's
@@ -45,6 +60,7 @@ impl Values {
 pub type Parameters = BTreeMap<String, Tensor<2>>;
 
 /// How a matrix starts out before training.
+#[derive(Clone, Copy)]
 pub(crate) enum Start {
     Constant(f32),
     Normal { deviation: f32 },
@@ -61,6 +77,14 @@ pub(crate) struct Supply {
 impl Supply {
     pub fn trained(parameters: Parameters, device: &Device) -> Self {
         Self { parameters, device: device.clone(), fresh: None }
+    }
+
+    pub fn from_pack(pack: &Pack, device: &Device) -> Result<Self> {
+        let values = pack.values()?.into_iter();
+        Ok(Self::trained(
+            values.map(|(name, values)| (name, values.into_tensor(device))).collect(),
+            device,
+        ))
     }
 
     pub fn fresh(seed: u64, device: &Device) -> Self {

@@ -2,10 +2,8 @@
 
 use namebound_entity::{Rendered, Token};
 
+use crate::finds::Finds;
 use crate::{Decoder, Error, Job, Result, Step, Values, Vocabulary};
-
-/// A sequence this many times less likely than the best accepted one is no alternative to it.
-const ALTERNATIVE_ODDS: f32 = 200.0;
 
 /// How hard to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +11,7 @@ const ALTERNATIVE_ODDS: f32 = 200.0;
 pub struct Search {
     /// How many sequences are kept at each step, and how many candidates at the end.
     pub beam: usize,
-    /// The length at which a sequence is given up.
+    /// The length at which a sequence of a T5 pack is given up.
     pub max_tokens: usize,
 }
 
@@ -36,7 +34,7 @@ impl Search {
 pub struct Candidate {
     /// The code, its entities and its warnings.
     pub rendered: Rendered,
-    /// The likeliest tokens that render to it.
+    /// The likeliest tokens that render to it. Of code that was spelled, only its entity tokens.
     pub tokens: Vec<Token>,
     /// The model's probability of it. What the mask forbade is not shared out, so a model that
     /// wanted to write something else reports a low one.
@@ -49,7 +47,8 @@ pub struct Candidate {
 pub struct Outcome {
     /// At least one candidate, best first, no two with the same code.
     pub candidates: Vec<Candidate>,
-    /// For each entity, its highest probability at any step of the best candidate.
+    /// For each entity, its highest probability at any step of the best candidate. It is zero
+    /// for one that was never weighed.
     pub entity_scores: Vec<f32>,
 }
 
@@ -71,9 +70,7 @@ struct Beam<'a> {
     /// The generator's number for each of the language's keywords, if it has learned it.
     keywords: Vec<Option<usize>>,
     live: Vec<Sequence>,
-    accepted: Vec<(Candidate, Vec<f32>)>,
-    /// Why the likeliest rejected candidate was rejected.
-    rejection: Option<(f32, String)>,
+    finds: Finds,
     failure: Option<Error>,
 }
 
@@ -118,8 +115,7 @@ impl<'a> Beam<'a> {
                 .map(|keyword| known.iter().position(|text| *text == keyword.text))
                 .collect(),
             live: vec![Sequence::default()],
-            accepted: Vec::new(),
-            rejection: None,
+            finds: Finds::new(width),
             failure: None,
         }
     }
@@ -146,7 +142,7 @@ impl<'a> Beam<'a> {
         let mut options = Vec::new();
         for (at, (parent, (step, scores))) in parents.iter_mut().zip(scored).enumerate() {
             let total = log_sum_exp(own_rows.iter().flat_map(|rows| &scores[rows.clone()]))?;
-            parent.entity_scores.resize(own_rows[1].len(), 0.0);
+            parent.entity_scores.resize(own_rows[1].len(), f32::MIN_POSITIVE);
             for (best, score) in parent.entity_scores.iter_mut().zip(&scores[own_rows[1].clone()]) {
                 *best = best.max((score - total).exp());
             }
@@ -163,7 +159,7 @@ impl<'a> Beam<'a> {
         }
         options.sort_by(|left, right| right.0.total_cmp(&left.0));
         for (log_probability, parent, token, after) in options {
-            if self.live.len() == self.width || log_probability < self.floor() {
+            if self.live.len() == self.width || log_probability < self.finds.floor() {
                 break;
             }
             let mut sequence =
@@ -178,57 +174,16 @@ impl<'a> Beam<'a> {
         Ok(())
     }
 
-    /// The log-probability below which a sequence can no longer be reported. Sequences only lose
-    /// probability as they grow.
-    fn floor(&self) -> f32 {
-        let probability =
-            |at: usize| self.accepted.get(at).map_or(0.0, |(found, _)| found.probability);
-        (probability(0) / ALTERNATIVE_ODDS).max(probability(self.width - 1)).ln()
-    }
-
     fn judge(&mut self, sequence: Sequence) {
         let Job { grammar, request, .. } = self.job;
-        let probability = sequence.log_probability.exp();
-        let checked = (grammar.render(request, &sequence.tokens))
+        let Sequence { tokens, log_probability, entity_scores, .. } = sequence;
+        let checked = (grammar.render(request, &tokens))
             .and_then(|rendered| grammar.check(&rendered.code).map(|()| rendered));
-        match checked {
-            Ok(rendered) => {
-                match self
-                    .accepted
-                    .iter_mut()
-                    .find(|(found, _)| found.rendered.code == rendered.code)
-                {
-                    Some((found, _)) => {
-                        found.probability = (found.probability + probability).min(1.0)
-                    }
-                    None => self.accepted.push((
-                        Candidate { rendered, tokens: sequence.tokens, probability },
-                        sequence.entity_scores,
-                    )),
-                }
-                self.accepted
-                    .sort_by(|left, right| right.0.probability.total_cmp(&left.0.probability));
-                self.accepted.truncate(self.width);
-            }
-            Err(error) if self.rejection.as_ref().is_none_or(|(best, _)| probability > *best) => {
-                self.rejection = Some((probability, error.message));
-            }
-            Err(_) => {}
-        }
+        self.finds.add(checked, tokens, log_probability, log_probability, entity_scores);
     }
 
     fn finish(self) -> Result<Outcome> {
-        if let Some(error) = self.failure {
-            return Err(error);
-        }
-        let (candidates, scores): (Vec<_>, Vec<_>) = self.accepted.into_iter().unzip();
-        let Some(entity_scores) = scores.into_iter().next() else {
-            let cause = self.rejection.map(|(_, cause)| cause);
-            return Err(Error::NoCandidate(
-                cause.unwrap_or_else(|| "no sequence came to an end".into()),
-            ));
-        };
-        Ok(Outcome { candidates, entity_scores })
+        self.failure.map_or_else(|| self.finds.finish(), Err)
     }
 }
 

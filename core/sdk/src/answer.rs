@@ -12,13 +12,16 @@ pub struct Answer {
     pub code: String,
     /// The entities that the code uses, each after its parent's name: `orders.total`.
     pub entities: Vec<String>,
+    /// The same entities, as places in the source's catalog.
+    #[serde(skip)]
+    pub used: Vec<EntityId>,
     /// The model's probability of this code, from 0 to 1. It is not calibrated.
     pub confidence: f32,
     /// What the user should be shown: the source's warnings, then this answer's.
     pub warnings: Vec<String>,
     /// Other code that passed the check, best first.
     pub alternatives: Vec<Alternative>,
-    /// Every entity of the source, highest score first.
+    /// The entities that the model weighed or the code uses, highest score first.
     #[serde(skip)]
     pub considered: Vec<ScoredEntity>,
 }
@@ -56,6 +59,7 @@ impl Answer {
         let used = best.rendered.entities;
         let mut considered: Vec<_> =
             (catalog.entities.iter().zip(outcome.entity_scores).enumerate())
+                .filter(|(id, (_, score))| *score > 0.0 || used.contains(id))
                 .map(|(id, (entity, score))| ScoredEntity {
                     id,
                     name: catalog.qualified_name(id),
@@ -74,6 +78,7 @@ impl Answer {
             warnings: catalog.warnings.iter().cloned().chain(best.rendered.warnings).collect(),
             alternatives: alternatives.collect(),
             considered,
+            used,
         }
     }
 }

@@ -73,7 +73,7 @@ pub enum Error {
         /// What is wrong, and the fix.
         reason: String,
     },
-    /// No pack writes a source's language.
+    /// No pack writes a source's language. From an engine, it has no rules for a stock model either.
     #[error("no pack writes the language {0:?}; train one, and name it in the pack setting")]
     NoPack(String),
     /// The request is blank.
@@ -88,7 +88,7 @@ pub enum Error {
     Limit {
         /// `request` or `source`.
         subject: &'static str,
-        /// `characters`, `words` or `entities`.
+        /// `characters`, `characters of text`, `words` or `entities`.
         unit: &'static str,
         /// How many it has.
         found: usize,
@@ -109,8 +109,14 @@ impl From<namebound_model::Error> for Error {
     }
 }
 
+/// The unit of the limit on requests to a model that writes text.
+pub(crate) const TEXT_CHARACTERS: &str = "characters of text";
+
 fn fix(subject: &str, unit: &str) -> String {
     match subject {
+        "request" if unit == TEXT_CHARACTERS => {
+            "shorten it, or raise the setting limits.text_request_characters".into()
+        }
         "request" => format!("shorten it, or raise the setting limits.request_{unit}"),
         _ => format!("use a smaller part of it, or raise the setting limits.{unit}"),
     }

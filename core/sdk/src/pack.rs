@@ -10,6 +10,10 @@ use crate::{Error, Result, Settings};
 const BUILT_IN: &[(&str, &[u8])] = &[
     #[cfg(feature = "sql")]
     ("sql", include_bytes!("../../../packs/sql.pack")),
+    #[cfg(feature = "man")]
+    ("shell", include_bytes!("../../../packs/shell.pack")),
+    #[cfg(feature = "python")]
+    ("python", include_bytes!("../../../packs/python.pack")),
 ];
 
 /// Reads a pack's file, and refuses one that was cut or changed.

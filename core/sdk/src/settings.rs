@@ -24,8 +24,13 @@ const MOST_THREADS: usize = 1024;
 pub struct Settings {
     /// A pack to use in place of the built-in one for its language.
     pub pack: Option<PathBuf>,
-    /// A folder that holds the base model, so that nothing is downloaded.
+    /// A folder that holds the pack's base model, so that it is not downloaded.
     pub base_model: Option<PathBuf>,
+    /// A folder that holds the pack's sentence encoder, likewise.
+    pub encoder_model: Option<PathBuf>,
+    /// A stock Llama-family model to prompt in place of any pack: a folder, or a name on the hub
+    /// with an optional `@revision`.
+    pub generator: Option<String>,
     /// How many candidates the search keeps at each step, from 1 to 64.
     pub beam: usize,
     /// Threads for the model. Zero means one for each core.
@@ -51,6 +56,8 @@ impl Default for Settings {
         Self {
             pack: None,
             base_model: None,
+            encoder_model: None,
+            generator: None,
             beam: 5,
             threads: 0,
             plugins: Vec::new(),
@@ -93,6 +100,11 @@ impl Settings {
         options
     }
 
+    /// The settings with which [`fetch_base`](crate::fetch_base) finds a sentence encoder.
+    pub fn for_encoder(&self) -> Self {
+        Self { base_model: self.encoder_model.clone(), ..self.clone() }
+    }
+
     /// Checks that every value is in its range. `origin` is what an error blames.
     pub fn validate(&self, origin: &str) -> Result<()> {
         let run_seconds = self.limits.run_seconds;
@@ -126,12 +138,29 @@ impl Settings {
         settings.validate(&origin)?;
         // A path must mean the same from every working directory, above all a plugin's.
         let file = std::path::absolute(path).map_err(unreadable)?;
-        let Self { pack, base_model, hub_cache, plugins, .. } = &mut settings;
-        for path in [pack, base_model, hub_cache].into_iter().flatten().chain(plugins) {
-            *path = match (path.strip_prefix("~"), dirs::home_dir()) {
-                (Ok(rest), Some(home)) => home.join(rest),
-                _ => file.parent().unwrap_or(&file).join(&*path),
-            };
+        let anchored = |path: &Path| match (path.strip_prefix("~"), dirs::home_dir()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => file.parent().unwrap_or(&file).join(path),
+        };
+        let Self {
+            pack,
+            base_model,
+            encoder_model,
+            hub_cache,
+            cache_folder,
+            plugins,
+            generator,
+            ..
+        } = &mut settings;
+        for path in [pack, base_model, encoder_model, hub_cache, cache_folder]
+            .into_iter()
+            .flatten()
+            .chain(plugins)
+        {
+            *path = anchored(path);
+        }
+        if let Some(folder) = generator.as_mut().filter(|name| name.starts_with(['.', '~'])) {
+            *folder = anchored(Path::new(folder)).display().to_string();
         }
         Ok(settings)
     }

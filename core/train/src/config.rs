@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use namebound_model::{Architecture, BaseModel};
+use namebound_model::{Architecture, BaseModel, Decoding};
 use serde::{Deserialize, Serialize};
 
 use crate::files::{folder_of, read_text};
@@ -19,6 +19,8 @@ pub struct Config {
     pub output: PathBuf,
     /// The pretrained model to adapt.
     pub base: BaseModel,
+    /// The sentence encoder that reads entities for a decoder-only base model.
+    pub encoder: Option<BaseModel>,
     /// A pack to train further, in place of untrained weights.
     pub start_from: Option<PathBuf>,
     /// The sizes of the trained parts.
@@ -27,6 +29,9 @@ pub struct Config {
     /// How long and how fast to learn.
     #[serde(default)]
     pub schedule: Schedule,
+    /// How a decoder-only pack will search.
+    #[serde(default)]
+    pub decoding: Decoding,
     /// What to learn from.
     pub data: Vec<DataSet>,
     /// What to score the finished pack on. It never influences the weights.
@@ -59,7 +64,7 @@ pub struct Schedule {
     pub weight_decay: f32,
     /// The largest length of a step's gradient.
     pub clip: f32,
-    /// Examples whose catalog is larger are skipped, since they cost many times the usual.
+    /// For T5, examples whose catalog is larger are skipped, since they cost many times the usual.
     pub max_entities: usize,
 }
 
@@ -156,6 +161,11 @@ impl Config {
             (
                 positive(plan.decay_share) && plan.decay_share <= 1.0,
                 "decay_share must be above 0 and at most 1",
+            ),
+            (
+                self.decoding.max_beam.min(self.decoding.max_pieces) > 0
+                    && (self.decoding.entity_bonus + self.decoding.end_penalty).is_finite(),
+                "max_beam and max_pieces must be at least 1, and bonus and penalty must be numbers",
             ),
             (positive(plan.clip.into()), "clip must be above 0"),
             ((0.0..=1.0).contains(&plan.weight_decay), "weight_decay must be from 0 to 1"),

@@ -1,9 +1,12 @@
-//! Examples turned into tokens.
+//! Examples turned into tokens, or into drafts with their entities marked.
 
 use std::collections::BTreeMap;
 
 use namebound::Plugins;
-use namebound_entity::{Catalog, EntitySource, Grammar, Language, Options, Request, Token};
+use namebound_entity::{
+    Catalog, EntitySource, Error, ErrorKind, Grammar, Language, Marked, Options, Request, Token,
+};
+use serde::Serialize;
 
 use crate::examples::nothing_usable;
 use crate::workers::Workers;
@@ -14,12 +17,21 @@ pub(crate) struct Sample {
     /// Its place in [`Corpus::catalogs`].
     pub catalog: usize,
     pub request: Request,
-    pub target: Vec<Token>,
+    pub target: Target,
+}
+
+#[derive(Clone, Serialize)]
+#[serde(untagged)]
+pub(crate) enum Target {
+    Tokens(Vec<Token>),
+    Text(Marked),
 }
 
 /// All training data.
 pub(crate) struct Corpus {
     pub catalogs: Vec<Catalog>,
+    /// The language, bound to each catalog.
+    pub grammars: Vec<Box<dyn Grammar>>,
     /// The samples of each data set of the configuration.
     pub sets: Vec<Vec<Sample>>,
 }
@@ -35,7 +47,8 @@ pub(crate) struct Encoder<'a> {
 /// Why an example cannot be used.
 type Refusal = String;
 type Opened = (Box<dyn EntitySource>, Box<dyn Grammar>);
-type Encoded = std::result::Result<(Request, Vec<Token>), Refusal>;
+type Encoded = std::result::Result<(Request, Target), Refusal>;
+type Bound = (Catalog, Box<dyn Grammar>);
 
 impl Encoder<'_> {
     /// The corpus, and the examples that each data set could not contribute.
@@ -52,11 +65,14 @@ impl Encoder<'_> {
         let encoded =
             workers.map(&by_source, |(source, examples)| self.encode_source(source, examples));
 
-        let mut corpus =
-            Corpus { catalogs: Vec::new(), sets: sets.iter().map(|_| Vec::new()).collect() };
+        let mut corpus = Corpus {
+            catalogs: Vec::new(),
+            grammars: Vec::new(),
+            sets: sets.iter().map(|_| Vec::new()).collect(),
+        };
         let mut skipped: Vec<Vec<Skipped>> =
             files.iter().map(|file| file.skipped.clone()).collect();
-        for (examples, (catalog, results)) in by_source.values().zip(encoded) {
+        for (examples, (bound, results)) in by_source.values().zip(encoded) {
             for (&(set, example), result) in examples.iter().zip(results) {
                 match result {
                     Ok((request, target)) => {
@@ -72,7 +88,10 @@ impl Encoder<'_> {
                     }
                 }
             }
-            corpus.catalogs.extend(catalog);
+            if let Some((catalog, grammar)) = bound {
+                corpus.catalogs.push(catalog);
+                corpus.grammars.push(grammar);
+            }
         }
         skipped.iter_mut().for_each(|lines| lines.sort_by_key(|line| line.number));
         match corpus.sets.iter().position(Vec::is_empty) {
@@ -85,13 +104,14 @@ impl Encoder<'_> {
         &self,
         source: &str,
         examples: &[(usize, &Example)],
-    ) -> (Option<Catalog>, Vec<Encoded>) {
+    ) -> (Option<Bound>, Vec<Encoded>) {
         match self.open(source) {
             Ok((source, grammar)) => {
                 let encode = |(_, example): &(_, &Example)| {
                     self.encode_example(example, &*source, &*grammar)
                 };
-                (Some(source.catalog().clone()), examples.iter().map(encode).collect())
+                let encoded = examples.iter().map(encode).collect();
+                (Some((source.catalog().clone(), grammar)), encoded)
             }
             Err(reason) => (None, vec![Err(reason); examples.len()]),
         }
@@ -100,7 +120,8 @@ impl Encoder<'_> {
     fn open(&self, source: &str) -> std::result::Result<Opened, Refusal> {
         let source =
             self.plugins.open_with(source, self.options).map_err(|error| error.to_string())?;
-        let (catalog, most) = (source.catalog(), self.config.schedule.max_entities);
+        let catalog = source.catalog();
+        let most = if self.is_text() { usize::MAX } else { self.config.schedule.max_entities };
         if catalog.language != self.config.language {
             return Err(format!(
                 "its source is for {}, not {}",
@@ -123,21 +144,47 @@ impl Encoder<'_> {
         source: &dyn EntitySource,
         grammar: &dyn Grammar,
     ) -> Encoded {
-        let request = Request::new(&example.request);
-        if request.len() > self.options.limits.request_words {
+        let (request, limits) = (
+            Request::new(&example.request).with_place(example.place.clone()),
+            &self.options.limits,
+        );
+        if self.is_text() && example.request.chars().count() > limits.text_request_characters {
             return Err(format!(
-                "its request has more than {} words",
-                self.options.limits.request_words
+                "its request has more than {} characters",
+                limits.text_request_characters
             ));
+        }
+        if !self.is_text() && request.len() > limits.request_words {
+            return Err(format!("its request has more than {} words", limits.request_words));
         }
         let encode = || {
             let values = source.lookup(&request)?;
             let request = request.with_values(values);
-            let target = grammar.encode(&request, &example.code)?;
-            // A target that could never be given as an answer would only teach the model to fail.
-            grammar.check(&grammar.render(&request, &target)?.code)?;
-            Ok((request, target))
+            self.target(&request, &example.code, grammar).map(|target| (request, target))
         };
-        encode().map_err(|error: namebound_entity::Error| error.message)
+        encode().map_err(|error| error.message)
+    }
+
+    /// A target that could never be given as an answer is refused. It would only teach the model to fail.
+    fn target(
+        &self,
+        request: &Request,
+        code: &str,
+        grammar: &dyn Grammar,
+    ) -> namebound_entity::Result<Target> {
+        if !self.is_text() {
+            let tokens = grammar.encode(request, code)?;
+            grammar.check(&grammar.render(request, &tokens)?.code)?;
+            return Ok(Target::Tokens(tokens));
+        }
+        let no_rules = || Error::new(ErrorKind::Unsupported, "its language has no rules for text");
+        let rules = grammar.text().ok_or_else(no_rules)?;
+        let marked = rules.mark(request, code)?;
+        rules.finish(request, &marked.draft)?;
+        Ok(Target::Text(marked))
+    }
+
+    fn is_text(&self) -> bool {
+        self.config.architecture.text.is_some()
     }
 }

@@ -1,31 +1,52 @@
 //! Scoring an engine on examples.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use namebound::{Answer, Engine, Source};
-use namebound_entity::{EntityId, Grammar, Request};
+use namebound::{Answer, Ask, Engine, Source};
+use namebound_entity::{Catalog, EntityId, Grammar, Request};
 
 use crate::{Example, Result};
 
 /// Requests are answered this many at a time.
-const BATCH: usize = 16;
+const BATCH: usize = 32;
 
 /// A language's own measures of an answer, such as whether a query returns the right rows.
 pub trait Judge {
-    /// Whether `code` meets each measure, by name. `None` is a request that got no answer.
+    /// How well `code` meets each measure, by name, from 0 to 1. `None` is a request that got no
+    /// answer. Examples come grouped by source.
     fn judge(
         &mut self,
         example: &Example,
+        catalog: &Catalog,
         code: Option<&str>,
-    ) -> namebound_entity::Result<Vec<(&'static str, bool)>>;
+    ) -> namebound_entity::Result<Vec<(&'static str, f64)>>;
+
+    /// The measures of all the answers together, in percent.
+    fn totals(&mut self) -> Vec<(&'static str, f64)> {
+        Vec::new()
+    }
+}
+
+/// Which entities a model gets that lists some in its prompt.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub enum Listing {
+    /// Those nearest to the request, as for any user.
+    #[default]
+    Nearest,
+    /// Those of the right answer, which shows what a perfect retriever would be worth.
+    True,
+    /// These, for each example in turn.
+    Given(Vec<Vec<EntityId>>),
 }
 
 /// How an engine did.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Report {
-    /// Each measure's mean in percent, by name: the judge's, `answered`, and `entity_recall` and
-    /// `entity_precision` over the examples whose code the language can read.
+    /// Each measure in percent, by name: the judge's, `answered`, and `entity_recall` and
+    /// `entity_precision` over the share of examples, `readable`, whose code the language can read
+    /// and has an entity.
     pub scores: BTreeMap<String, f64>,
     /// The answer to each example, in order.
     pub answers: Vec<namebound::Result<Answer>>,
@@ -38,67 +59,90 @@ pub struct Report {
 pub fn evaluate(
     engine: &Engine,
     examples: &[Example],
+    listing: &Listing,
     judge: &mut dyn Judge,
     mut progress: impl FnMut(usize),
 ) -> Result<Report> {
-    let mut by_source: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    for (at, example) in examples.iter().enumerate() {
-        by_source.entry(&example.source).or_default().push(at);
-    }
-    let mut measures: BTreeMap<&str, Vec<f64>> = BTreeMap::new();
-    let mut answers = BTreeMap::new();
-    for (source, places) in by_source {
-        let source: Source = engine.open(source)?;
-        engine.prepare(&source)?;
-        let language = engine.plugins().language(&source.catalog().language)?;
-        let grammar = language.bind(source.catalog())?;
-        for batch in places.chunks(BATCH) {
-            let requests = batch.iter().map(|&at| (&source, &*examples[at].request));
-            for (&at, answer) in batch.iter().zip(engine.generate_batch(requests)) {
-                for (name, value) in measure(&examples[at], answer.as_ref().ok(), &*grammar, judge)?
-                {
-                    measures.entry(name).or_default().push(value);
-                }
-                answers.insert(at, answer);
+    let mut order: Vec<(usize, &Example)> = examples.iter().enumerate().collect();
+    order.sort_by_key(|(_, example)| &example.source);
+    let mut open: BTreeMap<&str, (Source, Box<dyn Grammar>)> = BTreeMap::new();
+    let (mut measures, mut answers) = (BTreeMap::<&str, Vec<f64>>::new(), BTreeMap::new());
+    for batch in order.chunks(BATCH) {
+        open.retain(|source, _| *source == batch[0].1.source);
+        let mut wanted = Vec::new();
+        for (_, example) in batch {
+            if !open.contains_key(&*example.source) {
+                open.insert(&example.source, prepare(engine, &example.source)?);
             }
-            progress(answers.len());
+            wanted.push(true_entities(example, &*open[&*example.source].1).unwrap_or_default());
         }
+        let asks = batch.iter().zip(&wanted).map(|(&(at, example), wanted)| {
+            let listed = match listing {
+                Listing::Nearest => None,
+                Listing::True => Some(&wanted[..]),
+                Listing::Given(all) => all.get(at).map(Vec::as_slice),
+            };
+            Ask::new(&open[&*example.source].0, &example.request)
+                .at(example.place.as_deref())
+                .listing(listed)
+        });
+        for ((&(at, example), wanted), answer) in
+            batch.iter().zip(&wanted).zip(engine.generate_batch(asks))
+        {
+            let (catalog, code) =
+                (open[&*example.source].0.catalog(), answer.as_ref().ok().map(|it| &*it.code));
+            for (name, value) in judge
+                .judge(example, catalog, code)?
+                .into_iter()
+                .chain(measure(wanted, answer.as_ref().ok()))
+            {
+                measures.entry(name).or_default().push(value);
+            }
+            answers.insert(at, answer);
+        }
+        progress(answers.len());
     }
-    let percent = |values: Vec<f64>| {
-        (1000.0 * values.iter().sum::<f64>() / values.len() as f64).round() / 10.0
-    };
-    Ok(Report {
-        scores: measures
-            .into_iter()
-            .map(|(name, values)| (name.to_owned(), percent(values)))
-            .collect(),
-        answers: answers.into_values().collect(),
-    })
+    let means = measures
+        .into_iter()
+        .map(|(name, values)| (name, 100.0 * values.iter().sum::<f64>() / values.len() as f64));
+    let scores = means
+        .chain(judge.totals())
+        .map(|(name, score)| (name.to_owned(), (10.0 * score).round() / 10.0));
+    Ok(Report { scores: scores.collect(), answers: answers.into_values().collect() })
 }
 
-fn measure(
-    example: &Example,
-    answer: Option<&Answer>,
-    grammar: &dyn Grammar,
-    judge: &mut dyn Judge,
-) -> Result<Vec<(&'static str, f64)>> {
-    let mut verdicts = judge.judge(example, answer.map(|answer| &*answer.code))?;
-    verdicts.push(("answered", answer.is_some()));
-    let mut measures: Vec<_> =
-        verdicts.into_iter().map(|(name, met)| (name, f64::from(met))).collect();
-    if let Some(wanted) = true_entities(example, grammar) {
+fn prepare(engine: &Engine, source: &str) -> Result<(Source, Box<dyn Grammar>)> {
+    let source = engine.open(source)?;
+    engine.prepare(&source)?;
+    let grammar = engine.plugins().language(&source.catalog().language)?.bind(source.catalog())?;
+    Ok((source, grammar))
+}
+
+fn measure(wanted: &[EntityId], answer: Option<&Answer>) -> Vec<(&'static str, f64)> {
+    let mut measures = vec![
+        ("answered", f64::from(answer.is_some())),
+        ("readable", f64::from(!wanted.is_empty())),
+    ];
+    if !wanted.is_empty() {
         let considered = answer.iter().flat_map(|answer| &answer.considered);
-        let used: Vec<_> = considered.filter(|entity| entity.used).collect();
-        let right = used.iter().filter(|entity| wanted.contains(&entity.id)).count() as f64;
+        let used: BTreeSet<_> =
+            considered.filter(|entity| entity.used).map(|entity| entity.id).collect();
+        let right = wanted.iter().filter(|entity| used.contains(entity)).count() as f64;
         measures.push(("entity_recall", right / wanted.len() as f64));
         measures.push(("entity_precision", right / used.len().max(1) as f64));
     }
-    Ok(measures)
+    measures
 }
 
 /// The entities that the example's code names, as the language would write that code.
 fn true_entities(example: &Example, grammar: &dyn Grammar) -> Option<Vec<EntityId>> {
-    let request = Request::new(&example.request);
-    let tokens = grammar.encode(&request, &example.code).ok()?;
-    Some(grammar.render(&request, &tokens).ok()?.entities).filter(|entities| !entities.is_empty())
+    let request = &Request::new(&example.request).with_place(example.place.clone());
+    let rendered = match grammar.encode(request, &example.code) {
+        Ok(tokens) => grammar.render(request, &tokens),
+        Err(_) => {
+            let rules = grammar.text()?;
+            rules.finish(request, &rules.mark(request, &example.code).ok()?.draft)
+        }
+    };
+    Some(rendered.ok()?.entities)
 }

@@ -21,6 +21,8 @@ pub struct Example {
     pub source: String,
     /// What is asked.
     pub request: String,
+    /// Where in the source the code belongs, if that is given.
+    pub place: Option<String>,
     /// A right answer.
     pub code: String,
 }
@@ -57,7 +59,8 @@ impl Examples {
     /// Reads JSON Lines or a JSON array.
     ///
     /// An example without a `source` field gets `source`, in which `{folder}` stands for the file's
-    /// folder and any other `{name}` for the example's field of that name.
+    /// folder and any other `{name}` for the example's field of that name. An example's own
+    /// source may have `{folder}` too.
     pub fn read(file: &Path, source: Option<&str>) -> Result<Self> {
         let text = read_text(file)?;
         let records: Vec<(usize, serde_json::Result<Value>)> = if text.trim_start().starts_with('[')
@@ -66,7 +69,9 @@ impl Examples {
                 serde_json::from_str(&text).map_err(|error| Error::content(file, error))?;
             (1..).zip(array.into_iter().map(Ok)).collect()
         } else {
-            let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+            let lines = (1..)
+                .zip(text.lines().flat_map(|line| line.split('\r')))
+                .filter(|(_, line)| !line.trim().is_empty());
             lines.map(|(number, line)| (number, serde_json::from_str(line))).collect()
         };
         let mut examples = Self::default();
@@ -112,9 +117,10 @@ fn example(
             "folder" => Ok(folder.display().to_string()),
             _ => field(&[name]).map_err(|missing| format!("{missing} or \"source\"")),
         })?,
-        (own, _) => own?,
+        (own, _) => own?.replace("{folder}", &folder.display().to_string()),
     };
-    Ok(Example { number, source, request: field(REQUEST_FIELDS)?, code: field(CODE_FIELDS)? })
+    let (request, code) = (field(REQUEST_FIELDS)?, field(CODE_FIELDS)?);
+    Ok(Example { number, source, request, place: field(&["place"]).ok(), code })
 }
 
 fn fill<E>(
@@ -158,7 +164,10 @@ mod tests {
             let (examples, folder) = read(contents);
             let (source, request, code) =
                 (format!("sql:{folder}/zoo.db"), "All cats".into(), "SELECT 1".into());
-            assert_eq!(examples.unwrap().usable, [Example { number: 1, source, request, code }]);
+            assert_eq!(
+                examples.unwrap().usable,
+                [Example { number: 1, source, request, place: None, code }]
+            );
         }
     }
 

@@ -5,10 +5,12 @@
 
 mod config;
 mod corpus;
+mod describe;
 mod error;
 mod evaluate;
 mod examples;
 mod files;
+mod learner;
 mod optimizer;
 mod plan;
 mod snapshot;
@@ -18,7 +20,7 @@ mod workers;
 
 pub use config::{Config, DataSet, Schedule, TestSet};
 pub use error::{Error, Result};
-pub use evaluate::{Judge, Report, evaluate};
+pub use evaluate::{Judge, Listing, Report, evaluate};
 pub use examples::{Example, Examples, Skipped};
 pub use files::write_atomically;
 pub use trainer::{Event, Run, train};

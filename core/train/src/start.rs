@@ -13,6 +13,7 @@ pub(crate) fn inherit(path: &Path, manifest: &mut Manifest, device: &Device) -> 
     let agreements = [
         (earlier.language == manifest.language, "language"),
         (earlier.base.sha256 == manifest.base.sha256, "base model"),
+        (earlier.encoder == manifest.encoder, "sentence encoder"),
         (earlier.architecture == manifest.architecture, "architecture"),
         (earlier.labels.keywords == manifest.labels.keywords, "list of keywords"),
     ];

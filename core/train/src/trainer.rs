@@ -5,16 +5,12 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use namebound::{Plugins, Progress, Settings, fetch_base};
-use namebound_entity::Language;
-use namebound_model::t5::T5;
-use namebound_model::{
-    Checkpoint, DataCredit, Device, Dropout, Labels, LinkIndex, Manifest, Network, Pack,
-    Parameters, Retriever, Values,
-};
-use sha2::{Digest, Sha256};
+use namebound_model::{DataCredit, Device, Dropout, Manifest, Pack, Parameters, Values};
 
-use crate::corpus::{Corpus, Encoder, Sample};
+use crate::corpus::{Corpus, Encoder, Sample, Target};
+use crate::describe::{fingerprint, manifest};
 use crate::files::check_writable;
+use crate::learner::Learner;
 use crate::optimizer::State;
 use crate::workers::Workers;
 use crate::{Config, Result, Schedule, Skipped, plan, snapshot, start, write_atomically};
@@ -96,16 +92,19 @@ pub fn train(
     let (corpus, skipped) = encoder.encode(&workers)?;
 
     let files = fetch_base(&config.base, settings, run.download)?;
-    let (mut manifest, base) =
-        (manifest(config, &*language, &corpus, &files), T5::load(&files, &Device::flex())?);
-    drop(files);
+    let fetch_encoder = |model| fetch_base(model, &settings.for_encoder(), run.download);
+    let encoder_files = config.encoder.as_ref().map(fetch_encoder).transpose()?;
+    let mut manifest = manifest(config, &*language, &corpus, &files, encoder_files.as_ref())?;
+    let device = &Device::flex();
+    let mut learner = Learner::load(&manifest, &files, encoder_files.as_ref(), device)?;
+    drop((files, encoder_files));
     for (set, skipped) in manifest.data.iter().zip(&skipped) {
         report(Event::Read { set, skipped });
     }
 
     let parameters = match &config.start_from {
-        Some(path) => start::inherit(path, &mut manifest, base.device())?,
-        None => Network::initialize(&base, &manifest, language.keywords(), schedule.seed)?,
+        Some(path) => start::inherit(path, &mut manifest, device)?,
+        None => learner.initialize(&manifest, language.keywords(), schedule.seed)?,
     };
     let mut state = State { step: 0, parameters, moments: BTreeMap::new() };
     let sizes: Vec<_> =
@@ -116,12 +115,8 @@ pub fn train(
     if run.checkpoint.exists() {
         state = snapshot::load(&run.checkpoint, &state, &fingerprint)?;
     }
-    let retriever =
-        Network::trainable(&base, &manifest, &state.parameters, Dropout::default())?.retriever;
-    let indexes = workers.map(&corpus.catalogs, |catalog| retriever.index(catalog));
-    let indexes = indexes.into_iter().collect::<namebound_model::Result<_>>()?;
-    let trainer =
-        Trainer { schedule, base: &base, manifest: &manifest, corpus: &corpus, indexes, workers };
+    learner.index(&corpus, &manifest, &state.parameters, &workers)?;
+    let trainer = Trainer { schedule, learner, manifest: &manifest, corpus: &corpus, workers };
 
     let (steps, mut saved) = (order.len().div_ceil(schedule.batch), Instant::now());
     report(Event::Starting { done: state.step, steps });
@@ -150,20 +145,23 @@ pub fn train(
 
 struct Trainer<'a> {
     schedule: &'a Schedule,
-    base: &'a T5,
+    learner: Learner,
     manifest: &'a Manifest,
     corpus: &'a Corpus,
-    indexes: Vec<LinkIndex>,
     workers: Workers,
 }
 
 impl Trainer<'_> {
     /// Learns from a batch and returns its loss.
     fn step(&self, state: &mut State, batch: &[&Sample], steps: usize) -> Result<f32> {
-        // A word or a token passes through T5, and an entity only through the much smaller retriever.
-        let cost = |sample: &Sample| {
-            let entities = self.corpus.catalogs[sample.catalog].entities.len();
-            8 * (sample.request.len() + sample.target.len()) + entities
+        let cost = |sample: &Sample| match &sample.target {
+            // A word or a token passes through T5, and an entity only through the small retriever.
+            Target::Tokens(tokens) => {
+                8 * (sample.request.len() + tokens.len())
+                    + self.corpus.catalogs[sample.catalog].entities.len()
+            }
+            // A prompt holds only the start of a long request.
+            Target::Text(marked) => sample.request.text().len().min(400) + 2 * marked.draft.len(),
         };
         let shards = plan::shards(batch, self.schedule.shards, cost);
         let first_seed = (self.schedule.seed << 32) ^ (state.step * self.schedule.shards) as u64;
@@ -189,57 +187,11 @@ impl Trainer<'_> {
             (name.clone(), tensor.clone().autodiff().require_grad())
         };
         let leaves: Parameters = parameters.iter().map(leaf).collect();
-        let network = Network::trainable(self.base, self.manifest, &leaves, dropout)?;
-        let inputs: Vec<_> =
-            shard.iter().map(|sample| (&sample.request, &self.indexes[sample.catalog])).collect();
-        let targets: Vec<_> = shard.iter().map(|sample| &sample.target[..]).collect();
-        let loss = network.loss(&inputs, &targets)? / batch_size as f32;
+        let loss = self.learner.loss(self.corpus, self.manifest, &leaves, shard, dropout)?
+            / batch_size as f32;
         let mut all = loss.backward();
         let gradients =
             leaves.into_iter().filter_map(|(name, leaf)| Some((name, leaf.grad_remove(&mut all)?)));
         Ok((loss.into_scalar(), gradients.collect()))
     }
-}
-
-fn manifest(
-    config: &Config,
-    language: &dyn Language,
-    corpus: &Corpus,
-    files: &Checkpoint,
-) -> Manifest {
-    let mut manifest = Manifest::default();
-    manifest.language.clone_from(&config.language);
-    manifest.base.clone_from(&config.base);
-    let files = [
-        ("config.json", &files.config),
-        ("tokenizer.json", &files.tokenizer),
-        ("model.safetensors", &files.weights),
-    ];
-    manifest.base.sha256 =
-        files.map(|(name, bytes)| (name.to_owned(), hex(&Sha256::digest(bytes)))).into();
-    manifest.architecture.clone_from(&config.architecture);
-    let keywords = language.keywords().iter().map(|keyword| keyword.text.clone());
-    manifest.labels = Labels::collect(keywords.collect(), &corpus.catalogs);
-    manifest.data = (config.data.iter().zip(&corpus.sets))
-        .map(|(set, samples)| DataCredit::new(&set.name, &set.credit, &set.licence, samples.len()))
-        .collect();
-    manifest
-}
-
-/// Differs whenever going on from a checkpoint would not continue the same run.
-fn fingerprint(manifest: &Manifest, schedule: &Schedule, order: &[&Sample]) -> String {
-    let mut hasher = Sha256::new();
-    let settings = (&manifest.base.sha256, &manifest.architecture, &manifest.labels, schedule);
-    hasher.update(serde_json::to_vec(&settings).expect("settings are plain data"));
-    for sample in order {
-        hasher.update(
-            serde_json::to_vec(&(sample.request.text(), &sample.target))
-                .expect("samples are plain data"),
-        );
-    }
-    hex(&hasher.finalize())
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

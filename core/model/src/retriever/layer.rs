@@ -14,7 +14,7 @@ use crate::{Architecture, Dropout, Result, Segments};
 const BIAS_SIZE: f32 = 6.0;
 
 /// Edges, with their features on the device.
-pub(super) struct Wiring {
+pub(crate) struct Wiring {
     edges: Arc<Edges>,
     features: Tensor<2>, // [edges, features]
 }
@@ -86,7 +86,7 @@ impl Layer {
 }
 
 /// Attention whose scores are biased by edge features, and whose output includes them.
-struct Attention {
+pub(crate) struct Attention {
     query: Projection,
     context_norm: LayerNorm,
     key: Linear,
@@ -97,7 +97,12 @@ struct Attention {
 }
 
 impl Attention {
-    fn new(supply: &mut Supply, name: &str, sizes: &Architecture, features: usize) -> Result<Self> {
+    pub fn new(
+        supply: &mut Supply,
+        name: &str,
+        sizes: &Architecture,
+        features: usize,
+    ) -> Result<Self> {
         let Architecture { width, heads, .. } = *sizes;
         // Positive from the start, so that an untrained retriever already follows the links.
         let follow_links = Start::Uniform { low: 0.0, high: 0.6 };
@@ -117,7 +122,7 @@ impl Attention {
         })
     }
 
-    fn forward(&self, from: Tensor<2>, to: Tensor<2>, wiring: &Wiring) -> Tensor<2> {
+    pub fn forward(&self, from: Tensor<2>, to: Tensor<2>, wiring: &Wiring) -> Tensor<2> {
         let context = self.context_norm.forward(to);
         self.output.forward(attend(
             self.query.forward(from) * self.scale,

@@ -8,6 +8,7 @@ use namebound_entity::{Catalog, EntityId, Likeness, Request, name_words};
 use namebound_kernels::dot;
 
 use crate::Result;
+use crate::english::{is_filler, stem};
 use crate::t5::Pieces;
 
 pub(super) const FEATURES: usize = 8;
@@ -29,13 +30,6 @@ const VALUE: usize = 5;
 const VALUE_WORD: usize = 6;
 /// The parent's `COVERAGE`.
 const PARENT_COVERAGE: usize = 7;
-
-/// Words that match a name by accident far more often than by intent.
-const FILLER: &[&str] = &[
-    "a", "all", "an", "and", "are", "as", "at", "by", "do", "does", "each", "find", "for", "from",
-    "give", "has", "have", "how", "in", "is", "its", "list", "me", "of", "on", "or", "return", "s",
-    "show", "that", "the", "their", "to", "was", "were", "what", "which", "who", "with",
-];
 
 /// The words of a catalog's names.
 pub(super) struct Names {
@@ -60,7 +54,7 @@ struct Word {
 
 impl Word {
     fn new(text: String, pieces: &Pieces) -> Result<Self> {
-        let is_filler = FILLER.contains(&text.as_str());
+        let is_filler = is_filler(&text);
         Ok(Self { stem: stem(&text), direction: pieces.direction(&text)?, is_filler, text })
     }
 }
@@ -151,44 +145,5 @@ impl Names {
                 row[at][PARTIAL] = f32::from(abbreviated || name.joined.contains(&word.stem));
             }
         }
-    }
-}
-
-/// Strips English endings, crudely but alike on both sides: `cities` and `city` agree.
-fn stem(word: &str) -> String {
-    let strip = |word: &str, endings: &[(&str, &str)]| {
-        let stripped = endings.iter().find_map(|(ending, replacement)| {
-            let root =
-                word.strip_suffix(ending).filter(|root| root.len() + replacement.len() >= 3)?;
-            Some(format!("{root}{replacement}"))
-        });
-        stripped.unwrap_or_else(|| word.to_owned())
-    };
-    let singular = match word {
-        "ids" => "id".to_owned(),
-        _ => strip(word, &[("ss", "ss"), ("us", "us"), ("s", "")]),
-    };
-    strip(&singular, &[("ied", "y"), ("ie", "y"), ("ing", ""), ("ed", ""), ("e", "")])
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn forms_of_a_word_share_a_stem() {
-        for forms in [
-            ["city", "cities"],
-            ["movie", "movies"],
-            ["class", "classes"],
-            ["status", "statuses"],
-            ["rating", "ratings"],
-            ["name", "named"],
-            ["age", "ages"],
-            ["id", "ids"],
-        ] {
-            assert_eq!(stem(forms[0]), stem(forms[1]));
-        }
-        assert_ne!(stem("age"), stem("agent"));
     }
 }

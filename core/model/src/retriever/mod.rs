@@ -10,6 +10,7 @@ use burn::tensor::Tensor;
 use namebound_entity::{Catalog, Request};
 
 pub use index::LinkIndex;
+pub(crate) use layer::{Attention, Wiring};
 pub use linked::LinkRetriever;
 
 use crate::{Generator, Reading, Result, Segments};

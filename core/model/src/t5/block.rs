@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use burn::tensor::activation::{gelu_approximate, relu};
 use burn::tensor::{Device, Tensor};
-use namebound_kernels::{Edges, Norm, attend, normalize};
+use namebound_kernels::{Edges, attend};
 
 use super::config::{Activation, Config};
-use super::dense::Dense;
 use crate::Result;
 use crate::checkpoint::Weights;
+use crate::dense::{Dense, RmsNorm};
 
 /// Everything that a layer is loaded from.
 pub(super) struct Loader<'a> {
@@ -24,8 +24,8 @@ impl Loader<'_> {
     }
 
     pub fn norm(&self, name: &str) -> Result<RmsNorm> {
-        let gain = self.weights.get(&format!("{name}.weight"), [1, self.config.d_model])?;
-        Ok(RmsNorm { gain: gain.into_tensor(self.device), epsilon: self.config.layer_norm_epsilon })
+        let Config { d_model, layer_norm_epsilon, .. } = *self.config;
+        RmsNorm::load(self.weights, name, d_model, layer_norm_epsilon, self.device)
     }
 
     pub fn attention(&self, layer: &str, kind: &str) -> Result<Attention> {
@@ -48,18 +48,6 @@ impl Loader<'_> {
         };
         let wo = self.dense(format!("{layer}.DenseReluDense.wo"), width, inner)?;
         Ok(FeedForward { layer_norm: self.norm(&format!("{layer}.layer_norm"))?, wi, gate, wo })
-    }
-}
-
-#[derive(Clone)]
-pub(super) struct RmsNorm {
-    gain: Tensor<2>,
-    epsilon: f32,
-}
-
-impl RmsNorm {
-    pub fn forward(&self, input: Tensor<2>) -> Tensor<2> {
-        normalize(input, self.gain.clone(), Norm { centered: false, epsilon: self.epsilon })
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod block;
 mod config;
-mod dense;
 mod generator;
 mod pieces;
 mod position;
@@ -11,7 +10,7 @@ mod stack;
 use std::sync::Arc;
 
 use burn::tensor::{Device, Tensor};
-use namebound_kernels::matrix;
+use namebound_kernels::{Precision, matrix};
 
 pub use generator::T5Generator;
 pub use stack::{Cache, Position};
@@ -38,7 +37,7 @@ impl T5 {
     /// Loads a checkpoint onto a device.
     pub fn load(checkpoint: &Checkpoint, device: &Device) -> Result<Self> {
         let config = Config::parse(&checkpoint.config)?;
-        let weights = Weights::new(&checkpoint.weights)?;
+        let weights = Weights::new(checkpoint, Precision::Exact)?;
         let table = |name| weights.get(name, [config.vocab_size, config.d_model]);
         let lm_head = (!config.tie_word_embeddings).then(|| table("lm_head.weight")).transpose()?;
         Ok(Self {

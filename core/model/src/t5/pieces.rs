@@ -2,10 +2,11 @@
 
 use burn::tensor::{Device, Tensor};
 use namebound_entity::Request;
-use namebound_kernels::{dot, matrix};
+use namebound_kernels::dot;
 use tokenizers::Tokenizer;
 
-use crate::{Error, Result, Values};
+use crate::checkpoint::tokenizer_fault as fault;
+use crate::{Result, Values};
 
 /// A longer word is read by its start. It is still copied whole.
 const MAX_PIECES_PER_WORD: usize = 12;
@@ -87,18 +88,12 @@ impl Pieces {
     }
 
     pub fn embed(&self, ids: &[u32], device: &Device) -> Tensor<2> {
-        let rows: Vec<&[f32]> = ids.iter().map(|&id| self.table.row(id as usize)).collect();
-        matrix(rows.concat(), [ids.len(), self.width()], device)
+        self.table.select(ids).into_tensor(device)
     }
 
     /// The mean embedding of some pieces.
     pub fn mean_embedding(&self, ids: &[u32]) -> Vec<f32> {
-        let mut mean = vec![0.0; self.width()];
-        for &id in ids {
-            let row = self.table.row(id as usize);
-            mean.iter_mut().zip(row).for_each(|(mean, value)| *mean += value / ids.len() as f32);
-        }
-        mean
+        self.table.mean(ids.iter().map(|&id| id as usize))
     }
 
     /// A unit vector for a word, such that related words have a large dot product.
@@ -119,8 +114,4 @@ fn spoken_pair(signs: &str) -> Option<[&'static str; 2]> {
         "<>" | "!=" => Some(["is", "not"]),
         _ => None,
     }
-}
-
-fn fault(cause: impl std::fmt::Display) -> Error {
-    Error::Checkpoint(format!("tokenizer.json: {cause}"))
 }

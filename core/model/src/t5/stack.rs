@@ -5,11 +5,11 @@ use std::sync::Arc;
 use burn::tensor::{Device, Tensor};
 use namebound_kernels::{Edges, matrix};
 
-use super::block::{Attention, FeedForward, KeysValues, Loader, Pattern, RmsNorm};
+use super::block::{Attention, FeedForward, KeysValues, Loader, Pattern};
 use super::config::Config;
-use super::dense::Dense;
 use super::position::PositionBias;
 use crate::checkpoint::Weights;
+use crate::dense::{Dense, RmsNorm};
 use crate::{Result, Segments};
 
 /// Where a decoder token stands.

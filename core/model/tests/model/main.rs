@@ -1,21 +1,32 @@
 //! The model on real checkpoints, which are downloaded once.
 
+mod llama;
 mod network;
 mod search;
 mod t5;
+mod text;
 
 use std::sync::LazyLock;
 
 use namebound::{Progress, Settings, fetch_base};
 use namebound_model::t5::T5;
-use namebound_model::{BaseModel, Device, Tensor, Values};
+use namebound_model::{BaseModel, Checkpoint, Device, Tensor, Values};
 
-fn load(id: &str, revision: &str) -> T5 {
+fn fetch(id: &str, revision: &str) -> Checkpoint {
     let base = BaseModel { id: id.into(), revision: revision.into(), ..BaseModel::default() };
-    let checkpoint = fetch_base(&base, &Settings::default(), Progress::default()).unwrap();
-    T5::load(&checkpoint, &Device::flex()).unwrap()
+    fetch_base(&base, &Settings::default(), Progress::default()).unwrap()
 }
 
+fn load(id: &str, revision: &str) -> T5 {
+    T5::load(&fetch(id, revision), &Device::flex()).unwrap()
+}
+
+static SMOL: LazyLock<Checkpoint> = LazyLock::new(|| {
+    fetch("HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac")
+});
+static MINI: LazyLock<Checkpoint> = LazyLock::new(|| {
+    fetch("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
+});
 static T5_SMALL: LazyLock<T5> =
     LazyLock::new(|| load("google-t5/t5-small", "df1b051c49625cf57a3d0d8d3863ed4d13564fe4"));
 

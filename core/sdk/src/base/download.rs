@@ -16,27 +16,30 @@ use crate::{Error, Result, Settings};
 /// How long the hub may stay silent, unless `HF_HUB_DOWNLOAD_TIMEOUT` says otherwise.
 const PATIENCE_SECONDS: u64 = 60;
 
-/// Downloads beside the cache, and moves the file in only once it is verified.
+/// Downloads beside the cache, and moves the file in only once it is verified. `None` means that
+/// the model has no such file.
 pub(super) fn download(
     cache: &Cache,
     base: &BaseModel,
     file: &str,
     settings: &Settings,
     progress: Progress,
-) -> Result<Vec<u8>> {
+) -> Result<Option<Vec<u8>>> {
     let failed = |reason| Error::Download { model: base.id.clone(), file: file.into(), reason };
     let unwritable = |error| failed(format!("cannot write to {}: {error}", cache.root().display()));
     let staging = cache.stage().map_err(unwritable)?;
     // Another process may have fetched it while this one waited for the lock.
     if let Ok(bytes) = cache.read(file) {
-        return Ok(bytes);
+        return Ok(Some(bytes));
     }
     let bar = bar(progress, base, file);
-    transfer(&staging.cache, base, file, settings, &bar).map_err(failed)?;
+    if !transfer(&staging.cache, base, file, settings, &bar).map_err(failed)? {
+        return Ok(None);
+    }
     let bytes = (staging.cache.read(file))
         .map_err(|fault| failed(format!("what the server sent {}", fault.cause)))?;
     cache.accept(&staging).map_err(unwritable)?;
-    Ok(bytes)
+    Ok(Some(bytes))
 }
 
 enum Event {
@@ -55,14 +58,14 @@ impl ProgressHandler for Reporter {
     }
 }
 
-/// The client has no time-out, so it runs on a thread that can be left behind.
+/// Whether the file exists. The client has no time-out, so it runs on a thread that can be left behind.
 fn transfer(
     into: &Cache,
     base: &BaseModel,
     file: &str,
     settings: &Settings,
     bar: &ProgressBar,
-) -> std::result::Result<(), String> {
+) -> std::result::Result<bool, String> {
     let mut client = HFClient::builder().cache_dir(into.root());
     if let Some(endpoint) = &settings.hub_endpoint {
         client = client.endpoint(endpoint);
@@ -83,7 +86,10 @@ fn transfer(
     loop {
         match events.recv_timeout(Duration::from_secs(seconds)) {
             Ok(Event::Progress(event)) => advance(bar, &event),
-            Ok(Event::Done(outcome)) => return outcome.map_err(|error| explain(&error)),
+            Ok(Event::Done(Err(HFError::EntryNotFound { .. }))) => return Ok(false),
+            Ok(Event::Done(outcome)) => {
+                return outcome.map(|()| true).map_err(|error| explain(&error));
+            }
             Err(RecvTimeoutError::Timeout) => {
                 return Err(format!("the server sent nothing for {seconds} seconds"));
             }

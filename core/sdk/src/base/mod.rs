@@ -4,6 +4,7 @@ mod cache;
 mod download;
 mod verify;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use namebound_model::{BaseModel, Checkpoint};
@@ -15,6 +16,8 @@ use crate::{Error, Result, Settings};
 const CONFIG: &str = "config.json";
 const TOKENIZER: &str = "tokenizer.json";
 const WEIGHTS: &str = "model.safetensors";
+/// Stands in for [`WEIGHTS`] in a large model, and names its shards.
+const INDEX: &str = "model.safetensors.index.json";
 
 /// Whether a download shows itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,39 +45,88 @@ pub enum BaseState {
 ///
 /// Every file is verified on every read. If all are cached and sound, no connection is made.
 pub fn fetch_base(base: &BaseModel, settings: &Settings, progress: Progress) -> Result<Checkpoint> {
-    let fetch = |file| match folder(base, settings) {
-        Some(folder) => read_from_folder(base, folder, file),
+    let fetch_if_any = |file: &str| match folder(base, settings) {
+        Some(folder) => read_from_folder(base, folder, file).map(Some),
         None => {
             let cache = Cache::new(base, settings)?;
-            cache.read(file).or_else(|fault| {
+            cache.read(file).map(Some).or_else(|fault| {
                 allow_download(base, settings, &fault)?;
                 download::download(&cache, base, file, settings, progress)
             })
         }
     };
-    Ok(Checkpoint {
-        config: fetch(CONFIG)?,
-        tokenizer: fetch(TOKENIZER)?,
-        weights: fetch(WEIGHTS)?,
-    })
+    let absent = |file: &str| Error::Download {
+        model: base.id.clone(),
+        file: file.into(),
+        reason: format!("the hub has no such file at revision {}", base.revision),
+    };
+    let fetch = |file: &str| fetch_if_any(file)?.ok_or_else(|| absent(file));
+    let (config, tokenizer) = (fetch(CONFIG)?, fetch(TOKENIZER)?);
+    let whole = if is_sharded(&place(base, settings)?) { None } else { fetch_if_any(WEIGHTS)? };
+    let weights = match whole {
+        Some(bytes) => [(WEIGHTS.to_owned(), bytes)].into(),
+        None => {
+            let index = fetch_if_any(INDEX)?.ok_or_else(|| absent(WEIGHTS))?;
+            let shards = shards(base, &index)?.into_iter();
+            shards.map(|file| fetch(&file).map(|bytes| (file, bytes))).collect::<Result<_>>()?
+        }
+    };
+    Ok(Checkpoint { config, tokenizer, weights })
 }
 
 /// Says what [`fetch_base`] would do, without the network. An error is one that it would give.
 pub fn inspect_base(base: &BaseModel, settings: &Settings) -> Result<BaseState> {
-    let files = [CONFIG, TOKENIZER, WEIGHTS];
-    if let Some(folder) = folder(base, settings) {
-        files.iter().try_for_each(|file| read_from_folder(base, folder, file).map(drop))?;
-        return Ok(BaseState::Ready(folder.into()));
+    let place = place(base, settings)?;
+    let mut files = vec![CONFIG.to_owned(), TOKENIZER.to_owned()];
+    match is_sharded(&place).then(|| read_verified(base, &place, INDEX)) {
+        Some(Ok(index)) => files.extend(shards(base, &index)?),
+        Some(Err(_)) => files.push(INDEX.into()),
+        None => files.push(WEIGHTS.into()),
+    }
+    if folder(base, settings).is_some() {
+        files.iter().try_for_each(|file| read_from_folder(base, &place, file).map(drop))?;
+        return Ok(BaseState::Ready(place));
     }
     let cache = Cache::new(base, settings)?;
     let Some(fault) = files.iter().find_map(|file| cache.read(file).err()) else {
-        return Ok(BaseState::Ready(cache.snapshot()));
+        return Ok(BaseState::Ready(place));
     };
     allow_download(base, settings, &fault)?;
     Ok(match fault.cause {
         verify::Cause::Missing => BaseState::Absent(cache.root().into()),
         _ => BaseState::Damaged(fault.to_string()),
     })
+}
+
+/// Where the model's files are, or will be.
+fn place(base: &BaseModel, settings: &Settings) -> Result<PathBuf> {
+    match folder(base, settings) {
+        Some(folder) => Ok(folder.into()),
+        None => Ok(Cache::new(base, settings)?.snapshot()),
+    }
+}
+
+fn is_sharded(place: &Path) -> bool {
+    place.join(INDEX).exists() && !place.join(WEIGHTS).exists()
+}
+
+/// The files that an index names. They become paths, so each must be a bare name.
+fn shards(base: &BaseModel, index: &[u8]) -> Result<BTreeSet<String>> {
+    #[derive(serde::Deserialize)]
+    struct Index {
+        weight_map: BTreeMap<String, String>,
+    }
+    let refuse = |cause: String| Error::BaseModel {
+        model: base.id.clone(),
+        reason: format!("its {INDEX} {cause}"),
+    };
+    let index: Index =
+        serde_json::from_slice(index).map_err(|error| refuse(format!("is malformed ({error})")))?;
+    let files: BTreeSet<String> = index.weight_map.into_values().collect();
+    match files.iter().find(|file| file.contains('/') || !cache::is_plain(file)) {
+        Some(file) => Err(refuse(format!("names {file:?}, which is no file beside it"))),
+        None => Ok(files),
+    }
 }
 
 /// The folder that stands in for the hub, if the settings or the model's own name give one.
@@ -88,8 +140,8 @@ fn read_from_folder(base: &BaseModel, folder: &Path, file: &str) -> Result<Vec<u
     read_verified(base, folder, file).map_err(|fault| Error::BaseModel {
         model: format!("in {}", folder.display()),
         reason: format!(
-            "{fault}; the folder must hold {CONFIG}, {TOKENIZER} and {WEIGHTS} of {} \
-             at revision {}",
+            "{fault}; the folder must hold {CONFIG}, {TOKENIZER} and {WEIGHTS} (or its shards) \
+             of {} at revision {}",
             base.id, base.revision
         ),
     })

@@ -7,7 +7,7 @@ use namebound_model::{Model, Pack};
 
 use super::Engine;
 use super::models::{Models, Supplied};
-use crate::{Plugins, Progress, Result, Settings};
+use crate::{Plugins, Progress, Recipe, Result, Settings};
 
 /// Makes an [`Engine`]. It starts from the default [`Settings`], and reads no settings file.
 ///
@@ -41,7 +41,7 @@ impl EngineBuilder {
     /// Uses this pack for its language.
     pub fn pack(mut self, pack: Pack) -> Self {
         let language = pack.manifest().language.clone();
-        self.models.supplied.insert(language, Supplied::Pack(Box::new(pack)));
+        self.models.supplied.insert(language, Supplied::Recipe(Recipe::Pack(Box::new(pack))));
         self
     }
 

@@ -1,15 +1,18 @@
 //! The engine: from a source and a request to an answer.
 
+mod ask;
 mod builder;
 mod models;
 mod source;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use namebound_entity::{EntitySource, Options, Request, abi};
-use namebound_model::Search;
+use namebound_entity::{EntityId, EntitySource, Options, Request, abi};
+use namebound_model::{Search, Watch};
 
+pub use self::ask::Ask;
 pub use self::builder::EngineBuilder;
 use self::models::{Models, Writer};
 pub use self::source::Source;
@@ -19,6 +22,8 @@ use crate::{Answer, Plugins, Result, Settings};
 const LARGEST_SEARCH: usize = 32;
 /// The most pairs of an entity and a word in one search, unless a single request has more.
 const MOST_PAIRS: usize = 1 << 18;
+/// The most sequences in one search of a model that writes text, whose cache is far larger.
+const MOST_DRAFTS: usize = 60;
 
 /// Writes code for requests. Make one, and share it and its [`Source`]s between threads.
 ///
@@ -35,6 +40,7 @@ struct Task<'a> {
     position: usize,
     source: &'a Source,
     request: Request,
+    listed: Option<&'a [EntityId]>,
 }
 
 impl Engine {
@@ -75,39 +81,77 @@ impl Engine {
 
     /// Loads the model and indexes the source now, so that the first request need not wait.
     pub fn prepare(&self, source: &Source) -> Result<()> {
-        source.check_size(&self.settings.limits)?;
-        let writer = self.models.get(&source.catalog().language, &self.plugins, &self.settings)?;
+        let language = &source.catalog().language;
+        source.check_size(
+            &self.settings.limits,
+            self.models.writes_text(language, &self.settings)?,
+        )?;
+        let writer = self.models.get(source.catalog(), &self.plugins, &self.settings)?;
         source.prepare(&writer).map(drop)
     }
 
     /// Writes code for one request.
     pub fn generate(&self, source: &Source, request: &str) -> Result<Answer> {
-        self.generate_batch([(source, request)]).remove(0)
+        self.answer(Ask::new(source, request))
+    }
+
+    /// Writes code for one request, of which more is said.
+    pub fn answer(&self, ask: Ask) -> Result<Answer> {
+        self.answer_all(vec![ask], None).remove(0)
+    }
+
+    /// Writes code for one request, and shows `watch` the likeliest draft after each step.
+    ///
+    /// A later draft may revise an earlier one, and the last call has the finished code. Returning
+    /// [`ControlFlow::Break`] before that cancels the request. A T5 pack has no drafts to show.
+    pub fn answer_streaming(
+        &self,
+        ask: Ask,
+        watch: impl FnMut(&str) -> ControlFlow<()> + Send,
+    ) -> Result<Answer> {
+        let watch = Mutex::new(watch);
+        let watch = |draft: &str| watch.lock().unwrap_or_else(PoisonError::into_inner)(draft);
+        let answer = self.answer_all(vec![ask], Some(&watch)).remove(0)?;
+        let _ = watch(&answer.code);
+        Ok(answer)
     }
 
     /// Writes code for several requests in batched searches, which is faster than one by one.
+    /// Each is an [`Ask`], or a source and a text.
     ///
     /// Each request gets its own result, in order, so one that fails does not fail the others.
     pub fn generate_batch<'a>(
         &self,
-        requests: impl IntoIterator<Item = (&'a Source, &'a str)>,
+        requests: impl IntoIterator<Item = impl Into<Ask<'a>>>,
     ) -> Vec<Result<Answer>> {
+        self.answer_all(requests.into_iter().map(Into::into).collect(), None)
+    }
+
+    fn answer_all(&self, asks: Vec<Ask>, watch: Option<Watch>) -> Vec<Result<Answer>> {
         let mut results = BTreeMap::new();
-        let mut by_language: BTreeMap<&str, Vec<Task>> = BTreeMap::new();
-        for (position, (source, text)) in requests.into_iter().enumerate() {
-            match source.request(text, &self.settings.limits) {
+        let mut by_language: BTreeMap<&str, (Result<bool>, Vec<Task>)> = BTreeMap::new();
+        for (position, Ask { source, text, place, listed }) in asks.into_iter().enumerate() {
+            let (as_text, tasks) = (by_language.entry(&source.catalog().language))
+                .or_insert_with_key(|name| {
+                    (self.models.writes_text(name, &self.settings), Vec::new())
+                });
+            match as_text
+                .clone()
+                .and_then(|as_text| source.request(text, &self.settings.limits, as_text))
+            {
                 Ok(request) => {
-                    let tasks = by_language.entry(&source.catalog().language).or_default();
-                    tasks.push(Task { position, source, request });
+                    let request = request.with_place(place.map(str::to_owned));
+                    tasks.push(Task { position, source, request, listed });
                 }
                 Err(error) => drop(results.insert(position, Err(error))),
             }
         }
-        for (language, tasks) in by_language {
-            match self.models.get(language, &self.plugins, &self.settings) {
-                Ok(writer) => results.extend(
-                    tasks.chunks(search_size(&tasks)).flat_map(|some| self.search(&writer, some)),
-                ),
+        for (_, tasks) in by_language.into_values().filter(|(_, tasks)| !tasks.is_empty()) {
+            match self.models.get(tasks[0].source.catalog(), &self.plugins, &self.settings) {
+                Ok(writer) => {
+                    let searches = tasks.chunks(self.search_size(&writer, &tasks));
+                    results.extend(searches.flat_map(|some| self.search(&writer, some, watch)));
+                }
                 Err(error) => {
                     results.extend(tasks.iter().map(|task| (task.position, Err(error.clone()))));
                 }
@@ -117,7 +161,12 @@ impl Engine {
     }
 
     /// Each task's position and result, in any order.
-    fn search(&self, writer: &Arc<Writer>, tasks: &[Task]) -> Vec<(usize, Result<Answer>)> {
+    fn search(
+        &self,
+        writer: &Arc<Writer>,
+        tasks: &[Task],
+        watch: Option<Watch>,
+    ) -> Vec<(usize, Result<Answer>)> {
         let (mut results, mut ready) = (Vec::new(), Vec::new());
         for task in tasks {
             match task.source.prepare(writer) {
@@ -125,19 +174,28 @@ impl Engine {
                 Err(error) => results.push((task.position, Err(error))),
             }
         }
-        let jobs: Vec<_> =
-            ready.iter().map(|(task, prepared)| prepared.job(&task.request)).collect();
-        let outcomes = writer.write(&jobs, &Search::with_beam(self.settings.beam));
+        let jobs = ready.iter().map(|(task, prepared)| {
+            let mut job = prepared.job(&task.request);
+            (job.listed, job.watch) = (task.listed, watch);
+            job
+        });
+        let outcomes =
+            writer.write(&jobs.collect::<Vec<_>>(), &Search::with_beam(self.settings.beam));
         results.extend(ready.iter().zip(outcomes).map(|((task, _), outcome)| {
             (task.position, outcome.map(|outcome| Answer::new(outcome, task.source.catalog())))
         }));
         results
     }
-}
 
-fn search_size(tasks: &[Task]) -> usize {
-    let pairs = tasks.iter().map(|task| task.request.len() * task.source.catalog().entities.len());
-    (MOST_PAIRS / pairs.fold(1, usize::max)).clamp(1, LARGEST_SEARCH)
+    fn search_size(&self, writer: &Writer, tasks: &[Task]) -> usize {
+        let pairs =
+            tasks.iter().map(|task| task.request.len() * task.source.catalog().entities.len());
+        let size = match writer.model.writes_text() {
+            true => MOST_DRAFTS / self.settings.beam,
+            false => MOST_PAIRS / pairs.fold(1, usize::max),
+        };
+        size.clamp(1, LARGEST_SEARCH)
+    }
 }
 
 impl std::fmt::Debug for Engine {

@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use namebound_entity::Language;
-use namebound_model::{Job, Model, Outcome, Pack, Search};
+use namebound_entity::{Catalog, Language};
+use namebound_model::{Job, Model, Outcome, Search};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::{Error, Plugins, Progress, Result, Settings, fetch_base, find_pack};
+use crate::{Error, Plugins, Progress, Recipe, Result, Settings};
 
 /// What the application gave for a language, in place of the pack that the settings find.
 pub(super) enum Supplied {
-    Pack(Box<Pack>),
+    Recipe(Recipe),
     Model(Arc<Model>),
 }
 
@@ -31,8 +31,14 @@ pub(super) struct Models {
 }
 
 impl Models {
-    /// Loads a language's model once, however many threads ask. A failure is tried again.
-    pub fn get(&self, name: &str, plugins: &Plugins, settings: &Settings) -> Result<Arc<Writer>> {
+    /// Loads the model for a catalog's language once, however many threads ask. A failure is tried again.
+    pub fn get(
+        &self,
+        catalog: &Catalog,
+        plugins: &Plugins,
+        settings: &Settings,
+    ) -> Result<Arc<Writer>> {
+        let name = &*catalog.language;
         let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(writer) = loaded.get(name) {
             return Ok(Arc::clone(writer));
@@ -40,26 +46,47 @@ impl Models {
         let language = plugins.language(name)?;
         // If the caller is a rayon thread, waiting on the pool would let it take up other work,
         // and that work may want the lock that it holds. Waiting on a plain thread does not.
-        let outcome =
-            std::thread::scope(|scope| scope.spawn(|| self.load(language, settings)).join());
+        let outcome = std::thread::scope(|scope| {
+            scope.spawn(|| self.load(language, catalog, settings)).join()
+        });
         let writer = Arc::new(outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
         loaded.insert(name.into(), Arc::clone(&writer));
         Ok(writer)
     }
 
-    fn load(&self, language: Arc<dyn Language>, settings: &Settings) -> Result<Writer> {
+    /// Whether a language's model spells its code. This loads and downloads nothing.
+    pub fn writes_text(&self, name: &str, settings: &Settings) -> Result<bool> {
+        let loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner).get(name).cloned();
+        Ok(match (loaded, self.supplied.get(name)) {
+            (Some(writer), _) => writer.model.writes_text(),
+            (None, Some(Supplied::Model(model))) => model.writes_text(),
+            (None, Some(Supplied::Recipe(recipe))) => recipe.writes_text(),
+            (None, None) => Recipe::find(name, settings)?.writes_text(),
+        })
+    }
+
+    fn load(
+        &self,
+        language: Arc<dyn Language>,
+        catalog: &Catalog,
+        settings: &Settings,
+    ) -> Result<Writer> {
         let pool =
             ThreadPoolBuilder::new().num_threads(settings.threads).build().map_err(|error| {
                 Error::Settings { origin: "use".into(), reason: format!("{error}; lower threads") }
             })?;
-        let from_pack = |pack: &Pack| -> Result<_> {
-            let checkpoint = fetch_base(&pack.manifest().base, settings, self.progress)?;
-            Ok(Arc::new(pool.install(|| Model::load(pack, &checkpoint))?))
+        let cook = |recipe: &Recipe| -> Result<_> {
+            // Found out first, since the download is large.
+            if matches!(recipe, Recipe::Prompted(_)) && language.bind(catalog)?.text().is_none() {
+                return Err(Error::NoPack(language.name().into()));
+            }
+            let files = recipe.fetch(settings, self.progress)?;
+            Ok(Arc::new(pool.install(|| recipe.load(&files))?))
         };
         let model = match self.supplied.get(language.name()) {
             Some(Supplied::Model(model)) => Arc::clone(model),
-            Some(Supplied::Pack(pack)) => from_pack(pack)?,
-            None => from_pack(&find_pack(language.name(), settings)?)?,
+            Some(Supplied::Recipe(recipe)) => cook(recipe)?,
+            None => cook(&Recipe::find(language.name(), settings)?)?,
         };
         Ok(Writer { model, language, pool })
     }

@@ -6,6 +6,7 @@ use namebound_entity::{Catalog, EntitySource, Grammar, Request};
 use namebound_model::{Index, Job};
 
 use super::models::Writer;
+use crate::error::TEXT_CHARACTERS;
 use crate::{Error, Limits, Result};
 
 /// An opened database, manual or project. Keep it: its index is built once, on first use.
@@ -32,21 +33,34 @@ impl Source {
     }
 
     /// Checks the limits, and only then looks up the stored values that the text mentions.
-    pub(super) fn request(&self, text: &str, limits: &Limits) -> Result<Request> {
-        within("request", text.chars().count(), "characters", limits.request_characters)?;
+    pub(super) fn request(&self, text: &str, limits: &Limits, as_text: bool) -> Result<Request> {
+        if as_text {
+            within(
+                "request",
+                text.chars().count(),
+                TEXT_CHARACTERS,
+                limits.text_request_characters,
+            )?;
+        } else {
+            within("request", text.chars().count(), "characters", limits.request_characters)?;
+        }
         let request = Request::new(text);
         if request.is_empty() {
             return Err(Error::EmptyRequest);
         }
-        within("request", request.len(), "words", limits.request_words)?;
-        self.check_size(limits)?;
+        if !as_text {
+            within("request", request.len(), "words", limits.request_words)?;
+        }
+        self.check_size(limits, as_text)?;
         let values = self.entities.lookup(&request)?;
         Ok(request.with_values(values))
     }
 
-    pub(super) fn check_size(&self, limits: &Limits) -> Result<()> {
+    /// A model that writes text shortlists, and so takes any source that could be opened.
+    pub(super) fn check_size(&self, limits: &Limits, as_text: bool) -> Result<()> {
         match self.catalog().entities.len() {
             0 => Err(Error::EmptySource),
+            _ if as_text => Ok(()),
             count => within("source", count, "entities", limits.entities),
         }
     }

@@ -11,9 +11,13 @@ use tempfile::TempDir;
 use tiny_http::{Header, Method, Response, Server};
 
 const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
+const INDEX: &str = "model.safetensors.index.json";
 const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
 
 fn content(file: &str) -> Vec<u8> {
+    if file == INDEX {
+        return br#"{"weight_map": {"a": "1.safetensors", "b": "2.safetensors", "c": "1.safetensors"}}"#.into();
+    }
     if file.ends_with(".json") {
         return format!(r#"{{"name": "{file}"}}"#).into();
     }
@@ -68,7 +72,11 @@ impl Hub {
     fn fetch(&self, base: &BaseModel) -> Result<()> {
         let checkpoint = fetch_base(base, &self.settings, Progress::Silent)?;
         assert_eq!(
-            [checkpoint.config, checkpoint.tokenizer, checkpoint.weights],
+            [
+                checkpoint.config,
+                checkpoint.tokenizer,
+                checkpoint.weights["model.safetensors"].clone()
+            ],
             FILES.map(content)
         );
         Ok(())
@@ -94,6 +102,7 @@ fn answer(request: tiny_http::Request, faults: &Faults) {
     let mut faults = faults.lock().unwrap();
     let fault = faults.pop_front_if(|fault| fault.0 == file && *request.method() == Method::Get);
     let (_, status, body) = fault.unwrap_or(("", 200, content(file)));
+    let status = if request.url().contains("/sharded/") && file == FILES[2] { 404 } else { status };
     // As on the real hub, only a large file's tag is its SHA-256.
     let tag = &digest(file)[..if file.ends_with(".json") { 40 } else { 64 }];
     let response = Response::from_data(body)
@@ -195,4 +204,23 @@ fn a_name_cannot_leave_the_cache() {
         assert!(hub.fetch(&base(revision, false)).unwrap_err().to_string().contains("revision"));
     }
     assert_eq!(hub.requests(), 0);
+}
+
+#[test]
+fn a_sharded_model_is_fetched_by_its_index_which_cannot_lead_elsewhere() {
+    let (hub, base) =
+        (Hub::start(), BaseModel { id: "acme/sharded".into(), ..base(COMMIT, false) });
+    let fetch = || fetch_base(&base, &hub.settings, Progress::Silent);
+    assert_eq!(
+        Vec::from_iter(fetch().unwrap().weights.into_keys()),
+        ["1.safetensors", "2.safetensors"]
+    );
+    hub.requests();
+    assert_eq!((fetch().unwrap().weights.len(), hub.requests()), (2, 0));
+    let Ok(BaseState::Ready(folder)) = inspect_base(&base, &hub.settings) else {
+        panic!("not ready")
+    };
+
+    std::fs::write(folder.join(INDEX), r#"{"weight_map": {"a": "../1.safetensors"}}"#).unwrap();
+    assert!(fetch().unwrap_err().to_string().contains("no file beside it"));
 }

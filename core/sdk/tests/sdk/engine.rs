@@ -1,9 +1,12 @@
 //! The engine, with the built-in pack. Its base model is downloaded once.
 
+use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use namebound::entity::{self, Catalog, Entity, EntitySource, Options, Plugin};
-use namebound::{Engine, Error, Model, Progress, Settings, Source, fetch_base, find_pack};
+use namebound::{
+    Ask, Engine, Error, Model, Progress, Recipe, Settings, Source, fetch_base, find_pack,
+};
 use rayon::prelude::*;
 
 static ENGINE: LazyLock<Engine> = LazyLock::new(|| Engine::builder().build().unwrap());
@@ -104,4 +107,34 @@ fn a_ready_model_needs_no_files_and_takes_another_engines_source() {
     assert_eq!(ready.generate(&pets, "How many pets?").unwrap().code, expected.code);
     let unready = builder().pack(pack).build().unwrap();
     assert!(matches!(unready.prepare(&pets), Err(Error::BaseModel { .. })));
+}
+
+#[test]
+fn a_stock_model_streams_its_draft_and_then_the_code() {
+    let mut settings = Settings::default();
+    settings.generator =
+        Some("HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac".into());
+    let (engine, pets) =
+        (Engine::builder().settings(settings).build().unwrap(), open(table("pet")));
+    let (ask, mut drafts) = (Ask::new(&pets, "names of all pets"), Vec::new());
+    let answer = engine.answer_streaming(ask, |draft| {
+        drafts.push(draft.to_owned());
+        ControlFlow::Continue(())
+    });
+    let code = answer.unwrap().code;
+    assert!(
+        code.contains("FROM pet") && drafts.len() > 3 && drafts.last() == Some(&code),
+        "{drafts:?}"
+    );
+    let stopped = engine.answer_streaming(ask, |_| ControlFlow::Break(()));
+    assert!(matches!(stopped, Err(Error::Model(namebound::model::Error::Cancelled))));
+}
+
+#[test]
+fn a_language_with_no_pack_gets_a_stock_model() {
+    let recipe = |language| Recipe::find(language, &Settings::default()).unwrap();
+    assert!(
+        matches!(recipe("cobol"), Recipe::Prompted(base) if base.id.contains("360M") && base.revision.len() == 40)
+    );
+    assert!(matches!(recipe("sql"), Recipe::Pack(_)));
 }

@@ -1,0 +1,55 @@
+//! `namebound py`: a body for a function's signature and docstring.
+
+use std::process::ExitCode;
+
+use anyhow::{Result, anyhow};
+use namebound::Ask;
+use namebound::entity::Rendered;
+use namebound_python::edit::Target;
+
+use crate::options::{Options, engine};
+use crate::output::answer::{Style, source_warnings};
+use crate::output::{self, progress, visible};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The function, as in src/app/orders.py::refund_total or orders.py::Cart.total
+    #[arg(value_name = "FILE::FUNCTION")]
+    function: String,
+    /// Put the body in the file, with the imports that it needs
+    #[arg(long)]
+    write: bool,
+    /// Replace a body that is more than pass, ... or raise NotImplementedError
+    #[arg(long, requires = "write")]
+    force: bool,
+    #[command(flatten)]
+    style: Style,
+}
+
+pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
+    let Arguments { function, write, force, style } = arguments;
+    let engine = engine(options.settings()?)?;
+    // The other commands need the prefix, so people type it here too.
+    let function = function.strip_prefix("python:").unwrap_or(&function);
+    let target = style.attempt(Target::find(function, &engine.settings().limits))?;
+    if write && !force && target.has_real_body() {
+        return style
+            .attempt(Err(anyhow!("{function} already has a body; use --force to replace it")));
+    }
+    let project = style.attempt(engine.open(&target.source()))?;
+    source_warnings(&project);
+    let ask = Ask::new(&project, target.request().text()).at(target.request().place());
+    let mut answer =
+        style.attempt(progress::drafting(|watch| engine.answer_streaming(ask, watch)))?;
+    if write {
+        let mut body = Rendered::new(&answer.code);
+        (body.entities, body.warnings) = (answer.used.clone(), answer.warnings.clone());
+        let added = style.attempt(target.write(project.catalog(), &body, force))?;
+        answer.warnings.retain(|warning| !added.iter().any(|import| warning.ends_with(import)));
+        added.iter().for_each(|import| output::note(format_args!("added {}", visible(import))));
+        output::note(format_args!("wrote {}", visible(function)));
+    }
+    style.remark(&project, &answer);
+    style.print(&answer)?;
+    Ok(ExitCode::SUCCESS)
+}

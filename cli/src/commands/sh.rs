@@ -1,0 +1,58 @@
+//! `namebound sh`: a command from this machine's manual. It is printed, and never run.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use namebound::entity::{Catalog, Entity};
+use namebound::{Answer, Ask};
+use namebound_man::schema::PLACEHOLDER;
+
+use crate::options::{Options, engine};
+use crate::output::answer::Style;
+use crate::output::{self, visible};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// What the command should do, in plain language
+    #[arg(required = true, value_name = "REQUEST")]
+    words: Vec<String>,
+    /// Start the command with this utility, such as tar or 'git commit'
+    #[arg(long, value_name = "NAME")]
+    utility: Option<String>,
+    #[command(flatten)]
+    style: Style,
+}
+
+pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
+    let Arguments { words, utility, style } = arguments;
+    let (engine, request) = (engine(options.settings()?)?, words.join(" "));
+    let manual = style.attempt(engine.open("man:"))?;
+    let answer =
+        style.attempt(engine.answer(Ask::new(&manual, &request).at(utility.as_deref())))?;
+    if style.explains() {
+        // Every machine has a damaged page or two, which is no news about this command.
+        output::answer::source_warnings(&manual);
+        paragraphs(manual.catalog(), &answer);
+    }
+    style.remark(&manual, &answer);
+    style.print(&answer)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// What the manual says of each utility and flag in the command.
+fn paragraphs(catalog: &Catalog, answer: &Answer) {
+    for entity in answer.used.iter().map(|&id| &catalog.entities[id]) {
+        output::note(visible(&heading(catalog, entity)));
+        for line in entity.description.lines() {
+            output::note(format_args!("    {}", visible(line)));
+        }
+    }
+}
+
+fn heading(catalog: &Catalog, entity: &Entity) -> String {
+    let Some(utility) = entity.parent else { return entity.name.clone() };
+    let spellings: Vec<&str> =
+        entity.aliases.iter().chain([&entity.name]).map(String::as_str).collect();
+    let value = entity.properties.get(PLACEHOLDER).map_or("", String::as_str);
+    format!("{} {} {value}", catalog.entities[utility].name, spellings.join(", ")).trim_end().into()
+}

@@ -1,0 +1,141 @@
+//! `namebound sh`, over a small manual of the test's own.
+
+use serde_json::json;
+
+use crate::sandbox::{Run, SMALL_GENERATOR, Sandbox};
+
+const PAGES: [(&str, &str); 2] = [
+    (
+        "sift",
+        r#".TH SIFT 1
+.SH NAME
+sift \- print the lines of files that contain a word
+.SH SYNOPSIS
+.B sift
+[\fIOPTION\fR]... \fIWORD\fR \fIFILE\fR...
+.SH OPTIONS
+.TP
+.BR \-y ", " \-\-any\-case
+ignore the difference between upper and lower case
+.TP
+.BR \-t ", " \-\-tally
+print only a count of the matching lines
+.TP
+.BR \-w ", " \-\-walk
+search directories recursively
+"#,
+    ),
+    (
+        "scrap",
+        r#".TH SCRAP 1
+.SH NAME
+scrap \- delete files
+.SH SYNOPSIS
+.B scrap
+[\fIOPTION\fR]... \fIFILE\fR...
+.SH OPTIONS
+.TP
+.BR \-a ", " \-\-ask
+prompt before each removal
+"#,
+    ),
+];
+
+fn manual() -> Sandbox {
+    let sandbox = Sandbox::new();
+    PAGES.iter().for_each(|(name, page)| sandbox.write(&format!("man/man1/{name}.1"), page));
+    sandbox
+}
+
+fn run(sandbox: &Sandbox, arguments: &[&str], input: &str) -> Run {
+    Run::of(sandbox.command(arguments).env("MANPATH", sandbox.path("man")), input)
+}
+
+#[test]
+fn a_flag_that_no_model_has_seen_is_found_and_explained_by_its_paragraph() {
+    let request = "Search for a word in a file, ignoring case";
+    let run = run(&manual(), &["sh", request, "--utility=sift", "--explain"], "").succeeded();
+    assert!(run.stdout.starts_with("sift -y") && run.stdout.lines().count() == 1, "{run:?}");
+    assert!(
+        run.stderr.contains("sift -y, --any-case\n    ignore the difference between"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn a_command_that_deletes_is_printed_with_a_warning_and_not_run() {
+    let sandbox = manual();
+    sandbox.write("my notes.txt", "kept");
+    let run =
+        run(&sandbox, &["sh", "--utility=scrap", "Delete", "\"my notes.txt\""], "").succeeded();
+    assert!(run.stdout.starts_with("scrap") && run.stdout.contains("'my notes.txt'"), "{run:?}");
+    assert!(run.stderr.contains("warning:") && run.stderr.contains("delete"), "{run:?}");
+    assert!(sandbox.path("my notes.txt").exists());
+}
+
+#[test]
+fn only_the_manuals_names_are_written_by_a_pack_or_a_stock_model() {
+    let sandbox = manual();
+    // Any model would rather answer these with grep -c, rm -rf and ls -la.
+    let requests = [
+        "Count the lines with error in app.log",
+        "Remove the folder build by force",
+        "List all files",
+    ];
+    let batch = String::from_iter(
+        requests.map(|text| format!("{}\n", json!({"source": "man:", "request": text}))),
+    );
+    for flags in [&[][..], &["--generator", SMALL_GENERATOR]] {
+        let lines = run(&sandbox, &[&["generate", "--batch", "-"], flags].concat(), &batch)
+            .succeeded()
+            .json_lines();
+        assert_eq!(lines.len(), requests.len());
+        for line in lines {
+            let mut words = line["code"].as_str().unwrap().split(' ');
+            assert!(["sift", "scrap"].contains(&words.next().unwrap()), "{line}");
+            let mut flags =
+                words.filter(|word| word.starts_with('-') && !["-", "--"].contains(word));
+            assert!(
+                flags.all(|flag| flag[1..].chars().all(|letter| "ytwa".contains(letter))),
+                "{line}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_utility_with_no_page_is_refused_with_a_near_name() {
+    run(&manual(), &["sh", "count lines", "--utility=sfit"], "").failed(1, &["sfit", "sift"]);
+}
+
+#[test]
+fn a_decoder_only_pack_learns_its_examples_and_resumes_to_the_same_bytes() {
+    let sandbox = manual();
+    let pairs = [("quietly", "sift -t a b"), ("loudly", "sift -w a b"), ("gently", "scrap -a b")];
+    let lines =
+        pairs.map(|(request, code)| format!("{}\n", json!({"request": request, "code": code})));
+    sandbox.write("pairs.jsonl", lines.concat());
+    let (id, revision) = SMALL_GENERATOR.split_once('@').unwrap();
+    sandbox.write(
+        "train.toml",
+        format!(
+            r#"language = "shell"
+            output = "small.pack"
+            base = {{ id = "{id}", revision = "{revision}" }}
+            encoder = {{ id = "sentence-transformers/all-MiniLM-L6-v2", revision = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41" }}
+            architecture = {{ lora_rank = 4, width = 32, layers = 1, heads = 2, text = {{ adapted_layers = 6, familiar = 4 }} }}
+            schedule = {{ epochs = 30, batch = 3, warmup_steps = 3, adapter_rate = 0.02, retriever_rate = 0.005 }}
+            data = [{{ name = "Adverbs", examples = "pairs.jsonl", source = "man:" }}]
+            test = [{{ name = "seen", examples = "pairs.jsonl", source = "man:" }}]"#
+        ),
+    );
+    let straight =
+        run(&sandbox, &["train", "train.toml", "--output=straight.pack", "--threads=1"], "")
+            .succeeded();
+    assert!(straight.stderr.contains("seen exact: 100.0"), "{straight:?}");
+    run(&sandbox, &["train", "train.toml", "--pause-at=11"], "").succeeded();
+    run(&sandbox, &["train", "train.toml"], "").succeeded();
+    let [resumed, straight] =
+        ["small.pack", "straight.pack"].map(|name| std::fs::read(sandbox.path(name)).unwrap());
+    assert!(resumed == straight, "the packs differ");
+}

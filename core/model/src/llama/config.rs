@@ -1,0 +1,114 @@
+//! The `config.json` of a Llama or Qwen2 checkpoint.
+
+use serde::Deserialize;
+
+use super::rope::RopeParameters;
+use crate::{Error, Result};
+
+/// The values of `model_type` that are this architecture.
+const MODEL_TYPES: [&str; 2] = ["llama", "qwen2"];
+
+#[derive(Deserialize)]
+pub(super) struct Config {
+    pub vocab_size: usize,
+    pub hidden_size: usize,
+    pub intermediate_size: usize,
+    pub num_hidden_layers: usize,
+    pub num_attention_heads: usize,
+    num_key_value_heads: Option<usize>,
+    head_dim: Option<usize>,
+    hidden_act: Option<String>,
+    pub rms_norm_eps: f32,
+    pub max_position_embeddings: usize,
+    #[serde(default)]
+    pub tie_word_embeddings: bool,
+    pub rope_theta: Option<f64>,
+    /// `transformers` 4 writes this,
+    pub rope_scaling: Option<RopeParameters>,
+    /// and `transformers` 5 this, with `rope_theta` inside.
+    pub rope_parameters: Option<RopeParameters>,
+    #[serde(default)]
+    use_sliding_window: bool,
+    eos_token_id: Ids,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Ids {
+    One(u32),
+    Several(Vec<u32>),
+}
+
+fn model_type(json: &[u8]) -> Option<String> {
+    let config: serde_json::Value = serde_json::from_slice(json).ok()?;
+    Some(config["model_type"].as_str()?.to_owned())
+}
+
+impl Config {
+    pub fn describes_llama(json: &[u8]) -> bool {
+        model_type(json).is_some_and(|kind| MODEL_TYPES.contains(&kind.as_str()))
+    }
+
+    pub fn parse(json: &[u8]) -> Result<Self> {
+        let fault = |cause: String| Error::Checkpoint(format!("config.json: {cause}"));
+        if !Self::describes_llama(json) {
+            let (found, known) = (model_type(json).unwrap_or_default(), MODEL_TYPES.join(" or "));
+            return Err(fault(format!("its model_type is {found:?}; use one of type {known}")));
+        }
+        let config: Self =
+            serde_json::from_slice(json).map_err(|error| fault(error.to_string()))?;
+        match config.broken_rule() {
+            Some(rule) => Err(fault(rule.into())),
+            None => Ok(config),
+        }
+    }
+
+    pub fn key_heads(&self) -> usize {
+        self.num_key_value_heads.unwrap_or(self.num_attention_heads)
+    }
+
+    pub fn head_size(&self) -> usize {
+        self.head_dim.unwrap_or(self.hidden_size / self.num_attention_heads.max(1))
+    }
+
+    /// The pieces that end a text.
+    pub fn ends(&self) -> &[u32] {
+        match &self.eos_token_id {
+            Ids::One(id) => std::slice::from_ref(id),
+            Ids::Several(ids) => ids,
+        }
+    }
+
+    fn broken_rule(&self) -> Option<&'static str> {
+        let sizes = [
+            self.hidden_size,
+            self.intermediate_size,
+            self.num_hidden_layers,
+            self.num_attention_heads,
+            self.key_heads(),
+            self.head_size(),
+        ];
+        let is_piece = |&id: &u32| (id as usize) < self.vocab_size;
+        let rules = [
+            (
+                sizes.iter().all(|size| (1..1 << 20).contains(size)),
+                "a size is zero or far too large",
+            ),
+            (
+                self.num_attention_heads.is_multiple_of(self.key_heads()),
+                "the key heads do not divide the heads",
+            ),
+            (self.head_size().is_multiple_of(2), "the size of a head is odd"),
+            (
+                self.hidden_act.as_deref().is_none_or(|name| name == "silu"),
+                "only the activation silu is supported",
+            ),
+            (!self.use_sliding_window, "sliding-window attention is not supported"),
+            (
+                !self.ends().is_empty() && self.ends().iter().all(is_piece),
+                "eos_token_id is not in the vocabulary",
+            ),
+        ];
+        rules.into_iter().find(|(kept, _)| !kept).map(|(_, rule)| rule)
+    }
+}

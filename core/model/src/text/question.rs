@@ -1,0 +1,173 @@
+//! A request as the retriever sees it, and the ranking of entities by it.
+
+use std::collections::HashMap;
+
+use namebound_entity::{EntityId, Hint, Request, TextGrammar};
+use namebound_kernels::dot;
+
+use super::TextNetwork;
+use super::shelf::{Shelf, unit};
+use super::terms::words;
+use crate::{Result, Values};
+
+/// A longer request is matched by its start.
+const MOST_WORDS: usize = 72;
+/// Okapi BM25's two constants, at their usual values.
+const SATURATION: f32 = 1.2;
+const LENGTH_PENALTY: f32 = 0.75;
+/// A match below this is weak, even if it is the best of its list.
+const FAIR_MATCH: f32 = 3.0;
+
+pub(super) struct Question<'a> {
+    pub request: &'a Request,
+    pub shelf: &'a Shelf,
+    pub rules: &'a dyn TextGrammar,
+    pub hints: HashMap<EntityId, Hint>,
+    /// Each distinct term once.
+    pub terms: Vec<Term>,
+    pub place_of_term: HashMap<String, usize>,
+    /// A unit vector, or nothing if the model has no sentence encoder.
+    pub meaning: Vec<f32>,
+    familiar_names: usize,
+}
+
+pub(super) struct Term {
+    pub text: String,
+    /// What it means here, like [`Question::meaning`].
+    pub meaning: Vec<f32>,
+}
+
+/// An entity of a list, with the plain evidence for it.
+#[derive(Clone)]
+pub(super) struct Ranked {
+    pub entity: EntityId,
+    /// How far down the list it stood, from 0 to 1.
+    pub position: f32,
+    /// Its BM25 score among the list,
+    pub overlap: f32,
+    /// and that as a share of the best.
+    pub overlap_share: f32,
+    /// How likely it is whatever the request says.
+    pub weight: f32,
+    /// The cosine of its meaning and the request's.
+    pub likeness: f32,
+}
+
+impl Ranked {
+    pub fn relevance(&self) -> f32 {
+        self.weight + 0.7 * self.overlap_share + 1.5 * self.likeness
+    }
+}
+
+/// The best entities of a list.
+pub(super) struct Ranking {
+    /// Best first.
+    pub entities: Vec<Ranked>,
+    /// How rare each of the request's terms is in the list.
+    pub rarities: Vec<f32>,
+}
+
+impl<'a> Question<'a> {
+    pub async fn new(
+        network: &TextNetwork,
+        request: &'a Request,
+        shelf: &'a Shelf,
+        rules: &'a dyn TextGrammar,
+    ) -> Result<Self> {
+        let mut hints: HashMap<_, _> =
+            rules.hints(request)?.into_iter().map(|hint| (hint.entity, hint)).collect();
+        for found in request.values() {
+            hints.entry(found.entity).or_insert_with(|| Hint::new(found.entity, 0.7));
+        }
+        let (mut terms, mut place_of_term, mut pieces, mut spans) =
+            (Vec::new(), HashMap::new(), Vec::new(), Vec::new());
+        for word in words(request.text()).take(MOST_WORDS) {
+            // The encoder's first row is the mark before the text.
+            let start = 1 + pieces.len();
+            if let Some(encoder) = &network.base.encoder {
+                pieces.extend(encoder.tokenize(&word.text)?);
+            }
+            if let Some(text) = word.term().filter(|term| !place_of_term.contains_key(term)) {
+                place_of_term.insert(text.clone(), terms.len());
+                terms.push(Term { text, meaning: Vec::new() });
+                spans.push(start..1 + pieces.len());
+            }
+        }
+        let mut meaning = Vec::new();
+        if let Some(encoder) = &network.base.encoder {
+            let states = Values::read(encoder.encode(&[pieces]).0).await?;
+            let rows = states.shape[0];
+            meaning = unit(states.mean(0..rows));
+            for (term, span) in terms.iter_mut().zip(spans) {
+                term.meaning = unit(states.mean(span.start..span.end.min(rows)));
+            }
+        }
+        let familiar_names = network.labels.names.len();
+        Ok(Self { request, shelf, rules, hints, terms, place_of_term, meaning, familiar_names })
+    }
+
+    /// The `limit` entities of a list that words and hints favour, in the order of their relevance.
+    ///
+    /// Only those are read by the sentence encoder, which costs a thousand times as much.
+    pub async fn rank(
+        &self,
+        list: &[EntityId],
+        limit: usize,
+        network: &TextNetwork,
+    ) -> Result<Ranking> {
+        let (overlaps, rarities) = self.overlaps(list);
+        let best = overlaps.iter().copied().fold(FAIR_MATCH, f32::max);
+        let ranked = list.iter().zip(overlaps).enumerate().map(|(at, (&entity, overlap))| Ranked {
+            entity,
+            position: at as f32 / list.len() as f32,
+            overlap,
+            overlap_share: overlap / best,
+            weight: self.weight(entity),
+            likeness: 0.0,
+        });
+        let mut entities: Vec<Ranked> = ranked.collect();
+        let best_first =
+            |left: &Ranked, right: &Ranked| right.relevance().total_cmp(&left.relevance());
+        entities.sort_by(best_first);
+        entities.truncate(limit);
+        let kept: Vec<EntityId> = entities.iter().map(|ranked| ranked.entity).collect();
+        self.shelf.encode(&kept, &network.base).await?;
+        for ranked in &mut entities {
+            ranked.likeness = dot(&self.meaning, self.shelf.items[ranked.entity].meaning());
+        }
+        entities.sort_by(best_first);
+        Ok(Ranking { entities, rarities })
+    }
+
+    fn weight(&self, entity: EntityId) -> f32 {
+        let familiarity = |place: usize| 0.5 - 0.3 * place as f32 / self.familiar_names as f32;
+        let hinted = self.hints.get(&entity).map_or(0.0, |hint| hint.weight);
+        self.shelf.items[entity].familiar.map_or(0.0, familiarity).max(hinted)
+    }
+
+    /// Each entity's BM25 score, and each term's rarity, with the list as the collection.
+    fn overlaps(&self, list: &[EntityId]) -> (Vec<f32>, Vec<f32>) {
+        let (mut holders, mut documents) = (vec![0.0_f32; self.terms.len()], Vec::new());
+        for &entity in list {
+            let own = self.shelf.items[entity].terms();
+            // A term of the name counts twice.
+            let all = own.name.iter().chain(&own.name).chain(&own.description);
+            let mut found: Vec<usize> =
+                all.filter_map(|term| self.place_of_term.get(term).copied()).collect();
+            found.sort_unstable();
+            found.chunk_by(usize::eq).for_each(|same| holders[same[0]] += 1.0);
+            documents.push((found, (1 + 2 * own.name.len() + own.description.len()) as f32));
+        }
+        let count = list.len() as f32;
+        let rarities: Vec<f32> =
+            holders.iter().map(|held| ((count + 1.0) / (held + 0.5)).ln()).collect();
+        let usual_length = documents.iter().map(|(_, length)| length).sum::<f32>() / count;
+        let score = |(found, length): &(Vec<usize>, f32)| {
+            let damping =
+                SATURATION * (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * length / usual_length);
+            let gain = |times: f32| times * (SATURATION + 1.0) / (times + damping);
+            found.chunk_by(usize::eq).map(|same| rarities[same[0]] * gain(same.len() as f32)).sum()
+        };
+        (documents.iter().map(score).collect(), rarities)
+    }
+}

@@ -1,0 +1,38 @@
+//! One request, with all that can be said about it.
+
+use namebound_entity::EntityId;
+
+use super::Source;
+
+/// A request about a source.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Ask<'a> {
+    pub(super) source: &'a Source,
+    pub(super) text: &'a str,
+    pub(super) place: Option<&'a str>,
+    pub(super) listed: Option<&'a [EntityId]>,
+}
+
+impl<'a> Ask<'a> {
+    /// What the code should do. For Python, that is the `def` line with its docstring.
+    pub fn new(source: &'a Source, text: &'a str) -> Self {
+        Self { source, text, place: None, listed: None }
+    }
+
+    /// Says where the code belongs: the function `app/orders.py::Cart.total`, or the utility `tar`.
+    pub fn at(self, place: impl Into<Option<&'a str>>) -> Self {
+        Self { place: place.into(), ..self }
+    }
+
+    /// Chooses the entities for a model that lists some in its prompt, best first.
+    pub fn listing(self, entities: impl Into<Option<&'a [EntityId]>>) -> Self {
+        Self { listed: entities.into(), ..self }
+    }
+}
+
+impl<'a> From<(&'a Source, &'a str)> for Ask<'a> {
+    fn from((source, text): (&'a Source, &'a str)) -> Self {
+        Self::new(source, text)
+    }
+}

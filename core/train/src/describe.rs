@@ -1,0 +1,98 @@
+//! What a run's pack will say about itself, and what tells one run from another.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use namebound_entity::Language;
+use namebound_model::{BaseModel, Checkpoint, DataCredit, Labels, Manifest};
+use sha2::{Digest, Sha256};
+
+use crate::corpus::{Corpus, Sample, Target};
+use crate::{Config, Result, Schedule};
+
+pub(crate) fn manifest(
+    config: &Config,
+    language: &dyn Language,
+    corpus: &Corpus,
+    base: &Checkpoint,
+    encoder: Option<&Checkpoint>,
+) -> Result<Manifest> {
+    let mut manifest = Manifest::default();
+    manifest.language.clone_from(&config.language);
+    manifest.base = pinned(&config.base, base);
+    manifest.encoder =
+        config.encoder.as_ref().zip(encoder).map(|(model, files)| pinned(model, files));
+    manifest.architecture.clone_from(&config.architecture);
+    let keywords = language.keywords().iter().map(|keyword| keyword.text.clone());
+    manifest.labels = Labels::collect(keywords.collect(), &corpus.catalogs);
+    if let Some(text) = &config.architecture.text {
+        manifest.decoding = Some(config.decoding);
+        manifest.labels.traits.extend(hinted_traits(corpus)?);
+        manifest.labels.names = most_used_names(corpus, text.familiar);
+    }
+    manifest.data = (config.data.iter().zip(&corpus.sets))
+        .map(|(set, samples)| DataCredit::new(&set.name, &set.credit, &set.licence, samples.len()))
+        .collect();
+    Ok(manifest)
+}
+
+fn pinned(model: &BaseModel, files: &Checkpoint) -> BaseModel {
+    let weights = files.weights.iter().map(|(name, bytes)| (name.as_str(), bytes));
+    let files = [("config.json", &files.config), ("tokenizer.json", &files.tokenizer)]
+        .into_iter()
+        .chain(weights);
+    let sha256 = files.map(|(name, bytes)| (name.to_owned(), hex(&Sha256::digest(bytes))));
+    BaseModel { sha256: sha256.collect(), ..model.clone() }
+}
+
+/// A trait that so many samples of a set never show could hardly be learned.
+const SAMPLES_FOR_TRAITS: usize = 1000;
+
+fn hinted_traits(corpus: &Corpus) -> Result<BTreeSet<String>> {
+    let mut traits = BTreeSet::new();
+    for set in &corpus.sets {
+        for sample in set.iter().step_by(set.len().div_ceil(SAMPLES_FOR_TRAITS)) {
+            let Some(rules) = corpus.grammars[sample.catalog].text() else { continue };
+            traits.extend(rules.hints(&sample.request)?.iter().flat_map(Labels::traits_of_hint));
+        }
+    }
+    Ok(traits)
+}
+
+fn most_used_names(corpus: &Corpus, count: usize) -> Vec<String> {
+    let mut uses: BTreeMap<String, usize> = BTreeMap::new();
+    for sample in corpus.sets.iter().flatten() {
+        let Target::Text(marked) = &sample.target else { continue };
+        for mention in &marked.mentions {
+            *uses
+                .entry(corpus.catalogs[sample.catalog].qualified_name(mention.entity))
+                .or_default() += 1;
+        }
+    }
+    let mut names = Vec::from_iter(uses);
+    names.sort_by_key(|&(_, uses)| Reverse(uses));
+    names.into_iter().take(count).map(|(name, _)| name).collect()
+}
+
+/// Differs whenever going on from a checkpoint would not continue the same run.
+pub(crate) fn fingerprint(manifest: &Manifest, schedule: &Schedule, order: &[&Sample]) -> String {
+    let mut hasher = Sha256::new();
+    let settings = (&manifest.base.sha256, &manifest.architecture, &manifest.labels, schedule);
+    hasher.update(serde_json::to_vec(&settings).expect("settings are plain data"));
+    manifest
+        .encoder
+        .iter()
+        .flat_map(|encoder| encoder.sha256.values())
+        .for_each(|digest| hasher.update(digest));
+    for sample in order {
+        hasher.update(
+            serde_json::to_vec(&(sample.request.text(), &sample.target))
+                .expect("samples are plain data"),
+        );
+    }
+    hex(&hasher.finalize())
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
