@@ -1,5 +1,8 @@
 //! The traits that own one kind of code.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Catalog, EntityId, Error, ErrorKind, Mask, Request, Result, TextGrammar, Token};
@@ -85,6 +88,11 @@ pub struct Rendered {
     pub entities: Vec<EntityId>,
     /// What the user should know, such as a literal that was changed to a stored value.
     pub warnings: Vec<String>,
+    /// Runs of the request's words that ask for something which the code does not do.
+    pub unused: Vec<Range<usize>>,
+    /// How often each sign of a wrong answer shows, by a name that never changes its meaning:
+    /// `number_unused`. A pack learns on held-out data what each one weighs.
+    pub doubts: BTreeMap<String, u32>,
 }
 
 impl Rendered {
