@@ -11,7 +11,7 @@ pub struct Asked<'a> {
     pub text: &'a str,
     /// The utility that must come first, as it is typed.
     pub place: Option<(String, EntityId)>,
-    quoted: Vec<&'a str>,
+    pub quoted: Vec<&'a str>,
     /// The quoted texts that the shell would take apart, longest first.
     fragile: Vec<&'a str>,
 }

@@ -4,6 +4,7 @@
 //! into code. `index` holds the catalog, `asked` the request, and `usage` what pages omit.
 
 mod asked;
+mod doubts;
 mod hints;
 mod index;
 mod print;
@@ -154,6 +155,7 @@ impl TextGrammar for ShellGrammar {
             }
         }
         rendered.warnings = warnings::warnings(&self.index, &asked, &nodes);
+        doubts::add(&self.index, request, &asked, &nodes, &mut rendered);
         Ok(rendered)
     }
 }

@@ -7,9 +7,9 @@ use super::index::Index;
 use super::tree::{Call, Node, Part, Word, visit};
 use super::{print, usage};
 
-const DELETES: &str = "deletes";
+pub const DELETES: &str = "deletes";
 const OVERWRITES: &str = "can overwrite";
-const KILLS: &str = "ends processes";
+pub const KILLS: &str = "ends processes";
 
 /// Utilities, the flags that make them harmful (none if they always are), and what they then do.
 const HARMS: &[(&str, &str, &str)] = &[
@@ -76,7 +76,7 @@ pub fn warnings(index: &Index, asked: &Asked, nodes: &[Node]) -> Vec<String> {
     warnings
 }
 
-fn harm(index: &Index, call: &Call) -> Option<&'static str> {
+pub fn harm(index: &Index, call: &Call) -> Option<&'static str> {
     let is = |names: &str| names.split(',').any(|name| name == call.name);
     let ids = || call.flags().filter_map(|flag| flag.id);
     let has = |flags: &str| flags.split(' ').any(|it| ids().any(|id| index.is_spelled(id, it)));

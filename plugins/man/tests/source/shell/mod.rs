@@ -1,6 +1,7 @@
 //! The shell language, on a small catalog that is the same on every machine.
 
 mod corpus;
+mod doubts;
 mod drafts;
 mod finish;
 mod mutations;
