@@ -24,6 +24,16 @@ pub const BOOLEAN: &str = "boolean";
 
 /// The entity property that holds a column's declared type.
 pub const DECLARED_TYPE: &str = "type";
+/// The property of a column of dates that says how its values are written.
+pub const TIME_FORM: &str = "time_form";
+/// The form `2024-01-31`.
+pub const ISO_DATE: &str = "date";
+/// An ISO date that a time of day may follow.
+pub const ISO_TIMESTAMP: &str = "timestamp";
+/// Any other form, such as `31/1/2024` or a count of seconds.
+pub const OTHER_FORM: &str = "other";
+/// The property of a column that holds NULL, or may in rows that were not read. It is `true`.
+pub const HAS_NULLS: &str = "has_nulls";
 /// The property of a table that lies outside the default schema. It holds that schema's name.
 pub const SCHEMA: &str = "schema";
 /// The tag of a table that is a view.

@@ -52,6 +52,61 @@ pub fn readings(text: &str) -> Vec<String> {
     days.iter().map(|(year, month, day)| format!("{year:04}-{month:02}-{day:02}{time}")).collect()
 }
 
+/// The first and last month of a quarter or half of a year, as in `Q1 2024`.
+pub fn months(text: &str) -> Option<[String; 2]> {
+    const RANKS: [&str; 4] = ["first", "second", "third", "fourth"];
+    let text = text.to_lowercase();
+    let (mut year, mut rank, mut length) = (None, None, None);
+    for word in word_spans(&text).into_iter().map(|span| &text[span]) {
+        let (unit, digits) =
+            word.split_at(word.find(|c: char| c.is_ascii_digit()).unwrap_or(word.len()));
+        let repeats = match unit {
+            "q" | "quarter" => length.replace(3).is_some(),
+            "h" | "half" => length.replace(6).is_some(),
+            _ if unit.is_empty() || FILLERS.contains(&unit) || unit == "in" => false,
+            _ => rank.replace(RANKS.iter().position(|name| *name == unit)? + 1).is_some(),
+        };
+        let field = if digits.len() == 4 { &mut year } else { &mut rank };
+        if repeats || !digits.is_empty() && field.replace(digits.parse().ok()?).is_some() {
+            return None;
+        }
+    }
+    let (year, length) = (year?, length?);
+    let last = rank.filter(|rank| (1..=12 / length).contains(rank))? * length;
+    Some([last + 1 - length, last].map(|month| format!("{year:04}-{month:02}")))
+}
+
+/// The start of a range that leaves the year, or also the month, to its ISO `end`: `March` in
+/// `March to June 2023`, or `1` in `1 to 15 June 2023`.
+pub fn start_of_range(text: &str, end: &str) -> Option<String> {
+    let mut fields = end.split('-').map(|field| field.parse::<usize>().ok());
+    let (year, month) = (fields.next()??, MONTHS.get(fields.next()??.checked_sub(1)?)?);
+    let earlier = year.checked_sub(1)?;
+    [format!("{text} {year}"), format!("{text} {month} {year}"), format!("{text} {earlier}")]
+        .iter()
+        .filter_map(|whole| <[String; 1]>::try_from(readings(whole)).ok())
+        .map(|[start]| start)
+        .find(|start| start.len() == end.len() && start.as_str() <= end)
+}
+
+/// The year, month and day of an ISO date.
+pub fn numbers(day: &str) -> Option<[usize; 3]> {
+    let fields: Option<Vec<usize>> = day.split('-').map(|field| field.parse().ok()).collect();
+    let [year, month, number] = fields?.try_into().ok()?;
+    let is_valid = day.len() == "YYYY-MM-DD".len() && (1..=days_in(year, month)).contains(&number);
+    is_valid.then_some([year, month, number])
+}
+
+/// The ISO date before another.
+pub fn day_before(day: &str) -> Option<String> {
+    let [year, month, day] = match numbers(day)? {
+        [year, 1, 1] => [year.checked_sub(1)?, 12, 31],
+        [year, month, 1] => [year, month - 1, days_in(year, month - 1)],
+        [year, month, day] => [year, month, day - 1],
+    };
+    Some(format!("{year:04}-{month:02}-{day:02}"))
+}
+
 /// The length of a month, or 0 if there is no such month.
 pub fn days_in(year: usize, month: usize) -> usize {
     let leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));

@@ -3,6 +3,7 @@
 use namebound_entity::Token;
 
 use super::keyword::{Kw, Role};
+use super::shorthand;
 use super::tree::{Binding, Expr, Hint, Item, Literal, Query, Select, SortKey};
 
 pub fn tokens(query: &Query) -> Vec<Token> {
@@ -64,13 +65,14 @@ impl Emitter {
             self.push(Kw::From);
         }
         for hint in hints {
-            let (keyword, entities) = match *hint {
-                Hint::Table(table) => (None, vec![table]),
-                Hint::Left(table) => (Some(Kw::LeftJoin), vec![table]),
-                Hint::Via(column) => (Some(Kw::Via), vec![column]),
-                Hint::On(one, other) => (Some(Kw::On), vec![one, other]),
+            let (keywords, entities): (&[Kw], _) = match *hint {
+                Hint::Table(table) => (&[], vec![table]),
+                Hint::Left(table) => (&[Kw::LeftJoin], vec![table]),
+                Hint::LeftThrough(key) => (&[Kw::LeftJoin, Kw::Through], vec![key]),
+                Hint::Via(column) => (&[Kw::Via], vec![column]),
+                Hint::On(one, other) => (&[Kw::On], vec![one, other]),
             };
-            self.0.extend(keyword.map(Token::from));
+            self.0.extend(keywords.iter().copied().map(Token::from));
             self.0.extend(entities.into_iter().map(Token::Entity));
         }
     }
@@ -116,17 +118,26 @@ impl Emitter {
     fn expr(&mut self, expr: &Expr) {
         match expr {
             Expr::Column(column) => self.push(Token::Entity(*column)),
+            Expr::Through(keys, column) => {
+                self.0
+                    .extend(keys.iter().flat_map(|&key| [Kw::Through.into(), Token::Entity(key)]));
+                self.push(Token::Entity(*column));
+            }
             Expr::Outer(column) => self.0.extend([Kw::Outer.into(), Token::Entity(*column)]),
             Expr::Output(output) => self.push(output.token),
             Expr::Literal(literal) => self.literal(literal),
             Expr::Subquery(query) => self.subquery(Kw::Open, query),
-            Expr::Apply(keyword, operands) => self.apply(*keyword, operands),
+            Expr::Apply(keyword, operands) => match shorthand::of(expr) {
+                Some((short, [])) => self.push(short),
+                Some((short, enclosed)) => self.enclosed(short, enclosed),
+                None => self.apply(*keyword, operands),
+            },
         }
     }
 
     fn operand(&mut self, expr: &Expr, least: Binding) {
         match expr.binding() {
-            binding if binding >= least => self.expr(expr),
+            binding if binding >= least || shorthand::of(expr).is_some() => self.expr(expr),
             Binding::Or => self.enclosed(Kw::Either, std::slice::from_ref(expr)),
             _ => self.enclosed(Kw::Open, std::slice::from_ref(expr)),
         }

@@ -87,7 +87,7 @@ impl Grouping<'_> {
     /// is the same throughout a group equals its minimum.
     fn aggregate_unlisted(&self, expr: &mut Expr) {
         let is_listed = self.select.group.contains(expr);
-        let is_column = matches!(expr, Expr::Column(_) | Expr::Output(_));
+        let is_column = matches!(expr, Expr::Column(_) | Expr::Through(..) | Expr::Output(_));
         if is_listed != is_column {
             *expr = Expr::apply(Kw::Min, [expr.clone()]);
         } else if !expr.is_aggregate()
@@ -123,7 +123,11 @@ impl Grouping<'_> {
 
     fn add(&mut self, value: Expr, loose: &[Expr]) {
         let fixed = self.fixed_columns();
-        if let Some(column) = loose.iter().filter_map(Expr::column).find(|id| !fixed.contains(id)) {
+        let is_fixed = |expr: &&Expr| match expr {
+            Expr::Through(keys, _) => fixed.contains(&keys[0]),
+            _ => expr.column().is_some_and(|column| fixed.contains(&column)),
+        };
+        if let Some(column) = loose.iter().filter(|it| !is_fixed(it)).find_map(Expr::column) {
             let (dialect, column) = (self.tables.dialect.title(), self.tables.label(column));
             self.warnings
                 .push(format!("{dialect} needs {column} in GROUP BY, which may split the groups"));
@@ -133,7 +137,8 @@ impl Grouping<'_> {
 
     /// The columns that keys and joins hold to one value in a group. The dialect knows fewer.
     fn fixed_columns(&self) -> BTreeSet<EntityId> {
-        let mut fixed: BTreeSet<_> = self.select.group.iter().filter_map(Expr::column).collect();
+        let grouped = self.select.group.iter().filter(|it| !matches!(it, Expr::Through(..)));
+        let mut fixed: BTreeSet<_> = grouped.filter_map(Expr::column).collect();
         loop {
             let before = fixed.len();
             for join in &self.joins {
@@ -162,7 +167,14 @@ impl Grouping<'_> {
             {
                 Vec::new()
             }
-            Expr::Column(_) | Expr::Output(_) => vec![expr.clone()],
+            Expr::Through(keys, column)
+                if self.tables.is_keyed_by(self.tables.owner(*column), |part| {
+                    self.select.group.contains(&Expr::Through(keys.clone(), part))
+                }) =>
+            {
+                Vec::new()
+            }
+            Expr::Column(_) | Expr::Through(..) | Expr::Output(_) => vec![expr.clone()],
             Expr::Apply(_, operands) => {
                 operands.iter().flat_map(|it| self.loose_columns(it)).collect()
             }

@@ -61,6 +61,7 @@ fn mentioned(tables: &Tables, select: &Select) -> Vec<EntityId> {
     let add = |expr: &Expr, found: &mut Vec<_>| {
         expr.visit(&mut |expr| match expr {
             Expr::Column(column) => found.push(tables.owner(*column)),
+            Expr::Through(keys, _) => found.push(tables.owner(keys[0])),
             Expr::Subquery(query) => {
                 let columns = query.selects().flat_map(Select::outer_columns);
                 found.extend(columns.map(|column| tables.owner(column)));
@@ -76,8 +77,10 @@ fn mentioned(tables: &Tables, select: &Select) -> Vec<EntityId> {
         }
     }
     for hint in &select.hints {
-        if let Hint::Table(table) | Hint::Left(table) = hint {
-            found.push(*table);
+        match *hint {
+            Hint::Table(table) | Hint::Left(table) => found.push(table),
+            Hint::LeftThrough(key) => found.push(tables.owner(key)),
+            Hint::Via(_) | Hint::On(..) => {}
         }
     }
     select.clauses().for_each(|clause| add(clause, &mut found));
@@ -91,7 +94,7 @@ fn chosen_keys(tables: &Tables, hints: &[Hint], mentioned: &[EntityId]) -> Vec<K
             let keys = tables.keys.of(tables.owner(column)).filter(|key| key.refers_with(column));
             keys.min_by_key(|key| !mentioned.contains(&key.to)).cloned()
         }
-        Hint::Table(_) | Hint::Left(_) => None,
+        Hint::Table(_) | Hint::Left(_) | Hint::LeftThrough(_) => None,
     };
     hints.iter().filter_map(key).collect()
 }

@@ -1,13 +1,13 @@
 //! The ways in which tables join: declared foreign keys, and those that names suggest.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use namebound_entity::{EntityId, name_words};
 
 use super::tables::Tables;
 use crate::schema;
 
-/// Equal columns that join two different tables.
+/// Equal columns that join two tables.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Key {
     /// The referring table.
@@ -44,6 +44,12 @@ pub struct Keys {
     all: Vec<Key>,
     /// Positions in `all`, under the tables at both ends.
     by_table: BTreeMap<EntityId, Vec<usize>>,
+    /// The columns that each one-column key refers to, also within its own table.
+    referents: BTreeMap<EntityId, Vec<(EntityId, bool)>>,
+    /// The one column by which each table's rows are known.
+    identifiers: BTreeMap<EntityId, EntityId>,
+    /// The columns that could be keys which nobody declared.
+    unlinked: BTreeSet<EntityId>,
 }
 
 impl Keys {
@@ -60,10 +66,51 @@ impl Keys {
                 keys.insert(key);
             }
         }
+        keys.find_possible(tables);
         keys
     }
 
+    fn find_possible(&mut self, tables: &Tables) {
+        for table in tables.tables() {
+            let named = || tables.column_named(table, "id");
+            let identifier = tables.sole_primary_key(table).or_else(named);
+            self.identifiers.extend(identifier.map(|column| (table, column)));
+            self.unlinked.extend(tables.columns_of(table).iter().filter(|&&column| {
+                let entity = &tables[column];
+                Some(column) != identifier
+                    && entity.links.is_empty()
+                    && !self.referents.contains_key(&column)
+                    && !entity.has_tag(schema::TIME)
+            }));
+        }
+    }
+
+    /// Whether `THROUGH` can follow a column to any table.
+    pub fn can_follow(&self, column: EntityId) -> bool {
+        self.referents.contains_key(&column)
+            || self.unlinked.contains(&column) && !self.identifiers.is_empty()
+    }
+
+    /// The column of `table` that `column` refers to, and whether that is a guess. A column
+    /// with no known key may refer to any table.
+    pub fn referent(
+        &self,
+        tables: &Tables,
+        column: EntityId,
+        table: EntityId,
+    ) -> Option<(EntityId, bool)> {
+        if self.unlinked.contains(&column) {
+            return Some((*self.identifiers.get(&table)?, true));
+        }
+        self.referents.get(&column)?.iter().copied().find(|&(to, _)| tables.owner(to) == table)
+    }
+
     fn insert(&mut self, key: Key) {
+        if let [(from, to)] = key.pairs[..]
+            && from != to
+        {
+            self.referents.entry(from).or_default().push((to, key.guessed));
+        }
         if key.from != key.to {
             for table in [key.from, key.to] {
                 self.by_table.entry(table).or_default().push(self.all.len());

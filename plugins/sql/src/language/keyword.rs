@@ -21,7 +21,9 @@ pub enum Role {
     Function(usize, usize),
     /// It is a value with no arguments.
     Clock,
-    /// It is followed by a whole number.
+    /// It names a day, week, month or year near today, and is short for a longer value.
+    Period,
+    /// It is followed by a whole number, which it counts from now.
     Ago,
     /// Its text is a whole number.
     Whole,
@@ -68,6 +70,7 @@ keywords! {
         FromQuery "FROM (" "among",
         LeftJoin "LEFT JOIN" "including",
         Via "VIA" "via",
+        Through "THROUGH" "whose",
         On "ON" "join on",
         Where "WHERE" "where",
         GroupBy "GROUP BY" "group each",
@@ -98,6 +101,8 @@ keywords! {
         Concat "||" "combined with",
         CountRows "COUNT(*)" "how many",
         CountIf "COUNT IF(" "count if",
+        PercentIf "PERCENT IF(" "what percent",
+        ShareIf "SHARE IF(" "share fraction",
         TextOpen "<text>" "quote",
         TextClose "</text>" "\"",
     }
@@ -151,12 +156,16 @@ keywords! {
         Month "MONTH(" "month",
         YearMonth "YEAR_MONTH(" "monthly",
         Week "WEEK(" "week",
+        YearWeek "YEAR_WEEK(" "weekly",
         Day "DAY(" "day",
         Weekday "WEEKDAY(" "weekday",
         Hour "HOUR(" "hour",
         Date "DATE(" "date",
+        StartOfWeek "START OF WEEK(" "Monday",
         StartOfMonth "START OF MONTH(" "this month",
         StartOfYear "START OF YEAR(" "this year",
+        Age "AGE(" "age",
+        YearsSince "YEARS SINCE(" "years since",
     }
     Role::Function(1, 2) => {
         Round "ROUND(" "rounded",
@@ -182,12 +191,30 @@ keywords! {
         Today "TODAY" "today",
         Now "NOW" "now",
     }
+    Role::Period => {
+        Yesterday "YESTERDAY" "yesterday",
+        Tomorrow "TOMORROW" "tomorrow",
+        ThisWeek "THIS WEEK" "this week",
+        LastWeek "LAST WEEK" "last week",
+        NextWeek "NEXT WEEK" "next week",
+        ThisMonth "THIS MONTH" "this month",
+        LastMonth "LAST MONTH" "last month",
+        NextMonth "NEXT MONTH" "next month",
+        ThisYear "THIS YEAR" "this year",
+        LastYear "LAST YEAR" "last year",
+        NextYear "NEXT YEAR" "next year",
+    }
     Role::Ago => {
         HoursAgo "HOURS AGO" "hours ago",
         DaysAgo "DAYS AGO" "days ago",
         WeeksAgo "WEEKS AGO" "weeks ago",
         MonthsAgo "MONTHS AGO" "months ago",
         YearsAgo "YEARS AGO" "years ago",
+        HoursAhead "HOURS AHEAD" "next hours",
+        DaysAhead "DAYS AHEAD" "next days",
+        WeeksAhead "WEEKS AHEAD" "next weeks",
+        MonthsAhead "MONTHS AHEAD" "next months",
+        YearsAhead "YEARS AHEAD" "next years",
     }
     Role::Whole => {
         Zero "0" "zero",
@@ -251,8 +278,9 @@ impl Kw {
     /// Whether its value is a day, with no time of day.
     pub fn gives_a_date(self) -> bool {
         use Kw::*;
-        matches!(self, Date | Today | StartOfMonth | StartOfYear)
+        matches!(self, Date | Today | StartOfWeek | StartOfMonth | StartOfYear)
             || matches!(self, DaysAgo | WeeksAgo | MonthsAgo | YearsAgo)
+            || matches!(self, DaysAhead | WeeksAhead | MonthsAhead | YearsAhead)
             || matches!(self, DaysLater | MonthsLater | YearsLater)
     }
 

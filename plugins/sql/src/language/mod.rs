@@ -16,11 +16,14 @@ mod keys;
 mod keyword;
 mod number;
 mod parse;
+mod period;
 mod render;
+mod routes;
+mod shorthand;
 mod tables;
 mod text;
 mod tree;
-mod truth;
+pub(crate) mod truth;
 mod types;
 
 use std::sync::{LazyLock, OnceLock};

@@ -47,16 +47,45 @@ const OTHERS: [(&str, &str); 9] = [
     ("billion", "1000000000"),
 ];
 /// Words that multiply the number before them, with their powers of ten.
-const SCALES: [(&str, i32); 8] = [
+const SCALES: [(&str, i32); 11] = [
     ("%", -2),
     ("percent", -2),
     ("hundred", 2),
     ("k", 3),
     ("thousand", 3),
+    ("grand", 3),
     ("m", 6),
+    ("mil", 6),
     ("million", 6),
+    ("bn", 9),
     ("billion", 9),
 ];
+
+/// Units, with the factors between them and those that a column may count in.
+const MEASURES: [(&str, &[Kw]); 7] = [
+    ("$ € £ dollar euro pound buck usd eur cent", &[Kw::Hundred]),
+    (
+        "kg kilo kilogram g gram km kilometer kilometre l liter litre ml ton tonne gb mb ms",
+        &[Kw::Thousand],
+    ),
+    ("m meter metre cm", &[Kw::Hundred, Kw::Thousand]),
+    ("h hr hour min minute sec second", &[Kw::Sixty, Kw::TwentyFour, Kw::Thousand]),
+    ("day week", &[Kw::Seven, Kw::TwentyFour]),
+    ("month", &[Kw::Twelve, Kw::Thirty]),
+    ("year yr", &[Kw::Twelve, Kw::DaysInYear]),
+];
+
+/// The factors that convert the unit beside the number at `at`, as in `2kg` or `$5`.
+pub fn factors(request: &Request, at: usize) -> impl Iterator<Item = Kw> {
+    let word = |at: usize| request.slice(at..at + 1).map(str::to_lowercase);
+    let sign = at.checked_sub(1).and_then(word).filter(|it| !it.contains(char::is_alphanumeric));
+    let beside = [sign, word(at + 1)];
+    let is_beside = move |unit: &str| {
+        beside.iter().flatten().any(|word| word == unit || word.strip_suffix('s') == Some(unit))
+    };
+    let measures = MEASURES.iter().filter(move |(units, _)| units.split(' ').any(&is_beside));
+    measures.flat_map(|(_, factors)| factors.iter().copied())
+}
 
 /// The number that the word at `at` spells. Names of months and days count when the number is
 /// compared with that `part` of a date.

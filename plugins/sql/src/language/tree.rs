@@ -42,6 +42,8 @@ pub enum Item {
 pub enum Hint {
     Table(EntityId),
     Left(EntityId),
+    /// Keep the rows in which this key, the first of an [`Expr::Through`], refers to nothing.
+    LeftThrough(EntityId),
     /// Join on the key that this column is part of.
     Via(EntityId),
     /// Join on two columns being equal.
@@ -58,6 +60,8 @@ pub struct SortKey {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
     Column(EntityId),
+    /// A column of the row that a chain of referring columns leads to.
+    Through(Vec<EntityId>, EntityId),
     /// A column of the enclosing select's row.
     Outer(EntityId),
     Output(Output),
@@ -129,6 +133,22 @@ impl Select {
         self.filter.iter().chain(&self.group).chain(&self.having).chain(order)
     }
 
+    /// Every expression, in written order.
+    pub fn values(&self) -> impl Iterator<Item = &Expr> {
+        self.items.iter().filter_map(Item::value).chain(self.clauses())
+    }
+
+    /// Calls `change` on everything in it, innermost first, without entering subqueries.
+    pub fn rewrite(&mut self, change: &mut impl FnMut(&mut Expr)) {
+        let items = self.items.iter_mut().filter_map(|item| match item {
+            Item::Value(value) => Some(value),
+            _ => None,
+        });
+        let order = self.order.iter_mut().map(|key| &mut key.value);
+        let clauses = self.filter.iter_mut().chain(&mut self.group).chain(&mut self.having);
+        items.chain(clauses).chain(order).for_each(|expr| expr.rewrite(change));
+    }
+
     /// The columns of the enclosing select that this one uses.
     pub fn outer_columns(&self) -> Vec<EntityId> {
         let mut columns = Vec::new();
@@ -169,10 +189,19 @@ impl Expr {
         }
     }
 
+    /// The operands of `keyword`, if that is what it applies.
+    pub fn operands_of(&self, keyword: Kw) -> Option<&[Self]> {
+        match self {
+            Self::Apply(head, operands) if *head == keyword => Some(operands),
+            _ => None,
+        }
+    }
+
     /// The stored column that it is, if it is no more than that.
     pub fn column(&self) -> Option<EntityId> {
         match self {
             Self::Column(column)
+            | Self::Through(_, column)
             | Self::Outer(column)
             | Self::Output(Output { token: Token::Entity(column), .. }) => Some(*column),
             _ => None,
@@ -193,7 +222,8 @@ impl Expr {
         self.head().is_some_and(|head| {
             matches!(head.role(), Role::Additive | Role::Multiplicative)
                 || head.is_date_part()
-                || matches!(head, CountRows | CountIf | Count | Sum | Avg | DaysBetween)
+                || matches!(head, CountRows | CountIf | Count | Sum | Avg)
+                || matches!(head, DaysBetween | Age | YearsSince)
                 || matches!(head, Abs | Round | Length | Instr | Real | Integer | Negative)
         })
     }
@@ -223,6 +253,13 @@ impl Expr {
         if let Self::Apply(_, operands) = self {
             operands.iter().for_each(|operand| operand.visit(visit));
         }
+    }
+
+    fn rewrite(&mut self, change: &mut impl FnMut(&mut Self)) {
+        if let Self::Apply(_, operands) = self {
+            operands.iter_mut().for_each(|operand| operand.rewrite(change));
+        }
+        change(self);
     }
 }
 

@@ -28,20 +28,23 @@ impl Type {
         let Some(declared) = column.properties.get(schema::DECLARED_TYPE) else {
             return if column.has_tag(schema::TEXT) { Self::Text } else { Self::Unknown };
         };
+        // Integers and text may be tagged for what they hold, but keep their type.
+        let tag = match crate::source::type_tag(declared) {
+            _ if column.has_tag(schema::TEXT) => Some(schema::TEXT),
+            tag => tag,
+        };
         let declared = declared.to_lowercase();
         let has = |parts: &[&str]| parts.iter().any(|part| declared.contains(part));
         match () {
             () if has(&["enum"]) => Self::Other,
-            () if column.has_tag(schema::BOOLEAN) && has(&["bool"]) => Self::Boolean,
-            () if column.has_tag(schema::BOOLEAN) && has(&["int"]) => Self::Whole,
-            () if column.has_tag(schema::TEXT) && has(&["char", "text", "clob", "string"]) => {
+            () if tag == Some(schema::BOOLEAN) && has(&["bool"]) => Self::Boolean,
+            () if tag == Some(schema::BOOLEAN) && has(&["int"]) => Self::Whole,
+            () if tag == Some(schema::TEXT) && has(&["char", "text", "clob", "string"]) => {
                 Self::Text
             }
-            () if column.has_tag(schema::TIME) && has(&["timestamp", "datetime"]) => {
-                Self::Timestamp
-            }
-            () if column.has_tag(schema::TIME) && has(&["date"]) => Self::Date,
-            () if !column.has_tag(schema::NUMBER) => Self::Other,
+            () if tag == Some(schema::TIME) && has(&["timestamp", "datetime"]) => Self::Timestamp,
+            () if tag == Some(schema::TIME) && has(&["date"]) => Self::Date,
+            () if tag != Some(schema::NUMBER) => Self::Other,
             () if has(&["money"]) => Self::Money,
             () if has(&["real", "floa", "doub"]) => Self::Float,
             () if has(&["num", "dec"]) => Self::Decimal,
@@ -52,7 +55,9 @@ impl Type {
     /// The type of a value in a select whose inner query has columns of the types `inner`.
     pub fn of(tables: &Tables, inner: &[Self], value: &Expr) -> Self {
         match value {
-            Expr::Column(column) | Expr::Outer(column) => Self::of_column(&tables[*column]),
+            Expr::Column(column) | Expr::Through(_, column) | Expr::Outer(column) => {
+                Self::of_column(&tables[*column])
+            }
             Expr::Output(output) => inner.get(output.position).copied().unwrap_or(Self::Unknown),
             Expr::Subquery(query) => Self::of_results(tables, query).pop().unwrap_or(Self::Unknown),
             Expr::Literal(literal) => Self::of_literal(literal),
@@ -87,12 +92,12 @@ impl Type {
         use Kw::*;
         let widest = || operands.iter().map(|it| of(it).as_number()).max().unwrap_or(Self::Unknown);
         match keyword {
-            CountRows | CountIf | Count | Length | Instr | Integer => Self::Whole,
-            Concat | GroupConcat | YearMonth => Self::Text,
+            CountRows | CountIf | Count | Length | Instr | Integer | Age => Self::Whole,
+            Concat | GroupConcat | YearMonth | YearWeek => Self::Text,
             Lower | Upper | Trim | Substr | Replace => Self::Text,
-            Now | HoursAgo => Self::Timestamp,
+            Now | HoursAgo | HoursAhead => Self::Timestamp,
             Real => Self::Float,
-            Round => Self::Decimal,
+            Round | YearsSince => Self::Decimal,
             Distinct => of(&operands[0]),
             Min | Max => match of(&operands[0]) {
                 Self::Boolean => Self::Whole,

@@ -2,7 +2,7 @@
 
 use namebound_entity::{Catalog, Entity, EntityId, Link, name_words};
 
-use super::{Column, ForeignKey, Table, types};
+use super::{Column, ForeignKey, Table, content};
 use crate::schema;
 
 /// How many stored values a description shows, and the longest that it shows.
@@ -45,13 +45,17 @@ fn table_entity(table: &Table) -> Entity {
 
 fn column_entity(column: &Column, table: EntityId) -> Entity {
     let mut entity = Entity::new(schema::COLUMN, &column.name);
-    let type_tag = types::tag_of(column);
+    let type_tag = content::tag(column);
     entity.parent = Some(table);
     entity.description = describe(column, type_tag);
     entity.tags.extend(type_tag.map(String::from));
     entity.tags.extend(column.key_position.map(|_| schema::PRIMARY_KEY.into()));
-    entity.values =
-        if column.labels.is_empty() { column.sample.few_values() } else { column.labels.clone() };
+    entity.values = content::values(column);
+    let form = content::time_form(column).map(|form| (schema::TIME_FORM.into(), form.into()));
+    entity.properties.extend(form);
+    if column.sample.may_lack_values && column.key_position.is_none() {
+        entity.properties.insert(schema::HAS_NULLS.into(), true.to_string());
+    }
     if !column.declared_type.is_empty() {
         entity.properties.insert(schema::DECLARED_TYPE.into(), column.declared_type.clone());
     }

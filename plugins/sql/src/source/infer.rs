@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use namebound_entity::name_words;
 
-use super::{Column, ForeignKey, Table, types};
+use super::{Column, ForeignKey, Table, roles, types};
 use crate::schema;
 
 /// The last words of a key's name that say nothing of its table.
@@ -29,7 +29,9 @@ pub(super) fn foreign_keys(tables: &mut [Table]) -> Option<String> {
     let mut found = Vec::new();
     for (index, table) in tables.iter().enumerate().filter(|(_, table)| !table.is_view) {
         for column in &table.columns {
-            let Some(target) = target_of(table, column, &targets) else { continue };
+            let target =
+                target_of(table, column, &targets).or_else(|| by_role(tables, table, column));
+            let Some(target) = target else { continue };
             let key = ForeignKey {
                 columns: vec![column.name.clone()],
                 target_schema: target.table.schema.clone(),
@@ -81,6 +83,15 @@ fn targets(tables: &[Table]) -> HashMap<String, Vec<Target<'_>>> {
     targets
 }
 
+/// The key of the table that a column's name abbreviates or gives a role to.
+fn by_role<'a>(tables: &'a [Table], table: &'a Table, column: &Column) -> Option<Target<'a>> {
+    let target = roles::table_of(tables, table, column)?;
+    let key = own_key(target)?;
+    let is_own_key = own_key(table).is_some_and(|own| std::ptr::eq(own, column));
+    let is_alike = types::tag_of(column).is_some() && types::tag_of(column) == types::tag_of(key);
+    (is_alike && !is_own_key).then_some(Target { table: target, column: key, is_named: false })
+}
+
 fn own_key(table: &Table) -> Option<&Column> {
     let mut key = table.columns.iter().filter(|column| column.key_position.is_some());
     match (key.next(), key.next()) {
@@ -120,7 +131,7 @@ fn have_like_types(one: &Column, two: &Column) -> bool {
 }
 
 /// A table's name without spaces, as it is and in each singular that it may be the plural of.
-fn stems(table: &str) -> Vec<String> {
+pub(super) fn stems(table: &str) -> Vec<String> {
     let words = name_words(table);
     let has_prefix = words.len() > 1 && PREFIXES.contains(&words[0].as_str());
     let name = words[usize::from(has_prefix)..].concat();

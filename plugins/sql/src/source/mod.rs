@@ -1,8 +1,10 @@
 //! Turns a description of a database into a catalog and an index of its stored values.
 
 mod catalog;
+mod content;
 mod description;
 mod infer;
+mod roles;
 mod sample;
 mod scan;
 mod settings;

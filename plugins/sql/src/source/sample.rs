@@ -31,6 +31,8 @@ pub(crate) struct Sample {
     reals: Vec<f64>,
     /// Whether a row or a value was passed over.
     pub partial: bool,
+    /// Whether a NULL was read, or rows were left unread.
+    pub may_lack_values: bool,
     #[serde(skip)]
     seen: HashSet<String>,
 }
@@ -60,7 +62,17 @@ impl Sampler {
 impl Sample {
     /// Every value in order, if they are few, all known, and all text or integers.
     pub fn few_values(&self) -> Vec<String> {
-        if self.partial || !self.reals.is_empty() || self.texts.len() + self.integers.len() > FEW {
+        if self.partial { Vec::new() } else { self.few_seen() }
+    }
+
+    /// Notes that the table has rows beyond those that were read.
+    pub fn cut_short(&mut self) {
+        (self.partial, self.may_lack_values) = (true, true);
+    }
+
+    /// The values that were read, in order, if they are few and all text or integers.
+    pub fn few_seen(&self) -> Vec<String> {
+        if !self.reals.is_empty() || self.texts.len() + self.integers.len() > FEW {
             return Vec::new();
         }
         let (mut integers, mut texts) = (self.integers.clone(), self.texts.clone());
@@ -78,7 +90,10 @@ impl Sample {
 
     fn add(&mut self, value: ValueRef, texts_left: &mut usize) {
         let known = match value {
-            ValueRef::Null => true,
+            ValueRef::Null => {
+                self.may_lack_values = true;
+                true
+            }
             ValueRef::Integer(number) => add_number(&mut self.integers, number),
             ValueRef::Real(number) => add_number(&mut self.reals, number),
             ValueRef::Text(bytes) => {

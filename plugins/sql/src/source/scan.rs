@@ -35,7 +35,9 @@ pub(super) fn fill(
                 false
             }
         };
-        table.columns.iter_mut().for_each(|column| column.sample.partial |= !reached_end);
+        if !reached_end {
+            table.columns.iter_mut().for_each(|column| column.sample.cut_short());
+        }
     }
     Ok(())
 }

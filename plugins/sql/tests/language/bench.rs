@@ -28,9 +28,40 @@ pub const SHOP: &str = "
         (4, 3, 3, 2, datetime('now'), date('now', 'start of month', '-1 month')),
         (5, 1, 1, 5, '2022-12-31 12:00:00', '2023-02-20');";
 
+/// An application's tables, with dates and yes/no columns in each stored form.
+pub const FIRM: &str = "
+    CREATE TABLE site(id INTEGER PRIMARY KEY, city TEXT);
+    CREATE TABLE staff(id INTEGER PRIMARY KEY, name TEXT, pay INT, born DATE,
+        manager_id INT REFERENCES staff, site_id INT REFERENCES site);
+    CREATE TABLE parcel(id INTEGER PRIMARY KEY, origin INT REFERENCES site, target INT REFERENCES site,
+        packer_id INT REFERENCES staff, due DATE, sent TIMESTAMP, logged TEXT, grams INT, fee REAL,
+        is_paid INT, fragile TEXT, insured TEXT);
+    INSERT INTO site VALUES (1, 'Oslo'), (2, 'Rome');
+    INSERT INTO staff VALUES (1, 'Ann', 90, date('now', '-50 years', '-9 days'), NULL, 1),
+        (2, 'Bo', 95, date('now', '-30 years', '+9 days'), 1, 2), (3, 'Cy', 50, '1990-06-15', 1, 1),
+        (4, 'Di', 40, '2001-02-03', 2, 1);
+    WITH days(day) AS (VALUES (date('now')), (date('now', '-1 day')), (date('now', '+1 day')),
+        (date('now', '+7 days')), (date('now', '+20 days')), (date('now', '-7 days')),
+        (date('now', 'start of month', '-1 day')), (date('now', 'start of month', '+1 month')),
+        (date('now', 'start of year', '-1 day')), ('2023-12-31'), ('2024-01-01'), ('2024-03-15'),
+        ('2024-03-31'), ('2024-04-01'), ('2024-06-30'))
+    INSERT INTO parcel(due, sent, logged) SELECT day, day || ' 09:30:00', day || ' 09:30:00' FROM days;
+    UPDATE parcel SET origin = 1 + id % 2, target = 1 + id % 3 % 2, packer_id = 1 + id % 4,
+        grams = id * 500, fee = id * 450, is_paid = id % 2, fragile = iif(id % 3, 'N', 'Y'),
+        insured = iif(id % 4, 'true', 'false')";
+
 /// The paragraphs of an example file after its first, each as its lines.
 pub fn examples(file: &str) -> impl Iterator<Item = Vec<&str>> {
     file.split("\n\n").skip(1).map(|paragraph| paragraph.lines().collect())
+}
+
+/// The examples for [`FIRM`], with those on dates repeated for each type of column.
+pub fn everyday_examples() -> impl Iterator<Item = Vec<String>> {
+    examples(include_str!("everyday.txt")).flat_map(|lines| {
+        let count = if lines[1].contains("{date}") { 3 } else { 1 };
+        let with = move |column| lines.iter().map(|line| line.replace("{date}", column)).collect();
+        ["due", "sent", "logged"].into_iter().take(count).map(with)
+    })
 }
 
 pub struct Bench {
@@ -134,6 +165,8 @@ impl Bench {
         let cell = |value| match value {
             Value::Integer(number) => number.to_string(),
             Value::Real(number) => ((number * 1e6).round() / 1e6).to_string(),
+            // SQLite shows the parts of a date with a leading zero.
+            Value::Text(text) if text.len() == 2 => text.strip_prefix('0').unwrap_or(&text).into(),
             Value::Text(text) => text,
             other => format!("{other:?}"),
         };

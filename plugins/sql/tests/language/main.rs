@@ -2,6 +2,7 @@
 
 mod bench;
 mod dialects;
+mod everyday;
 mod joins;
 mod literals;
 mod mask;

@@ -7,7 +7,7 @@ use namebound_sql::Sql;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
-use crate::bench::{Bench, SHOP};
+use crate::bench::{Bench, FIRM, SHOP};
 use crate::walk::{REQUEST, walk};
 
 #[test]
@@ -72,6 +72,7 @@ fn random_walks_through_the_mask_end_in_sql_that_compiles() {
     let mut used = HashSet::new();
     for (script, text, walks) in [
         (SHOP, REQUEST, 1000),
+        (FIRM, REQUEST, 300),
         (r#"CREATE TABLE "order"("group")"#, "", 200),
         ("CREATE TABLE t(id, value1); CREATE TABLE other(id, t_id); CREATE TABLE u(id)", "1", 300),
     ] {

@@ -47,7 +47,7 @@ fn what_cannot_be_expressed_is_refused() {
     let shop = Bench::new(SHOP);
     let long_sum = format!("SELECT id{} FROM sale", "+id".repeat(1000));
     for (code, kind) in [
-        ("SELECT a.id FROM sale a JOIN sale b ON a.id = b.quantity", ErrorKind::Unsupported),
+        ("SELECT a.id FROM sale a JOIN sale b ON a.id < b.quantity", ErrorKind::Unsupported),
         ("SELECT rank() OVER (ORDER BY id) FROM sale", ErrorKind::Unsupported),
         ("WITH t AS (SELECT id FROM sale) SELECT * FROM t", ErrorKind::Unsupported),
         ("SELECT id FROM sale WHERE count(*) > 1", ErrorKind::Unsupported),

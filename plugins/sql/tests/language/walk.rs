@@ -13,8 +13,8 @@ pub const REQUEST: &str = "top 3 or -2.5 million o'clock 2024-01-31 in March 5-9
 pub fn walk(bench: &Bench, request: &Request, random: &mut StdRng) -> Vec<Token> {
     const CLOSERS: [&str; 8] =
         ["<end>", "</text>", ")", "END", "THEN", "IS NULL", "FROM", "SELECT"];
-    const OPENERS: [&str; 8] =
-        ["SELECT", "(", "IN (", "WHERE", "OUTER", "GROUP BY", "HAVING", "ORDER BY"];
+    const OPENERS: [&str; 9] =
+        ["SELECT", "THROUGH", "(", "IN (", "WHERE", "OUTER", "GROUP BY", "HAVING", "ORDER BY"];
     let free = random.random_range(2..40);
     let mut tokens = Vec::new();
     loop {

@@ -6,7 +6,7 @@ use postgres::error::SqlState;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
-use crate::bench::{Bench, SHOP, examples};
+use crate::bench::{Bench, FIRM, SHOP, everyday_examples, examples};
 use crate::server::{admin, database, open, run};
 use crate::walk::{REQUEST, walk};
 
@@ -18,11 +18,11 @@ fn live(url: &str) -> Bench {
     bench
 }
 
-/// Copies the shop's tables and rows to the server.
-fn copy(shop: &Bench, name: &str) -> String {
-    let mut script = SHOP.split("INSERT").next().unwrap().to_owned();
-    for table in ["customer", "product", "sale"] {
-        for row in shop.rows(&format!("SELECT * FROM {table}")) {
+/// Copies the tables and rows of a bench to the server, given the script that made it.
+fn copy(bench: &Bench, script: &str, name: &str) -> String {
+    let mut script = script.split("INSERT").next().unwrap().to_owned();
+    for table in bench.rows("SELECT name FROM sqlite_schema") {
+        for row in bench.rows(&format!("SELECT * FROM {table}")) {
             let cells = row.replace('\'', "''").replace('|', "', '");
             script += &format!("INSERT INTO {table} VALUES ('{cells}');").replace("'Null'", "NULL");
         }
@@ -45,14 +45,24 @@ fn rows(database: &Database, code: &str) -> Vec<String> {
 
 #[test]
 fn every_example_gives_the_rows_that_it_gives_in_sqlite() {
-    let shop = Bench::new(SHOP);
-    let url = copy(&shop, "examples");
-    let (live, server) = (live(&url), Database::open(&url).unwrap());
     let files =
         [include_str!("../language/round_trips.txt"), include_str!("../language/dialects.txt")];
-    for example in files.into_iter().flat_map(examples) {
-        let code = live.render(example[0], example[1]).code;
-        let mut wanted = shop.rows(&shop.render(example[0], example[1]).code);
+    assert_same_rows(SHOP, "examples", files.into_iter().flat_map(examples));
+    assert_same_rows(FIRM, "everyday", everyday_examples());
+}
+
+fn assert_same_rows(
+    script: &str,
+    name: &str,
+    examples: impl Iterator<Item = Vec<impl AsRef<str>>>,
+) {
+    let bench = Bench::new(script);
+    let url = copy(&bench, script, name);
+    let (live, server) = (live(&url), Database::open(&url).unwrap());
+    for example in examples {
+        let (request, notation) = (example[0].as_ref(), example[1].as_ref());
+        let code = live.render(request, notation).code;
+        let mut wanted = bench.rows(&bench.render(request, notation).code);
         let mut found = rows(&server, &code);
         if !code.contains("ORDER BY") {
             wanted.sort();
@@ -65,7 +75,7 @@ fn every_example_gives_the_rows_that_it_gives_in_sqlite() {
 
 #[test]
 fn the_check_agrees_with_the_server_on_names_syntax_and_grouping() {
-    let live = live(&copy(&Bench::new(SHOP), "walks"));
+    let live = live(&copy(&Bench::new(SHOP), SHOP, "walks"));
     let (request, mut client) = (live.request(REQUEST), admin("walks"));
     let mut random = StdRng::seed_from_u64(1);
     // A walk takes the year of a name, or adds a date to one.

@@ -39,6 +39,28 @@ fn columns_have_tags_and_descriptions() {
 }
 
 #[test]
+fn yes_no_and_time_columns_are_told_by_their_values_and_names() {
+    for (column, values, tag) in [
+        ("is_paid INT", "(NULL)", "boolean"),
+        ("void_flag INT", "(0)", "boolean"),
+        ("active INT", "(0), (1), (NULL)", "boolean"),
+        ("active TEXT", "('Y'), ('N')", "boolean"),
+        ("active", "('false'), ('true')", "boolean"),
+        ("has_pets INT", "(0), (1), (2)", "number"),
+        ("qty INT", "(0), (1)", "number"),
+        ("level INT", "(1)", "number"),
+        ("sex TEXT", "('F')", "text"),
+        ("side TEXT", "('N'), ('T')", "text"),
+        ("due TEXT", "('2024-01-31'), (''), ('2024-02-01T09:30:00Z')", "time"),
+        ("due TEXT", "('2024-01-31'), ('soon')", "text"),
+        ("code TEXT", "('2024-01-31-A')", "text"),
+    ] {
+        let catalog = read(&format!("CREATE TABLE t ({column}); INSERT INTO t VALUES {values}"));
+        assert_eq!(catalog.entities[1].tags, [tag], "{column} {values}");
+    }
+}
+
+#[test]
 fn foreign_keys_find_their_targets() {
     let catalog = read(
         "CREATE TABLE visit (who REFERENCES PERSON, host REFERENCES person (ID), f, r,

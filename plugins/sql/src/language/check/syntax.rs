@@ -18,10 +18,10 @@ const AGGREGATES: [&str; 7] = ["count", "sum", "avg", "min", "max", "string_agg"
 const FUNCTIONS: &str = "\
     abs avg char_length coalesce concat count current_date current_timestamp date length lower \
     max min now nullif replace round sum upper";
-const POSTGRES_FUNCTIONS: &str = "date_trunc string_agg strpos to_char trunc";
+const POSTGRES_FUNCTIONS: &str = "age date_trunc string_agg strpos to_char trunc";
 const MYSQL_FUNCTIONS: &str = "\
-    curdate date_format datediff day dayofweek group_concat hour instr makedate month quarter \
-    timestampdiff truncate week year";
+    curdate date_format datediff day dayofweek group_concat hour instr lpad makedate month \
+    quarter subdate timestampdiff truncate week weekday year";
 
 pub(super) fn parse(dialect: Dialect, code: &str) -> Result<Box<sql::Query>> {
     let grammar: &dyn sqlparser::dialect::Dialect =

@@ -7,7 +7,7 @@ mod sqlite;
 
 use namebound_entity::Catalog;
 
-pub use self::sqlite::start_of_earlier_month;
+pub use self::sqlite::{part_as_text, start_of_other_month};
 use super::keyword::{Kw, Role};
 use super::tree::Binding;
 use super::types::Type;

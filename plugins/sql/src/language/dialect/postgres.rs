@@ -14,6 +14,9 @@ pub(super) fn call(function: Kw, arguments: Vec<Term>) -> String {
     let part = |field| format!("EXTRACT({field} FROM {first})");
     let start = |unit| format!("CAST(DATE_TRUNC('{unit}', {first}) AS date)");
     let ago = |unit| format!("CAST(CURRENT_DATE - INTERVAL '{first} {unit}' AS date)");
+    let ahead = |unit| format!("CAST(CURRENT_DATE + INTERVAL '{first} {unit}' AS date)");
+    // The ISO week would put the first days of a year in its week 52.
+    let week = || format!("FLOOR(({} + 7 - {}) / 7)", part("DOY"), part("ISODOW"));
     match function {
         Kw::Instr => format!("STRPOS({})", listed(&arguments)),
         Kw::Real => format!("CAST({first} AS float)"),
@@ -24,13 +27,16 @@ pub(super) fn call(function: Kw, arguments: Vec<Term>) -> String {
         Kw::Year => part("YEAR"),
         Kw::Quarter => part("QUARTER"),
         Kw::Month => part("MONTH"),
-        // The ISO week would put the first days of a year in its week 52.
-        Kw::Week => format!("FLOOR(({} + 7 - {}) / 7)", part("DOY"), part("ISODOW")),
+        Kw::Week => week(),
+        Kw::YearWeek => format!("(TO_CHAR({first}, 'YYYY-') || TO_CHAR({}, 'FM00'))", week()),
         Kw::Day => part("DAY"),
         Kw::Weekday => part("DOW"),
         Kw::Hour => part("HOUR"),
         Kw::YearMonth => format!("TO_CHAR({first}, 'YYYY-MM')"),
         Kw::Date => format!("CAST({first} AS date)"),
+        Kw::Age => format!("EXTRACT(YEAR FROM AGE(CAST({first} AS date)))"),
+        Kw::YearsSince => format!("(EXTRACT(EPOCH FROM NOW() - ({first})) / 31557600)"),
+        Kw::StartOfWeek => start("week"),
         Kw::StartOfMonth => start("month"),
         Kw::StartOfYear => start("year"),
         Kw::DaysBetween => days_between(&arguments[0], &arguments[1]),
@@ -39,6 +45,11 @@ pub(super) fn call(function: Kw, arguments: Vec<Term>) -> String {
         Kw::WeeksAgo => format!("CURRENT_DATE - {first} * 7"),
         Kw::MonthsAgo => ago("months"),
         Kw::YearsAgo => ago("years"),
+        Kw::HoursAhead => format!("NOW() + INTERVAL '{first} hours'"),
+        Kw::DaysAhead => format!("CURRENT_DATE + {first}"),
+        Kw::WeeksAhead => format!("CURRENT_DATE + {first} * 7"),
+        Kw::MonthsAhead => ahead("months"),
+        Kw::YearsAhead => ahead("years"),
         Kw::DaysLater => format!("{first} + {}", arguments[1].within(Binding::Multiplicative)),
         Kw::MonthsLater => later(first, &arguments[1], "month"),
         Kw::YearsLater => later(first, &arguments[1], "year"),
@@ -58,7 +69,7 @@ fn argument(function: Kw, position: usize, term: Term, common: Type) -> Term {
         (Round, _) => exact(term),
         (Real, _) if term.kind == Type::Text => term,
         (Abs | Real | Integer, _) | (MonthsLater | YearsLater, 1) => number(term),
-        (Date, _) => term,
+        (Date | Age, _) => term,
         (DaysLater, _) if term.kind != Type::Date => cast(term, "date", Type::Date),
         (Hour, _) if term.kind == Type::Date => cast(term, "timestamp", Type::Timestamp),
         _ => moment(term),

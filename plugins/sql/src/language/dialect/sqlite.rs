@@ -12,20 +12,20 @@ pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
         other => other,
     };
     let date = moment(0);
-    let part = |format| format!("CAST(strftime('{format}', {date}) AS INTEGER)");
+    if let Some(part) = part_as_text(function, date) {
+        return format!("CAST({part} AS INTEGER)");
+    }
     match function {
         Kw::Real => format!("CAST({first} AS REAL)"),
         Kw::Integer => format!("CAST({first} AS INTEGER)"),
         Kw::Today => "date('now')".to_owned(),
         Kw::Now => "datetime('now')".to_owned(),
-        Kw::Year => part("%Y"),
         Kw::Quarter => format!("((strftime('%m', {date}) + 2) / 3)"),
-        Kw::Month => part("%m"),
-        Kw::Week => part("%W"),
-        Kw::Day => part("%d"),
-        Kw::Weekday => part("%w"),
-        Kw::Hour => part("%H"),
         Kw::YearMonth => format!("strftime('%Y-%m', {date})"),
+        Kw::YearWeek => format!("strftime('%Y-%W', {date})"),
+        Kw::Age => format!("((strftime('%Y%m%d', 'now') - strftime('%Y%m%d', {date})) / 10000)"),
+        Kw::YearsSince => format!("((julianday('now') - julianday({date})) / 365.25)"),
+        Kw::StartOfWeek => format!("date({date}, 'weekday 0', '-6 days')"),
         Kw::Date => format!("date({date})"),
         Kw::StartOfMonth => format!("date({date}, 'start of month')"),
         Kw::StartOfYear => format!("date({date}, 'start of year')"),
@@ -35,6 +35,11 @@ pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
         Kw::WeeksAgo => format!("date('now', '-{} days')", first.parse().unwrap_or(0_u64) * 7),
         Kw::MonthsAgo => format!("date('now', '-{first} months')"),
         Kw::YearsAgo => format!("date('now', '-{first} years')"),
+        Kw::HoursAhead => format!("datetime('now', '+{first} hours')"),
+        Kw::DaysAhead => format!("date('now', '+{first} days')"),
+        Kw::WeeksAhead => format!("date('now', '+{} days')", first.parse().unwrap_or(0_u64) * 7),
+        Kw::MonthsAhead => format!("date('now', '+{first} months')"),
+        Kw::YearsAhead => format!("date('now', '+{first} years')"),
         Kw::DaysLater => later(date, &arguments[1].text, "days"),
         Kw::MonthsLater => later(date, &arguments[1].text, "months"),
         Kw::YearsLater => later(date, &arguments[1].text, "years"),
@@ -42,9 +47,23 @@ pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
     }
 }
 
-/// The first day of the month that was `count` months ago.
-pub fn start_of_earlier_month(count: &str) -> String {
-    format!("date('now', 'start of month', '-{count} months')")
+/// The digits of a part of a date, if `strftime` has that part.
+pub fn part_as_text(part: Kw, date: &str) -> Option<String> {
+    let format = match part {
+        Kw::Year => "%Y",
+        Kw::Month => "%m",
+        Kw::Week => "%W",
+        Kw::Day => "%d",
+        Kw::Weekday => "%w",
+        Kw::Hour => "%H",
+        _ => return None,
+    };
+    Some(format!("strftime('{format}', {date})"))
+}
+
+/// The first day of the month that is `count` months from this one, in the direction of `sign`.
+pub fn start_of_other_month(sign: char, count: &str) -> String {
+    format!("date('now', 'start of month', '{sign}{count} months')")
 }
 
 fn later(date: &str, amount: &str, unit: &str) -> String {

@@ -3,11 +3,12 @@
 use namebound_entity::Result;
 use sqlparser::ast::{self as sql, BinaryOperator as Op};
 
+use super::from::terms;
 use super::literal::Written;
 use super::{Encoder, unwrapped};
 use crate::language::keyword::Kw;
 use crate::language::tree::Expr;
-use crate::language::{date, unsupported};
+use crate::language::unsupported;
 
 impl Encoder<'_> {
     pub(super) fn condition(&mut self, source: &sql::Expr) -> Result<Expr> {
@@ -17,12 +18,37 @@ impl Encoder<'_> {
         })
     }
 
+    /// The terms of a chain of ANDs. Two neighbours that name one period become one test.
+    pub(super) fn conjuncts(&mut self, mut terms: &[&sql::Expr]) -> Result<Vec<Expr>> {
+        let mut tests: Vec<Expr> = Vec::new();
+        while let [term, rest @ ..] = terms {
+            if let [next, rest @ ..] = rest
+                && let Some(range) = self.range_of_two(term, next)?
+            {
+                tests.push(range);
+                terms = rest;
+                continue;
+            }
+            let test = self.condition(term)?;
+            let joint = tests.last().and_then(|last| {
+                self.months_of_year(last, &test).or_else(|| self.months_of_year(&test, last))
+            });
+            tests.truncate(tests.len() - usize::from(joint.is_some()));
+            tests.push(joint.unwrap_or(test));
+            terms = rest;
+        }
+        Ok(tests)
+    }
+
     /// The condition that `source` is, or `None` if it is a value.
     pub(super) fn test(&mut self, source: &sql::Expr) -> Result<Option<Expr>> {
         let (test, negated) = match unwrapped(source) {
-            sql::Expr::BinaryOp { left, op: op @ (Op::And | Op::Or), right } => {
-                let keyword = if *op == Op::And { Kw::And } else { Kw::Or };
-                (Expr::apply(keyword, [self.condition(left)?, self.condition(right)?]), false)
+            sql::Expr::BinaryOp { op: Op::And, .. } => {
+                let tests = self.conjuncts(&terms(source))?.into_iter();
+                return Ok(tests.reduce(|left, right| Expr::apply(Kw::And, [left, right])));
+            }
+            sql::Expr::BinaryOp { left, op: Op::Or, right } => {
+                (Expr::apply(Kw::Or, [self.condition(left)?, self.condition(right)?]), false)
             }
             sql::Expr::BinaryOp { left, op, right } => match comparison(op) {
                 Some(comparison) => (self.compare(left, comparison, right)?, false),
@@ -58,18 +84,11 @@ impl Encoder<'_> {
             return self.compare(right, mirrored(op), left);
         }
         let subject = self.value(left)?;
-        let periods = match op {
-            Kw::AtLeast | Kw::Less => self.periods(right, Edge::Start),
-            Kw::AtMost | Kw::Greater => self.periods(right, Edge::End),
-            _ => Vec::new(),
-        };
-        for (part, period) in periods {
-            let subject = Expr::apply(part, [subject.clone()]);
-            if let Some(period) = self.period(&period, &subject) {
-                return Ok(Expr::apply(op, [subject, period]));
-            }
+        if let Some(test) = self.open_range(&subject, op, right) {
+            return Ok(test);
         }
         let object = self.object(right, &subject, matches!(op, Kw::Equal | Kw::NotEqual))?;
+        let object = self.or_converted(object, right);
         // The text "null", where the request does not say so, is a way of writing a missing value.
         let means_null = object == Expr::constant(Kw::Null)
             || object == Expr::constant(Kw::Placeholder)
@@ -85,48 +104,19 @@ impl Encoder<'_> {
 
     fn between(&mut self, value: &sql::Expr, low: &sql::Expr, high: &sql::Expr) -> Result<Expr> {
         let subject = self.value(value)?;
-        if let Some([low, high]) = self.find_span(low, high) {
+        let ends = self.written(low).zip(self.written(high));
+        if let Some([low, high]) =
+            ends.and_then(|(low, high)| self.find_span(low.text(), high.text()))
+        {
             return Ok(Expr::apply(Kw::Between, [subject, low, high]));
         }
-        let ends = self.periods(high, Edge::End);
-        for (part, start) in self.periods(low, Edge::Start) {
-            let Some((_, end)) = ends.iter().find(|(other, _)| *other == part) else { continue };
-            let subject = Expr::apply(part, [subject.clone()]);
-            match (self.period(&start, &subject), self.period(end, &subject)) {
-                (Some(only), _) if start == *end => {
-                    return Ok(Expr::apply(Kw::Equal, [subject, only]));
-                }
-                (Some(start), Some(end)) => {
-                    return Ok(Expr::apply(Kw::Between, [subject, start, end]));
-                }
-                _ => {}
-            }
+        if let Some(test) = self.range(&subject, low, high) {
+            return Ok(test);
         }
-        let (low, high) = (self.object(low, &subject, false)?, self.object(high, &subject, false)?);
+        let (first, last) =
+            (self.object(low, &subject, false)?, self.object(high, &subject, false)?);
+        let (low, high) = (self.or_converted(first, low), self.or_converted(last, high));
         Ok(Expr::apply(Kw::Between, [subject, low, high]))
-    }
-
-    /// The month and year whose first or last day `bound` is, unless the request gives that day:
-    /// "since 2023" is written `>= '2023-01-01'`, but only the year can be copied.
-    fn periods(&self, bound: &sql::Expr, edge: Edge) -> Vec<(Kw, String)> {
-        let Some(Written::Text(text)) = self.written(bound) else { return Vec::new() };
-        let day =
-            text.trim_end_matches(if edge == Edge::Start { " 00:00:00" } else { " 23:59:59" });
-        let fields: Option<Vec<usize>> = day.split('-').map(|field| field.parse().ok()).collect();
-        let Some(&[year, month, day_of_month]) = fields.as_deref() else { return Vec::new() };
-        let (edge_month, edge_day) =
-            if edge == Edge::Start { (1, 1) } else { (12, date::days_in(year, month)) };
-        if day_of_month != edge_day || self.find_date(day).is_some() {
-            return Vec::new();
-        }
-        let mut periods = vec![(Kw::YearMonth, format!("{year:04}-{month:02}"))];
-        periods.extend((month == edge_month).then(|| (Kw::Year, year.to_string())));
-        periods
-    }
-
-    fn period(&mut self, period: &str, subject: &Expr) -> Option<Expr> {
-        let literal = self.literal(Written::Text(period.to_owned()), Some(subject), false);
-        (literal != Expr::constant(Kw::Placeholder)).then_some(literal)
     }
 
     fn membership(&mut self, value: &sql::Expr, target: &sql::InTarget) -> Result<Expr> {
@@ -161,6 +151,11 @@ impl Encoder<'_> {
             Expr::Apply(Kw::Lower | Kw::Upper, mut operands) => operands.remove(0),
             subject => subject,
         };
+        if test == Kw::StartsWith
+            && let Some(test) = self.date_prefix(&subject, &text)
+        {
+            return Ok(test);
+        }
         let object = match test {
             Kw::Equal => self.literal(Written::Text(text), Some(&subject), true),
             _ => Expr::Literal(self.text(&text)),
@@ -177,13 +172,7 @@ impl Encoder<'_> {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Edge {
-    Start,
-    End,
-}
-
-fn is(value: Expr, truth: Kw) -> Expr {
+pub(super) fn is(value: Expr, truth: Kw) -> Expr {
     Expr::apply(Kw::Equal, [value, Expr::constant(truth)])
 }
 

@@ -7,16 +7,20 @@ use sqlparser::ast as sql;
 
 use super::query::named_outputs;
 use super::{Encoder, last_part, unknown, unwrapped};
-use crate::language::joins;
 use crate::language::keyword::Kw;
 use crate::language::tree::{Expr, Hint, Query, Select};
-use crate::language::unsupported;
+use crate::language::{joins, routes, unsupported};
 
 /// A FROM clause as it was written. Its tables are in the scope.
 #[derive(Default)]
 pub(super) struct Sources<'s> {
     pub inner: Option<Box<Query>>,
-    left: Vec<EntityId>,
+    /// The places of the tables that are left-joined.
+    left: Vec<usize>,
+    /// The hints that say so.
+    left_hints: Vec<Hint>,
+    /// The equalities that join further copies of tables.
+    routed: Vec<&'s sql::Expr>,
     /// The ON conditions, each with whether its join is a left one.
     conditions: Vec<(&'s sql::Expr, bool)>,
     /// The columns that joins make equal.
@@ -24,8 +28,8 @@ pub(super) struct Sources<'s> {
 }
 
 impl Encoder<'_> {
-    pub(super) fn sources<'s>(&mut self, from: &'s [sql::TableWithJoins]) -> Result<Sources<'s>> {
-        let mut sources = Sources::default();
+    pub(super) fn sources<'s>(&mut self, select: &'s sql::Select) -> Result<Sources<'s>> {
+        let (from, mut sources) = (&select.from, Sources::default());
         for part in from {
             if let sql::TableFactor::Derived { subquery, .. } = &part.relation
                 && from.len() == 1
@@ -39,7 +43,43 @@ impl Encoder<'_> {
             self.table(&part.relation)?;
             part.joins.iter().try_for_each(|join| self.join(join, &mut sources))?;
         }
+        self.route(&mut sources, select.selection.as_ref())?;
         Ok(sources)
+    }
+
+    /// Tells the tables that stand for themselves from their further copies.
+    fn route<'s>(
+        &mut self,
+        sources: &mut Sources<'s>,
+        selection: Option<&'s sql::Expr>,
+    ) -> Result<()> {
+        let places: Vec<_> = self.scope().tables.iter().map(|&(_, table)| table).collect();
+        let uses_commas = sources.conditions.len() + 1 < places.len();
+        let conditions = sources.conditions.iter().map(|&(condition, _)| condition);
+        let joining = conditions.chain(selection.filter(|_| uses_commas)).flat_map(terms);
+        let copies = self.separate_copies(&joining.collect::<Vec<_>>())?;
+        for &place in &sources.left {
+            let hint = match copies.keys[place].first() {
+                Some(&key) => Hint::LeftThrough(key),
+                None => Hint::Left(places[place]),
+            };
+            if !sources.left_hints.contains(&hint) {
+                sources.left_hints.push(hint);
+            }
+        }
+        // One hint speaks for a whole route, and a route from a left-joined table is left too.
+        let is_left = |key| {
+            let hints = [Hint::LeftThrough(key), Hint::Left(self.tables.owner(key))];
+            hints.iter().any(|hint| sources.left_hints.contains(hint))
+        };
+        let mut firsts = copies.keys.iter().map(|keys| keys.first()).enumerate();
+        if firsts.any(|(place, key)| {
+            key.is_some_and(|&key| is_left(key) != sources.left.contains(&place))
+        }) {
+            return Err(unsupported("these left joins"));
+        }
+        sources.routed = copies.terms;
+        Ok(())
     }
 
     fn table(&mut self, factor: &sql::TableFactor) -> Result<EntityId> {
@@ -57,9 +97,6 @@ impl Encoder<'_> {
                     .find(|&table| self.tables.name_in_sqlite(table) == last_part(name))
             })
             .ok_or_else(|| unknown("table", name))?;
-        if self.scope().tables.iter().any(|&(_, other)| other == table) {
-            return Err(unsupported("a table joined to itself"));
-        }
         let alias = alias.as_ref().map_or(last_part(name), |alias| &alias.name.value);
         self.scope().tables.push((alias.to_owned(), table));
         Ok(table)
@@ -74,7 +111,7 @@ impl Encoder<'_> {
         };
         let (tables, table) = (self.tables, self.table(&join.relation)?);
         if left {
-            sources.left.push(table);
+            sources.left.push(self.scope().tables.len() - 1);
             self.scope().has_left_join = true;
         }
         match constraint {
@@ -93,14 +130,19 @@ impl Encoder<'_> {
     }
 
     /// Sorts the terms of ON and WHERE into join pairs and a filter.
-    pub(super) fn filter(
+    pub(super) fn filter<'s>(
         &mut self,
-        sources: &mut Sources,
-        selection: Option<&sql::Expr>,
+        sources: &mut Sources<'s>,
+        selection: Option<&'s sql::Expr>,
     ) -> Result<Option<Expr>> {
-        let mut kept = Vec::new();
+        let (mut kept, routed) = (Vec::new(), sources.routed.clone());
+        let unrouted = |condition| {
+            let mut terms = terms(condition);
+            terms.retain(|term| !routed.iter().any(|other| std::ptr::eq(*term, *other)));
+            terms
+        };
         for &(condition, left) in &sources.conditions {
-            for term in terms(condition) {
+            for term in unrouted(condition) {
                 let term = self.condition(term)?;
                 match self.join_pair(&term) {
                     Some(pair) => sources.pairs.push(pair),
@@ -114,8 +156,7 @@ impl Encoder<'_> {
         }
         // With commas for joins, the WHERE clause holds their conditions.
         let joins_here = sources.pairs.len() + 1 < self.scope().tables.len();
-        for term in selection.map(terms).unwrap_or_default() {
-            let term = self.condition(term)?;
+        for term in self.conjuncts(&selection.map(unrouted).unwrap_or_default())? {
             match self.join_pair(&term).filter(|_| joins_here) {
                 Some(pair) => sources.pairs.push(pair),
                 None => kept.push(term),
@@ -140,7 +181,10 @@ impl Encoder<'_> {
     pub(super) fn hint(&mut self, select: &mut Select, sources: &Sources) -> Result<()> {
         let written: Vec<_> = self.scope().tables.iter().map(|&(_, table)| table).collect();
         select.hints = written.iter().copied().map(Hint::Table).collect();
-        select.hints.extend(sources.left.iter().copied().map(Hint::Left));
+        select.hints.extend(&sources.left_hints);
+        if routes::plan(self.tables, select).len() != self.scope().routes.len() {
+            return Err(unsupported("a second copy of a table that gives no column"));
+        }
         for hint in sources.pairs.iter().flat_map(|&(one, other)| self.key_hints(one, other)) {
             if !select.hints.contains(&hint) {
                 select.hints.push(hint);
@@ -181,9 +225,9 @@ impl Encoder<'_> {
         vec![Hint::On(one.min(other), one.max(other))]
     }
 
-    /// Whether the hint picks one of several keys between two tables, which is never left implied.
+    /// Whether the hint picks one of several keys or bears on a route, which is never left implied.
     fn is_a_choice(&self, hint: Hint, others: &[Hint]) -> bool {
-        let Hint::Via(column) = hint else { return false };
+        let Hint::Via(column) = hint else { return matches!(hint, Hint::LeftThrough(_)) };
         let keys = &self.tables.keys;
         let mut own = keys.of(self.tables.owner(column)).filter(|key| key.refers_with(column));
         own.any(|key| {
@@ -213,7 +257,7 @@ fn is_a_tautology(term: &Expr) -> bool {
 }
 
 /// The operands of a chain of ANDs.
-fn terms(condition: &sql::Expr) -> Vec<&sql::Expr> {
+pub(super) fn terms(condition: &sql::Expr) -> Vec<&sql::Expr> {
     let (mut found, mut pending) = (Vec::new(), vec![condition]);
     while let Some(expr) = pending.pop() {
         match unwrapped(expr) {

@@ -7,7 +7,7 @@ use super::value::is_number;
 use super::{Encoder, last_part, unwrapped};
 use crate::language::keyword::{Kw, Role};
 use crate::language::tree::{Expr, Literal};
-use crate::language::unsupported;
+use crate::language::{shorthand, unsupported};
 use crate::schema;
 
 impl Encoder<'_> {
@@ -40,6 +40,13 @@ impl Encoder<'_> {
     fn aggregate(&mut self, aggregate: Kw, operand: Expr) -> Expr {
         if aggregate == Kw::Count && self.is_never_null(&operand) {
             return Expr::apply(Kw::CountRows, []);
+        }
+        if let (Kw::Avg, Some([test, yes, no])) = (aggregate, operand.operands_of(Kw::Case))
+            && is_number(no, "0")
+            && (is_number(yes, "1") || is_number(yes, "100"))
+        {
+            let share = if is_number(yes, "1") { Kw::ShareIf } else { Kw::PercentIf };
+            return shorthand::share(share, test.clone());
         }
         if let Expr::Apply(Kw::Case, arms) = &operand {
             let counts = match (aggregate, &arms[1..]) {
@@ -138,10 +145,23 @@ impl Encoder<'_> {
             Some(written) if written.text().eq_ignore_ascii_case("now") => Expr::apply(Kw::Now, []),
             _ => self.value(source)?,
         };
-        for modifier in modifiers {
-            let text = self.written(modifier).map(|written| written.text().to_lowercase());
-            moment = (text.and_then(|text| self.modified(moment, &text)))
-                .ok_or_else(|| unsupported(format_args!("the date modifier {modifier}")))?;
+        let text = |modifier: &&sql::Expr| match self.written(modifier) {
+            Some(written) => written.text().to_lowercase(),
+            None => modifier.to_string(),
+        };
+        let texts: Vec<_> = modifiers.iter().map(text).collect();
+        let mut rest = &texts.iter().map(String::as_str).collect::<Vec<_>>()[..];
+        loop {
+            (moment, rest) = match rest {
+                ["weekday 0", "-6 days", rest @ ..] | ["-6 days", "weekday 1", rest @ ..] => {
+                    (part(Kw::StartOfWeek, moment), rest)
+                }
+                [modifier, rest @ ..] => match self.modified(moment, modifier) {
+                    Some(moment) => (moment, rest),
+                    None => return Err(unsupported(format_args!("the date modifier {modifier}"))),
+                },
+                [] => break,
+            };
         }
         Ok(moment)
     }
@@ -165,22 +185,23 @@ impl Encoder<'_> {
         {
             return Some(part(*start, self.shifted(of[0].clone(), amount, unit)?));
         }
-        let (ago, later) = match unit {
-            "hour" => (Kw::HoursAgo, None),
-            "day" => (Kw::DaysAgo, Some(Kw::DaysLater)),
-            "month" => (Kw::MonthsAgo, Some(Kw::MonthsLater)),
-            "year" => (Kw::YearsAgo, Some(Kw::YearsLater)),
+        let (ago, ahead, later) = match unit {
+            "hour" => (Kw::HoursAgo, Kw::HoursAhead, None),
+            "day" => (Kw::DaysAgo, Kw::DaysAhead, Some(Kw::DaysLater)),
+            "month" => (Kw::MonthsAgo, Kw::MonthsAhead, Some(Kw::MonthsLater)),
+            "year" => (Kw::YearsAgo, Kw::YearsAhead, Some(Kw::YearsLater)),
             _ => return None,
         };
         let size = amount.unsigned_abs();
         let count = self.count(size);
-        if amount < 0 && moment.head().is_some_and(|head| head.role() == Role::Clock) {
-            let in_weeks = ago == Kw::DaysAgo && size.is_multiple_of(7);
+        if amount != 0 && moment.head().is_some_and(|head| head.role() == Role::Clock) {
+            let (shift, weeks) =
+                if amount < 0 { (ago, Kw::WeeksAgo) } else { (ahead, Kw::WeeksAhead) };
             return Some(match count {
-                Literal::Keyword(_) if in_weeks => {
-                    Expr::apply(Kw::WeeksAgo, [Expr::Literal(self.count(size / 7))])
+                Literal::Keyword(_) if unit == "day" && size.is_multiple_of(7) => {
+                    Expr::apply(weeks, [Expr::Literal(self.count(size / 7))])
                 }
-                _ => Expr::apply(ago, [Expr::Literal(count)]),
+                _ => Expr::apply(shift, [Expr::Literal(count)]),
             });
         }
         let count = Expr::Literal(count);
@@ -222,6 +243,7 @@ fn formatted(format: &str) -> Option<Kw> {
         "%m" => Kw::Month,
         "%Y-%m" => Kw::YearMonth,
         "%W" => Kw::Week,
+        "%Y-%W" => Kw::YearWeek,
         "%d" => Kw::Day,
         "%w" => Kw::Weekday,
         "%H" => Kw::Hour,
@@ -233,6 +255,13 @@ fn formatted(format: &str) -> Option<Kw> {
 /// A part of a moment, without conversions that change nothing.
 fn part(part: Kw, moment: Expr) -> Expr {
     let moment = if part == Kw::Hour { moment } else { day_of(moment) };
+    let moment = match (part, moment) {
+        (Kw::Year, Expr::Apply(Kw::StartOfYear, mut of))
+        | (Kw::Year | Kw::YearMonth | Kw::Month, Expr::Apply(Kw::StartOfMonth, mut of)) => {
+            of.remove(0)
+        }
+        (_, moment) => moment,
+    };
     let is_a_date = moment.head().is_some_and(Kw::gives_a_date);
     if part == Kw::Date && is_a_date { moment } else { Expr::apply(part, [moment]) }
 }

@@ -90,9 +90,32 @@ impl Encoder<'_> {
         }
     }
 
+    /// `object`, or for a number that the request gives in another unit, the conversion.
+    pub(super) fn or_converted(&self, object: Expr, source: &sql::Expr) -> Expr {
+        let (true, Some(Written::Number(digits))) =
+            (object == Expr::constant(Kw::Placeholder), self.written(source))
+        else {
+            return object;
+        };
+        let size = |digits: &str| digits.parse().unwrap_or(f64::NAN);
+        let is_wanted = |value: f64| (value / size(&digits) - 1.0).abs() < 1e-9;
+        for at in 0..self.request.len() {
+            let Some(value) = number::read(self.request, at, None) else { continue };
+            for factor in number::factors(self.request, at) {
+                let (own, by) = (size(&value), size(factor.text()));
+                let results = [(Kw::Times, own * by), (Kw::Divide, own / by)];
+                if let Some((operator, _)) = results.into_iter().find(|(_, it)| is_wanted(*it)) {
+                    let typed = Expr::Literal(Literal::Number(at..at + 1, value));
+                    return Expr::apply(operator, [typed, Expr::constant(factor)]);
+                }
+            }
+        }
+        object
+    }
+
     /// Both ends of a range, if one word gives them.
-    pub(super) fn find_span(&self, low: &sql::Expr, high: &sql::Expr) -> Option<[Expr; 2]> {
-        let word = format!("{}-{}", self.written(low)?.text(), self.written(high)?.text());
+    pub(super) fn find_span(&self, low: &str, high: &str) -> Option<[Expr; 2]> {
+        let word = format!("{low}-{high}");
         let at = self.request.words().position(|own| own == word)?;
         number::span(self.request, at).map(|ends| ends.map(Expr::Literal))
     }
@@ -152,7 +175,7 @@ impl Encoder<'_> {
     }
 
     /// Every run of at most `longest` words, shortest first.
-    fn runs(&self, longest: usize) -> impl Iterator<Item = (Range<usize>, &str)> {
+    pub(super) fn runs(&self, longest: usize) -> impl Iterator<Item = (Range<usize>, &str)> {
         let starts = move |length| (0..self.request.len()).map(move |start| start..start + length);
         let runs = (1..=longest.min(self.request.len())).flat_map(starts);
         runs.filter_map(|words| Some((words.clone(), self.request.slice(words)?)))

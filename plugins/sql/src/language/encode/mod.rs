@@ -1,10 +1,13 @@
 //! Reads SQL text into a tree, giving each meaning one form.
 
 mod condition;
+mod copies;
+mod dates;
 mod from;
 mod function;
 mod literal;
 mod query;
+mod simplify;
 mod value;
 
 use namebound_entity::{EntityId, Error, ErrorKind, Request, Result};
@@ -12,6 +15,7 @@ use sqlparser::ast as sql;
 use sqlparser::dialect::SQLiteDialect;
 use sqlparser::parser::Parser;
 
+use super::routes::Route;
 use super::tables::Tables;
 use super::tree::{Expr, Output, Query};
 use super::unsupported;
@@ -49,6 +53,8 @@ struct Encoder<'a> {
 struct Scope {
     /// Its tables, each under its alias or its own name.
     tables: Vec<(String, EntityId)>,
+    /// The further copies of tables, each under its alias.
+    routes: Vec<(String, Route)>,
     /// The named columns of its inner query.
     outputs: Vec<(String, Output)>,
     /// The aliases in its select list.
@@ -62,6 +68,14 @@ impl Scope {
             .filter(|(alias, _)| qualifier.is_none_or(|wanted| alias.eq_ignore_ascii_case(wanted)))
             .find_map(|&(_, table)| tables.column_named(table, name))
     }
+
+    fn reached(&self, tables: &Tables, qualifier: Option<&str>, name: &str) -> Option<Expr> {
+        (self.routes.iter())
+            .filter(|(alias, _)| qualifier.is_none_or(|wanted| alias.eq_ignore_ascii_case(wanted)))
+            .find_map(|(_, route)| {
+                Some(Expr::Through(route.keys.clone(), tables.column_named(route.table, name)?))
+            })
+    }
 }
 
 impl Encoder<'_> {
@@ -73,6 +87,7 @@ impl Encoder<'_> {
     fn resolve(&self, qualifier: Option<&str>, name: &str) -> Option<Expr> {
         let (scope, enclosing) = self.scopes.split_last()?;
         (scope.column(self.tables, qualifier, name).map(Expr::Column))
+            .or_else(|| scope.reached(self.tables, qualifier, name))
             .or_else(|| named(&scope.outputs, name).copied().map(Expr::Output))
             .or_else(|| named(&scope.aliases, name).filter(|_| qualifier.is_none()).cloned())
             .or_else(|| enclosing.last()?.column(self.tables, qualifier, name).map(Expr::Outer))

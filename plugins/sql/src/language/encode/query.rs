@@ -86,7 +86,7 @@ impl Encoder<'_> {
             return Err(unsupported("DISTINCT ON or TOP"));
         }
         self.scopes.push(Scope::default());
-        let mut from = self.sources(&source.from)?;
+        let mut from = self.sources(source)?;
         let distinct = source.distinct == Some(sql::Distinct::Distinct);
         let mut select = Select { inner: from.inner.take(), distinct, ..Select::default() };
         for item in &source.projection {
@@ -105,6 +105,7 @@ impl Encoder<'_> {
             },
             _ => self.key(key, &select.items),
         })?;
+        select.rewrite(&mut |expr| self.simplify(expr));
         self.hint(&mut select, &from)?;
         self.scopes.pop();
         Ok(select)
@@ -118,16 +119,18 @@ impl Encoder<'_> {
                 self.scope().aliases.push((alias.value.clone(), value.clone()));
                 Ok(Item::Value(value))
             }
-            sql::SelectItem::Wildcard(_) => Ok(Item::Star),
-            sql::SelectItem::QualifiedWildcard(..) if self.scope().tables.len() < 2 => {
-                Ok(Item::Star)
-            }
+            sql::SelectItem::Wildcard(_) if self.scope().routes.is_empty() => Ok(Item::Star),
             sql::SelectItem::QualifiedWildcard(
                 sql::SelectItemQualifiedWildcardKind::ObjectName(name),
                 _,
-            ) => named(&self.scope().tables, last_part(name))
-                .map(|&table| Item::AllOf(table))
-                .ok_or_else(|| unknown("table", name)),
+            ) if named(&self.scope().routes, last_part(name)).is_none() => {
+                let tables = &self.scope().tables;
+                if tables.len() < 2 {
+                    return Ok(Item::Star);
+                }
+                let table = named(tables, last_part(name)).ok_or_else(|| unknown("table", name))?;
+                Ok(Item::AllOf(*table))
+            }
             _ => Err(unsupported(item)),
         }
     }

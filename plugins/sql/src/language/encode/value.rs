@@ -3,10 +3,11 @@
 use namebound_entity::Result;
 use sqlparser::ast::{self as sql, BinaryOperator as Op};
 
+use super::condition::is;
 use super::{Encoder, unknown, unwrapped};
 use crate::language::keyword::Kw;
 use crate::language::tree::Expr;
-use crate::language::unsupported;
+use crate::language::{shorthand, truth, unsupported};
 use crate::schema;
 
 impl Encoder<'_> {
@@ -86,8 +87,13 @@ impl Encoder<'_> {
         let value = self.value(source)?;
         let is_any = |names: &[&str]| names.iter().any(|name| target.to_uppercase().contains(name));
         if is_any(&["INT"]) {
-            let whole = value.head().is_some_and(Kw::is_date_part);
-            Ok(if whole { value } else { Expr::apply(Kw::Integer, [value]) })
+            Ok(match value {
+                Expr::Apply(Kw::YearsSince, date) => Expr::Apply(Kw::Age, date),
+                _ if value.head().is_some_and(Kw::is_date_part) => value,
+                _ => Expr::apply(Kw::Integer, [value]),
+            })
+        } else if is_any(&["TEXT"]) && value.head() == Some(Kw::Year) {
+            Ok(value)
         } else if is_any(&["REAL", "FLOAT", "DOUBLE", "DECIMAL", "NUMERIC"]) {
             let tagged = value.column().is_some_and(|id| self.tables[id].has_tag(schema::NUMBER));
             Ok(if tagged || value.is_numeric() { value } else { Expr::apply(Kw::Real, [value]) })
@@ -113,17 +119,53 @@ impl Encoder<'_> {
         {
             return Ok(days);
         }
-        let (left, right) = (without_cast(self.value(left)?), without_cast(self.value(right)?));
-        Ok(match operator {
+        let left = without_cast(self.value(left)?);
+        if let (Kw::Divide, Some([now, date])) = (operator, left.operands_of(Kw::DaysBetween))
+            && matches!(now.head(), Some(Kw::Now | Kw::Today))
+            && self.written(right).is_some_and(|days| days.text() == "365.25")
+        {
+            return Ok(Expr::apply(Kw::YearsSince, [date.clone()]));
+        }
+        let right = without_cast(self.value(right)?);
+        let result = match operator {
             Kw::Times => product(left, right),
             Kw::Divide => quotient(left, right),
             _ => Expr::apply(operator, [left, right]),
-        })
+        };
+        Ok(self.share_of_yes(&result).or_else(|| date_idiom(&result)).unwrap_or(result))
+    }
+
+    /// The sum of a yes/no column over the count of rows.
+    fn share_of_yes(&self, value: &Expr) -> Option<Expr> {
+        let Expr::Apply(operator @ (Kw::Divide | Kw::PercentOf), operands) = value else {
+            return None;
+        };
+        let [Expr::Apply(Kw::Sum, summed), Expr::Apply(Kw::CountRows, _)] = &operands[..] else {
+            return None;
+        };
+        let share = if *operator == Kw::Divide { Kw::ShareIf } else { Kw::PercentIf };
+        truth::is_yes_no(&self.tables[summed[0].column()?])
+            .then(|| shorthand::share(share, is(summed[0].clone(), Kw::True)))
     }
 }
 
 pub(super) fn is_number(expr: &Expr, wanted: &str) -> bool {
     matches!(expr, Expr::Literal(literal) if literal.number() == Some(wanted))
+}
+
+/// The quarter of a date or the year before this one, if that is what some arithmetic computes.
+fn date_idiom(value: &Expr) -> Option<Expr> {
+    fn undo<'e>(value: &'e Expr, operator: Kw, number: &str) -> Option<&'e Expr> {
+        let [left, right] = value.operands_of(operator)? else { return None };
+        is_number(right, number).then_some(left)
+    }
+    if undo(value, Kw::Minus, "1") == Some(&shorthand::period(Kw::ThisYear)) {
+        return Some(shorthand::period(Kw::LastYear));
+    }
+    let rounded_up = || undo(undo(value, Kw::Divide, "3")?, Kw::Plus, "2");
+    let from_zero = || undo(undo(undo(value, Kw::Plus, "1")?, Kw::Divide, "3")?, Kw::Minus, "1");
+    let date = rounded_up().or_else(from_zero)?.operands_of(Kw::Month)?;
+    Some(Expr::apply(Kw::Quarter, date))
 }
 
 /// Arithmetic converts text by itself, and division is always exact.

@@ -111,9 +111,14 @@ impl Parser<'_> {
         let tables = self.tables;
         let referring = || tables.keys.referring_columns();
         let can_join = tables.tables().nth(1).is_some();
+        let can_follow = self.can_follow_keys();
         loop {
-            hints.push(if can_join && self.eat(Kw::LeftJoin) {
-                Hint::Left(self.table(|_| true)?)
+            hints.push(if (can_join || can_follow) && self.eat(Kw::LeftJoin) {
+                if can_follow && self.eat(Kw::Through) {
+                    Hint::LeftThrough(self.key()?)
+                } else {
+                    Hint::Left(self.table(|_| can_join)?)
+                }
             } else if referring().next().is_some() && self.eat(Kw::Via) {
                 Hint::Via(self.entity(referring(), |id| referring().any(|r| r == id), |_| true)?)
             } else if can_join && self.eat(Kw::On) {

@@ -1,11 +1,11 @@
 //! The rules for values.
 
-use namebound_entity::Token;
+use namebound_entity::{EntityId, Token};
 
 use super::{Parser, Place};
 use crate::language::keyword::{Kw, Role};
-use crate::language::number;
 use crate::language::tree::{Binding, Expr, Literal};
+use crate::language::{number, routes, shorthand};
 
 impl Parser<'_> {
     pub(super) fn value(&mut self, place: Place) -> Option<Expr> {
@@ -32,6 +32,9 @@ impl Parser<'_> {
         if let Some(column) = self.own_column() {
             return Some(column);
         }
+        if self.scope().outputs.is_none() && self.can_follow_keys() && self.eat(Kw::Through) {
+            return self.through();
+        }
         if place.outer_columns && self.eat(Kw::Outer) {
             return self.column(|_| true).map(Expr::Outer);
         }
@@ -42,12 +45,17 @@ impl Parser<'_> {
         if let Some(clock) = self.role(Role::Clock) {
             return Some(Expr::apply(clock, []));
         }
+        if let Some(period) = self.role(Role::Period) {
+            return Some(shorthand::period(period));
+        }
         if let Some(ago) = self.role(Role::Ago) {
             return Some(Expr::apply(ago, [Expr::Literal(self.whole_number()?)]));
         }
         let opens = |keyword: Kw| match (keyword, keyword.role()) {
             (Kw::Open | Kw::Case | Kw::Negative, _) | (_, Role::Function(..)) => true,
-            (Kw::CountIf, _) | (_, Role::Aggregate) => place.aggregates,
+            (Kw::CountIf | Kw::PercentIf | Kw::ShareIf, _) | (_, Role::Aggregate) => {
+                place.aggregates
+            }
             _ => false,
         };
         if self.can_nest()
@@ -67,6 +75,35 @@ impl Parser<'_> {
         Some(Expr::Column(column))
     }
 
+    pub(super) fn can_follow_keys(&self) -> bool {
+        self.tables.columns().any(|column| self.tables.keys.can_follow(column))
+    }
+
+    /// A column that `THROUGH` can follow.
+    pub(super) fn key(&mut self) -> Option<EntityId> {
+        let keys = &self.tables.keys;
+        self.column(|column| keys.can_follow(column))
+    }
+
+    /// The rest of a column that is reached through keys.
+    fn through(&mut self) -> Option<Expr> {
+        let (tables, mut keys) = (self.tables, vec![self.key()?]);
+        self.scope().grounded = true;
+        loop {
+            let last = *keys.last()?;
+            let is_reached = |id| tables.keys.referent(tables, last, tables.owner(id)).is_some();
+            let leads_on = |id| is_reached(id) && tables.keys.can_follow(id);
+            if keys.len() < routes::MAX_KEYS
+                && tables.columns().any(leads_on)
+                && self.eat(Kw::Through)
+            {
+                keys.push(self.column(leads_on)?);
+            } else {
+                return Some(Expr::Through(keys, self.column(is_reached)?));
+            }
+        }
+    }
+
     /// The rest of a value that holds others.
     fn compound(&mut self, opening: Kw, place: Place) -> Option<Expr> {
         let operands = match (opening, opening.role()) {
@@ -76,6 +113,10 @@ impl Parser<'_> {
             (Kw::Open, _) => return self.enclosed(|this| this.value(place)),
             (Kw::Negative, _) => vec![self.nested(|this| this.atom(place))?],
             (Kw::Case, _) => self.nested(|this| this.case(place))?,
+            (Kw::PercentIf | Kw::ShareIf, _) => {
+                let condition = self.enclosed(|this| this.aggregated(Kw::CountIf, place))?;
+                return Some(shorthand::share(opening, condition));
+            }
             (_, Role::Function(least, most)) => {
                 self.enclosed(|this| this.list(least, most, |this| this.value(place)))?
             }

@@ -4,7 +4,9 @@ use super::Renderer;
 use crate::language::dialect::{Dialect, Term};
 use crate::language::emit::negates_in_place;
 use crate::language::keyword::{Kw, Role};
-use crate::language::tree::{Binding, Expr, Literal, Query};
+use crate::language::period;
+use crate::language::tables::Tables;
+use crate::language::tree::{Binding, Expr, Item, Literal, Query};
 use crate::language::types::Type;
 use crate::schema;
 
@@ -12,6 +14,7 @@ impl Renderer<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) -> String {
         match expr {
             Expr::Column(column) => self.column(*column),
+            Expr::Through(keys, column) => self.reached(keys, *column),
             Expr::Outer(column) => self.qualified(*column, 1),
             Expr::Output(output) => self.scope(0).outputs[output.position].text.clone(),
             Expr::Literal(literal) => self.literal(literal, None),
@@ -91,7 +94,7 @@ impl Renderer<'_> {
                 }
             }
             (_, Role::Function(..) | Role::Clock | Role::Ago, _) => {
-                if let Some(call) = self.earlier_month(keyword, operands) {
+                if let Some(call) = self.other_month(keyword, operands) {
                     return call;
                 }
                 dialect.call(keyword, self.terms(operands))
@@ -134,9 +137,14 @@ impl Renderer<'_> {
 
     fn test(&mut self, test: Kw, not: &str, operands: &[Expr]) -> String {
         let (subject, objects) = (&operands[0], &operands[1..]);
-        let part = self.coarser_part(subject, test, objects);
+        let part = period::coarser_part(self.tables, self.request, subject, test, objects);
         let part = part.map(|part| Expr::apply(part, [subject.clone()]));
         let subject = part.as_ref().unwrap_or(subject);
+        if test.role() != Role::Pattern
+            && let Some(text) = self.span_test(subject, test, not, objects)
+        {
+            return text;
+        }
         let (dialect, mut left) = (self.tables.dialect, self.term(subject));
         if let (Role::Pattern, [Expr::Literal(text)]) = (test.role(), objects) {
             return dialect.like(left, not, &self.pattern(test, text));
@@ -154,7 +162,10 @@ impl Renderer<'_> {
                     // Only the left side can be converted.
                     let as_text = left.kind != Type::Text;
                     left = dialect.beside(left, kind, as_text);
-                    self.members(query)
+                    match without_nulls(self.tables, query).filter(|_| !not.is_empty()) {
+                        Some(query) => self.members(&query),
+                        None => self.members(query),
+                    }
                 }
                 other => {
                     let object = dialect.beside(self.term(other), left.kind, is_equality);
@@ -181,7 +192,7 @@ impl Renderer<'_> {
         use Kw::*;
         match expr {
             Expr::Literal(literal) => literal.number().is_some_and(|value| value.contains('.')),
-            Expr::Apply(Avg | Real | Divide | PercentOf | DaysBetween, _) => true,
+            Expr::Apply(Avg | Real | Divide | PercentOf | DaysBetween | YearsSince, _) => true,
             Expr::Apply(Plus | Minus | Times | Negative | Sum | Min | Max, operands) => {
                 operands.iter().any(|operand| self.is_real(operand))
             }
@@ -192,6 +203,22 @@ impl Renderer<'_> {
                 }),
         }
     }
+}
+
+/// The subquery after NOT IN, less any NULL. One would make the test fail for every row.
+fn without_nulls(tables: &Tables, query: &Query) -> Option<Query> {
+    let [Item::Value(value @ Expr::Column(column))] = &query.first.items[..] else { return None };
+    let is_plain = query.rest.is_empty() && query.limit.is_none();
+    if !is_plain || !tables[*column].properties.contains_key(schema::HAS_NULLS) {
+        return None;
+    }
+    let (mut query, known) = (query.clone(), Expr::apply(Kw::IsNotNull, [value.clone()]));
+    query.first.filter = Some(match query.first.filter {
+        Some(filter) if filter.holds(|term| *term == known) => return None,
+        Some(filter) => Expr::apply(Kw::And, [filter, known]),
+        None => known,
+    });
+    Some(query)
 }
 
 /// The values in a chain of `||`, which nests to the left.

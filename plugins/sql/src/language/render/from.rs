@@ -1,11 +1,12 @@
 //! Writes FROM clauses, and invents the few aliases that a query needs.
 
-use namebound_entity::EntityId;
+use namebound_entity::{EntityId, name_words};
 
 use super::{OutputName, Renderer, Scope};
 use crate::language::dialect::{Dialect, Term};
 use crate::language::joins::{self, Join};
-use crate::language::tree::{Expr, Item, Query, Select};
+use crate::language::routes::{self, Route};
+use crate::language::tree::{Expr, Hint, Item, Query, Select};
 use crate::language::types::Type;
 
 impl Renderer<'_> {
@@ -40,11 +41,44 @@ impl Renderer<'_> {
             }
             let pairs = join.keys.iter().flat_map(|key| &key.pairs);
             for (index, &(from, to)) in pairs.enumerate() {
-                let (from, to) = (self.join_column(from, to), self.join_column(to, from));
-                text += &format!(" {} {from} = {to}", if index == 0 { "ON" } else { "AND" });
+                let equality = self.equality((&[], from), (&[], to));
+                text += &format!(" {} {equality}", if index == 0 { "ON" } else { "AND" });
             }
         }
+        for route in routes::plan(self.tables, select) {
+            let (first, start) = (route.keys[0], self.tables.owner(route.keys[0]));
+            let is_left = select.hints.contains(&Hint::LeftThrough(first))
+                || joins.iter().any(|join| join.left && join.table == start);
+            text += if is_left { " LEFT JOIN " } else { " JOIN " };
+            text += &self.copy(&route);
+        }
         text
+    }
+
+    /// Adds a copy of a table to the scope, and returns it with its condition.
+    fn copy(&mut self, route: &Route) -> String {
+        let tables = self.tables;
+        let (&key, earlier) = route.keys.split_last().expect("a route has a key");
+        let (target, guessed) =
+            tables.keys.referent(tables, key, route.table).expect("the parser followed this key");
+        if guessed {
+            self.warn_of_guess(key, target);
+        }
+        let (table, alias) = self.table(route.table, Some(self.role_name(key, route.table)));
+        if let Some(scope) = self.scopes.last_mut() {
+            scope.routes.push((route.clone(), alias));
+        }
+        format!("{table} ON {}", self.equality((earlier, key), (&route.keys, target)))
+    }
+
+    /// What to call the row that a key refers to: `manager` for `manager_id`.
+    fn role_name(&self, key: EntityId, table: EntityId) -> String {
+        let mut words = name_words(&self.tables[key].name);
+        words.pop_if(|word| ["id", "no", "code", "key"].contains(&word.as_str()));
+        if words.is_empty() || self.is_taken(&words.join("_")) {
+            words.extend(name_words(&self.tables[table].name));
+        }
+        if words.is_empty() { "other".to_owned() } else { words.join("_") }
     }
 
     /// A table as FROM names it, and the text that qualifies its columns.
@@ -78,10 +112,19 @@ impl Renderer<'_> {
         Some(format!("{schema}_{name}"))
     }
 
-    fn join_column(&mut self, column: EntityId, other: EntityId) -> String {
-        let kind = |column| Type::of_column(&self.tables[column]);
-        let (own, other) = (kind(column), kind(other));
-        self.tables.dialect.beside(Term::atom(self.qualified(column, 0), own), other, true).text
+    /// The condition of a join on two columns, each after the keys that lead to it.
+    fn equality(&mut self, one: (&[EntityId], EntityId), other: (&[EntityId], EntityId)) -> String {
+        let [one, other] = [(one, other.1), (other, one.1)].map(|((keys, column), opposite)| {
+            let [own, opposite] = [column, opposite].map(|id| Type::of_column(&self.tables[id]));
+            let term = Term::atom(self.reached(keys, column), own);
+            self.tables.dialect.beside(term, opposite, true).text
+        });
+        format!("{one} = {other}")
+    }
+
+    fn warn_of_guess(&mut self, from: EntityId, to: EntityId) {
+        let (from, to) = (self.tables.label(from), self.tables.label(to));
+        self.warn(format!("no foreign key is declared, so {from} = {to} is a guess from names"));
     }
 
     fn warn_of_doubt(&mut self, join: &Join) {
@@ -92,12 +135,11 @@ impl Renderer<'_> {
                 "no key links {name} to the other tables, so each of its rows is paired with all of theirs"
             ));
         };
-        let (from, to) = (tables.label(key.pairs[0].0), tables.label(key.pairs[0].1));
+        let (from, to) = key.pairs[0];
         if key.guessed {
-            self.warn(format!(
-                "no foreign key is declared, so {from} = {to} is a guess from names"
-            ));
+            self.warn_of_guess(from, to);
         } else if !join.chosen && tables.keys.between(key.from, key.to).count() > 1 {
+            let (from, to) = (tables.label(from), tables.label(to));
             self.warn(format!("more than one key could join {name}; {from} = {to} was used"));
         }
     }
@@ -135,8 +177,8 @@ impl Renderer<'_> {
 
     fn is_taken(&self, name: &str) -> bool {
         let mut entities = self.tables.tables().chain(self.tables.columns());
-        let mut qualifiers = self.scopes.iter().flat_map(|scope| &scope.tables);
+        let mut qualifiers = self.scopes.iter().flat_map(Scope::joined);
         entities.any(|id| self.tables[id].name.eq_ignore_ascii_case(name))
-            || qualifiers.any(|(_, qualifier)| qualifier == name)
+            || qualifiers.any(|(_, qualifier)| qualifier == self.tables.dialect.name(name))
     }
 }

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use namebound_entity::{Entity, EntityId, Likeness, ValueMatch};
+use namebound_entity::{Entity, EntityId, Likeness, Request, ValueMatch};
 
 use super::Renderer;
 use crate::language::dialect::Dialect;
 use crate::language::keyword::{Kw, Role};
 use crate::language::tree::{Expr, Literal};
-use crate::language::{number, truth};
+use crate::language::{date, number, truth};
 use crate::schema;
 
 impl<'a> Renderer<'a> {
@@ -62,7 +62,13 @@ impl<'a> Renderer<'a> {
             return self.number(&value, column);
         }
         let text = match stored {
-            Some(found) if found.likeness == Likeness::Exact => found.value.clone(),
+            Some(found) if found.likeness == Likeness::Exact && is_quoted(typed, &found.value) => {
+                found.value.clone()
+            }
+            // The words are the value but for punctuation at its ends, which the request has too.
+            Some(found) if found.likeness == Likeness::Exact && found.value.contains(typed) => {
+                found.value.clone()
+            }
             // Other punctuation makes another number or date: 1.5 is not 15.
             Some(found) if is_equality && typed.contains(char::is_alphabetic) => {
                 let (value, column) = (&found.value, self.tables.label(found.entity));
@@ -94,6 +100,7 @@ impl<'a> Renderer<'a> {
         let fitting = self.request.values().iter().filter(|found| {
             found.entity == column
                 && found.likeness < Likeness::Part
+                && (found.likeness < Likeness::Typo || !changes_a_quantity(typed, &found.value))
                 && (found.words == *words
                     || !core(typed).is_empty() && core(self.typed(&found.words)) == core(typed))
         });
@@ -117,6 +124,27 @@ impl<'a> Renderer<'a> {
         let after = if test == Kw::EndsWith { "" } else { "%" };
         self.tables.dialect.text(&format!("{before}{text}{after}")) + escape
     }
+}
+
+/// Whether `typed` is `value`, with at most quotes around it and the end of a sentence after it.
+fn is_quoted(typed: &str, value: &str) -> bool {
+    let is_mark = |c: char| "'\"‘’“”` ".contains(c);
+    typed.split_once(value).is_some_and(|(before, after)| {
+        before.chars().all(is_mark) && after.chars().all(|c| is_mark(c) || ".,?".contains(c))
+    })
+}
+
+/// Whether a slip would put one number or date for another, as `15 July` for `15 June`.
+fn changes_a_quantity(typed: &str, stored: &str) -> bool {
+    let (typed, stored) = (quantities(typed), quantities(stored));
+    typed.len() == stored.len() && typed != stored
+}
+
+/// The numbers, months and weekdays in a text.
+fn quantities(text: &str) -> Vec<(Option<String>, Option<usize>, Option<usize>)> {
+    let text = Request::new(text);
+    let read = |(at, word)| (number::read(&text, at, None), date::month(word), date::weekday(word));
+    text.words().enumerate().map(read).filter(|found| *found != (None, None, None)).collect()
 }
 
 /// How `column` stores `truth`, or `None` if `TRUE` and `FALSE` will do.

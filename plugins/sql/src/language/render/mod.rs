@@ -10,13 +10,15 @@ use namebound_entity::{EntityId, Rendered, Request};
 use super::dialect::Dialect;
 use super::grouping;
 use super::keyword::Kw;
+use super::routes::Route;
 use super::tables::Tables;
 use super::tree::{Expr, Item, Query, Select, SortKey};
 use super::types::Type;
 
 pub fn query(tables: &Tables, request: &Request, query: &Query) -> Rendered {
+    let shown = query.rest.is_empty().then_some(&query.first);
     let mut renderer =
-        Renderer { tables, request, scopes: Vec::new(), result: Rendered::default() };
+        Renderer { tables, request, shown, scopes: Vec::new(), result: Rendered::default() };
     renderer.result.code = renderer.query(query, &[]);
     renderer.result
 }
@@ -24,6 +26,8 @@ pub fn query(tables: &Tables, request: &Request, query: &Query) -> Rendered {
 struct Renderer<'a> {
     tables: &'a Tables,
     request: &'a Request,
+    /// The select whose values go to the user, and are compared with nothing.
+    shown: Option<&'a Select>,
     /// The selects that are open, innermost last.
     scopes: Vec<Scope>,
     result: Rendered,
@@ -34,9 +38,19 @@ struct Renderer<'a> {
 struct Scope {
     /// Its tables, each with the text that qualifies its columns.
     tables: Vec<(EntityId, String)>,
+    /// The copies that `THROUGH` joins, each with its alias.
+    routes: Vec<(Route, String)>,
     /// The names of its inner query's columns, by position.
     outputs: Vec<OutputName>,
     output_types: Vec<Type>,
+}
+
+impl Scope {
+    /// Every table and copy, with the text that qualifies its columns.
+    fn joined(&self) -> impl Iterator<Item = (EntityId, &str)> {
+        let copies = self.routes.iter().map(|(route, alias)| (route.table, alias.as_str()));
+        self.tables.iter().map(|(table, name)| (*table, name.as_str())).chain(copies)
+    }
 }
 
 #[derive(Clone)]
@@ -85,15 +99,21 @@ impl Renderer<'_> {
     }
 
     fn select(&mut self, select: &Select, names: &[OutputName], has_one_row: bool) -> String {
+        let is_shown = self.shown.is_some_and(|shown| std::ptr::eq(shown, select));
+        let write = if is_shown { Self::label } else { Self::expr };
         let from = self.open_scope(select);
         let (select, warnings) = grouping::strict(self.tables, select, has_one_row);
         warnings.into_iter().for_each(|warning| self.warn(warning));
         let mut items = Vec::new();
         for (position, item) in select.items.iter().enumerate() {
             let mut text = match item {
-                Item::Value(value) => self.expr(value),
-                Item::AllOf(table) if self.scope(0).tables.len() > 1 => {
+                Item::Value(value) => write(self, value),
+                Item::AllOf(table) if self.scope(0).joined().count() > 1 => {
                     format!("{}.*", self.qualifier(*table, 0))
+                }
+                Item::Star if !self.scope(0).routes.is_empty() => {
+                    let tables = self.scope(0).tables.iter();
+                    tables.map(|(_, name)| format!("{name}.*")).collect::<Vec<_>>().join(", ")
                 }
                 Item::AllOf(_) | Item::Star => "*".to_owned(),
             };
@@ -105,9 +125,12 @@ impl Renderer<'_> {
         let distinct = if select.distinct { "DISTINCT " } else { "" };
         let mut text = format!("SELECT {distinct}{}{from}", items.join(", "));
         text += &self.clause("WHERE", select.filter.as_slice());
-        text += &self.clause("GROUP BY", &select.group);
+        text += &listed("GROUP BY", select.group.iter().map(|key| write(self, key)).collect());
         text += &self.clause("HAVING", select.having.as_slice());
-        text += &self.order(&select.order, |this, key| this.sort_value(key, &items));
+        text += &self.order(&select.order, |this, key| match key {
+            Expr::Column(column) => this.sort_column(*column, &items),
+            _ => write(this, key),
+        });
         self.scopes.pop();
         text
     }
@@ -134,21 +157,15 @@ impl Renderer<'_> {
 
     /// PostgreSQL names a result column after its function or what it casts, and ORDER BY would
     /// take a bare name to mean that result.
-    fn sort_value(&mut self, value: &Expr, items: &[String]) -> String {
-        let text = self.expr(value);
+    fn sort_column(&mut self, column: EntityId, items: &[String]) -> String {
+        let text = self.column(column);
         let hides = |item: &String| match item.split_once('(') {
             Some(("CAST", rest)) => rest.contains(&text),
             Some((function, _)) => function.eq_ignore_ascii_case(&text),
             None => false,
         };
-        match value {
-            Expr::Column(column)
-                if self.tables.dialect == Dialect::Postgres && items.iter().any(hides) =>
-            {
-                self.qualified(*column, 0)
-            }
-            _ => text,
-        }
+        let is_hidden = self.tables.dialect == Dialect::Postgres && items.iter().any(hides);
+        if is_hidden { self.qualified(column, 0) } else { text }
     }
 
     /// The scope that is `outwards` steps from the innermost.
@@ -166,10 +183,19 @@ impl Renderer<'_> {
         format!("{}.{name}", self.qualifier(self.tables.owner(column), outwards))
     }
 
+    /// A column of the copy that `keys` lead to, or with no keys of its own table.
+    fn reached(&mut self, keys: &[EntityId], column: EntityId) -> String {
+        let wanted = Route::to(self.tables, keys, column);
+        match self.scope(0).routes.iter().find(|(route, _)| *route == wanted).cloned() {
+            Some((_, alias)) => format!("{alias}.{}", self.name(column)),
+            None => self.qualified(column, 0),
+        }
+    }
+
     /// A column of the innermost select, qualified only if another of its tables has that name.
     fn column(&mut self, column: EntityId) -> String {
         let name = &self.tables[column].name;
-        let joined = self.scope(0).tables.iter();
+        let joined = self.scope(0).joined();
         let holders = joined.filter(|(table, _)| self.tables.column_named(*table, name).is_some());
         if holders.count() > 1 { self.qualified(column, 0) } else { self.name(column) }
     }

@@ -1,14 +1,11 @@
 //! Makes comparisons with dates mean what a person means by them.
 
-use namebound_entity::{Entity, Likeness, name_words};
-
 use super::Renderer;
-use crate::language::dialect::{Dialect, Term, start_of_earlier_month};
-use crate::language::keyword::{Kw, Role};
+use crate::language::dialect::{Dialect, Term, part_as_text, start_of_other_month};
+use crate::language::keyword::Kw;
 use crate::language::tree::{Expr, Literal};
 use crate::language::types::Type;
-use crate::language::{date, number};
-use crate::schema;
+use crate::language::{date, period};
 
 impl Renderer<'_> {
     /// Whether a value is a date in ISO form, as far as its type, name and values tell.
@@ -16,10 +13,24 @@ impl Renderer<'_> {
         match value {
             Expr::Apply(Kw::Min | Kw::Max, operands) => self.is_time(&operands[0]),
             Expr::Apply(head, _) => {
-                head.gives_a_date() || matches!(head, Kw::YearMonth | Kw::Now | Kw::HoursAgo)
+                head.gives_a_date()
+                    || matches!(head, Kw::YearMonth | Kw::Now | Kw::HoursAgo | Kw::HoursAhead)
             }
-            _ => value.column().is_some_and(|column| holds_dates(&self.tables[column])),
+            _ => value.column().is_some_and(|column| period::holds_dates(&self.tables[column])),
         }
+    }
+
+    /// A value that is only shown, grouped by or sorted by. SQLite needs no cast for a date's part.
+    pub(super) fn label(&mut self, value: &Expr) -> String {
+        if let Expr::Apply(part, date) = value
+            && self.tables.dialect == Dialect::Sqlite
+            && part.is_date_part()
+            && date[0].column().is_some()
+            && let Some(text) = part_as_text(*part, &self.expr(&date[0]))
+        {
+            return text;
+        }
+        self.expr(value)
     }
 
     /// Typed text as an ISO date, if it can only be one.
@@ -34,50 +45,45 @@ impl Renderer<'_> {
         typed.to_owned()
     }
 
-    /// The part of a date column to compare, when all `objects` are coarser than it is.
-    /// No date equals `2023`, and no noon is on or before its own day.
-    pub(super) fn coarser_part(&self, subject: &Expr, test: Kw, objects: &[Expr]) -> Option<Kw> {
-        let id = subject.column()?;
-        let column = &self.tables[id];
-        let is_stored = |object: &Expr| match object {
-            Expr::Literal(Literal::Text(words) | Literal::Number(words, _)) => {
-                self.stored_value(id, words).is_some_and(|found| found.likeness == Likeness::Exact)
-            }
+    /// A test against a quarter, or against a range whose start leaves its year to its end.
+    pub(super) fn span_test(
+        &mut self,
+        subject: &Expr,
+        test: Kw,
+        not: &str,
+        objects: &[Expr],
+    ) -> Option<String> {
+        let spans = period::spans(self.request, test, objects)?;
+        let is_plain = |object: &Expr| match object {
+            Expr::Literal(Literal::Text(words)) => date::readings(self.typed(words)).len() == 1,
             _ => false,
         };
-        let part = self.precision(objects.first()?)?;
-        let is_needed = match part {
-            Kw::Date => holds_times_of_day(column) && !matches!(test, Kw::Less | Kw::AtLeast),
-            _ => !has_word(column, &["year", "month"]),
+        if !self.is_time(subject) || objects.iter().all(is_plain) {
+            return None;
+        }
+        let (dialect, left) = (self.tables.dialect, self.expr(subject));
+        let between = |not: &str, first: &str, last: &str| {
+            format!("{left} {not}BETWEEN {} AND {}", dialect.text(first), dialect.text(last))
         };
-        let agree =
-            objects.iter().all(|object| self.precision(object) == Some(part) && !is_stored(object));
-        (holds_dates(column) && test.role() != Role::Pattern && is_needed && agree).then_some(part)
+        let [first, last] = [&spans.first()?[0], &spans.last()?[1]];
+        Some(match test {
+            Kw::Equal | Kw::Between => between(not, first, last),
+            Kw::NotEqual => between("NOT ", first, last),
+            Kw::Less | Kw::AtLeast => format!("{left} {} {}", test.text(), dialect.text(first)),
+            Kw::In => {
+                let each: Vec<_> = spans.iter().map(|[from, to]| between("", from, to)).collect();
+                format!("{not}({})", each.join(" OR "))
+            }
+            _ => format!("{left} {} {}", test.text(), dialect.text(last)),
+        })
     }
 
-    /// Whether a value names a year, a month or a day.
-    fn precision(&self, value: &Expr) -> Option<Kw> {
-        let text = match value {
-            Expr::Literal(Literal::Text(words)) => self.typed(words),
-            Expr::Literal(Literal::Number(_, digits)) => digits,
-            _ => return value.head()?.gives_a_date().then_some(Kw::Date),
-        };
-        if text.len() == "YYYY".len() && number::is_whole(text) {
-            return Some(Kw::Year);
-        }
-        match &date::readings(text)[..] {
-            [only] if only.len() == "YYYY-MM".len() => Some(Kw::YearMonth),
-            [only] if only.len() == "YYYY-MM-DD".len() => Some(Kw::Date),
-            _ => None,
-        }
-    }
-
-    /// A call that needs only the month of `N MONTHS AGO`. It counts from the first of the month,
-    /// because SQLite takes a month before 31 March to be 3 March.
-    pub(super) fn earlier_month(&mut self, function: Kw, operands: &[Expr]) -> Option<String> {
+    /// A call that needs only the month of `MONTHS AGO` or `MONTHS AHEAD`. It counts from the
+    /// first of the month, because SQLite takes a month before 31 March to be 3 March.
+    pub(super) fn other_month(&mut self, function: Kw, operands: &[Expr]) -> Option<String> {
         let (
             Kw::StartOfMonth | Kw::YearMonth | Kw::Month | Kw::Quarter | Kw::Year,
-            [Expr::Apply(Kw::MonthsAgo, count)],
+            [Expr::Apply(shift @ (Kw::MonthsAgo | Kw::MonthsAhead), count)],
         ) = (function, operands)
         else {
             return None;
@@ -85,37 +91,11 @@ impl Renderer<'_> {
         if self.tables.dialect != Dialect::Sqlite {
             return None;
         }
-        let start = start_of_earlier_month(&self.expr(&count[0]));
+        let sign = if *shift == Kw::MonthsAgo { '-' } else { '+' };
+        let start = start_of_other_month(sign, &self.expr(&count[0]));
         Some(match function {
             Kw::StartOfMonth => start,
             _ => Dialect::Sqlite.call(function, vec![Term::atom(start, Type::Date)]),
         })
     }
-}
-
-fn holds_dates(column: &Entity) -> bool {
-    // SQLite has no date type, so text columns with such names hold most of its dates.
-    let is_named_so = has_word(column, &["date"]) || is_named_as_a_moment(column);
-    let is_iso = |value: &String| {
-        let day: String = value.chars().take("YYYY-MM-DD".len()).collect();
-        day.is_empty() || date::readings(&day).contains(&day)
-    };
-    (column.has_tag(schema::TIME) || is_named_so && !column.has_tag(schema::NUMBER))
-        && column.values.iter().all(is_iso)
-}
-
-fn holds_times_of_day(column: &Entity) -> bool {
-    let declared = column.properties.get(schema::DECLARED_TYPE);
-    declared.is_some_and(|declared| declared.to_uppercase().contains("TIME"))
-        || is_named_as_a_moment(column)
-        || column.values.iter().any(|value| value.contains(':'))
-}
-
-fn is_named_as_a_moment(column: &Entity) -> bool {
-    has_word(column, &["timestamp", "datetime"])
-        || name_words(&column.name).last().is_some_and(|word| word == "at")
-}
-
-fn has_word(column: &Entity, words: &[&str]) -> bool {
-    name_words(&column.name).iter().any(|word| words.contains(&word.as_str()))
 }

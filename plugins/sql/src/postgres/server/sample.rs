@@ -41,7 +41,9 @@ pub(super) fn fill(session: &Session, description: &mut Description) -> Result<(
                 }
                 Err(failure) => return Err(failure),
             };
-        table.columns.iter_mut().for_each(|column| column.sample.partial |= !reached_end);
+        if !reached_end {
+            table.columns.iter_mut().for_each(|column| column.sample.cut_short());
+        }
         unread.extend(is_late.then_some(&*table));
     }
     warnings.extend(listed(unread).map(|names| {

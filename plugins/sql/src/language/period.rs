@@ -1,0 +1,143 @@
+//! A date column is compared with a year, month or day as it stands, so `born = 2023` takes the
+//! year of `born`. The renderer adds that part, and the encoder leaves it out.
+
+use namebound_entity::{Entity, Likeness, Request, name_words};
+
+use super::keyword::{Kw, Role};
+use super::tables::Tables;
+use super::tree::{Expr, Literal};
+use super::{date, number};
+use crate::schema;
+
+/// The part of a date column to compare, when all `objects` are coarser than it is.
+/// No date equals `2023`, and no noon is on or before its own day.
+pub fn coarser_part(
+    tables: &Tables,
+    request: &Request,
+    subject: &Expr,
+    test: Kw,
+    objects: &[Expr],
+) -> Option<Kw> {
+    let id = match subject {
+        Expr::Apply(Kw::Min | Kw::Max, operands) => operands[0].column()?,
+        _ => subject.column()?,
+    };
+    let is_stored = |object: &Expr| match object {
+        Expr::Literal(Literal::Text(words) | Literal::Number(words, _)) => {
+            let mut values = request.values().iter();
+            values.any(|it| it.entity == id && it.words == *words && it.likeness == Likeness::Exact)
+        }
+        _ => false,
+    };
+    let (column, part) = (&tables[id], precision(request, test, objects)?);
+    let is_needed = match (part, test) {
+        (Kw::Date, Kw::Less | Kw::AtLeast) => false,
+        // The next 7 days start with today, so they end as the seventh day from now begins.
+        (Kw::Date, Kw::Between) if ends_days_ahead(objects) => false,
+        (Kw::Date, _) => holds_times_of_day(column),
+        _ => time_form(column).is_some() || !has_word(column, &["year", "month"]),
+    };
+    let applies = holds_dates(column) && test.role() != Role::Pattern;
+    (applies && is_needed && !objects.iter().any(is_stored)).then_some(part)
+}
+
+fn ends_days_ahead(objects: &[Expr]) -> bool {
+    match objects.last() {
+        Some(Expr::Apply(Kw::DaysAhead, count)) => count[0] != Expr::constant(Kw::One),
+        Some(Expr::Apply(Kw::WeeksAhead | Kw::MonthsAhead | Kw::YearsAhead, _)) => true,
+        _ => false,
+    }
+}
+
+/// The part of a date that all the objects of a test name.
+pub fn precision(request: &Request, test: Kw, objects: &[Expr]) -> Option<Kw> {
+    if let Some(spans) = spans(request, test, objects) {
+        let has_length = |form: &str| spans.iter().all(|[first, _]| first.len() == form.len());
+        let months = has_length("YYYY-MM").then_some(Kw::YearMonth);
+        return months.or(has_length("YYYY-MM-DD").then_some(Kw::Date));
+    }
+    let part = named_part(request, objects.first()?)?;
+    objects.iter().all(|object| named_part(request, object) == Some(part)).then_some(part)
+}
+
+/// The first and last ISO month or day of each object, if all are text that names some.
+pub fn spans(request: &Request, test: Kw, objects: &[Expr]) -> Option<Vec<[String; 2]>> {
+    let text = |object: &Expr| match object {
+        Expr::Literal(Literal::Text(words)) => request.slice(words.clone()),
+        _ => None,
+    };
+    let span = |text: &str| match &date::readings(text)[..] {
+        [only] => Some([only.clone(), only.clone()]),
+        _ => date::months(text),
+    };
+    if let (Kw::Between, [low, high]) = (test, objects) {
+        let (low, high) = (text(low)?, span(text(high)?)?);
+        let borrowed = || date::start_of_range(low, &high[0]).map(|start| [start.clone(), start]);
+        return Some(vec![span(low).or_else(borrowed)?, high]);
+    }
+    let spans = objects.iter().map(|object| span(text(object)?));
+    spans.collect::<Option<Vec<_>>>().filter(|spans| !spans.is_empty())
+}
+
+fn named_part(request: &Request, value: &Expr) -> Option<Kw> {
+    use Kw::*;
+    let is_a_year = |text: &str| text.len() == "YYYY".len() && number::is_whole(text);
+    match value {
+        Expr::Literal(Literal::Number(_, digits)) => is_a_year(digits).then_some(Year),
+        Expr::Literal(Literal::Text(words)) => {
+            let text = request.slice(words.clone())?;
+            let reads_as = |part| number::read_run(request, words, part).is_some();
+            let by_name = [Month, Weekday, Quarter].into_iter().find(|&part| reads_as(Some(part)));
+            match &date::readings(text)[..] {
+                [only] if only.len() == "YYYY-MM".len() => Some(YearMonth),
+                [only] if only.len() == "YYYY-MM-DD".len() => Some(Date),
+                _ if is_a_year(text) => Some(Year),
+                _ => by_name.filter(|_| !reads_as(None)),
+            }
+        }
+        Expr::Apply(part @ (Year | YearMonth | Month | StartOfWeek), of) if is_relative(&of[0]) => {
+            Some(*part)
+        }
+        _ => value.head()?.gives_a_date().then_some(Date),
+    }
+}
+
+/// Whether a value is now, or counted from now.
+pub fn is_relative(value: &Expr) -> bool {
+    value.head().is_some_and(|head| matches!(head.role(), Role::Clock | Role::Ago))
+}
+
+/// How the source found a column's dates to be written.
+pub fn time_form(column: &Entity) -> Option<&str> {
+    column.properties.get(schema::TIME_FORM).map(String::as_str)
+}
+
+/// Whether a column holds ISO dates, as far as its type, name and values tell.
+pub fn holds_dates(column: &Entity) -> bool {
+    // SQLite has no date type, so text columns with such names hold most of its dates.
+    let is_named_so = has_word(column, &["date"]) || is_named_as_a_moment(column);
+    let is_iso = |value: &String| {
+        let day: String = value.chars().take("YYYY-MM-DD".len()).collect();
+        day.is_empty() || date::readings(&day).contains(&day)
+    };
+    (column.has_tag(schema::TIME) || is_named_so && !column.has_tag(schema::NUMBER))
+        && time_form(column) != Some(schema::OTHER_FORM)
+        && column.values.iter().all(is_iso)
+}
+
+pub fn holds_times_of_day(column: &Entity) -> bool {
+    let declared = column.properties.get(schema::DECLARED_TYPE);
+    declared.is_some_and(|declared| declared.to_uppercase().contains("TIME"))
+        || time_form(column) == Some(schema::ISO_TIMESTAMP)
+        || is_named_as_a_moment(column)
+        || column.values.iter().any(|value| value.contains(':'))
+}
+
+fn is_named_as_a_moment(column: &Entity) -> bool {
+    has_word(column, &["timestamp", "datetime"])
+        || name_words(&column.name).last().is_some_and(|word| word == "at")
+}
+
+fn has_word(column: &Entity, words: &[&str]) -> bool {
+    name_words(&column.name).iter().any(|word| words.contains(&word.as_str()))
+}

@@ -1,0 +1,40 @@
+//! The extra copies of tables that `THROUGH` joins, as for an employee's manager.
+
+use namebound_entity::EntityId;
+
+use super::tables::Tables;
+use super::tree::{Expr, Select};
+
+/// The most keys that lead to one column.
+pub const MAX_KEYS: usize = 3;
+
+/// A copy of a table, known by the referring columns that lead to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Route {
+    pub keys: Vec<EntityId>,
+    pub table: EntityId,
+}
+
+impl Route {
+    /// The copy that holds `column`, at the end of `keys`.
+    pub fn to(tables: &Tables, keys: &[EntityId], column: EntityId) -> Self {
+        Self { keys: keys.to_vec(), table: tables.owner(column) }
+    }
+}
+
+/// The copies that a select uses, each after the one that leads to it.
+pub fn plan(tables: &Tables, select: &Select) -> Vec<Route> {
+    let mut routes = Vec::new();
+    for value in select.values() {
+        value.visit(&mut |expr| {
+            let Expr::Through(keys, column) = expr else { return };
+            for length in 1..=keys.len() {
+                let route = Route::to(tables, &keys[..length], *keys.get(length).unwrap_or(column));
+                if !routes.contains(&route) {
+                    routes.push(route);
+                }
+            }
+        });
+    }
+    routes
+}

@@ -1,0 +1,113 @@
+//! Finds the table that a column refers to by a short name or a role: `cust_no`, `manager_id`.
+
+use namebound_entity::name_words;
+
+use super::infer::stems;
+use super::{Column, Table, types};
+use crate::schema;
+
+/// The last words of a name that say that it is a key.
+const ENDINGS: [&str; 5] = ["id", "no", "num", "nbr", "number"];
+/// Roles of another row of the same table.
+const RELATIVES: &str = "parent previous prev next";
+/// Roles of someone above a member of staff.
+const SUPERIORS: &str = "manager mgr supervisor supv boss mentor reportsto managedby";
+/// Roles of someone who brought in a person of their own kind.
+const PEERS: &str = "referrer referredby invitedby inviter sponsor";
+/// Roles of anyone who uses or runs an application.
+const ACTORS: &str = "\
+    sender recipient receiver author owner creator assignee reporter requester reviewer approver \
+    follower followee assignedto";
+/// What only a person does to a row. In `blocked_by` or `replaced_by`, another row does it.
+const DEEDS: &str = "\
+    created updated modified deleted added edited approved reviewed submitted requested reported \
+    assigned closed opened posted uploaded entered recorded processed handled signed owned written";
+/// The words before a table's name in `from_account` or `home_depot`.
+const SIDES: &str = "from to src source dest destination orig origin home parent";
+const STAFF: &str = "employee emp staff staffmember worker agent rep doctor teacher technician";
+const OTHER_PEOPLE: &str = "user usr member person customer cust client contact patient student";
+
+/// The only table that the column's name can mean, if there is one.
+pub(super) fn table_of<'a>(
+    tables: &'a [Table],
+    table: &'a Table,
+    column: &Column,
+) -> Option<&'a Table> {
+    let mut words = name_words(&column.name);
+    let ending = words.pop_if(|word| ENDINGS.contains(&word.as_str()));
+    let (role, last) = (words.concat(), words.last()?);
+    let others = || tables.iter().filter(|other| !other.is_view && other.schema == table.schema);
+    if let Some(ending) = &ending {
+        let mut named = others().filter(|other| is_short_for(last, other)).peekable();
+        if named.peek().is_some() {
+            // `orders.order_no` is the order's own number, and `lines.order_no` may repeat it.
+            let is_other =
+                |other: &&Table| !std::ptr::eq(*other, table) && !has_own(other, last, ending);
+            return only(named).filter(is_other);
+        }
+    }
+    // Text under a bare `manager` or `created_by` is as likely to be a name.
+    if ending.as_deref() != Some("id") && types::tag_of(column) != Some(schema::NUMBER) {
+        return None;
+    }
+    if ending.is_none() && words.len() == 2 && has(SIDES, &words[0]) {
+        return only(others().filter(|other| stems(&other.name).contains(last)));
+    }
+    // `sender_no` may be a telephone number, but `manager_no` is a member of staff.
+    if ending.as_deref().is_some_and(|it| it != "id") && !has(SUPERIORS, &role) {
+        return None;
+    }
+    let is_person = |table: &Table| is_one_of(table, STAFF) || is_one_of(table, OTHER_PEOPLE);
+    let is_done_by = words.len() == 2 && last == "by" && has(DEEDS, &words[0]);
+    if has(RELATIVES, &role) {
+        ending.map(|_| table)
+    } else if has(SUPERIORS, &role) && (is_one_of(table, STAFF) || is_one_of(table, "user person"))
+    {
+        Some(table)
+    } else if has(SUPERIORS, &role) {
+        only(others().filter(|other| is_one_of(other, STAFF)))
+    } else if has(PEERS, &role) {
+        Some(table).filter(|table| is_person(table))
+    } else if has(ACTORS, &role) || is_done_by {
+        only(others().filter(|other| is_person(other)))
+    } else {
+        None
+    }
+}
+
+/// Whether `word` is a table's name, its start, or a usual contraction such as `dept`.
+fn is_short_for(word: &str, table: &Table) -> bool {
+    const CONTRACTIONS: [(&str, &str); 4] =
+        [("dept", "department"), ("acct", "account"), ("pmt", "payment"), ("whs", "warehouse")];
+    let is_one_word = name_words(&table.name).len() == 1;
+    stems(&table.name).iter().any(|stem| {
+        stem == word
+            || is_one_word
+                && (3..=4).contains(&word.len())
+                && stem.len() > word.len() + 1
+                && stem.starts_with(word)
+            || CONTRACTIONS.contains(&(word, stem))
+    })
+}
+
+/// Whether a table has such a number beside its primary key.
+fn has_own(table: &Table, word: &str, ending: &str) -> bool {
+    table.columns.iter().filter(|column| column.key_position.is_none()).any(|column| {
+        let mut words = name_words(&column.name);
+        let own = words.pop_if(|own| ENDINGS.contains(&own.as_str()));
+        own.is_some_and(|own| (own == "id") == (ending == "id"))
+            && words.last().is_none_or(|last| last == word || is_short_for(last, table))
+    })
+}
+
+fn is_one_of(table: &Table, names: &str) -> bool {
+    stems(&table.name).iter().any(|stem| has(names, stem))
+}
+
+fn has(names: &str, name: &str) -> bool {
+    names.split(' ').any(|own| own == name)
+}
+
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
