@@ -26,14 +26,19 @@ impl Judges {
         Self { keep_distinct, ..Self::default() }
     }
 
-    fn sql(&mut self, location: &str, reference: &str, code: Option<&str>) -> Result<Measures> {
+    fn turn_to(&mut self, example: &Example) {
+        if self.source != example.source {
+            (self.source, self.database, self.scorer) = (example.source.clone(), None, None);
+        }
+    }
+
+    fn database(&mut self, location: &str) -> Result<&Database> {
         let database = self.database.take().map_or_else(|| Database::open(location), Ok)?;
-        let database = &*self.database.insert(database);
-        let right = |code| same_result(database, reference, code, self.keep_distinct);
-        Ok(vec![
-            ("execution", code.is_some_and(right).into()),
-            ("compiles", code.is_some_and(|code| compiles(database, code)).into()),
-        ])
+        Ok(self.database.insert(database))
+    }
+
+    fn scorer(&mut self, catalog: &Catalog) -> &Scorer {
+        self.scorer.get_or_insert_with(|| Scorer::new(catalog))
     }
 }
 
@@ -44,17 +49,17 @@ impl Judge for Judges {
         catalog: &Catalog,
         code: Option<&str>,
     ) -> Result<Measures> {
-        if self.source != example.source {
-            (self.source, self.database, self.scorer) = (example.source.clone(), None, None);
-        }
+        self.turn_to(example);
         if let Some(location) = example.source.strip_prefix("sql:") {
-            return self.sql(location, &example.code, code);
+            let Some(code) = code else { return Ok(vec![("execution", 0.0), ("compiles", 0.0)]) };
+            let is_right = self.is_right(example, catalog, code)? == Some(true);
+            let compiles = compiles(self.database(location)?, code);
+            return Ok(vec![("execution", is_right.into()), ("compiles", compiles.into())]);
         }
         let code = code.unwrap_or_default();
         Ok(match &*catalog.language {
             namebound_man::schema::LANGUAGE => {
-                let scorer = self.scorer.get_or_insert_with(|| Scorer::new(catalog));
-                scorer.compare(&example.code, code).named()
+                self.scorer(catalog).compare(&example.code, code).named()
             }
             namebound_python::schema::LANGUAGE => {
                 self.bodies.push((example.code.clone(), code.into()));
@@ -62,6 +67,26 @@ impl Judge for Judges {
             }
             _ => Vec::new(),
         })
+    }
+
+    fn is_right(
+        &mut self,
+        example: &Example,
+        catalog: &Catalog,
+        code: &str,
+    ) -> Result<Option<bool>> {
+        self.turn_to(example);
+        if let Some(location) = example.source.strip_prefix("sql:") {
+            let keep_distinct = self.keep_distinct;
+            return Ok(Some(same_result(
+                self.database(location)?,
+                &example.code,
+                code,
+                keep_distinct,
+            )));
+        }
+        let is_shell = catalog.language == namebound_man::schema::LANGUAGE;
+        Ok(is_shell.then(|| self.scorer(catalog).compare(&example.code, code).exact == 1.0))
     }
 
     fn totals(&mut self) -> Measures {

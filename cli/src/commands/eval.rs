@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail, ensure};
 use namebound::entity::EntityId;
 use namebound::{Answer, Engine, Progress, read_pack};
-use namebound_train::{Example, Examples, Listing, Report, evaluate, write_atomically};
+use namebound_train::{Example, Examples, Listing, Report, Trial, evaluate, write_atomically};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Number, json};
 
 use crate::judges::Judges;
 use crate::options::Options;
@@ -29,7 +29,8 @@ pub struct Arguments {
     /// Count DISTINCT, which Spider's evaluation ignores
     #[arg(long)]
     keep_distinct: bool,
-    /// Write a result line for each example to this file, with the retriever's picks
+    /// Write a result line for each example to this file, with the retriever's picks and a
+    /// verdict on each candidate
     #[arg(long, value_name = "FILE")]
     predictions: Option<PathBuf>,
     /// Put the right answer's entities in the prompt, for a model that lists some
@@ -38,12 +39,14 @@ pub struct Arguments {
     /// Put the picks from an earlier --predictions in the prompt, likewise
     #[arg(long, value_name = "FILE", conflicts_with = "list_true")]
     list_picks: Option<PathBuf>,
-    /// Try another entity_bonus than the pack's
-    #[arg(long, value_name = "NATS", requires = "pack", allow_negative_numbers = true)]
-    entity_bonus: Option<f32>,
-    /// Try another end_penalty than the pack's
-    #[arg(long, value_name = "NATS", requires = "pack", allow_negative_numbers = true)]
-    end_penalty: Option<f32>,
+    /// Try another value than the pack's for a key of [decoding] (repeatable)
+    #[arg(long, value_name = "KEY=NUMBER", requires = "pack", value_parser = setting)]
+    decoding: Vec<(String, Number)>,
+}
+
+fn setting(text: &str) -> Result<(String, Number)> {
+    let (key, value) = text.split_once('=').context("write KEY=NUMBER, such as end_penalty=1")?;
+    Ok((key.into(), value.parse()?))
 }
 
 pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
@@ -60,7 +63,8 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
     let report = score(&engine, &examples, &listing, arguments.keep_distinct)?;
     output::json(&json!({ "examples": examples.len(), "scores": report.scores }))?;
     if let Some(path) = arguments.predictions {
-        let lines: Vec<String> = report.answers.iter().map(prediction).collect::<Result<_>>()?;
+        let lines: Vec<String> =
+            report.answers.iter().zip(&report.trials).map(prediction).collect::<Result<_>>()?;
         write_atomically(&path, lines.concat().as_bytes())?;
     }
     Ok(ExitCode::SUCCESS)
@@ -69,23 +73,24 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
 fn engine(arguments: &Arguments, options: &Options) -> Result<Engine> {
     let settings = options.settings()?;
     let mut builder = Engine::builder().progress(Progress::Bar);
-    if let (Some(path), Some(_)) =
-        (&settings.pack, arguments.entity_bonus.or(arguments.end_penalty))
-    {
+    if let (Some(path), [_, ..]) = (&settings.pack, &arguments.decoding[..]) {
         let mut pack = read_pack(path)?;
-        let decoding = pack.decoding_mut().as_mut().context("a T5 pack has no bonus or penalty")?;
-        decoding.entity_bonus = arguments.entity_bonus.unwrap_or(decoding.entity_bonus);
-        decoding.end_penalty = arguments.end_penalty.unwrap_or(decoding.end_penalty);
+        let decoding = pack.decoding_mut().as_mut().context("a T5 pack has no [decoding]")?;
+        let mut table = serde_json::to_value(*decoding)?;
+        arguments.decoding.iter().for_each(|(key, value)| table[key] = value.clone().into());
+        *decoding = serde_json::from_value(table).context("cannot use --decoding")?;
+        ensure!(decoding.is_valid(), "cannot use --decoding: a value is out of range");
         builder = builder.pack(pack);
     }
     Ok(builder.settings(settings).build()?)
 }
 
-fn prediction(answer: &namebound::Result<Answer>) -> Result<String> {
+fn prediction((answer, trials): (&namebound::Result<Answer>, &Vec<Trial>)) -> Result<String> {
     let line = match answer {
         Ok(answer) => {
             let mut line = serde_json::to_value(answer)?;
             line["picks"] = answer.considered.iter().take(PICKS).map(|entity| entity.id).collect();
+            line["trials"] = serde_json::to_value(trials)?;
             line
         }
         Err(error) => json!({ "error": error.to_string() }),

@@ -6,8 +6,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use indicatif::{HumanDuration, ProgressBar};
-use namebound::{Engine, Progress};
-use namebound_train::{Config, Event, Listing, Run, train, write_atomically};
+use namebound::{Engine, Pack, Progress, Settings};
+use namebound_train::{
+    Config, Event, Example, Listing, Report, Run, TestSet, calibrate, reopen, train,
+    write_atomically,
+};
 
 use super::eval;
 use crate::options::Options;
@@ -38,6 +41,9 @@ pub struct Arguments {
     /// Save and stop at this step; running again goes on from there
     #[arg(long, value_name = "STEP")]
     pause_at: Option<usize>,
+    /// Keep the weights of the pack at the output; only set [decoding], calibrate and score again
+    #[arg(long, conflicts_with = "pause_at")]
+    keep_weights: bool,
     /// List every example that cannot be used
     #[arg(long)]
     list_skipped: bool,
@@ -53,27 +59,53 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
     run.pause_at = arguments.pause_at;
     run.download = Progress::Bar;
     // Read first, so that a wrong path shows now and not after hours.
-    let tests = config.test.iter().map(|set| eval::read(&set.examples, set.source.as_deref()));
-    let tests = tests.collect::<Result<Vec<_>>>()?;
+    let (held_out, tests) = (read(&config.held_out)?, read(&config.test)?);
 
     let mut display = Display::new(arguments.list_skipped);
-    let trained = train(&config, &run, &settings, |event| display.show(event));
+    let trained = match arguments.keep_weights {
+        true => reopen(&config).map(Some),
+        false => train(&config, &run, &settings, |event| display.show(event)),
+    };
     display.bar.finish_and_clear();
     let Some(mut pack) = trained? else {
         output::note(format_args!("paused; progress is in {}", run.checkpoint.display()));
         return Ok(ExitCode::SUCCESS);
     };
+    if !held_out.is_empty() {
+        let reports = score(&pack, &held_out, &settings)?.into_iter();
+        let trials: Vec<_> = reports.flat_map(|report| report.trials).collect();
+        *pack.calibration_mut() = Some(calibrate(&trials));
+    }
+    write_atomically(&config.output, &pack.to_bytes())?;
     output::note(format_args!("wrote {}", config.output.display()));
 
-    let engine = Engine::builder().settings(settings).pack(pack.clone()).build()?;
-    for (set, examples) in config.test.iter().zip(tests) {
-        for (measure, score) in eval::score(&engine, &examples, &Listing::Nearest, false)?.scores {
-            output::note(format_args!("{} {measure}: {score:.1}", set.name));
-            pack.scores_mut().insert(format!("{} {measure}", set.name), score);
-        }
-        write_atomically(&config.output, &pack.to_bytes())?;
+    for (report, (set, _)) in score(&pack, &tests, &settings)?.into_iter().zip(&tests) {
+        let named = |(measure, score)| (format!("{} {measure}", set.name), score);
+        pack.scores_mut().extend(report.scores.into_iter().map(named));
     }
+    write_atomically(&config.output, &pack.to_bytes())?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn read(sets: &[TestSet]) -> Result<Vec<(&TestSet, Vec<Example>)>> {
+    sets.iter().map(|set| Ok((set, eval::read(&set.examples, set.source.as_deref())?))).collect()
+}
+
+/// Scores the pack on each set, and shows the scores.
+fn score(
+    pack: &Pack,
+    sets: &[(&TestSet, Vec<Example>)],
+    settings: &Settings,
+) -> Result<Vec<Report>> {
+    let engine = Engine::builder().settings(settings.clone()).pack(pack.clone()).build()?;
+    let reports = sets.iter().map(|(set, examples)| {
+        let report = eval::score(&engine, examples, &Listing::Nearest, set.keep_distinct)?;
+        for (measure, score) in &report.scores {
+            output::note(format_args!("{} {measure}: {score:.1}", set.name));
+        }
+        Ok(report)
+    });
+    reports.collect()
 }
 
 struct Display {

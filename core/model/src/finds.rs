@@ -1,8 +1,8 @@
 //! The finished sequences of a beam search.
 
-use namebound_entity::{Rendered, Token};
+use namebound_entity::{Rendered, Request, Token};
 
-use crate::{Candidate, Error, Outcome, Result};
+use crate::{Candidate, Error, Evidence, Outcome, Result};
 
 /// A sequence this many times less likely than the best accepted one is no alternative to it.
 const ALTERNATIVE_ODDS: f32 = 200.0;
@@ -10,6 +10,7 @@ const ALTERNATIVE_ODDS: f32 = 200.0;
 /// The best code that the language accepted, and why it rejected the rest.
 pub(crate) struct Finds {
     width: usize,
+    request_words: usize,
     /// Best first.
     accepted: Vec<Find>,
     /// The merit of the best rejected sequence, and the cause.
@@ -18,14 +19,18 @@ pub(crate) struct Finds {
 
 struct Find {
     candidate: Candidate,
-    /// What candidates are ranked by: a log-probability, perhaps with bonuses.
-    merit: f32,
     entity_scores: Vec<f32>,
 }
 
+impl Find {
+    fn merit(&self) -> f32 {
+        self.candidate.evidence.merit
+    }
+}
+
 impl Finds {
-    pub fn new(width: usize) -> Self {
-        Self { width, accepted: Vec::new(), rejection: None }
+    pub fn new(width: usize, request: &Request) -> Self {
+        Self { width, request_words: request.len(), accepted: Vec::new(), rejection: None }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -34,7 +39,7 @@ impl Finds {
 
     /// The merit below which a sequence is given up, since sequences lose probability as they grow.
     pub fn floor(&self) -> f32 {
-        let merit = |at: usize| self.accepted.get(at).map_or(f32::NEG_INFINITY, |find| find.merit);
+        let merit = |at: usize| self.accepted.get(at).map_or(f32::NEG_INFINITY, Find::merit);
         (merit(0) - ALTERNATIVE_ODDS.ln()).max(merit(self.width - 1))
     }
 
@@ -47,8 +52,8 @@ impl Finds {
         merit: f32,
         entity_scores: Vec<f32>,
     ) {
-        let (rendered, probability) = match verdict {
-            Ok(rendered) => (rendered, log_probability.exp()),
+        let rendered = match verdict {
+            Ok(rendered) => rendered,
             Err(error) => {
                 if self.rejection.as_ref().is_none_or(|(best, _)| merit > *best) {
                     self.rejection = Some((merit, error.message));
@@ -57,16 +62,25 @@ impl Finds {
             }
         };
         match self.accepted.iter_mut().find(|find| find.candidate.rendered.code == rendered.code) {
-            Some(find) => {
-                find.candidate.probability = (find.candidate.probability + probability).min(1.0);
-                find.merit = find.merit.max(merit) + (-(find.merit - merit).abs()).exp().ln_1p();
+            Some(Find { candidate: Candidate { evidence, .. }, .. }) => {
+                evidence.log_probability =
+                    add_logarithms(evidence.log_probability, log_probability);
+                evidence.merit = add_logarithms(evidence.merit, merit);
             }
             None => {
-                let candidate = Candidate { rendered, tokens, probability };
-                self.accepted.push(Find { candidate, merit, entity_scores });
+                let evidence = Evidence {
+                    log_probability,
+                    merit,
+                    length: rendered.code.len(),
+                    request_words: self.request_words,
+                    doubts: rendered.doubts.clone(),
+                };
+                let candidate =
+                    Candidate { rendered, tokens, probability: 0.0, confidence: 0.0, evidence };
+                self.accepted.push(Find { candidate, entity_scores });
             }
         }
-        self.accepted.sort_by(|left, right| right.merit.total_cmp(&left.merit));
+        self.accepted.sort_by(|left, right| right.merit().total_cmp(&left.merit()));
         self.accepted.truncate(self.width);
     }
 
@@ -78,7 +92,14 @@ impl Finds {
             ));
         };
         let entity_scores = std::mem::take(&mut best.entity_scores);
-        let candidates = self.accepted.into_iter().map(|find| find.candidate).collect();
-        Ok(Outcome { candidates, entity_scores })
+        let candidates = self.accepted.into_iter().map(|Find { candidate, .. }| {
+            let probability = candidate.evidence.log_probability.exp().min(1.0);
+            Candidate { probability, confidence: probability, ..candidate }
+        });
+        Ok(Outcome { candidates: candidates.collect(), entity_scores })
     }
+}
+
+fn add_logarithms(left: f32, right: f32) -> f32 {
+    left.max(right) + (-(left - right).abs()).exp().ln_1p()
 }

@@ -7,6 +7,7 @@
 //! [`Segments`] says whose they are.
 
 pub mod bert;
+mod calibration;
 mod checkpoint;
 mod dense;
 mod dropout;
@@ -29,12 +30,13 @@ mod text;
 mod vocabulary;
 
 pub use burn::tensor::{Device, Tensor};
+pub use calibration::{Calibration, Evidence, Measures};
 pub use checkpoint::{BaseModel, Checkpoint};
 pub use dropout::Dropout;
 pub use error::{Error, Result};
 pub use generator::{Decoder, Generator, Reading, Step};
 pub use manifest::{
-    Architecture, DataCredit, Decoding, EntityText, Labels, Manifest, TextArchitecture,
+    Architecture, DataCredit, Decoding, EntityText, Labels, Linking, Manifest, TextArchitecture,
 };
 pub use model::{Index, Job, Model, Watch};
 pub use namebound_kernels::Precision;

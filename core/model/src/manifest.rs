@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use namebound_entity::{Catalog, Entity, Hint};
 use serde::{Deserialize, Serialize};
 
-use crate::{BaseModel, Error, Result};
+use crate::{BaseModel, Calibration, Error, Result};
 
 /// A pack's language, base model, shape, training data and scores.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,9 @@ pub struct Manifest {
     /// How a decoder-only pack searches.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decoding: Option<Decoding>,
+    /// How it ranks its candidates and how sure it is, if it had held-out examples.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calibration: Option<Calibration>,
     /// The sizes of its trained parts.
     pub architecture: Architecture,
     /// The names behind its learned rows.
@@ -46,6 +49,9 @@ pub struct Architecture {
     pub heads: usize,
     /// What T5's frozen encoder reads of each entity.
     pub reads: EntityText,
+    /// Which words of a request T5's retriever links to a name.
+    #[serde(skip_serializing_if = "Linking::is_plain")]
+    pub linking: Linking,
     /// What only a decoder-only base model has.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<TextArchitecture>,
@@ -53,7 +59,15 @@ pub struct Architecture {
 
 impl Default for Architecture {
     fn default() -> Self {
-        Self { lora_rank: 32, width: 192, layers: 3, heads: 8, reads: EntityText::Name, text: None }
+        Self {
+            lora_rank: 32,
+            width: 192,
+            layers: 3,
+            heads: 8,
+            reads: EntityText::Name,
+            linking: Linking::Plain,
+            text: None,
+        }
     }
 }
 
@@ -119,13 +133,50 @@ pub struct Decoding {
     pub max_pieces: usize,
     /// Added to the log-probability of an entity token that the draft does not have yet.
     pub entity_bonus: f32,
+    /// Added as well, times the square root of the weight of that entity's hint. The end loses
+    /// half of the largest such bonus that is still to be had.
+    pub hint_bonus: f32,
     /// Taken from the log-probability of the end.
     pub end_penalty: f32,
+    /// Taken from that of a choice, for each time that it has followed the same three choices.
+    pub repeat_penalty: f32,
 }
 
 impl Default for Decoding {
     fn default() -> Self {
-        Self { max_beam: 64, max_pieces: 256, entity_bonus: 0.0, end_penalty: 0.0 }
+        Self {
+            max_beam: 64,
+            max_pieces: 256,
+            entity_bonus: 0.0,
+            hint_bonus: 0.0,
+            end_penalty: 0.0,
+            repeat_penalty: 0.0,
+        }
+    }
+}
+
+impl Decoding {
+    /// Whether a search can run with it.
+    pub fn is_valid(&self) -> bool {
+        let nats = self.entity_bonus + self.hint_bonus + self.end_penalty + self.repeat_penalty;
+        self.max_beam.min(self.max_pieces) > 0 && nats.is_finite()
+    }
+}
+
+/// Which words of a request count as a word of a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Linking {
+    /// Those with the same stem.
+    Plain,
+    /// Also those that it abbreviates, and those that misspell it.
+    Loose,
+}
+
+impl Linking {
+    fn is_plain(&self) -> bool {
+        *self == Self::Plain
     }
 }
 

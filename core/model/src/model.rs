@@ -8,15 +8,18 @@ use namebound_entity::{Catalog, EntityId, Grammar, Language, Request};
 
 use crate::t5::T5;
 use crate::{
-    Checkpoint, Error, Generator, Network, Outcome, Pack, Result, Retrieved, Retriever, Search,
-    TextBase, TextNetwork, search,
+    Calibration, Checkpoint, Error, Generator, Network, Outcome, Pack, Result, Retrieved,
+    Retriever, Search, TextBase, TextNetwork, search,
 };
 
 /// How much wider the search is tried again when the language rejects all that it found.
 const RETRY_WIDENING: usize = 5;
 
 /// Something that writes code. It keeps no state between calls, so threads can share it.
-pub struct Model(Kind);
+pub struct Model {
+    kind: Kind,
+    calibration: Option<Calibration>,
+}
 
 enum Kind {
     /// Chooses among keywords, entities and request words.
@@ -69,7 +72,7 @@ impl<'a> Job<'a> {
 impl Model {
     /// Pairs a retriever with a generator that understands its rows.
     pub fn new(retriever: impl Retriever + 'static, generator: impl Generator + 'static) -> Self {
-        Self(Kind::Tokens(Box::new(retriever), Box::new(generator)))
+        Self { kind: Kind::Tokens(Box::new(retriever), Box::new(generator)), calibration: None }
     }
 
     /// Loads a pack that has no sentence encoder over its base model, on the CPU.
@@ -84,12 +87,13 @@ impl Model {
         encoder: Option<&Checkpoint>,
     ) -> Result<Self> {
         let device = &Device::flex();
-        Ok(match pack.manifest().architecture.text {
+        let model: Self = match pack.manifest().architecture.text {
             Some(_) => {
                 TextNetwork::from_pack(&TextBase::load(checkpoint, encoder, device)?, pack)?.into()
             }
             None => Network::from_pack(&T5::load(checkpoint, device)?, pack)?.into(),
-        })
+        };
+        Ok(Self { calibration: pack.manifest().calibration.clone(), ..model })
     }
 
     /// Loads a stock Llama-family model with no pack, on the CPU. It writes any language that has
@@ -100,12 +104,17 @@ impl Model {
 
     /// Whether it spells its code. Such a model shortlists, so it takes catalogs of any size.
     pub fn writes_text(&self) -> bool {
-        matches!(self.0, Kind::Text(_))
+        matches!(self.kind, Kind::Text(_))
+    }
+
+    /// Whether its confidence was fitted to held-out examples.
+    pub fn is_calibrated(&self) -> bool {
+        self.calibration.is_some()
     }
 
     /// Prepares a catalog for any number of requests.
     pub fn index(&self, catalog: &Catalog) -> Result<Index> {
-        match &self.0 {
+        match &self.kind {
             Kind::Tokens(retriever, _) => retriever.index(catalog),
             Kind::Text(network) => Ok(Index(Box::new(network.index(catalog)?))),
         }
@@ -119,7 +128,7 @@ impl Model {
         jobs: &[Job<'_>],
         search: &Search,
     ) -> Result<Vec<Result<Outcome>>> {
-        let search = &match &self.0 {
+        let search = &match &self.kind {
             Kind::Tokens(..) => *search,
             Kind::Text(network) => Search { beam: search.beam.min(network.max_beam()), ..*search },
         };
@@ -129,6 +138,9 @@ impl Model {
             if matches!(outcome, Err(Error::NoCandidate(_))) {
                 *outcome = self.search(&[*job], &wider).await?.remove(0);
             }
+            if let (Some(calibration), Ok(outcome)) = (&self.calibration, outcome) {
+                calibration.apply(&mut outcome.candidates);
+            }
         }
         Ok(outcomes)
     }
@@ -137,7 +149,7 @@ impl Model {
         if jobs.is_empty() {
             return Ok(Vec::new());
         }
-        match &self.0 {
+        match &self.kind {
             Kind::Tokens(retriever, generator) => {
                 let mut decoder = generator.decoder(retriever.retrieve(jobs, &**generator)?)?;
                 search::run(&mut *decoder, generator.keywords(), jobs, search).await
@@ -149,7 +161,7 @@ impl Model {
 
 impl From<TextNetwork> for Model {
     fn from(network: TextNetwork) -> Self {
-        Self(Kind::Text(Box::new(network)))
+        Self { kind: Kind::Text(Box::new(network)), calibration: None }
     }
 }
 

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::checkpoint::decode;
-use crate::{Decoding, Error, Manifest, Result, Values};
+use crate::{Calibration, Decoding, Error, Manifest, Result, Values};
 
 const METADATA_KEY: &str = "namebound";
 const SCALE_SUFFIX: &str = ".scale";
@@ -113,6 +113,11 @@ impl Pack {
     /// How it searches, which can be tuned without training again.
     pub fn decoding_mut(&mut self) -> &mut Option<Decoding> {
         &mut self.manifest.decoding
+    }
+
+    /// How it ranks and how sure it is, which is fitted to the finished pack's answers.
+    pub fn calibration_mut(&mut self) -> &mut Option<Calibration> {
+        &mut self.manifest.calibration
     }
 
     /// The trained values, by name.

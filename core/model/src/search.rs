@@ -3,7 +3,7 @@
 use namebound_entity::{Rendered, Token};
 
 use crate::finds::Finds;
-use crate::{Decoder, Error, Job, Result, Step, Values, Vocabulary};
+use crate::{Decoder, Error, Evidence, Job, Result, Step, Values, Vocabulary};
 
 /// How hard to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +39,11 @@ pub struct Candidate {
     /// The model's probability of it. What the mask forbade is not shared out, so a model that
     /// wanted to write something else reports a low one.
     pub probability: f32,
+    /// How often such code is right, if the pack has a [`Calibration`](crate::Calibration).
+    /// Otherwise it is `probability`.
+    pub confidence: f32,
+    /// What it was ranked by.
+    pub evidence: Evidence,
 }
 
 /// What the search found for one request.
@@ -47,7 +52,7 @@ pub struct Candidate {
 pub struct Outcome {
     /// At least one candidate, best first, no two with the same code.
     pub candidates: Vec<Candidate>,
-    /// For each entity, its highest probability at any step of the best candidate. It is zero
+    /// For each entity, its highest probability at any step of the likeliest candidate. It is zero
     /// for one that was never weighed.
     pub entity_scores: Vec<f32>,
 }
@@ -115,7 +120,7 @@ impl<'a> Beam<'a> {
                 .map(|keyword| known.iter().position(|text| *text == keyword.text))
                 .collect(),
             live: vec![Sequence::default()],
-            finds: Finds::new(width),
+            finds: Finds::new(width, job.request),
             failure: None,
         }
     }

@@ -1,7 +1,7 @@
 //! What a request gives.
 
-use namebound_entity::{Catalog, EntityId};
-use namebound_model::Outcome;
+use namebound_entity::{Catalog, EntityId, Request};
+use namebound_model::{Evidence, Outcome};
 use serde::Serialize;
 
 /// Code that passed its language's check. It serializes to the command line's result line.
@@ -15,8 +15,15 @@ pub struct Answer {
     /// The same entities, as places in the source's catalog.
     #[serde(skip)]
     pub used: Vec<EntityId>,
-    /// The model's probability of this code, from 0 to 1. It is not calibrated.
+    /// How often such an answer was right on held-out examples, from 0 to 1. A model without a
+    /// [`Calibration`](namebound_model::Calibration) gives its probability of this code.
     pub confidence: f32,
+    /// What the confidence was worked out from.
+    #[serde(skip)]
+    pub evidence: Evidence,
+    /// The parts of the request that ask for something which the code does not do.
+    #[serde(skip)]
+    pub unused: Vec<String>,
     /// What the user should be shown: the source's warnings, then this answer's.
     pub warnings: Vec<String>,
     /// Other code that passed the check, best first.
@@ -34,6 +41,12 @@ pub struct Alternative {
     pub code: String,
     /// As [`Answer::confidence`].
     pub confidence: f32,
+    /// As [`Answer::used`].
+    #[serde(skip)]
+    pub used: Vec<EntityId>,
+    /// As [`Answer::evidence`].
+    #[serde(skip)]
+    pub evidence: Evidence,
 }
 
 /// An entity that the model could have used.
@@ -53,7 +66,15 @@ pub struct ScoredEntity {
 }
 
 impl Answer {
-    pub(crate) fn new(outcome: Outcome, catalog: &Catalog) -> Self {
+    /// An answer with less confidence than this, likelier wrong than right, carries a warning.
+    pub const LOW_CONFIDENCE: f32 = 0.5;
+
+    pub(crate) fn new(
+        outcome: Outcome,
+        request: &Request,
+        catalog: &Catalog,
+        is_calibrated: bool,
+    ) -> Self {
         let mut candidates = outcome.candidates.into_iter();
         let best = candidates.next().expect("an outcome has a candidate");
         let used = best.rendered.entities;
@@ -69,16 +90,41 @@ impl Answer {
                 })
                 .collect();
         considered.sort_by(|left, right| right.score.total_cmp(&left.score));
-        let alternatives = candidates
-            .map(|other| Alternative { code: other.rendered.code, confidence: other.probability });
+        let alternatives = candidates.map(|other| Alternative {
+            code: other.rendered.code,
+            confidence: other.confidence,
+            used: other.rendered.entities,
+            evidence: other.evidence,
+        });
+        let unused = best.rendered.unused.into_iter().filter_map(|words| request.slice(words));
+        let unused: Vec<String> = unused.map(str::to_owned).collect();
+        let warnings = (catalog.warnings.iter().cloned())
+            .chain(best.rendered.warnings)
+            .chain(unused_warning(&unused))
+            .chain(confidence_warning(best.confidence, is_calibrated));
         Self {
             code: best.rendered.code,
             entities: used.iter().map(|&id| catalog.qualified_name(id)).collect(),
-            confidence: best.probability,
-            warnings: catalog.warnings.iter().cloned().chain(best.rendered.warnings).collect(),
+            confidence: best.confidence,
+            evidence: best.evidence,
+            warnings: warnings.collect(),
+            unused,
             alternatives: alternatives.collect(),
             considered,
             used,
         }
     }
+}
+
+fn unused_warning(parts: &[String]) -> Option<String> {
+    let quoted: Vec<String> = parts.iter().map(|part| format!("\"{part}\"")).collect();
+    (!parts.is_empty()).then(|| format!("nothing in the code stands for {}", quoted.join(" or ")))
+}
+
+fn confidence_warning(confidence: f32, is_calibrated: bool) -> Option<String> {
+    let note = if is_calibrated { "" } else { ", not calibrated" };
+    // Rounded down, so that it never shows as the threshold itself.
+    let shown = (confidence * 100.0).floor() / 100.0;
+    (confidence < Answer::LOW_CONFIDENCE)
+        .then(|| format!("low confidence ({shown:.2}{note}); check the code before you use it"))
 }

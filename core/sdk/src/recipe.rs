@@ -22,10 +22,12 @@ impl Recipe {
     /// The generator that the settings name, or else the language's [pack](find_pack), or else the
     /// default generator.
     pub fn find(language: &str, settings: &Settings) -> Result<Self> {
-        let name = match (&settings.generator, find_pack(language, settings)) {
-            (Some(name), _) => name,
-            (None, Err(Error::NoPack(_))) => DEFAULT_GENERATOR,
-            (None, pack) => return Ok(Self::Pack(Box::new(pack?))),
+        let name = match &settings.generator {
+            Some(name) => name,
+            None => match find_pack(language, settings) {
+                Err(Error::NoPack(_)) => DEFAULT_GENERATOR,
+                pack => return Ok(Self::Pack(Box::new(pack?))),
+            },
         };
         let pinned = name.rsplit_once('@').filter(|_| !std::path::Path::new(name).is_dir());
         let (id, revision) = pinned.unwrap_or((name, "main"));

@@ -34,6 +34,9 @@ pub struct Config {
     pub decoding: Decoding,
     /// What to learn from.
     pub data: Vec<DataSet>,
+    /// What to fit the ranking and the confidence on. It must not be among the data.
+    #[serde(default)]
+    pub held_out: Vec<TestSet>,
     /// What to score the finished pack on. It never influences the weights.
     #[serde(default)]
     pub test: Vec<TestSet>,
@@ -123,6 +126,9 @@ pub struct TestSet {
     pub examples: PathBuf,
     /// The source of examples that name none.
     pub source: Option<String>,
+    /// Whether a query must agree on DISTINCT to be right.
+    #[serde(default)]
+    pub keep_distinct: bool,
 }
 
 impl Config {
@@ -137,7 +143,8 @@ impl Config {
         config.output = folder_of(path).join(&config.output);
         config.start_from = config.start_from.map(|pack| folder_of(path).join(pack));
         let training = config.data.iter_mut().map(|set| &mut set.examples);
-        for file in training.chain(config.test.iter_mut().map(|set| &mut set.examples)) {
+        let scored = config.held_out.iter_mut().chain(&mut config.test);
+        for file in training.chain(scored.map(|set| &mut set.examples)) {
             *file = data_folder.unwrap_or(folder_of(path)).join(&*file);
         }
         Ok(config)
@@ -163,9 +170,14 @@ impl Config {
                 "decay_share must be above 0 and at most 1",
             ),
             (
-                self.decoding.max_beam.min(self.decoding.max_pieces) > 0
-                    && (self.decoding.entity_bonus + self.decoding.end_penalty).is_finite(),
-                "max_beam and max_pieces must be at least 1, and bonus and penalty must be numbers",
+                self.decoding.is_valid(),
+                "max_beam and max_pieces must be at least 1, and bonuses and penalties numbers",
+            ),
+            (
+                self.held_out
+                    .iter()
+                    .all(|held| self.data.iter().all(|set| set.examples != held.examples)),
+                "a [[held_out]] file cannot be among the [[data]]",
             ),
             (positive(plan.clip.into()), "clip must be above 0"),
             ((0.0..=1.0).contains(&plan.weight_decay), "weight_decay must be from 0 to 1"),

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use namebound::{Answer, Ask, Engine, Source};
 use namebound_entity::{Catalog, EntityId, Grammar, Request};
 
-use crate::{Example, Result};
+use crate::calibrate::honesty;
+use crate::{Example, Result, Trial};
 
 /// Requests are answered this many at a time.
 const BATCH: usize = 32;
@@ -20,6 +21,16 @@ pub trait Judge {
         catalog: &Catalog,
         code: Option<&str>,
     ) -> namebound_entity::Result<Vec<(&'static str, f64)>>;
+
+    /// Whether `code` counts as right. Without a verdict, it must name just the reference's entities.
+    fn is_right(
+        &mut self,
+        _example: &Example,
+        _catalog: &Catalog,
+        _code: &str,
+    ) -> namebound_entity::Result<Option<bool>> {
+        Ok(None)
+    }
 
     /// The measures of all the answers together, in percent.
     fn totals(&mut self) -> Vec<(&'static str, f64)> {
@@ -46,10 +57,12 @@ pub enum Listing {
 pub struct Report {
     /// Each measure in percent, by name: the judge's, `answered`, and `entity_recall` and
     /// `entity_precision` over the share of examples, `readable`, whose code the language can read
-    /// and has an entity.
+    /// and has an entity. `calibration_error` and `confident_half` measure the confidence.
     pub scores: BTreeMap<String, f64>,
     /// The answer to each example, in order.
     pub answers: Vec<namebound::Result<Answer>>,
+    /// For each example, its answer and then its alternatives.
+    pub trials: Vec<Vec<Trial>>,
 }
 
 /// Answers every example just as a user's request is answered, and scores the answers.
@@ -98,17 +111,42 @@ pub fn evaluate(
             {
                 measures.entry(name).or_default().push(value);
             }
-            answers.insert(at, answer);
+            let trials = trials(example, catalog, wanted, answer.as_ref().ok(), judge)?;
+            answers.insert(at, (answer, trials));
         }
         progress(answers.len());
     }
+    let (answers, trials): (Vec<_>, Vec<_>) = answers.into_values().unzip();
+    let confidences = answers.iter().zip(&trials).map(|(answer, trials)| {
+        answer.as_ref().map_or((0.0, false), |answer| (answer.confidence, trials[0].is_right))
+    });
     let means = measures
         .into_iter()
         .map(|(name, values)| (name, 100.0 * values.iter().sum::<f64>() / values.len() as f64));
     let scores = means
         .chain(judge.totals())
+        .chain(honesty(confidences.collect()))
         .map(|(name, score)| (name.to_owned(), (10.0 * score).round() / 10.0));
-    Ok(Report { scores: scores.collect(), answers: answers.into_values().collect() })
+    Ok(Report { scores: scores.collect(), answers, trials })
+}
+
+fn trials(
+    example: &Example,
+    catalog: &Catalog,
+    wanted: &[EntityId],
+    answer: Option<&Answer>,
+    judge: &mut dyn Judge,
+) -> Result<Vec<Trial>> {
+    let Some(answer) = answer else { return Ok(Vec::new()) };
+    let others = answer.alternatives.iter().map(|it| (&it.code, &it.used, &it.evidence));
+    let candidates = [(&answer.code, &answer.used, &answer.evidence)].into_iter().chain(others);
+    let wanted = BTreeSet::from_iter(wanted);
+    let trials = candidates.map(|(code, used, evidence)| {
+        let names_agree = !wanted.is_empty() && BTreeSet::from_iter(used) == wanted;
+        let is_right = judge.is_right(example, catalog, code)?.unwrap_or(names_agree);
+        Ok(Trial { evidence: evidence.clone(), is_right })
+    });
+    trials.collect()
 }
 
 fn prepare(engine: &Engine, source: &str) -> Result<(Source, Box<dyn Grammar>)> {

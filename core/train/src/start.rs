@@ -2,28 +2,71 @@
 
 use std::path::Path;
 
-use namebound_model::{Device, Manifest, Parameters};
+use namebound_model::t5::T5Generator;
+use namebound_model::{Device, Manifest, Pack, Parameters, Tensor};
 
-use crate::{Error, Result};
+use crate::{Config, Error, Result};
 
-/// The pack's weights. `manifest` takes over its labels, which they depend on, and its credits.
-pub(crate) fn inherit(path: &Path, manifest: &mut Manifest, device: &Device) -> Result<Parameters> {
+/// The pack's weights, with rows of `fresh` for the keywords that it lacks. `manifest` takes over
+/// its other labels, which the weights depend on, and its credits.
+pub(crate) fn inherit(
+    path: &Path,
+    manifest: &mut Manifest,
+    fresh: &Parameters,
+    device: &Device,
+) -> Result<Parameters> {
     let pack = namebound::read_pack(path)?;
     let earlier = pack.manifest();
+    // Links have the same shape either way, and further training adapts to them.
+    let mut architecture = earlier.architecture.clone();
+    architecture.linking = manifest.architecture.linking;
     let agreements = [
         (earlier.language == manifest.language, "language"),
         (earlier.base.sha256 == manifest.base.sha256, "base model"),
         (earlier.encoder == manifest.encoder, "sentence encoder"),
-        (earlier.architecture == manifest.architecture, "architecture"),
-        (earlier.labels.keywords == manifest.labels.keywords, "list of keywords"),
+        (architecture == manifest.architecture, "architecture"),
     ];
     if let Some((_, part)) = agreements.into_iter().find(|(agrees, _)| !agrees) {
         let reason = format!("it has another {part} than this run; match it, or remove start_from");
         return Err(Error::content(path, reason));
     }
+    let keywords = std::mem::take(&mut manifest.labels.keywords);
+    let values = pack.values()?.into_iter();
+    let mut parameters: Parameters =
+        values.map(|(name, values)| (name, values.into_tensor(device))).collect();
+    for name in T5Generator::KEYWORD_ROWS {
+        if let (Some(learned), Some(fresh)) = (parameters.get_mut(name), fresh.get(name)) {
+            *learned = keyword_rows((&earlier.labels.keywords, learned), (&keywords, fresh));
+        }
+    }
     manifest.labels.clone_from(&earlier.labels);
+    manifest.labels.keywords = keywords;
     manifest.data.retain(|set| !earlier.data.contains(set));
     manifest.data.splice(..0, earlier.data.iter().cloned());
-    let values = pack.values()?.into_iter();
-    Ok(values.map(|(name, values)| (name, values.into_tensor(device))).collect())
+    Ok(parameters)
+}
+
+type Rows<'a> = (&'a [String], &'a Tensor<2>);
+
+fn keyword_rows((known, learned): Rows, (wanted, fresh): Rows) -> Tensor<2> {
+    let row = |table: &Tensor<2>, at: usize| table.clone().narrow(0, at, 1);
+    let rows = wanted.iter().enumerate().map(|(at, keyword)| {
+        let place = known.iter().position(|own| own == keyword);
+        place.map_or_else(|| row(fresh, 1 + at), |place| row(learned, 1 + place))
+    });
+    Tensor::cat([row(learned, 0)].into_iter().chain(rows).collect(), 0)
+}
+
+/// The pack that a configuration wrote earlier, with its present [`decoding`](Config::decoding),
+/// and without the calibration and the scores that depend on that.
+pub fn reopen(config: &Config) -> Result<Pack> {
+    let mut pack = namebound::read_pack(&config.output)?;
+    let manifest = pack.manifest();
+    if (&manifest.language, &manifest.architecture) != (&config.language, &config.architecture) {
+        return Err(Error::content(&config.output, "another configuration trained it"));
+    }
+    pack.decoding_mut().iter_mut().for_each(|decoding| *decoding = config.decoding);
+    *pack.calibration_mut() = None;
+    pack.scores_mut().clear();
+    Ok(pack)
 }

@@ -102,10 +102,10 @@ pub fn train(
         report(Event::Read { set, skipped });
     }
 
-    let parameters = match &config.start_from {
-        Some(path) => start::inherit(path, &mut manifest, device)?,
-        None => learner.initialize(&manifest, language.keywords(), schedule.seed)?,
-    };
+    let mut parameters = learner.initialize(&manifest, language.keywords(), schedule.seed)?;
+    if let Some(path) = &config.start_from {
+        parameters = start::inherit(path, &mut manifest, &parameters, device)?;
+    }
     let mut state = State { step: 0, parameters, moments: BTreeMap::new() };
     let sizes: Vec<_> =
         corpus.sets.iter().zip(&config.data).map(|(set, data)| (set.len(), data.share)).collect();

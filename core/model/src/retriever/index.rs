@@ -11,7 +11,7 @@ use super::links::Names;
 use crate::generator::mean_rows;
 use crate::layers::LAYER_NORM;
 use crate::t5::{Pieces, Stack};
-use crate::{Device, EntityText, Error, Labels, Result, Segments};
+use crate::{Device, EntityText, Error, Labels, Linking, Result, Segments};
 
 /// The encoder reads this much of a name or description.
 const MAX_PIECES: usize = 48;
@@ -31,6 +31,7 @@ pub(super) struct Describer {
     pub pieces: std::sync::Arc<Pieces>,
     pub encoder: Stack,
     pub reads: EntityText,
+    pub linking: Linking,
     pub labels: Labels,
     pub device: Device,
 }
@@ -67,7 +68,7 @@ impl Describer {
         ];
         Ok(LinkIndex {
             descriptions: Tensor::cat(parts, 1),
-            names: Names::new(catalog, &self.pieces)?,
+            names: Names::new(catalog, &self.pieces, self.linking)?,
             neighbours: graph::neighbours(catalog, &self.labels.links),
         })
     }

@@ -55,6 +55,7 @@ impl LinkRetriever {
                 pieces: base.pieces.clone(),
                 encoder: base.encoder.clone(),
                 reads: sizes.reads,
+                linking: sizes.linking,
                 labels: labels.clone(),
                 device: base.device().clone(),
             },

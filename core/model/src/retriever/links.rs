@@ -7,9 +7,9 @@ use std::collections::HashMap;
 use namebound_entity::{Catalog, EntityId, Likeness, Request, name_words};
 use namebound_kernels::dot;
 
-use crate::Result;
-use crate::english::{is_filler, stem};
+use crate::english::{abbreviates, is_filler, misspells, stem};
 use crate::t5::Pieces;
+use crate::{Linking, Result};
 
 pub(super) const FEATURES: usize = 8;
 pub(super) type Features = [f32; FEATURES];
@@ -36,6 +36,7 @@ pub(super) struct Names {
     /// Each distinct word once.
     words: Vec<Word>,
     entities: Vec<Name>,
+    linking: Linking,
 }
 
 struct Name {
@@ -50,17 +51,25 @@ struct Word {
     stem: String,
     direction: Vec<f32>,
     is_filler: bool,
+    /// The stems of the words of names that are short for it.
+    abbreviations: Vec<String>,
 }
 
 impl Word {
     fn new(text: String, pieces: &Pieces) -> Result<Self> {
         let is_filler = is_filler(&text);
-        Ok(Self { stem: stem(&text), direction: pieces.direction(&text)?, is_filler, text })
+        let (stem, direction) = (stem(&text), pieces.direction(&text)?);
+        Ok(Self { stem, direction, is_filler, text, abbreviations: Vec::new() })
+    }
+
+    /// Whether this word of a request stands for a word of a name.
+    fn means(&self, own: &Self) -> bool {
+        self.stem == own.stem || self.abbreviations.contains(&own.stem)
     }
 }
 
 impl Names {
-    pub fn new(catalog: &Catalog, pieces: &Pieces) -> Result<Self> {
+    pub fn new(catalog: &Catalog, pieces: &Pieces, linking: Linking) -> Result<Self> {
         let (mut words, mut entities, mut known) = (Vec::new(), Vec::new(), HashMap::new());
         for entity in &catalog.entities {
             let texts = name_words(&entity.name);
@@ -73,7 +82,7 @@ impl Names {
             let own = texts.iter().map(|text| known[text]).collect();
             entities.push(Name { words: own, joined: texts.concat(), parent: entity.parent });
         }
-        Ok(Self { words, entities })
+        Ok(Self { words, entities, linking })
     }
 
     pub fn len(&self) -> usize {
@@ -86,7 +95,7 @@ impl Names {
 
     /// The features of each entity with each word, and with the request's end, where they are zero.
     pub fn link(&self, request: &Request, pieces: &Pieces) -> Result<Vec<Vec<Features>>> {
-        let asked = request.words().map(|word| Word::new(word.to_lowercase(), pieces));
+        let asked = request.words().map(|word| self.read(word.to_lowercase(), pieces));
         let asked = asked.collect::<Result<Vec<_>>>()?;
         let similarities: Vec<Vec<f32>> = (self.words.iter())
             .map(|own| asked.iter().map(|word| dot(&own.direction, &word.direction)).collect())
@@ -117,14 +126,33 @@ impl Names {
         Ok(links)
     }
 
+    /// A word of a request, with the words of names that it may stand for.
+    fn read(&self, text: String, pieces: &Pieces) -> Result<Word> {
+        let mut word = Word::new(text, pieces)?;
+        if self.linking == Linking::Plain || word.is_filler {
+            return Ok(word);
+        }
+        // A common word is one piece, and is meant as it stands: "older" is not `order`.
+        let is_known = self.words.iter().any(|own| own.stem == word.stem);
+        if !is_known
+            && let Some(meant) = self.words.iter().find(|own| misspells(&word.text, &own.text))
+            && pieces.of_text(&word.text)?.len() > 1
+        {
+            word = Word::new(meant.text.clone(), pieces)?;
+        }
+        let short = self.words.iter().filter(|own| abbreviates(&own.text, &word.text));
+        word.abbreviations = short.map(|own| own.stem.clone()).collect();
+        Ok(word)
+    }
+
     fn link_spelling(&self, name: &Name, asked: &[Word], row: &mut [Features]) {
         let own = || name.words.iter().map(|&word| &self.words[word]);
-        let found = own().filter(|own| asked.iter().any(|word| word.stem == own.stem)).count();
+        let found = own().filter(|own| asked.iter().any(|word| word.means(own))).count();
         let joined_stem = stem(&name.joined);
         for (at, word) in asked.iter().enumerate() {
             let rest = &asked[at..];
             let in_order =
-                own().map(|own| &own.stem).eq(rest.iter().take(own().len()).map(|word| &word.stem));
+                rest.len() >= own().len() && rest.iter().zip(own()).all(|(it, own)| it.means(own));
             // `life expectancy` for `lifeexpectancy`, and `firstname` for `first name`.
             let run_together = (1..=rest.len().min(3)).find(|&length| {
                 joined_stem.starts_with(&word.stem)
@@ -136,7 +164,7 @@ impl Names {
             if word.is_filler {
                 continue;
             }
-            if own().any(|own| own.stem == word.stem) {
+            if own().any(|own| word.means(own)) {
                 row[at][NAME_WORD] = 1.0;
                 row[at][COVERAGE] = found as f32 / own().len() as f32;
             } else if word.stem.len() > 2 {

@@ -15,6 +15,7 @@ use crate::{
 /// the optimiser's steps suit them, and scaled on use.
 const EMBEDDING_SIZE: f32 = 20.0;
 const KEYWORD_INPUTS: &str = "generator.keyword_inputs";
+const KEYWORD_OUTPUTS: &str = "generator.keyword_outputs";
 
 /// An adapted T5 that writes keywords, entities and request words, and nothing else.
 pub struct T5Generator {
@@ -32,6 +33,9 @@ pub struct T5Generator {
 }
 
 impl T5Generator {
+    /// The parameters that have a first row of their own, and then one for each keyword.
+    pub const KEYWORD_ROWS: [&str; 2] = [KEYWORD_INPUTS, KEYWORD_OUTPUTS];
+
     pub(crate) fn new(
         t5: T5,
         manifest: &Manifest,
@@ -47,11 +51,7 @@ impl T5Generator {
                 [rows, t5.width()],
                 Start::Constant(0.0),
             )?,
-            keyword_outputs: supply.take(
-                "generator.keyword_outputs".into(),
-                [rows, width],
-                outputs,
-            )?,
+            keyword_outputs: supply.take(KEYWORD_OUTPUTS.into(), [rows, width], outputs)?,
             row_input: Linear::new(supply, "generator.row_input", width, t5.width())?,
             head: Projection::new(supply, "generator.head", t5.width(), width)?,
             t5,

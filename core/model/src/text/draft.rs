@@ -2,6 +2,7 @@
 
 use namebound_entity::EntityId;
 
+use super::bonus::Mark;
 use crate::Result;
 use crate::llama::Pieces;
 
@@ -44,11 +45,14 @@ pub(super) struct Draft {
     pub pending: Vec<u32>,
     /// The entities that were chosen whole.
     pub named: Vec<EntityId>,
+    /// Every choice so far.
+    pub marks: Vec<Mark>,
 }
 
 impl Draft {
     pub fn with_piece(&self, piece: u32, pieces: &Pieces) -> Result<Self> {
         let mut next = self.clone();
+        next.marks.push(Mark::Piece(piece));
         next.pending.push(piece);
         let added = pieces.sequel(&next.pending)?;
         // No character takes more than four pieces.
@@ -62,6 +66,7 @@ impl Draft {
     pub fn with_name(&self, offer: Offer, name: &str) -> Self {
         let mut next = self.clone();
         next.text.extend([offer.lead.text(), name]);
+        next.marks.push(Mark::Name(offer.entity));
         next.named.push(offer.entity);
         next
     }

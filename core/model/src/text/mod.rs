@@ -5,6 +5,7 @@
 //! pays for the flags of the utilities that it uses, and not for the whole manual.
 
 mod batch;
+mod bonus;
 mod draft;
 mod listing;
 mod loss;

@@ -9,6 +9,7 @@ use namebound_kernels::log_sum_exp;
 
 use super::TextNetwork;
 use super::batch::{Batch, Place};
+use super::bonus::Bonuses;
 use super::draft::{Choice, Draft};
 use super::question::Question;
 use crate::finds::Finds;
@@ -151,7 +152,7 @@ impl<'a> Beam<'a> {
             width,
             live: vec![start.clone()],
             furthest: start,
-            finds: Finds::new(width),
+            finds: Finds::new(width, job.request),
             entity_scores: vec![0.0; entities],
         }
     }
@@ -172,13 +173,11 @@ impl<'a> Beam<'a> {
         let (decoding, pieces) = (batch.network.decoding, &batch.network.base.generator.pieces);
         let mut ranked = Vec::new();
         for (at, (parent, options)) in parents.iter().zip(options).enumerate() {
+            let bonuses = Bonuses::new(decoding, &batch.questions[self.task].hints, &parent.draft);
             for (choice, gain) in options {
                 let bonus = match choice {
-                    Choice::Piece(piece) if pieces.is_end(piece) => -decoding.end_penalty,
-                    Choice::Name(offer) if !parent.draft.named.contains(&offer.entity) => {
-                        decoding.entity_bonus
-                    }
-                    _ => 0.0,
+                    Choice::Piece(piece) if pieces.is_end(piece) => bonuses.of_end(),
+                    _ => bonuses.of(choice),
                 };
                 if let (0, Choice::Name(offer)) = (at, choice) {
                     self.weigh(offer.entity, gain.exp());

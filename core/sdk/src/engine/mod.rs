@@ -182,7 +182,9 @@ impl Engine {
         let outcomes =
             writer.write(&jobs.collect::<Vec<_>>(), &Search::with_beam(self.settings.beam));
         results.extend(ready.iter().zip(outcomes).map(|((task, _), outcome)| {
-            (task.position, outcome.map(|outcome| Answer::new(outcome, task.source.catalog())))
+            let (catalog, is_calibrated) = (task.source.catalog(), writer.model.is_calibrated());
+            let answer = |outcome| Answer::new(outcome, &task.request, catalog, is_calibrated);
+            (task.position, outcome.map(answer))
         }));
         results
     }

@@ -27,6 +27,8 @@ pub(super) struct Writer {
 pub(super) struct Models {
     pub supplied: HashMap<String, Supplied>,
     pub progress: Progress,
+    /// Recipes that were looked at, until their models are loaded.
+    found: Mutex<HashMap<String, Recipe>>,
     loaded: Mutex<HashMap<String, Arc<Writer>>>,
 }
 
@@ -61,8 +63,21 @@ impl Models {
             (Some(writer), _) => writer.model.writes_text(),
             (None, Some(Supplied::Model(model))) => model.writes_text(),
             (None, Some(Supplied::Recipe(recipe))) => recipe.writes_text(),
-            (None, None) => Recipe::find(name, settings)?.writes_text(),
+            (None, None) => {
+                let recipe = self.take_recipe(name, settings)?;
+                let writes_text = recipe.writes_text();
+                self.found
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .insert(name.into(), recipe);
+                writes_text
+            }
         })
+    }
+
+    fn take_recipe(&self, name: &str, settings: &Settings) -> Result<Recipe> {
+        let found = self.found.lock().unwrap_or_else(PoisonError::into_inner).remove(name);
+        found.map_or_else(|| Recipe::find(name, settings), Ok)
     }
 
     fn load(
@@ -86,7 +101,7 @@ impl Models {
         let model = match self.supplied.get(language.name()) {
             Some(Supplied::Model(model)) => Arc::clone(model),
             Some(Supplied::Recipe(recipe)) => cook(recipe)?,
-            None => cook(&Recipe::find(language.name(), settings)?)?,
+            None => cook(&self.take_recipe(language.name(), settings)?)?,
         };
         Ok(Writer { model, language, pool })
     }

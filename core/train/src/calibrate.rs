@@ -1,0 +1,171 @@
+//! Fitting a pack's ranking and confidence to answers whose rightness is known.
+
+use std::collections::BTreeSet;
+
+use namebound_model::{Calibration, Evidence, Measures};
+use serde::Serialize;
+
+/// The pull of each weight towards its start, as if by a normal prior of this precision.
+const PULL: f64 = 1.0;
+const SWEEPS: usize = 200;
+/// Calibration error is measured over this many equal ranges of confidence.
+const BINS: usize = 10;
+
+/// One candidate for a held-out example.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Trial {
+    /// What the model could know of it.
+    pub evidence: Evidence,
+    /// Whether it was right.
+    pub is_right: bool,
+}
+
+/// One choice among options, each with its measures and whether it is a right one.
+type Choice = Vec<(Measures, bool)>;
+
+/// The calibration under which the right candidates of each example are likeliest.
+pub fn calibrate(examples: &[Vec<Trial>]) -> Calibration {
+    let among = |trials: &Vec<Trial>| {
+        trials.iter().map(|trial| (trial.evidence.for_ranking(), trial.is_right)).collect()
+    };
+    let mut calibration = Calibration::default();
+    calibration.ranking = fit(&Vec::from_iter(examples.iter().map(among)));
+    // Logistic regression is a choice between "right" and an option with no measures.
+    let of_best = examples.iter().filter_map(|trials| {
+        let shares = calibration.shares(trials.iter().map(|trial| &trial.evidence));
+        let (best, share) =
+            trials.iter().zip(shares).rev().max_by(|left, right| left.1.total_cmp(&right.1))?;
+        let right = (best.evidence.for_confidence(share), best.is_right);
+        Some(vec![right, (Measures::new(), !best.is_right)])
+    });
+    calibration.confidence = fit(&Vec::from_iter(of_best));
+    calibration
+}
+
+/// The weights of a softmax over options, by coordinate descent. No doubt may speak for an option.
+fn fit(choices: &[Choice]) -> Measures {
+    let tells = |choice: &&Choice| choice.iter().any(|it| it.1) && !choice.iter().all(|it| it.1);
+    let choices: Vec<&Choice> = choices.iter().filter(tells).collect();
+    let options = || choices.iter().flat_map(|choice| choice.iter());
+    let named = options().flat_map(|option| option.0.keys().map(String::as_str));
+    let names: BTreeSet<&str> = named.chain([Evidence::MERIT]).collect();
+    let mut weights: Vec<Weight> = names.into_iter().map(|it| Weight::new(it, &choices)).collect();
+    let rights: Vec<Vec<bool>> =
+        choices.iter().map(|choice| choice.iter().map(|it| it.1).collect()).collect();
+    let mut scores: Vec<Vec<f64>> = rights.iter().map(|row| vec![0.0; row.len()]).collect();
+    weights.iter().for_each(|weight| weight.shift(weight.value, &mut scores));
+    for _ in 0..SWEEPS {
+        weights.iter_mut().for_each(|weight| weight.improve(&mut scores, &rights));
+    }
+    let kept = weights.into_iter().filter(|weight| weight.value != 0.0);
+    kept.map(|weight| (weight.name.to_owned(), weight.value as f32)).collect()
+}
+
+struct Weight<'a> {
+    name: &'a str,
+    start: f64,
+    value: f64,
+    /// Its measure of each option of each choice.
+    column: Vec<Vec<f64>>,
+}
+
+impl<'a> Weight<'a> {
+    fn new(name: &'a str, choices: &[&Choice]) -> Self {
+        let measure = |option: &(Measures, bool)| option.0.get(name).map_or(0.0, |&it| it.into());
+        let column = choices.iter().map(|choice| choice.iter().map(measure).collect()).collect();
+        let start = f64::from(name == Evidence::MERIT);
+        Self { name, start, value: start, column }
+    }
+
+    fn shift(&self, step: f64, scores: &mut [Vec<f64>]) {
+        let pairs = scores.iter_mut().flatten().zip(self.column.iter().flatten());
+        pairs.for_each(|(score, measure)| *score += step * measure);
+    }
+
+    /// One step of Newton's method.
+    fn improve(&mut self, scores: &mut [Vec<f64>], rights: &[Vec<bool>]) {
+        // The base rate is whatever the examples say.
+        let pull = if self.name == Evidence::BASE { PULL / 100.0 } else { PULL };
+        let (mut slope, mut curvature) = (pull * (self.start - self.value), pull);
+        for ((scores, rights), measures) in scores.iter().zip(rights).zip(&self.column) {
+            let options = || scores.iter().copied().zip(measures.iter().copied());
+            let (mean, variance) = moments(options());
+            let right = options().zip(rights).filter(|it| *it.1).map(|it| it.0);
+            slope += moments(right).0 - mean;
+            curvature += variance;
+        }
+        let most = if self.name.starts_with(Evidence::DOUBT) { 0.0 } else { f64::INFINITY };
+        let value = (self.value + (slope / curvature).clamp(-0.5, 0.5)).min(most);
+        self.shift(value - self.value, scores);
+        self.value = value;
+    }
+}
+
+/// The mean and the variance of some measures, under a softmax of their scores.
+fn moments(options: impl Iterator<Item = (f64, f64)> + Clone) -> (f64, f64) {
+    let best = options.clone().map(|it| it.0).fold(f64::MIN, f64::max);
+    let sum = |power| options.clone().map(|it| (it.0 - best).exp() * it.1.powi(power)).sum::<f64>();
+    let mean = sum(1) / sum(0);
+    (mean, (sum(2) / sum(0) - mean * mean).max(0.0))
+}
+
+/// How honest some confidences were, in percent, given whether each answer was right.
+pub(crate) fn honesty(mut answers: Vec<(f32, bool)>) -> [(&'static str, f64); 2] {
+    let mut gaps = [0.0; BINS];
+    for &(confidence, is_right) in &answers {
+        let bin = ((confidence * BINS as f32) as usize).min(BINS - 1);
+        gaps[bin] += f64::from(confidence) - f64::from(is_right);
+    }
+    let error = gaps.iter().map(|gap| gap.abs()).sum::<f64>() / answers.len().max(1) as f64;
+    answers.sort_by(|left, right| right.0.total_cmp(&left.0));
+    let half = &answers[..answers.len().div_ceil(2)];
+    let right = half.iter().filter(|it| it.1).count() as f64 / half.len().max(1) as f64;
+    [("calibration_error", 100.0 * error), ("confident_half", 100.0 * right)]
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::StdRng;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    fn trial(probability: f32, doubt: Option<&str>, is_right: bool) -> Trial {
+        let mut evidence = Evidence::default();
+        (evidence.log_probability, evidence.merit) = (probability.ln(), probability.ln());
+        evidence.doubts.extend(doubt.map(|name| (name.to_owned(), 1)));
+        Trial { evidence, is_right }
+    }
+
+    #[test]
+    fn a_telling_doubt_outweighs_probability_and_a_flattering_one_gets_no_weight() {
+        let example = vec![trial(0.6, Some("dropped"), false), trial(0.3, Some("odd"), true)];
+        let plain = vec![trial(0.8, None, true), trial(0.1, None, false)];
+        let fitted = calibrate(&[vec![example.clone(); 30], vec![plain.clone(); 30]].concat());
+        let first = |trials: &[Trial]| fitted.shares(trials.iter().map(|it| &it.evidence))[0];
+        assert!(first(&example) < 0.2 && first(&plain) > 0.8, "{fitted:?}");
+        assert!(!fitted.ranking.contains_key("doubt:odd"));
+    }
+
+    #[test]
+    fn an_overconfident_model_is_brought_down_to_its_real_rate() {
+        let rng = &mut StdRng::seed_from_u64(1);
+        let rates = [(0.99, 0.8), (0.6, 0.3)];
+        let draws = rates.iter().cycle().take(2000);
+        let examples = draws.map(|&(said, real)| vec![trial(said, None, rng.random_bool(real))]);
+        let fitted = calibrate(&Vec::from_iter(examples));
+        for (said, real) in rates {
+            let measures = trial(said, None, true).evidence.for_confidence(1.0);
+            let weight = |name: &String| fitted.confidence.get(name).copied().unwrap_or(0.0);
+            let odds: f32 = measures.iter().map(|(name, value)| weight(name) * value).sum();
+            assert!((1.0 / (1.0 + f64::from(-odds).exp()) - real).abs() < 0.04, "{fitted:?}");
+        }
+    }
+
+    #[test]
+    fn errors_in_different_ranges_do_not_cancel() {
+        let answers = vec![(0.75, true), (0.75, true), (0.25, false), (0.25, false)];
+        assert_eq!(honesty(answers), [("calibration_error", 25.0), ("confident_half", 100.0)]);
+    }
+}
