@@ -1,6 +1,7 @@
 //! Project automation, run as `cargo xtask`.
 
 mod bench;
+mod everyday;
 mod process;
 mod python;
 mod shell;
@@ -17,6 +18,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   test [ARGUMENTS]       set up what the tests need, then run them all
   verify [CHECK...]      the slower checks: ignored, install, accuracy (default: all)
   totals FOLDER          write the generated part of the SQL pack's training data
+  everyday FOLDER        write the SQL pack's everyday training pairs, test sets and databases
   shell-data SOURCES FOLDER
                          write the shell pack's manual and pairs (needs Debian)
   python-data PACKAGES.tsv FOLDER
@@ -35,6 +37,7 @@ fn main() -> Result<()> {
         ["test", arguments @ ..] => test::run(arguments),
         ["verify", checks @ ..] => verify::run(checks),
         ["totals", folder] => totals::write(Path::new(folder)),
+        ["everyday", folder] => everyday::write(Path::new(folder)),
         ["shell-data", sources, folder] => shell::write(Path::new(sources), Path::new(folder)),
         ["python-data", list, folder] => python::fetch(Path::new(list), Path::new(folder)),
         ["bench", "train", threads, program, arguments @ ..] => {
