@@ -24,8 +24,12 @@ pub fn compiles(database: &Database, sql: &str) -> bool {
 /// may hold text here, as in Spider's queries, so test names with [`compiles`].
 pub fn same_result(database: &Database, gold: &str, predicted: &str, keep_distinct: bool) -> bool {
     static ORDER_BY: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\border\s+by\b"));
+    static NOW: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\bjulianday\(\s*'now'\s*\)"));
+    // It counts milliseconds, so no two runs would agree on it.
+    let now = NOW.is_match(gold).then(|| julian_day(database)).flatten();
     let run = |sql: &str, rows| {
         let sql = if keep_distinct { sql.into() } else { without_distinct(sql) };
+        let sql = now.map_or(Cow::Borrowed(&*sql), |day| NOW.replace_all(&sql, format!("{day:?}")));
         database.query_within_steps(&sql, STEPS, rows)
     };
     let Some(wanted) = run(gold, usize::MAX) else { return false };
@@ -41,6 +45,13 @@ pub fn same_result(database: &Database, gold: &str, predicted: &str, keep_distin
     };
     wanted.rows.is_empty()
         || (wanted.columns.len() == got.columns.len() && comparison.completes(&mut Vec::new()))
+}
+
+fn julian_day(database: &Database) -> Option<f64> {
+    match database.query_within_steps("SELECT julianday('now')", STEPS, 1)?.rows.first()?[..] {
+        [Value::Real(day)] => Some(day),
+        _ => None,
+    }
 }
 
 fn pattern(text: &str) -> Regex {

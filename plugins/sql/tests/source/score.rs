@@ -48,3 +48,11 @@ fn compiling_needs_every_name_to_exist() {
         assert!(!compiles(&pets, sql), "{sql}");
     }
 }
+
+#[test]
+fn two_queries_count_days_from_the_same_instant() {
+    let database = pets();
+    let gold = "SELECT julianday('now') - julianday('2020-01-01')";
+    assert!((0..50).all(|_| same_result(&database, gold, gold, true)));
+    assert!(!same_result(&database, gold, &format!("{gold} + 0.001"), true));
+}
