@@ -102,6 +102,12 @@ fn a_sum_of_yes_and_no_is_left_out_where_they_are_text() {
 }
 
 #[test]
+fn every_domain_file_reads() {
+    let domains = Domain::read_all(&in_repository(DOMAINS)).unwrap();
+    assert!(!domains.is_empty() && domains.iter().all(|domain| !domain.pairs.is_empty()));
+}
+
+#[test]
 fn a_bad_domain_file_names_its_line() {
     for (text, expected) in [
         ("table a\n\n  size blob", "bad.txt:3: there is no type \"blob\""),
