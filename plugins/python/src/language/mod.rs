@@ -1,5 +1,6 @@
 //! The `python` language: the body of one function, in which every name exists.
 
+mod doubts;
 mod draft;
 mod header;
 mod hints;
@@ -186,6 +187,7 @@ impl TextGrammar for PythonGrammar {
         let mut rendered = Rendered::new(tidy(&draft, &Margin::spaces(""))?.trim_start());
         rendered.entities = references.entities;
         rendered.warnings = references.imports.iter().map(|it| format!("{NEEDS}{it}")).collect();
+        doubts::add(&scope, request, &draft, &references.mentions, &mut rendered);
         Ok(rendered)
     }
 }

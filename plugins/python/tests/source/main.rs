@@ -3,6 +3,7 @@
 mod cache;
 mod damage;
 mod definitions;
+mod doubts;
 mod drafts;
 mod editing;
 mod language;

@@ -15,7 +15,7 @@ use super::{Refusal, refuse};
 use crate::module::parse::{Failure, Parser};
 
 /// What turns a draft into a program.
-const DEF: &str = "def _():";
+pub(super) const DEF: &str = "def _():";
 
 /// What a sound body refers to.
 #[derive(Default)]

@@ -1,0 +1,114 @@
+//! Unused words and other signs of a wrong body.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use namebound_entity::{Options, Plugin, Rendered, Request, TextGrammar};
+use namebound_python::PythonPlugin;
+use serde_json::Value;
+
+use crate::language::{Shop, at};
+
+fn review(text: &dyn TextGrammar, request: &Request, code: &str) -> Option<Rendered> {
+    text.finish(request, &text.mark(request, code).ok()?.draft).ok()
+}
+
+/// The unused words in brackets, and then the names of the doubts.
+fn summary(request: &Request, rendered: &Rendered) -> String {
+    let runs: Vec<_> =
+        rendered.unused.iter().map(|it| request.slice(it.clone()).unwrap()).collect();
+    let doubts: String = rendered.doubts.keys().map(|name| format!(" {name}")).collect();
+    format!("[{}]{doubts}", runs.join("|"))
+}
+
+#[test]
+fn broken_promises_are_named() {
+    let shop = Shop::new();
+    let rounds = "def f(net_sum):\n 'Return it, using `round_cents`. Raise ValueError if é < 0.'";
+    for (request, code, wanted) in [
+        (rounds, "if net_sum < 0:\n    raise ValueError\nreturn round_cents(net_sum)", "[]"),
+        (
+            rounds,
+            "print(1)",
+            "[net_sum|Return|round_cents|ValueError] name_unused parameter_unused raise_missing \
+             return_missing",
+        ),
+        ("def f(a, _b, *rest) -> list[int]", "print(a)", "[list[int]] return_missing"),
+        ("def f(a) -> list[int]", "yield a", "[]"),
+        ("def f(a) -> int", "def g():\n    return a\ng()", "[int] return_missing"),
+        ("def f(a) -> None", "return a + 1", "[] return_unasked"),
+        (
+            "def f(a):\n 'Like `load`. `a` is ignored.'",
+            "print(1)",
+            "[] name_unused parameter_unused",
+        ),
+        ("def f(a)", "return a", "[] trivial"),
+        ("def f(a)", "b = a\nprint(a)", "[] variable_unused"),
+        ("def f(a)", "print(a)\nprint(a)", "[] repeated"),
+    ] {
+        let request = at("shop/orders.py::f", request);
+        let rendered = review(shop.text(), &request, code).expect(code);
+        assert_eq!(summary(&request, &rendered), wanted, "{code}");
+    }
+}
+
+#[test]
+fn calls_are_compared_with_their_definitions() {
+    let shop = Shop::new();
+    let request = at("shop/orders.py::Cart.total", "def total(self)");
+    let right = "load(1); load(path=1, strict=2); load(*[]); load(**{}); Cart(1); self.audit(); \
+                 self.save(True); super().save(force=1); Record.save(self); self.size(1)";
+    let wrong = "load(); load(1, 2); load(1, path=1); load(1, quick=2); Cart(); self.audit(1); \
+                 super().save(1, 2); Record.save(); prices.tax()";
+    for (calls, is_wrong) in [(right, false), (wrong, true)] {
+        for call in calls.split("; ") {
+            let doubts = review(shop.text(), &request, call).expect(call).doubts;
+            assert_eq!(doubts.contains_key("arguments_wrong"), is_wrong, "{call}");
+        }
+    }
+}
+
+/// The body without its last statement.
+fn spoil(code: &str) -> Option<String> {
+    let starts = |line: &&str| {
+        line.starts_with(char::is_alphabetic)
+            && !["else", "elif", "except", "finally"].iter().any(|it| line.starts_with(it))
+    };
+    let lines: Vec<_> = code.lines().collect();
+    Some(lines[..lines.iter().rposition(starts)?].join("\n"))
+}
+
+#[test]
+#[ignore = "needs PYTHON_EXAMPLES, the path of a mined split"]
+fn real_bodies_raise_few_alarms_until_they_are_spoiled() {
+    let path = PathBuf::from(std::env::var("PYTHON_EXAMPLES").unwrap());
+    let (file, home) = (std::fs::read_to_string(&path).unwrap(), path.parent().unwrap());
+    let examples: Vec<Value> = file.lines().map(|it| serde_json::from_str(it).unwrap()).collect();
+    let mut counts = BTreeMap::<String, [usize; 2]>::new();
+    for examples in examples.chunk_by(|a, b| a["source"] == b["source"]) {
+        let folder = examples[0]["source"].as_str().unwrap().strip_prefix("python:").unwrap();
+        let folder = folder.replace("{folder}", home.to_str().unwrap());
+        let source = PythonPlugin.open(&folder, &Options::default()).unwrap();
+        let grammar = PythonPlugin.language().unwrap().bind(source.catalog()).unwrap();
+        for example in examples {
+            let field = |name: &str| example[name].as_str().unwrap();
+            let (request, code) = (at(field("place"), field("request")), field("code"));
+            for (side, code) in [Some(code.into()), spoil(code)].into_iter().flatten().enumerate() {
+                let Some(rendered) = review(grammar.text().unwrap(), &request, &code) else {
+                    break;
+                };
+                let totals = [
+                    ("all", true),
+                    ("any unused", !rendered.unused.is_empty()),
+                    ("any doubt", !rendered.doubts.is_empty()),
+                ];
+                let totals = totals.into_iter().filter(|it| it.1).map(|it| it.0.to_owned());
+                for name in totals.chain(rendered.doubts.into_keys()) {
+                    counts.entry(name).or_default()[side] += 1;
+                }
+            }
+        }
+    }
+    println!("[right, spoiled]: {counts:?}");
+    assert!(counts["any unused"][0] * 20 <= counts["all"][0]);
+}
