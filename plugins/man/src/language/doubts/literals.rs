@@ -45,7 +45,10 @@ fn has(command: &Command, part: &str) -> bool {
         let mut rest = word.chars();
         part.chars().all(|wanted| rest.any(|it| it == wanted))
     };
-    command.text.contains(part) || is_home || code.any(is_spread)
+    command.text.contains(part)
+        || is_home
+        || is_in("stdin stdout stderr", part)
+        || code.any(is_spread)
 }
 
 /// Where `part`, which is a slice of `text`, lies in it.

@@ -10,6 +10,9 @@ const FILLERS: &str = "a all also an and any are as at be been but by called can
     owned owner than that the their them then these this to under use used user using was were \
     when where which while who whose will with within";
 
+/// Words that make a remark of what is in brackets. The `e` is that of "e.g." and "i.e.".
+const REMARKS: &str = "as can default defaults e equivalent example like note see similar";
+
 pub struct Words {
     /// In lower case, at the positions of [`Request::words`].
     lower: Vec<String>,
@@ -39,6 +42,15 @@ impl Words {
     /// The English word that is `steps` before `at`.
     pub fn before(&self, at: usize, steps: usize) -> &str {
         at.checked_sub(steps).map_or("", |at| self.english(at))
+    }
+
+    /// Whether the word is in brackets that explain and ask for nothing: "(the default is 300)".
+    pub fn is_in_remark(&self, at: usize) -> bool {
+        let open = self.lower[..at].iter().rposition(|word| is_in("( )", word));
+        open.filter(|&open| self.lower[open] == "(").is_some_and(|open| {
+            let mut inside = self.lower[open..].iter().take_while(|word| *word != ")");
+            inside.any(|word| is_in(REMARKS, word))
+        })
     }
 
     /// Sets aside the words within `bytes` of the text, and returns their positions.

@@ -49,6 +49,7 @@ fn words_that_the_command_leaves_out_are_named() {
         ("find \"my notes\" and *.bak, except today's", "find .", "my notes|*.bak|except today"),
         ("delete and count the é.txt files", "find . -name é.txt", "delete|count"),
         ("find a b, but do not delete", "find a b", ""),
+        ("list to `stdout` (like `dir`) what is big (> 5 GB)", "ls", "5 GB"),
         ("the first 20 lines of a.txt", "head -n 5 a.txt", "20"),
     ] {
         let rendered = shell.finish(request, code).unwrap();
