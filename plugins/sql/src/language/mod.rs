@@ -8,6 +8,7 @@
 mod check;
 mod date;
 mod dialect;
+mod doubts;
 mod emit;
 mod encode;
 mod grouping;
@@ -34,6 +35,7 @@ use namebound_entity::{
 };
 
 use self::check::Checker;
+use self::doubts::Vocabulary;
 use self::keyword::Kw;
 use self::tables::Tables;
 use self::text::Lexicon;
@@ -56,7 +58,12 @@ impl Language for Sql {
 
     fn bind(&self, catalog: &Catalog) -> Result<Box<dyn Grammar>> {
         let tables = Tables::new(catalog)?;
-        Ok(Box::new(SqlGrammar { tables, checker: Checker::default(), lexicon: OnceLock::new() }))
+        Ok(Box::new(SqlGrammar {
+            tables,
+            checker: Checker::default(),
+            lexicon: OnceLock::new(),
+            vocabulary: OnceLock::new(),
+        }))
     }
 }
 
@@ -65,6 +72,8 @@ struct SqlGrammar {
     checker: Checker,
     /// Made on first use, because only text needs it.
     lexicon: OnceLock<Lexicon>,
+    /// Made on first use, because only rendering needs it.
+    vocabulary: OnceLock<Vocabulary>,
 }
 
 impl Grammar for SqlGrammar {
@@ -86,7 +95,10 @@ impl Grammar for SqlGrammar {
             let message = "the query needs a value that the request does not give; spell it out";
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        Ok(render::query(&self.tables, request, &query))
+        let mut rendered = render::query(&self.tables, request, &query);
+        let vocabulary = self.vocabulary.get_or_init(|| Vocabulary::new(&self.tables));
+        doubts::add(&self.tables, vocabulary, request, tokens, &query, &mut rendered);
+        Ok(rendered)
     }
 
     fn check(&self, code: &str) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod bench;
 mod dialects;
+mod doubts;
 mod everyday;
 mod joins;
 mod literals;

@@ -1,0 +1,96 @@
+//! What a query holds, at any depth.
+
+use namebound_entity::{EntityId, Rendered, Token};
+
+use crate::language::keyword::{Kw, Role};
+use crate::language::tree::{Expr, Item, Literal, Query, Select};
+
+/// How the dialects ask for the present.
+const CLOCKS: [&str; 4] = ["'now'", "now(", "current_date", "curdate("];
+
+pub struct Facts<'a> {
+    pub keywords: Vec<Kw>,
+    /// The tables and columns that the tokens name, once each.
+    pub chosen: Vec<EntityId>,
+    /// Those, and the ones that joins added.
+    pub entities: Vec<EntityId>,
+    pub selects: Vec<&'a Select>,
+    /// Every operator, function and test, with its operands.
+    pub calls: Vec<(Kw, &'a [Expr])>,
+    pub reads_clock: bool,
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(tokens: &[Token], query: &'a Query, rendered: &Rendered) -> Self {
+        let code = rendered.code.to_lowercase();
+        let mut facts = Self {
+            keywords: Vec::new(),
+            chosen: Vec::new(),
+            entities: rendered.entities.clone(),
+            selects: Vec::new(),
+            calls: Vec::new(),
+            reads_clock: CLOCKS.iter().any(|clock| code.contains(clock)),
+        };
+        for token in tokens {
+            match *token {
+                Token::Keyword(index) => facts.keywords.extend(Kw::ALL.get(index)),
+                Token::Entity(id) if !facts.chosen.contains(&id) => facts.chosen.push(id),
+                _ => {}
+            }
+        }
+        facts.add(query);
+        facts
+    }
+
+    fn add(&mut self, query: &'a Query) {
+        for select in query.selects() {
+            self.selects.push(select);
+            select.inner.iter().for_each(|inner| self.add(inner));
+            for expr in select.items.iter().filter_map(Item::value).chain(select.clauses()) {
+                expr.visit(&mut |expr| match expr {
+                    Expr::Apply(keyword, operands) => self.calls.push((*keyword, operands)),
+                    Expr::Subquery(query) => self.add(query),
+                    _ => {}
+                });
+            }
+        }
+    }
+
+    pub fn has(&self, keywords: &[Kw]) -> bool {
+        keywords.iter().any(|keyword| self.keywords.contains(keyword))
+    }
+
+    /// The calls that test their first operand.
+    pub fn tests(&self) -> impl Iterator<Item = (Kw, &'a [Expr])> {
+        self.calls.iter().copied().filter(|&(keyword, _)| is_test(keyword))
+    }
+
+    /// The values that are compared by size, sorted, or searched for their extremes.
+    pub fn ranked(&self) -> impl Iterator<Item = &'a Expr> {
+        let is_ranking = |keyword| is_by_size(keyword) || matches!(keyword, Kw::Min | Kw::Max);
+        let compared = self.calls.iter().filter(move |call| is_ranking(call.0));
+        let sorted = self.selects.iter().flat_map(|select| &select.order);
+        compared.filter_map(|call| call.1.first()).chain(sorted.map(|key| &key.value))
+    }
+}
+
+pub fn is_test(keyword: Kw) -> bool {
+    matches!(keyword.role(), Role::Comparison | Role::Pattern)
+        || matches!(keyword, Kw::In | Kw::Between | Kw::IsNull | Kw::IsNotNull)
+}
+
+pub fn is_by_size(test: Kw) -> bool {
+    matches!(test, Kw::Less | Kw::AtMost | Kw::Greater | Kw::AtLeast | Kw::Between)
+}
+
+/// The columns within a value.
+pub fn columns(value: &Expr) -> Vec<EntityId> {
+    let mut columns = Vec::new();
+    value.visit(&mut |expr| columns.extend(expr.column()));
+    columns
+}
+
+/// Whether a value holds words of the request.
+pub fn is_copied(value: &Expr) -> bool {
+    value.holds(|it| matches!(it, Expr::Literal(Literal::Text(_) | Literal::Number(..))))
+}

@@ -1,0 +1,216 @@
+//! Words that ask for an operation or a time, and operations that no word asks for.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use super::words::{Words, is_in};
+use super::{Findings, Review};
+use crate::language::keyword::Kw::{self, *};
+use crate::language::keyword::Role;
+use crate::language::number;
+
+const UNUSED: &str = "operation_unused";
+const UNASKED: &str = "operation_unasked";
+const TIME: &str = "time_unused";
+
+struct Idea {
+    /// Words that plainly ask for it.
+    plain: &'static str,
+    /// Words that may ask for it.
+    loose: &'static str,
+    /// A query that does it has one of these.
+    signs: &'static [Kw],
+}
+
+const fn idea(plain: &'static str, loose: &'static str, signs: &'static [Kw]) -> Idea {
+    Idea { plain, loose, signs }
+}
+
+const NEGATIONS: &str = "not t never without except excluding nobody neither no";
+const PERIODS: &str = "hour hours day days week weeks month months quarter quarters year years";
+const DAYS: &str = "today yesterday tomorrow tonight ago overdue";
+
+const IDEAS: [Idea; 16] = [
+    idea(
+        NEGATIONS,
+        "none missing lacking",
+        &[Not, NotEqual, Except, IsNull, False, Zero, CodeN, CodeNo, CodeF, Empty, Less, AtMost],
+    ),
+    idea(
+        "than exceeds exceeding exceed",
+        "between",
+        &[Less, AtMost, Greater, AtLeast, Between, NotEqual, Not, Except, Minus, DaysBetween],
+    ),
+    idea(
+        "",
+        "more greater higher larger above over after since",
+        &[Greater, AtLeast, Between, Desc],
+    ),
+    idea("", "less fewer lower smaller below under before", &[Less, AtMost, Between]),
+    idea("maximum minimum max min top", "", RANKINGS),
+    idea("", "most highest largest biggest greatest maximum latest", &[Desc, Max]),
+    idea("average avg", "mean", &[Avg, Divide]),
+    idea("sum", "total", &[Sum, Count, CountRows, CountIf, Plus]),
+    idea("", "many count", &[Sum, Count, CountRows, CountIf, DaysBetween, YearsSince]),
+    idea(
+        "percent percentage proportion fraction",
+        "share ratio",
+        &[PercentOf, Divide, PercentIf, ShareIf],
+    ),
+    idea("rounded", "decimals decimal", &[Round, Integer]),
+    idea("sorted sort alphabetical alphabetically ascending", "", &[OrderBy]),
+    idea("descending", "", &[Desc]),
+    idea("", "distinct different unique", &[Distinct, GroupBy, Union, Intersect, Except]),
+    idea("", "containing contains substring starting ending", &[Contains, StartsWith, EndsWith]),
+    idea("", "monthly daily weekly yearly", &[GroupBy, Times, Divide]),
+];
+const RANKINGS: &[Kw] = &[OrderBy, Min, Max, Limit, LimitOne];
+
+/// Keywords, and words of which a request for them has one, beside a superlative for rankings.
+const REASONS: [(&[Kw], &str); 7] = [
+    (&[Avg], "average averaging avg mean averages typical typically usual"),
+    (
+        &[Not, NotEqual, Except],
+        "not t never without except excluding exclude nobody neither no none nothing but other \
+         outside non lacking missing yet cannot apart zero",
+    ),
+    (&[Round], "round rounded decimal decimals nearest whole"),
+    (&[PercentOf, PercentIf], "percent percentage % rate share"),
+    (&[Or, Union], "or either and , /"),
+    (&[Intersect], "both and also"),
+    (&[Min, Max, Limit, LimitOne], "maximum minimum max min top bottom first last most least"),
+];
+
+/// Whether the word asks for an operation or a time, and so is no name or value.
+pub fn is_cue(word: &str) -> bool {
+    static CUES: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        let ideas = IDEAS.iter().flat_map(|idea| [idea.plain, idea.loose]);
+        let others = [PERIODS, DAYS, "per past next order ordered group grouped recent recently"];
+        let lists = ideas.chain(REASONS.iter().map(|it| it.1)).chain(others);
+        lists.flat_map(|list| list.split(' ')).collect()
+    });
+    CUES.contains(word) || is_superlative(word)
+}
+
+pub fn is_superlative(word: &str) -> bool {
+    const NOUNS: &str = "arrest contest digest forest harvest interest invest manifest request \
+                         suggest midwest northwest southwest";
+    word.len() >= 6 && word.ends_with("est") && !is_in(NOUNS, word) || is_in("best worst", word)
+}
+
+pub fn check(review: &Review, found: &mut Findings) {
+    let (words, facts) = (&review.words, &review.facts);
+    let is_open =
+        |&at: &usize| is_cue(words.at(at)) && !words.is_copied(at) && !review.is_named(at);
+    let cues: Vec<_> =
+        words.positions().filter(is_open).filter(|&at| !is_idiom(review, at)).collect();
+    for idea in IDEAS.iter().filter(|idea| !facts.has(idea.signs)) {
+        let first = |list| cues.iter().copied().find(|&at| is_in(list, words.at(at)));
+        if let Some(at) = first(idea.plain) {
+            // The word before "than" says what is compared, and that before "t" is its verb.
+            let back = match words.at(at) {
+                "than" => 1,
+                "t" => 2,
+                _ => 0,
+            };
+            found.words(UNUSED, at.saturating_sub(back)..at + 1, true);
+        } else if first(idea.loose).is_some() {
+            found.doubt(UNUSED);
+        }
+    }
+    for &at in &cues {
+        let word = words.at(at);
+        if (is_superlative(word) || is_in("most least", word)) && !facts.has(RANKINGS) {
+            found.words(UNUSED, at..at + 1, true);
+        }
+        check_time(review, at, found);
+    }
+    check_groups(review, found);
+    check_reasons(review, found);
+}
+
+/// Whether a cue means something else here: "at least", "no more than", "5 percent", "order no".
+fn is_idiom(review: &Review, at: usize) -> bool {
+    let words = &review.words;
+    let (before, after) = (words.before(at), words.at(at + 1));
+    match words.at(at) {
+        "least" | "most" => before == "at",
+        "t" => !is_in("' ’", before),
+        "no" | "not" if words.at(at + 2) == "than" || before == "or" => true,
+        "no" => !after.starts_with(char::is_alphabetic) || is_in("of and for decimals", after),
+        // The more days ago, the less the date.
+        "more" | "over" | "less" | "under" if review.facts.reads_clock || before == "or" => true,
+        "over" | "under" | "above" | "below" => {
+            after.starts_with(char::is_alphabetic)
+                && !is_in("the average", after)
+                && number::read(review.request, at + 1, None).is_none()
+        }
+        "percent" | "min" => at > 0 && number::read(review.request, at - 1, None).is_some(),
+        _ => false,
+    }
+}
+
+fn check_time(review: &Review, at: usize, found: &mut Findings) {
+    let (words, facts) = (&review.words, &review.facts);
+    let word = words.at(at);
+    let Some(start) = (if is_in(DAYS, word) { Some(at) } else { period_start(words, at) }) else {
+        return;
+    };
+    let unit = word.trim_end_matches('s').to_uppercase();
+    let has_unit = |unit: &str| facts.keywords.iter().any(|it| it.text().contains(unit));
+    if !facts.reads_clock {
+        // A stored flag or status may say it.
+        found.words(TIME, start..at + 1, word != "overdue" || facts.tests().next().is_none());
+    } else if is_in("MONTH YEAR", &unit) && !has_unit(&unit)
+        || unit == "WEEK" && !has_unit("WEEK") && !has_unit("DAYS")
+        || is_in("YESTERDAY TOMORROW", &unit) && !has_unit(&unit) && !has_unit("DAYS")
+    {
+        found.doubt(TIME);
+    }
+}
+
+/// Where a phrase such as "this week" or "last 30 days" starts, if it ends at `at`.
+fn period_start(words: &Words, at: usize) -> Option<usize> {
+    let leads = |&start: &usize| is_in("this last past next previous coming", words.at(start));
+    is_in(PERIODS, words.at(at)).then(|| (at.saturating_sub(2)..at).rfind(leads))?
+}
+
+fn check_groups(review: &Review, found: &mut Findings) {
+    let (words, facts) = (&review.words, &review.facts);
+    let is_one_row = facts.selects[0].aggregates() && !facts.has(&[GroupBy, Divide]);
+    let asks = |&at: &usize| is_in("per each", words.at(at)) && words.is_free(at);
+    if let Some(at) = words.positions().find(asks).filter(|_| is_one_row) {
+        // "The average price per order" is one number.
+        let is_plain = words.at(at) == "each" || !facts.has(&[Avg, Min, Max]);
+        found.words(UNUSED, at..words.positions().end.min(at + 2), is_plain);
+    }
+}
+
+fn check_reasons(review: &Review, found: &mut Findings) {
+    let (words, facts) = (&review.words, &review.facts);
+    let ranks = words.positions().any(|at| is_superlative(words.at(at)));
+    for (keywords, reasons) in REASONS {
+        if facts.has(keywords) && !words.says(reasons) && !(ranks && keywords.contains(&Max)) {
+            found.doubt(UNASKED);
+        }
+    }
+    if facts.reads_clock && !speaks_of_time(words) {
+        found.doubt(UNASKED);
+    }
+    let is_said = |word| match word {
+        "this" => words.says("this current"),
+        "last" => words.says("last previous prior"),
+        word => words.says(word),
+    };
+    for period in facts.keywords.iter().filter(|keyword| keyword.role() == Role::Period) {
+        if !period.gloss().split(' ').all(is_said) {
+            found.doubt(UNASKED);
+        }
+    }
+}
+
+pub fn speaks_of_time(words: &Words) -> bool {
+    const OTHERS: &str = "when now past future upcoming expired due late still yet currently old \
+                          older younger age aged ages";
+    [PERIODS, DAYS, OTHERS].iter().any(|list| words.says(list))
+}

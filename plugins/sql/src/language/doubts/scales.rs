@@ -1,0 +1,73 @@
+//! Comparatives and superlatives, such as "heavier", and the columns that they can be about.
+
+use namebound_entity::EntityId;
+
+use super::facts::columns;
+use super::vocabulary::stem;
+use super::words::is_in;
+use super::{Findings, Review, ideas};
+use crate::schema;
+
+/// Adjectives without their `er` or `est`, and words in the names of what they measure. Those that
+/// measure a `date` fit any column of times.
+const SCALES: [(&str, &str); 6] = [
+    ("heavi light", "weight wt mass kg lb gram load"),
+    ("old young new earli lat", "age date year yr birth born dob time founded start"),
+    ("tall", "height elevation floor cm"),
+    (
+        "long short",
+        "length duration height distance time date minute second hour day month year term km mile",
+    ),
+    ("cheap prici costli", "price cost fee rate amount fare charge total rent premium"),
+    ("fast slow quick", "speed spd time duration date minute second pace"),
+];
+
+/// The adjective of a comparative or a superlative at `at`.
+fn adjective<'a>(review: &'a Review, at: usize) -> Option<&'a str> {
+    let word = review.words.at(at);
+    if ideas::is_superlative(word) {
+        return word.strip_suffix("est");
+    }
+    word.strip_suffix("er").filter(|_| review.words.at(at + 1) == "than")
+}
+
+fn scale(adjective: &str) -> Option<&'static str> {
+    SCALES.iter().find(|scale| is_in(scale.0, adjective)).map(|scale| scale.1)
+}
+
+fn fits(review: &Review, scale: &str, column: EntityId) -> bool {
+    is_in(scale, "date") && review.tables[column].has_tag(schema::TIME)
+        || scale.split(' ').any(|word| review.vocabulary.suggests(&stem(word), column))
+}
+
+/// Whether an adjective of the request can be about the column.
+pub fn measures(review: &Review, column: EntityId) -> bool {
+    let mut scales = review.words.positions().filter_map(|at| scale(adjective(review, at)?));
+    scales.any(|scale| fits(review, scale, column))
+}
+
+pub fn check(review: &Review, found: &mut Findings) {
+    for at in review.words.positions().filter(|&at| review.words.is_free(at)) {
+        let Some(adjective) = adjective(review, at).filter(|it| !is_in("oth rath", it)) else {
+            continue;
+        };
+        let scale = scale(adjective);
+        let may_be_meant = |column| match scale {
+            _ if review.is_said(column) => true,
+            Some(scale) => fits(review, scale, column),
+            None => !review.is_key(column),
+        };
+        let ranked: Vec<_> = review.facts.ranked().map(columns).collect();
+        // With nothing ranked at all, `ideas` has named the word.
+        let is_other =
+            |columns: &Vec<_>| !columns.is_empty() && !columns.iter().any(|&it| may_be_meant(it));
+        let is_counted = review.facts.ranked().any(|value| value.is_aggregate()) && scale.is_none();
+        if !ranked.is_empty() && ranked.iter().all(is_other) && !is_counted {
+            // The newest row is often the one with the highest key.
+            let is_by_key = scale.is_some_and(|it| is_in(it, "age"))
+                && review.words.at(at + 1) != "than"
+                && ranked.iter().flatten().all(|&column| review.is_key(column));
+            found.words("qualifier_unused", at..at + 1, !is_by_key);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The words of a schema's names, and the loose way in which a request's are compared with them.
+
+use std::collections::HashMap;
+
+use namebound_entity::{EntityId, name_words};
+
+use super::words::is_in;
+use crate::language::tables::Tables;
+
+/// Parts of a name that a request leaves out: "shipped" for `shipped_at`.
+const AFFIXES: &str = "a at by dt flag flg has in is of on the to yn";
+
+pub struct Vocabulary {
+    /// The stems of each entity's name.
+    stems: HashMap<EntityId, Vec<String>>,
+    entities: HashMap<String, Vec<EntityId>>,
+}
+
+impl Vocabulary {
+    pub fn new(tables: &Tables) -> Self {
+        let mut vocabulary = Self { stems: HashMap::new(), entities: HashMap::new() };
+        for id in tables.tables().chain(tables.columns()) {
+            let words = name_words(&tables[id].name);
+            let words = words.iter().map(|word| word.trim_end_matches(char::is_numeric));
+            let stems: Vec<_> =
+                words.filter(|word| !word.is_empty() && !is_in(AFFIXES, word)).map(stem).collect();
+            for stem in &stems {
+                vocabulary.entities.entry(stem.clone()).or_default().push(id);
+            }
+            vocabulary.stems.insert(id, stems);
+        }
+        vocabulary
+    }
+
+    pub fn stems(&self, id: EntityId) -> &[String] {
+        self.stems.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    /// The tables and columns whose names have this stem.
+    pub fn having(&self, stem: &str) -> &[EntityId] {
+        self.entities.get(stem).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a request word with this stem may speak of the entity.
+    pub fn suggests(&self, stem: &str, id: EntityId) -> bool {
+        self.stems(id).iter().any(|own| is_akin(stem, own))
+    }
+}
+
+/// What the forms of a lower-case word share: `ship` for `shipped`, `ships` and `shipping`.
+pub fn stem(word: &str) -> String {
+    let cut = |word: &str, endings: &[&str]| {
+        let rest = |ending: &&str| word.strip_suffix(ending).filter(|rest| rest.len() >= 3);
+        endings.iter().find_map(rest).unwrap_or(word).to_owned()
+    };
+    let mut stem = cut(&cut(&cut(word, &["s"]), &["ing", "ed", "e"]), &["i", "y"]);
+    if matches!(stem.as_bytes(), [_, _, .., a, b] if a == b && a.is_ascii_alphabetic()) {
+        stem.pop();
+    }
+    stem
+}
+
+/// The stem without a prefix that denies it: `verif` for "unverified".
+pub fn affirmed(stem: &str) -> Option<&str> {
+    let rest = |prefix| stem.strip_prefix(prefix).filter(|rest| rest.len() >= 3);
+    ["un", "in", "non", "dis"].into_iter().find_map(rest)
+}
+
+/// Whether a request's stem is like one from a name, which may be cut short or run together.
+fn is_akin(said: &str, own: &str) -> bool {
+    let shared = said.bytes().zip(own.bytes()).take_while(|(a, b)| a == b).count();
+    let is_abbreviation = || {
+        let mut rest = said.chars();
+        (3..=4).contains(&own.len()) && own.chars().all(|wanted| rest.any(|it| it == wanted))
+    };
+    let is_typo = || said.len() >= 5 && strsim::osa_distance(said, own) == 1;
+    said == own
+        || shared >= 5
+        || said.len() >= 3 && own.contains(said)
+        || own.len() >= 3 && said.contains(own)
+        || shared >= 1 && (is_abbreviation() || said.len().abs_diff(own.len()) <= 1 && is_typo())
+}
