@@ -22,8 +22,13 @@ pub fn run(checks: &[&str]) -> Result<()> {
 /// The slow tests, but for those whose data is not named.
 fn ignored() -> Result<()> {
     let mut arguments = vec!["--", "--ignored", "--nocapture"];
-    for (variable, tests) in [("PYTHON_EXAMPLES", "mined::"), ("SHELL_EXAMPLES", "shell::corpus::")]
-    {
+    for (variable, tests) in [
+        ("PYTHON_EXAMPLES", "mined::"),
+        ("PYTHON_EXAMPLES", "doubts::real_bodies"),
+        ("SHELL_EXAMPLES", "shell::corpus::"),
+        ("SHELL_EXAMPLES", "doubts::real_commands"),
+        ("SQL_EXAMPLES", "doubts::real_queries"),
+    ] {
         if std::env::var_os(variable).is_none() {
             eprintln!("skipping {tests}, since {variable} is not set");
             arguments.extend(["--skip", tests]);
