@@ -4,6 +4,7 @@
 
 mod answers;
 mod bindings;
+mod confidence;
 mod contract;
 mod entities;
 mod failures;

@@ -139,3 +139,37 @@ fn a_decoder_only_pack_learns_its_examples_and_resumes_to_the_same_bytes() {
         ["small.pack", "straight.pack"].map(|name| std::fs::read(sandbox.path(name)).unwrap());
     assert!(resumed == straight, "the packs differ");
 }
+
+#[test]
+fn a_pack_that_lists_entities_can_be_scored_with_the_true_ones_or_given_ones() {
+    let sandbox = manual();
+    let pair = json!({"source": "man:", "request": "Delete a.txt", "code": "scrap -a a.txt"});
+    sandbox.write("pairs.jsonl", format!("{pair}\n"));
+    let (id, revision) = SMALL_GENERATOR.split_once('@').unwrap();
+    let config = format!(
+        r#"language = "shell"
+        output = "listed.pack"
+        base = {{ id = "{id}", revision = "{revision}" }}
+        architecture.text = {{ adapted_layers = 1, entity_tokens = false, listed = 2 }}
+        schedule.epochs = 1
+        data = [{{ name = "Pairs", examples = "pairs.jsonl" }}]"#
+    );
+    sandbox.write("train.toml", config);
+    run(&sandbox, &["train", "train.toml"], "").succeeded();
+
+    let entities = run(&sandbox, &["entities", "man:", "--json"], "").json_lines();
+    let place = |name: &str| entities.iter().position(|it| it["name"] == name).unwrap();
+    sandbox.write("picks.jsonl", json!({"picks": [place("-t"), place("-w")]}).to_string());
+    for (flag, names) in
+        [("--list-true", ["scrap", "-a"]), ("--list-picks=picks.jsonl", ["-t", "-w"])]
+    {
+        let scoring = ["eval", "pairs.jsonl", "--pack=listed.pack", "--predictions=out", flag];
+        run(&sandbox, &[&scoring[..], &["--decoding=max_pieces=24"]].concat(), "").succeeded();
+        let line = std::fs::read_to_string(sandbox.path("out")).unwrap();
+        let line: serde_json::Value = serde_json::from_str(&line).unwrap();
+        let listed = &line["picks"].as_array().unwrap()[..2];
+        assert!(names.iter().all(|name| listed.contains(&json!(place(name)))), "{flag}: {line}");
+    }
+    let scoring = ["eval", "pairs.jsonl", "--pack=listed.pack", "--decoding=bonus=1"];
+    run(&sandbox, &scoring, "").failed(1, &["--decoding", "bonus"]);
+}

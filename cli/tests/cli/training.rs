@@ -69,6 +69,23 @@ fn a_trained_pack_has_learned_its_examples_and_says_so() {
 }
 
 #[test]
+fn held_out_examples_set_the_confidence_and_leave_the_weights() {
+    let sandbox = project(60, r#"held_out = [{ name = "held", examples = "held.jsonl" }]"#);
+    let confidence = |held: [(&str, &str); 4], flags: &[&str]| {
+        sandbox.write("held.jsonl", lines(&held));
+        sandbox.run(&[&["train", "train.toml"], flags].concat()).succeeded();
+        let run = sandbox.run(&["sql", "shop.sql", PAIRS[0].0, "--pack=small.pack", "--json"]);
+        let line = run.succeeded().json_lines().remove(0);
+        assert_eq!(line["code"], PAIRS[0].1);
+        line["confidence"].as_f64().unwrap()
+    };
+    assert!(confidence(PAIRS, &[]) > 0.8);
+    // No data is read, so the code above can only come from the weights that were kept.
+    sandbox.write("pairs.jsonl", "");
+    assert!(confidence(PAIRS.map(|(it, _)| (it, "SELECT 'never'")), &["--keep-weights"]) < 0.2);
+}
+
+#[test]
 fn training_goes_on_from_a_pack_of_the_same_shape_only() {
     let sandbox = project(1, r#"start_from = "stock.pack""#);
     sandbox.write("stock.pack", include_bytes!("../../../packs/sql.pack"));
@@ -131,6 +148,10 @@ fn a_checkpoint_that_does_not_fit_is_refused_and_kept() {
 fn a_faulty_configuration_is_refused_before_any_model_is_needed() {
     for (sandbox, parts) in [
         (project(0, ""), ["train.toml", "epochs must be"]),
+        (
+            project(1, r#"held_out = [{ name = "h", examples = "pairs.jsonl" }]"#),
+            ["train.toml", "cannot be among"],
+        ),
         (project(1, "epocs = 3"), ["train.toml", "epocs"]),
         (
             project(1, r#"test = [{ name = "t", examples = "gone.jsonl" }]"#),

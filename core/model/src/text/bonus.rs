@@ -67,3 +67,39 @@ impl<'a> Bonuses<'a> {
         self.decoding.hint_bonus * hint.weight.max(0.0).sqrt()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::draft::{Lead, Offer};
+    use super::*;
+
+    const DECODING: Decoding = Decoding {
+        max_beam: 1,
+        max_pieces: 9,
+        entity_bonus: 1.0,
+        hint_bonus: 8.0,
+        end_penalty: 0.5,
+        repeat_penalty: 1.5,
+    };
+
+    #[test]
+    fn a_likely_name_is_favoured_and_holds_off_the_end_until_it_is_used() {
+        let hints = HashMap::from([(7, Hint::new(7, 0.25))]);
+        let offer = |entity| Offer { entity, entry: 0, lead: Lead::None };
+        let all = |draft: &Draft| {
+            let bonuses = Bonuses::new(DECODING, &hints, draft);
+            let [hinted, other] = [7, 8].map(|it| bonuses.of(Choice::Name(offer(it))));
+            [hinted, other, bonuses.of_end()]
+        };
+        assert_eq!(all(&Draft::default()), [5.0, 1.0, -2.5]);
+        assert_eq!(all(&Draft::default().with_name(offer(7), "load")), [0.0, 1.0, -0.5]);
+    }
+
+    #[test]
+    fn a_piece_costs_more_for_each_time_that_it_followed_the_same_three() {
+        let marks = [1, 2, 3, 4, 1, 2, 3, 4, 2, 3, 5, 1, 2, 3].map(Mark::Piece).into();
+        let (hints, draft) = (HashMap::new(), Draft { marks, ..Draft::default() });
+        let bonuses = Bonuses::new(DECODING, &hints, &draft);
+        assert_eq!([4, 5].map(|piece| bonuses.of(Choice::Piece(piece))), [-3.0, 0.0]);
+    }
+}
