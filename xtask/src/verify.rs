@@ -1,12 +1,13 @@
 //! `cargo xtask verify`: the checks that are too slow for every change.
 
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::process::{self, cargo, output};
 
-/// The execution accuracy on Spider dev below which the built-in pack is not fit to ship.
+/// The execution accuracy below which the built-in pack is not fit to ship.
 const LEAST_ACCURACY: f64 = 70.0;
 
 pub fn run(checks: &[&str]) -> Result<()> {
@@ -57,10 +58,16 @@ fn install() -> Result<()> {
     Ok(())
 }
 
-/// Scores the built-in pack on Spider dev.
+/// Scores the built-in pack on the everyday questions, and on Spider dev.
 fn accuracy() -> Result<()> {
-    let examples = process::sql_data()?.join("spider/dev.jsonl");
-    let report = output(Command::new(process::namebound()?).arg("eval").arg(examples))?;
+    let folder = process::scratch_folder("everyday")?;
+    crate::everyday::exams::write(&folder)?;
+    score(&folder.join("test/questions.jsonl"), &["--keep-distinct"])?;
+    score(&process::sql_data()?.join("spider/dev.jsonl"), &[])
+}
+
+fn score(examples: &Path, flags: &[&str]) -> Result<()> {
+    let report = output(Command::new(process::namebound()?).arg("eval").arg(examples).args(flags))?;
     print!("{report}");
     let report: serde_json::Value = serde_json::from_str(&report)?;
     let score = |name| report["scores"][name].as_f64().with_context(|| format!("no {name} score"));

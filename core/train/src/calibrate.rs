@@ -31,6 +31,8 @@ pub fn calibrate(examples: &[Vec<Trial>]) -> Calibration {
     };
     let mut calibration = Calibration::default();
     calibration.ranking = fit(&Vec::from_iter(examples.iter().map(among)));
+    // With no example to tell candidates apart, the model's own order stands.
+    calibration.ranking.entry(Evidence::MERIT.into()).or_insert(1.0);
     // Logistic regression is a choice between "right" and an option with no measures.
     let of_best = examples.iter().filter_map(|trials| {
         let shares = calibration.shares(trials.iter().map(|trial| &trial.evidence));
@@ -48,8 +50,7 @@ fn fit(choices: &[Choice]) -> Measures {
     let tells = |choice: &&Choice| choice.iter().any(|it| it.1) && !choice.iter().all(|it| it.1);
     let choices: Vec<&Choice> = choices.iter().filter(tells).collect();
     let options = || choices.iter().flat_map(|choice| choice.iter());
-    let named = options().flat_map(|option| option.0.keys().map(String::as_str));
-    let names: BTreeSet<&str> = named.chain([Evidence::MERIT]).collect();
+    let names: BTreeSet<&String> = options().flat_map(|option| option.0.keys()).collect();
     let mut weights: Vec<Weight> = names.into_iter().map(|it| Weight::new(it, &choices)).collect();
     let rights: Vec<Vec<bool>> =
         choices.iter().map(|choice| choice.iter().map(|it| it.1).collect()).collect();
