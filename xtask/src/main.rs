@@ -6,7 +6,6 @@ mod process;
 mod python;
 mod shell;
 mod test;
-mod totals;
 mod verify;
 
 use std::path::Path;
@@ -17,7 +16,6 @@ const USAGE: &str = "usage: cargo xtask TASK
 
   test [ARGUMENTS]       set up what the tests need, then run them all
   verify [CHECK...]      the slower checks: ignored, install, accuracy (default: all)
-  totals FOLDER          write the generated part of the SQL pack's training data
   everyday FOLDER        write the SQL pack's everyday training pairs, test sets and databases
   shell-data SOURCES FOLDER
                          write the shell pack's manual and pairs (needs Debian)
@@ -36,7 +34,6 @@ fn main() -> Result<()> {
     match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["test", arguments @ ..] => test::run(arguments),
         ["verify", checks @ ..] => verify::run(checks),
-        ["totals", folder] => totals::write(Path::new(folder)),
         ["everyday", folder] => everyday::write(Path::new(folder)),
         ["shell-data", sources, folder] => shell::write(Path::new(sources), Path::new(folder)),
         ["python-data", list, folder] => python::fetch(Path::new(list), Path::new(folder)),
