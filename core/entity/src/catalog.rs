@@ -72,6 +72,7 @@ impl Link {
 #[non_exhaustive]
 pub struct Catalog {
     /// The name of the [`Language`](crate::Language) that these entities belong to.
+    /// Left empty, it becomes [`Plain`](crate::Plain).
     pub language: String,
     /// The entities, parents before their children.
     pub entities: Vec<Entity>,

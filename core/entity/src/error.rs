@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// A failure in a source or a language. It is plain data, so it crosses the plugin boundary whole.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[error("{message}")]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Error {
     /// What a program can act on.
@@ -22,6 +21,15 @@ impl Error {
         Self { kind, message: message.into() }
     }
 }
+
+// Written out, because every plugin would otherwise compile one more macro crate.
+impl std::fmt::Display for Error {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
 
 /// The kinds of [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,7 +46,9 @@ pub enum ErrorKind {
     Unsupported,
     /// The input is past a stated limit of size, nesting or time.
     Limit,
-    /// Anything else, such as a refused read or a fault in the plugin.
+    /// The plugin panicked, or broke a rule of the interface. Only a host gives this.
+    Fault,
+    /// Anything else, such as a refused read.
     #[serde(other)]
     Other,
 }

@@ -23,6 +23,17 @@ impl Request {
         Self { spans: word_spans(&text), text, values: Vec::new(), place: None }
     }
 
+    /// A request with the words that a host cut, or `None` if one is not a piece of the text.
+    pub(crate) fn cut(text: &str, spans: Vec<Range<usize>>) -> Option<Self> {
+        let is_sound = spans.iter().all(|span| text.get(span.clone()).is_some())
+            && spans.is_sorted_by(|left, right| left.end <= right.start);
+        is_sound.then(|| Self { text: text.into(), spans, values: Vec::new(), place: None })
+    }
+
+    pub(crate) fn spans(&self) -> &[Range<usize>] {
+        &self.spans
+    }
+
     /// Attaches what [`EntitySource::lookup`](crate::EntitySource::lookup) found.
     pub fn with_values(self, values: Vec<ValueMatch>) -> Self {
         Self { values, ..self }
@@ -131,6 +142,8 @@ pub enum Likeness {
     /// The same but for a typo or a plural ending. Digits never differ.
     Typo,
     /// One word of a longer value. It hints at the entity, and never stands for the value.
+    // Being the weakest, it also stands for any likeness that a later release adds.
+    #[serde(other)]
     Part,
 }
 

@@ -15,6 +15,13 @@ pub trait EntitySource: Send + Sync {
     }
 }
 
+/// A catalog is a source that stores no values.
+impl EntitySource for Catalog {
+    fn catalog(&self) -> &Catalog {
+        self
+    }
+}
+
 /// A named way to open sources, and perhaps the language that they speak.
 pub trait Plugin: Send + Sync {
     /// The part before the colon in `sql:shop.db`.

@@ -56,6 +56,33 @@ impl Mask {
             .chain(self.entities.iter().map(Token::Entity))
             .chain(self.words.iter().map(Token::Word))
     }
+
+    /// The first token of each kind, and the bits of that kind.
+    pub(crate) fn bits(&self) -> [(Token, &[u32]); 4] {
+        [
+            (Token::End, if self.end { &[1] } else { &[] }),
+            (Token::Keyword(0), &self.keywords.0),
+            (Token::Entity(0), &self.entities.0),
+            (Token::Word(0), &self.words.0),
+        ]
+    }
+
+    /// Adds tokens of the same kind as `first`.
+    pub(crate) fn allow_bits(&mut self, first: Token, bits: &[u32]) {
+        match first {
+            Token::End => self.end |= bits.first().is_some_and(|word| word & 1 == 1),
+            Token::Keyword(_) => self.keywords.unite(bits),
+            Token::Entity(_) => self.entities.unite(bits),
+            Token::Word(_) => self.words.unite(bits),
+        }
+    }
+
+    /// If these are in range, every token is.
+    pub(crate) fn last_of_each_kind(&self) -> impl Iterator<Item = Token> {
+        let keyword = self.keywords.last().map(Token::Keyword);
+        let entity = self.entities.last().map(Token::Entity);
+        [keyword, entity, self.words.last().map(Token::Word)].into_iter().flatten()
+    }
 }
 
 impl Extend<Token> for Mask {
@@ -89,7 +116,20 @@ impl Bits {
     }
 
     fn iter(&self) -> impl Iterator<Item = usize> + '_ {
-        (0..self.0.len() * 32).filter(|&index| self.contains(index))
+        let occupied = self.0.iter().enumerate().filter(|(_, word)| **word != 0);
+        occupied.flat_map(|(at, _)| at * 32..(at + 1) * 32).filter(|&index| self.contains(index))
+    }
+
+    fn unite(&mut self, bits: &[u32]) {
+        // Without zeros at the end, equal sets are equal values.
+        let length = bits.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
+        self.0.resize(self.0.len().max(length), 0);
+        self.0.iter_mut().zip(bits).for_each(|(own, word)| *own |= word);
+    }
+
+    fn last(&self) -> Option<usize> {
+        let at = self.0.iter().rposition(|&word| word != 0)?;
+        Some(at * 32 + self.0[at].ilog2() as usize)
     }
 }
 

@@ -1,9 +1,8 @@
 //! A plugin's grammar behind the traits again, with every id and position validated.
 
-use std::borrow::Cow;
-
-use super::message::{Draft, Listing, Sequence, Target};
+use super::call::{Answer, Arguments};
 use super::object::Object;
+use super::{RawToken, message};
 use crate::{
     EntityId, Fit, Grammar, Hint, Marked, Mask, Reader, Rendered, Request, Result, TextGrammar,
     Token,
@@ -14,6 +13,13 @@ pub(super) struct HostedGrammar {
     pub keywords: usize,
     pub entities: usize,
     pub has_text: bool,
+}
+
+/// Calls the method of this name.
+macro_rules! ask {
+    ($grammar:ident.$method:ident, $arguments:expr) => {
+        $grammar.object.ask(stringify!($method), $grammar.object.table().$method, $arguments)?
+    };
 }
 
 impl HostedGrammar {
@@ -29,35 +35,57 @@ impl HostedGrammar {
             None => Ok(()),
         }
     }
-}
 
-impl Grammar for HostedGrammar {
-    fn encode(&self, request: &Request, code: &str) -> Result<Vec<Token>> {
-        let input = Target { request: Cow::Borrowed(request), code: code.into() };
-        let tokens: Vec<Token> = self.object.ask(|table| table.encode, &input)?;
-        if tokens.contains(&Token::End) {
-            return Err(self.object.fault("put End in an encoded target"));
-        }
+    fn token(&self, raw: RawToken) -> Result<Token> {
+        raw.read().map_err(|what| self.object.fault(format!("gave {what}")))
+    }
+
+    fn pushed(&self, request: &Request, answer: &Answer) -> Result<Vec<Token>> {
+        let tokens = answer.tokens.iter().map(|&raw| self.token(raw));
+        let tokens = tokens.collect::<Result<Vec<_>>>()?;
         self.validate(request, tokens.iter().copied())?;
         Ok(tokens)
     }
 
+    fn rendered(&self, request: &Request, answer: &Answer) -> Result<Rendered> {
+        let rendered: Rendered = self.object.read(answer, message::read)?;
+        self.validate(request, rendered.entities.iter().copied().map(Token::Entity))?;
+        match rendered.unused.iter().find(|run| run.start > run.end || run.end > request.len()) {
+            Some(run) => Err(self.object.fault(format!("left words {run:?} unused, out of range"))),
+            None => Ok(rendered),
+        }
+    }
+}
+
+impl Grammar for HostedGrammar {
+    fn encode(&self, request: &Request, code: &str) -> Result<Vec<Token>> {
+        let answer = ask!(self.encode, Arguments::request(request).with_text(code));
+        let tokens = self.pushed(request, &answer)?;
+        if tokens.contains(&Token::End) {
+            return Err(self.object.fault("put End in an encoded target"));
+        }
+        Ok(tokens)
+    }
+
     fn allowed(&self, request: &Request, prefix: &[Token]) -> Result<Mask> {
-        let input = Sequence { request: Cow::Borrowed(request), tokens: prefix.into() };
-        let mask: Mask = self.object.ask(|table| table.allowed, &input)?;
-        self.validate(request, mask.tokens())?;
+        let arguments = Arguments::request(request).with_tokens(prefix.iter().copied());
+        let answer = ask!(self.allowed, arguments);
+        let mut mask: Mask = self.pushed(request, &answer)?.into_iter().collect();
+        for &(kind, ref bits) in &answer.bits {
+            mask.allow_bits(self.token(RawToken { kind, index: 0 })?, bits);
+        }
+        self.validate(request, mask.last_of_each_kind())?;
         Ok(mask)
     }
 
     fn render(&self, request: &Request, tokens: &[Token]) -> Result<Rendered> {
-        let input = Sequence { request: Cow::Borrowed(request), tokens: tokens.into() };
-        let rendered: Rendered = self.object.ask(|table| table.render, &input)?;
-        self.validate(request, rendered.entities.iter().copied().map(Token::Entity))?;
-        Ok(rendered)
+        let arguments = Arguments::request(request).with_tokens(tokens.iter().copied());
+        self.rendered(request, &ask!(self.render, arguments))
     }
 
     fn check(&self, code: &str) -> Result<()> {
-        self.object.ask(|table| table.check, &code)
+        ask!(self.check, Arguments::default().with_text(code));
+        Ok(())
     }
 
     fn text(&self) -> Option<&dyn TextGrammar> {
@@ -70,7 +98,8 @@ impl TextGrammar for HostedGrammar {
         if self.object.table().hints.is_none() {
             return Ok(Vec::new());
         }
-        let hints: Vec<Hint> = self.object.ask(|table| table.hints, request)?;
+        let answer = ask!(self.hints, Arguments::request(request));
+        let hints: Vec<Hint> = self.object.read(&answer, message::read_or_default)?;
         if let Some(hint) = hints.iter().find(|hint| !(0.0..=1.0).contains(&hint.weight)) {
             return Err(self.object.fault(format!("gave the weight {}, not 0 to 1", hint.weight)));
         }
@@ -79,13 +108,19 @@ impl TextGrammar for HostedGrammar {
     }
 
     fn prompt(&self, request: &Request, listed: &[EntityId], reader: Reader) -> Result<String> {
-        let input = Listing { request: Cow::Borrowed(request), listed: listed.into(), reader };
-        self.object.ask(|table| table.prompt, &input)
+        let reader = match reader {
+            Reader::Pack => "pack",
+            Reader::Stock => "stock",
+        };
+        let listed = listed.iter().copied().map(Token::Entity);
+        let arguments = Arguments::request(request).with_text(reader).with_tokens(listed);
+        let answer = ask!(self.prompt, arguments);
+        self.object.read(&answer, |bytes| message::text(bytes).map(str::to_owned))
     }
 
     fn mark(&self, request: &Request, code: &str) -> Result<Marked> {
-        let input = Target { request: Cow::Borrowed(request), code: code.into() };
-        let marked: Marked = self.object.ask(|table| table.mark, &input)?;
+        let answer = ask!(self.mark, Arguments::request(request).with_text(code));
+        let marked: Marked = self.object.read(&answer, message::read)?;
         let mut end = 0;
         for mention in &marked.mentions {
             let bytes = mention.bytes.clone();
@@ -99,14 +134,17 @@ impl TextGrammar for HostedGrammar {
     }
 
     fn names(&self, request: &Request, draft: &str) -> Result<Vec<EntityId>> {
-        let names: Vec<EntityId> =
-            self.object.ask(|table| table.names, &message(request, draft))?;
-        self.validate(request, names.iter().copied().map(Token::Entity))?;
-        Ok(names)
+        let answer = ask!(self.names, Arguments::request(request).with_text(draft));
+        let entity = |token| match token {
+            Token::Entity(id) => Ok(id),
+            other => Err(self.object.fault(format!("gave {other:?} as a name"))),
+        };
+        self.pushed(request, &answer)?.into_iter().map(entity).collect()
     }
 
     fn fit(&self, request: &Request, draft: &str) -> Result<Fit> {
-        match self.object.ask(|table| table.fit, &message(request, draft))? {
+        let answer = ask!(self.fit, Arguments::request(request).with_text(draft));
+        match self.object.read(&answer, message::read)? {
             Fit::Ends(at) if !draft.is_char_boundary(at) => {
                 Err(self.object.fault(format!("ended a draft at byte {at}, out of place")))
             }
@@ -115,12 +153,6 @@ impl TextGrammar for HostedGrammar {
     }
 
     fn finish(&self, request: &Request, draft: &str) -> Result<Rendered> {
-        let rendered: Rendered = self.object.ask(|table| table.finish, &message(request, draft))?;
-        self.validate(request, rendered.entities.iter().copied().map(Token::Entity))?;
-        Ok(rendered)
+        self.rendered(request, &ask!(self.finish, Arguments::request(request).with_text(draft)))
     }
-}
-
-fn message<'a>(request: &'a Request, draft: &'a str) -> Draft<'a> {
-    Draft { request: Cow::Borrowed(request), draft: draft.into() }
 }

@@ -3,16 +3,17 @@
 use std::any::Any;
 use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::ptr;
 use std::sync::Arc;
 
-use super::message::{
-    About, Bound, Draft, Incoming, Listing, Open, Outgoing, Parcel, Sequence, Target, Vocabulary,
-};
-use super::packed::PACKING;
-use super::{Bytes, Reply, Table, VERSION};
+use serde::Serialize;
+
+use super::message::{self, About, Bound, Circumstances, Opening, Vocabulary};
+use super::packed::{self, PACKING};
+use super::raw::{failure_number, slice};
+use super::{FAIL_FAULT, Input, Method, RawToken, Reply, Table, Text, VERSION};
 use crate::{
-    EntitySource, Error, ErrorKind, Grammar, Language, Plugin, Request, Result, TextGrammar,
+    EntitySource, Error, ErrorKind, Grammar, Language, Mask, Plugin, Reader, Request, TextGrammar,
+    Token,
 };
 
 /// What an object pointer points to. Knowing the type turns a host's mix-up into an error.
@@ -23,21 +24,39 @@ struct PluginObject {
     language: Option<Arc<dyn Language>>,
 }
 
+/// What a method gives.
+enum Outgoing {
+    Text(Vec<u8>),
+    /// An object, with the text that describes it.
+    Made(Vec<u8>, Object),
+    Tokens(Vec<RawToken>),
+    Mask(Mask),
+}
+
+/// One of the interface's kinds of failure, and its text.
+struct Failure(u32, String);
+
+type Result<T> = std::result::Result<T, Failure>;
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self(failure_number(error.kind), error.message)
+    }
+}
+
 /// The table of every Rust plugin. Only `create` differs between them.
-pub const fn table(create: Option<unsafe extern "C" fn() -> Reply>) -> Table {
+pub const fn table(create: Method) -> Table {
     Table {
         version: VERSION,
         size: size_of::<Table>() as u32,
-        free: Some(free),
-        release: Some(release),
         create,
         open: Some(open),
         lookup: Some(lookup),
         bind: Some(bind),
+        check: Some(check),
         encode: Some(encode),
         allowed: Some(allowed),
         render: Some(render),
-        check: Some(check),
         hints: Some(hints),
         prompt: Some(prompt),
         mark: Some(mark),
@@ -47,154 +66,226 @@ pub const fn table(create: Option<unsafe extern "C" fn() -> Reply>) -> Table {
     }
 }
 
+/// The `create` method of the plugin that `M` makes.
+pub const fn creator<M: Maker>() -> Method {
+    unsafe extern "C" fn method<M: Maker>(_: *mut c_void, _: *const Input, reply: *mut Reply) {
+        // SAFETY: the host lends its reply.
+        unsafe { create(reply, M::make) }
+    }
+    Some(method::<M>)
+}
+
+/// Carries a plugin's constructor as a type, so that the export macro needs no `unsafe` block.
+pub trait Maker {
+    /// The plugin.
+    fn make() -> Box<dyn Plugin>;
+}
+
 /// Makes the plugin object and describes it.
-pub fn create(make: impl FnOnce() -> Box<dyn Plugin>) -> Reply {
-    contain(|| {
+///
+/// # Safety
+/// As for [`answer`].
+pub(super) unsafe fn create(reply: *mut Reply, make: impl FnOnce() -> Box<dyn Plugin>) {
+    let body = || {
         let plugin = make();
         let language = plugin.language();
         let vocabulary = language.as_ref().map(|language| Vocabulary {
             name: language.name().into(),
             keywords: language.keywords().into(),
         });
-        let about =
-            About { name: plugin.name().into(), language: vocabulary, packing: Some(PACKING) };
-        Ok(holding(ok(&about), PluginObject { plugin, language }))
-    })
+        let about = About { name: plugin.name().into(), language: vocabulary, packing: PACKING };
+        Ok(Outgoing::Made(message::write(&about), Box::new(PluginObject { plugin, language })))
+    };
+    // SAFETY: the caller's promise.
+    unsafe { answer(reply, body) }
 }
 
-/// The reply that `open` would give for this source.
-pub(super) fn adopt(source: Box<dyn EntitySource>, is_packed: bool) -> Reply {
-    contain(|| Ok(holding(ok(&Parcel { catalog: source.catalog(), is_packed }), source)))
+/// Answers as `open` would for this source.
+///
+/// # Safety
+/// As for [`answer`].
+pub(super) unsafe fn adopt(reply: *mut Reply, source: Box<dyn EntitySource>) {
+    // SAFETY: the caller's promise.
+    unsafe { answer(reply, || Ok(opened(source, true))) }
 }
 
-/// Defines a [`Method`](super::Method) from a body that sees only safe, typed values.
+fn opened(source: Box<dyn EntitySource>, is_packed: bool) -> Outgoing {
+    Outgoing::Made(packed::write(source.catalog(), is_packed), Box::new(source))
+}
+
+/// Defines a [`Method`] from a body that sees only safe values.
 macro_rules! method {
-    ($name:ident($this:ident: &$object:ty, $input:ident: $message:ty) $body:block) => {
-        unsafe extern "C" fn $name(object: *const c_void, input: Bytes) -> Reply {
-            // SAFETY: the host passes an object from one of our replies, and lends its input.
-            unsafe { serve(object, input, |$this: &$object, $input: $message| $body) }
+    ($name:ident($this:ident: &$object:ty, $input:ident) $body:block) => {
+        unsafe extern "C" fn $name(object: *mut c_void, input: *const Input, reply: *mut Reply) {
+            let body = |$this: &$object, $input: Lent| -> Result<Outgoing> { $body };
+            // SAFETY: the host passes an object from one of our replies, and lends the rest.
+            unsafe { answer(reply, || body(typed(object)?, Lent(&*input))) }
         }
     };
 }
 
-method!(open(this: &PluginObject, input: Open) {
-    Ok(adopt(this.plugin.open(&input.location, &input.options)?, input.packed))
+method!(open(this: &PluginObject, input) {
+    let opening: Opening = message::read_or_default(input.message()).map_err(unreadable)?;
+    let is_packed = opening.packed;
+    let source = this.plugin.open(input.text()?, &opening.options().map_err(unreadable)?)?;
+    Ok(opened(source, is_packed))
 });
 
-method!(lookup(source: &Box<dyn EntitySource>, request: Request) {
-    Ok(ok(&source.lookup(&request)?))
+method!(lookup(source: &Box<dyn EntitySource>, input) {
+    json(&source.lookup(&input.request()?)?)
 });
 
-method!(bind(this: &PluginObject, input: Parcel) {
-    let catalog = input.catalog;
+method!(bind(this: &PluginObject, input) {
+    let catalog = packed::read(input.message()).map_err(unreadable)?;
     let missing = || Error::new(ErrorKind::Unsupported, "this plugin has no language");
     catalog.validate()?;
     let grammar = this.language.as_ref().ok_or_else(missing)?.bind(&catalog)?;
-    Ok(holding(ok(&Bound { text: grammar.text().is_some() }), grammar))
+    Ok(Outgoing::Made(message::write(&Bound { text: grammar.text().is_some() }), Box::new(grammar)))
 });
 
-method!(encode(grammar: &Box<dyn Grammar>, input: Target) {
-    Ok(ok(&grammar.encode(&input.request, &input.code)?))
+method!(check(grammar: &Box<dyn Grammar>, input) {
+    grammar.check(input.text()?)?;
+    Ok(Outgoing::Text(Vec::new()))
 });
 
-method!(allowed(grammar: &Box<dyn Grammar>, input: Sequence) {
-    Ok(ok(&grammar.allowed(&input.request, &input.tokens)?))
+method!(encode(grammar: &Box<dyn Grammar>, input) {
+    list(grammar.encode(&input.request()?, input.text()?)?)
 });
 
-method!(render(grammar: &Box<dyn Grammar>, input: Sequence) {
-    Ok(ok(&grammar.render(&input.request, &input.tokens)?))
+method!(allowed(grammar: &Box<dyn Grammar>, input) {
+    Ok(Outgoing::Mask(grammar.allowed(&input.request()?, &input.tokens()?)?))
 });
 
-method!(check(grammar: &Box<dyn Grammar>, code: String) {
-    grammar.check(&code).map(|()| ok(&()))
+method!(render(grammar: &Box<dyn Grammar>, input) {
+    json(&grammar.render(&input.request()?, &input.tokens()?)?)
 });
 
-method!(hints(grammar: &Box<dyn Grammar>, request: Request) {
-    Ok(ok(&text(&**grammar)?.hints(&request)?))
+method!(hints(grammar: &Box<dyn Grammar>, input) {
+    json(&rules(&**grammar)?.hints(&input.request()?)?)
 });
 
-method!(prompt(grammar: &Box<dyn Grammar>, input: Listing) {
-    Ok(ok(&text(&**grammar)?.prompt(&input.request, &input.listed, input.reader)?))
+method!(prompt(grammar: &Box<dyn Grammar>, input) {
+    let listed: Vec<_> = input.raw_tokens().iter().map(|token| token.index as usize).collect();
+    let reader = if input.text()? == "pack" { Reader::Pack } else { Reader::Stock };
+    Ok(Outgoing::Text(rules(&**grammar)?.prompt(&input.request()?, &listed, reader)?.into()))
 });
 
-method!(mark(grammar: &Box<dyn Grammar>, input: Target) {
-    Ok(ok(&text(&**grammar)?.mark(&input.request, &input.code)?))
+method!(mark(grammar: &Box<dyn Grammar>, input) {
+    json(&rules(&**grammar)?.mark(&input.request()?, input.text()?)?)
 });
 
-method!(names(grammar: &Box<dyn Grammar>, input: Draft) {
-    Ok(ok(&text(&**grammar)?.names(&input.request, &input.draft)?))
+method!(names(grammar: &Box<dyn Grammar>, input) {
+    list(rules(&**grammar)?.names(&input.request()?, input.text()?)?.into_iter().map(Token::Entity))
 });
 
-method!(fit(grammar: &Box<dyn Grammar>, input: Draft) {
-    Ok(ok(&text(&**grammar)?.fit(&input.request, &input.draft)?))
+method!(fit(grammar: &Box<dyn Grammar>, input) {
+    json(&rules(&**grammar)?.fit(&input.request()?, input.text()?)?)
 });
 
-method!(finish(grammar: &Box<dyn Grammar>, input: Draft) {
-    Ok(ok(&text(&**grammar)?.finish(&input.request, &input.draft)?))
+method!(finish(grammar: &Box<dyn Grammar>, input) {
+    json(&rules(&**grammar)?.finish(&input.request()?, input.text()?)?)
 });
 
-fn text(grammar: &dyn Grammar) -> Result<&dyn TextGrammar> {
+fn rules(grammar: &dyn Grammar) -> crate::Result<&dyn TextGrammar> {
     let missing = || Error::new(ErrorKind::Unsupported, "this language is not written as text");
     grammar.text().ok_or_else(missing)
 }
 
-unsafe extern "C" fn free(message: Bytes) {
-    let bytes = ptr::slice_from_raw_parts_mut(message.data.cast_mut(), message.length);
-    // SAFETY: the host returns each message once, and `reply` made it from a boxed slice.
-    drop(unsafe { Box::from_raw(bytes) });
+fn json(value: &impl Serialize) -> Result<Outgoing> {
+    Ok(Outgoing::Text(message::write(value)))
 }
 
-unsafe extern "C" fn release(object: *mut c_void) {
-    // SAFETY: the host returns each object once, and `holding` made it from a box.
-    let object = unsafe { Box::from_raw(object.cast::<Object>()) };
-    // A destructor has no one to report to, and the panic hook has already spoken.
-    let _ = catch_unwind(AssertUnwindSafe(|| drop(object)));
+fn list(tokens: impl IntoIterator<Item = Token>) -> Result<Outgoing> {
+    Ok(Outgoing::Tokens(tokens.into_iter().map(RawToken::new).collect()))
+}
+
+fn unreadable(cause: String) -> Failure {
+    Failure(FAIL_FAULT, format!("cannot read the host's input ({cause})"))
+}
+
+/// An input that the host is lending, so that its pointers can be read.
+struct Lent<'a>(&'a Input);
+
+impl<'a> Lent<'a> {
+    fn bytes(&self, field: fn(&Input) -> Text) -> &'a [u8] {
+        let Text { data, length } = field(self.0);
+        // SAFETY: the input is lent for `'a`.
+        unsafe { slice(data.cast(), length) }
+    }
+
+    fn text(&self) -> Result<&'a str> {
+        message::text(self.bytes(|input| input.text)).map_err(unreadable)
+    }
+
+    fn message(&self) -> &'a [u8] {
+        self.bytes(|input| input.message)
+    }
+
+    fn request(&self) -> Result<Request> {
+        let text = message::text(self.bytes(|input| input.request)).map_err(unreadable)?;
+        // SAFETY: the input is lent for `'a`.
+        let words = unsafe { slice(self.0.words, self.0.word_count) };
+        let request = Request::cut(text, words.iter().map(|word| word.start..word.end).collect())
+            .ok_or_else(|| unreadable("a word is out of place".into()))?;
+        let Circumstances { values, place } =
+            message::read_or_default(self.message()).map_err(unreadable)?;
+        Ok(request.with_values(values.into()).with_place(place.map(Into::into)))
+    }
+
+    fn raw_tokens(&self) -> &'a [RawToken] {
+        // SAFETY: the input is lent for `'a`.
+        unsafe { slice(self.0.tokens, self.0.token_count) }
+    }
+
+    fn tokens(&self) -> Result<Vec<Token>> {
+        self.raw_tokens().iter().map(|token| token.read().map_err(unreadable)).collect()
+    }
 }
 
 /// # Safety
-/// `object` is null or came from [`holding`] and is not yet released, and `input` is readable.
-unsafe fn serve<T: 'static, I: Incoming>(
-    object: *const c_void,
-    input: Bytes,
-    body: impl FnOnce(&T, I) -> Result<Reply>,
-) -> Reply {
+/// `object` is null, or came from [`answer`] and is not released during `'a`.
+unsafe fn typed<'a, T: 'static>(object: *mut c_void) -> Result<&'a T> {
     // SAFETY: the caller's promise.
-    let (object, input) = unsafe { (object.cast::<Object>().as_ref(), input.as_slice()) };
-    contain(|| match (object.and_then(|any| any.downcast_ref()), I::read(input)) {
-        (Some(object), Ok(input)) => body(object, input),
-        (None, _) => Ok(fault("was called on the wrong object".into())),
-        (_, Err(error)) => Ok(fault(format!("cannot read the host's message ({error})"))),
-    })
+    let object = unsafe { object.cast::<Object>().as_ref() };
+    (object.and_then(|any| any.downcast_ref()))
+        .ok_or_else(|| Failure(FAIL_FAULT, "was called on the wrong object".into()))
 }
 
-/// Turns errors and panics into replies.
-fn contain(body: impl FnOnce() -> Result<Reply>) -> Reply {
-    match catch_unwind(AssertUnwindSafe(body)) {
-        Ok(Ok(reply)) => reply,
-        Ok(Err(error)) => reply(Reply::ERROR, &error),
-        Err(panic) => {
-            let text = panic.downcast_ref::<String>().map(String::as_str);
-            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
-            fault(format!("panicked ({text})"))
+/// Hands the host what `body` gives, or its error or panic.
+///
+/// # Safety
+/// The host is lending `reply`.
+unsafe fn answer(reply: *mut Reply, body: impl FnOnce() -> Result<Outgoing>) {
+    let outcome = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        Err(Failure(FAIL_FAULT, format!("panicked ({text})")))
+    });
+    // SAFETY: the caller's promise, and the host copies what it is given.
+    unsafe {
+        match outcome {
+            Ok(Outgoing::Text(text)) => ((*reply).write)(reply, text.as_ptr().cast(), text.len()),
+            Ok(Outgoing::Made(text, object)) => {
+                (*reply).object = Box::into_raw(Box::new(object)).cast();
+                (*reply).release = Some(release);
+                ((*reply).write)(reply, text.as_ptr().cast(), text.len());
+            }
+            Ok(Outgoing::Tokens(tokens)) => ((*reply).push)(reply, tokens.as_ptr(), tokens.len()),
+            Ok(Outgoing::Mask(mask)) => {
+                for (first, bits) in mask.bits() {
+                    ((*reply).allow)(reply, RawToken::new(first).kind, bits.as_ptr(), bits.len());
+                }
+            }
+            Err(Failure(kind, text)) => {
+                ((*reply).fail)(reply, kind, text.as_ptr().cast(), text.len());
+            }
         }
     }
 }
 
-fn ok(value: &impl Outgoing) -> Reply {
-    reply(Reply::OK, value)
-}
-
-fn fault(message: String) -> Reply {
-    reply(Reply::FAULT, &Error::new(ErrorKind::Other, message))
-}
-
-fn reply(status: u32, value: &impl Outgoing) -> Reply {
-    let bytes = value.write().into_boxed_slice();
-    let message = Bytes { length: bytes.len(), data: Box::into_raw(bytes).cast::<u8>() };
-    Reply { status, message, object: ptr::null_mut() }
-}
-
-fn holding(reply: Reply, object: impl Any + Send + Sync) -> Reply {
-    let object: Object = Box::new(object);
-    Reply { object: Box::into_raw(Box::new(object)).cast(), ..reply }
+unsafe extern "C" fn release(object: *mut c_void) {
+    // SAFETY: the host returns each object once, and `answer` made it from a box.
+    let object = unsafe { Box::from_raw(object.cast::<Object>()) };
+    // A destructor has no one to report to, and the panic hook has already spoken.
+    let _ = catch_unwind(AssertUnwindSafe(|| drop(object)));
 }

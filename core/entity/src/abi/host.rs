@@ -1,16 +1,17 @@
 //! The host's half: a plugin's objects behind the traits again, with every answer validated.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Entry;
+use super::call::{Answer, Arguments};
 use super::grammar::HostedGrammar;
-use super::message::{About, Bound, Open, Parcel, Vocabulary};
+use super::message::{self, About, Bound, Opening, Vocabulary};
 use super::object::Object;
-use super::packed::PACKING;
+use super::packed::{self, PACKING};
 use crate::{
-    Catalog, EntitySource, Grammar, Keyword, Language, Options, Plugin, Request, Result, ValueMatch,
+    Catalog, EntitySource, Error, ErrorKind, Grammar, Keyword, Language, Options, Plain, Plugin,
+    Request, Result, ValueMatch,
 };
 
 /// The plugin behind an entry function. Errors call it `origin`, which is best its file's path.
@@ -22,20 +23,17 @@ use crate::{
 /// and their code stays loaded for the life of the process.
 pub unsafe fn connect(entry: Entry, origin: &str) -> Result<Arc<dyn Plugin>> {
     // SAFETY: the caller's promise.
-    let (object, about) = unsafe { Object::create(entry, origin) }?;
-    HostedPlugin::validated(object, about)
+    HostedPlugin::validated(unsafe { Object::create(entry, origin) }?)
 }
 
 /// Gives a plugin of this process the validation and panic handling of a loaded one.
 pub fn guard_plugin(plugin: Box<dyn Plugin>) -> Result<Arc<dyn Plugin>> {
-    let (object, about) = Object::of_plugin(plugin)?;
-    HostedPlugin::validated(object, about)
+    HostedPlugin::validated(Object::of_plugin(plugin)?)
 }
 
 /// Gives a source of this process the validation and panic handling of a loaded one.
 pub fn guard_source(source: Box<dyn EntitySource>) -> Result<Box<dyn EntitySource>> {
-    let (object, catalog) = Object::of_source(source)?;
-    HostedSource::validated(object, catalog)
+    HostedSource::validated(Object::of_source(source)?)
 }
 
 struct HostedPlugin {
@@ -46,15 +44,13 @@ struct HostedPlugin {
 }
 
 impl HostedPlugin {
-    fn validated(
-        object: Object,
-        About { name, language, packing }: About,
-    ) -> Result<Arc<dyn Plugin>> {
+    fn validated((object, answer): (Object, Answer)) -> Result<Arc<dyn Plugin>> {
+        let About { name, language, packing } = object.read(&answer, message::read)?;
         if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)) {
             let what = format!("is named {name:?}, which is not letters, digits, - and _");
             return Err(object.fault(what));
         }
-        let (object, packs) = (Arc::new(object), packing == Some(PACKING));
+        let (object, packs) = (Arc::new(object), packing.is_some() && packing == PACKING);
         let language = language.map(|words| HostedLanguage::validated(&object, words, packs));
         Ok(Arc::new(Self { language: language.transpose()?, object, name, packs }))
     }
@@ -66,10 +62,22 @@ impl Plugin for HostedPlugin {
     }
 
     fn open(&self, location: &str, options: &Options) -> Result<Box<dyn EntitySource>> {
-        let input =
-            Open { location: location.into(), options: Cow::Borrowed(options), packed: self.packs };
-        let (object, catalog) = self.object.make(|table| table.open, &input)?;
-        HostedSource::validated(object, catalog)
+        let opening = message::write(&Opening::new(options, self.packs));
+        let arguments = Arguments::message(opening).with_text(location);
+        let source = HostedSource::validated(self.object.make(
+            "open",
+            self.object.table().open,
+            arguments,
+        )?)?;
+        let (count, limit) = (source.catalog().entities.len(), options.limits.catalog_entities);
+        if count > limit {
+            let message = format!(
+                "the source has {count} entities, past the limit of {limit}; use a smaller part \
+                 of it, or raise the setting limits.catalog_entities"
+            );
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        Ok(source)
     }
 
     fn language(&self) -> Option<Arc<dyn Language>> {
@@ -83,10 +91,14 @@ struct HostedSource {
 }
 
 impl HostedSource {
-    fn validated(object: Object, Parcel { catalog, .. }: Parcel) -> Result<Box<dyn EntitySource>> {
+    fn validated((object, answer): (Object, Answer)) -> Result<Box<dyn EntitySource>> {
+        let mut catalog = object.read(&answer, packed::read)?;
         catalog
             .validate()
             .map_err(|error| object.fault(format!("gave a catalog where {error}")))?;
+        if catalog.language.is_empty() {
+            catalog.language = Plain::NAME.into();
+        }
         Ok(Box::new(Self { object, catalog }))
     }
 }
@@ -97,10 +109,12 @@ impl EntitySource for HostedSource {
     }
 
     fn lookup(&self, request: &Request) -> Result<Vec<ValueMatch>> {
-        if self.object.table().lookup.is_none() {
+        let lookup = self.object.table().lookup;
+        if lookup.is_none() {
             return Ok(Vec::new());
         }
-        let matches: Vec<ValueMatch> = self.object.ask(|table| table.lookup, request)?;
+        let answer = self.object.ask("lookup", lookup, Arguments::request(request))?;
+        let matches: Vec<ValueMatch> = self.object.read(&answer, message::read_or_default)?;
         for ValueMatch { entity, words, .. } in &matches {
             if *entity >= self.catalog.entities.len() || request.slice(words.clone()).is_none() {
                 let what = format!("matched words {words:?} to entity {entity}, out of range");
@@ -141,10 +155,10 @@ impl Language for HostedLanguage {
     }
 
     fn bind(&self, catalog: &Catalog) -> Result<Box<dyn Grammar>> {
-        let input = Parcel { catalog, is_packed: self.packs };
-        let (object, bound): (_, Option<Bound>) = self.plugin.make(|table| table.bind, &input)?;
+        let arguments = Arguments::message(packed::write(catalog, self.packs));
+        let (object, answer) = self.plugin.make("bind", self.plugin.table().bind, arguments)?;
+        let Bound { text: has_text } = object.read(&answer, message::read_or_default)?;
         let (keywords, entities) = (self.keywords().len(), catalog.entities.len());
-        let has_text = bound.is_some_and(|bound| bound.text);
         Ok(Box::new(HostedGrammar { object, keywords, entities, has_text }))
     }
 }

@@ -1,59 +1,35 @@
-//! The messages that have no type elsewhere. The sender borrows and the receiver owns.
+//! The JSON that has no type elsewhere. The sender borrows and the receiver owns.
+//!
+//! Either side may come from a later release, so no message refuses a field that it does not know.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-use super::packed;
-use crate::{Catalog, EntityId, Keyword, Options, Reader, Request, Token};
+use crate::{Keyword, Limits, Options, Request, ValueMatch};
 
-/// What can be sent.
-pub(super) trait Outgoing {
-    fn write(&self) -> Vec<u8>;
+pub(super) fn write(message: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(message).expect("messages are plain data")
 }
 
-/// What can be received. An error says what is wrong with the message.
-pub(super) trait Incoming: Sized {
-    fn read(message: &[u8]) -> Result<Self, String>;
+/// An error says what is wrong with the message.
+pub(super) fn read<T: DeserializeOwned>(message: &[u8]) -> Result<T, String> {
+    serde_json::from_str(text(message)?).map_err(|error| error.to_string())
 }
 
-impl<T: Serialize> Outgoing for T {
-    fn write(&self) -> Vec<u8> {
-        serde_json::to_vec(self).expect("messages are plain data")
-    }
+/// Reads a message that may be left out.
+pub(super) fn read_or_default<T: DeserializeOwned + Default>(message: &[u8]) -> Result<T, String> {
+    if message.is_empty() { Ok(T::default()) } else { read(message) }
 }
 
-impl<T: DeserializeOwned> Incoming for T {
-    fn read(message: &[u8]) -> Result<Self, String> {
-        let json = str::from_utf8(message).map_err(|_| "its text is not UTF-8")?;
-        serde_json::from_str(json).map_err(|error| error.to_string())
-    }
+pub(super) fn text(bytes: &[u8]) -> Result<&str, String> {
+    str::from_utf8(bytes).map_err(|_| "its text is not UTF-8".into())
 }
 
-/// A catalog, as JSON or [`packed`].
-pub(super) struct Parcel<C = Catalog> {
-    pub catalog: C,
-    pub is_packed: bool,
-}
-
-impl Outgoing for Parcel<&Catalog> {
-    fn write(&self) -> Vec<u8> {
-        if self.is_packed { packed::pack(self.catalog) } else { self.catalog.write() }
-    }
-}
-
-impl Incoming for Parcel {
-    fn read(message: &[u8]) -> Result<Self, String> {
-        Ok(match packed::unpack(message) {
-            Some(read) => {
-                Self { catalog: read.map_err(|error| error.to_string())?, is_packed: true }
-            }
-            None => Self { catalog: Catalog::read(message)?, is_packed: false },
-        })
-    }
-}
-
+/// The answer to `create`.
 #[derive(Serialize, Deserialize)]
 pub(super) struct About {
     pub name: String,
@@ -67,45 +43,62 @@ pub(super) struct About {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Vocabulary {
     pub name: String,
+    #[serde(default)]
     pub keywords: Vec<Keyword>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Open<'a> {
-    pub location: Cow<'a, str>,
-    pub options: Cow<'a, Options>,
+/// The message to `open`.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Opening {
+    /// Not [`Limits`], which refuses unknown fields for the sake of the settings file.
+    limits: Map<String, Value>,
+    cache: Option<String>,
+    named: BTreeMap<String, Vec<String>>,
     /// Whether to give the catalog packed.
-    #[serde(default)]
     pub packed: bool,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Target<'a> {
-    pub request: Cow<'a, Request>,
-    pub code: Cow<'a, str>,
+impl Opening {
+    pub fn new(Options { limits, cache, named }: &Options, packed: bool) -> Self {
+        // JSON cannot carry a path that is not Unicode, and a source works without its cache.
+        let cache = cache.as_ref().and_then(|folder| folder.to_str()).map(str::to_owned);
+        Self { limits: fields(limits), cache, named: named.clone(), packed }
+    }
+
+    pub fn options(self) -> Result<Options, String> {
+        let Self { mut limits, cache, named, .. } = self;
+        let known = fields(&Limits::default());
+        limits.retain(|name, _| known.contains_key(name));
+        let limits = serde_json::from_value(limits.into()).map_err(|error| error.to_string())?;
+        Ok(Options { limits, cache: cache.map(Into::into), named })
+    }
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Sequence<'a> {
-    pub request: Cow<'a, Request>,
-    pub tokens: Cow<'a, [Token]>,
+fn fields(limits: &Limits) -> Map<String, Value> {
+    read(&write(limits)).expect("limits are a struct")
 }
 
-#[derive(Serialize, Deserialize)]
+/// The answer to `bind`.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Bound {
-    #[serde(default)]
     pub text: bool,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Listing<'a> {
-    pub request: Cow<'a, Request>,
-    pub listed: Cow<'a, [EntityId]>,
-    pub reader: Reader,
+/// The message that comes with a request.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Circumstances<'a> {
+    pub values: Cow<'a, [ValueMatch]>,
+    pub place: Option<Cow<'a, str>>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Draft<'a> {
-    pub request: Cow<'a, Request>,
-    pub draft: Cow<'a, str>,
+impl<'a> Circumstances<'a> {
+    /// `None` if there is nothing to say.
+    pub fn of(request: &'a Request) -> Option<Self> {
+        let (values, place) = (request.values(), request.place());
+        (!values.is_empty() || place.is_some())
+            .then(|| Self { values: values.into(), place: place.map(Into::into) })
+    }
 }

@@ -1,83 +1,87 @@
-//! A plugin's object as the host holds it: all of the host's pointer handling.
+//! A plugin's object as the host holds it.
 
-use std::ffi::c_void;
 use std::fmt::Display;
+use std::ptr;
 use std::sync::Arc;
 
-use super::message::{Incoming, Outgoing};
-use super::{Bytes, Entry, Method, Reply, Table, VERSION, guest};
+use super::call::{Answer, Arguments, Handle, collect};
+use super::raw::failure_kind;
+use super::{Entry, FAIL_FAULT, Method, Table, VERSION, guest};
 use crate::{EntitySource, Error, ErrorKind, Plugin, Result};
 
 /// A table whose functions keep the interface's promises, and its name for messages.
-#[derive(Clone)]
 struct Library {
     table: Table,
-    origin: Arc<str>,
+    origin: String,
 }
 
 pub(super) struct Object {
-    library: Library,
-    pointer: *mut c_void,
-    /// Released after this one.
-    parent: Option<Arc<Object>>,
+    handle: Handle,
+    library: Arc<Library>,
+    /// Released after this one, since it comes after `handle`.
+    _parent: Option<Arc<Object>>,
 }
-
-// SAFETY: the interface requires that objects work from any thread.
-unsafe impl Send for Object {}
-// SAFETY: the interface requires that methods may run on one object from several threads.
-unsafe impl Sync for Object {}
 
 impl Object {
     /// Makes the plugin object of the library that `entry` belongs to.
     ///
     /// # Safety
     /// As for [`connect`](super::connect).
-    pub unsafe fn create<T: Incoming>(entry: Entry, origin: &str) -> Result<(Self, T)> {
+    pub unsafe fn create(entry: Entry, origin: &str) -> Result<(Self, Answer)> {
         // SAFETY: the caller's promise.
         let table = unsafe { read_table(entry(), origin) }?;
-        let (Some(create), Some(_), Some(_)) = (table.create, table.free, table.release) else {
-            return Err(fault(origin, "lacks `create`, `free` or `release`"));
+        let create = table.create.ok_or_else(|| fault(origin, "lacks the method `create`"))?;
+        // SAFETY: `create` is the table's own, and takes no object.
+        let reply = unsafe {
+            collect(|reply| Arguments::default().lend(|it| create(ptr::null_mut(), it, reply)))
         };
-        // SAFETY: `create` is the table's own, and takes nothing.
-        unsafe { Library { table, origin: origin.into() }.receive(create()) }
+        Self::first(table, origin, reply)
     }
 
     /// Serves a plugin of this process as if it were a library's.
-    pub fn of_plugin<T: Incoming>(plugin: Box<dyn Plugin>) -> Result<(Self, T)> {
-        let library = Library { table: guest::table(None), origin: plugin.name().into() };
-        // SAFETY: the reply and the table are both the guest module's.
-        unsafe { library.receive(guest::create(|| plugin)) }
+    pub fn of_plugin(plugin: Box<dyn Plugin>) -> Result<(Self, Answer)> {
+        let origin = plugin.name().to_owned();
+        // SAFETY: the guest module keeps the interface's rules.
+        let reply = unsafe { collect(|reply| guest::create(reply, || plugin)) };
+        Self::first(guest::table(None), &origin, reply)
     }
 
     /// Serves a source of this process as if it were a library's.
-    pub fn of_source<T: Incoming>(source: Box<dyn EntitySource>) -> Result<(Self, T)> {
-        let library = Library { table: guest::table(None), origin: "of this program".into() };
-        // SAFETY: the reply and the table are both the guest module's.
-        unsafe { library.receive(guest::adopt(source, true)) }
+    pub fn of_source(source: Box<dyn EntitySource>) -> Result<(Self, Answer)> {
+        // SAFETY: the guest module keeps the interface's rules.
+        let reply = unsafe { collect(|reply| guest::adopt(reply, source)) };
+        Self::first(guest::table(None), "of this program", reply)
     }
 
     pub fn table(&self) -> &Table {
         &self.library.table
     }
 
-    /// Calls a method that gives only a message.
-    pub fn ask<T: Incoming>(
-        &self,
-        method: fn(&Table) -> Option<Method>,
-        input: &impl Outgoing,
-    ) -> Result<T> {
-        Ok(self.call(method, input)?.1)
+    /// Calls a method of this object's [`table`](Self::table) that makes no object.
+    pub fn ask(&self, name: &str, method: Method, arguments: Arguments) -> Result<Answer> {
+        self.accept(self.call(name, method, arguments)?.1)
     }
 
-    /// Calls a method that makes an object.
-    pub fn make<T: Incoming>(
+    /// Calls a method of this object's [`table`](Self::table) that makes another.
+    pub fn make(
         self: &Arc<Self>,
-        method: fn(&Table) -> Option<Method>,
-        input: &impl Outgoing,
-    ) -> Result<(Self, T)> {
-        let (mut object, message) = self.call(method, input)?;
-        object.parent = Some(Arc::clone(self));
-        Ok((object, message))
+        name: &str,
+        method: Method,
+        arguments: Arguments,
+    ) -> Result<(Self, Answer)> {
+        let (handle, answer) = self.call(name, method, arguments)?;
+        let (library, _parent) = (Arc::clone(&self.library), Some(Arc::clone(self)));
+        let made = Self { handle, library, _parent };
+        Ok((made, self.accept(answer)?))
+    }
+
+    /// Reads an answer's text, and blames the plugin if that fails.
+    pub fn read<T>(
+        &self,
+        answer: &Answer,
+        read: impl FnOnce(&[u8]) -> std::result::Result<T, String>,
+    ) -> Result<T> {
+        read(&answer.text).map_err(|error| self.fault(format!("sent a malformed answer ({error})")))
     }
 
     /// An error that blames the plugin, by name.
@@ -85,53 +89,34 @@ impl Object {
         fault(&self.library.origin, what)
     }
 
-    fn call<T: Incoming>(
-        &self,
-        method: fn(&Table) -> Option<Method>,
-        input: &impl Outgoing,
-    ) -> Result<(Self, T)> {
-        let method = method(self.table()).ok_or_else(|| self.fault("lacks a method"))?;
-        let bytes = input.write();
-        let input = Bytes { data: bytes.as_ptr(), length: bytes.len() };
-        // SAFETY: method and object are this library's, and `bytes` outlives the call.
-        unsafe { self.library.receive(method(self.pointer, input)) }
-    }
-}
-
-impl Drop for Object {
-    fn drop(&mut self) {
-        if let Some(release) = self.table().release.filter(|_| !self.pointer.is_null()) {
-            // SAFETY: the pointer came from this library, and nothing else holds it.
-            unsafe { release(self.pointer) }
-        }
-    }
-}
-
-impl Library {
-    /// Reads a reply, frees its message and takes charge of its object.
-    ///
-    /// # Safety
-    /// `reply` came from this library.
-    unsafe fn receive<T: Incoming>(&self, reply: Reply) -> Result<(Object, T)> {
-        let object = Object { library: self.clone(), pointer: reply.object, parent: None };
-        // SAFETY: the message is readable until it is freed, and `parse` borrows nothing from it.
-        let message = self.parse(reply.status, unsafe { reply.message.as_slice() });
-        if let Some(free) = self.table.free.filter(|_| !reply.message.data.is_null()) {
-            // SAFETY: the message is this library's, and is freed only here.
-            unsafe { free(reply.message) }
-        }
-        Ok((object, message?))
+    fn first(table: Table, origin: &str, reply: (Handle, Answer)) -> Result<(Self, Answer)> {
+        let library = Arc::new(Library { table, origin: origin.into() });
+        let object = Self { handle: reply.0, library, _parent: None };
+        // No source was named yet, so without the origin the user could not tell who is speaking.
+        let answer = match &reply.1.failure {
+            Some((kind, text)) if *kind != FAIL_FAULT => {
+                let message = format!("the plugin {origin} cannot start: {text}");
+                return Err(Error::new(failure_kind(*kind), message));
+            }
+            _ => object.accept(reply.1)?,
+        };
+        Ok((object, answer))
     }
 
-    fn parse<T: Incoming>(&self, status: u32, bytes: &[u8]) -> Result<T> {
-        let blame = |what: String| fault(&self.origin, what);
-        let malformed = |error| blame(format!("sent a malformed message ({error})"));
-        let error = || Error::read(bytes).map_err(malformed);
-        match status {
-            Reply::OK => T::read(bytes).map_err(malformed),
-            Reply::ERROR => Err(error()?),
-            Reply::FAULT => Err(blame(error()?.message)),
-            _ => Err(blame(format!("sent the unknown status {status}"))),
+    fn call(&self, name: &str, method: Method, arguments: Arguments) -> Result<(Handle, Answer)> {
+        let method = method.ok_or_else(|| {
+            let message = format!("the plugin {} has no method `{name}`", self.library.origin);
+            Error::new(ErrorKind::Unsupported, message)
+        })?;
+        // SAFETY: method and object are this library's, and the input outlives the call.
+        Ok(unsafe { collect(|reply| arguments.lend(|it| method(self.handle.pointer, it, reply))) })
+    }
+
+    fn accept(&self, answer: Answer) -> Result<Answer> {
+        match answer.failure {
+            None => Ok(answer),
+            Some((FAIL_FAULT, text)) => Err(self.fault(text)),
+            Some((kind, text)) => Err(Error::new(failure_kind(kind), text)),
         }
     }
 }
@@ -145,23 +130,28 @@ unsafe fn read_table(table: *const Table, origin: &str) -> Result<Table> {
     // SAFETY: every version of the table starts with these two numbers.
     let [version, size] = unsafe { table.cast::<[u32; 2]>().read_unaligned() };
     if version != VERSION {
+        let fix = if version > VERSION { "upgrade Namebound" } else { "rebuild it" };
         let message = format!(
             "the plugin {origin} uses plugin ABI {version} and this program uses ABI {VERSION}; \
-             rebuild it for this release, or remove it"
+             {fix}, or remove the plugin"
         );
         return Err(Error::new(ErrorKind::Unsupported, message));
     }
-    let needed = size_of::<Table>();
-    if (size as usize) < needed {
-        return Err(fault(origin, format!("has a table of {size} bytes, not {needed}")));
+    let size = size as usize;
+    if size <= size_of::<[u32; 2]>() || !size.is_multiple_of(size_of::<Method>()) {
+        return Err(fault(origin, format!("says that its table has {size} bytes, as none does")));
     }
-    // SAFETY: the table is at least this long, and any bits are a valid `Table`.
-    Ok(unsafe { table.read_unaligned() })
+    // An earlier release's table is shorter, and what it lacks stays null. A later one's is longer.
+    let mut known = Table::default();
+    let shared = size.min(size_of::<Table>());
+    // SAFETY: both are this long, which is a whole number of fields, and any bits are a `Table`.
+    unsafe { ptr::copy_nonoverlapping(table.cast::<u8>(), (&raw mut known).cast(), shared) };
+    Ok(known)
 }
 
 fn fault(origin: &str, what: impl Display) -> Error {
     Error::new(
-        ErrorKind::Other,
+        ErrorKind::Fault,
         format!("the plugin {origin} {what}; update it, or tell its author"),
     )
 }

@@ -3,27 +3,36 @@
 //! The encoding does not name its fields, so it is used only if both sides have the same
 //! [`PACKING`]. It starts with a zero byte, as JSON never does.
 
+use super::message;
 use crate::Catalog;
 
 /// The version of the encoding. Raise it when a catalog, an entity or a link changes its fields.
-pub(super) const PACKING: u32 = 1;
+pub(super) const PACKING: Option<u32> = if cfg!(feature = "packed") { Some(1) } else { None };
 
-const MARK: u8 = 0;
-
-pub(super) fn pack(catalog: &Catalog) -> Vec<u8> {
-    let message = (MARK, catalog);
-    let write = || {
-        // Counting first is quicker than growing a buffer of many megabytes.
-        let size =
-            postcard::serialize_with_flavor(&message, postcard::ser_flavors::Size::default())?;
-        let mut bytes = vec![0; size];
-        postcard::to_slice(&message, &mut bytes)?;
-        postcard::Result::Ok(bytes)
-    };
-    write().expect("a catalog is plain data")
+pub(super) fn write(catalog: &Catalog, is_packed: bool) -> Vec<u8> {
+    match is_packed {
+        #[cfg(feature = "packed")]
+        true => pack(catalog).expect("a catalog is plain data"),
+        _ => message::write(catalog),
+    }
 }
 
-/// `None` for a message that is not packed.
-pub(super) fn unpack(message: &[u8]) -> Option<postcard::Result<Catalog>> {
-    Some(postcard::from_bytes(message.strip_prefix(&[MARK])?))
+pub(super) fn read(bytes: &[u8]) -> Result<Catalog, String> {
+    match bytes {
+        #[cfg(feature = "packed")]
+        [0, rest @ ..] => postcard::from_bytes(rest).map_err(|error| error.to_string()),
+        _ => message::read(bytes),
+    }
+}
+
+#[cfg(feature = "packed")]
+fn pack(catalog: &Catalog) -> postcard::Result<Vec<u8>> {
+    let message = (0_u8, catalog);
+    // Counting first is quicker than growing a buffer of many megabytes.
+    let size = postcard::serialize_with_flavor(&message, postcard::ser_flavors::Size::default())?;
+    // The host ends what it lends with one more byte.
+    let mut bytes = vec![0; size + 1];
+    postcard::to_slice(&message, &mut bytes)?;
+    bytes.truncate(size);
+    Ok(bytes)
 }

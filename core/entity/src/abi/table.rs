@@ -1,103 +1,156 @@
-//! The C structs. They only ever grow at the end.
+//! The C structs, from which `cargo xtask header` writes `namebound.h`.
+//!
+//! They are frozen: a field may be added at the end of `Input`, `Reply` or `Table`, and nothing
+//! else may change.
 
-use std::ffi::c_void;
+use std::ffi::{c_char, c_void};
 
-/// The version of the interface. Versions below 1 may change from one release to the next.
-pub const VERSION: u32 = 0;
+/// The version of the interface. Additions do not raise it.
+pub const VERSION: u32 = 1;
 
-/// The name under which a library exports its [`Entry`].
-pub const ENTRY_SYMBOL: &str = "namebound_plugin";
+/// A kind of token: the code is finished. Its index is 0.
+pub const TOKEN_END: u32 = 0;
+/// A kind of token: one of the language's keywords.
+pub const TOKEN_KEYWORD: u32 = 1;
+/// A kind of token: one of the catalog's entities.
+pub const TOKEN_ENTITY: u32 = 2;
+/// A kind of token: one of the request's words.
+pub const TOKEN_WORD: u32 = 3;
 
-/// A plugin's one exported function. The table that it returns lives for ever.
-pub type Entry = unsafe extern "C" fn() -> *const Table;
+/// A kind of failure: none of the others, such as a refused read.
+pub const FAIL_OTHER: u32 = 0;
+/// A kind of failure: the location does not exist.
+pub const FAIL_NOT_FOUND: u32 = 1;
+/// A kind of failure: another process holds the location.
+pub const FAIL_LOCKED: u32 = 2;
+/// A kind of failure: the input is damaged, or is not what it should be.
+pub const FAIL_INVALID: u32 = 3;
+/// A kind of failure: the input is sound, but this plugin cannot express or read it.
+pub const FAIL_UNSUPPORTED: u32 = 4;
+/// A kind of failure: the input is past a limit of size, nesting or time.
+pub const FAIL_LIMIT: u32 = 5;
+/// A kind of failure: the plugin itself is at fault. The text continues "the plugin FILE".
+pub const FAIL_FAULT: u32 = 6;
 
-/// An operation on an object, with a JSON message that is lent for the call.
-pub type Method = unsafe extern "C" fn(object: *const c_void, input: Bytes) -> Reply;
-
-/// A run of bytes, not terminated.
+/// Bytes that the host lends. A zero byte follows them, so `data` is also a C string.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct Bytes {
-    /// The first byte, or null for none.
-    pub data: *const u8,
-    /// The number of bytes.
+pub struct Text {
+    /// Never null.
+    pub data: *const c_char,
+    /// The number of bytes, without the zero.
     pub length: usize,
 }
 
-impl Bytes {
-    /// # Safety
-    /// `data` is null, or points to `length` bytes that stay unchanged for `'a`.
-    pub(super) unsafe fn as_slice<'a>(self) -> &'a [u8] {
-        if self.data.is_null() {
-            return &[];
-        }
-        // SAFETY: the caller's promise.
-        unsafe { std::slice::from_raw_parts(self.data, self.length) }
-    }
+/// Where a word stands in a request, in bytes.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Span {
+    /// Its first byte.
+    pub start: usize,
+    /// The byte after its last.
+    pub end: usize,
 }
 
-/// The outcome of an operation.
+/// One step of generated code.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RawToken {
+    /// One of the kinds of token.
+    pub kind: u32,
+    /// Its position among the keywords, the entities or the words.
+    pub index: u32,
+}
+
+/// What a method is given, lent until it returns. What a method does not take is empty.
+#[repr(C)]
+#[derive(Debug)]
+pub struct Input {
+    /// The size of this struct in the host. Check it before using a field that was added later.
+    pub size: usize,
+    /// A location, code or a draft, in UTF-8.
+    pub text: Text,
+    /// What has more structure, in JSON. With a request, that is its stored values and its place.
+    pub message: Text,
+    /// The request as it was typed, in UTF-8.
+    pub request: Text,
+    /// The request's words. Only the host cuts words, so both sides count them alike.
+    pub words: *const Span,
+    /// The number of words.
+    pub word_count: usize,
+    /// A sequence so far, or the entities for a prompt.
+    pub tokens: *const RawToken,
+    /// The number of tokens.
+    pub token_count: usize,
+}
+
+/// Where a method puts its answer, from one thread and before it returns.
+///
+/// The host copies what it is given, so neither side ever frees the other's memory.
 #[repr(C)]
 #[derive(Debug)]
 pub struct Reply {
-    /// [`OK`](Self::OK), [`ERROR`](Self::ERROR) or [`FAULT`](Self::FAULT).
-    pub status: u32,
-    /// JSON, which the plugin owns until the host passes it to [`Table::free`].
-    pub message: Bytes,
-    /// The object that the operation made, or null.
+    /// The size of this struct in the host. Check it before using a field that was added later.
+    pub size: usize,
+    /// Set by `create`, `open` and `bind` to what later methods get as their object. It may be null.
     pub object: *mut c_void,
-}
-
-impl Reply {
-    /// The message is the operation's result.
-    pub const OK: u32 = 0;
-    /// The message is an [`Error`](crate::Error) about the input, worded for the user.
-    pub const ERROR: u32 = 1;
-    /// The message is an [`Error`](crate::Error) about the plugin itself, such as a panic.
-    pub const FAULT: u32 = 2;
-}
-
-/// A plugin's functions. Messages are this crate's types as `serde` writes them.
-///
-/// A plugin with no language leaves `bind` and the methods after it null.
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
-pub struct Table {
-    /// [`VERSION`]. The host reads this and `size` before anything else.
-    pub version: u32,
-    /// The size of this struct in the plugin, in bytes.
-    pub size: u32,
-    /// Frees a reply's message, unless that is null.
-    pub free: Option<unsafe extern "C" fn(message: Bytes)>,
-    /// Destroys a reply's object.
+    /// Set with `object` if that must be destroyed. It is called once, even if the method failed.
     pub release: Option<unsafe extern "C" fn(object: *mut c_void)>,
-    /// Makes the plugin object, and gives `{"name", "language": null or {"name", "keywords"}}`.
-    pub create: Option<unsafe extern "C" fn() -> Reply>,
-    /// On the plugin: `{"location", "options"}` makes a source, and gives its catalog.
-    pub open: Option<Method>,
-    /// On a source: a request gives a list of value matches. Null means that there are never any.
-    pub lookup: Option<Method>,
-    /// On the plugin: a catalog makes a grammar, and gives `{"text": true}` if the methods after
-    /// `check` work on it, or else `null`.
-    pub bind: Option<Method>,
-    /// On a grammar: `{"request", "code"}` gives a list of tokens.
-    pub encode: Option<Method>,
-    /// On a grammar: `{"request", "tokens"}` gives a mask.
-    pub allowed: Option<Method>,
-    /// On a grammar: `{"request", "tokens"}` gives rendered code.
-    pub render: Option<Method>,
-    /// On a grammar: code, as a string, gives `null`.
-    pub check: Option<Method>,
-    /// On a grammar: a request gives a list of hints. Null means that there are never any.
-    pub hints: Option<Method>,
-    /// On a grammar: `{"request", "listed", "reader"}` gives a string.
-    pub prompt: Option<Method>,
-    /// On a grammar: `{"request", "code"}` gives `{"draft", "mentions"}`.
-    pub mark: Option<Method>,
-    /// On a grammar: `{"request", "draft"}` gives a list of entities.
-    pub names: Option<Method>,
-    /// On a grammar: `{"request", "draft"}` gives `"open"`, `"dead"` or `{"ends": bytes}`.
-    pub fit: Option<Method>,
-    /// On a grammar: `{"request", "draft"}` gives rendered code.
-    pub finish: Option<Method>,
+    /// Appends bytes to the answer's text.
+    pub write: unsafe extern "C" fn(reply: *mut Reply, data: *const c_char, length: usize),
+    /// Appends UTF-8 to the answer's text as a JSON string, with its quotation marks.
+    pub quote: unsafe extern "C" fn(reply: *mut Reply, data: *const c_char, length: usize),
+    /// Appends tokens to the answer's list.
+    pub push: unsafe extern "C" fn(reply: *mut Reply, tokens: *const RawToken, count: usize),
+    /// Adds tokens of one kind to a mask. Index `i` is bit `i % 32` of `bits[i / 32]`.
+    pub allow: unsafe extern "C" fn(reply: *mut Reply, kind: u32, bits: *const u32, count: usize),
+    /// Makes the answer a failure of a kind, whatever else is given. The text is for the user.
+    pub fail:
+        unsafe extern "C" fn(reply: *mut Reply, kind: u32, data: *const c_char, length: usize),
+}
+
+/// An operation on an object. Any thread may call it, and several may at once.
+pub type Method =
+    Option<unsafe extern "C" fn(object: *mut c_void, input: *const Input, reply: *mut Reply)>;
+
+/// A plugin's methods. Only `create` is needed: the rest may be null, or lie beyond `size`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Table {
+    /// The version of the interface. The host reads this and `size` before anything else.
+    pub version: u32,
+    /// The size of this struct in the plugin.
+    pub size: u32,
+    /// On null: makes the plugin, and writes `{"name"}`, with a `"language"` if it brings one.
+    pub create: Method,
+    /// On the plugin: makes a source for the location in `text` with the options in `message`,
+    /// and writes its catalog.
+    pub open: Method,
+    /// On a source: writes the stored values that the request mentions.
+    pub lookup: Method,
+    /// On the plugin: makes a grammar for the catalog in `message`, and writes `{"text": true}`
+    /// if it has the rules for text, from `hints` to `finish`.
+    pub bind: Method,
+    /// On a grammar: fails unless the code in `text` is well formed and every name in it exists.
+    pub check: Method,
+    /// On a grammar: pushes the tokens for the request and the code in `text`.
+    pub encode: Method,
+    /// On a grammar: pushes or allows what may follow `tokens` for the request.
+    pub allowed: Method,
+    /// On a grammar: writes `{"code", "entities"}` for the request and `tokens`.
+    pub render: Method,
+    /// On a grammar: writes what it knows of entities in the light of the request.
+    pub hints: Method,
+    /// On a grammar: writes, as plain text, the prompt for the request and the entities in
+    /// `tokens`. Its reader is in `text`: `pack`, or else a stock model.
+    pub prompt: Method,
+    /// On a grammar: writes `{"draft", "mentions"}` for the request and the code in `text`.
+    pub mark: Method,
+    /// On a grammar: pushes the entities that may follow the draft in `text` for the request.
+    pub names: Method,
+    /// On a grammar: writes `"open"`, `"dead"` or `{"ends": bytes}` for the request and the draft
+    /// in `text`.
+    pub fit: Method,
+    /// On a grammar: writes `{"code", "entities"}` for the request and the draft in `text`.
+    pub finish: Method,
 }

@@ -1,6 +1,5 @@
 //! Both halves together, through a real entry function.
 
-use std::ffi::c_void;
 use std::sync::Arc;
 
 use super::*;
@@ -226,33 +225,55 @@ fn the_wrong_table_is_refused_by_its_first_two_numbers() {
 }
 
 #[test]
-fn a_foreign_plugin_may_have_a_longer_table_but_not_bad_text() {
-    fn constant(json: &'static [u8]) -> Reply {
-        let message = Bytes { data: json.as_ptr(), length: json.len() };
-        Reply { status: Reply::OK, message, object: std::ptr::null_mut() }
-    }
-    extern "C" fn keep(_: Bytes) {}
-    extern "C" fn create() -> Reply {
-        constant(br#"{"name": "c", "added_later": 1}"#)
-    }
-    extern "C" fn open(_: *const c_void, _: Bytes) -> Reply {
-        constant(b"{\"language\": \"\xff\"}")
-    }
-    extern "C" fn entry() -> *const Table {
-        #[repr(C)]
-        struct Longer(Table, u64);
-        const START: Table = guest::table(Some(create));
-        const SIZE: u32 = size_of::<Longer>() as u32;
-        static TABLE: Longer =
-            Longer(Table { size: SIZE, free: Some(keep), open: Some(open), ..START }, 0);
-        (&raw const TABLE).cast()
-    }
-    let plugin = connect_to(entry).unwrap();
-    assert_eq!(plugin.name(), "c");
-    assert_blamed(plugin.open("", &Options::default()), "not UTF-8");
+fn a_mask_over_a_large_vocabulary_crosses_as_its_bits() {
+    let catalog = Catalog { entities: vec![Entity::default(); 49_000], ..Catalog::new("echo") };
+    let grammar = connect_to(namebound_plugin).unwrap().language().unwrap().bind(&catalog).unwrap();
+    let (request, tokens) = (Request::new("x"), Vec::from_iter((0..49_000).map(Token::Entity)));
+    let mask = grammar.allowed(&request, &tokens).unwrap();
+    assert!(mask.tokens().eq(tokens));
+    assert_eq!(mask.bits().map(|(_, bits)| size_of_val(bits)), [0, 0, 6_128, 0]);
+    assert_blamed(grammar.allowed(&request, &[Token::Entity(49_000)]), "out of range");
 }
 
-fn full_catalog() -> Catalog {
+#[test]
+fn what_a_later_host_adds_is_skipped() {
+    let opening = br#"{"limits": {"nesting": 7, "added": 1}, "added": 1}"#;
+    let options = message::read::<message::Opening>(opening).unwrap().options().unwrap();
+    assert_eq!(options.limits.nesting, 7);
+    let found = r#"{"entity": 0, "words": {"start": 0, "end": 1}, "value": "", "likeness": "new"}"#;
+    let text = format!(r#"{{"values": [{found}], "added": 1}}"#);
+    let read: message::Circumstances = message::read(text.as_bytes()).unwrap();
+    assert_eq!(read.values[0].likeness, Likeness::Part);
+}
+
+#[test]
+fn the_hosts_words_are_taken_only_if_they_are_pieces_of_the_text() {
+    assert!(Request::cut("añ b", vec![0..1, 1..5]).unwrap().words().eq(["a", "ñ b"]));
+    for spans in [[0..2, 4..5], [0..1, 4..6], [4..5, 0..1]] {
+        assert_eq!(Request::cut("añ b", spans.into()), None);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_cache_folder_that_is_not_unicode_is_left_out() {
+    let folder: &std::ffi::OsStr = std::os::unix::ffi::OsStrExt::from_bytes(b"/\xff");
+    let options = Options { cache: Some(folder.into()), ..Options::default() };
+    assert!(connect_to(namebound_plugin).unwrap().open("one", &options).is_ok());
+}
+
+#[test]
+fn a_catalog_is_held_to_the_limit_and_given_a_language() {
+    let mut options = Options::default();
+    options.limits.catalog_entities = 0;
+    let refusal = connect_to(namebound_plugin).unwrap().open("one", &options).err().unwrap();
+    assert_eq!(refusal.kind, ErrorKind::Limit);
+    assert_eq!(guard_source(Box::new(Catalog::default())).unwrap().catalog().language, "plain");
+}
+
+#[cfg(feature = "packed")]
+#[test]
+fn the_packed_encoding_changes_only_with_its_version() {
     let mut entity = Entity::new("k", "n");
     entity.description = "d".into();
     entity.parent = Some(9);
@@ -260,48 +281,11 @@ fn full_catalog() -> Catalog {
     entity.values.push("v".into());
     entity.links.push(Link { group: Some("g".into()), ..Link::new("l", 8) });
     entity.properties.insert("p".into(), "q".into());
-    Catalog { entities: vec![entity], warnings: vec!["w".into()], ..Catalog::new("L") }
-}
-
-#[test]
-fn the_packed_encoding_changes_only_with_its_version() {
-    let bytes = packed::pack(&full_catalog());
+    let full = Catalog { entities: vec![entity], warnings: vec!["w".into()], ..Catalog::new("L") };
+    let bytes = packed::write(&full, true);
     let shown: String =
         bytes.iter().map(|&it| char::from(if it < 10 { it + b'0' } else { it })).collect();
-    assert_eq!((packed::PACKING, &*shown), (1, "01L11n1k1911a1d11l811g11t11v11p1q11w0"));
-    assert_eq!(packed::unpack(&bytes), Some(Ok(full_catalog())));
-    for end in 1..bytes.len() {
-        assert!(matches!(packed::unpack(&bytes[..end]), Some(Err(_))), "{end}");
-    }
-}
-
-#[test]
-fn a_plugin_with_no_packing_or_another_gets_only_json() {
-    extern "C" fn keep(_: Bytes) {}
-    fn constant(json: &'static str) -> Reply {
-        let message = Bytes { data: json.as_ptr(), length: json.len() };
-        Reply { status: Reply::OK, message, object: std::ptr::null_mut() }
-    }
-    extern "C" fn create<const PACKS: bool>() -> Reply {
-        constant(match PACKS {
-            true => r#"{"name": "c", "language": {"name": "c", "keywords": []}, "packing": 0}"#,
-            false => r#"{"name": "c", "language": {"name": "c", "keywords": []}}"#,
-        })
-    }
-    unsafe extern "C" fn method(_: *const c_void, input: Bytes) -> Reply {
-        // SAFETY: the host lends its input for the call.
-        let input = serde_json::from_slice::<serde_json::Value>(unsafe { input.as_slice() });
-        let is_plain = input.is_ok_and(|input| input["packed"] != true);
-        constant(if is_plain { r#"{"language": "c"}"# } else { "unreadable" })
-    }
-    extern "C" fn entry<const PACKS: bool>() -> *const Table {
-        let table = guest::table(Some(create::<PACKS>));
-        let table = Table { free: Some(keep), open: Some(method), bind: Some(method), ..table };
-        Box::leak(Box::new(table))
-    }
-    for entry in [entry::<true>, entry::<false>] {
-        let plugin = connect_to(entry).unwrap();
-        assert_eq!(plugin.open("", &Options::default()).unwrap().catalog().language, "c");
-        assert!(plugin.language().unwrap().bind(&full_catalog()).is_ok());
-    }
+    assert_eq!((packed::PACKING, &*shown), (Some(1), "01L11n1k1911a1d11l811g11t11v11p1q11w0"));
+    assert_eq!(packed::read(&bytes), Ok(full));
+    (0..bytes.len()).for_each(|end| assert!(packed::read(&bytes[..end]).is_err(), "{end}"));
 }
