@@ -1,13 +1,16 @@
 //! One file for each command.
 
 mod batch;
+mod completions;
 mod doctor;
 mod entities;
 mod eval;
 mod generate;
 mod init;
+mod manual;
 mod mine;
 mod pack;
+mod plugin;
 mod prompt;
 mod py;
 mod sh;
@@ -34,6 +37,13 @@ pub enum Command {
     Entities(entities::Arguments),
     /// Print the script that makes Ctrl-G turn the typed line into a command
     Init(init::Arguments),
+    /// Make, check and list plugins
+    #[command(subcommand)]
+    Plugin(plugin::Command),
+    /// Print the script that completes this command in a shell
+    Completions(completions::Arguments),
+    /// Write this command's manual pages into a folder
+    Manual(manual::Arguments),
     /// Make training examples from Python projects
     Mine(mine::Arguments),
     /// Train a pack
@@ -56,6 +66,9 @@ impl Command {
             Self::Generate(arguments) => generate::run(arguments, options),
             Self::Entities(arguments) => entities::run(arguments, options),
             Self::Init(arguments) => init::run(arguments),
+            Self::Plugin(command) => command.run(options),
+            Self::Completions(arguments) => completions::run(arguments),
+            Self::Manual(arguments) => manual::run(arguments),
             Self::Mine(arguments) => mine::run(arguments, options),
             Self::Train(arguments) => train::run(arguments, options),
             Self::Eval(arguments) => eval::run(arguments, options),

@@ -8,6 +8,8 @@ mod confidence;
 mod contract;
 mod entities;
 mod failures;
+#[cfg(target_os = "linux")]
+mod plugins;
 mod python;
 mod sandbox;
 mod setup;

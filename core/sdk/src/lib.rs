@@ -30,6 +30,6 @@ pub use namebound_entity::Limits;
 pub use namebound_model as model;
 pub use namebound_model::{BaseModel, Checkpoint, Manifest, Model, Pack};
 pub use pack::{find_pack, read_pack};
-pub use plugins::{Origin, Plugins};
+pub use plugins::{Attempt, Origin, Plugins};
 pub use recipe::Recipe;
 pub use settings::Settings;

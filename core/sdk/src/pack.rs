@@ -8,11 +8,11 @@ use crate::{Error, Result, Settings};
 
 /// Each language's default pack.
 const BUILT_IN: &[(&str, &[u8])] = &[
-    #[cfg(feature = "sql")]
+    #[cfg(any(feature = "sql", feature = "packs"))]
     ("sql", include_bytes!("../../../packs/sql.pack")),
-    #[cfg(feature = "man")]
+    #[cfg(any(feature = "man", feature = "packs"))]
     ("shell", include_bytes!("../../../packs/shell.pack")),
-    #[cfg(feature = "python")]
+    #[cfg(any(feature = "python", feature = "packs"))]
     ("python", include_bytes!("../../../packs/python.pack")),
 ];
 

@@ -178,6 +178,11 @@ impl Settings {
             // An empty entry would mean the working directory.
             let paths = std::env::split_paths(&list).filter(|path| !path.as_os_str().is_empty());
             self.plugins = paths.collect();
+            // A variable follows its user into every project, and would load that project's code.
+            if let Some(path) = self.plugins.iter().find(|path| path.is_relative()) {
+                let reason = format!("NAMEBOUND_PLUGINS holds {path:?}; give an absolute path");
+                return Err(blame(ENVIRONMENT, reason));
+            }
         }
         let environment = Environment::with_prefix("NAMEBOUND")
             .prefix_separator("_")

@@ -11,8 +11,7 @@ use namebound_entity::{Plugin, abi};
 use crate::error::with_causes;
 use crate::{Error, Result};
 
-/// The file itself, or a folder's libraries by name. The paths are absolute, because the system
-/// would search its own folders for a bare name.
+/// The file itself, or a folder's libraries by name, as absolute paths.
 pub(super) fn files(path: &Path) -> Result<Vec<PathBuf>> {
     let list = || {
         let path = std::path::absolute(path)?;
@@ -29,8 +28,10 @@ pub(super) fn files(path: &Path) -> Result<Vec<PathBuf>> {
 }
 
 pub(super) fn load(path: &Path) -> Result<Arc<dyn Plugin>> {
+    // The system would search its own folders for a bare name.
+    let path = &std::path::absolute(path).map_err(|error| refuse(path, error.to_string()))?;
     // SAFETY: opening runs the library's code, which the user trusts by naming or installing it.
-    let library = unsafe { Library::new(path) };
+    let library = unsafe { open(path) };
     // Never unloaded: its thread-locals have destructors that run whenever a thread ends.
     let library = ManuallyDrop::new(library.map_err(|error| refuse(path, with_causes(&error)))?);
     let symbols = [abi::ENTRY_SYMBOL.to_owned(), linkable_symbol(path)];
@@ -39,6 +40,23 @@ pub(super) fn load(path: &Path) -> Result<Arc<dyn Plugin>> {
     let missing = || refuse(path, format!("it exports neither {}", symbols.join(" nor ")));
     // SAFETY: the library is trusted to keep the rules, and stays loaded.
     Ok(unsafe { abi::connect(*entry.ok_or_else(missing)?, &path.display().to_string()) }?)
+}
+
+/// # Safety
+/// As for [`Library::new`].
+unsafe fn open(path: &Path) -> std::result::Result<Library, libloading::Error> {
+    // A symbol that the library lacks is then an error here, and not a crash in some later call.
+    #[cfg(unix)]
+    {
+        use libloading::os::unix::{self, RTLD_LOCAL, RTLD_NOW};
+        // SAFETY: the caller's promise.
+        unsafe { unix::Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) }.map(Into::into)
+    }
+    #[cfg(not(unix))]
+    // SAFETY: the caller's promise.
+    unsafe {
+        Library::new(path)
+    }
 }
 
 /// The entry's name in a crate that can also be built in: `libmy_crate-1.0.so` gives

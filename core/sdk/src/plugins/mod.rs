@@ -5,7 +5,7 @@ mod library;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use namebound_entity::{EntitySource, Language, Options, Plugin, abi};
+use namebound_entity::{EntitySource, Language, Options, Plain, Plugin, abi};
 
 use crate::settings::user_folder;
 use crate::{Error, Result, Settings};
@@ -39,26 +39,45 @@ pub enum Origin {
     Application,
 }
 
+/// What came of loading one plugin.
+#[non_exhaustive]
+pub struct Attempt {
+    /// Where it came from.
+    pub origin: Origin,
+    /// The plugin, or why there is none.
+    pub outcome: Result<Arc<dyn Plugin>>,
+}
+
 impl Plugins {
     /// Only the built-in plugins.
     pub fn built_in() -> Result<Self> {
         let mut plugins = Self { entries: Vec::new() };
-        for &(name, entry) in BUILT_IN {
-            // SAFETY: the export macro wrote the entry, and its code is part of this program.
-            plugins.insert(unsafe { abi::connect(entry, name) }?, Origin::BuiltIn);
-        }
+        plugins.take(built_in())?;
         Ok(plugins)
     }
 
     /// The built-in plugins, then those in the [usual folders](Self::folders), then those that
-    /// the settings name.
+    /// the settings name. One that does not load is an error.
     pub fn new(settings: &Settings) -> Result<Self> {
-        let mut plugins = Self::built_in()?;
-        let folders = Self::folders();
-        for path in folders.iter().filter(|folder| folder.is_dir()).chain(&settings.plugins) {
-            plugins.load(path)?;
-        }
+        let mut plugins = Self { entries: Vec::new() };
+        plugins.take(attempts(settings))?;
         Ok(plugins)
+    }
+
+    /// As [`new`](Self::new), but goes on past a failure, and tells of every attempt in order.
+    pub fn survey(settings: &Settings) -> (Self, Vec<Attempt>) {
+        let (mut plugins, attempts) = (Self { entries: Vec::new() }, attempts(settings));
+        for Attempt { origin, outcome } in &attempts {
+            if let Ok(plugin) = outcome {
+                plugins.insert(Arc::clone(plugin), origin.clone());
+            }
+        }
+        (plugins, attempts)
+    }
+
+    /// Loads one library on its own. Like [`load`](Self::load), this runs its code.
+    pub fn read(library: &Path) -> Result<Arc<dyn Plugin>> {
+        library::load(library)
     }
 
     /// The folders that are searched unasked: `plugins` beside the program, then the user's.
@@ -72,10 +91,7 @@ impl Plugins {
     ///
     /// This runs the library's code, so `path` must be as trusted as the program itself.
     pub fn load(&mut self, path: &Path) -> Result<()> {
-        for file in library::files(path)? {
-            self.insert(library::load(&file)?, Origin::Library(file));
-        }
-        Ok(())
+        self.take(libraries(path))
     }
 
     /// Adds a plugin that is part of the program.
@@ -107,17 +123,56 @@ impl Plugins {
         Ok(plugin.open(location, options)?)
     }
 
-    /// The language of this name, from the last plugin that brings it.
+    /// The language of this name, from the last plugin that brings it. [`Plain`] needs no plugin.
     pub fn language(&self, name: &str) -> Result<Arc<dyn Language>> {
         (self.entries.iter().rev())
             .filter_map(|(plugin, _)| plugin.language())
+            .chain([Arc::new(Plain) as Arc<dyn Language>])
             .find(|language| language.name() == name)
             .ok_or_else(|| Error::UnknownLanguage(name.into()))
+    }
+
+    fn take(&mut self, attempts: Vec<Attempt>) -> Result<()> {
+        for Attempt { origin, outcome } in attempts {
+            self.insert(outcome?, origin);
+        }
+        Ok(())
     }
 
     fn insert(&mut self, plugin: Arc<dyn Plugin>, origin: Origin) {
         self.entries.retain(|(earlier, _)| earlier.name() != plugin.name());
         self.entries.push((plugin, origin));
+    }
+}
+
+fn attempts(settings: &Settings) -> Vec<Attempt> {
+    let folders = Plugins::folders();
+    let paths = folders.iter().filter(|folder| folder.is_dir()).chain(&settings.plugins);
+    built_in().into_iter().chain(paths.flat_map(|path| libraries(path))).collect()
+}
+
+fn built_in() -> Vec<Attempt> {
+    let attempt = |&(name, entry): &(&str, abi::Entry)| Attempt {
+        origin: Origin::BuiltIn,
+        // SAFETY: the export macro wrote the entry, and its code is part of this program.
+        outcome: unsafe { abi::connect(entry, name) }.map_err(Into::into),
+    };
+    BUILT_IN.iter().map(attempt).collect()
+}
+
+fn libraries(path: &Path) -> Vec<Attempt> {
+    let attempt =
+        |file: PathBuf| Attempt { outcome: library::load(&file), origin: Origin::Library(file) };
+    match library::files(path) {
+        Ok(files) => files.into_iter().map(attempt).collect(),
+        Err(error) => vec![Attempt { origin: Origin::Library(path.into()), outcome: Err(error) }],
+    }
+}
+
+impl std::fmt::Debug for Attempt {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let name = self.outcome.as_ref().map(|plugin| plugin.name());
+        formatter.debug_tuple("Attempt").field(&self.origin).field(&name).finish()
     }
 }
 

@@ -4,7 +4,7 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
 
 use namebound::entity::{ErrorKind, Request};
-use namebound::{Error, Origin, Plugins};
+use namebound::{Error, Origin, Plugins, Settings};
 
 fn file_name(stem: &str) -> String {
     format!("{DLL_PREFIX}{stem}{DLL_SUFFIX}")
@@ -98,6 +98,34 @@ fn a_file_that_is_no_plugin_is_named() {
         let message = Plugins::built_in().unwrap().load(&path).unwrap_err().to_string();
         assert!(message.contains(path.to_str().unwrap()) && message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn a_survey_goes_on_past_a_failure() {
+    let mut settings = Settings::default();
+    settings.plugins = vec!["/no/such/library".into(), sql_library()];
+    let (plugins, attempts) = Plugins::survey(&settings);
+    assert!(matches!(attempts[attempts.len() - 2].outcome, Err(Error::Library { .. })));
+    assert_eq!(plugins.list().last(), Some(("sql", &Origin::Library(sql_library()))));
+    assert!(matches!(Plugins::new(&settings), Err(Error::Library { .. })));
+}
+
+#[test]
+fn a_plugin_may_keep_thread_locals_and_may_panic() {
+    let library = sql_library().with_file_name(file_name("namebound_awkward"));
+    let path = library.clone();
+    // The string's destructor is in the library, and runs after the host has dropped everything.
+    let worker = std::thread::spawn(move || {
+        let mut plugins = Plugins::built_in().unwrap();
+        plugins.load(&path).unwrap();
+        plugins.open("awkward:kept").unwrap().catalog().clone()
+    });
+    assert_eq!(worker.join().unwrap().entities[0].name, "kept");
+
+    let error = Plugins::read(&library).unwrap().open("panic", &Default::default()).err().unwrap();
+    assert_eq!(error.kind, ErrorKind::Fault);
+    assert!(error.message.contains(library.to_str().unwrap()), "{error}");
+    assert!(error.message.contains("panicked (as asked)"), "{error}");
 }
 
 #[test]

@@ -1,0 +1,78 @@
+//! `namebound plugin check`
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, Result};
+use namebound::Plugins;
+use namebound_kit::{Sample, Suite, Verdict};
+
+use super::line;
+use crate::commands::status;
+use crate::options::Options;
+use crate::source_flags::SourceFlags;
+
+/// Set for the process that loads the library, so that another is left to report its crash.
+const IS_CHILD: &str = "NAMEBOUND_CHECK_CHILD";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The plugin's dynamic library
+    library: PathBuf,
+    /// Something that the plugin can open: the part after PLUGIN:
+    location: Option<String>,
+    /// A request and right code for it, to check the language on (repeatable)
+    #[arg(long = "sample", num_args = 2, value_names = ["REQUEST", "CODE"], requires = "location")]
+    samples: Vec<String>,
+    #[command(flatten)]
+    flags: SourceFlags,
+}
+
+pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
+    if env::var_os(IS_CHILD).is_none() {
+        return supervise(&arguments.library);
+    }
+    let mut settings = options.settings()?;
+    settings.cache = false;
+    let plugin = match Plugins::read(&arguments.library) {
+        Ok(plugin) => plugin,
+        Err(error) => return line("FAIL", "load", &error.to_string()).map(|()| ExitCode::FAILURE),
+    };
+    line("ok", "load", &format!("its name is {}", plugin.name()))?;
+
+    let mut suite = Suite::default();
+    (suite.location, suite.options) = (arguments.location, arguments.flags.options(&settings));
+    suite.samples = arguments.samples.chunks(2).map(|it| Sample::new(&it[0], &it[1])).collect();
+    // An installed copy that is broken must not stop the check of its successor.
+    let languages = |name: &str| Plugins::survey(&settings).0.language(name).ok();
+    let (mut failures, mut printed) = (0, Ok(()));
+    suite.run(&*plugin, languages, |finding| {
+        let verdict = match finding.verdict {
+            Verdict::Passed => "ok",
+            Verdict::Skipped => "skip",
+            Verdict::Warning => "warn",
+            Verdict::Failed => "FAIL",
+        };
+        failures += usize::from(finding.verdict == Verdict::Failed);
+        if printed.is_ok() {
+            printed = line(verdict, finding.topic, &finding.detail);
+        }
+    });
+    printed.map(|()| status(failures))
+}
+
+fn supervise(library: &Path) -> Result<ExitCode> {
+    let mut child = Command::new(env::current_exe().context("cannot find this program")?);
+    let ending = child.args(env::args_os().skip(1)).env(IS_CHILD, "1").status();
+    let ending = ending.context("cannot start a process for the check")?;
+    if let Some(code @ 0..=2) = ending.code() {
+        return Ok(ExitCode::from(code as u8));
+    }
+    let library = library.display();
+    let detail = format!(
+        "{library} ended the process ({ending}); to see where, run this in a debugger with \
+         {IS_CHILD}=1"
+    );
+    line("FAIL", "crash", &detail).map(|()| ExitCode::FAILURE)
+}

@@ -1,0 +1,84 @@
+//! `plugin new`, `plugin check`, `plugin list`, `manual` and `completions`.
+
+use super::{faulty, rust_library};
+use crate::sandbox::{Run, Sandbox};
+
+#[track_caller]
+fn assert_line(run: &Run, start: &str, part: &str) {
+    let mut lines =
+        run.stdout.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" "));
+    assert!(lines.any(|line| line.starts_with(start) && line.contains(part)), "{start}: {run:?}");
+}
+
+#[test]
+fn new_makes_a_crate_once() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.run(&["plugin", "new", "my-tables"]).succeeded();
+    assert!(run.stderr.contains("libmy_tables_plugin.so"), "{run:?}");
+    assert!(sandbox.path("my-tables/kit/src/lib.rs").exists());
+    sandbox.run(&["plugin", "new", "my-tables"]).failed(1, &["exists already"]);
+    sandbox.run(&["plugin", "new", "My Tables"]).failed(1, &["lower-case"]);
+}
+
+#[test]
+fn list_tells_of_every_library() {
+    let sandbox = Sandbox::new();
+    faulty(&sandbox, "user/namebound/plugins/a.so", &["-DABI=999"]);
+    faulty(&sandbox, "user/namebound/plugins/b.so", &[]);
+    let run = sandbox.run(&["plugin", "list", "--plugin", &rust_library("sql")]);
+    assert_eq!(run.status, 1);
+    assert_line(&run, "ok man built in", "with the language shell");
+    assert_line(&run, "off sql built in, replaced by", "libnamebound_sql.so");
+    assert_line(&run, "FAIL", "a.so uses plugin ABI 999");
+    assert_line(&run, "ok faulty", "user/namebound/plugins/b.so");
+    assert_line(&run, "ok sql", "libnamebound_sql.so, with the language sql");
+}
+
+#[test]
+fn check_says_what_is_wrong_and_outlives_a_crash() {
+    let sandbox = Sandbox::new();
+    for (flag, start, part) in [
+        ("-DABI=999", "FAIL load", "ABI 999"),
+        (r#"-DENTITY="{\"name\": \"x\"}""#, "FAIL catalog", "no kind"),
+        (r#"-DENTITY="{\"parent\": 0}""#, "FAIL open", "parent"),
+        ("-DCRASH", "FAIL crash", "libwrong.so ended the process (signal: 9"),
+    ] {
+        faulty(&sandbox, "libwrong.so", &[flag]);
+        let run = sandbox.run(&["plugin", "check", "libwrong.so", "anything"]);
+        assert_eq!(run.status, 1, "{run:?}");
+        assert_line(&run, start, part);
+    }
+}
+
+#[test]
+fn the_three_stock_plugins_conform() {
+    let sandbox = Sandbox::new();
+    sandbox.write("zap.1", ".TH ZAP 1\n.SH OPTIONS\n.TP\n\\-q, \\-\\-quiet\nsay nothing\n");
+    sandbox.write("app.py", "def price(item):\n    return 1\n");
+    for (name, location, request, code) in [
+        ("sql", "shop.sql", "names of customers", "SELECT name FROM customers"),
+        ("man", "./zap.1", "zap quietly", "zap --quiet"),
+        (
+            "python",
+            "app.py",
+            "def twice(item):\n    \"\"\"Doubles.\"\"\"",
+            "return 2 * price(item)",
+        ),
+    ] {
+        let library = rust_library(name);
+        let run = sandbox.run(&["plugin", "check", &library, location, "--sample", request, code]);
+        assert!(run.stdout.lines().all(|line| line.starts_with("ok")), "{}", run.stdout);
+        assert_line(&run.succeeded(), "ok sample", "through text");
+    }
+}
+
+#[test]
+fn the_manual_and_the_completions_know_every_command() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["manual", "pages"]).succeeded();
+    let run = sandbox.run(&["entities", "man:pages/namebound-plugin-check.1"]).succeeded();
+    assert!(run.stdout.contains("--sample"), "{run:?}");
+    for shell in ["bash", "fish", "zsh"] {
+        assert!(sandbox.run(&["completions", shell]).succeeded().stdout.contains("sample"));
+    }
+}

@@ -1,0 +1,33 @@
+//! Lists the sources of `namebound-entity`, which a new plugin gets a copy of.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    let root = Path::new("../entity/src");
+    println!("cargo::rerun-if-changed={}", root.display());
+    let mut entries = String::new();
+    for file in sources(root)? {
+        let name = file.strip_prefix(root).expect("it was found there");
+        let from_crate = format!("/{}", file.display());
+        entries += &format!(
+            "({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {from_crate:?}))),\n"
+        );
+    }
+    let folder = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it"));
+    fs::write(folder.join("sources.rs"), format!("&[{entries}]"))
+}
+
+fn sources(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in folder.read_dir()? {
+        let path = entry?.path();
+        if path.is_dir() {
+            files.extend(sources(&path)?);
+        } else if path.extension().is_some_and(|ending| ending == "rs") {
+            files.push(path);
+        }
+    }
+    files.sort();
+    Ok(files)
+}

@@ -1,0 +1,9 @@
+//! What a plugin's author starts from and checks against: [`scaffold`] and [`Suite`].
+//!
+//! This crate knows no model and opens no library.
+
+mod check;
+mod scaffold;
+
+pub use check::{Finding, Sample, Suite, Verdict};
+pub use scaffold::{ScaffoldError, scaffold};

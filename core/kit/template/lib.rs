@@ -1,0 +1,68 @@
+//! The `PLUGIN_NAME` plugin for Namebound.
+
+#![forbid(unsafe_code)]
+
+use std::{fs, io};
+
+use namebound_entity::{Catalog, Entity, EntitySource, Error, ErrorKind, Options, Plugin, Result};
+
+namebound_entity::export_plugin!(Reader);
+
+struct Reader;
+
+impl Plugin for Reader {
+    /// The part before the colon in `PLUGIN_NAME:example.txt`.
+    fn name(&self) -> &str {
+        "PLUGIN_NAME"
+    }
+
+    fn open(&self, location: &str, options: &Options) -> Result<Box<dyn EntitySource>> {
+        options.expect_only(self.name(), &[])?;
+        let unreadable = |error: io::Error| {
+            let kind = match error.kind() {
+                io::ErrorKind::NotFound => ErrorKind::NotFound,
+                _ => ErrorKind::Invalid,
+            };
+            Error::new(kind, format!("cannot read {location}: {error}"))
+        };
+        if fs::metadata(location).map_err(unreadable)?.len() > options.limits.file_bytes {
+            let message = format!("{location} is too large; raise the setting limits.file_bytes");
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        let catalog = read(&fs::read_to_string(location).map_err(unreadable)?);
+        Ok(Box::new(catalog))
+    }
+}
+
+/// Reads lines of `TABLE: COLUMN TYPE, COLUMN TYPE`.
+fn read(text: &str) -> Catalog {
+    // Tables and columns of the language "sql" get queries from the built-in pack.
+    let mut catalog = Catalog::new("sql");
+    for (number, line) in (1..).zip(text.lines()) {
+        let Some((table, columns)) = line.split_once(':') else {
+            if !line.trim().is_empty() {
+                catalog.warnings.push(format!("line {number} was skipped: it has no colon"));
+            }
+            continue;
+        };
+        let table = catalog.push(Entity::new("table", table.trim()));
+        for mut words in columns.split(',').map(str::split_whitespace) {
+            let Some(name) = words.next() else { continue };
+            let mut column = Entity::new("column", name);
+            column.parent = Some(table);
+            // The pack knows the tags text, number, time, boolean and primary_key.
+            column.tags = words.map(String::from).collect();
+            catalog.push(column);
+        }
+    }
+    catalog
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn columns_belong_to_their_table() {
+        let catalog = super::read("pets: name text, age number");
+        assert_eq!(catalog.qualified_name(2), "pets.age");
+    }
+}
