@@ -1,7 +1,9 @@
 //! Project automation, run as `cargo xtask`.
 
 mod bench;
+mod dist;
 mod everyday;
+mod header;
 mod process;
 mod python;
 mod shell;
@@ -15,7 +17,11 @@ use anyhow::{Context, Result, bail};
 const USAGE: &str = "usage: cargo xtask TASK
 
   test [ARGUMENTS]       set up what the tests need, then run them all
-  verify [CHECK...]      the slower checks: ignored, install, accuracy (default: all)
+  verify [CHECK...]      the slower checks: ignored, install, dist, plugins, accuracy
+                         (default: all)
+  dist [BUILT]           make the archive for a release, perhaps of files that are built already
+  header                 write the C header from the plugin interface's structs
+  bench plugins [BUILT]  the cost of loaded plugins beside built-in ones
   everyday FOLDER        write the SQL pack's everyday training pairs, test sets and databases
   shell-data SOURCES FOLDER
                          write the shell pack's manual and pairs (needs Debian)
@@ -34,6 +40,13 @@ fn main() -> Result<()> {
     match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["test", arguments @ ..] => test::run(arguments),
         ["verify", checks @ ..] => verify::run(checks),
+        ["dist", built @ ..] if built.len() < 2 => {
+            dist::run(built.first().map(Path::new)).map(drop)
+        }
+        ["header"] => header::write(),
+        ["bench", "plugins", built @ ..] if built.len() < 2 => {
+            bench::plugins::run(built.first().map(Path::new))
+        }
         ["everyday", folder] => everyday::write(Path::new(folder)),
         ["shell-data", sources, folder] => shell::write(Path::new(sources), Path::new(folder)),
         ["python-data", list, folder] => python::fetch(Path::new(list), Path::new(folder)),

@@ -15,10 +15,13 @@ pub fn run(arguments: &[&str]) -> Result<()> {
     {
         packages.extend(["postgresql", "openssl", "zlib1g-dev"]);
     }
-    packages.extend(["tmux", "zsh", "fish"].into_iter().filter(|program| !is_on_path(program)));
+    packages.extend(
+        ["tmux", "zsh", "fish", "cbindgen"].into_iter().filter(|program| !is_on_path(program)),
+    );
     if !packages.is_empty() {
         install(&packages).with_context(|| format!("the tests need {}", packages.join(", ")))?;
     }
+    crate::header::check()?;
     process::run(cargo(&["test", "--locked", "--release", "--workspace"]).args(arguments))
 }
 

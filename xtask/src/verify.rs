@@ -10,11 +10,17 @@ use crate::process::{self, cargo, output};
 /// The execution accuracy below which the built-in pack is not fit to ship.
 const LEAST_ACCURACY: f64 = 70.0;
 
+/// The test that needs the archive which `dist` makes.
+const ARCHIVE_TEST: &str = "plugins::archive::";
+
 pub fn run(checks: &[&str]) -> Result<()> {
-    let checks = if checks.is_empty() { &["ignored", "install", "accuracy"] } else { checks };
+    let all = ["ignored", "install", "dist", "plugins", "accuracy"];
+    let checks = if checks.is_empty() { &all } else { checks };
     checks.iter().try_for_each(|&check| match check {
         "ignored" => ignored(),
         "install" => install(),
+        "dist" => dist(),
+        "plugins" => crate::bench::plugins::run(None),
         "accuracy" => accuracy(),
         _ => bail!("there is no check {check:?}"),
     })
@@ -22,7 +28,7 @@ pub fn run(checks: &[&str]) -> Result<()> {
 
 /// The slow tests, but for those whose data is not named.
 fn ignored() -> Result<()> {
-    let mut arguments = vec!["--", "--ignored", "--nocapture"];
+    let mut arguments = vec!["--", "--ignored", "--nocapture", "--skip", ARCHIVE_TEST];
     for (variable, tests) in [
         ("PYTHON_EXAMPLES", "mined::"),
         ("PYTHON_EXAMPLES", "doubts::real_bodies"),
@@ -56,6 +62,13 @@ fn install() -> Result<()> {
     let rows = output(ask.args(["--run", "--format", "csv"]))?;
     ensure!(rows.lines().last() == Some("10"), "the installed binary answered {rows:?}");
     Ok(())
+}
+
+/// Holds the archive, whose binary has no built-in plugins, against the usual build.
+fn dist() -> Result<()> {
+    let archive = crate::dist::run(None)?;
+    let mut test = cargo(&["test", "--locked", "--release", "--workspace", "--test", "cli"]);
+    process::run(test.args(["--", "--ignored", ARCHIVE_TEST]).env("DIST_ARCHIVE", archive))
 }
 
 /// Scores the built-in pack on the everyday questions, and on Spider dev.

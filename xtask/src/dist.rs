@@ -1,0 +1,83 @@
+//! `cargo xtask dist`: an archive that works wherever it is unpacked.
+
+use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX, OS};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::header::HEADER;
+use crate::process::{self, cargo};
+
+const PLUGINS: [&str; 3] = ["man", "python", "sql"];
+/// The packs are in the binary, and their cards hold their licences.
+const PAPERS: [&str; 6] = [
+    "README.md",
+    "LICENSE-APACHE",
+    "LICENSE-MIT",
+    "packs/python.md",
+    "packs/shell.md",
+    "packs/sql.md",
+];
+const COMPLETIONS: [(&str, &str); 3] = [
+    ("bash", "bash-completion/completions/namebound"),
+    ("fish", "fish/vendor_completions.d/namebound.fish"),
+    ("zsh", "zsh/site-functions/_namebound"),
+];
+
+/// Returns the archive's path. Without `built`, it builds a binary that has no plugins built in.
+pub fn run(built: Option<&Path>) -> Result<PathBuf> {
+    let built = built.map_or_else(|| build(&["--no-default-features"]), |it| Ok(it.into()))?;
+    let name = format!("namebound-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
+    let parent = process::scratch_folder("dist")?;
+    let root = parent.join(&name);
+
+    let binary = binary(&root);
+    copy(&self::binary(&built), &binary)?;
+    for (library, place) in libraries(&built).iter().zip(libraries(&root.join("plugins"))) {
+        copy(library, &place)?;
+    }
+    copy(Path::new(HEADER), &root.join("include/namebound.h"))?;
+    let pages = fs::read_dir("docs")?.map(|entry| Ok(entry?.path()));
+    for paper in pages.chain(PAPERS.map(|paper| std::io::Result::Ok(paper.into()))) {
+        let paper: PathBuf = paper?;
+        copy(&paper, &root.join(&paper))?;
+    }
+    process::run(Command::new(&binary).arg("manual").arg(root.join("share/man/man1")))?;
+    for (shell, file) in COMPLETIONS {
+        let script = process::output(Command::new(&binary).args(["completions", shell]))?;
+        fs::write(with_folder(&root.join("share").join(file))?, script)?;
+    }
+
+    let archive = parent.join(format!("{name}.tar.gz"));
+    process::run(Command::new("tar").arg("-czf").arg(&archive).arg("-C").arg(&parent).arg(name))?;
+    println!("{}", archive.display());
+    Ok(archive)
+}
+
+/// Builds the binary and the plugins' libraries, and returns their folder.
+pub fn build(flags: &[&str]) -> Result<PathBuf> {
+    let mut command = cargo(&["build", "--locked", "--release", "--package", "namebound-cli"]);
+    command.args(PLUGINS.map(|name| format!("--package=namebound-{name}")));
+    process::run(command.args(flags))?;
+    Ok(process::target_folder()?.join("release"))
+}
+
+pub fn binary(folder: &Path) -> PathBuf {
+    folder.join(format!("namebound{EXE_SUFFIX}"))
+}
+
+pub fn libraries(folder: &Path) -> [PathBuf; 3] {
+    PLUGINS.map(|name| folder.join(format!("{DLL_PREFIX}namebound_{name}{DLL_SUFFIX}")))
+}
+
+fn copy(from: &Path, to: &Path) -> Result<()> {
+    fs::copy(from, with_folder(to)?).with_context(|| format!("cannot copy {}", from.display()))?;
+    Ok(())
+}
+
+fn with_folder(file: &Path) -> Result<&Path> {
+    file.parent().map(fs::create_dir_all).transpose()?;
+    Ok(file)
+}
