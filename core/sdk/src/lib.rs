@@ -1,11 +1,13 @@
 //! Write code from plain language, using only names that exist.
 //!
-//! ```no_run
+//! ```
+//! # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples")).unwrap();
 //! let engine = namebound::Engine::new()?;
-//! let shop = engine.open("sql:shop.db")?;
+//! let shop = engine.open("sql:shop.sql")?;
 //! let answer = engine.generate(&shop, "Which three customers spent the most?")?;
 //! println!("{}", answer.code);
 //! answer.warnings.iter().for_each(|warning| eprintln!("{warning}"));
+//! assert!(answer.entities.contains(&"customers.name".into()));
 //! # Ok::<(), namebound::Error>(())
 //! ```
 //!
