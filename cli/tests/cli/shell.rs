@@ -159,9 +159,9 @@ fn a_pack_that_lists_entities_can_be_scored_with_the_true_ones_or_given_ones() {
 
     let entities = run(&sandbox, &["entities", "man:", "--json"], "").json_lines();
     let place = |name: &str| entities.iter().position(|it| it["name"] == name).unwrap();
-    sandbox.write("picks.jsonl", json!({"picks": [place("-t"), place("-w")]}).to_string());
+    sandbox.write("picks.jsonl", json!({"picks": [place("--tally"), place("--walk")]}).to_string());
     for (flag, names) in
-        [("--list-true", ["scrap", "-a"]), ("--list-picks=picks.jsonl", ["-t", "-w"])]
+        [("--list-true", ["scrap", "--ask"]), ("--list-picks=picks.jsonl", ["--tally", "--walk"])]
     {
         let scoring = ["eval", "pairs.jsonl", "--pack=listed.pack", "--predictions=out", flag];
         run(&sandbox, &[&scoring[..], &["--decoding=max_pieces=24"]].concat(), "").succeeded();
