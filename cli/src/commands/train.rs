@@ -79,6 +79,9 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
     write_atomically(&config.output, &pack.to_bytes())?;
     output::note(format_args!("wrote {}", config.output.display()));
 
+    if tests.is_empty() {
+        return Ok(ExitCode::SUCCESS);
+    }
     for (report, (set, _)) in score(&pack, &tests, &settings)?.into_iter().zip(&tests) {
         let named = |(measure, score)| (format!("{} {measure}", set.name), score);
         pack.scores_mut().extend(report.scores.into_iter().map(named));

@@ -162,9 +162,7 @@ fn measure(wanted: &[EntityId], answer: Option<&Answer>) -> Vec<(&'static str, f
         ("readable", f64::from(!wanted.is_empty())),
     ];
     if !wanted.is_empty() {
-        let considered = answer.iter().flat_map(|answer| &answer.considered);
-        let used: BTreeSet<_> =
-            considered.filter(|entity| entity.used).map(|entity| entity.id).collect();
+        let used: BTreeSet<_> = answer.iter().flat_map(|answer| &answer.used).collect();
         let right = wanted.iter().filter(|entity| used.contains(entity)).count() as f64;
         measures.push(("entity_recall", right / wanted.len() as f64));
         measures.push(("entity_precision", right / used.len().max(1) as f64));
