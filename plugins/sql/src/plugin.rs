@@ -12,7 +12,7 @@ use crate::schema;
 use crate::source::{self, Description, Selection, Settings, SqlSource};
 
 /// Changes whenever the same files would be described differently.
-const CACHE_VERSION: u32 = 3;
+const CACHE_VERSION: u32 = 4;
 
 /// The `sql` plugin. It opens whatever [`Database::open`] does.
 ///
@@ -50,8 +50,8 @@ fn describe_files(location: &str, options: &Options, selection: &Selection) -> R
     let origin = Origin::find(location, &options.limits)?;
     let patterns = [schema::INCLUDE, schema::EXCLUDE].map(|name| options.values(name));
     let place = std::path::absolute(location).unwrap_or_else(|_| location.into());
-    let key =
-        format!("sql {CACHE_VERSION} {:?}", (place, patterns, &options.limits, &origin.warnings));
+    let limits = (options.limits.data_bytes, options.limits.nesting);
+    let key = format!("sql {CACHE_VERSION} {:?}", (place, patterns, limits, &origin.warnings));
     Cache::new(options.cache.as_deref(), &key).all(&origin.files, || {
         let wanted = |table: &str| selection.keeps("main", table);
         source::describe(&Database::load(location, &origin, &options.limits, wanted)?, selection)

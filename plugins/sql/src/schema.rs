@@ -32,6 +32,8 @@ pub const ISO_DATE: &str = "date";
 pub const ISO_TIMESTAMP: &str = "timestamp";
 /// Any other form, such as `31/1/2024` or a count of seconds.
 pub const OTHER_FORM: &str = "other";
+/// The property of a column of timestamps that has `T` before the time of day. It is `true`.
+pub const HAS_TIME_MARK: &str = "has_time_mark";
 /// The property of a column that holds NULL, or may in rows that were not read. It is `true`.
 pub const HAS_NULLS: &str = "has_nulls";
 /// The property of a table that lies outside the default schema. It holds that schema's name.

@@ -62,13 +62,17 @@ pub(crate) fn is_fatal(error: &rusqlite::Error) -> bool {
     )
 }
 
-/// SQLite's message on one short line. It can quote any amount of the user's text.
+/// SQLite's message, without the statement.
 pub(crate) fn reason(error: &rusqlite::Error) -> String {
-    const LONGEST: usize = 160;
-    let message = match error {
-        rusqlite::Error::SqlInputError { msg, .. } => msg.clone(),
-        other => other.to_string(),
-    };
+    match error {
+        rusqlite::Error::SqlInputError { msg, .. } => one_line(msg),
+        other => one_line(&other.to_string()),
+    }
+}
+
+/// A database's message on one short line. It can quote any amount of the user's text.
+pub(crate) fn one_line(message: &str) -> String {
+    const LONGEST: usize = 240;
     let mut characters = message.chars().map(|c| if c.is_control() { ' ' } else { c });
     let mut line: String = characters.by_ref().take(LONGEST).collect();
     line.extend(characters.next().map(|_| '…'));

@@ -23,6 +23,8 @@ use origin::Kind;
 pub(crate) use origin::Origin;
 pub use query::{Rows, RunLimits, Value};
 use script::Declared;
+#[cfg(feature = "postgres")]
+pub(crate) use {failure::one_line, query::RESULT_BYTES};
 
 /// How long scripts or CSV files may take to load.
 const LOAD_TIME: Duration = Duration::from_secs(60);
@@ -60,7 +62,8 @@ impl Database {
         Self::open_with(location, &Options::default())
     }
 
-    /// Does what [`open`](Self::open) does, within [`Options::limits`].
+    /// Does what [`open`](Self::open) does, within [`Options::limits`], and without the CSV files
+    /// that the options leave out.
     pub fn open_with(location: &str, options: &Options) -> Result<Self> {
         if let Some(server) = Server::at(location)? {
             server.ping()?;
@@ -73,7 +76,8 @@ impl Database {
             });
         }
         let origin = Origin::find(location, &options.limits)?;
-        Self::load(location, &origin, &options.limits, |_| true)
+        let selection = crate::source::Settings::new(options)?.selection;
+        Self::load(location, &origin, &options.limits, |table| selection.keeps("main", table))
     }
 
     /// A CSV file whose table is not `wanted` is not read.

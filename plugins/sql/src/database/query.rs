@@ -11,7 +11,7 @@ use super::guard::{self, Budget};
 use super::{Database, Store, failure};
 
 /// The most that the rows of one result may hold.
-const RESULT_BYTES: usize = 256 << 20;
+pub(crate) const RESULT_BYTES: usize = 256 << 20;
 
 /// How far [`Database::query`] may go. The default is 10 seconds and 1,000 rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use namebound_entity::word_spans;
 
-use crate::calendar::MONTHS;
+use crate::calendar::{MONTHS, days_in};
 
 const WEEKDAYS: [&str; 7] =
     ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
@@ -105,17 +105,6 @@ pub fn day_before(day: &str) -> Option<String> {
         [year, month, day] => [year, month, day - 1],
     };
     Some(format!("{year:04}-{month:02}-{day:02}"))
-}
-
-/// The length of a month, or 0 if there is no such month.
-pub fn days_in(year: usize, month: usize) -> usize {
-    let leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-    match month {
-        2 => 28 + usize::from(leap),
-        4 | 6 | 9 | 11 => 30,
-        1..=12 => 31,
-        _ => 0,
-    }
 }
 
 #[derive(Clone, Copy)]

@@ -141,3 +141,13 @@ fn is_named_as_a_moment(column: &Entity) -> bool {
 fn has_word(column: &Entity, words: &[&str]) -> bool {
     name_words(&column.name).iter().any(|word| words.contains(&word.as_str()))
 }
+
+/// A shift such as `DAYS AGO`, in the unit that the request has after the copied `count`.
+/// A pack that has seldom seen hours writes days for them.
+pub fn in_stated_unit(shift: Kw, count: &Literal, request: &Request) -> Option<Kw> {
+    let Literal::Number(words, _) = count else { return None };
+    let unit = request.slice(words.end..words.end + 1)?.to_uppercase();
+    let (_, direction) = shift.text().split_once(' ')?;
+    let wanted = format!("{}S {direction}", unit.trim_end_matches('S'));
+    Kw::with_role(Role::Ago).find(|other| other.text() == wanted)
+}

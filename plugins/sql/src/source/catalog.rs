@@ -60,6 +60,9 @@ fn column_entity(column: &Column, table: EntityId) -> Entity {
     entity.values = content::values(column);
     let form = content::time_form(column).map(|form| (schema::TIME_FORM.into(), form.into()));
     entity.properties.extend(form);
+    if type_tag == Some(schema::TIME) && content::has_time_mark(column) {
+        entity.properties.insert(schema::HAS_TIME_MARK.into(), true.to_string());
+    }
     if column.sample.may_lack_values && column.key_position.is_none() {
         entity.properties.insert(schema::HAS_NULLS.into(), true.to_string());
     }

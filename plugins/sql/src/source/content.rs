@@ -45,6 +45,11 @@ pub(super) fn time_form(column: &Column) -> Option<&'static str> {
     }
 }
 
+/// Whether a column has values such as `2024-01-31T09:30`.
+pub(super) fn has_time_mark(column: &Column) -> bool {
+    column.sample.examples().any(|value| starts_with_a_date(&value) && value.contains('T'))
+}
+
 fn is_yes_no(column: &Column) -> bool {
     let (words, declared) = (name_words(&column.name), types::tag_of(column));
     let ends_with = |names: &[&str]| words.last().is_some_and(|word| names.contains(&&**word));

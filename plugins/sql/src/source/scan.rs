@@ -59,6 +59,8 @@ fn scan(
     let mut rows = statement.query([])?;
     for read in 0..most {
         let Some(row) = rows.next()? else {
+            // A schema without rows stands for a database whose rows are unknown.
+            table.columns.iter_mut().for_each(|column| column.sample.may_lack_values |= read == 0);
             sampler.spend(table, read);
             return Ok(true);
         };

@@ -163,3 +163,40 @@ fn a_backslash_cannot_end_mysql_text() {
     let (code, _) = filter(&shop, r"a\'", &format!("@customer.name = {}", copied(r"a\'")));
     assert_eq!(code, r"name = 'a\\'''");
 }
+
+#[test]
+fn a_copied_count_keeps_the_unit_that_follows_it() {
+    let shop = Bench::new(SHOP);
+    for (request, condition, code) in [
+        ("last 6 hours", "@sale.sold >= DAYS AGO #6", "sold >= datetime('now', '-6 hours')"),
+        ("in 1 Year", "@sale.shipped < DAYS AHEAD #1", "shipped < date('now', '+1 years')"),
+        ("last 6 sales", "@sale.shipped >= DAYS AGO #6", "shipped >= date('now', '-6 days')"),
+    ] {
+        assert_eq!(filter(&shop, request, condition).0, code);
+    }
+}
+
+#[test]
+fn a_stored_time_with_a_t_is_compared_as_a_time() {
+    let log = Bench::new(
+        "CREATE TABLE event(at TEXT);
+         INSERT INTO event VALUES ('2024-03-05T00:05:00Z'), ('2024-03-05T11:00:00Z')",
+    );
+    let time = "2024-03-05 10:00:00";
+    let rendered = log.render(time, &format!("SELECT COUNT(*) WHERE @event.at > {}", copied(time)));
+    assert_eq!(log.rows(&rendered.code), ["1"], "{}", rendered.code);
+}
+
+#[test]
+fn text_that_is_compared_by_size_gets_a_warning() {
+    let bench = Bench::new("CREATE TABLE t(price TEXT); INSERT INTO t VALUES ('99'), ('tbd')");
+    assert!(filter(&bench, "100", "@t.price > #100").1[0].contains("letter by letter"));
+    assert_eq!(filter(&bench, "100", "@t.price = #100").1, [""; 0]);
+}
+
+#[test]
+fn a_schema_without_rows_may_have_nulls() {
+    let bench = Bench::new("CREATE TABLE a(id INT PRIMARY KEY); CREATE TABLE b(a_id INT)");
+    let (code, _) = filter(&bench, "", "@a.id NOT IN ( SELECT @b.a_id )");
+    assert!(code.ends_with("a_id IS NOT NULL)"), "{code}");
+}

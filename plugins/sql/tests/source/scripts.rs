@@ -2,7 +2,7 @@ use std::path::Path;
 
 use namebound_sql::{RunLimits, schema};
 
-use crate::{Folder, catalog_of, database, entity, links, names, script_catalog};
+use crate::{Folder, catalog_of, database, entity, links, names, rows, script_catalog};
 
 #[test]
 fn the_sample_shop_is_whole_and_consistent() {
@@ -145,4 +145,65 @@ fn other_systems_counters_number_the_rows() {
         assert_eq!(entity(&catalog, "t.id").values, ["1"], "{key}");
         assert_eq!(entity(&catalog, "t.serial").values, ["07"], "{key}");
     }
+}
+
+fn rows_of(script: &str, query: &str) -> Vec<String> {
+    let folder = Folder::new();
+    let path = folder.file("dump.sql", script);
+    assert_eq!(catalog_of(&path).warnings, [""; 0]);
+    rows(&path, query)
+}
+
+#[test]
+fn an_upsert_changes_only_what_it_sets() {
+    for (key, upsert) in [
+        (
+            "serial",
+            "VALUES (1, 2) ON CONFLICT (id) DO UPDATE SET price = plans.price + EXCLUDED.price",
+        ),
+        ("serial", "SELECT id, 7 FROM plans ON CONFLICT (id) DO UPDATE SET price = EXCLUDED.price"),
+        (
+            "int AUTO_INCREMENT",
+            "VALUES (1, 2) ON DUPLICATE KEY UPDATE price = price + VALUES(price)",
+        ),
+    ] {
+        let script = format!(
+            "CREATE TABLE plans (id {key} PRIMARY KEY, name text, price int);
+             INSERT INTO plans VALUES (1, 'Basic', 5); INSERT INTO plans (id, price) {upsert};"
+        );
+        assert_eq!(rows_of(&script, "SELECT * FROM plans"), ["1|Basic|7"], "{upsert}");
+    }
+}
+
+#[test]
+fn a_column_may_have_the_name_of_a_table() {
+    let script = "-- MySQL dump 10.13
+        CREATE TABLE `status` (`id` int); CREATE TABLE `orders` (`id` int, `status` text);
+        INSERT INTO `orders` VALUES (1, 'open');
+        CREATE VIEW `v` AS select `o`.`id` AS `id`,`o`.`status` AS `state` from `orders` `o`;";
+    assert_eq!(rows_of(script, "SELECT state FROM v"), ["open"]);
+    assert_eq!(rows_of(script, "SELECT id, orders.status FROM orders"), ["1|open"]);
+}
+
+#[test]
+fn other_systems_literals_keep_their_values() {
+    let money = "-- PostgreSQL database dump
+        CREATE TABLE pay (amount money); INSERT INTO pay VALUES ('-$0.25');
+COPY pay (amount) FROM stdin;\n$1,200.50\n30,00 €\n\\.\n";
+    assert_eq!(rows_of(money, "SELECT SUM(amount) FROM pay"), ["1230.25"]);
+    let codes = r"-- PostgreSQL database dump
+        CREATE TABLE t (a text); INSERT INTO t VALUES (E'\u00e9\303\251\x41\\x41\x5cn\047');";
+    assert_eq!(rows_of(codes, "SELECT a FROM t"), [r"ééA\x41\n'"]);
+    let time = "CREATE TABLE [dbo].[t] ([a] [datetime2](7))\nGO
+        INSERT [dbo].[t] VALUES (CAST(N'2024-03-05T10:00:00' AS DateTime2(7)))\nGO";
+    assert_eq!(rows_of(time, "SELECT a FROM t"), ["2024-03-05 10:00:00"]);
+}
+
+#[test]
+fn a_formula_that_a_change_loses_gets_a_warning() {
+    let catalog = script_catalog(
+        "CREATE TABLE t (id serial, twice int GENERATED ALWAYS AS (id * 2) STORED, note text);
+         ALTER TABLE t ALTER COLUMN note SET DEFAULT 'x';",
+    );
+    assert!(catalog.warnings[0].contains("twice"), "{:?}", catalog.warnings);
 }

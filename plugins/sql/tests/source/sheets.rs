@@ -91,3 +91,14 @@ fn dates_that_were_saved_as_numbers_get_a_warning() {
         );
     }
 }
+
+#[test]
+fn a_stray_quote_does_not_swallow_the_rows_up_to_the_next() {
+    for later in ["\"7\"", "\"7"] {
+        let (folder, text) = (Folder::new(), format!("id,size\n1,\"5\n2,6\n3,{later}\n4,8\n"));
+        let error = open(folder.file("t.csv", text)).err().unwrap();
+        assert!(error.message.contains("quote on line 2"), "{error}");
+    }
+    let (_, rows, _) = read("note,size\r\n\"a \"\"b\"\"\r\nc\",5\"\r\nd,6\r\n");
+    assert_eq!(rows, ["a \"b\"\r\nc|5\"", "d|6"]);
+}

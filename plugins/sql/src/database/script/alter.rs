@@ -230,6 +230,11 @@ impl Builder<'_> {
         if primary.iter().any(|name| position(&columns, name).is_err()) {
             primary.clear();
         }
+        let generated = columns.iter().filter(|it| it.is_generated).map(|it| it.name.clone());
+        let generated: Vec<String> = generated.collect();
+        if !generated.is_empty() {
+            self.warn_of_formulas(table, &generated);
+        }
         let names = list(&columns.iter().map(|it| it.name.clone()).collect::<Vec<_>>());
         let (stored, spare) = (quoted(&table.stored()), "temp.\"rebuilt rows\"");
         self.execute(&format!("CREATE TABLE {spare} AS SELECT {names} FROM {stored}"))?;

@@ -11,7 +11,7 @@ use super::definition::Definition;
 use super::fault::{Fault, Outcome};
 use super::flavor::Flavor;
 use super::{token, translate};
-use crate::database::quoted;
+use crate::database::{quoted, sheet};
 use crate::schema;
 use crate::source::type_tag;
 
@@ -26,8 +26,13 @@ impl Builder<'_> {
         input.eat("overriding system value");
         let endings = ["on conflict", "on duplicate", "returning"];
         let mut source = input.until(|here| endings.iter().any(|ending| here.at(ending)));
+        let changes = input.after("update").map(|mut changes| {
+            changes.eat("set");
+            translate::to_sqlite(changes.until(|here| here.at("returning")), &self.declared)
+        });
         let verb = match () {
-            () if replaces || input.after("update").is_some() => "REPLACE",
+            () if replaces => "REPLACE",
+            () if changes.is_some() => "INSERT",
             () if ignores || input.at("on") => "INSERT OR IGNORE",
             () => "INSERT",
         };
@@ -39,7 +44,24 @@ impl Builder<'_> {
             let names = if has_names { format!("({})", list(&names)) } else { String::new() };
             format!("{names} {}", translate::to_sqlite(source, &self.declared))
         };
-        self.execute(&format!("{verb} INTO {} {rows}", quoted(&table.stored())))
+        let Some(changes) = changes else {
+            return self.execute(&format!("{verb} INTO {} {rows}", quoted(&table.stored())));
+        };
+        // The changes know the table by its own name. After a bare FROM, `ON` would start a join.
+        let (stored, own) = (quoted(&table.stored()), quoted(&table.name));
+        let end = if source.after("from").is_some() && source.after("limit").is_none() {
+            "LIMIT -1"
+        } else {
+            ""
+        };
+        let upsert = format!("{own} {rows} {end} ON CONFLICT DO UPDATE SET {changes}");
+        if let Err(fault) = self.execute(&format!("{verb} INTO {stored} AS {upsert}")) {
+            self.execute(&format!("INSERT OR IGNORE INTO {stored} {rows}"))?;
+            let reason = fault.reason();
+            self.warnings
+                .push(format!("an upsert added rows to {stored} but changed none: {reason}"));
+        }
+        Ok(())
     }
 
     /// Rows cell by cell, for SQLite has no `DEFAULT` there and takes no generated column.
@@ -67,9 +89,10 @@ impl Builder<'_> {
             [word] if word.is("default") => column.default.clone().unwrap_or("NULL".into()),
             [text] if text.is_text() => match Format::of(column).read(text.value()) {
                 Value::Integer(number) => number.to_string(),
+                Value::Real(number) => number.to_string(),
                 Value::Blob(bytes) => translate::blob(&bytes),
                 Value::Text(text) => translate::literal(&text),
-                _ => "NULL".into(),
+                Value::Null => "NULL".into(),
             },
             _ => translate::to_sqlite(cell, &self.declared),
         }
@@ -147,6 +170,7 @@ enum Format {
     Plain,
     Boolean,
     Bytes,
+    Money,
     Time,
 }
 
@@ -156,6 +180,7 @@ impl Format {
             Some(schema::BOOLEAN) => Self::Boolean,
             Some(schema::TIME) => Self::Time,
             _ if column.declared_type.eq_ignore_ascii_case("bytea") => Self::Bytes,
+            _ if column.declared_type.eq_ignore_ascii_case("money") => Self::Money,
             _ => Self::Plain,
         }
     }
@@ -165,9 +190,9 @@ impl Format {
             (Self::Boolean, b"t" | b"true") => Value::Integer(1),
             (Self::Boolean, b"f" | b"false") => Value::Integer(0),
             (Self::Bytes, [b'\\', b'x', digits @ ..]) => {
-                let byte = |pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok();
-                Value::Blob(digits.chunks(2).filter_map(byte).collect())
+                hex::decode(digits).map_or_else(|_| cell.clone().into(), Value::Blob)
             }
+            (Self::Money, _) => sheet::amount(&cell).unwrap_or_else(|| cell.into()),
             // SQLite's date functions need the minutes of a time zone.
             (Self::Time, [.., b'+' | b'-', _, _]) if cell.contains(':') => (cell + ":00").into(),
             _ => cell.into(),

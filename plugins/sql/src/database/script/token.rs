@@ -1,6 +1,9 @@
 //! The tokens of SQL, as each system quotes and comments it. No text fails to be cut.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::bytes::{Captures, Regex};
 
 use super::flavor::Flavor;
 
@@ -63,7 +66,9 @@ impl Token<'_> {
         }
         let (inner, quote) = text[1..].split_at(text.len() - 2);
         if self.kind == Kind::EscapedText {
-            return unescape(inner, quote.chars().next());
+            let has_codes = self.text.starts_with(['E', 'e']);
+            let inner = if has_codes { without_codes(inner) } else { inner.into() };
+            return unescape(&inner, quote.chars().next());
         }
         inner.replace(&quote.repeat(2), quote)
     }
@@ -169,6 +174,26 @@ pub(super) fn word_length(text: &str) -> usize {
 
 pub(super) fn line_length(text: &str) -> usize {
     text.find(['\n', '\r']).unwrap_or(text.len())
+}
+
+/// Writes out the characters that PostgreSQL's `E'…'` gives by number, and leaves other escapes.
+fn without_codes(text: &str) -> String {
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"(?-u)\\(?:([0-7]{1,3})|x([[:xdigit:]]{1,2})|u([[:xdigit:]]{4})|U([[:xdigit:]]{8})|\\)";
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    let bytes = ESCAPE.replace_all(text.as_bytes(), |escape: &Captures| {
+        let number = |group: usize, radix| {
+            u32::from_str_radix(str::from_utf8(escape.get(group)?.as_bytes()).ok()?, radix).ok()
+        };
+        let character = number(3, 16).or(number(4, 16)).and_then(char::from_u32);
+        let bytes = character.map(|it| it.to_string().into_bytes());
+        match bytes.or(number(1, 8).or(number(2, 16)).map(|byte| vec![byte as u8])).as_deref() {
+            Some(&[special @ (b'\\' | b'\'')]) => vec![b'\\', special],
+            bytes => bytes.unwrap_or(&escape[0]).to_vec(),
+        }
+    });
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// Undoes backslash escapes, and the doubling of `quote`.

@@ -51,15 +51,26 @@ fn respell(input: &mut Cursor, previous: Option<&Token>) -> Option<String> {
             (2, literal(&text.value()))
         }
         // SQLite would cast a date to its year.
-        [cast, open, text, as_, kind, close, ..]
+        [cast, open, text, as_, kind, ..]
             if open.is("(")
                 && cast.is("cast")
                 && text.is_text()
                 && as_.is("as")
-                && close.is(")")
                 && crate::source::type_tag(&kind.text) == Some(crate::schema::TIME) =>
         {
-            (6, literal(&text.value().replacen('T', " ", 1)))
+            let length = 1 + Cursor { rest: &rest[1..], flavor }.step().len();
+            (length, literal(&text.value().replacen('T', " ", 1)))
+        }
+        // In MySQL's `ON DUPLICATE KEY UPDATE`.
+        [values, open, name, close, ..]
+            if values.is("values")
+                && open.is("(")
+                && name.is_name()
+                && close.is(")")
+                && flavor == Flavor::MySql
+                && previous.is_some_and(|it| it.kind == Kind::Mark && !it.is(")")) =>
+        {
+            (4, format!("excluded.{}", identifier(&name.value())))
         }
         [clock, open, close, ..] if open.is("(") && close.is(")") && clock.is_any(CLOCKS) => {
             (3, "CURRENT_TIMESTAMP".into())
@@ -138,9 +149,13 @@ pub(super) fn with_stored_names<'a>(
     let table_at = |at: usize| match tokens.get(at..at + 3)? {
         [schema, dot, name] if dot.is(".") && schema.is_name() && name.is_name() => {
             // `sales.total` is a column where `sales` is a table or an alias, too.
-            let is_table = tokens.get(at + 3).is_some_and(|next| next.is("."))
-                || tokens[..at].last().is_some_and(|before| before.is_any("from join , ("));
-            declared.find(&schema.value(), &name.value()).filter(|_| is_table)
+            let follows = |list| tokens[..at].last().is_some_and(|before| before.is_any(list));
+            let (schema, name) = (schema.value(), name.value());
+            let is_table = follows("from join")
+                || tokens.get(at + 3).is_some_and(|next| next.is("."))
+                || follows(", (")
+                    && declared.tables.contains_key(&declared.name(Some(&schema), &name).key());
+            declared.find(&schema, &name).filter(|_| is_table)
         }
         _ => None,
     };

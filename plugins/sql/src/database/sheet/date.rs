@@ -6,7 +6,7 @@ use namebound_entity::name_words;
 use regex::{Captures, Regex};
 use rusqlite::types::Value;
 
-use crate::calendar::MONTHS;
+use crate::calendar::{MONTHS, days_in};
 
 /// How `01/02/2024` is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,10 +49,8 @@ pub(super) fn read(cell: &str, order: Order) -> Option<String> {
     let month = month.parse().ok().or_else(named)?;
     let (year, day): (usize, usize) =
         (year.parse().ok().filter(|&it| it >= 1000)?, day.parse().ok()?);
-    let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-    let days = [0, 31, 28 + usize::from(is_leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
     let time = time(&parts)?;
-    (1..=*days.get(month)?).contains(&day).then(|| format!("{year}-{month:02}-{day:02}{time}"))
+    (1..=days_in(year, month)).contains(&day).then(|| format!("{year}-{month:02}-{day:02}{time}"))
 }
 
 fn time(parts: &Captures) -> Option<String> {

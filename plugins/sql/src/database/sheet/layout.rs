@@ -99,10 +99,24 @@ impl<'a> Layout<'a> {
         text[..start].lines().next_back().is_some_and(|line| !line.contains(char::is_alphanumeric))
     }
 
+    /// Whether a cell of several lines was ended by a later cell's quote. It then has text from
+    /// after that quote, so the file does not hold it as a writer would have quoted it.
+    fn has_swallowed_rows(&self, offset: usize, row: &StringRecord) -> bool {
+        let rest = &self.sheet.content[offset..];
+        row.iter().any(|cell| cell.contains('\n') && !rest.contains(&cell.replace('"', "\"\"")))
+    }
+
+    fn unclosed(&self, offset: usize) -> String {
+        format!("has a quote on {} that is never closed; close it", self.place(offset))
+    }
+
     fn name_columns(&mut self, expected: usize, warnings: &mut Vec<String>) -> Result<(), String> {
         let named = self.header.as_ref().map_or(0, width);
         let (mut columns, mut ragged, mut last) = (named, None, None);
         for (offset, row) in self.rows() {
+            if self.has_swallowed_rows(offset, &row) {
+                return Err(self.unclosed(offset));
+            }
             columns = columns.max(width(&row));
             ragged = ragged.or((width(&row) > expected || row.len() < named).then_some(offset));
             last = Some((offset, row));
@@ -117,10 +131,7 @@ impl<'a> Layout<'a> {
             && self.sheet.content.as_bytes()[offset..].iter().filter(|&&it| it == b'"').count() % 2
                 == 1
         {
-            return Err(format!(
-                "has a quote on {} that is never closed; close it",
-                self.place(offset)
-            ));
+            return Err(self.unclosed(offset));
         }
         if let Some(offset) = ragged {
             warnings.push(format!(

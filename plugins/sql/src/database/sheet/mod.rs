@@ -23,6 +23,11 @@ pub(super) fn table_name(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
+/// A sum of money as any locale writes it.
+pub(super) fn amount(text: &str) -> Option<rusqlite::types::Value> {
+    number::read(text, number::Mark::Point).or_else(|| number::read(text, number::Mark::Comma))
+}
+
 pub(super) fn load(location: &str, sheets: &[Text], time: Duration) -> Result<Loaded> {
     let budget = Budget::new(time);
     let (connection, (declared, warnings)) = guard::build(location, budget, |connection| {

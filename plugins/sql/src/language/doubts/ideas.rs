@@ -125,6 +125,7 @@ pub fn check(review: &Review, found: &mut Findings) {
         }
         check_time(review, at, found);
     }
+    check_short_periods(review, found);
     check_groups(review, found);
     check_reasons(review, found);
 }
@@ -166,6 +167,21 @@ fn check_time(review: &Review, at: usize, found: &mut Findings) {
         || is_in("YESTERDAY TOMORROW", &unit) && !has_unit(&unit) && !has_unit("DAYS")
     {
         found.doubt(TIME);
+    }
+}
+
+/// Hours that the query does not count, and smaller units, which it has no keyword for.
+fn check_short_periods(review: &Review, found: &mut Findings) {
+    let (words, facts) = (&review.words, &review.facts);
+    for at in words.positions().skip(1).filter(|&at| facts.reads_clock && !review.is_named(at)) {
+        let counts_hours = facts.has(&[HoursAgo, HoursAhead]) || words.is_copied(at - 1);
+        if is_in("minute minutes seconds", words.at(at))
+            || is_in("hour hours", words.at(at))
+                && !counts_hours
+                && period_start(words, at).is_some()
+        {
+            found.words(TIME, at..at + 1, true);
+        }
     }
 }
 

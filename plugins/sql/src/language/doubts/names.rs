@@ -71,6 +71,9 @@ impl Review<'_> {
 pub fn check(review: &Review, found: &mut Findings) {
     let words = &review.words;
     let has_spare_test = review.has_spare_test();
+    // Where no word points at the query, its table is a guess, and the user should know why.
+    let is_idle = |at| !words.is_copied(at) && (words.is_free(at) || !words.is_content(at));
+    let is_adrift = review.tables.tables().nth(1).is_some() && words.positions().all(is_idle);
     let mut lacking = Vec::new();
     for at in words.positions().filter(|&at| words.is_content(at) && words.is_free(at)) {
         if found.has(at) || ideas::is_cue(words.at(at)) {
@@ -91,7 +94,7 @@ pub fn check(review: &Review, found: &mut Findings) {
             if !has_spare_test && qualifies(review, at) {
                 found.words("qualifier_unused", at..at + 1, true);
             } else if like.is_empty() {
-                found.doubt("word_unknown");
+                found.words("word_unknown", at..at + 1, is_adrift);
             }
         }
     }

@@ -186,7 +186,9 @@ impl Encoder<'_> {
 fn periods(bound: &str, edge: Edge) -> Vec<(Kw, String)> {
     let (year, month) = match (date::numbers(bound), date::numbers(&format!("{bound}-01"))) {
         (Some([year, month, 1]), _) if edge == Edge::Start => (year, month),
-        (Some([year, month, day]), _) if edge == Edge::End && day == date::days_in(year, month) => {
+        (Some([year, month, day]), _)
+            if edge == Edge::End && day == crate::calendar::days_in(year, month) =>
+        {
             (year, month)
         }
         (_, Some([year, month, _])) => (year, month),

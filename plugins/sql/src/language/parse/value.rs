@@ -5,7 +5,7 @@ use namebound_entity::{EntityId, Token};
 use super::{Parser, Place};
 use crate::language::keyword::{Kw, Role};
 use crate::language::tree::{Binding, Expr, Literal};
-use crate::language::{number, routes, shorthand};
+use crate::language::{number, period, routes, shorthand};
 
 impl Parser<'_> {
     pub(super) fn value(&mut self, place: Place) -> Option<Expr> {
@@ -49,7 +49,9 @@ impl Parser<'_> {
             return Some(shorthand::period(period));
         }
         if let Some(ago) = self.role(Role::Ago) {
-            return Some(Expr::apply(ago, [Expr::Literal(self.whole_number()?)]));
+            let count = self.whole_number()?;
+            let ago = period::in_stated_unit(ago, &count, self.request).unwrap_or(ago);
+            return Some(Expr::apply(ago, [Expr::Literal(count)]));
         }
         let opens = |keyword: Kw| match (keyword, keyword.role()) {
             (Kw::Open | Kw::Case | Kw::Negative, _) | (_, Role::Function(..)) => true,

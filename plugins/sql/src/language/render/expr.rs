@@ -174,7 +174,7 @@ impl Renderer<'_> {
                 }
             });
         }
-        let left = left.text;
+        let left = self.beside_times(subject, left.text, &right);
         match (test, objects) {
             (Kw::Equal, [Expr::Literal(Literal::Keyword(Kw::Null))]) => format!("{left} IS NULL"),
             (Kw::NotEqual, [Expr::Literal(Literal::Keyword(Kw::Null))]) => {

@@ -6,6 +6,7 @@ use crate::language::keyword::Kw;
 use crate::language::tree::{Expr, Literal};
 use crate::language::types::Type;
 use crate::language::{date, period};
+use crate::schema;
 
 impl Renderer<'_> {
     /// Whether a value is a date in ISO form, as far as its type, name and values tell.
@@ -43,6 +44,21 @@ impl Renderer<'_> {
             _ => {}
         }
         typed.to_owned()
+    }
+
+    /// The left side of a test. SQLite compares times as text, in which a stored `T` would sort
+    /// after the space of any time on that day.
+    pub(super) fn beside_times(&self, subject: &Expr, left: String, right: &[String]) -> String {
+        let has_mark = |id| self.tables[id].properties.contains_key(schema::HAS_TIME_MARK);
+        let is_spaced = |text: &String| {
+            text.starts_with("datetime(") || text.contains(':') && !text.contains('T')
+        };
+        let differ = subject.column().is_some_and(has_mark) && right.iter().any(is_spaced);
+        if differ && self.tables.dialect == Dialect::Sqlite {
+            format!("datetime({left})")
+        } else {
+            left
+        }
     }
 
     /// A test against a quarter, or against a range whose start leaves its year to its end.

@@ -6,6 +6,8 @@ use std::time::Duration;
 use namebound_entity::{Error, ErrorKind};
 use postgres::error::{Severity, SqlState};
 
+use crate::database::one_line;
+
 #[derive(Debug)]
 pub(super) enum Failure {
     /// The server refused a statement, and takes others.
@@ -102,13 +104,4 @@ impl Failure {
         };
         Error::new(kind, message)
     }
-}
-
-/// A server's message can quote any amount of stored text.
-fn one_line(message: &str) -> String {
-    const LONGEST: usize = 240;
-    let mut characters = message.chars().map(|c| if c.is_control() { ' ' } else { c });
-    let mut line: String = characters.by_ref().take(LONGEST).collect();
-    line.extend(characters.next().map(|_| '…'));
-    line
 }

@@ -15,11 +15,9 @@ use namebound_entity::{Error, ErrorKind, Result};
 use self::address::Address;
 use self::failure::Failure;
 use self::session::Session;
+use crate::database::RESULT_BYTES;
 use crate::source::{Description, Selection};
 use crate::{Rows, RunLimits};
-
-/// The most that the rows of one result may hold.
-const RESULT_BYTES: usize = 256 << 20;
 
 pub(crate) struct Server {
     /// The URL without its password. No other part of the URL is ever shown.
