@@ -101,7 +101,7 @@ impl Word {
     /// Keeps the shell from expanding the globs, which the utility is to see.
     pub fn quote_globs(&mut self) {
         for atom in &mut self.0 {
-            if let Atom::Active(it @ ('*' | '?' | '[' | ']' | '!')) = *atom {
+            if let Atom::Active(it @ ('*' | '?' | '[' | ']' | '!' | '^')) = *atom {
                 *atom = Atom::Text(it);
             }
         }

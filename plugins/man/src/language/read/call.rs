@@ -5,7 +5,7 @@ use super::list::OPENERS;
 use super::{Expected, Mode, Parser, Rules, Step, Stop, wrong};
 use crate::language::index::Takes;
 use crate::language::print;
-use crate::language::tree::{Argument, Atom, Call, Flag, Node, Word, is_identifier};
+use crate::language::tree::{self, Argument, Atom, Call, Flag, Node, Word, is_identifier};
 use crate::language::usage::{self, FIND_OPTIONS, FIND_PUNCTUATION, FIND_RUNNERS};
 
 /// A utility with this many pages of subcommands is taken to have a page for each.
@@ -228,7 +228,7 @@ impl Parser<'_> {
         let argument = match next {
             Next::Script => self.script(word)?,
             Next::Command if is_line(call, &word) => self.script(word)?,
-            Next::Command if !is_setting(call, &word) => Argument::Call(self.call(word)?),
+            Next::Command if !is_setting(call, &word) => self.wrapped(call, word)?,
             Next::Subcommand if !rules.is_lenient() => {
                 return wrong(format!("{} has no subcommand {}", call.name, print::word(&word)));
             }
@@ -245,6 +245,30 @@ impl Parser<'_> {
         };
         call.arguments.push(argument);
         Ok(())
+    }
+
+    /// The command that `wrapper` runs. Some wrappers join its words for a second shell, which
+    /// would take the request's text apart, so they get it as one quoted line.
+    fn wrapped(&mut self, wrapper: &Call, word: Word) -> Step<Argument> {
+        let (rules, inner) = (self.rules, self.call(word)?);
+        if !rules.joins_words(wrapper) {
+            return Ok(Argument::Call(inner));
+        }
+        let (line, nodes) = (print::call(rules.index, &inner), [Node::Call(inner.clone())]);
+        // What follows `:::` is input, which parallel quotes itself.
+        let is_command = |word: &&Word| !word.head().starts_with(":::");
+        let mut words = tree::calls(&nodes).flat_map(|call| {
+            let values = call.flags().filter_map(|flag| flag.value.as_ref());
+            call.operands().take_while(is_command).chain(values)
+        });
+        if !words.any(|word| rules.holds_fragile_text(word)) {
+            return Ok(Argument::Call(inner));
+        }
+        if !inner.operands().all(|word| is_command(&word)) {
+            return wrong("the request's text cannot be quoted in this command");
+        }
+        drop(words);
+        Ok(Argument::Script(Word::literal(&line), nodes.into()))
     }
 
     fn script(&mut self, word: Word) -> Step<Argument> {
@@ -356,6 +380,18 @@ impl Rules<'_> {
                     || (usage::LINE_WRAPPERS.contains(&&*call.name) && can_become_line())
             }
         }
+    }
+
+    fn joins_words(self, wrapper: &Call) -> bool {
+        let keeps_words = |name, flag| wrapper.name == name && self.has_flag(wrapper, flag);
+        usage::LINE_WRAPPERS.contains(&&*wrapper.name)
+            && !keeps_words("watch", "-x")
+            && !keeps_words("parallel", "-q")
+    }
+
+    fn holds_fragile_text(self, word: &Word) -> bool {
+        let (Some(asked), text) = (self.asked, print::unquoted(word)) else { return false };
+        text.char_indices().any(|(at, _)| asked.fragile_at(&text[at..]).is_some())
     }
 
     fn awaits_pattern(self, call: &Call) -> bool {

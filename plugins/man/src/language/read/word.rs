@@ -98,7 +98,7 @@ impl Parser<'_> {
             let quoted = quote != Quote::None || is_shielded;
             match (character, quote) {
                 ('\t', _) => return wrong("a word has a tab in it; write $'\\t'"),
-                ('*' | '?' | '[' | ']' | '{' | '}' | ',' | '!' | '~', Quote::None) => {
+                ('*' | '?' | '[' | ']' | '{' | '}' | ',' | '!' | '^' | '~', Quote::None) => {
                     atoms.push(Atom::Active(character));
                 }
                 ('$', Quote::None | Quote::Double) if is_shielded => {
@@ -251,6 +251,7 @@ fn settle(atoms: &mut [Atom]) {
             Atom::Active('*' | '?') => {}
             Atom::Active('{' | '}' | ',') if has_list => {}
             Atom::Active('[' | ']' | '!') if has_class => {}
+            Atom::Active('^') if has_class && previous == Some('[') => {}
             Atom::Active(it) => *atom = Atom::Text(it),
             _ => {}
         }

@@ -7,6 +7,8 @@ use super::{Shell, bash_parses, placed};
 /// Code, its draft, and the code that the draft gives. An empty text is the same as the first.
 pub const LINES: &[[&str; 3]] = &[
     ["rm  -Rf a", "rm --recursive --force a", "rm -rf a"],
+    ["ls [^a]*", "", ""],
+    ["grep [^a]b ^c", "grep '[^a]b' '^c'", "grep '[^a]b' '^c'"],
     ["tar xzf a.tgz", "tar --extract --gzip --file a.tgz", "tar -xzf a.tgz"],
     [
         "head -5 a|tail -fn2",

@@ -54,6 +54,8 @@ fn quoted_text_from_the_request_stays_text() {
         ("list 'x$(rm a).txt'", " ls \"x$(rm a).txt\"", "ls 'x$(rm a).txt'"),
         ("list \"`rm a`\"", " ls ./`rm a`", "ls './`rm a`'"),
         ("list \"a; rm b\"", " sh -c 'ls a; rm b'", "sh -c \"ls 'a; rm b'\""),
+        ("list \"a; rm b\"", " watch ls a; rm b", "watch \"ls 'a; rm b'\""),
+        ("list \"my docs\"", " watch sudo ls my docs", "watch \"sudo ls 'my docs'\""),
         ("list \"Bob's file\"", " ls 'Bob's file'", "ls \"Bob's file\""),
         ("save in “my notes”", " ls > my notes", "ls > 'my notes'"),
         ("list \"$HOME/my docs/*.c\"", " ls $HOME/my docs/*.c", "ls \"$HOME/my docs/\"*.c"),
