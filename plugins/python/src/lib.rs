@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod dotted;
 pub mod edit;
 mod language;
 mod mine;

@@ -5,10 +5,8 @@ use std::sync::Arc;
 
 use namebound_entity::{Catalog, EntitySource, Language, Options, Plugin, Result};
 
+use crate::schema::LANGUAGE;
 use crate::{PythonLanguage, project};
-
-/// The name of both the plugin and its language.
-pub(crate) const NAME: &str = crate::schema::LANGUAGE;
 
 /// The `python` plugin. It opens a folder or one file, and takes the option `full`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,11 +14,11 @@ pub struct PythonPlugin;
 
 impl Plugin for PythonPlugin {
     fn name(&self) -> &str {
-        NAME
+        LANGUAGE
     }
 
     fn open(&self, location: &str, options: &Options) -> Result<Box<dyn EntitySource>> {
-        options.expect_only(NAME, &[project::FULL])?;
+        options.expect_only(LANGUAGE, &[project::FULL])?;
         Ok(Box::new(PythonSource(project::read(Path::new(location), options)?)))
     }
 

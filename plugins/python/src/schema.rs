@@ -68,6 +68,8 @@ pub mod property {
     pub const IMPORTS: &str = "imports";
     /// Of a module: see [`globals`](super::globals).
     pub const GLOBALS: &str = "globals";
+    /// Of a module: see [`typing_only`](super::typing_only).
+    pub const TYPING_ONLY: &str = "typing_only";
     /// Of a class: see [`bases`](super::bases).
     pub const BASES: &str = "bases";
     /// Of a class: see [`attributes`](super::attributes).
@@ -169,6 +171,11 @@ pub fn imports(catalog: &Catalog, id: EntityId) -> impl Iterator<Item = Import<'
 /// The names that a module binds other than by `import`, `def` or `class`, sorted.
 pub fn globals(catalog: &Catalog, id: EntityId) -> impl Iterator<Item = &str> {
     list(catalog, id, property::GLOBALS)
+}
+
+/// The names among a module's [`imports`] that stand under `if TYPE_CHECKING:` with no `else`.
+pub fn typing_only(catalog: &Catalog, id: EntityId) -> impl Iterator<Item = &str> {
+    list(catalog, id, property::TYPING_ONLY)
 }
 
 /// A class's bases in order, as written but without subscripts. One that is no dotted name, such

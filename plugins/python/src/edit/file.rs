@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 use namebound_entity::{Error, ErrorKind, Limits, Result};
 
-use crate::module::declared_encoding;
+use crate::module::{declared_encoding, is_declared_ascii};
 
 #[derive(Debug)]
 pub(super) struct SourceFile {
@@ -73,6 +73,13 @@ impl SourceFile {
                 format!("cannot be written exactly in {}; save it as UTF-8", self.encoding.name());
             return Err(fail(ErrorKind::Unsupported, &cause));
         };
+        // The decoder takes ASCII for Windows-1252, and Python does not.
+        if !text.is_ascii() && is_declared_ascii(&self.bytes) {
+            return Err(fail(
+                ErrorKind::Unsupported,
+                "cannot be written exactly in ASCII; save it as UTF-8",
+            ));
+        }
         let refused =
             |error: io::Error| fail(ErrorKind::Other, &format!("cannot be written: {error}"));
         let real = self.path.canonicalize().map_err(refused)?;
@@ -81,6 +88,7 @@ impl SourceFile {
         if metadata.permissions().readonly() {
             return Err(fail(ErrorKind::Other, "is read-only"));
         }
+        fs::OpenOptions::new().write(true).open(&real).map_err(refused)?;
         let mut new =
             tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real)).map_err(refused)?;
         new.write_all(&bytes).map_err(refused)?;

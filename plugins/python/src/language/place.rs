@@ -69,7 +69,7 @@ pub(super) fn words(text: &str) -> HashSet<String> {
 }
 
 /// The share of their words that two texts have in common.
-pub(super) fn likeness(a: &HashSet<String>, b: &HashSet<String>) -> f32 {
+fn likeness(a: &HashSet<String>, b: &HashSet<String>) -> f32 {
     let shared = a.intersection(b).count();
     shared as f32 / (a.len() + b.len() - shared).max(1) as f32
 }

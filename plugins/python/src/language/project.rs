@@ -7,6 +7,7 @@ use namebound_entity::{Catalog, Entity, EntityId};
 
 use super::known;
 use super::members::{Members, Rule, Value};
+use crate::dotted::last_part;
 use crate::schema::{self, Import, kind, property, tag};
 
 /// Imports that lead to imports, or bases to bases, are followed this far.
@@ -365,8 +366,4 @@ pub(super) fn import(target: &str, name: &str) -> String {
         None => format!("import {target}"),
     };
     if last_part(target) == name { statement } else { format!("{statement} as {name}") }
-}
-
-fn last_part(dotted: &str) -> &str {
-    dotted.rsplit('.').next().unwrap_or(dotted)
 }

@@ -254,6 +254,22 @@ impl Scope {
         }
     }
 
+    /// The statement that a name needs because its module imports it only for a type checker.
+    pub fn import_at_run_time(&self, name: &str) -> Option<String> {
+        let (catalog, module) = (&self.project.catalog, self.module?);
+        if self.near.contains_key(name)
+            || !schema::typing_only(catalog, module).any(|it| it == name)
+        {
+            return None;
+        }
+        let import = schema::imports(catalog, module).find(|it| it.name == name)?;
+        Some(
+            import
+                .path
+                .map_or_else(|| project::import(import.target, name), |it| format!("import {it}")),
+        )
+    }
+
     pub fn any_starts_with(&self, start: &str) -> bool {
         let project = &self.project;
         starting_with(&self.near, start).next().is_some()

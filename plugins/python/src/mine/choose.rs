@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::file::{File, Function, last_part};
+use super::file::{File, Function};
 use super::index::Index;
 use super::{Hash, Project, hash};
+use crate::dotted::last_part;
 
 pub(super) struct Candidate<'a> {
     pub file: &'a File,

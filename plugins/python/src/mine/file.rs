@@ -11,8 +11,9 @@ use ruff_python_ast::{Stmt, StmtClassDef, StmtFunctionDef};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::excerpt::Excerpt;
-use super::usage::{Usage, dotted, imports};
+use super::usage::{Usage, imports};
 use super::{Hash, hash};
+use crate::dotted::{dotted, join};
 use crate::module::decode::decode;
 use crate::module::parse::Parser;
 use crate::project::layout::ModuleName;
@@ -220,14 +221,4 @@ fn words<'a>(tokens: &[Token], text: &'a str) -> Vec<&'a str> {
         }
     }
     words
-}
-
-/// A dotted name from two parts, either of which may be empty.
-pub(super) fn join(outer: &str, inner: &str) -> String {
-    let dot = if outer.is_empty() || inner.is_empty() { "" } else { "." };
-    [outer, dot, inner].concat()
-}
-
-pub(super) fn last_part(dotted: &str) -> &str {
-    dotted.rsplit('.').next().unwrap_or(dotted)
 }

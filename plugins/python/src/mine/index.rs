@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::file::{Definition, File, Function, join, last_part};
+use super::file::{Definition, File, Function};
 use super::usage::is_self;
+use crate::dotted::{join, last_part};
 
 /// The imports or base classes tried for one name. Cycles and chains of `*` end here.
 const MOST_STEPS: usize = 500;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{Alias, Expr, Parameter, Stmt, StmtFunctionDef};
 
-use super::file::join;
+use crate::dotted::{dotted, join};
 
 #[derive(Default)]
 pub(super) struct Usage {
@@ -91,18 +91,6 @@ impl Visitor<'_> for Reader<'_> {
 
 pub(super) fn is_self(name: &str) -> bool {
     name == "self" || name == "cls"
-}
-
-/// The text of `a` or `a.b.c`.
-pub(super) fn dotted(mut expression: &Expr) -> Option<String> {
-    let mut parts = Vec::new();
-    while let Expr::Attribute(attribute) = expression {
-        parts.push(attribute.attr.as_str());
-        expression = &attribute.value;
-    }
-    parts.push(expression.as_name_expr()?.id.as_str());
-    parts.reverse();
-    Some(parts.join("."))
 }
 
 /// The names that a statement in `package` imports, each with its absolute name. That of `*` is

@@ -43,6 +43,10 @@ pub(crate) fn declared_encoding(bytes: &[u8]) -> Result<&'static Encoding, Probl
     })
 }
 
+pub(crate) fn is_declared_ascii(bytes: &[u8]) -> bool {
+    coding(bytes).is_some_and(|name| name.to_ascii_lowercase().ends_with("ascii"))
+}
+
 /// The name in a coding comment: on the first line, or on the second if the first has no code.
 fn coding(bytes: &[u8]) -> Option<String> {
     let lines = bytes.split(|&byte| byte == b'\n').take(2).map(<[u8]>::trim_ascii);

@@ -17,12 +17,12 @@ use namebound_entity::{ErrorKind, Limits};
 use namebound_files::File;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use decode::declared_encoding;
+pub(crate) use decode::{declared_encoding, is_declared_ascii};
 use outline::Outline;
 use parse::Parser;
 
 /// Part of the cache's key. Raise it when a [`Module`] changes in shape or content.
-pub(crate) const FORMAT: u32 = 4;
+pub(crate) const FORMAT: u32 = 5;
 
 /// The parser's offsets have 32 bits, and decoding can treble a file's size.
 const LARGEST_FILE: u64 = 1 << 30;
@@ -37,6 +37,7 @@ pub(crate) struct Module {
     /// As in the catalog, except that a relative target still starts with its dots.
     pub imports: String,
     pub globals: String,
+    pub typing_only: String,
     /// The module's own `from` imports. Only an `__init__.py` keeps them.
     pub passed: Vec<Import>,
     /// The names in `__all__`, each followed by a space, if they are all literals.

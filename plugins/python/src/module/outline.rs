@@ -9,6 +9,7 @@ use ruff_python_ast::{Expr, Stmt, StmtImportFrom};
 use super::header::Header;
 use super::names::{self, NameSet, Use};
 use super::{Import, Module, Problem};
+use crate::dotted::{dotted, last_part};
 
 /// Bytes in a name together with those around it, which every member's qualified name repeats.
 const LONGEST_NAME: usize = 1_000;
@@ -142,6 +143,10 @@ impl<'a> Outline<'a> {
                     .as_ref()
                     .map_or_else(|| path.to_string(), |name| [name, "=", path].concat())
             })),
+            Stmt::If(it) if it.elif_else_clauses.is_empty() && is_type_checking(&it.test) => {
+                let names = it.body.iter().flat_map(imported_names);
+                self.module.typing_only.extend(names.flat_map(|name| [name, " "]));
+            }
             Stmt::Assign(it) if it.targets.iter().any(is_all) => *exports = names(&it.value),
             Stmt::AnnAssign(it) if is_all(&it.target) => {
                 *exports = it.value.as_deref().and_then(names);
@@ -201,6 +206,19 @@ impl<'a> Outline<'a> {
         }
         self.module
     }
+}
+
+fn is_type_checking(test: &Expr) -> bool {
+    dotted(test).is_some_and(|name| last_part(&name) == "TYPE_CHECKING")
+}
+
+fn imported_names(statement: &Stmt) -> impl Iterator<Item = &str> {
+    let aliases = match statement {
+        Stmt::Import(it) => &it.names[..],
+        Stmt::ImportFrom(it) => &it.names[..],
+        _ => &[],
+    };
+    aliases.iter().filter_map(|it| it.asname.as_ref().unwrap_or(&it.name).split('.').next())
 }
 
 /// Keeps only the first paragraph, unless all is wanted.

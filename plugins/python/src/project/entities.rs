@@ -68,6 +68,7 @@ fn fill(entities: &mut [Entity], unit: Unit, place: &Place) {
     set(&mut entity, property::FILE, file);
     set(&mut entity, property::IMPORTS, imports);
     set(&mut entity, property::GLOBALS, module.globals);
+    set(&mut entity, property::TYPING_ONLY, module.typing_only);
     entities[0] = entity;
     for (index, definition) in module.definitions.into_iter().enumerate() {
         let holder = definition.parent.map_or(0, |parent| parent + 1);

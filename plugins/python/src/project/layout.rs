@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use ruff_python_ast::token::TokenKind;
 use ruff_python_parser::{Mode, lexer};
 
+use crate::dotted::join;
 use crate::module::is_package_file;
 
 /// A folder with one of these is the top of a project, and so is no part of any name.
@@ -99,10 +100,6 @@ impl<'a> Layout<'a> {
 
 fn has_any(folder: &Path, files: &[&str]) -> bool {
     files.iter().any(|file| namebound_files::exists(folder.join(file)))
-}
-
-fn join(package: &str, name: &str) -> String {
-    if package.is_empty() { name.to_owned() } else { [package, ".", name].concat() }
 }
 
 /// Whether an `import` statement can spell it.

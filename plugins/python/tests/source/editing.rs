@@ -148,6 +148,14 @@ fn a_name_that_fits_none_or_many_lists_the_choices() {
 }
 
 #[test]
+fn a_file_that_is_declared_ascii_gets_no_other_letter() {
+    let project = Project::new(&[("m.py", "# coding: ascii\ndef f(): pass\n")]);
+    let (target, body) = (find(&project, "m.py::f").unwrap(), Rendered::new("return 'é'"));
+    let error = target.write(&Catalog::default(), &body, false).unwrap_err();
+    assert_eq!(error.kind, ErrorKind::Unsupported);
+}
+
+#[test]
 fn a_refused_write_leaves_the_file_alone() {
     let text = "# coding: latin-1\ndef f(): return 1\n";
     let project = Project::new(&[("m.py", text)]);

@@ -163,6 +163,28 @@ fn missing_imports_are_named() {
 }
 
 #[test]
+fn a_name_gets_the_import_that_makes_it_run() {
+    let orders = "import typing\nif typing.TYPE_CHECKING:\n from .users import User\n import os.path\n\
+        def refund(cart, rate): 0";
+    let project = Project::new(&[
+        ("shop/__init__.py", ""),
+        ("shop/users.py", "class User: 0"),
+        ("shop/orders.py", orders),
+    ]);
+    let grammar = PythonPlugin.language().unwrap().bind(&project.open("")).unwrap();
+    for (value, statement) in [
+        ("User()", "from shop.users import User"),
+        ("os.sep", "import os.path"),
+        ("datetime.now()", "from datetime import datetime"),
+        ("datetime.datetime.now()", "import datetime"),
+    ] {
+        let draft = format!("\n    return {value}");
+        let warnings = grammar.text().unwrap().finish(&function(), &draft).unwrap().warnings;
+        assert_eq!(warnings, [format!("needs: {statement}")]);
+    }
+}
+
+#[test]
 fn finishing_refuses_what_only_a_tree_shows() {
     let shop = Shop::new();
     for (line, cause) in [
@@ -171,6 +193,9 @@ fn finishing_refuses_what_only_a_tree_shows() {
         ("", "does nothing"),
         ("return refund(cart, rate)", "calls itself"),
         ("load = load(cart)", "before it is bound"),
+        ("load = 0; return load(cart)", "hides the project's `load`"),
+        ("for tax in cart: tax(rate)", "hides the project's `tax`"),
+        ("tax = max(cart, key=lambda x: tax(x))", "before it is bound"),
         ("LIMIT += 1", "before it is bound"),
         ("global later; later()", "`later` is not defined"),
         ("return await cart", "async def"),

@@ -5,13 +5,14 @@ mod resolver;
 use std::collections::{BTreeSet, HashSet};
 
 use namebound_entity::{EntityId, Limits, Mention};
-use ruff_python_ast::{Expr, ModModule, Stmt};
+use ruff_python_ast::{ModModule, Stmt};
 use ruff_python_parser::Parsed;
 
 use super::members::Value;
 use super::scan::{Kind, scan};
 use super::scope::Scope;
 use super::{Refusal, refuse};
+use crate::dotted::dotted;
 use crate::module::parse::{Failure, Parser};
 
 /// What turns a draft into a program.
@@ -96,12 +97,4 @@ fn check_substance(scope: &Scope, body: &[Stmt]) -> Result<(), Refusal> {
         None => callee == header.name && !scope.is_method() && !header.parameters.contains(&callee),
     };
     if is_recursive { refuse("the body only calls itself") } else { Ok(()) }
-}
-
-fn dotted(expression: &Expr) -> Option<String> {
-    match expression {
-        Expr::Name(name) => Some(name.id.to_string()),
-        Expr::Attribute(it) => Some(format!("{}.{}", dotted(&it.value)?, it.attr.as_str())),
-        _ => None,
-    }
 }

@@ -9,7 +9,8 @@ use ruff_python_ast::{
 };
 use ruff_text_size::TextRange;
 
-use super::{DEF, References, dotted, undefined};
+use super::{DEF, References, undefined};
+use crate::dotted::dotted;
 use crate::language::members::Value;
 use crate::language::scope::{Scope, Use};
 use crate::language::{Refusal, known};
@@ -23,6 +24,7 @@ pub(super) fn resolve(scope: &Scope, body: &[Stmt]) -> Result<References, Refusa
         scope,
         blocks: vec![Block { is_async: scope.header.is_async, ..Block::default() }],
         stored: HashSet::new(),
+        assigned: HashSet::new(),
         found: References::default(),
         refusal: None,
         depth: 0,
@@ -57,6 +59,8 @@ struct Resolver<'a> {
     blocks: Vec<Block<'a>>,
     /// The attributes that the body has set on `self`.
     stored: HashSet<&'a str>,
+    /// The plain names that it has assigned.
+    assigned: HashSet<&'a str>,
     found: References,
     refusal: Option<Refusal>,
     depth: usize,
@@ -121,15 +125,29 @@ impl<'a> Resolver<'a> {
         })
     }
 
+    /// Whether the body has a variable that is named like a function or class of the project.
+    fn hides_definition(&self, name: &str) -> bool {
+        let scope = self.scope;
+        let hidden = || scope.meaning(name)?.value.entity();
+        self.assigned.contains(name)
+            && scope.anywhere.is_none()
+            && hidden().is_some_and(|id| !scope.project.is(id, kind::MODULE))
+    }
+
     fn name(&mut self, name: &'a str, used: Use) -> Value {
         let scope = self.scope;
         if let Some(value) = self.local(name) {
+            if used == Use::Call && self.hides_definition(name) {
+                return self.fail(Refusal(format!("a variable hides the project's `{name}`")));
+            }
             return value;
         }
-        let is_in_body = self.blocks.iter().skip(1).all(|it| it.shape == Shape::Comprehension);
-        if !is_in_body || !scope.header.parameters.iter().any(|it| it == name) {
-            self.function().borrowed.insert(name);
+        // A closure takes the name through every function around it.
+        let is_parameter = scope.header.parameters.iter().any(|it| it == name);
+        for block in &mut self.blocks[usize::from(is_parameter)..] {
+            block.borrowed.insert(name);
         }
+        self.found.imports.extend(scope.import_at_run_time(name));
         match (scope.meaning_for(name, used), &scope.anywhere) {
             (Some(meaning), None) if meaning.is_missing => {
                 self.found.imports.insert(scope.import_for(name, meaning.value));
@@ -157,6 +175,7 @@ impl<'a> Resolver<'a> {
     fn evaluate(&mut self, expression: &'a Expr, used: Use) -> Value {
         match expression {
             Expr::Name(name) if name.ctx == ExprContext::Store && used == Use::Store => {
+                self.assigned.insert(&name.id);
                 self.bind(&name.id, Value::Opaque);
             }
             Expr::Name(name) => {
@@ -197,6 +216,12 @@ impl<'a> Resolver<'a> {
         let (scope, project) = (self.scope, &self.scope.project);
         let Some(written) = dotted(attribute) else { return };
         let root = written.split('.').next().unwrap_or_default();
+        // These belong to the class that is named like its module.
+        if written.strip_prefix("datetime.").is_some_and(|it| known::DATETIME_METHODS.contains(it))
+            && self.found.imports.remove("import datetime")
+        {
+            self.found.imports.insert("from datetime import datetime".into());
+        }
         let module = match (owner.entity(), value.entity()) {
             _ if self.local(root).is_some() => return,
             (Some(package), Some(id)) if project.is(id, kind::MODULE) => {
