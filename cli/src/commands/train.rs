@@ -1,5 +1,6 @@
 //! `namebound train`: a pack from a configuration.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -60,6 +61,7 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
     run.download = Progress::Bar;
     // Read first, so that a wrong path shows now and not after hours.
     let (held_out, tests) = (read(&config.held_out)?, read(&config.test)?);
+    open_sources(held_out.iter().chain(&tests).flat_map(|(_, examples)| examples), &settings)?;
 
     let mut display = Display::new(arguments.list_skipped);
     let trained = match arguments.keep_weights {
@@ -92,6 +94,17 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
 
 fn read(sets: &[TestSet]) -> Result<Vec<(&TestSet, Vec<Example>)>> {
     sets.iter().map(|set| Ok((set, eval::read(&set.examples, set.source.as_deref())?))).collect()
+}
+
+fn open_sources<'a>(
+    examples: impl Iterator<Item = &'a Example>,
+    settings: &Settings,
+) -> Result<()> {
+    let engine = Engine::builder().settings(settings.clone()).build()?;
+    for source in BTreeSet::from_iter(examples.map(|example| &example.source)) {
+        engine.open(source)?;
+    }
+    Ok(())
 }
 
 /// Scores the pack on each set, and shows the scores.

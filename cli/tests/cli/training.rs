@@ -161,6 +161,59 @@ fn a_checkpoint_that_does_not_fit_is_refused_and_kept() {
 }
 
 #[test]
+fn a_checkpoint_from_another_starting_pack_is_refused() {
+    let sandbox = project(2, r#"start_from = "start.pack""#);
+    let config = std::fs::read_to_string(sandbox.path("train.toml")).unwrap();
+    sandbox.write("first.toml", config.replace("start_from", "# start_from"));
+    sandbox.run(&["train", "first.toml", "--output=start.pack"]).succeeded();
+    sandbox.run(&["train", "train.toml", "--pause-at=1"]).succeeded();
+    sandbox.run(&["train", "train.toml", "--output=start.pack"]).succeeded();
+    sandbox.run(&["train", "train.toml"]).failed(1, &["other settings or data"]);
+}
+
+/// A project that trains the stock Python pack further. One of its bodies names no entity.
+fn python_project() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("stock.pack", include_bytes!("../../../packs/python.pack"));
+    sandbox.write("app/main.py", "def double(x):\n    return x * 2\n");
+    let line = |code| {
+        let request = "def f(x):\n    \"\"\"Double x.\"\"\"";
+        json!({"source": "python:app", "place": "main.py::f", "request": request, "code": code})
+    };
+    sandbox.write("pairs.jsonl", format!("{}\n{}\n", line("return double(x)"), line("return 1")));
+    sandbox.write(
+        "train.toml",
+        r#"language = "python"
+        output = "small.pack"
+        start_from = "stock.pack"
+        decoding = { max_pieces = 128 }
+        schedule = { epochs = 2, batch = 1, shards = 1 }
+        data = [{ name = "App", examples = "pairs.jsonl" }]"#,
+    );
+    sandbox
+}
+
+#[test]
+fn a_starting_pack_supplies_each_key_that_is_left_out() {
+    let sandbox = python_project();
+    let config = namebound_train::Config::read(&sandbox.path("train.toml"), None).unwrap();
+    let mut stock = namebound::read_pack(&sandbox.path("stock.pack")).unwrap();
+    let mut expected = stock.decoding_mut().unwrap();
+    expected.max_pieces = 128;
+    assert_eq!(config.decoding, expected);
+}
+
+#[test]
+fn a_run_resumes_to_the_same_pack_though_some_steps_leave_a_parameter_alone() {
+    let sandbox = python_project();
+    sandbox.run(&["train", "train.toml", "--output=straight.pack"]).succeeded();
+    sandbox.run(&["train", "train.toml", "--pause-at=2"]).succeeded();
+    sandbox.run(&["train", "train.toml"]).succeeded();
+    let read = |name| std::fs::read(sandbox.path(name)).unwrap();
+    assert!(read("straight.pack") == read("small.pack"));
+}
+
+#[test]
 fn a_faulty_configuration_is_refused_before_any_model_is_needed() {
     for (sandbox, parts) in [
         (project(0, ""), ["train.toml", "epochs must be"]),
@@ -176,6 +229,13 @@ fn a_faulty_configuration_is_refused_before_any_model_is_needed() {
     ] {
         sandbox.run_without_model(&["train", "train.toml"]).failed(1, &parts);
     }
+    let sandbox = project(1, r#"test = [{ name = "t", examples = "test.jsonl" }]"#);
+    sandbox.write("test.jsonl", lines(&PAIRS).replace("shop.sql", "typo.sql"));
+    sandbox.run_without_model(&["train", "train.toml"]).failed(1, &["typo.sql"]);
+    let config = std::fs::read_to_string(sandbox.path("train.toml")).unwrap();
+    sandbox.write("train.toml", config.replace("revision", "revison"));
+    sandbox.run_without_model(&["train", "train.toml"]).failed(1, &["revison"]);
+
     let sandbox = project(1, "");
     std::fs::remove_file(sandbox.path("shop.sql")).unwrap();
     sandbox

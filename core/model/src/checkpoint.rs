@@ -10,6 +10,7 @@ use crate::{Error, Result};
 
 /// Which pretrained model a pack adapts.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct BaseModel {
     /// A model id on huggingface.co, or a folder.
     pub id: String,

@@ -64,8 +64,7 @@ impl Encodings {
             && let Some(length) = (u32::from_le_bytes(*width) as usize).checked_mul(4)
             && let Some((numbers, rest)) = rest.split_at_checked(length)
         {
-            let vector = numbers.as_chunks().0.iter().map(|&raw| f32::from_le_bytes(raw));
-            store.known.insert(*key, vector.collect());
+            store.known.insert(*key, crate::weights::decode(numbers, f32::from_le_bytes).into());
             bytes = rest;
         }
     }

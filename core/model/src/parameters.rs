@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use burn::tensor::{Device, Tensor};
-use namebound_kernels::{Frozen, matrix};
+use namebound_kernels::{Frozen, dot, matrix};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
@@ -52,6 +52,13 @@ pub(crate) fn mean(rows: impl ExactSizeIterator<Item: AsRef<[f32]>>, width: usiz
         mean.iter_mut().zip(row.as_ref()).for_each(|(mean, value)| *mean += value / count);
     }
     mean
+}
+
+/// The vector of length 1 in the same direction.
+pub(crate) fn unit(mut vector: Vec<f32>) -> Vec<f32> {
+    let length = dot(&vector, &vector).sqrt().max(1e-12);
+    vector.iter_mut().for_each(|value| *value /= length);
+    vector
 }
 
 /// The trained matrices of a [`Network`](crate::Network), by name. Those of the base model's

@@ -173,10 +173,12 @@ impl Config {
     /// `data_folder` is given. With `start_from` and no `base`, that pack supplies the models and
     /// sizes that the file leaves out.
     pub fn read(path: &Path, data_folder: Option<&Path>) -> Result<Self> {
-        let mut text = read_text(path)?;
-        text += &crate::start::unstated(path, &text)?;
-        let mut config: Self =
-            toml::from_str(&text).map_err(|error| Error::content(path, error))?;
+        let text = read_text(path)?;
+        let parsed = match crate::start::completed(path, &text)? {
+            Some(table) => table.try_into(),
+            None => toml::from_str(&text),
+        };
+        let mut config: Self = parsed.map_err(|error| Error::content(path, error))?;
         if let Some(rule) = config.broken_rule() {
             return Err(Error::content(path, rule));
         }

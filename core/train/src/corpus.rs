@@ -165,7 +165,7 @@ impl Encoder<'_> {
         encode().map_err(|error| error.message)
     }
 
-    /// A target that could never be given as an answer is refused. It would only teach the model to fail.
+    /// A target that the language would reject is refused. It would only teach the model to fail.
     fn target(
         &self,
         request: &Request,

@@ -1,7 +1,8 @@
 //! The checkpoint that a killed run resumes from.
 //!
 //! It is a safetensors file with each parameter and its two moments in f32. Its metadata holds the
-//! format version, the step, and a fingerprint of the settings and data that led there.
+//! format version, the step, each parameter's count of updates, and a fingerprint of the settings
+//! and data that led there.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -37,7 +38,12 @@ pub(crate) fn save(path: &Path, state: &State, fingerprint: &str) -> Result<()> 
     });
     let step = state.step.to_string();
     let metadata = [("format", FORMAT), ("step", &step), ("fingerprint", fingerprint)];
-    let metadata = HashMap::from(metadata.map(|(key, value)| (key.to_owned(), value.to_owned())));
+    let mut metadata =
+        HashMap::from(metadata.map(|(key, value)| (key.to_owned(), value.to_owned())));
+    // A parameter is not updated in a step that gives it no gradient.
+    for (name, AdamWState { momentum }) in &state.moments {
+        metadata.insert(format!("updates/{name}"), momentum.time.to_string());
+    }
     write_atomically(
         path,
         &safetensors::serialize(views, Some(metadata)).expect("the tensors are well formed"),
@@ -51,12 +57,14 @@ pub(crate) fn load(path: &Path, fresh: &State, fingerprint: &str) -> Result<Stat
     let damaged = || refuse("the checkpoint is damaged");
     let bytes = std::fs::read(path).map_err(Error::file(path))?;
     let (_, header) = SafeTensors::read_metadata(&bytes).map_err(|_| damaged())?;
-    let entry =
-        |key| header.metadata().as_ref().and_then(|entries| entries.get(key)).ok_or_else(damaged);
+    let entry = |key: &str| {
+        header.metadata().as_ref().and_then(|entries| entries.get(key)).ok_or_else(damaged)
+    };
     if entry("format")? != FORMAT {
         return Err(refuse("the checkpoint comes from a later release"));
     }
-    if entry("fingerprint")? != fingerprint {
+    // The fingerprint of the starting pack comes last, and a checkpoint may lack it.
+    if !fingerprint.starts_with(entry("fingerprint")?) {
         return Err(refuse("the checkpoint belongs to a run with other settings or data"));
     }
     let step = entry("step")?.parse().map_err(|_| damaged())?;
@@ -73,8 +81,9 @@ pub(crate) fn load(path: &Path, fresh: &State, fingerprint: &str) -> Result<Stat
         };
         state.parameters.insert(name.clone(), read("").ok_or_else(damaged)?);
         if let [Some(moment_1), Some(moment_2)] = MOMENTS.map(read) {
-            let momentum =
-                AdaptiveMomentumState { time: step, moment_1, moment_2, max_moment_2: None };
+            let updates = entry(&format!("updates/{name}"));
+            let time = updates.map_or(Ok(step), |count| count.parse()).map_err(|_| damaged())?;
+            let momentum = AdaptiveMomentumState { time, moment_1, moment_2, max_moment_2: None };
             state.moments.insert(name.clone(), AdamWState { momentum });
         }
     }

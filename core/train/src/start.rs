@@ -8,29 +8,40 @@ use namebound_model::{Device, Manifest, Pack, Parameters, Tensor};
 use crate::files::folder_of;
 use crate::{Config, Error, Result};
 
-/// The tables that a configuration with no base model takes from the pack that it starts from, as
-/// TOML to follow its own.
-pub(crate) fn unstated(path: &Path, text: &str) -> Result<String> {
+/// A configuration with no base model, completed from the pack that it starts from. `None` for
+/// any other.
+pub(crate) fn completed(path: &Path, text: &str) -> Result<Option<toml::Table>> {
     let own: toml::Table = text.parse().map_err(|error| Error::content(path, error))?;
     let start = own.get("start_from").and_then(toml::Value::as_str);
-    let Some(start) = start.filter(|_| !own.contains_key("base")) else { return Ok(String::new()) };
+    let Some(start) = start.filter(|_| !own.contains_key("base")) else { return Ok(None) };
     let pack = namebound::read_pack(&folder_of(path).join(start))?;
     let mut tables =
         toml::Table::try_from(pack.manifest()).map_err(|error| Error::content(path, error))?;
-    tables.retain(|key, _| {
-        ["base", "encoder", "architecture", "decoding"].contains(&key) && !own.contains_key(key)
-    });
-    Ok(format!("\n{tables}"))
+    // Another encoder shares nothing with the pack's, least of all its digests.
+    let kept = |key: &str| key == "encoder" && !own.contains_key(key);
+    tables.retain(|key, _| ["base", "architecture", "decoding"].contains(&key) || kept(key));
+    Ok(Some(overlay(tables, own)))
+}
+
+fn overlay(mut below: toml::Table, above: toml::Table) -> toml::Table {
+    for (key, value) in above {
+        let value = match (below.remove(&key), value) {
+            (Some(toml::Value::Table(old)), toml::Value::Table(new)) => overlay(old, new).into(),
+            (_, value) => value,
+        };
+        below.insert(key, value);
+    }
+    below
 }
 
 /// The pack's weights, with rows of `fresh` for the keywords that it lacks. `manifest` takes over
-/// its other labels, which the weights depend on, and its credits.
+/// its other labels, which the weights depend on, and its credits. The pack's fingerprint comes second.
 pub(crate) fn inherit(
     path: &Path,
     manifest: &mut Manifest,
     fresh: &Parameters,
     device: &Device,
-) -> Result<Parameters> {
+) -> Result<(Parameters, String)> {
     let pack = namebound::read_pack(path)?;
     let earlier = pack.manifest();
     // Links have the same shape either way, and further training adapts to them.
@@ -59,7 +70,7 @@ pub(crate) fn inherit(
     manifest.labels.keywords = keywords;
     manifest.data.retain(|set| !earlier.data.contains(set));
     manifest.data.splice(..0, earlier.data.iter().cloned());
-    Ok(parameters)
+    Ok((parameters, pack.fingerprint().to_owned()))
 }
 
 type Rows<'a> = (&'a [String], &'a Tensor<2>);

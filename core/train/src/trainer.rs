@@ -119,15 +119,16 @@ fn train_on(
     }
 
     let mut parameters = learner.initialize(&manifest, language.keywords(), schedule.seed)?;
+    let mut origin = String::new();
     if let Some(path) = &config.start_from {
-        parameters = start::inherit(path, &mut manifest, &parameters, device)?;
+        (parameters, origin) = start::inherit(path, &mut manifest, &parameters, device)?;
     }
     let mut state = State { step: 0, parameters, moments: BTreeMap::new() };
     let sizes: Vec<_> =
         corpus.sets.iter().zip(&config.data).map(|(set, data)| (set.len(), data.share)).collect();
     let order: Vec<&Sample> =
         plan::order(&sizes, schedule).into_iter().map(|(set, at)| &corpus.sets[set][at]).collect();
-    let fingerprint = fingerprint(&manifest, schedule, &order);
+    let fingerprint = fingerprint(&manifest, schedule, &order) + &origin;
     if run.checkpoint.exists() {
         state = snapshot::load(&run.checkpoint, &state, &fingerprint)?;
     }

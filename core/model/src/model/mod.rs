@@ -151,7 +151,7 @@ impl Model {
 
     /// Answers jobs in batched beam searches, in order.
     ///
-    /// The outer error is the whole batch's. A job that fails alone has its own.
+    /// The outer error fails the whole batch. With a model that spells its code, one job can cause it.
     pub async fn generate(
         &self,
         jobs: &[Job<'_>],

@@ -2,7 +2,6 @@
 
 use burn::tensor::{Device, Tensor};
 use namebound_entity::Request;
-use namebound_kernels::dot;
 use tokenizers::Tokenizer;
 
 use super::unigram::Unigram;
@@ -140,9 +139,7 @@ impl Pieces {
     pub fn direction(&self, word: &str) -> Result<Vec<f32>> {
         let mut vector = self.mean_embedding(&self.of_word(word)?);
         vector.iter_mut().zip(&self.mean).for_each(|(value, mean)| *value -= mean);
-        let length = dot(&vector, &vector).sqrt().max(1e-12);
-        vector.iter_mut().for_each(|value| *value /= length);
-        Ok(vector)
+        Ok(crate::parameters::unit(vector))
     }
 }
 

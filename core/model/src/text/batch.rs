@@ -310,7 +310,8 @@ fn check_length(pieces: usize, room: usize) -> Result<()> {
         return Ok(());
     }
     let message = format!(
-        "the prompt has {pieces} pieces, and this model reads from 1 to {room}; shorten the request"
+        "the prompt has {pieces} pieces, and this model reads from 1 to {room}; shorten the request, \
+         or lower the pack's max_pieces, which is kept free for the code"
     );
     Err(namebound_entity::Error::new(ErrorKind::Limit, message).into())
 }

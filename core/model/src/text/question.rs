@@ -6,8 +6,9 @@ use namebound_entity::{EntityId, Hint, Request, TextGrammar};
 use namebound_kernels::dot;
 
 use super::TextNetwork;
-use super::shelf::{Shelf, unit};
+use super::shelf::Shelf;
 use super::terms::words;
+use crate::parameters::unit;
 use crate::{Result, Values};
 
 /// A longer request is matched by its start.

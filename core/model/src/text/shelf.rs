@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use namebound_entity::{Catalog, EntityId};
-use namebound_kernels::dot;
 
 use super::draft::Lead;
 use super::terms::{terms, words};
 use super::{TextBase, TextNetwork};
 use crate::encodings::key;
+use crate::parameters::unit;
 use crate::{Encodings, Error, Labels, Result, Values};
 
 /// This much of a description is kept,
@@ -158,10 +158,4 @@ impl Item {
         }
         Ok(self.spelling.get_or_init(|| Spelling { pieces, joins_dot, word_pieces }))
     }
-}
-
-pub(super) fn unit(mut vector: Vec<f32>) -> Vec<f32> {
-    let length = dot(&vector, &vector).sqrt().max(1e-12);
-    vector.iter_mut().for_each(|value| *value /= length);
-    vector
 }
