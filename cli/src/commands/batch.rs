@@ -49,6 +49,8 @@ pub fn run(engine: &Engine, opening: &Options, path: &Path) -> Result<ExitCode> 
             total += group.len();
             spinner.set_message(format!("{total} lines done"));
         }
+        // A source that was missing or locked may be there for the next lines.
+        batch.sources.retain(|_, opened| opened.is_ok());
     }
     spinner.finish_and_clear();
     ensure!(failures == 0, "{failures} of {total} lines failed; their result lines say why");
@@ -58,7 +60,7 @@ pub fn run(engine: &Engine, opening: &Options, path: &Path) -> Result<ExitCode> 
 struct Batch<'a> {
     engine: &'a Engine,
     opening: &'a Options,
-    /// Failures are kept too, so that a locked database is waited for once.
+    /// Failures are kept for the lines that arrived together, which then wait for a lock only once.
     sources: HashMap<String, namebound::Result<Rc<Source>>>,
 }
 

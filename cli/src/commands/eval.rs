@@ -61,11 +61,13 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
         None => Listing::Nearest,
     };
     let report = score(&engine, &examples, &listing, arguments.keep_distinct)?;
-    output::json(&json!({ "examples": examples.len(), "scores": report.scores }))?;
+    // A closed pipe ends the command, but must not cost the file.
+    let printed = output::json(&json!({ "examples": examples.len(), "scores": report.scores }));
     if let Some(path) = arguments.predictions {
         let lines = (0..examples.len()).map(|at| prediction(&report, at));
         write_atomically(&path, lines.collect::<Result<String>>()?.as_bytes())?;
     }
+    printed?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -15,9 +15,9 @@ use crate::output;
 pub struct Arguments {
     /// The pack [default: the one that the settings name, or a built-in one]
     file: Option<PathBuf>,
-    /// The language of the built-in pack: sql, shell or python
-    #[arg(long, value_name = "NAME", default_value = LANGUAGE, conflicts_with = "file")]
-    language: String,
+    /// The language of the built-in pack: sql, shell or python [default: sql]
+    #[arg(long, value_name = "NAME", conflicts_with = "file")]
+    language: Option<String>,
     /// Also write its base models to this file, merged and in int8, as a web page loads them
     #[arg(long, value_name = "FILE")]
     bundle: Option<PathBuf>,
@@ -28,11 +28,13 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
     let settings = options.settings()?;
-    let pack = match arguments.file.as_ref().or(settings.pack.as_ref()) {
+    let named = settings.pack.as_ref().filter(|_| arguments.language.is_none());
+    let pack = match arguments.file.as_ref().or(named) {
         Some(file) => read_pack(file)?,
-        None => find_pack(&arguments.language, &settings)?,
+        None => find_pack(arguments.language.as_deref().unwrap_or(LANGUAGE), &settings)?,
     };
-    output::indented_json(pack.manifest())?;
+    // A closed pipe ends the command, but must not cost the files.
+    let printed = output::indented_json(pack.manifest());
     if let Some(file) = arguments.save {
         write_atomically(&file, &pack.to_bytes())?;
     }
@@ -40,5 +42,6 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
         let bundle = Recipe::Pack(Box::new(pack)).bundle(&settings, Progress::Bar)?;
         write_atomically(&file, bundle.as_bytes())?;
     }
+    printed?;
     Ok(ExitCode::SUCCESS)
 }

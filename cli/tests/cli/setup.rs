@@ -71,3 +71,26 @@ fn pack_prints_the_manifest() {
     assert_eq!(manifest["language"], "sql");
     assert_eq!(manifest["base"]["revision"].as_str().unwrap().len(), 40);
 }
+
+#[test]
+fn a_language_overrules_the_pack_of_the_settings() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["pack", "--save=sql.pack"]).succeeded();
+    let run = sandbox.run(&["pack", "--pack=sql.pack", "--language=shell"]).succeeded();
+    assert!(run.stdout.contains(r#""language": "shell""#), "{run:?}");
+}
+
+#[test]
+fn a_closed_pipe_costs_no_file() {
+    let (sandbox, (reader, closed)) = (Sandbox::new(), std::io::pipe().unwrap());
+    drop(reader);
+    sandbox.command(&["pack", "--save=sql.pack"]).stdout(closed).status().unwrap();
+    assert!(sandbox.path("sql.pack").exists());
+}
+
+#[test]
+fn a_folder_that_is_named_like_a_pinned_model_is_not_used() {
+    let sandbox = Sandbox::new();
+    sandbox.write("google-t5/t5-small/config.json", "reading this would fail");
+    sandbox.run(&["sql", "shop.sql", "How many customers?"]).succeeded();
+}

@@ -136,3 +136,20 @@ fn input_past_a_limit_is_refused_under_a_memory_cap() {
         assert!(status == Some(1) && said.contains(limit), "{}: {status:?} {said}", arguments[1]);
     }
 }
+
+#[test]
+fn a_file_that_is_left_out_takes_no_room_when_the_query_runs() {
+    let sandbox = Sandbox::new();
+    sandbox.write("files/big.csv", format!("n\n{}", "1\n".repeat(495)));
+    sandbox.write("files/pets.csv", "id,name\n1,Rex\n2,Tom\n");
+    let mut command = sandbox.command(&[
+        "sql",
+        "files",
+        "How many pets?",
+        "--exclude=big",
+        "--run",
+        "--format=csv",
+    ]);
+    let run = Run::of(command.env("NAMEBOUND_LIMITS__DATA_BYTES", "1000"), "").succeeded();
+    assert_eq!(run.stdout.lines().last(), Some("2"));
+}

@@ -6,6 +6,7 @@
 
 mod bulk;
 mod journal;
+mod prune;
 mod stamp;
 mod store;
 

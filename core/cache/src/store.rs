@@ -49,6 +49,7 @@ impl Store {
         let save = || {
             let contents = postcard::to_extend(value, self.header.clone().into_bytes()).ok()?;
             std::fs::create_dir_all(&self.folder).ok()?;
+            crate::prune::once(&self.folder);
             let mut file = tempfile::NamedTempFile::new_in(&self.folder).ok()?;
             file.write_all(&contents).ok()?;
             file.write_all(&crc32fast::hash(&contents).to_le_bytes()).ok()?;

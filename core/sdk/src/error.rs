@@ -47,7 +47,7 @@ pub enum Error {
     /// A base model could not be downloaded. A later try may work.
     #[error(
         "cannot download {file} of {model}: {reason}; nothing was kept, so try again, \
-         or set base_model to a folder that holds the model"
+         or name a folder that holds the model in base_model, encoder_model or generator"
     )]
     Download {
         /// The model's name on the hub.

@@ -165,7 +165,9 @@ impl Settings {
         {
             *path = anchored(path);
         }
-        if let Some(folder) = generator.as_mut().filter(|name| name.starts_with(['.', '~'])) {
+        let is_folder =
+            |name: &str| name.starts_with(['.', '~']) || anchored(Path::new(name)).is_dir();
+        if let Some(folder) = generator.as_mut().filter(|name| is_folder(name)) {
             *folder = anchored(Path::new(folder)).display().to_string();
         }
         Ok(settings)
@@ -190,6 +192,8 @@ impl Settings {
                 return Err(blame(ENVIRONMENT, reason));
             }
         }
+        // As with the flags, a pack that is named here overrules a generator in the file.
+        self.generator.take_if(|_| variables.contains_key("NAMEBOUND_PACK"));
         let environment = Environment::with_prefix("NAMEBOUND")
             .prefix_separator("_")
             .separator("__")

@@ -44,7 +44,6 @@ pub type Entry = unsafe extern "C" fn() -> *const Table;
 /// use namebound_entity::{Catalog, Entity, EntitySource, Options, Plugin, Result};
 ///
 /// struct OneTable;
-/// struct Source(Catalog);
 ///
 /// impl Plugin for OneTable {
 ///     fn name(&self) -> &str {
@@ -54,13 +53,7 @@ pub type Entry = unsafe extern "C" fn() -> *const Table;
 ///     fn open(&self, location: &str, _: &Options) -> Result<Box<dyn EntitySource>> {
 ///         let mut catalog = Catalog::new("sql");
 ///         catalog.push(Entity::new("table", location));
-///         Ok(Box::new(Source(catalog)))
-///     }
-/// }
-///
-/// impl EntitySource for Source {
-///     fn catalog(&self) -> &Catalog {
-///         &self.0
+///         Ok(Box::new(catalog))
 ///     }
 /// }
 ///

@@ -143,7 +143,9 @@ fn shards(base: &BaseModel, index: &[u8]) -> Result<BTreeSet<String>> {
 /// The folder that stands in for the hub, if the settings or the model's own name give one.
 fn folder<'a>(base: &'a BaseModel, settings: &'a Settings) -> Option<&'a Path> {
     let id = Path::new(&base.id);
-    let is_path = id.is_absolute() || base.id.starts_with('.') || id.is_dir();
+    // Whatever the working directory holds, a name that is pinned to a commit is the hub's.
+    let is_pinned = base.revision.len() == 40;
+    let is_path = id.is_absolute() || base.id.starts_with('.') || !is_pinned && id.is_dir();
     settings.base_model.as_deref().or(is_path.then_some(id))
 }
 
@@ -169,7 +171,7 @@ fn allow_download(base: &BaseModel, settings: &Settings, fault: &verify::Fault) 
     };
     let reason = format!(
         "{fault}, and {switch} forbids a download; turn that off once, \
-         or set base_model to a folder that holds the model"
+         or name a folder that holds the model in base_model, encoder_model or generator"
     );
     Err(Error::BaseModel { model: base.id.clone(), reason })
 }

@@ -108,7 +108,7 @@ impl Engine {
             &self.settings.limits,
             self.models.writes_text(language, &self.settings)?,
         )?;
-        self.models.get(source.catalog(), &self.plugins, &self.settings)
+        self.models.get(source, &self.plugins, &self.settings)
     }
 
     /// Writes code for one request.
@@ -168,7 +168,7 @@ impl Engine {
             }
         }
         for (_, tasks) in by_language.into_values().filter(|(_, tasks)| !tasks.is_empty()) {
-            match self.models.get(tasks[0].source.catalog(), &self.plugins, &self.settings) {
+            match self.models.get(tasks[0].source, &self.plugins, &self.settings) {
                 Ok(writer) => {
                     let searches = tasks.chunks(self.search_size(&writer, &tasks));
                     results.extend(searches.flat_map(|some| self.search(&writer, some, watch)));

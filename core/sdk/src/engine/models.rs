@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use namebound_entity::{Catalog, Language};
+use namebound_entity::Language;
 use namebound_model::{Job, Model, Outcome, Search};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::Source;
 use crate::{Error, Plugins, Processor, Progress, Recipe, Result, Settings};
 
 /// What the application gave for a language, in place of the pack that the settings find.
@@ -33,36 +34,45 @@ pub(super) struct Models {
     /// Recipes that were looked at, until their models are loaded.
     found: Mutex<HashMap<String, Recipe>>,
     loaded: Mutex<HashMap<String, Arc<Writer>>>,
+    /// Held through a download, which must not stop the models that are loaded.
+    loading: Mutex<()>,
 }
 
 impl Models {
-    /// Loads the model for a catalog's language once, however many threads ask. A failure is tried again.
+    /// Loads the model for a source's language once, however many threads ask. A failure is tried again.
     pub fn get(
         &self,
-        catalog: &Catalog,
+        source: &Source,
         plugins: &Plugins,
         settings: &Settings,
     ) -> Result<Arc<Writer>> {
-        let name = &*catalog.language;
-        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(writer) = loaded.get(name) {
-            return Ok(Arc::clone(writer));
+        let name = &*source.catalog().language;
+        if let Some(writer) = self.known(name) {
+            return Ok(writer);
+        }
+        let _alone = self.loading.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(writer) = self.known(name) {
+            return Ok(writer);
         }
         let language = plugins.language(name)?;
         // If the caller is a rayon thread, waiting on the pool would let it take up other work,
         // and that work may want the lock that it holds. Waiting on a plain thread does not.
         let outcome = std::thread::scope(|scope| {
-            scope.spawn(|| self.load(language, catalog, settings)).join()
+            scope.spawn(|| self.load(language, source, settings)).join()
         });
         let writer = Arc::new(outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
         loaded.insert(name.into(), Arc::clone(&writer));
         Ok(writer)
     }
 
+    fn known(&self, name: &str) -> Option<Arc<Writer>> {
+        self.loaded.lock().unwrap_or_else(PoisonError::into_inner).get(name).cloned()
+    }
+
     /// Whether a language's model spells its code. This loads and downloads nothing.
     pub fn writes_text(&self, name: &str, settings: &Settings) -> Result<bool> {
-        let loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner).get(name).cloned();
-        Ok(match (loaded, self.supplied.get(name)) {
+        Ok(match (self.known(name), self.supplied.get(name)) {
             (Some(writer), _) => writer.model.writes_text(),
             (None, Some(Supplied::Model(model))) => model.writes_text(),
             (None, Some(Supplied::Recipe(recipe))) => recipe.writes_text(),
@@ -86,7 +96,7 @@ impl Models {
     fn load(
         &self,
         language: Arc<dyn Language>,
-        catalog: &Catalog,
+        source: &Source,
         settings: &Settings,
     ) -> Result<Writer> {
         let pool =
@@ -97,7 +107,8 @@ impl Models {
         let mut identity = None;
         let mut cook = |recipe: &Recipe| -> Result<_> {
             // Found out first, since the download is large.
-            if matches!(recipe, Recipe::Prompted(_)) && language.bind(catalog)?.text().is_none() {
+            if matches!(recipe, Recipe::Prompted(_)) && source.grammar(&language)?.text().is_none()
+            {
                 return Err(Error::NoPack(language.name().into()));
             }
             identity = super::kept::identity(recipe, processor.rounds(settings));

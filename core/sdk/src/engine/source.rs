@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use namebound_entity::{Catalog, EntitySource, Grammar, Request};
+use namebound_entity::{Catalog, EntitySource, Grammar, Language, Request};
 use namebound_model::{Index, Job};
 
 use super::kept::{Kept, Place};
@@ -14,13 +14,16 @@ use crate::{Limits, Result, request};
 pub struct Source {
     entities: Arc<dyn EntitySource>,
     place: Option<Place>,
+    bound: Mutex<Option<Bound>>,
     prepared: Mutex<Option<Arc<Prepared>>>,
 }
+
+type Bound = (Arc<dyn Language>, Arc<dyn Grammar>);
 
 /// A catalog as one model and its language see it.
 pub(super) struct Prepared {
     writer: Arc<Writer>,
-    grammar: Box<dyn Grammar>,
+    grammar: Arc<dyn Grammar>,
     pub index: Index,
     pub kept: Kept,
 }
@@ -32,7 +35,12 @@ impl Source {
         location: Option<&str>,
     ) -> Self {
         let place = cache.map(|folder| Place::new(folder, location, entities.catalog()));
-        Self { entities: entities.into(), place, prepared: Mutex::new(None) }
+        Self {
+            entities: entities.into(),
+            place,
+            bound: Mutex::new(None),
+            prepared: Mutex::new(None),
+        }
     }
 
     /// The entities that were read, with warnings about what was not.
@@ -48,6 +56,17 @@ impl Source {
         request::check_size(self.catalog(), limits, as_text)
     }
 
+    /// The catalog's grammar in `language`, which is bound once.
+    pub(super) fn grammar(&self, language: &Arc<dyn Language>) -> Result<Arc<dyn Grammar>> {
+        let slot = || self.bound.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, grammar)) = slot().clone().filter(|(own, _)| Arc::ptr_eq(own, language)) {
+            return Ok(grammar);
+        }
+        let grammar: Arc<dyn Grammar> = language.bind(self.catalog())?.into();
+        *slot() = Some((Arc::clone(language), Arc::clone(&grammar)));
+        Ok(grammar)
+    }
+
     /// The index for `writer`. One that another engine's model made is replaced.
     pub(super) fn prepare(&self, writer: &Arc<Writer>) -> Result<Arc<Prepared>> {
         // Not held while indexing: a waiting pool thread takes other work, which may come here.
@@ -58,7 +77,7 @@ impl Source {
         let kept = self.place.as_ref().zip(writer.identity.as_ref());
         let kept = kept.map(|(place, identity)| Kept::load(place, identity)).unwrap_or_default();
         let (grammar, index) = writer.run(|| {
-            let bind = || writer.language.bind(self.catalog());
+            let bind = || self.grammar(&writer.language);
             let (grammar, index) =
                 rayon::join(bind, || writer.model.index_source(&self.entities, &kept.encodings));
             kept.save();
