@@ -26,18 +26,26 @@ export function catalogOf(
     throw new NameboundError("invalid", `entity ${id + 1}${name} ${fault}`);
   };
   const holders = new Map<string, number>();
+  const functions = new Map<string, number>();
   const qualified = new Map<string, number>();
   const parents = lines.map((line, id) => {
     if (typeof line?.name !== "string" || typeof line.kind !== "string") {
       refuse(id, "needs a name and a kind");
     }
     const { name, kind, parent } = line;
+    // A function may be named like its module, and holds only what is tagged as local.
+    const [likely, other] = line.tags?.includes("local")
+      ? [functions, holders]
+      : [holders, functions];
     const place =
       parent == null
         ? null
-        : (holders.get(parent) ?? refuse(id, `has the parent "${parent}", which must come first`));
+        : (likely.get(parent) ??
+          other.get(parent) ??
+          refuse(id, `has the parent "${parent}", which must come first`));
+    if (kind === "function" || kind === "method") functions.set(name, id);
     // A column may be named like a table, and holds nothing.
-    if (kind !== "column" && kind !== "flag") holders.set(name, id);
+    else if (kind !== "column" && kind !== "flag") holders.set(name, id);
     qualified.set(parent == null ? name : `${parent}.${name}`, id);
     return place;
   });

@@ -1,4 +1,4 @@
-// The engine's two builds. Most visits need only the CPU's, which is less than half the size.
+// The engine's two builds. Most visits need only the CPU's, which is about half the size.
 
 import { STAMPS } from "./generated/stamps.js";
 import type { Part, Store } from "./store.js";

@@ -163,7 +163,8 @@ export class Namebound {
       const stop = (): void => thread.end(signal?.reason as Error);
       signal?.addEventListener("abort", stop);
       try {
-        return await thread.call("run", [origin, sql, rows, seconds]);
+        // The module takes 32 bits, in which Infinity would be 0.
+        return await thread.call("run", [origin, sql, rows && Math.min(rows, 2 ** 31), seconds]);
       } finally {
         signal?.removeEventListener("abort", stop);
       }
@@ -202,6 +203,9 @@ export class Namebound {
     await thread.open(origin);
     const catalog =
       "catalog" in origin ? origin.catalog : await thread.call("catalog", [origin.id]);
-    return new Source(origin, catalog, (id) => this.writers.forget(id));
+    return new Source(origin, catalog, (id) => {
+      this.writers.forget(id);
+      this.queries.rest();
+    });
   }
 }

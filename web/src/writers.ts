@@ -228,6 +228,7 @@ async function findAdapter(): Promise<Adapter | undefined> {
   const { vendor, architecture, device, isFallbackAdapter } = adapter.info;
   return {
     name: [vendor, architecture, device].join("/"),
-    isSoftware: isFallbackAdapter,
+    // Older browsers leave it out.
+    isSoftware: Boolean(isFallbackAdapter),
   };
 }

@@ -59,7 +59,17 @@ fn type_tag(declared: &str) -> &'static str {
         "boolean"
     } else if starts(&["date", "time", "interval"]) {
         "time"
-    } else if starts(&["int", "bigint", "smallint", "num", "dec", "float", "double", "real"]) {
+    } else if starts(&[
+        "int",
+        "uint",
+        "tinyint",
+        "smallint",
+        "mediumint",
+        "bigint",
+        "hugeint",
+        "serial",
+    ]) || starts(&["num", "dec", "float", "double", "real", "money"])
+    {
         "number"
     } else {
         "text"

@@ -49,8 +49,13 @@ impl Api {
 fn slots<'a>(template: &'a str, path: &'a str) -> Option<Vec<(&'a str, &'a str)>> {
     let mut pairs = Vec::new();
     for (wanted, found) in template.split('/').zip(path.split('/')) {
-        match wanted.strip_prefix('{').and_then(|slot| slot.strip_suffix('}')) {
-            Some(name) => pairs.push((name, found)),
+        match wanted
+            .split_once('{')
+            .and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
+        {
+            Some((before, (name, after))) => {
+                pairs.push((name, found.strip_prefix(before)?.strip_suffix(after)?));
+            }
             None if wanted == found => {}
             None => return None,
         }
@@ -77,4 +82,13 @@ fn unescape(text: &str) -> Result<String, String> {
         bytes.extend(rest.bytes());
     }
     String::from_utf8(bytes).map_err(|_| malformed())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_slot_may_be_part_of_a_segment() {
+        assert_eq!(super::slots("/reports/{id}.pdf", "/reports/42.pdf"), Some(vec![("id", "42")]));
+        assert_eq!(super::slots("/reports/{id}.pdf", "/reports/42.csv"), None);
+    }
 }

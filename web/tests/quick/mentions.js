@@ -51,3 +51,14 @@ test("entities that refer to nothing are refused by name", () => {
   assert.throws(() => catalogOf("sql", [{ name: "pets", kind: "table" }, linked]), /"vets.id"/);
   assert.throws(() => catalogOf("sql", [null]), /needs a name and a kind/);
 });
+
+test("a function that is named like its module holds only local definitions", () => {
+  const lines = [
+    { kind: "module", name: "main" },
+    { kind: "function", name: "main", parent: "main" },
+    { kind: "function", name: "inner", parent: "main", tags: ["local"] },
+    { kind: "function", name: "helper", parent: "main" },
+  ];
+  const parents = catalogOf("python", lines).entities.map(({ parent }) => parent);
+  assert.deepEqual(parents, [null, 0, 1, 0]);
+});
