@@ -12,10 +12,11 @@ use crate::process::{self, GPU_FEATURES, cargo};
 
 const PLUGINS: [&str; 3] = ["man", "python", "sql"];
 /// The packs are in the binary, and their cards hold their licences.
-const PAPERS: [&str; 6] = [
+const PAPERS: [&str; 7] = [
     "README.md",
     "LICENSE-APACHE",
     "LICENSE-MIT",
+    "packs/python-packages.tsv",
     "packs/python.md",
     "packs/shell.md",
     "packs/sql.md",

@@ -24,7 +24,7 @@ use anyhow::{Context, Result, bail};
 const USAGE: &str = "usage: cargo xtask TASK
 
   test [ARGUMENTS]       set up what the tests need, then run them all
-  verify [CHECK...]      the slower checks: ignored, install, dist, gpu, neon, plugins, web, accuracy
+  verify [CHECK...]      the slower checks: install, ignored, plugins, web, accuracy, neon, dist, gpu
                          (default: all)
   dist [BUILT]           make the archive for a release, perhaps of files that are built already
   site [BUILT]           build the browser demo into target/site, and the npm package

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 use std::process::Command;
+use std::time::Instant;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::process::{self, GPU_FEATURES, cargo, output};
 
@@ -13,20 +14,41 @@ const LEAST_ACCURACY: f64 = 70.0;
 /// The test that needs the archive which `dist` makes.
 const ARCHIVE_TEST: &str = "plugins::archive::";
 
-pub fn run(checks: &[&str]) -> Result<()> {
-    let all = ["ignored", "install", "dist", "gpu", "neon", "plugins", "web", "accuracy"];
-    let checks = if checks.is_empty() { &all } else { checks };
-    checks.iter().try_for_each(|&check| match check {
-        "ignored" => ignored(),
-        "install" => install(),
-        "dist" => dist(),
-        "gpu" => crate::gpu::verify(),
-        "neon" => crate::neon::verify(),
-        "plugins" => crate::bench::plugins::run(None),
-        "web" => crate::web::verify(None),
-        "accuracy" => accuracy(),
-        _ => bail!("there is no check {check:?}"),
-    })
+type Check = (&'static str, fn() -> Result<()>);
+
+/// `install` cleans our crates, and the GPU features overwrite the plugins' libraries. In this
+/// order, neither undoes a build that a later check needs.
+const CHECKS: [Check; 8] = [
+    ("install", install),
+    ("ignored", ignored),
+    ("plugins", || crate::bench::plugins::run(None)),
+    ("web", || crate::web::verify(None)),
+    ("accuracy", accuracy),
+    ("neon", crate::neon::verify),
+    ("dist", dist),
+    ("gpu", crate::gpu::verify),
+];
+
+/// Runs the named checks, or all. One that fails does not stop the others.
+pub fn run(names: &[&str]) -> Result<()> {
+    for name in names {
+        ensure!(CHECKS.iter().any(|check| check.0 == *name), "there is no check {name:?}");
+    }
+    let (mut summary, mut has_failed) = (String::new(), false);
+    for (name, check) in CHECKS.iter().filter(|it| names.is_empty() || names.contains(&it.0)) {
+        let start = Instant::now();
+        let outcome = check();
+        has_failed |= outcome.is_err();
+        let verdict =
+            outcome.map_or_else(|error| format!("FAILED: {error:#}"), |()| "passed".into());
+        let line =
+            format!("{name}: {:.1} minutes, {verdict}\n", start.elapsed().as_secs_f64() / 60.0);
+        eprint!("{line}");
+        summary += &line;
+    }
+    print!("\n{summary}");
+    ensure!(!has_failed, "a check failed");
+    Ok(())
 }
 
 /// The slow tests, but for those whose data is not named.
@@ -80,6 +102,10 @@ fn accuracy() -> Result<()> {
     let folder = process::scratch_folder("everyday")?;
     crate::everyday::exams::write(&folder)?;
     score(&folder.join("test/questions.jsonl"), &["--keep-distinct"])?;
+    if std::env::var_os("SQL_DATA").is_none() {
+        eprintln!("skipping Spider dev, since SQL_DATA is not set");
+        return Ok(());
+    }
     score(&process::sql_data()?.join("spider/dev.jsonl"), &[])
 }
 

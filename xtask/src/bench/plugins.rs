@@ -89,7 +89,12 @@ impl Bench {
             }
         }
         let start = Instant::now();
-        process::run(command.stdout(Stdio::null()).stderr(Stdio::null()))?;
+        let output = command.stdout(Stdio::null()).output()?;
+        ensure!(
+            output.status.success(),
+            "{command:?}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         Ok(start.elapsed().as_secs_f64())
     }
 }
