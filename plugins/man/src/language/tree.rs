@@ -124,6 +124,13 @@ pub fn is_name_character(character: char) -> bool {
 }
 
 impl Call {
+    /// This call and every one inside it.
+    pub fn with_nested(&self) -> impl Iterator<Item = &Self> {
+        let mut parts = Vec::new();
+        visit_call(self, &mut parts);
+        only_calls(parts)
+    }
+
     pub fn flags(&self) -> impl Iterator<Item = &Flag> {
         self.arguments.iter().filter_map(|argument| match argument {
             Argument::Flag(flag) => Some(flag),
@@ -183,7 +190,11 @@ fn visit_call<'a>(call: &'a Call, parts: &mut Vec<Part<'a>>) {
 
 /// Every call, however it is nested.
 pub fn calls(nodes: &[Node]) -> impl Iterator<Item = &Call> {
-    visit(nodes).into_iter().filter_map(|part| match part {
+    only_calls(visit(nodes))
+}
+
+fn only_calls(parts: Vec<Part<'_>>) -> impl Iterator<Item = &Call> {
+    parts.into_iter().filter_map(|part| match part {
         Part::Call(call) => Some(call),
         Part::Redirect(..) => None,
     })

@@ -5,7 +5,7 @@ use super::list::OPENERS;
 use super::{Expected, Mode, Parser, Rules, Step, Stop, wrong};
 use crate::language::index::Takes;
 use crate::language::print;
-use crate::language::tree::{self, Argument, Atom, Call, Flag, Node, Word, is_identifier};
+use crate::language::tree::{Argument, Atom, Call, Flag, Node, Word, is_identifier};
 use crate::language::usage::{self, FIND_OPTIONS, FIND_PUNCTUATION, FIND_RUNNERS};
 
 /// A utility with this many pages of subcommands is taken to have a page for each.
@@ -251,24 +251,14 @@ impl Parser<'_> {
     /// would take the request's text apart, so they get it as one quoted line.
     fn wrapped(&mut self, wrapper: &Call, word: Word) -> Step<Argument> {
         let (rules, inner) = (self.rules, self.call(word)?);
-        if !rules.joins_words(wrapper) {
+        if !rules.joins_words(wrapper) || !rules.passes_fragile_text(&inner) {
             return Ok(Argument::Call(inner));
         }
-        let (line, nodes) = (print::call(rules.index, &inner), [Node::Call(inner.clone())]);
-        // What follows `:::` is input, which parallel quotes itself.
-        let is_command = |word: &&Word| !word.head().starts_with(":::");
-        let mut words = tree::calls(&nodes).flat_map(|call| {
-            let values = call.flags().filter_map(|flag| flag.value.as_ref());
-            call.operands().take_while(is_command).chain(values)
-        });
-        if !words.any(|word| rules.holds_fragile_text(word)) {
-            return Ok(Argument::Call(inner));
-        }
-        if !inner.operands().all(|word| is_command(&word)) {
+        if inner.operands().any(starts_input) {
             return wrong("the request's text cannot be quoted in this command");
         }
-        drop(words);
-        Ok(Argument::Script(Word::literal(&line), nodes.into()))
+        let line = Word::literal(&print::call(rules.index, &inner));
+        Ok(Argument::Script(line, vec![Node::Call(inner)]))
     }
 
     fn script(&mut self, word: Word) -> Step<Argument> {
@@ -389,9 +379,15 @@ impl Rules<'_> {
             && !keeps_words("parallel", "-q")
     }
 
-    fn holds_fragile_text(self, word: &Word) -> bool {
-        let (Some(asked), text) = (self.asked, print::unquoted(word)) else { return false };
-        text.char_indices().any(|(at, _)| asked.fragile_at(&text[at..]).is_some())
+    /// Whether any word of the call has request text that a shell would take apart.
+    fn passes_fragile_text(self, call: &Call) -> bool {
+        let Some(asked) = self.asked else { return false };
+        let words = call.with_nested().flat_map(|call| {
+            let values = call.flags().filter_map(|flag| flag.value.as_ref());
+            call.operands().take_while(|word| !starts_input(word)).chain(values)
+        });
+        let mut texts = words.map(print::unquoted);
+        texts.any(|text| text.char_indices().any(|(at, _)| asked.fragile_at(&text[at..]).is_some()))
     }
 
     fn awaits_pattern(self, call: &Call) -> bool {
@@ -419,6 +415,11 @@ fn is_setting(wrapper: &Call, word: &Word) -> bool {
 
 fn is_line(wrapper: &Call, word: &Word) -> bool {
     usage::LINE_WRAPPERS.contains(&&*wrapper.name) && word.head().contains([' ', ';', '|'])
+}
+
+/// What follows `:::` is input, which parallel quotes itself.
+fn starts_input(word: &Word) -> bool {
+    word.head().starts_with(":::")
 }
 
 fn is_find_operand(word: &Word) -> bool {

@@ -163,7 +163,7 @@ fn the_utility_that_was_asked_for_comes_first() {
     }
     assert_eq!(
         names(&shell, &placed("ls"), " "),
-        ["ls", "sudo", "time", "timeout", "watch", "xargs"]
+        ["ls", "parallel", "ssh", "sudo", "time", "timeout", "watch", "xargs"]
     );
     assert_eq!(shell.text().fit(&placed("ls"), " e").unwrap(), Fit::Dead);
     let error = shell.text().hints(&placed("grpe")).unwrap_err();

@@ -39,6 +39,8 @@ const PAGES: &[(&str, &str, &str)] = &[
     ("sudo", "run as another user", "--user,-u=user"),
     ("timeout", "run with a limit", "--signal,-s=SIGNAL"),
     ("watch", "run again and again", "--interval,-n=seconds"),
+    ("ssh", "log in to another machine", "-p=port"),
+    ("parallel", "run jobs at once", "--quote,-q"),
     ("sh", "command interpreter", "-c"),
     ("chmod", "change mode bits", "--recursive,-R"),
     ("kill", "send a signal", "--list,-l"),
