@@ -53,7 +53,6 @@ fn describe_files(location: &str, options: &Options, selection: &Selection) -> R
     let limits = (options.limits.data_bytes, options.limits.nesting);
     let key = format!("sql {CACHE_VERSION} {:?}", (place, patterns, limits, &origin.warnings));
     Cache::new(options.cache.as_deref(), &key).all(&origin.files, || {
-        let wanted = |table: &str| selection.keeps("main", table);
-        source::describe(&Database::load(location, &origin, &options.limits, wanted)?, selection)
+        source::describe(&Database::load(location, &origin, &options.limits, selection)?, selection)
     })
 }

@@ -18,6 +18,7 @@ use namebound_entity::{Error, ErrorKind, Limits, Options, Result};
 use rusqlite::Connection;
 
 use crate::postgres::Server;
+use crate::source::{Selection, Settings};
 pub(crate) use failure::{is_fatal, reason};
 use origin::Kind;
 pub(crate) use origin::Origin;
@@ -76,16 +77,16 @@ impl Database {
             });
         }
         let origin = Origin::find(location, &options.limits)?;
-        let selection = crate::source::Settings::new(options)?.selection;
-        Self::load(location, &origin, &options.limits, |table| selection.keeps("main", table))
+        let selection = Settings::new(options)?.selection;
+        Self::load(location, &origin, &options.limits, &selection)
     }
 
-    /// A CSV file whose table is not `wanted` is not read.
+    /// A CSV file whose table is not in the `selection` is not read.
     pub(crate) fn load(
         location: &str,
         origin: &Origin,
         limits: &Limits,
-        wanted: impl Fn(&str) -> bool,
+        selection: &Selection,
     ) -> Result<Self> {
         let (root, mut warnings) = (&origin.root, origin.warnings.clone());
         let mut loaded = match &origin.kind {
@@ -101,8 +102,9 @@ impl Database {
                 script::load(location, scripts, limits, LOAD_TIME)?
             }
             Kind::Sheets => {
+                let is_kept = |file: &PathBuf| selection.keeps("main", &sheet::table_name(file));
                 let (files, unread): (Vec<_>, Vec<_>) =
-                    origin.files.iter().cloned().partition(|it| wanted(&sheet::table_name(it)));
+                    origin.files.iter().cloned().partition(is_kept);
                 let sheets = text::read_all(root, &files, limits, &mut warnings)?;
                 let mut loaded = sheet::load(location, &sheets, LOAD_TIME)?;
                 unread.iter().for_each(|it| loaded.declared.add_unread(&sheet::table_name(it)));

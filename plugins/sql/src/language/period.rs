@@ -142,12 +142,24 @@ fn has_word(column: &Entity, words: &[&str]) -> bool {
     name_words(&column.name).iter().any(|word| words.contains(&word.as_str()))
 }
 
-/// A shift such as `DAYS AGO`, in the unit that the request has after the copied `count`.
-/// A pack that has seldom seen hours writes days for them.
+/// A shift such as `DAYS AGO`, in the unit that the request has after the copied `count`, or in
+/// "the past hour". A pack that has seldom seen hours writes days for them.
 pub fn in_stated_unit(shift: Kw, count: &Literal, request: &Request) -> Option<Kw> {
-    let Literal::Number(words, _) = count else { return None };
-    let unit = request.slice(words.end..words.end + 1)?.to_uppercase();
+    let unit = match count {
+        Literal::Number(words, _) => request.slice(words.end..words.end + 1)?.to_uppercase(),
+        _ if count.number() == Some("1") && spans_only_an_hour(request) => "HOUR".into(),
+        _ => return None,
+    };
     let (_, direction) = shift.text().split_once(' ')?;
     let wanted = format!("{}S {direction}", unit.trim_end_matches('S'));
     Kw::with_role(Role::Ago).find(|other| other.text() == wanted)
+}
+
+fn spans_only_an_hour(request: &Request) -> bool {
+    const LONGER: [&str; 7] = ["day", "week", "month", "year", "today", "yesterday", "tomorrow"];
+    let words = Vec::from_iter(request.words().map(str::to_lowercase));
+    let is_hour =
+        |pair: &[String]| ["past", "last", "next"].contains(&&*pair[0]) && pair[1] == "hour";
+    words.windows(2).any(is_hour)
+        && !words.iter().any(|it| LONGER.contains(&it.trim_end_matches('s')))
 }

@@ -169,6 +169,8 @@ fn a_copied_count_keeps_the_unit_that_follows_it() {
     let shop = Bench::new(SHOP);
     for (request, condition, code) in [
         ("last 6 hours", "@sale.sold >= DAYS AGO #6", "sold >= datetime('now', '-6 hours')"),
+        ("the past hour", "@sale.sold >= DAYS AGO 1", "sold >= datetime('now', '-1 hours')"),
+        ("last hour of a day", "@sale.sold >= DAYS AGO 1", "sold >= date('now', '-1 days')"),
         ("in 1 Year", "@sale.shipped < DAYS AHEAD #1", "shipped < date('now', '+1 years')"),
         ("last 6 sales", "@sale.shipped >= DAYS AGO #6", "shipped >= date('now', '-6 days')"),
     ] {
@@ -183,8 +185,12 @@ fn a_stored_time_with_a_t_is_compared_as_a_time() {
          INSERT INTO event VALUES ('2024-03-05T00:05:00Z'), ('2024-03-05T11:00:00Z')",
     );
     let time = "2024-03-05 10:00:00";
-    let rendered = log.render(time, &format!("SELECT COUNT(*) WHERE @event.at > {}", copied(time)));
-    assert_eq!(log.rows(&rendered.code), ["1"], "{}", rendered.code);
+    let later = format!("@event.at > {}", copied(time));
+    let first_later = format!("@event.at = ( SELECT MIN( @event.at ) WHERE {later} )");
+    for condition in [&later, &first_later] {
+        let rendered = log.render(time, &format!("SELECT COUNT(*) WHERE {condition}"));
+        assert_eq!(log.rows(&rendered.code), ["1"], "{}", rendered.code);
+    }
 }
 
 #[test]

@@ -7,6 +7,7 @@ use super::alter::position;
 use super::builder::Builder;
 use super::create::list;
 use super::cursor::Cursor;
+use super::declared::TableName;
 use super::definition::Definition;
 use super::fault::{Fault, Outcome};
 use super::flavor::Flavor;
@@ -26,16 +27,6 @@ impl Builder<'_> {
         input.eat("overriding system value");
         let endings = ["on conflict", "on duplicate", "returning"];
         let mut source = input.until(|here| endings.iter().any(|ending| here.at(ending)));
-        let changes = input.after("update").map(|mut changes| {
-            changes.eat("set");
-            translate::to_sqlite(changes.until(|here| here.at("returning")), &self.declared)
-        });
-        let verb = match () {
-            () if replaces => "REPLACE",
-            () if changes.is_some() => "INSERT",
-            () if ignores || input.at("on") => "INSERT OR IGNORE",
-            () => "INSERT",
-        };
         let has_defaults = || source.rest.iter().any(|token| token.is("default"));
         let rows = if (source.flavor == Flavor::Postgres || has_defaults()) && source.eat("values")
         {
@@ -44,18 +35,29 @@ impl Builder<'_> {
             let names = if has_names { format!("({})", list(&names)) } else { String::new() };
             format!("{names} {}", translate::to_sqlite(source, &self.declared))
         };
-        let Some(changes) = changes else {
-            return self.execute(&format!("{verb} INTO {} {rows}", quoted(&table.stored())));
+        if let Some(changes) = input.after("update") {
+            // After a bare FROM, `ON` would start a join.
+            let is_open = source.after("from").is_some() && source.after("limit").is_none();
+            return self.upsert(&table, &if is_open { rows + " LIMIT -1" } else { rows }, changes);
+        }
+        let verb = match () {
+            () if replaces => "REPLACE",
+            () if ignores || input.at("on") => "INSERT OR IGNORE",
+            () => "INSERT",
         };
-        // The changes know the table by its own name. After a bare FROM, `ON` would start a join.
+        self.execute(&format!("{verb} INTO {} {rows}", quoted(&table.stored())))
+    }
+
+    /// Adds the new rows and changes the others. If SQLite cannot make the changes, it only adds.
+    fn upsert(&mut self, table: &TableName, rows: &str, mut changes: Cursor) -> Outcome {
+        changes.eat("set");
+        let changes = changes.until(|here| here.at("returning"));
+        let changes = translate::upsert_changes(changes, &self.declared);
+        // The changes know the table by its own name.
         let (stored, own) = (quoted(&table.stored()), quoted(&table.name));
-        let end = if source.after("from").is_some() && source.after("limit").is_none() {
-            "LIMIT -1"
-        } else {
-            ""
-        };
-        let upsert = format!("{own} {rows} {end} ON CONFLICT DO UPDATE SET {changes}");
-        if let Err(fault) = self.execute(&format!("{verb} INTO {stored} AS {upsert}")) {
+        let sql =
+            format!("INSERT INTO {stored} AS {own} {rows} ON CONFLICT DO UPDATE SET {changes}");
+        if let Err(fault) = self.execute(&sql) {
             self.execute(&format!("INSERT OR IGNORE INTO {stored} {rows}"))?;
             let reason = fault.reason();
             self.warnings

@@ -30,6 +30,27 @@ pub(super) fn to_sqlite(cursor: Cursor, declared: &Declared) -> String {
     token::joined(&output)
 }
 
+/// The assignments of an upsert, where MySQL writes `VALUES(column)` for the row that was refused.
+pub(super) fn upsert_changes(mut input: Cursor, declared: &Declared) -> String {
+    let mut output = Vec::new();
+    while let Some(token) = input.rest.first() {
+        if let [values, open, name, close, rest @ ..] = input.rest
+            && values.is("values")
+            && open.is("(")
+            && name.is_name()
+            && close.is(")")
+        {
+            let text = format!("excluded.{}", identifier(&name.value()));
+            output.push(Token { text: text.into(), ..token.clone() });
+            input.rest = rest;
+        } else {
+            output.push(token.clone());
+            input.rest = &input.rest[1..];
+        }
+    }
+    to_sqlite(Cursor { rest: &output, ..input }, declared)
+}
+
 /// Takes what SQLite spells another way, if that comes next.
 fn respell(input: &mut Cursor, previous: Option<&Token>) -> Option<String> {
     let (flavor, rest) = (input.flavor, input.rest);
@@ -60,17 +81,6 @@ fn respell(input: &mut Cursor, previous: Option<&Token>) -> Option<String> {
         {
             let length = 1 + Cursor { rest: &rest[1..], flavor }.step().len();
             (length, literal(&text.value().replacen('T', " ", 1)))
-        }
-        // In MySQL's `ON DUPLICATE KEY UPDATE`.
-        [values, open, name, close, ..]
-            if values.is("values")
-                && open.is("(")
-                && name.is_name()
-                && close.is(")")
-                && flavor == Flavor::MySql
-                && previous.is_some_and(|it| it.kind == Kind::Mark && !it.is(")")) =>
-        {
-            (4, format!("excluded.{}", identifier(&name.value())))
         }
         [clock, open, close, ..] if open.is("(") && close.is(")") && clock.is_any(CLOCKS) => {
             (3, "CURRENT_TIMESTAMP".into())

@@ -174,7 +174,11 @@ impl Renderer<'_> {
                 }
             });
         }
-        let left = self.beside_times(subject, left.text, &right);
+        let differ = |(object, text): (&Expr, &String)| self.times_differ(subject, object, text);
+        let left = match objects.iter().zip(&right).any(differ) {
+            true => format!("datetime({})", left.text),
+            false => left.text,
+        };
         match (test, objects) {
             (Kw::Equal, [Expr::Literal(Literal::Keyword(Kw::Null))]) => format!("{left} IS NULL"),
             (Kw::NotEqual, [Expr::Literal(Literal::Keyword(Kw::Null))]) => {

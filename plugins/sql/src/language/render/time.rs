@@ -46,19 +46,18 @@ impl Renderer<'_> {
         typed.to_owned()
     }
 
-    /// The left side of a test. SQLite compares times as text, in which a stored `T` would sort
-    /// after the space of any time on that day.
-    pub(super) fn beside_times(&self, subject: &Expr, left: String, right: &[String]) -> String {
+    /// Whether SQLite, which compares times as text, would sort the subject's stored `T` after the
+    /// space in the object. `text` is the object as it is written.
+    pub(super) fn times_differ(&self, subject: &Expr, object: &Expr, text: &str) -> bool {
         let has_mark = |id| self.tables[id].properties.contains_key(schema::HAS_TIME_MARK);
-        let is_spaced = |text: &String| {
-            text.starts_with("datetime(") || text.contains(':') && !text.contains('T')
+        let is_spaced = match object {
+            Expr::Literal(_) => text.contains(':') && !text.contains('T'),
+            Expr::Apply(head, _) => matches!(head, Kw::Now | Kw::HoursAgo | Kw::HoursAhead),
+            _ => false,
         };
-        let differ = subject.column().is_some_and(has_mark) && right.iter().any(is_spaced);
-        if differ && self.tables.dialect == Dialect::Sqlite {
-            format!("datetime({left})")
-        } else {
-            left
-        }
+        self.tables.dialect == Dialect::Sqlite
+            && is_spaced
+            && subject.column().is_some_and(has_mark)
     }
 
     /// A test against a quarter, or against a range whose start leaves its year to its end.
