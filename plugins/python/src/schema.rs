@@ -70,6 +70,8 @@ pub mod property {
     pub const GLOBALS: &str = "globals";
     /// Of a module: see [`typing_only`](super::typing_only).
     pub const TYPING_ONLY: &str = "typing_only";
+    /// Of a module with a literal `__all__`: see [`is_exported`](super::is_exported).
+    pub const EXPORTS: &str = "exports";
     /// Of a class: see [`bases`](super::bases).
     pub const BASES: &str = "bases";
     /// Of a class: see [`attributes`](super::attributes).
@@ -176,6 +178,13 @@ pub fn globals(catalog: &Catalog, id: EntityId) -> impl Iterator<Item = &str> {
 /// The names among a module's [`imports`] that stand under `if TYPE_CHECKING:` with no `else`.
 pub fn typing_only(catalog: &Catalog, id: EntityId) -> impl Iterator<Item = &str> {
     list(catalog, id, property::TYPING_ONLY)
+}
+
+/// Whether `import *` takes a name that the module binds: it is in a literal `__all__`, or there is
+/// none and it is public. This reads the whole list.
+pub fn is_exported(catalog: &Catalog, id: EntityId, name: &str) -> bool {
+    let listed = get(&catalog.entities[id], property::EXPORTS);
+    listed.map_or(!name.starts_with('_'), |list| list.split(' ').any(|it| it == name))
 }
 
 /// A class's bases in order, as written but without subscripts. One that is no dotted name, such

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use namebound_entity::{Error, ErrorKind, Result};
 
+use crate::dotted::last_part;
 use crate::language::scan::{Kind, Scan, Token, indent_at, line_start, scan};
 use crate::language::tidy::{Margin, tidy};
 
@@ -139,7 +140,7 @@ impl<'a> Text<'a> {
             let message = format!("`{wanted}` could be {names}; name one of those");
             return Err(Error::new(ErrorKind::Invalid, message));
         }
-        let last = |dotted: &str| dotted.rsplit('.').next().unwrap_or_default().to_lowercase();
+        let last = |dotted: &str| last_part(dotted).to_lowercase();
         others.sort_by_cached_key(|it| strsim::levenshtein(&last(&it.name), &last(name)));
         let names = if others.is_empty() {
             "none".into()

@@ -62,9 +62,10 @@ pub(super) static STANDARD_SUBMODULES: Words = words!(
 pub(super) static MODULE_MEMBERS: Words =
     words!("__dict__ __doc__ __file__ __loader__ __name__ __package__ __path__ __spec__");
 
-/// What is called on the class `datetime`, and is not in its module.
-pub(super) static DATETIME_METHODS: Words = words!(
-    "combine fromisoformat fromordinal fromtimestamp now strptime today utcfromtimestamp utcnow"
+/// What is taken from the class `datetime`, and is not in its module.
+pub(super) static DATETIME_MEMBERS: Words = words!(
+    "combine fromisoformat fromordinal fromtimestamp max min now strptime today utcfromtimestamp
+    utcnow"
 );
 
 /// What `object` and `type` give to every class.

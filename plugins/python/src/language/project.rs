@@ -268,9 +268,9 @@ impl Project {
         if found.is_some() || schema::globals(&self.catalog, module).any(|it| it == name) {
             return Some(Value::Opaque);
         }
-        let stars = imports().filter(|it| it.name == "*" && !name.starts_with('_'));
+        let stars = imports().filter(|it| it.name == "*").filter_map(|it| self.module(it.target));
         stars
-            .filter_map(|it| self.module(it.target))
+            .filter(|&source| schema::is_exported(&self.catalog, source, name))
             .find_map(|source| self.lookup(source, name, seen, depth + 1))
     }
 

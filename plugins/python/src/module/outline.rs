@@ -154,6 +154,16 @@ impl<'a> Outline<'a> {
             Stmt::AugAssign(it) if is_all(&it.target) => {
                 *exports = exports.take().zip(names(&it.value)).map(|(old, new)| old + &new);
             }
+            // As in `__all__.extend(…)`.
+            Stmt::Expr(it)
+                if let Expr::Call(call) = &*it.value
+                    && call
+                        .func
+                        .as_attribute_expr()
+                        .is_some_and(|method| is_all(&method.value)) =>
+            {
+                *exports = None;
+            }
             _ => {}
         }
     }

@@ -69,6 +69,9 @@ fn fill(entities: &mut [Entity], unit: Unit, place: &Place) {
     set(&mut entity, property::IMPORTS, imports);
     set(&mut entity, property::GLOBALS, module.globals);
     set(&mut entity, property::TYPING_ONLY, module.typing_only);
+    // An empty list is a fact too.
+    let exports = module.exports.map(|it| (property::EXPORTS.into(), it.trim_end().into()));
+    entity.properties.extend(exports);
     entities[0] = entity;
     for (index, definition) in module.definitions.into_iter().enumerate() {
         let holder = definition.parent.map_or(0, |parent| parent + 1);

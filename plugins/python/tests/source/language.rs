@@ -185,6 +185,28 @@ fn a_name_gets_the_import_that_makes_it_run() {
 }
 
 #[test]
+fn a_star_import_takes_only_what_is_exported() {
+    for (list, name, is_bound) in [
+        ("", "tax", true),
+        ("__all__ = ['tax']", "tax", true),
+        ("__all__ = ['_round']", "_round", true),
+        ("__all__ = ['_round']", "tax", false),
+        ("__all__ = []", "tax", false),
+        ("__all__ = []\n__all__.append('tax')", "tax", true),
+    ] {
+        let project = Project::new(&[
+            ("shop/__init__.py", ""),
+            ("shop/money.py", &format!("{list}\ndef tax(): 0\ndef _round(): 0")),
+            ("shop/orders.py", "from .money import *\ndef refund(cart, rate): 0"),
+        ]);
+        let grammar = PythonPlugin.language().unwrap().bind(&project.open("")).unwrap();
+        let draft = format!("\n    return {name}()");
+        let warnings = grammar.text().unwrap().finish(&function(), &draft).unwrap().warnings;
+        assert_eq!(warnings.is_empty(), is_bound, "{list}: {warnings:?}");
+    }
+}
+
+#[test]
 fn finishing_refuses_what_only_a_tree_shows() {
     let shop = Shop::new();
     for (line, cause) in [
@@ -198,6 +220,7 @@ fn finishing_refuses_what_only_a_tree_shows() {
         ("tax = max(cart, key=lambda x: tax(x))", "before it is bound"),
         ("LIMIT += 1", "before it is bound"),
         ("global later; later()", "`later` is not defined"),
+        ("return datetime.now() - datetime.timedelta(1)", "both a module and a class"),
         ("return await cart", "async def"),
         ("load(a=1, a=2)", "`a` is given twice"),
         ("break", "outside a loop"),

@@ -134,6 +134,34 @@ impl<'a> Resolver<'a> {
             && hidden().is_some_and(|id| !scope.project.is(id, kind::MODULE))
     }
 
+    /// A closure takes a name through every function around it.
+    fn borrow(&mut self, name: &'a str) {
+        let is_parameter = self.scope.header.parameters.iter().any(|it| it == name);
+        for block in &mut self.blocks[usize::from(is_parameter)..] {
+            block.borrowed.insert(name);
+        }
+    }
+
+    fn lacks_datetime(&self, name: &str) -> bool {
+        name == "datetime"
+            && self.scope.anywhere.is_none()
+            && self.local(name).is_none()
+            && self.scope.meaning(name).is_some_and(|it| it.is_missing)
+    }
+
+    /// The class is named like its module, so the member tells which is meant.
+    fn import_datetime(&mut self, member: &str) -> Value {
+        let mut statements = ["import datetime", "from datetime import datetime"];
+        if known::DATETIME_MEMBERS.contains(member) {
+            statements.reverse();
+        }
+        let [meant, other] = statements;
+        self.expect(!self.found.imports.contains(other), "`datetime` is both a module and a class");
+        self.found.imports.insert(meant.into());
+        self.borrow("datetime");
+        Value::Opaque
+    }
+
     fn name(&mut self, name: &'a str, used: Use) -> Value {
         let scope = self.scope;
         if let Some(value) = self.local(name) {
@@ -142,11 +170,7 @@ impl<'a> Resolver<'a> {
             }
             return value;
         }
-        // A closure takes the name through every function around it.
-        let is_parameter = scope.header.parameters.iter().any(|it| it == name);
-        for block in &mut self.blocks[usize::from(is_parameter)..] {
-            block.borrowed.insert(name);
-        }
+        self.borrow(name);
         self.found.imports.extend(scope.import_at_run_time(name));
         match (scope.meaning_for(name, used), &scope.anywhere) {
             (Some(meaning), None) if meaning.is_missing => {
@@ -183,8 +207,11 @@ impl<'a> Resolver<'a> {
                 return self.note(value, name.range);
             }
             Expr::Attribute(attribute) => {
-                let (owner, name) =
-                    (self.value(&attribute.value, Use::Dot), attribute.attr.as_str());
+                let name = attribute.attr.as_str();
+                let owner = match attribute.value.as_name_expr() {
+                    Some(root) if self.lacks_datetime(&root.id) => self.import_datetime(name),
+                    _ => self.value(&attribute.value, Use::Dot),
+                };
                 let is_own = owner == Value::Receiver;
                 self.stored.extend((is_own && used == Use::Store).then_some(name));
                 let value = match self.scope.member(owner, name, used) {
@@ -216,12 +243,6 @@ impl<'a> Resolver<'a> {
         let (scope, project) = (self.scope, &self.scope.project);
         let Some(written) = dotted(attribute) else { return };
         let root = written.split('.').next().unwrap_or_default();
-        // These belong to the class that is named like its module.
-        if written.strip_prefix("datetime.").is_some_and(|it| known::DATETIME_METHODS.contains(it))
-            && self.found.imports.remove("import datetime")
-        {
-            self.found.imports.insert("from datetime import datetime".into());
-        }
         let module = match (owner.entity(), value.entity()) {
             _ if self.local(root).is_some() => return,
             (Some(package), Some(id)) if project.is(id, kind::MODULE) => {
