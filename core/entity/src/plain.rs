@@ -88,7 +88,9 @@ impl Rules {
         while let Some(first) = line[at..].chars().next() {
             let rest = &line[at..];
             scan.may_go_on |= self.starts_a_word(rest);
-            let run = rest.find(|c| !is_letter(c)).unwrap_or(rest.len());
+            let mut starts = rest.char_indices();
+            let end = starts.find(|&(at, c)| !is_letter(c) && !self.is_hyphen(rest, at));
+            let run = end.map_or(rest.len(), |(at, _)| at);
             at += if let Some((word, entities)) = self.known_start(rest) {
                 scan.mention(entities, at..at + word.len(), &self.catalog);
                 word.len()
@@ -111,9 +113,17 @@ impl Rules {
         let is_break = |end: usize| {
             text.is_char_boundary(end)
                 && !(text[..end].ends_with(is_letter) && text[end..].starts_with(is_letter))
+                && !self.is_hyphen(text, end)
         };
         let ends = (1..=text.len().min(self.longest)).rev().filter(|&end| is_break(end));
         ends.filter_map(|end| self.words.get_key_value(&text[..end])).next()
+    }
+
+    /// Whether a hyphen at `at` makes one word of two, as it does unless it is a keyword.
+    fn is_hyphen(&self, text: &str, at: usize) -> bool {
+        text[..at].ends_with(is_letter)
+            && text[at..].strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphabetic))
+            && !self.words.contains_key("-")
     }
 
     fn starts_a_word(&self, text: &str) -> bool {
@@ -192,8 +202,13 @@ impl TextGrammar for Rules {
             return Ok(Vec::new());
         }
         let entities = &self.catalog.entities;
-        let joins =
-            |id: usize| draft.ends_with(is_letter) && entities[id].name.starts_with(is_letter);
+        let ends_in_hyphen =
+            draft.ends_with('-') && self.is_hyphen(&format!("{draft}a"), draft.len() - 1);
+        let joins = |id: usize| {
+            let name = &entities[id].name;
+            draft.ends_with(is_letter) && name.starts_with(is_letter)
+                || ends_in_hyphen && name.starts_with(char::is_alphabetic)
+        };
         Ok((0..entities.len()).filter(|&id| !joins(id)).collect())
     }
 
@@ -250,6 +265,7 @@ mod tests {
         let rules = grammar.text().unwrap();
         for (code, entities) in [
             ("set Küche.main light to 50.5", vec![2, 3]),
+            ("hall - Küche-1", vec![0, 2]),
             ("hall(--lamp, \"it's anything\") → hall", vec![0, 1]),
         ] {
             assert_eq!(rules.finish(&request, code).unwrap().entities, entities);
@@ -264,6 +280,7 @@ mod tests {
         for (code, cause) in [
             ("set halls", "\"halls\" is no name"),
             ("hall main", "\"main\" is no name"),
+            ("set hall-Küche", "\"hall-Küche\" is no name"),
             ("hall 2x", "\"2x\" is no name"),
             ("hall 'open", "not closed"),
             ("set 'hall'", "names nothing"),
@@ -279,6 +296,8 @@ mod tests {
         let fit = |draft| grammar.text().unwrap().fit(&request, draft).unwrap();
         assert_eq!([" main l", " --la", " set 'x"].map(fit), [Fit::Open; 3]);
         assert_eq!([" main x", " --lo", " hal ", " hallo"].map(fit), [Fit::Dead; 4]);
+        assert_eq!([" hall-", " hall-h"].map(fit), [Fit::Open, Fit::Dead]);
+        assert_eq!(grammar.text().unwrap().names(&request, " hall-"), Ok(Vec::new()));
         assert_eq!(fit(" hall\nmore"), Fit::Ends(5));
     }
 }
