@@ -1,9 +1,11 @@
 //! Making a [`Model`] from a pack and pretrained weights.
 
 use burn::tensor::Device;
+use namebound_kernels::Precision;
 
 use crate::published::{PublishedBase, PublishedNetwork};
 use crate::t5::T5;
+use crate::weights::Weights;
 use crate::{Bundle, Checkpoint, Model, Network, Pack, Result, TextBase, TextNetwork};
 
 impl Model {
@@ -28,32 +30,42 @@ impl Model {
         encoder: Option<&Checkpoint>,
         device: &Device,
     ) -> Result<Self> {
-        let sizes = &pack.manifest().architecture;
-        let model: Self = if let Some(variant) = &sizes.published {
-            let base = PublishedBase::load(variant, checkpoint, encoder, device)?;
-            PublishedNetwork::from_pack(&base, pack)?.into()
-        } else if sizes.text.is_some() {
-            TextNetwork::from_pack(&TextBase::load(checkpoint, encoder, device)?, pack)?.into()
-        } else {
-            Network::from_pack(&T5::load(checkpoint, device)?, pack)?.into()
-        };
-        Ok(model.calibrated(pack.manifest().calibration.clone()))
+        let is_text = pack.manifest().architecture.text.is_some();
+        let precision = if is_text { Precision::Quick } else { Precision::Exact };
+        let weights = |files| Weights::new(files, precision);
+        let (generator, encoder) = (weights(checkpoint)?, encoder.map(weights).transpose()?);
+        Self::from_weights(pack, &generator, encoder.as_ref(), device)
     }
 
     /// Loads a bundle with the pack that it was made for. With none, the model is
     /// [prompted](Self::prompted). This is the quick way to load, and on the CPU to run.
     pub fn from_bundle(pack: Option<&Pack>, bundle: &Bundle, device: &Device) -> Result<Self> {
         let (generator, encoder) = bundle.weights(pack)?;
-        let text_base = || TextBase::from_weights(&generator, encoder.as_ref(), device);
-        let Some(pack) = pack else { return Ok(TextNetwork::prompted(text_base()?).into()) };
+        let encoder = encoder.as_ref();
+        match pack {
+            Some(pack) => Self::from_weights(pack, &generator, encoder, device),
+            None => {
+                Ok(TextNetwork::prompted(TextBase::from_weights(&generator, encoder, device)?)
+                    .into())
+            }
+        }
+    }
+
+    fn from_weights(
+        pack: &Pack,
+        generator: &Weights,
+        encoder: Option<&Weights>,
+        device: &Device,
+    ) -> Result<Self> {
         let sizes = &pack.manifest().architecture;
         let model: Self = if let Some(variant) = &sizes.published {
-            let base = PublishedBase::from_weights(variant, &generator, encoder.as_ref(), device)?;
+            let base = PublishedBase::from_weights(variant, generator, encoder, device)?;
             PublishedNetwork::from_pack(&base, pack)?.into()
         } else if sizes.text.is_some() {
-            TextNetwork::from_pack(&text_base()?, pack)?.into()
+            TextNetwork::from_pack(&TextBase::from_weights(generator, encoder, device)?, pack)?
+                .into()
         } else {
-            Network::from_pack(&T5::from_weights(&generator, device)?, pack)?.into()
+            Network::from_pack(&T5::from_weights(generator, device)?, pack)?.into()
         };
         Ok(model.calibrated(pack.manifest().calibration.clone()))
     }
