@@ -87,6 +87,23 @@ fn a_batch_answers_a_line_before_the_next_is_written() {
 }
 
 #[test]
+fn a_batch_tries_a_missing_source_again() {
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.command(&["generate", "--batch", "-"]).spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
+    let mut ask = || {
+        writeln!(input, "{}", task("sql:pets.sql", "How many pets?")).unwrap();
+        output.next().unwrap().unwrap()
+    };
+    assert!(ask().starts_with("{\"error\""));
+    sandbox.write("pets.sql", "CREATE TABLE pet(name TEXT)");
+    assert!(ask().contains("FROM pet"));
+    drop(input);
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
 fn the_prompt_reads_a_pipe_and_goes_on_after_a_failure() {
     let sandbox = Sandbox::new();
     let input = format!("{REQUEST}\r\n\n{}\n{REQUEST}", "x".repeat(3_000));

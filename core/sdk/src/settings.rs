@@ -254,6 +254,14 @@ mod tests {
     }
 
     #[test]
+    fn a_pack_in_the_environment_overrules_a_generator_in_the_file() {
+        let (text, pack) = ("generator = 'some/model'", ("NAMEBOUND_PACK", "/a.pack"));
+        assert_eq!(load(text, &[]).unwrap().generator.as_deref(), Some("some/model"));
+        let settings = load(text, &[pack]).unwrap();
+        assert_eq!((settings.generator, settings.pack), (None, Some("/a.pack".into())));
+    }
+
+    #[test]
     fn paths_never_fall_to_the_working_directory() {
         let settings = load("pack = '~/a.pack'\nplugins = ['b.so']", &[]).unwrap();
         assert_eq!(settings.pack, dirs::home_dir().map(|home| home.join("a.pack")));

@@ -100,6 +100,35 @@ fn a_pool_of_threads_shares_a_cold_engine_and_a_source() {
 }
 
 #[test]
+fn a_loaded_model_answers_while_another_is_downloaded() {
+    let mut settings = Settings::default();
+    let pack = find_pack("sql", &settings).unwrap();
+    let checkpoint = fetch_base(&pack.manifest().base, &settings, Progress::Silent).unwrap();
+    let (hub, cache) =
+        (tiny_http::Server::http("127.0.0.1:0").unwrap(), tempfile::tempdir().unwrap());
+    settings.hub_endpoint = Some(format!("http://{}", hub.server_addr()));
+    (settings.hub_cache, settings.generator) =
+        (Some(cache.path().into()), Some("acme/tiny".into()));
+    let model = Model::load(&pack, &checkpoint).unwrap();
+    let engine = Engine::builder().settings(settings).model("sql", model).build().unwrap();
+    let (pets, mut plain) = (open(table("pet")), table("pet"));
+    plain.0.language.clear();
+    let ask = || engine.generate(&pets, "How many pets?").unwrap().code;
+    let before = ask();
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            engine.generate(&open(plain), "Any pet").unwrap_err();
+            hub.unblock();
+        });
+        let held = hub.recv().unwrap();
+        assert_eq!(ask(), before);
+        for request in [held].into_iter().chain(hub.incoming_requests()) {
+            request.respond(tiny_http::Response::empty(404)).unwrap();
+        }
+    });
+}
+
+#[test]
 fn a_ready_model_needs_no_files_and_takes_another_engines_source() {
     let mut settings = Settings::default();
     let pack = find_pack("sql", &settings).unwrap();
