@@ -60,6 +60,10 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["test", arguments @ ..] => test::run(arguments),
+        ["--help"] | [_, "--help"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
         ["verify", checks @ ..] => verify::run(checks),
         ["dist", built @ ..] if built.len() < 2 => {
             dist::run(built.first().map(Path::new)).map(drop)

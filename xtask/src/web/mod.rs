@@ -6,7 +6,7 @@ mod toolchain;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use self::toolchain::Toolchain;
 use crate::process::{self, cargo};
@@ -83,8 +83,10 @@ fn clippy(toolchain: &Toolchain, feature: &str) -> Result<()> {
 }
 
 fn binary(built: Option<&Path>) -> Result<PathBuf> {
-    let name = format!("namebound{}", std::env::consts::EXE_SUFFIX);
-    built.map_or_else(process::namebound, |folder| Ok(std::path::absolute(folder.join(name))?))
+    let Some(folder) = built else { return process::namebound() };
+    let binary = crate::dist::binary(folder);
+    ensure!(binary.is_file(), "there is no {}", binary.display());
+    Ok(std::path::absolute(binary)?)
 }
 
 fn build(namebound: &Path, modules: Modules) -> Result<()> {
