@@ -49,6 +49,16 @@ fn the_present_is_recognised_in_every_dialect() {
     }
 }
 
+#[test]
+fn hours_that_took_the_place_of_days_are_not_unused() {
+    let shop = Bench::new(SHOP);
+    for (request, count) in [("sales in the past hour", "1"), ("sales in the last 6 hours", "#6")] {
+        let rendered =
+            shop.render(request, &format!("SELECT * WHERE @sale.sold >= DAYS AGO {count}"));
+        assert!(rendered.unused.is_empty(), "{rendered:?}");
+    }
+}
+
 /// The query without the last condition of its outermost WHERE.
 fn spoil(code: &str) -> Option<String> {
     let mut statement = Parser::parse_sql(&SQLiteDialect {}, code).ok()?.pop()?;

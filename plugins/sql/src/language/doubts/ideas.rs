@@ -173,8 +173,9 @@ fn check_time(review: &Review, at: usize, found: &mut Findings) {
 /// Hours that the query does not count, and smaller units, which it has no keyword for.
 fn check_short_periods(review: &Review, found: &mut Findings) {
     let (words, facts) = (&review.words, &review.facts);
-    for at in words.positions().skip(1).filter(|&at| facts.reads_clock && !review.is_named(at)) {
-        let counts_hours = facts.has(&[HoursAgo, HoursAhead]) || words.is_copied(at - 1);
+    // The tokens may say days where the query counts hours.
+    let counts_hours = facts.calls.iter().any(|call| matches!(call.0, HoursAgo | HoursAhead));
+    for at in words.positions().filter(|&at| facts.reads_clock && !review.is_named(at)) {
         if is_in("minute minutes seconds", words.at(at))
             || is_in("hour hours", words.at(at))
                 && !counts_hours
