@@ -75,7 +75,7 @@ pub fn libraries(folder: &Path) -> [PathBuf; 3] {
     PLUGINS.map(|name| folder.join(format!("{DLL_PREFIX}namebound_{name}{DLL_SUFFIX}")))
 }
 
-fn copy(from: &Path, to: &Path) -> Result<()> {
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
     fs::copy(from, with_folder(to)?).with_context(|| format!("cannot copy {}", from.display()))?;
     Ok(())
 }

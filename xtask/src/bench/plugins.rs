@@ -19,7 +19,7 @@ const SETTLING: Duration = Duration::from_millis(2100);
 
 pub fn run(built: Option<&Path>) -> Result<()> {
     let built = built.map_or_else(|| dist::build(&[]), |it| Ok(it.into()))?;
-    let bench = Bench { built, folder: process::scratch_folder("bench-plugins")? };
+    let bench = Bench::install(&built)?;
     let [small, large, manual] = ["small", "large", "manual"].map(|it| bench.folder.join(it));
     write_project(&small, 200)?;
     write_project(&large, 4000)?;
@@ -57,11 +57,21 @@ pub fn run(built: Option<&Path>) -> Result<()> {
 }
 
 struct Bench {
-    built: PathBuf,
     folder: PathBuf,
 }
 
 impl Bench {
+    /// Takes copies, as an archive's user has. A library that the linker has just written is
+    /// slower to load than its copy.
+    fn install(built: &Path) -> Result<Self> {
+        let folder = process::scratch_folder("bench-plugins")?;
+        dist::copy(&dist::binary(built), &dist::binary(&folder))?;
+        for (library, place) in dist::libraries(built).iter().zip(dist::libraries(&folder)) {
+            dist::copy(library, &place)?;
+        }
+        Ok(Self { folder })
+    }
+
     /// Seconds built in and loaded. The two of a pair run together and take turns to be first, so
     /// that a change in the machine's speed meets both.
     fn pairs(&self, arguments: &[&str]) -> Result<Vec<[f64; 2]>> {
@@ -79,12 +89,12 @@ impl Bench {
     }
 
     fn time(&self, arguments: &[&str], is_loaded: bool) -> Result<f64> {
-        let mut command = Command::new(dist::binary(&self.built));
+        let mut command = Command::new(dist::binary(&self.folder));
         command.args(arguments).env("XDG_CONFIG_HOME", &self.folder);
         command.env("NAMEBOUND_CACHE_FOLDER", self.folder.join("cache"));
         if is_loaded {
             // All three, as the archive's binary loads them for any command.
-            for library in dist::libraries(&self.built) {
+            for library in dist::libraries(&self.folder) {
                 command.arg("--plugin").arg(library);
             }
         }
