@@ -284,6 +284,11 @@ impl Kw {
             || matches!(self, DaysLater | MonthsLater | YearsLater)
     }
 
+    /// Whether it gives a date with a time of day.
+    pub fn gives_a_time(self) -> bool {
+        matches!(self, Self::Now | Self::HoursAgo | Self::HoursAhead)
+    }
+
     /// Whether it takes a date apart into a number.
     pub fn is_date_part(self) -> bool {
         use Kw::*;

@@ -95,7 +95,6 @@ impl Type {
             CountRows | CountIf | Count | Length | Instr | Integer | Age => Self::Whole,
             Concat | GroupConcat | YearMonth | YearWeek => Self::Text,
             Lower | Upper | Trim | Substr | Replace => Self::Text,
-            Now | HoursAgo | HoursAhead => Self::Timestamp,
             Real => Self::Float,
             Round | YearsSince => Self::Decimal,
             Distinct => of(&operands[0]),
@@ -109,6 +108,7 @@ impl Type {
             Sum | Abs | Negative => widest(),
             _ if matches!(keyword.role(), Role::Additive | Role::Multiplicative) => widest(),
             _ if keyword == DaysBetween || keyword.is_date_part() => Self::Whole,
+            _ if keyword.gives_a_time() => Self::Timestamp,
             _ if keyword.gives_a_date() => Self::Date,
             _ => Self::Unknown,
         }

@@ -59,6 +59,14 @@ fn hours_that_took_the_place_of_days_are_not_unused() {
     }
 }
 
+#[test]
+fn an_hour_that_the_query_does_not_count_is_unused() {
+    let query = "SELECT * WHERE @sale.sold >= DAYS AGO 7";
+    let rendered = Bench::new(SHOP).render("sales in the past hour", query);
+    assert!(rendered.unused.iter().any(|run| run.contains(&4)), "{rendered:?}");
+    assert!(rendered.doubts.contains_key("time_unused"), "{rendered:?}");
+}
+
 /// The query without the last condition of its outermost WHERE.
 fn spoil(code: &str) -> Option<String> {
     let mut statement = Parser::parse_sql(&SQLiteDialect {}, code).ok()?.pop()?;

@@ -14,8 +14,7 @@ impl Renderer<'_> {
         match value {
             Expr::Apply(Kw::Min | Kw::Max, operands) => self.is_time(&operands[0]),
             Expr::Apply(head, _) => {
-                head.gives_a_date()
-                    || matches!(head, Kw::YearMonth | Kw::Now | Kw::HoursAgo | Kw::HoursAhead)
+                head.gives_a_date() || head.gives_a_time() || *head == Kw::YearMonth
             }
             _ => value.column().is_some_and(|column| period::holds_dates(&self.tables[column])),
         }
@@ -52,7 +51,7 @@ impl Renderer<'_> {
         let has_mark = |id| self.tables[id].properties.contains_key(schema::HAS_TIME_MARK);
         let is_spaced = match object {
             Expr::Literal(_) => text.contains(':') && !text.contains('T'),
-            Expr::Apply(head, _) => matches!(head, Kw::Now | Kw::HoursAgo | Kw::HoursAhead),
+            Expr::Apply(head, _) => head.gives_a_time(),
             _ => false,
         };
         self.tables.dialect == Dialect::Sqlite
