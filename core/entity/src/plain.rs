@@ -119,11 +119,15 @@ impl Rules {
         ends.filter_map(|end| self.words.get_key_value(&text[..end])).next()
     }
 
-    /// Whether a hyphen at `at` makes one word of two, as it does unless it is a keyword.
-    fn is_hyphen(&self, text: &str, at: usize) -> bool {
-        text[..at].ends_with(is_letter)
-            && text[at..].strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphabetic))
+    /// Whether a hyphen between these makes one word of two, as it does unless it is a keyword.
+    fn hyphen_joins(&self, before: &str, after: &str) -> bool {
+        before.ends_with(is_letter)
+            && after.starts_with(char::is_alphabetic)
             && !self.words.contains_key("-")
+    }
+
+    fn is_hyphen(&self, text: &str, at: usize) -> bool {
+        text[at..].strip_prefix('-').is_some_and(|after| self.hyphen_joins(&text[..at], after))
     }
 
     fn starts_a_word(&self, text: &str) -> bool {
@@ -202,12 +206,10 @@ impl TextGrammar for Rules {
             return Ok(Vec::new());
         }
         let entities = &self.catalog.entities;
-        let ends_in_hyphen =
-            draft.ends_with('-') && self.is_hyphen(&format!("{draft}a"), draft.len() - 1);
         let joins = |id: usize| {
             let name = &entities[id].name;
             draft.ends_with(is_letter) && name.starts_with(is_letter)
-                || ends_in_hyphen && name.starts_with(char::is_alphabetic)
+                || draft.strip_suffix('-').is_some_and(|before| self.hyphen_joins(before, name))
         };
         Ok((0..entities.len()).filter(|&id| !joins(id)).collect())
     }
