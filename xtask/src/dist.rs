@@ -37,10 +37,7 @@ pub fn run(built: Option<&Path>) -> Result<PathBuf> {
     let root = parent.join(&name);
 
     let binary = binary(&root);
-    copy(&self::binary(&built), &binary)?;
-    for (library, place) in libraries(&built).iter().zip(libraries(&root.join("plugins"))) {
-        copy(library, &place)?;
-    }
+    copy_built(&built, &root, &root.join("plugins"))?;
     copy(Path::new(HEADER), &root.join("include/namebound.h"))?;
     let pages = fs::read_dir("docs")?.map(|entry| Ok(entry?.path()));
     for paper in pages.chain(PAPERS.map(|paper| std::io::Result::Ok(paper.into()))) {
@@ -75,7 +72,16 @@ pub fn libraries(folder: &Path) -> [PathBuf; 3] {
     PLUGINS.map(|name| folder.join(format!("{DLL_PREFIX}namebound_{name}{DLL_SUFFIX}")))
 }
 
-pub fn copy(from: &Path, to: &Path) -> Result<()> {
+/// Copies the binary and the plugins' libraries, each to its folder.
+pub fn copy_built(built: &Path, for_binary: &Path, for_libraries: &Path) -> Result<()> {
+    copy(&binary(built), &binary(for_binary))?;
+    for (library, place) in libraries(built).iter().zip(libraries(for_libraries)) {
+        copy(library, &place)?;
+    }
+    Ok(())
+}
+
+fn copy(from: &Path, to: &Path) -> Result<()> {
     fs::copy(from, with_folder(to)?).with_context(|| format!("cannot copy {}", from.display()))?;
     Ok(())
 }

@@ -65,10 +65,7 @@ impl Bench {
     /// slower to load than its copy.
     fn install(built: &Path) -> Result<Self> {
         let folder = process::scratch_folder("bench-plugins")?;
-        dist::copy(&dist::binary(built), &dist::binary(&folder))?;
-        for (library, place) in dist::libraries(built).iter().zip(dist::libraries(&folder)) {
-            dist::copy(library, &place)?;
-        }
+        dist::copy_built(built, &folder, &folder)?;
         Ok(Self { folder })
     }
 
