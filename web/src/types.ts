@@ -12,6 +12,7 @@ export type ErrorKind =
   | "invalid"
   | "unsupported"
   | "limit"
+  | "refused"
   | "model"
   /** The engine stopped, as when memory runs out. The next call starts it again. */
   | "fault"

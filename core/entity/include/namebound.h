@@ -48,6 +48,9 @@ extern "C" {
 // A kind of failure: the plugin itself is at fault. The text continues "the plugin FILE".
 #define NAMEBOUND_FAIL_FAULT 6
 
+// A kind of failure: any code for the request would mislead, so no other should be tried.
+#define NAMEBOUND_FAIL_REFUSED 7
+
 // Bytes that the host lends. A zero byte follows them, so `data` is also a C string.
 typedef struct NameboundText {
     // Never null.

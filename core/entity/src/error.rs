@@ -46,6 +46,9 @@ pub enum ErrorKind {
     Unsupported,
     /// The input is past a stated limit of size, nesting or time.
     Limit,
+    /// The request is understood, and any code for it would mislead. When the likeliest code is
+    /// refused, so is the request: a less likely one would answer another question.
+    Refused,
     /// The plugin panicked, or broke a rule of the interface. Only a host gives this.
     Fault,
     /// Anything else, such as a refused read.

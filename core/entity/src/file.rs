@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::{Error, ErrorKind, Limits, Result};
+use crate::{Error, ErrorKind, Limits, Result, decode_text};
 
 impl Limits {
-    /// The text of a UTF-8 file of up to [`file_bytes`](Self::file_bytes), without a byte-order
-    /// mark and with `\n` for every line's end. An error has the right kind, and names the file.
+    /// The [text](decode_text) of a file of up to [`file_bytes`](Self::file_bytes), with `\n` for
+    /// every line's end. An error has the right kind, and names the file.
     ///
     /// ```
     /// use namebound_entity::{ErrorKind, Limits};
@@ -39,8 +39,9 @@ fn read(path: &Path, most: u64, setting: &str) -> Result<String> {
         let cause = format!("has more than {most} bytes; raise the setting limits.{setting}");
         return Err(refuse(ErrorKind::Limit, &cause));
     }
-    // UTF-16 that holds only ASCII is valid UTF-8, with a zero in every other byte.
-    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-    let text = text.ok_or_else(|| refuse(ErrorKind::Invalid, "is not text; save it as UTF-8"))?;
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    let text = decode_text(&bytes).map_err(|error| refuse(error.kind, &error.message))?;
+    if text.contains('\0') {
+        return Err(refuse(ErrorKind::Invalid, "is not text; save it as UTF-8"));
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }

@@ -93,6 +93,11 @@ pub struct Rendered {
     /// How often each sign of a wrong answer shows, by a name that never changes its meaning:
     /// `number_unused`. A pack learns on held-out data what each one weighs.
     pub doubts: BTreeMap<String, u32>,
+    /// The statements that must stand before the code: `from app.mail import send`.
+    pub imports: Vec<String>,
+    /// Other code for the same tokens, where the request does not choose, such as a join along
+    /// another path. They become the first alternatives, and their own rivals are ignored.
+    pub rivals: Vec<Rendered>,
 }
 
 impl Rendered {

@@ -7,6 +7,7 @@
 
 pub mod abi;
 mod catalog;
+mod encoding;
 mod error;
 mod file;
 mod language;
@@ -19,6 +20,7 @@ mod text;
 mod token;
 
 pub use catalog::{Catalog, Entity, EntityId, Link};
+pub use encoding::decode_text;
 pub use error::{Error, ErrorKind, Result};
 pub use language::{Grammar, Keyword, Language, Rendered};
 pub use limits::Limits;

@@ -91,8 +91,11 @@ impl Grammar for Narrowed<'_> {
     /// The result names entities by their ids in the whole catalog, since it may add unlisted ones.
     fn render(&self, _: &Request, tokens: &[Token]) -> Result<Rendered> {
         let mut rendered = self.scoped.render(&self.request, &renumbered(tokens, &self.places))?;
-        let ids = rendered.entities.iter().filter_map(|&at| self.list.scope.get(at).copied());
-        rendered.entities = ids.collect();
+        let in_whole = |places: &[EntityId]| {
+            places.iter().filter_map(|&at| self.list.scope.get(at).copied()).collect()
+        };
+        rendered.entities = in_whole(&rendered.entities);
+        rendered.rivals.iter_mut().for_each(|rival| rival.entities = in_whole(&rival.entities));
         Ok(rendered)
     }
 

@@ -1,6 +1,6 @@
 //! The finished sequences of a beam search.
 
-use namebound_entity::{Rendered, Request, Token};
+use namebound_entity::{ErrorKind, Rendered, Request, Token};
 
 use crate::{Candidate, Error, Evidence, Outcome, Reason, Result};
 
@@ -15,6 +15,8 @@ pub(crate) struct Finds {
     accepted: Vec<Find>,
     /// The merit of the best rejected sequence, and the cause.
     rejection: Option<(f32, String)>,
+    /// The same for those that the language refused.
+    refusal: Option<(f32, namebound_entity::Error)>,
 }
 
 struct Find {
@@ -30,7 +32,13 @@ impl Find {
 
 impl Finds {
     pub fn new(width: usize, request: &Request) -> Self {
-        Self { width, request_words: request.len(), accepted: Vec::new(), rejection: None }
+        Self {
+            width,
+            request_words: request.len(),
+            accepted: Vec::new(),
+            rejection: None,
+            refusal: None,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -55,6 +63,12 @@ impl Finds {
     ) {
         let rendered = match verdict {
             Ok(rendered) => rendered,
+            Err(error) if error.kind == ErrorKind::Refused => {
+                if self.refusal.as_ref().is_none_or(|(best, _)| merit > *best) {
+                    self.refusal = Some((merit, error));
+                }
+                return;
+            }
             Err(error) => {
                 if self.rejection.as_ref().is_none_or(|(best, _)| merit > *best) {
                     self.rejection = Some((merit, error.message));
@@ -92,6 +106,11 @@ impl Finds {
     }
 
     pub fn finish(mut self) -> Result<Outcome> {
+        if let Some((merit, refusal)) = self.refusal
+            && self.accepted.first().is_none_or(|best| merit > best.merit())
+        {
+            return Err(refusal.into());
+        }
         let Some(best) = self.accepted.first_mut() else {
             let cause = self.rejection.map(|(_, cause)| cause);
             return Err(Error::NoCandidate(

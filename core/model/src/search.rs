@@ -199,8 +199,11 @@ impl<'a> Beam<'a> {
     fn judge(&mut self, sequence: Sequence) {
         let Job { grammar, request, .. } = self.job;
         let Sequence { tokens, log_probability, entity_scores, reasons, .. } = sequence;
-        let checked = (grammar.render(request, &tokens))
-            .and_then(|rendered| grammar.check(&rendered.code).map(|()| rendered));
+        let checked = grammar.render(request, &tokens).and_then(|mut rendered| {
+            grammar.check(&rendered.code)?;
+            rendered.rivals.retain(|rival| grammar.check(&rival.code).is_ok());
+            Ok(rendered)
+        });
         self.finds.add(checked, tokens, reasons, log_probability, log_probability, entity_scores);
     }
 

@@ -1,6 +1,8 @@
 //! What a request gives.
 
-use namebound_entity::{Catalog, EntityId, Request};
+use std::ops::Range;
+
+use namebound_entity::{Catalog, EntityId, Rendered, Request};
 use namebound_model::{Evidence, Outcome, Reason};
 use serde::Serialize;
 
@@ -26,6 +28,8 @@ pub struct Answer {
     pub unused: Vec<String>,
     /// What the user should be shown: the source's warnings, then this answer's.
     pub warnings: Vec<String>,
+    /// The statements that must stand before the code, such as a Python body's imports.
+    pub imports: Vec<String>,
     /// Other code that passed the check, best first.
     pub alternatives: Vec<Alternative>,
     /// The entities that the model weighed or the code uses, highest score first.
@@ -51,6 +55,10 @@ pub struct Alternative {
     pub code: String,
     /// As [`Answer::confidence`].
     pub confidence: f32,
+    /// What the user should be shown with this code. The source's warnings are not repeated.
+    pub warnings: Vec<String>,
+    /// As [`Answer::imports`].
+    pub imports: Vec<String>,
     /// As [`Answer::used`].
     #[serde(skip)]
     pub used: Vec<EntityId>,
@@ -103,15 +111,35 @@ impl Answer {
                 })
                 .collect();
         considered.sort_by(|left, right| right.score.total_cmp(&left.score));
-        let alternatives = candidates.map(|other| Alternative {
-            code: other.rendered.code,
-            confidence: other.confidence,
-            used: other.rendered.entities,
-            evidence: other.evidence,
-            reasons: other.reasons,
-        });
-        let unused = best.rendered.unused.into_iter().filter_map(|words| request.slice(words));
-        let unused: Vec<String> = unused.map(str::to_owned).collect();
+        let unused = unused_parts(&best.rendered.unused, request);
+        let alternative = |rendered: Rendered, confidence, evidence, reasons| {
+            let unused = unused_warning(&unused_parts(&rendered.unused, request));
+            Alternative {
+                code: rendered.code,
+                confidence,
+                warnings: rendered.warnings.into_iter().chain(unused).collect(),
+                imports: rendered.imports,
+                used: rendered.entities,
+                evidence,
+                reasons,
+            }
+        };
+        // A rival is right at most when the answer is not.
+        let left_over = (1.0 - best.confidence).min(best.confidence);
+        let mut alternatives: Vec<Alternative> = (best.rendered.rivals.into_iter())
+            .map(|rival| alternative(rival, left_over, best.evidence.clone(), Vec::new()))
+            .collect();
+        for other in candidates {
+            match alternatives.iter_mut().find(|rival| rival.code == other.rendered.code) {
+                Some(rival) => rival.reasons = other.reasons,
+                None => alternatives.push(alternative(
+                    other.rendered,
+                    other.confidence,
+                    other.evidence,
+                    other.reasons,
+                )),
+            }
+        }
         let warnings = (catalog.warnings.iter().cloned())
             .chain(best.rendered.warnings)
             .chain(unused_warning(&unused))
@@ -124,13 +152,18 @@ impl Answer {
             reasons: best.reasons,
             warnings: warnings.collect(),
             unused,
-            alternatives: alternatives.collect(),
+            imports: best.rendered.imports,
+            alternatives,
             considered,
             shortlist: outcome.shortlist.iter().map(|&id| catalog.qualified_name(id)).collect(),
             shortlisted: outcome.shortlist,
             used,
         }
     }
+}
+
+fn unused_parts(runs: &[Range<usize>], request: &Request) -> Vec<String> {
+    runs.iter().filter_map(|words| request.slice(words.clone())).map(str::to_owned).collect()
 }
 
 fn unused_warning(parts: &[String]) -> Option<String> {

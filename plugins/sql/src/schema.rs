@@ -36,6 +36,9 @@ pub const OTHER_FORM: &str = "other";
 pub const HAS_TIME_MARK: &str = "has_time_mark";
 /// The property of a column that holds NULL, or may in rows that were not read. It is `true`.
 pub const HAS_NULLS: &str = "has_nulls";
+/// The property of a column of which some values were not read, so that a value which was not
+/// found may still be there. It is `true`.
+pub const HAS_UNREAD_VALUES: &str = "has_unread_values";
 /// The property of a table that lies outside the default schema. It holds that schema's name.
 pub const SCHEMA: &str = "schema";
 /// The tag of a table that is a view.

@@ -26,6 +26,7 @@ impl From<entity::Error> for Failure {
             ErrorKind::Invalid => "invalid",
             ErrorKind::Unsupported => "unsupported",
             ErrorKind::Limit => "limit",
+            ErrorKind::Refused => "refused",
             _ => "other",
         };
         Self::new(kind, error)

@@ -1,5 +1,7 @@
 //! A plugin's grammar behind the traits again, with every id and position validated both ways.
 
+use std::ops::Range;
+
 use super::call::{Answer, Arguments};
 use super::object::Object;
 use super::{RawToken, message};
@@ -67,11 +69,14 @@ impl HostedGrammar {
 
     fn rendered(&self, request: &Request, answer: &Answer) -> Result<Rendered> {
         let rendered: Rendered = self.object.read(answer, message::read)?;
-        self.validate(request, rendered.entities.iter().copied().map(Token::Entity))?;
-        match rendered.unused.iter().find(|run| run.start > run.end || run.end > request.len()) {
-            Some(run) => Err(self.object.fault(format!("left words {run:?} unused, out of range"))),
-            None => Ok(rendered),
+        for one in std::iter::once(&rendered).chain(&rendered.rivals) {
+            self.validate(request, one.entities.iter().copied().map(Token::Entity))?;
+            let is_stray = |run: &&Range<usize>| run.start > run.end || run.end > request.len();
+            if let Some(run) = one.unused.iter().find(is_stray) {
+                return Err(self.object.fault(format!("left words {run:?} unused, out of range")));
+            }
         }
+        Ok(rendered)
     }
 }
 

@@ -3,12 +3,13 @@
 use super::table::*;
 use crate::{ErrorKind, Token};
 
-const FAILURES: [(ErrorKind, u32); 5] = [
+const FAILURES: [(ErrorKind, u32); 6] = [
     (ErrorKind::NotFound, FAIL_NOT_FOUND),
     (ErrorKind::Locked, FAIL_LOCKED),
     (ErrorKind::Invalid, FAIL_INVALID),
     (ErrorKind::Unsupported, FAIL_UNSUPPORTED),
     (ErrorKind::Limit, FAIL_LIMIT),
+    (ErrorKind::Refused, FAIL_REFUSED),
 ];
 
 pub(super) fn failure_number(kind: ErrorKind) -> u32 {

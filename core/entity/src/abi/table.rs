@@ -31,6 +31,8 @@ pub const FAIL_UNSUPPORTED: u32 = 4;
 pub const FAIL_LIMIT: u32 = 5;
 /// A kind of failure: the plugin itself is at fault. The text continues "the plugin FILE".
 pub const FAIL_FAULT: u32 = 6;
+/// A kind of failure: any code for the request would mislead, so no other should be tried.
+pub const FAIL_REFUSED: u32 = 7;
 
 /// Bytes that the host lends. A zero byte follows them, so `data` is also a C string.
 #[repr(C)]

@@ -12,7 +12,9 @@ fn a_file_is_read_as_people_save_it_or_refused_by_name() {
         (b"a\r\nb\r", Ok("a\nb\n")),
         (b"", Ok("")),
         (b"1234567", Err(ErrorKind::Limit)),
-        (b"a\xf1", Err(ErrorKind::Invalid)),
+        (b"a\xf1o", Ok("año")),
+        (b"\xff\xfea\0", Ok("a")),
+        (b"\xef\xbb\xbfa\xf1", Err(ErrorKind::Invalid)),
         (b"a\0b\0", Err(ErrorKind::Invalid)),
     ] {
         std::fs::write(&path, bytes).unwrap();

@@ -95,7 +95,7 @@ impl Grammar for SqlGrammar {
             let message = "the query needs a value that the request does not give; spell it out";
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        let mut rendered = render::query(&self.tables, request, &query);
+        let mut rendered = render::query(&self.tables, request, &query)?;
         let vocabulary = self.vocabulary.get_or_init(|| Vocabulary::new(&self.tables));
         doubts::add(&self.tables, vocabulary, request, tokens, &query, &mut rendered);
         Ok(rendered)

@@ -145,10 +145,10 @@ impl Renderer<'_> {
         {
             return text;
         }
-        let (dialect, mut left) = (self.tables.dialect, self.term(subject));
-        if let (Role::Pattern, [Expr::Literal(text)]) = (test.role(), objects) {
-            return dialect.like(left, not, &self.pattern(test, text));
+        if let Some(text) = self.text_test(subject, test, not, objects) {
+            return text;
         }
+        let (dialect, mut left) = (self.tables.dialect, self.term(subject));
         let mut right = Vec::new();
         for object in objects {
             let (kind, is_equality) =

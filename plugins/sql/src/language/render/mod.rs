@@ -3,24 +3,35 @@
 mod expr;
 mod from;
 mod literal;
+mod order;
+mod text;
 mod time;
 
-use namebound_entity::{EntityId, Rendered, Request};
+use namebound_entity::{EntityId, Error, ErrorKind, Rendered, Request, Result};
 
 use super::dialect::Dialect;
 use super::grouping;
 use super::keyword::Kw;
 use super::routes::Route;
 use super::tables::Tables;
-use super::tree::{Expr, Item, Query, Select, SortKey};
+use super::tree::{Expr, Item, Query, Select};
 use super::types::Type;
 
-pub fn query(tables: &Tables, request: &Request, query: &Query) -> Rendered {
+pub fn query(tables: &Tables, request: &Request, query: &Query) -> Result<Rendered> {
     let shown = query.rest.is_empty().then_some(&query.first);
-    let mut renderer =
-        Renderer { tables, request, shown, scopes: Vec::new(), result: Rendered::default() };
+    let mut renderer = Renderer {
+        tables,
+        request,
+        shown,
+        scopes: Vec::new(),
+        result: Rendered::default(),
+        refusal: None,
+    };
     renderer.result.code = renderer.query(query, &[]);
-    renderer.result
+    match renderer.refusal {
+        Some(cause) => Err(Error::new(ErrorKind::Refused, cause)),
+        None => Ok(renderer.result),
+    }
 }
 
 struct Renderer<'a> {
@@ -31,6 +42,8 @@ struct Renderer<'a> {
     /// The selects that are open, innermost last.
     scopes: Vec<Scope>,
     result: Rendered,
+    /// The first reason why the query would mislead.
+    refusal: Option<String>,
 }
 
 /// The names that one select can use.
@@ -71,6 +84,10 @@ impl Renderer<'_> {
         if !self.result.warnings.contains(&warning) {
             self.result.warnings.push(warning);
         }
+    }
+
+    fn refuse(&mut self, cause: String) {
+        self.refusal.get_or_insert(cause);
     }
 
     fn query(&mut self, query: &Query, names: &[OutputName]) -> String {
@@ -139,35 +156,6 @@ impl Renderer<'_> {
         listed(keyword, exprs.iter().map(|expr| self.expr(expr)).collect())
     }
 
-    fn order(&mut self, keys: &[SortKey], value: impl Fn(&mut Self, &Expr) -> String) -> String {
-        let tables = self.tables;
-        let key = |key: &SortKey| {
-            let direction = match key.descending {
-                false => "",
-                // Otherwise the highest value would be a missing one.
-                true if tables.dialect == Dialect::Postgres && may_be_null(tables, &key.value) => {
-                    " DESC NULLS LAST"
-                }
-                true => " DESC",
-            };
-            value(self, &key.value) + direction
-        };
-        listed("ORDER BY", keys.iter().map(key).collect())
-    }
-
-    /// PostgreSQL names a result column after its function or what it casts, and ORDER BY would
-    /// take a bare name to mean that result.
-    fn sort_column(&mut self, column: EntityId, items: &[String]) -> String {
-        let text = self.column(column);
-        let hides = |item: &String| match item.split_once('(') {
-            Some(("CAST", rest)) => rest.contains(&text),
-            Some((function, _)) => function.eq_ignore_ascii_case(&text),
-            None => false,
-        };
-        let is_hidden = self.tables.dialect == Dialect::Postgres && items.iter().any(hides);
-        if is_hidden { self.qualified(column, 0) } else { text }
-    }
-
     /// The scope that is `outwards` steps from the innermost.
     fn scope(&self, outwards: usize) -> &Scope {
         &self.scopes[self.scopes.len() - 1 - outwards]
@@ -199,12 +187,6 @@ impl Renderer<'_> {
         let holders = joined.filter(|(table, _)| self.tables.column_named(*table, name).is_some());
         if holders.count() > 1 { self.qualified(column, 0) } else { self.name(column) }
     }
-}
-
-fn may_be_null(tables: &Tables, value: &Expr) -> bool {
-    let is_key = |column| tables.sole_primary_key(tables.owner(column)) == Some(column);
-    !matches!(value.head(), Some(Kw::CountRows | Kw::CountIf | Kw::Count))
-        && !value.column().is_some_and(is_key)
 }
 
 fn listed(keyword: &str, parts: Vec<String>) -> String {
