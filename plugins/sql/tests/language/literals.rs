@@ -194,13 +194,6 @@ fn a_stored_time_with_a_t_is_compared_as_a_time() {
 }
 
 #[test]
-fn text_that_is_compared_by_size_gets_a_warning() {
-    let bench = Bench::new("CREATE TABLE t(price TEXT); INSERT INTO t VALUES ('99'), ('tbd')");
-    assert!(filter(&bench, "100", "@t.price > #100").1[0].contains("letter by letter"));
-    assert_eq!(filter(&bench, "100", "@t.price = #100").1, [""; 0]);
-}
-
-#[test]
 fn a_schema_without_rows_may_have_nulls() {
     let bench = Bench::new("CREATE TABLE a(id INT PRIMARY KEY); CREATE TABLE b(a_id INT)");
     let (code, _) = filter(&bench, "", "@a.id NOT IN ( SELECT @b.a_id )");

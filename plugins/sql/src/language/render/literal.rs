@@ -17,17 +17,6 @@ impl<'a> Renderer<'a> {
         let subject = against.map(|(subject, _)| subject);
         let column = subject.and_then(Expr::column).map(|id| &self.tables[id]);
         let dialect = self.tables.dialect;
-        if let Some((subject, Kw::Less | Kw::AtMost | Kw::Greater | Kw::AtLeast | Kw::Between)) =
-            against
-            && let Some(id) = subject.column().filter(|&id| self.tables[id].has_tag(schema::TEXT))
-            && literal.number().is_some()
-            && !self.is_time(subject)
-        {
-            let column = self.tables.label(id);
-            self.warn(format!(
-                "{column} holds text, which is compared letter by letter: 99 is above 100"
-            ));
-        }
         match literal {
             Literal::Text(words) => self.text(words, against),
             Literal::Keyword(keyword @ (Kw::True | Kw::False)) => {
