@@ -39,6 +39,9 @@ pub const HAS_NULLS: &str = "has_nulls";
 /// The property of a column of which some values were not read, so that a value which was not
 /// found may still be there. It is `true`.
 pub const HAS_UNREAD_VALUES: &str = "has_unread_values";
+/// The property of a column in which text was read, so that
+/// [`lookup`](namebound_entity::EntitySource::lookup) searches it. It is `true`.
+pub const HAS_TEXTS: &str = "has_texts";
 /// The property of a table that lies outside the default schema. It holds that schema's name.
 pub const SCHEMA: &str = "schema";
 /// The tag of a table that is a view.

@@ -66,6 +66,9 @@ fn column_entity(column: &Column, table: EntityId) -> Entity {
     if column.sample.may_lack_values && column.key_position.is_none() {
         entity.properties.insert(schema::HAS_NULLS.into(), true.to_string());
     }
+    if !column.sample.texts.is_empty() {
+        entity.properties.insert(schema::HAS_TEXTS.into(), true.to_string());
+    }
     if column.sample.partial {
         entity.properties.insert(schema::HAS_UNREAD_VALUES.into(), true.to_string());
     }
