@@ -10,6 +10,13 @@ pub const COLUMN: &str = "column";
 
 /// The kind of link from a referring column to the column that it refers to.
 pub const FOREIGN_KEY: &str = "foreign_key";
+/// The kind of link to a column that only names and values suggest, beside declared keys or as a
+/// last resort.
+pub const GUESSED_KEY: &str = "guessed_key";
+/// The property of a column that a key refers to, although rows may share its value. It is `true`.
+pub const MAY_REPEAT: &str = "may_repeat";
+/// The catalog property that says that its source has looked for undeclared keys. It is `true`.
+pub const HAS_INFERRED_KEYS: &str = "has_inferred_keys";
 
 /// The tag of a column that is all or part of its table's primary key.
 pub const PRIMARY_KEY: &str = "primary_key";

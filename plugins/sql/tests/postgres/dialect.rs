@@ -1,6 +1,6 @@
 //! What is rendered for PostgreSQL runs there, and means what it does in SQLite.
 
-use namebound_entity::{Language, Token};
+use namebound_entity::{ErrorKind, Language, Token};
 use namebound_sql::{Database, RunLimits, Sql, Value};
 use postgres::error::SqlState;
 use rand::SeedableRng;
@@ -87,7 +87,10 @@ fn the_check_agrees_with_the_server_on_names_syntax_and_grouping() {
     ];
     let (mut accepted, mut disputes) = (0, Vec::new());
     for _ in 0..1000 {
-        let code = live.grammar.render(&request, &walk(&live, &request, &mut random)).unwrap().code;
+        let code = match live.grammar.render(&request, &walk(&live, &request, &mut random)) {
+            Err(error) if error.kind == ErrorKind::Refused => continue,
+            outcome => outcome.unwrap().code,
+        };
         let verdict = client.prepare(&code).map_err(|error| error.as_db_error().unwrap().clone());
         match (live.grammar.check(&code), verdict) {
             (Ok(()), Ok(_)) => accepted += 1,

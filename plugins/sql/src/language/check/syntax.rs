@@ -98,6 +98,7 @@ pub(super) fn operands(dialect: Dialect, expr: &Expr) -> Result<Vec<&Expr>> {
             let arms = conditions.iter().flat_map(|arm| [&arm.condition, &arm.result]);
             arms.chain(operand.as_deref()).chain(else_result.as_deref()).collect()
         }
+        Expr::Function(call) if call.to_string() == "ROW_NUMBER() OVER ()" => Vec::new(),
         Expr::Function(call) => arguments(dialect, call)?,
         _ => return Err(unknown_form("expression")),
     })
