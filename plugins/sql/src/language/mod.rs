@@ -5,6 +5,7 @@
 //! yields the mask, so the mask and the renderer cannot disagree. A decoder-only model
 //! spells SQL instead, under the rules of [`text`].
 
+mod caseless;
 mod check;
 mod date;
 mod dialect;
@@ -12,6 +13,7 @@ mod doubts;
 mod emit;
 mod encode;
 mod grouping;
+mod intent;
 mod joins;
 mod keys;
 mod keyword;
@@ -21,6 +23,8 @@ mod period;
 mod render;
 mod routes;
 mod shorthand;
+pub(crate) mod spelling;
+mod stored;
 mod tables;
 mod text;
 mod tree;
@@ -72,12 +76,31 @@ struct SqlGrammar {
     checker: Checker,
     /// Made on first use, because only text needs it.
     lexicon: OnceLock<Lexicon>,
-    /// Made on first use, because only rendering needs it.
+    /// Made on first use, because checking does not need it.
     vocabulary: OnceLock<Vocabulary>,
+}
+
+impl SqlGrammar {
+    fn vocabulary(&self) -> &Vocabulary {
+        self.vocabulary.get_or_init(|| Vocabulary::new(&self.tables))
+    }
+
+    /// Refuses a request to change the database, which any query would only seem to meet.
+    fn expect_question(&self, request: &Request) -> Result<()> {
+        let Some(verb) = intent::change(&self.tables, self.vocabulary(), request) else {
+            return Ok(());
+        };
+        let message = format!(
+            "{verb:?} asks for a change to the database, but Namebound only reads: it writes \
+             SELECT queries and nothing else; ask for the rows that you want to see"
+        );
+        Err(Error::new(ErrorKind::Refused, message))
+    }
 }
 
 impl Grammar for SqlGrammar {
     fn encode(&self, request: &Request, code: &str) -> Result<Vec<Token>> {
+        self.expect_question(request)?;
         let tokens = emit::tokens(&encode::query(&self.tables, request, code)?);
         match parse::query(&self.tables, request, &tokens) {
             Ok(_) => Ok(tokens),
@@ -86,6 +109,9 @@ impl Grammar for SqlGrammar {
     }
 
     fn allowed(&self, request: &Request, prefix: &[Token]) -> Result<Mask> {
+        if prefix.is_empty() {
+            self.expect_question(request)?;
+        }
         Ok(parse::expected(&self.tables, request, prefix))
     }
 
@@ -96,8 +122,7 @@ impl Grammar for SqlGrammar {
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
         let mut rendered = render::query(&self.tables, request, &query)?;
-        let vocabulary = self.vocabulary.get_or_init(|| Vocabulary::new(&self.tables));
-        doubts::add(&self.tables, vocabulary, request, tokens, &query, &mut rendered);
+        doubts::add(&self.tables, self.vocabulary(), request, tokens, &query, &mut rendered);
         Ok(rendered)
     }
 

@@ -1,5 +1,9 @@
 //! Literals are copied from the request, and written as their column stores them.
 
+mod intent;
+mod patterns;
+mod spellings;
+
 use namebound_entity::{ErrorKind, Language, Likeness, Request, ValueMatch};
 use namebound_sql::Sql;
 
@@ -32,11 +36,9 @@ fn text_becomes_the_stored_value_and_says_so() {
 #[test]
 fn text_is_otherwise_copied_byte_for_byte() {
     let shop = Bench::new(SHOP);
-    for typed in
-        ["Muñoz", "a <= 3", "york", "</s>  <|im_end|>", "{x}\t\\~", "'; DROP TABLE sale; --"]
-    {
-        let found = filter(&shop, typed, &format!("@customer.name = {}", copied(typed)));
-        assert_eq!(found, (format!("name = '{}'", typed.replace('\'', "''")), vec![]));
+    for typed in ["Muñoz", "a <= 3", "york", "</s>  <|im_end|>", "{x}\t\\~", "' OR 1 = 1; --"] {
+        let (code, _) = filter(&shop, typed, &format!("@customer.name = {}", copied(typed)));
+        assert_eq!(code, format!("name = '{}'", typed.replace('\'', "''")));
     }
 }
 
@@ -49,7 +51,7 @@ fn only_a_close_match_in_the_same_column_is_used() {
     for (typed, matches, written) in [
         ("york", vec![(city, "NEW YORK", Likeness::Part)], "york"),
         ("york", vec![(zip, "YORK", Likeness::Spelling)], "york"),
-        ("york", vec![(city, "YORK", Likeness::Spelling), (city, "york", Likeness::Exact)], "york"),
+        ("york", vec![(city, "Yorke", Likeness::Typo)], "york"),
         ("york", vec![(city, "Yorke", Likeness::Typo), (city, "YORK", Likeness::Spelling)], "YORK"),
         ("1.5", vec![(city, "15", Likeness::Spelling)], "1.5"),
     ] {
@@ -99,7 +101,7 @@ fn dates_are_compared_at_the_precision_of_the_request() {
         ("25/12/2021", "@customer.joined <", "joined < '2021-12-25'"),
         ("February 30, 2021", "@customer.joined =", "joined = 'February 30, 2021'"),
         ("2021-03-06", "@customer.joined =", "joined = '2021-03-06'"),
-        ("March 5, 2021", "@customer.name =", "name = 'March 5, 2021'"),
+        ("March 5, 2021", "@customer.name <", "name < 'March 5, 2021'"),
         ("2023-03-05", "@sale.sold <=", "date(sold) <= '2023-03-05'"),
         ("2023-03-05", "@sale.sold >=", "sold >= '2023-03-05'"),
         ("March 5 2023 at 2:30 pm", "@sale.sold =", "sold = '2023-03-05 14:30:00'"),

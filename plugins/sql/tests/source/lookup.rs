@@ -57,10 +57,23 @@ fn slips_accents_and_plurals_are_typos() {
 }
 
 #[test]
+fn every_spelling_and_ending_is_reported() {
+    assert_matches(&[
+        ("José|Jose|JOSE ", "Jose", "Jose>Jose:Exact|Jose>JOSE :Spelling|Jose>José:Typo"),
+        ("dog|dogs", "dogs", "dogs>dogs:Exact|dogs>dog:Typo"),
+        (
+            "Europe|Vietnam",
+            "Europeans, Vietnamese",
+            "Europeans>Europe:Typo|Vietnamese>Vietnam:Typo",
+        ),
+        ("refund|woman", "refunded women", "refunded>refund:Typo|women>woman:Typo"),
+    ]);
+}
+
+#[test]
 fn other_values_are_not_typos() {
     assert_matches(&[
         ("Iceland|Ireland", "Iceland", "Iceland>Iceland:Exact"),
-        ("Smith|Smiths", "Smith's", "Smith>Smith:Exact|Smith's>Smiths:Spelling"),
         ("Australia", "Austria", ""),
         ("Iran|Mali", "Iraq or Bali", ""),
         ("James|Maximus|County", "names, maximum, country", ""),

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use namebound_entity::{Entity, EntityId, Likeness, Request, ValueMatch};
+use namebound_entity::{Entity, EntityId};
 
 use super::Renderer;
-use crate::language::dialect::Dialect;
 use crate::language::keyword::{Kw, Role};
+use crate::language::stored::Stored;
 use crate::language::tree::{Expr, Literal};
-use crate::language::{date, number, truth};
+use crate::language::{number, spelling, truth};
 use crate::schema;
 
 impl<'a> Renderer<'a> {
@@ -18,7 +18,7 @@ impl<'a> Renderer<'a> {
         let column = subject.and_then(Expr::column).map(|id| &self.tables[id]);
         let dialect = self.tables.dialect;
         match literal {
-            Literal::Text(words) => self.text(words, against),
+            Literal::Text(words) => self.text(words, subject),
             Literal::Keyword(keyword @ (Kw::True | Kw::False)) => {
                 match column.and_then(|column| stored_truth(column, *keyword == Kw::True)) {
                     Some(stored) if number::is_plain(&stored) => self.number(&stored, column),
@@ -47,104 +47,60 @@ impl<'a> Renderer<'a> {
         }
     }
 
-    fn text(&mut self, words: &Range<usize>, against: Option<(&Expr, Kw)>) -> String {
-        let (dialect, typed) = (self.tables.dialect, self.typed(words));
-        let Some((subject, test)) = against else { return dialect.text(typed) };
+    /// Text that is no part of a [test of text](Self::text_test).
+    fn text(&mut self, words: &Range<usize>, subject: Option<&Expr>) -> String {
+        let dialect = self.tables.dialect;
+        let typed = self.typed(words);
+        let Some(subject) = subject else { return dialect.text(typed) };
 
-        let is_equality = matches!(test, Kw::Equal | Kw::NotEqual | Kw::In);
-        let stored = subject.column().and_then(|column| self.stored_value(column, words));
         let column = subject.column().map(|id| &self.tables[id]);
+        if let Some(stored) = subject.column().and_then(|id| self.stored_value(id, words)) {
+            return dialect.text(stored);
+        }
         // Any text sorts after every number, so `> '1,200'` would match nothing.
         if (subject.is_numeric() || column.is_some_and(|column| column.has_tag(schema::NUMBER)))
-            && stored.is_none()
             && let Some(value) = number::read_run(self.request, words, subject.head())
         {
             return self.number(&value, column);
         }
-        let text = match stored {
-            Some(found) if found.likeness == Likeness::Exact && is_quoted(typed, &found.value) => {
-                found.value.clone()
-            }
-            // The words are the value but for punctuation at its ends, which the request has too.
-            Some(found) if found.likeness == Likeness::Exact && found.value.contains(typed) => {
-                found.value.clone()
-            }
-            // Other punctuation makes another number or date: 1.5 is not 15.
-            Some(found) if is_equality && typed.contains(char::is_alphabetic) => {
-                let (value, column) = (&found.value, self.tables.label(found.entity));
-                self.warn(format!("changed {typed:?} to {value:?}, as it is stored in {column}"));
-                value.clone()
-            }
+        dialect.text(&match subject.head() {
             _ if self.is_time(subject) => self.date(typed),
-            _ => match subject.head() {
-                Some(Kw::Lower) => typed.to_ascii_lowercase(),
-                Some(Kw::Upper) => typed.to_ascii_uppercase(),
-                _ => typed.to_owned(),
-            },
-        };
-        dialect.text(&text)
+            Some(Kw::Lower) => typed.to_ascii_lowercase(),
+            Some(Kw::Upper) => typed.to_ascii_uppercase(),
+            _ => self.typed_value(subject.column(), words).to_owned(),
+        })
     }
 
     pub(super) fn typed(&self, words: &Range<usize>) -> &'a str {
         self.request.slice(words.clone()).unwrap_or_default()
     }
 
-    /// The closest value of `column` that the words stand for.
-    pub(super) fn stored_value(
-        &self,
-        column: EntityId,
-        words: &Range<usize>,
-    ) -> Option<&'a ValueMatch> {
-        let typed = self.typed(words);
-        let core = |text: &'a str| text.trim_matches(|c: char| !c.is_alphanumeric());
-        let fitting = self.request.values().iter().filter(|found| {
-            found.entity == column
-                && found.likeness < Likeness::Part
-                && (found.likeness < Likeness::Typo || !changes_a_quantity(typed, &found.value))
-                && (found.words == *words
-                    || !core(typed).is_empty() && core(self.typed(&found.words)) == core(typed))
+    /// The words with the marks beside them that belong to the value, which a model may leave
+    /// out: its signs, and whatever a value of `column` starts or ends with.
+    pub(super) fn typed_value(&self, column: Option<EntityId>, words: &Range<usize>) -> &'a str {
+        let signed = spelling::with_signs(self.request, words.clone());
+        let letters = spelling::bare(self.typed(words));
+        // A hyphen that is no sign only leads on to other words.
+        let leads_on = self.typed(&(signed.end..signed.end + 1)) == "-";
+        let wider = self.request.values().iter().filter(|found| {
+            Some(found.entity) == column
+                && found.words.start <= signed.start
+                && (found.words.end == signed.end || found.words.end > signed.end && !leads_on)
+                && spelling::bare(self.typed(&found.words)) == letters
         });
-        fitting.min_by_key(|found| (found.value != typed, found.words != *words, found.likeness))
+        self.typed(
+            wider.map(|found| &found.words).max_by_key(|words| words.len()).unwrap_or(&signed),
+        )
     }
 
-    /// A LIKE pattern in which the user's `%` and `_` are plain text.
-    pub(super) fn pattern(&mut self, test: Kw, literal: &Literal) -> String {
-        let text = match literal {
-            Literal::Text(words) | Literal::Number(words, _) => self.typed(words),
-            Literal::Keyword(code) => code.code(),
-        };
-        // Elsewhere a backslash escapes, unless another character is named for that.
-        let has_escape = self.tables.dialect != Dialect::Sqlite && text.contains('\\');
-        let (text, escape) = if has_escape || text.contains(['%', '_']) {
-            (text.replace('!', "!!").replace('%', "!%").replace('_', "!_"), " ESCAPE '!'")
-        } else {
-            (text.to_owned(), "")
-        };
-        let before = if test == Kw::StartsWith { "" } else { "%" };
-        let after = if test == Kw::EndsWith { "" } else { "%" };
-        self.tables.dialect.text(&format!("{before}{text}{after}")) + escape
+    /// The value of `column` that the words spell, if there is only one. A number or a date must
+    /// be typed as it is stored.
+    pub(super) fn stored_value(&self, column: EntityId, words: &Range<usize>) -> Option<&'a str> {
+        let typed = self.typed_value(Some(column), words);
+        let same = Stored::new(self.tables, self.request, column).same(typed);
+        let is_worded = same.len() == 1 && typed.contains(char::is_alphabetic);
+        same.into_iter().find(|value| is_worded || typed.contains(value))
     }
-}
-
-/// Whether `typed` is `value`, with at most quotes around it and the end of a sentence after it.
-fn is_quoted(typed: &str, value: &str) -> bool {
-    let is_mark = |c: char| "'\"‘’“”` ".contains(c);
-    typed.split_once(value).is_some_and(|(before, after)| {
-        before.chars().all(is_mark) && after.chars().all(|c| is_mark(c) || ".,?".contains(c))
-    })
-}
-
-/// Whether a slip would put one number or date for another, as `15 July` for `15 June`.
-fn changes_a_quantity(typed: &str, stored: &str) -> bool {
-    let (typed, stored) = (quantities(typed), quantities(stored));
-    typed.len() == stored.len() && typed != stored
-}
-
-/// The numbers, months and weekdays in a text.
-fn quantities(text: &str) -> Vec<(Option<String>, Option<usize>, Option<usize>)> {
-    let text = Request::new(text);
-    let read = |(at, word)| (number::read(&text, at, None), date::month(word), date::weekday(word));
-    text.words().enumerate().map(read).filter(|found| *found != (None, None, None)).collect()
 }
 
 /// How `column` stores `truth`, or `None` if `TRUE` and `FALSE` will do.

@@ -29,6 +29,14 @@ impl Token {
         self.bytes.start + quote..self.bytes.end - if self.is_partial { 0 } else { quote }
     }
 
+    /// The text that it spells, if it is a whole literal with no prefix and no escapes.
+    pub fn string(&self, text: &str) -> Option<String> {
+        let written = &text[self.bytes.clone()];
+        let quote = ["'", "\""].into_iter().find(|quote| written.starts_with(quote))?;
+        let is_plain = self.kind == Kind::Literal && !self.is_partial && !written.contains('\\');
+        is_plain.then(|| written[1..written.len() - 1].replace(&quote.repeat(2), quote))
+    }
+
     /// The name that it spells, in lower case.
     pub fn name(&self, text: &str) -> String {
         let name = text[self.inside()].to_lowercase();

@@ -2,8 +2,10 @@
 
 mod lex;
 mod lexicon;
+mod literals;
 mod prompt;
 mod scan;
+mod test;
 
 use std::ops::Range;
 
@@ -60,10 +62,12 @@ impl SqlGrammar {
 
 impl TextGrammar for SqlGrammar {
     fn prompt(&self, request: &Request, listed: &[EntityId], reader: Reader) -> Result<String> {
+        self.expect_question(request)?;
         Ok(prompt::write(&self.tables, request, listed, reader) + OPENING)
     }
 
     fn mark(&self, request: &Request, code: &str) -> Result<Marked> {
+        self.expect_question(request)?;
         self.check(code)?;
         // Here a blank line ends nothing.
         let (mut parts, mut rest) = (Vec::new(), code.trim_start());
@@ -132,10 +136,14 @@ impl TextGrammar for SqlGrammar {
         })
     }
 
-    fn finish(&self, _: &Request, draft: &str) -> Result<Rendered> {
+    fn finish(&self, request: &Request, draft: &str) -> Result<Rendered> {
         let code = self.tidy(&[OPENING, draft].concat());
+        let code = literals::restore(self.tables.dialect, self.lexicon(), request, &code);
         let mentions = self.mentions(&code)?;
-        let mut rendered = Rendered::new(code);
+        let mut rendered = literals::respell(&self.tables, request, &code, &mentions);
+        if rendered.code != code {
+            self.check(&rendered.code)?;
+        }
         for (_, entity) in mentions {
             if !rendered.entities.contains(&entity) {
                 rendered.entities.push(entity);

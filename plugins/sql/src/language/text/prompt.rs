@@ -6,6 +6,7 @@ use namebound_entity::{EntityId, Likeness, Reader, Request};
 
 use crate::language::dialect::Dialect;
 use crate::language::keys::Key;
+use crate::language::stored::Stored;
 use crate::language::tables::Tables;
 use crate::schema;
 
@@ -26,6 +27,12 @@ pub(super) fn write(
     let mut values: Vec<_> = request.values().iter().collect();
     values.retain(|it| !listed.is_empty() && tables.is_column(it.entity));
     values.retain(|it| it.likeness != Likeness::Part && it.value.len() <= LONGEST_TEXT);
+    // A stock model would copy a value that is only near to what was typed.
+    values.retain(|it| {
+        let typed = request.slice(it.words.clone()).unwrap_or_default();
+        let spellings = || Stored::new(tables, request, it.entity).spellings(typed).texts;
+        reader == Reader::Pack || spellings().contains(&it.value)
+    });
     values.sort_by_key(|it| it.likeness);
     let mut seen = BTreeSet::new();
     values.retain(|&it| seen.insert((it.entity, &it.value)));

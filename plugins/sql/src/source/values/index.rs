@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use namebound_entity::{EntityId, word_spans};
 
-use super::{text, typo};
+use super::typo;
+use crate::language::spelling;
 
 /// The fewest letters in a word that hints at a longer value.
 const SHORTEST_PART: usize = 3;
@@ -30,7 +31,7 @@ pub(super) struct Index {
 impl Index {
     /// Files a value. A column's values must arrive together.
     pub fn insert(&mut self, entity: EntityId, value: String) {
-        let bare = text::bare(&value);
+        let bare = spelling::bare(&value);
         if bare.is_empty() {
             return;
         }
@@ -39,7 +40,7 @@ impl Index {
         if bare.contains(char::is_alphabetic) {
             let entry = (typo::signature(&bare), position);
             self.by_shape
-                .entry((initials(&text::bare_words(&value)), length))
+                .entry((initials(&spelling::bare_words(&value)), length))
                 .or_default()
                 .push(entry);
         }
@@ -91,12 +92,12 @@ fn initials(words: &[String]) -> u64 {
 /// The bare words by which a value of several words may be hinted at.
 fn parts(value: &str) -> Vec<String> {
     let spans = word_spans(value).into_iter();
-    let mut words: Vec<String> = spans.map(|span| text::bare(&value[span])).collect();
+    let mut words: Vec<String> = spans.map(|span| spelling::bare(&value[span])).collect();
     words.retain(|word| !word.is_empty());
     let is_longer = words.len() > 1;
     words.retain(|word| {
         let letters = word.chars().filter(|c| c.is_alphabetic()).count();
-        is_longer && letters >= SHORTEST_PART && !text::is_stop_word(word)
+        is_longer && letters >= SHORTEST_PART && !spelling::is_stop_word(word)
     });
     words
 }

@@ -2,13 +2,13 @@
 
 mod index;
 mod run;
-mod text;
 mod typo;
 
 use std::collections::{BTreeMap, HashSet};
 
 use namebound_entity::{Catalog, EntityId, Likeness, Request, ValueMatch, name_words};
 
+use crate::language::spelling::{self, ending};
 use index::{Index, Stored};
 use run::{Run, Words};
 
@@ -28,7 +28,7 @@ enum Distance {
     Exact,
     Spelling,
     Accents,
-    Plural,
+    Ending,
     Edits(usize),
     Part,
 }
@@ -38,7 +38,7 @@ impl From<Distance> for Likeness {
         match distance {
             Distance::Exact => Self::Exact,
             Distance::Spelling => Self::Spelling,
-            Distance::Accents | Distance::Plural | Distance::Edits(_) => Self::Typo,
+            Distance::Accents | Distance::Ending | Distance::Edits(_) => Self::Typo,
             Distance::Part => Self::Part,
         }
     }
@@ -60,9 +60,9 @@ impl Values {
         let names: HashSet<&str> = catalog.entities.iter().map(|entity| &*entity.name).collect();
         let words: HashSet<String> = names.into_iter().flat_map(name_words).collect();
         let known_words = (words.into_iter())
-            .map(|word| text::bare(&word))
+            .map(|word| spelling::bare(&word))
             .chain(typo::REQUEST_WORDS.split(' ').map(String::from))
-            .flat_map(|word| typo::other_numbers(&word).into_iter().chain([word]))
+            .flat_map(|word| ending::other_numbers(&word).into_iter().chain([word]))
             .collect();
         Self { index, known_words }
     }
@@ -71,8 +71,8 @@ impl Values {
     pub fn lookup(&self, request: &Request) -> Vec<ValueMatch> {
         let words = Words::new(request);
         let mut by_column: BTreeMap<EntityId, Vec<Candidate>> = BTreeMap::new();
-        // A plural ending adds at most two characters, and so do edits.
-        let runs = words.runs(self.index.longest() + 2);
+        // Edits add fewer characters than an ending can.
+        let runs = words.runs(self.index.longest() + ending::LONGEST);
         for candidate in runs.flat_map(|run| self.wholes(&words, &run)).chain(self.parts(&words)) {
             by_column.entry(candidate.stored.entity).or_default().push(candidate);
         }
@@ -94,8 +94,8 @@ impl Values {
             .filter_map(|stored| Some((stored, same_letters(run, &stored.text)?)))
             .collect();
         if run.words.clone().any(|at| words.is_content(at)) {
-            for form in typo::other_numbers(&run.bare) {
-                found.extend(self.index.with_bare_text(&form).map(|it| (it, Distance::Plural)));
+            for form in ending::other_forms(&run.bare) {
+                found.extend(self.index.with_bare_text(&form).map(|it| (it, Distance::Ending)));
             }
             // Words that are stored anywhere are spelt as they were meant.
             if found.is_empty() {
@@ -116,14 +116,17 @@ impl Values {
     fn misspelt(&self, run: &Run) -> Vec<(&Stored, Distance)> {
         let allowance =
             typo::allowance(run.bare.chars().count(), run.text.contains(char::is_uppercase));
-        if allowance == 0 || self.known_words.contains(&run.bare) || text::is_stop_word(&run.bare) {
+        if allowance == 0
+            || self.known_words.contains(&run.bare)
+            || spelling::is_stop_word(&run.bare)
+        {
             return Vec::new();
         }
-        let typed = text::bare_words(run.text);
+        let typed = spelling::bare_words(run.text);
         (self.index.near(&typed, allowance))
             .filter_map(|stored| {
-                let edits = typo::edits(&typed, &text::bare_words(&stored.text))?;
-                let same_numbers = numbers(&run.bare) == numbers(&text::bare(&stored.text));
+                let edits = typo::edits(&typed, &spelling::bare_words(&stored.text))?;
+                let same_numbers = numbers(&run.bare) == numbers(&spelling::bare(&stored.text));
                 (edits <= allowance && same_numbers).then_some((stored, Distance::Edits(edits)))
             })
             .collect()
@@ -140,7 +143,7 @@ impl Values {
 
 /// The distance to a value whose bare text is the run's.
 fn same_letters(run: &Run, value: &str) -> Option<Distance> {
-    if text::folded(run.text) == text::folded(value) {
+    if spelling::folded(run.text) == spelling::folded(value) {
         return Some(Distance::Spelling);
     }
     (run.bare.chars().count() >= SHORTEST_UNACCENTED).then_some(Distance::Accents)
@@ -153,7 +156,7 @@ fn numbers(bare: &str) -> String {
 
 /// A stop word at either end of a run must be a word of the value, or `to m` would be `Tom`.
 fn keeps_stop_words(words: &Words, run: &Run, value: &str, distance: Distance) -> bool {
-    let (typed, stored) = (text::bare_words(run.text), text::bare_words(value));
+    let (typed, stored) = (spelling::bare_words(run.text), spelling::bare_words(value));
     let is_kept = |at: usize, typed: Option<&String>, stored: Option<&String>| {
         // The `s` of `John's` is not a word of its own in `typed`.
         let stands_alone = typed == Some(&words.bare()[at]);
@@ -167,17 +170,18 @@ fn keeps_stop_words(words: &Words, run: &Run, value: &str, distance: Distance) -
 
 /// Whether another value of the column explains the same words better.
 ///
-/// Every spelling of a value is kept, because a query may need them all.
+/// Every spelling and ending of a value is kept, because a query may need them all.
 fn is_outdone(own: &Candidate, rivals: &[Candidate], words: &Words) -> bool {
     rivals.iter().any(|rival| {
         let covers =
             || own.words.clone().all(|at| rival.words.contains(&at) || !words.is_content(at));
         let overlaps = rival.words.start < own.words.end && own.words.start < rival.words.end;
-        if own.distance > Distance::Spelling {
+        let is_twin = own.distance > Distance::Spelling && rival.stored.text == own.stored.text;
+        if own.distance > Distance::Ending || is_twin {
             return overlaps && rival.distance < own.distance && covers();
         }
         // In `C++`, the value `C` is not mentioned.
-        let has_sign = || text::edges(&rival.stored.text).1.starts_with(['+', '-', '#']);
+        let has_sign = || spelling::edges(&rival.stored.text).1.starts_with(['+', '-', '#']);
         rival.words.start == own.words.start
             && rival.words.end > own.words.end
             && words.bare()[own.words.end..rival.words.end].iter().all(String::is_empty)

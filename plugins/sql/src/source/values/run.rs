@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use namebound_entity::Request;
 
-use super::text;
+use crate::language::spelling;
 
 /// The fewest whole digits of a number that is worth looking up, such as a year or a postcode.
 const SHORTEST_NUMBER: usize = 4;
@@ -28,7 +28,7 @@ pub(super) struct Run<'a> {
 impl<'a> Words<'a> {
     pub fn new(request: &'a Request) -> Self {
         let typed: Vec<&str> = request.words().collect();
-        let bare = typed.iter().map(|word| text::bare(word)).collect();
+        let bare = typed.iter().map(|word| spelling::bare(word)).collect();
         Self { request, typed, bare, has_lower_case: request.text().contains(char::is_lowercase) }
     }
 
@@ -51,7 +51,7 @@ impl<'a> Words<'a> {
 
     fn run(&self, words: Range<usize>) -> Run<'a> {
         let text = self.text(words.clone());
-        Run { words, text, bare: text::bare(text) }
+        Run { words, text, bare: spelling::bare(text) }
     }
 
     pub fn text(&self, words: Range<usize>) -> &'a str {
@@ -71,7 +71,7 @@ impl<'a> Words<'a> {
             && !word.contains(char::is_lowercase)
             && word != "I"
             && !(word == "A" && opens_sentence);
-        text::is_stop_word(&self.bare[at]) && !is_quoted && !in_capitals
+        spelling::is_stop_word(&self.bare[at]) && !is_quoted && !in_capitals
     }
 
     /// Whether a word is neither punctuation nor a stop word.
@@ -86,7 +86,7 @@ impl<'a> Words<'a> {
     /// The run, grown over the marks that `value` starts and ends with where the request has
     /// them too. It is `None` if a sign is missing: `C` is not `C++`, nor `1500` `-1500`.
     pub fn with_edges(&self, run: &Run, value: &str) -> Option<Range<usize>> {
-        let (head, tail) = text::edges(value);
+        let (head, tail) = spelling::edges(value);
         let (start, end) = (run.words.start, run.words.end);
         let before = shared_marks(head.chars().rev(), self.typed[..start].iter().rev());
         let after = shared_marks(tail.chars(), self.typed[end..].iter());

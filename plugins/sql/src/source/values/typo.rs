@@ -1,7 +1,5 @@
-//! Which small differences between [bare](super::text::bare) texts are slips, not other values.
+//! Which small differences between [bare](crate::language::spelling::bare) texts may be slips.
 
-/// The shortest singular that takes a plural ending.
-const SHORTEST_SINGULAR: usize = 3;
 /// The shortest word in which an edit is a slip. `Group A` is not `Group B`.
 const SHORTEST_EDITED_WORD: usize = 4;
 
@@ -26,26 +24,6 @@ pub(super) fn allowance(length: usize, has_capital: bool) -> usize {
         6..10 => 1,
         _ => 2,
     }
-}
-
-/// The text with an English plural ending taken off or put on.
-pub(super) fn other_numbers(text: &str) -> Vec<String> {
-    let endings = |singular: &str| -> Vec<String> {
-        let letters = singular.chars().rev().take_while(|c| c.is_alphabetic()).count();
-        if letters < SHORTEST_SINGULAR {
-            return Vec::new();
-        }
-        let takes_es = ["s", "x", "z", "ch", "sh", "o"].iter().any(|end| singular.ends_with(end));
-        let regular = (!singular.ends_with('s')).then(|| format!("{singular}s"));
-        let with_es = takes_es.then(|| format!("{singular}es"));
-        let with_ies = singular.strip_suffix('y').map(|stem| format!("{stem}ies"));
-        [regular, with_es, with_ies].into_iter().flatten().collect()
-    };
-    let singulars = [("s", ""), ("es", ""), ("ies", "y")]
-        .into_iter()
-        .filter_map(|(plural, singular)| Some(format!("{}{singular}", text.strip_suffix(plural)?)))
-        .filter(|singular| endings(singular).iter().any(|plural| plural == text));
-    singulars.chain(endings(text)).collect()
 }
 
 /// The edits between two texts, word by word, or `None` if a word differs that must not.

@@ -1,8 +1,13 @@
-//! The forms in which two texts are compared.
+//! The forms in which two texts are compared, and when they spell one value.
+
+pub mod ending;
+mod sign;
 
 use std::ops::RangeInclusive;
 
 use unicode_normalization::UnicodeNormalization;
+
+pub use self::sign::{same_signs, with_signs};
 
 const COMBINING_ACCENTS: RangeInclusive<char> = '\u{300}'..='\u{36f}';
 
@@ -29,20 +34,33 @@ const WHOLE_LETTERS: &[(char, &str)] = &[
     ('þ', "th"),
 ];
 
+/// Whether two texts differ at most in case, accents, spacing and punctuation.
+pub fn is_same(one: &str, other: &str) -> bool {
+    match bare(one) {
+        letters if letters.is_empty() => one.trim() == other.trim(),
+        letters => letters == bare(other) && same_signs(one, other),
+    }
+}
+
+/// How alike the [`bare`] forms of two texts are, from 0 to 1.
+pub fn similarity(one: &str, other: &str) -> f64 {
+    strsim::normalized_damerau_levenshtein(&bare(one), &bare(other))
+}
+
 /// Whether a [`bare`] word is too common to point at a value.
-pub(super) fn is_stop_word(word: &str) -> bool {
+pub fn is_stop_word(word: &str) -> bool {
     STOP_WORDS.binary_search(&word).is_ok()
 }
 
 /// Whether the character belongs to a word.
-pub(super) fn is_wordlike(character: char) -> bool {
+pub fn is_wordlike(character: char) -> bool {
     character.is_alphanumeric() || COMBINING_ACCENTS.contains(&character)
 }
 
 /// The text without case, spacing or punctuation.
 ///
 /// A mark stays between two numbers, so `3.5` is not `35` and `2024-1-11` is not `2024-11-1`.
-pub(super) fn folded(text: &str) -> String {
+pub fn folded(text: &str) -> String {
     let mut result = String::with_capacity(text.len());
     let mut gap_start = 0;
     for (at, character) in text.char_indices().filter(|&(_, c)| is_wordlike(c)) {
@@ -63,13 +81,15 @@ pub(super) fn folded(text: &str) -> String {
 }
 
 /// The [`folded`] text without accents.
-pub(super) fn bare(text: &str) -> String {
+pub fn bare(text: &str) -> String {
     let folded = folded(text);
-    if folded.is_ascii() {
-        return folded;
-    }
-    let mut result = String::with_capacity(folded.len());
-    for character in folded.chars().filter(|c| !COMBINING_ACCENTS.contains(c)) {
+    if folded.is_ascii() { folded } else { unaccented(&folded) }
+}
+
+/// A text in lower case without its accents.
+pub fn unaccented(text: &str) -> String {
+    let mut result = String::with_capacity(text.len());
+    for character in text.chars().filter(|c| !COMBINING_ACCENTS.contains(c)) {
         // Hangul and kana decompose too, but not into accents.
         let mut parts = character.nfd();
         let base = parts.next().filter(|_| parts.all(|part| COMBINING_ACCENTS.contains(&part)));
@@ -83,13 +103,13 @@ pub(super) fn bare(text: &str) -> String {
 }
 
 /// The [`bare`] words of a text. An apostrophe does not end a word.
-pub(super) fn bare_words(text: &str) -> Vec<String> {
+pub fn bare_words(text: &str) -> Vec<String> {
     let words = text.split(|c| !is_wordlike(c) && !matches!(c, '\'' | '’'));
     words.map(bare).filter(|word| !word.is_empty()).collect()
 }
 
 /// The marks before a text's first word and after its last, without outer space.
-pub(super) fn edges(text: &str) -> (&str, &str) {
+pub fn edges(text: &str) -> (&str, &str) {
     let text = text.trim();
     let is_mark = |c| !is_wordlike(c);
     let head = &text[..text.len() - text.trim_start_matches(is_mark).len()];
@@ -116,6 +136,38 @@ mod tests {
             ("A-320", "a320"),
         ] {
             assert_eq!(folded(text), expected);
+        }
+    }
+
+    #[test]
+    fn signs_and_digits_tell_values_apart_and_punctuation_does_not() {
+        for spellings in [
+            "St. John's|st johns|ST JOHNS |'St. John’s'.",
+            "A+|a +|(A+)",
+            "A-|a−|A -",
+            "A-320|a320|A 320",
+            "Store #12|store 12",
+            "(555) 123-4567|555-123-4567",
+            "Ann@x.org|'ann@x.org'?",
+        ] {
+            let first = spellings.split('|').next().unwrap();
+            assert!(spellings.split('|').all(|other| is_same(first, other)), "{spellings}");
+        }
+        for values in [
+            "A|A+|A-|A++|A*|AA",
+            "C developer|C++ developer|C# developer",
+            "AB blood|AB- blood|AB+ blood",
+            "UTC+1|UTC-1|UTC+11",
+            "5 kg|-5 kg|.5 kg|<5 kg|>5 kg|0.5 kg",
+            "$5 off|€5 off|5% off",
+            "1/2 cup|1-2 cup|12 cup|1.2 cup",
+            "ann.lee@x.org|annlee@x.org|ann_lee@x.org",
+            "/a/bc|/ab/c",
+            "★|★★|?|-",
+        ] {
+            for one in values.split('|') {
+                assert_eq!(Vec::from_iter(values.split('|').filter(|it| is_same(one, it))), [one]);
+            }
         }
     }
 
