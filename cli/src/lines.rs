@@ -1,34 +1,47 @@
-//! Lines of text from a file or a pipe, as they arrive.
+//! Lines of text from a file or a pipe, as they arrive. Each is decoded by itself.
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use anyhow::{Result, ensure};
-use encoding_rs::{Decoder, UTF_8};
+use anyhow::{Result, anyhow, ensure};
+use namebound::entity::decode_text;
 
 const LONGEST_LINE: usize = 1 << 20;
-const LINE_ENDS: [char; 2] = ['\r', '\n'];
+
+/// How lines end under a byte-order mark.
+struct Framing {
+    mark: &'static [u8],
+    feed: &'static [u8],
+    carriage_return: &'static [u8],
+}
+
+const FRAMINGS: [Framing; 4] = [
+    Framing { mark: b"\xff\xfe", feed: b"\n\0", carriage_return: b"\r\0" },
+    Framing { mark: b"\xfe\xff", feed: b"\0\n", carriage_return: b"\0\r" },
+    Framing { mark: b"\xef\xbb\xbf", feed: b"\n", carriage_return: b"\r" },
+    Framing { mark: b"", feed: b"\n", carriage_return: b"\r" },
+];
 
 /// A line that is not blank.
 pub struct Line {
     /// Counted from 1, with the blank lines.
     pub number: usize,
-    text: String,
+    text: Result<String>,
 }
 
 impl Line {
     pub fn text(&self) -> Result<&str> {
-        ensure!(self.text.len() <= LONGEST_LINE, "the line is longer than the limit of 1 MiB");
-        let is_whole = !self.text.contains(char::REPLACEMENT_CHARACTER);
-        ensure!(is_whole, "the line is not UTF-8; save the file as UTF-8");
-        Ok(self.text.trim())
+        self.text.as_deref().map_err(|error| anyhow!("the line {error}"))
     }
 }
 
 pub struct Lines<R> {
     input: BufReader<R>,
-    /// `None` once the input has ended.
-    decoder: Option<Decoder>,
-    unfinished: String,
+    has_ended: bool,
+    /// `None` until enough has arrived to tell.
+    framing: Option<&'static Framing>,
+    /// What has arrived of a mark, or of one UTF-16 unit.
+    unread: Vec<u8>,
+    unfinished: Vec<u8>,
     count: usize,
     /// Whether the last character was a carriage return, to which a line feed would belong.
     after_return: bool,
@@ -36,11 +49,12 @@ pub struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Self {
-        let input = BufReader::with_capacity(1 << 16, input);
         Self {
-            input,
-            decoder: Some(UTF_8.new_decoder()),
-            unfinished: String::new(),
+            input: BufReader::with_capacity(1 << 16, input),
+            has_ended: false,
+            framing: None,
+            unread: Vec::new(),
+            unfinished: Vec::new(),
             count: 0,
             after_return: false,
         }
@@ -49,33 +63,60 @@ impl<R: Read> Lines<R> {
     /// The lines that one read completes, or `None` at the end. It never waits for more, so a
     /// program can write a line and wait for its answer.
     pub fn read(&mut self) -> io::Result<Option<Vec<Line>>> {
-        let Some(decoder) = &mut self.decoder else { return Ok(None) };
-        let bytes = self.input.fill_buf()?;
-        let (length, is_last) = (bytes.len(), bytes.is_empty());
-        let room = decoder.max_utf8_buffer_length(length).expect("the buffer is small");
-        let mut text = String::with_capacity(room);
-        let _ = decoder.decode_to_string(bytes, &mut text, is_last);
-        self.input.consume(length);
-        if is_last {
-            self.decoder = None;
-            text.push('\n');
+        if self.has_ended {
+            return Ok(None);
         }
-        Ok(Some(text.split_inclusive(LINE_ENDS).filter_map(|piece| self.push(piece)).collect()))
+        let arrived = self.input.fill_buf()?;
+        let length = arrived.len();
+        self.unread.extend_from_slice(arrived);
+        self.input.consume(length);
+        self.has_ended = length == 0;
+        let Some(framing) = self.framing.or_else(|| self.take_mark()) else {
+            return Ok(Some(Vec::new()));
+        };
+        let bytes = std::mem::take(&mut self.unread);
+        let units = bytes.chunks_exact(framing.feed.len());
+        self.unread = units.remainder().into();
+        let mut lines = Vec::from_iter(units.filter_map(|unit| self.push(unit, framing)));
+        if self.has_ended {
+            self.unfinished.append(&mut self.unread);
+            lines.extend(self.finish(framing));
+        }
+        Ok(Some(lines))
     }
 
-    fn push(&mut self, piece: &str) -> Option<Line> {
-        if std::mem::replace(&mut self.after_return, piece.ends_with('\r')) && piece == "\n" {
+    fn take_mark(&mut self) -> Option<&'static Framing> {
+        let may_come =
+            |it: &Framing| it.mark.len() > self.unread.len() && it.mark.starts_with(&self.unread);
+        if !self.has_ended && FRAMINGS.iter().any(may_come) {
             return None;
         }
-        if self.unfinished.len() <= LONGEST_LINE {
-            self.unfinished.push_str(piece);
+        self.framing = FRAMINGS.iter().find(|it| self.unread.starts_with(it.mark));
+        self.unread.drain(..self.framing?.mark.len());
+        self.framing
+    }
+
+    fn push(&mut self, unit: &[u8], framing: &Framing) -> Option<Line> {
+        let is_return = unit == framing.carriage_return;
+        let after_return = std::mem::replace(&mut self.after_return, is_return);
+        if is_return || unit == framing.feed && !after_return {
+            return self.finish(framing);
         }
-        if !piece.ends_with(LINE_ENDS) {
-            return None;
+        if unit != framing.feed && self.unfinished.len() <= LONGEST_LINE {
+            self.unfinished.extend_from_slice(unit);
         }
+        None
+    }
+
+    fn finish(&mut self, framing: &Framing) -> Option<Line> {
         self.count += 1;
-        let text = std::mem::take(&mut self.unfinished);
-        let is_blank = text.len() <= LONGEST_LINE && text.trim().is_empty();
+        let bytes = std::mem::take(&mut self.unfinished);
+        let decode = || {
+            ensure!(bytes.len() <= LONGEST_LINE, "is longer than the limit of 1 MiB");
+            Ok(decode_text(&[framing.mark, &bytes].concat())?.trim().to_owned())
+        };
+        let text = decode();
+        let is_blank = text.as_ref().is_ok_and(String::is_empty);
         (!is_blank).then_some(Line { number: self.count, text })
     }
 }
@@ -94,19 +135,26 @@ mod tests {
 
     #[test]
     fn lines_are_the_same_wherever_a_read_ends() {
-        let text = "\u{feff}Łódź\r\n \r\r\nlast";
-        let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [text.as_bytes(), &utf16] {
+        // In UTF-16, one byte of `Ċ` is a line feed's.
+        let text = "\u{feff}Łódź Ċ\r\n \r\r\nlast";
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| Vec::from_iter(text.encode_utf16().flat_map(bytes));
+        for bytes in [text.as_bytes(), &utf16(u16::to_le_bytes), &utf16(u16::to_be_bytes)] {
             for cut in 0..bytes.len() {
-                let expected = [(1, Some("Łódź".into())), (4, Some("last".into()))];
+                let expected = [(1, Some("Łódź Ċ".into())), (4, Some("last".into()))];
                 assert_eq!(lines(bytes[..cut].chain(&bytes[cut..])), expected);
             }
         }
     }
 
     #[test]
+    fn windows_1252_is_read() {
+        assert_eq!(lines(&b"orders of Mu\xf1oz\n"[..]), [(1, Some("orders of Muñoz".into()))]);
+    }
+
+    #[test]
     fn a_bad_line_spoils_only_itself() {
-        let input = io::repeat(b'x').take(3 << 20).chain(&b"\nMu\xf1oz\nfine\n"[..]);
+        let long = io::repeat(b'x').take(3 << 20);
+        let input = b"\xef\xbb\xbf".chain(long).chain(&b"\nMu\xf1oz\nfine\n"[..]);
         assert_eq!(lines(input), [(1, None), (2, None), (3, Some("fine".into()))]);
     }
 }

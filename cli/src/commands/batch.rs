@@ -74,13 +74,10 @@ impl Batch<'_> {
 
     fn open_line(&mut self, line: &Line) -> Result<(Rc<Source>, Task)> {
         let task = parse(line).with_context(|| format!("line {}", line.number))?;
-        let opened = self.sources.entry(task.source.clone()).or_insert_with_key(|source| {
-            self.engine
-                .open_with(source, self.opening)
-                .inspect(answer::source_warnings)
-                .map(Rc::new)
-        });
-        Ok((opened.clone()?, task))
+        let open = |source: &String| self.engine.open_with(source, self.opening).map(Rc::new);
+        let source = self.sources.entry(task.source.clone()).or_insert_with_key(open).clone()?;
+        answer::warn_once(&source.warnings_about(&task.request));
+        Ok((source, task))
     }
 }
 

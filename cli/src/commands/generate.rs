@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use namebound::Ask;
 
 use super::batch;
 use crate::options::{Options, engine};
-use crate::output::answer::{Style, source_warnings};
+use crate::output::answer::Style;
 use crate::source_flags::SourceFlags;
 
 #[derive(clap::Args)]
@@ -18,6 +19,9 @@ pub struct Arguments {
     /// What the code should do, in plain language
     #[arg(required_unless_present = "batch")]
     request: Option<String>,
+    /// Where the code belongs: the function app/orders.py::Cart.total, or the utility tar
+    #[arg(long, conflicts_with = "batch")]
+    place: Option<String>,
     /// Answer JSON Lines of {"source", "request"} in order; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["source", "request", "explain"])]
     batch: Option<PathBuf>,
@@ -28,7 +32,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
-    let Arguments { source, request, batch, style, flags } = arguments;
+    let Arguments { source, request, place, batch, style, flags } = arguments;
     let engine = engine(options.settings()?)?;
     let opening = flags.options(engine.settings());
     if let Some(path) = batch {
@@ -36,8 +40,8 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
     }
     let (source, request) = source.zip(request).expect("both are required without --batch");
     let source = style.attempt(engine.open_with(&source, &opening))?;
-    source_warnings(&source);
-    let answer = style.attempt(engine.generate(&source, &request))?;
+    style.forewarn(&source, &request);
+    let answer = style.attempt(engine.answer(Ask::new(&source, &request).at(place.as_deref())))?;
     style.remark(&source, &answer);
     style.print(&answer)?;
     Ok(ExitCode::SUCCESS)

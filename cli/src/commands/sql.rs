@@ -1,17 +1,19 @@
 //! `namebound sql`: a query for a database, and perhaps its rows.
 
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use namebound::{Limits, entity};
 use namebound_sql::schema::{DIALECT, LANGUAGE};
-use namebound_sql::{Database, RunLimits};
+use namebound_sql::{Database, TimeLimit};
 
 use super::prompt;
 use crate::options::{Options, engine, validate_flags};
-use crate::output::answer::{Style, source_warnings};
-use crate::output::{self, rows, rows::Format};
+use crate::output;
+use crate::output::answer::Style;
+use crate::output::rows::{Format, Printer};
 use crate::source_flags::SourceFlags;
 
 #[derive(clap::Args)]
@@ -26,10 +28,10 @@ pub struct Arguments {
     /// How to print the rows; with csv or json, the query goes to standard error
     #[arg(long, value_enum, default_value_t, requires = "run")]
     format: Format,
-    /// Stop a query that runs for longer [default: 10]
+    /// Stop a query that runs for longer [default: 10; to a file or a pipe, 10 for each next row]
     #[arg(long, value_name = "SECONDS", requires = "run")]
     timeout: Option<f64>,
-    /// Leave out the rows after this many [default: 1000]
+    /// Leave out the rows after this many [default: 1000 on a terminal, and otherwise none are]
     #[arg(long, value_name = "N", requires = "run")]
     max_rows: Option<usize>,
     #[command(flatten)]
@@ -45,22 +47,27 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
     settings.limits.run_seconds = timeout.unwrap_or(settings.limits.run_seconds);
     settings.limits.run_rows = max_rows.unwrap_or(settings.limits.run_rows);
     validate_flags(&settings)?;
+    let bounds = Bounds::new(&settings.limits, timeout.is_some(), max_rows.is_some());
     let engine = engine(settings)?;
 
     // The other commands need the prefix, so people type it here too.
     let location = location.strip_prefix("sql:").unwrap_or(&location);
-    let mut opening = flags.options(engine.settings());
+    let opening = flags.options(engine.settings());
     let database = run.then(|| Database::open_with(location, &opening)).transpose()?;
-    if let Some(database) = &database {
-        opening = for_running(opening, database.dialect())?;
-    }
-    let source = style.attempt(engine.open_with(&format!("{LANGUAGE}:{location}"), &opening))?;
-    source_warnings(&source);
+    let source = match &database {
+        Some(database) => {
+            let opening = for_running(opening, database.dialect())?;
+            engine.open_source_at(database.source(&opening)?, location)?
+        }
+        None => style.attempt(engine.open_with(&format!("{LANGUAGE}:{location}"), &opening))?,
+    };
     let answer = |request: Result<&str>| {
-        let answer = style.attempt(engine.generate(&source, style.attempt(request)?))?;
+        let request = style.attempt(request)?;
+        style.forewarn(&source, request);
+        let answer = style.attempt(engine.generate(&source, request))?;
         style.remark(&source, &answer);
         match &database {
-            Some(database) => execute(database, &answer.code, format, &engine.settings().limits),
+            Some(database) => execute(database, &answer.code, format, bounds),
             None => style.print(&answer),
         }
     };
@@ -69,6 +76,29 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
     }
     style.attempt(engine.prepare(&source))?;
     prompt::run(answer)
+}
+
+/// How far a query may go.
+#[derive(Clone, Copy)]
+struct Bounds {
+    time: TimeLimit,
+    rows: Option<usize>,
+}
+
+impl Bounds {
+    /// The settings keep a terminal usable. Only a flag cuts short an export to a file or a pipe.
+    fn new(limits: &Limits, has_timeout: bool, has_max_rows: bool) -> Self {
+        let is_shown = io::stdout().is_terminal();
+        let time = Duration::from_secs_f64(limits.run_seconds);
+        Self {
+            time: if is_shown || has_timeout {
+                TimeLimit::Total(time)
+            } else {
+                TimeLimit::EachRow(time)
+            },
+            rows: (is_shown || has_max_rows).then_some(limits.run_rows),
+        }
+    }
 }
 
 /// Asks for the dialect that will run the query, which for a dump is not the dump's own.
@@ -84,17 +114,12 @@ fn for_running(opening: entity::Options, dialect: &str) -> Result<entity::Option
 }
 
 /// The query is printed first, so that it is there to read if it is slow or fails.
-fn execute(database: &Database, query: &str, format: Format, limits: &Limits) -> Result<()> {
+fn execute(database: &Database, query: &str, format: Format, bounds: Bounds) -> Result<()> {
     match format {
         Format::Table => output::text(format_args!("{query}\n"))?,
         Format::Csv | Format::Json => output::note(query),
     }
-    let limits =
-        RunLimits { time: Duration::from_secs_f64(limits.run_seconds), rows: limits.run_rows };
-    let result = database.query(query, &limits)?;
-    rows::print(format, &result.columns, &result.rows)?;
-    if result.truncated {
-        output::warning(format_args!("rows after {} are left out; raise --max-rows", limits.rows));
-    }
-    Ok(())
+    let mut printer = Printer::new(format, bounds.rows);
+    let outcome = database.stream(query, bounds.time, &mut printer);
+    printer.finish(outcome)
 }

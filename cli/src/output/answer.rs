@@ -1,8 +1,11 @@
 //! How an answer is shown.
 
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
 use anyhow::Result;
 use namebound::entity::Catalog;
-use namebound::{Answer, Source};
+use namebound::{Alternative, Answer, Source};
 use serde::Serialize;
 
 use super::{exact, json, note, visible, warning};
@@ -12,7 +15,7 @@ const EXPLAINED_ENTITIES: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Style {
-    /// Print a JSON line with code, entities, confidence, warnings and alternatives
+    /// Print a JSON line with code, entities, confidence, warnings, imports and alternatives
     #[arg(long)]
     json: bool,
     /// Show any shortlist, the entities considered, the confidence and the alternatives on standard error
@@ -35,9 +38,18 @@ pub fn result_line(outcome: Result<&Answer, &anyhow::Error>) -> Result<()> {
     })
 }
 
-/// Prints what a source could not read. [`Style::remark`] does not repeat it.
+/// Prints all that a source could not read. [`Style::remark`] does not repeat it.
 pub fn source_warnings(source: &Source) {
-    source.catalog().warnings.iter().for_each(|text| warning(visible(text)));
+    warn_once(&source.catalog().warnings);
+}
+
+/// Prints those of a source's warnings that this run has not printed yet.
+pub fn warn_once(warnings: &[String]) {
+    static PRINTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    let mut printed = PRINTED.lock().unwrap_or_else(PoisonError::into_inner);
+    for text in warnings.iter().filter(|&text| printed.insert(text.clone())) {
+        warning(visible(text));
+    }
 }
 
 impl Style {
@@ -59,14 +71,22 @@ impl Style {
         if self.json { result_line(Ok(answer)) } else { exact(&answer.code) }
     }
 
-    /// Prints the answer's own warnings, and the explanation if it was asked for.
+    /// Prints what the source could not read that may bear on a request, which may yet fail for it.
+    pub fn forewarn(&self, source: &Source, request: &str) {
+        warn_once(&source.warnings_about(request));
+    }
+
+    /// Prints the answer's warnings and imports, and the explanation if it was asked for.
     pub fn remark(&self, source: &Source, answer: &Answer) {
+        let (of_source, own): (Vec<String>, Vec<String>) =
+            answer.warnings.iter().cloned().partition(|it| source.catalog().warnings.contains(it));
+        warn_once(&of_source);
         if self.explain {
+            source_warnings(source);
             shortlist(source.catalog(), answer);
             explain(answer);
         }
-        let own = answer.warnings.iter().skip(source.catalog().warnings.len());
-        own.for_each(|text| warning(visible(text)));
+        own.into_iter().chain(needs(&answer.imports)).for_each(|text| warning(visible(&text)));
     }
 }
 
@@ -99,8 +119,14 @@ fn explain(answer: &Answer) {
     }
     note(format_args!("confidence: {:.3}", answer.confidence));
     note(if answer.alternatives.is_empty() { "alternatives: none" } else { "alternatives:" });
-    for alternative in &answer.alternatives {
-        let code = alternative.code.replace('\n', "\n          ");
-        note(format_args!("  {:.3}   {code}", alternative.confidence));
+    for Alternative { code, confidence, warnings, imports, .. } in &answer.alternatives {
+        note(format_args!("  {confidence:.3}   {}", code.replace('\n', "\n          ")));
+        for text in warnings.iter().cloned().chain(needs(imports)) {
+            note(format_args!("          warning: {}", visible(&text)));
+        }
     }
+}
+
+fn needs(imports: &[String]) -> impl Iterator<Item = String> {
+    imports.iter().map(|import| format!("needs: {import}"))
 }

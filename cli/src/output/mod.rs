@@ -27,7 +27,7 @@ pub fn text(text: impl Display) -> Result<()> {
     print(&visible_lines(&text.to_string()))
 }
 
-/// Prints code or CSV, which a file or a program must get byte for byte.
+/// Prints code, which a file or a program must get byte for byte.
 pub fn exact(data: &str) -> Result<()> {
     if io::stdout().is_terminal() { text(data) } else { print(data) }
 }
@@ -104,7 +104,12 @@ fn replace_controls(text: &str, escape: impl Fn(char) -> String) -> String {
 }
 
 fn print(text: &str) -> Result<()> {
-    match writeln!(io::stdout(), "{text}") {
+    write(format_args!("{text}\n"))
+}
+
+fn write(text: impl Display) -> Result<()> {
+    let mut output = io::stdout().lock();
+    match write!(output, "{text}").and_then(|()| output.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(ClosedPipe.into()),
         outcome => outcome.context("cannot write to standard output"),
     }

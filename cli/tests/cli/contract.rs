@@ -23,7 +23,9 @@ fn standard_output_is_the_code_and_nothing_else() {
     let sandbox = Sandbox::new();
     let lines =
         sandbox.run(&["generate", "sql:shop.sql", REQUEST, "--json"]).succeeded().json_lines();
-    assert_eq!(keys(&lines[0]), ["alternatives", "code", "confidence", "entities", "warnings"]);
+    let fields = ["alternatives", "code", "confidence", "entities", "imports", "warnings"];
+    assert_eq!(keys(&lines[0]), fields);
+    assert_eq!(keys(&lines[0]["alternatives"][0]), ["code", "confidence", "imports", "warnings"]);
     assert!((0.0..=1.0).contains(&lines[0]["confidence"].as_f64().unwrap()));
 
     let run = sandbox.run(&["sql", "shop.sql", REQUEST, "--explain"]).succeeded();
@@ -70,6 +72,25 @@ fn a_batch_answers_every_line_in_order_despite_bad_ones() {
     assert!(results[5]["code"].as_str().unwrap().contains("FROM pet"));
     let warning = results[6]["warnings"][0].as_str().unwrap();
     assert_eq!(run.stderr.matches(warning).count(), 1, "the source is opened once: {run:?}");
+}
+
+#[test]
+fn a_warning_about_one_file_goes_only_with_the_requests_that_it_concerns() {
+    let sandbox = Sandbox::new();
+    sandbox.write("zoo/pets.csv", "id,name\n1,Rex\n");
+    sandbox.write("zoo/keepers.csv", b"\x1f\x8b");
+    let run = sandbox.run(&["sql", "zoo", "How many pets?", "--json"]).succeeded();
+    assert!(!run.stdout.contains("keepers") && !run.stderr.contains("keepers"), "{run:?}");
+
+    let requests = ["How many pets?", "How many keepers?", "Names of each keeper"];
+    let batch = requests.map(|request| task("sql:zoo", request)).join("\n");
+    let run = Run::of(&mut sandbox.command(&["generate", "--batch", "-"]), &batch);
+    let is_warned = run.stdout.lines().map(|line| line.contains("keepers.csv was left out"));
+    assert_eq!(Vec::from_iter(is_warned), [false, true, true], "{run:?}");
+    assert_eq!(run.stderr.matches("keepers.csv was left out").count(), 1, "{run:?}");
+
+    let run = sandbox.run(&["sql", "zoo", "How many pets?", "--explain"]);
+    assert!(run.stderr.contains("keepers.csv was left out"), "{run:?}");
 }
 
 #[test]

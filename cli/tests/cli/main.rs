@@ -9,7 +9,9 @@ mod contract;
 #[cfg(target_os = "linux")]
 mod devices;
 mod entities;
+mod export;
 mod failures;
+mod leftovers;
 #[cfg(target_os = "linux")]
 mod plugins;
 mod published;

@@ -68,12 +68,13 @@ fn a_password_is_not_repeated_when_a_server_cannot_be_reached() {
 #[test]
 fn processes_share_a_cache_and_rebuild_a_damaged_one() {
     let sandbox = Sandbox::new();
-    let file = File::options().write(true).open(sandbox.path("shop.sql")).unwrap();
+    sandbox.write("shop.py", "def refund(order):\n    return 0\n");
+    let file = File::options().write(true).open(sandbox.path("shop.py")).unwrap();
     file.set_modified(SystemTime::now() - Duration::from_secs(60)).unwrap();
-    let want = sandbox.run(&["entities", "sql:shop.sql", "--no-cache"]).succeeded().stdout;
+    let want = sandbox.run(&["entities", "python:shop.py", "--no-cache"]).succeeded().stdout;
     assert!(!sandbox.path("cache").exists());
 
-    let list = || assert_eq!(sandbox.run(&["entities", "sql:shop.sql"]).succeeded().stdout, want);
+    let list = || assert_eq!(sandbox.run(&["entities", "python:shop.py"]).succeeded().stdout, want);
     std::thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(list))));
     let kept: Vec<_> =
         sandbox.path("cache").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();

@@ -6,14 +6,13 @@ use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use memmap2::{Mmap, MmapOptions};
 use rayon::prelude::*;
 
 use crate::stamp::Stamp;
 
-const EXTENSION: &str = "bulk";
+pub(crate) const EXTENSION: &str = "bulk";
 /// How many a folder keeps. The one that was used longest ago goes first.
 const KEPT: usize = 8;
 /// Threads check this many bytes at a time.
@@ -55,7 +54,7 @@ impl Bulk {
         let (contents, expected) = file.split_last_chunk()?;
         let result = contents.strip_suffix(&*self.label)?;
         let length = (checksum(result) == *expected).then_some(result.len())?;
-        let _ = opened.set_modified(SystemTime::now());
+        crate::prune::touch(&opened);
         Some(Mapped { file, length })
     }
 
@@ -64,7 +63,7 @@ impl Bulk {
         let save = || {
             let folder = self.path.parent()?;
             std::fs::create_dir_all(folder).ok()?;
-            let mut file = tempfile::NamedTempFile::new_in(folder).ok()?;
+            let mut file = crate::stage(folder).ok()?;
             let parts = [result, &self.label, &checksum(result)];
             parts.iter().try_for_each(|part| file.write_all(part)).ok()?;
             file.persist(&self.path).ok()?;
@@ -104,7 +103,7 @@ fn remove_old(folder: &Path) -> Option<()> {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
+    use std::time::{Duration, SystemTime};
 
     use super::*;
 

@@ -4,21 +4,26 @@ use std::fs::{File, OpenOptions};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::store::{file_name, header};
+use crate::store::file_name;
+use crate::{label, prune};
+
+pub(crate) const EXTENSION: &str = "journal";
 
 /// Records that any number of processes add to. Each has its length before it, and after it a
-/// CRC-32 that also covers the key, so neither another release nor a clash of names can mislead.
+/// CRC-32 that also covers the key, so a clash of names cannot mislead.
 #[derive(Debug)]
 pub struct Journal {
     path: PathBuf,
-    header: String,
+    label: Vec<u8>,
+    key: String,
 }
 
 impl Journal {
     /// The journal for `key` in `folder`. `key` must hold everything that decides what a record
-    /// means, and no secret.
-    pub fn new(folder: &Path, key: &str) -> Self {
-        Self { path: folder.join(file_name(key, "journal")), header: header(key) }
+    /// means, and no secret. It is [pruned](crate::prune) once `source` is gone.
+    pub fn new(folder: &Path, key: &str, source: Option<&Path>) -> Self {
+        let path = folder.join(file_name(key, EXTENSION));
+        Self { path, label: label::write(source), key: key.into() }
     }
 
     /// Shows `take` each record in order. A damaged one is dropped, with all that follow it.
@@ -28,7 +33,9 @@ impl Journal {
             file.lock_shared().ok()?;
             let mut contents = Vec::new();
             file.read_to_end(&mut contents).ok()?;
-            let mut rest = &contents[..];
+            prune::touch(&file);
+            // Without the label, nothing splits off and all is dropped.
+            let mut rest = contents.strip_prefix(&*self.label).unwrap_or(&contents);
             while let Some((record, after)) = self.split(rest) {
                 take(record);
                 rest = after;
@@ -50,7 +57,8 @@ impl Journal {
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
             let mut file = options.create(true).read(true).append(true).open(&self.path).ok()?;
             file.lock().ok()?;
-            file.write_all(&[&length, record, &self.checksum(record)].concat()).ok()
+            let label = if file.metadata().ok()?.len() == 0 { &self.label[..] } else { &[] };
+            file.write_all(&[label, &length, record, &self.checksum(record)].concat()).ok()
         };
         append();
     }
@@ -68,7 +76,7 @@ impl Journal {
 
     fn checksum(&self, record: &[u8]) -> [u8; 4] {
         let mut hasher = crc32fast::Hasher::new();
-        hasher.update(self.header.as_bytes());
+        hasher.update(self.key.as_bytes());
         hasher.update(record);
         hasher.finalize().to_le_bytes()
     }

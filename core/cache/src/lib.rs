@@ -2,11 +2,14 @@
 //!
 //! A cache only ever saves time. One that is missing, damaged, from another release or impossible
 //! to write is passed over, and the files are read again. It is replaced in one step, so any number
-//! of processes can share it, and only its owner can read it.
+//! of processes can share it, and only its owner can read it. It outlives its source until the
+//! next [`prune`], so nothing that is made of a database's values or of a secret belongs in it.
 
 mod bulk;
 mod journal;
+mod label;
 mod prune;
+mod stage;
 mod stamp;
 mod store;
 
@@ -19,6 +22,8 @@ use serde::de::DeserializeOwned;
 
 pub use bulk::{Bulk, Mapped};
 pub use journal::Journal;
+pub use prune::prune;
+pub use stage::{stage, stage_shared};
 use stamp::Stamp;
 use store::{Encoded, Store};
 
@@ -57,22 +62,13 @@ impl Cache {
             let entries = (&stamps, &results).into_par_iter().filter_map(|(stamp, result)| {
                 Some((stamp.as_ref()?, Encoded(postcard::to_stdvec(result).ok()?)))
             });
-            store.save(&entries.collect::<HashMap<_, _>>());
+            store.save(common_ancestor(files), &entries.collect::<HashMap<_, _>>());
         }
         results
     }
+}
 
-    /// What `read` gives for all of `files` together. It runs if any of them changed, came or went.
-    /// An error is not kept.
-    pub fn all<T, E>(&self, files: &[PathBuf], read: impl FnOnce() -> Result<T, E>) -> Result<T, E>
-    where
-        T: Serialize + DeserializeOwned,
-    {
-        let stamps: Option<Vec<Stamp>> = files.iter().map(|file| Stamp::of(file)).collect();
-        let Some((store, stamps)) = self.0.as_ref().zip(stamps) else { return read() };
-        match store.read().and_then(|contents| store.decode::<(Vec<Stamp>, T)>(&contents)) {
-            Some((then, kept)) if then == stamps => Ok(kept),
-            _ => read().inspect(|result| store.save(&(&stamps, result))),
-        }
-    }
+/// The only file, or else the deepest folder that holds them all.
+fn common_ancestor(files: &[PathBuf]) -> Option<&Path> {
+    files.first()?.ancestors().find(|ancestor| files.iter().all(|file| file.starts_with(ancestor)))
 }

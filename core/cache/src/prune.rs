@@ -1,60 +1,61 @@
-//! Forgets the sources that are no longer opened. Their files hold names and sampled values.
+//! Removes what no run will read again.
 
+use std::fs::{DirEntry, File};
+use std::io::Read;
 use std::path::Path;
-use std::sync::Once;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
+
+use crate::{bulk, journal, label, stage, store};
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
-/// Prunes the first folder that a process writes to.
-pub(crate) fn once(folder: &Path) {
-    static PRUNED: Once = Once::new();
-    PRUNED.call_once(|| prune(folder));
-}
-
-fn prune(folder: &Path) {
-    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    for path in paths.filter(|path| is_unused(path).unwrap_or(false)) {
-        std::fs::remove_file(path).ok();
+/// Removes from a cache folder the files whose source is gone, those that were not used for 30 days,
+/// those of other releases, and those that killed processes were writing.
+///
+/// The user chooses the folder, so it may hold other files. They stay.
+pub fn prune(folder: &Path) {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    for entry in entries.filter(|entry| stage::is_abandoned(entry) || is_stale(entry) == Some(true))
+    {
+        std::fs::remove_file(entry.path()).ok();
     }
 }
 
-/// Where the file system does not note reads, a file in use goes too, and is made again.
-fn is_unused(path: &Path) -> Option<bool> {
-    // The user chooses the folder, so it may hold other files.
-    let (stem, extension) = path.file_name()?.to_str()?.split_at_checked(16)?;
-    let is_ours =
-        u64::from_str_radix(stem, 16).is_ok() && matches!(extension, ".catalog" | ".journal");
-    let metadata = is_ours.then(|| path.metadata().ok())??;
-    let used = metadata.modified().ok().max(metadata.accessed().ok())?;
-    Some(used.elapsed().ok()? > KEPT_FOR)
+/// Notes that a file was used, since not every file system notes reads.
+pub(crate) fn touch(file: &File) {
+    let _ = file.set_modified(SystemTime::now());
 }
 
-#[cfg(test)]
-mod tests {
-    use std::fs::{File, FileTimes};
-    use std::time::SystemTime;
-
-    use super::*;
-    use crate::store::file_name;
-
-    #[test]
-    fn only_our_own_files_go_and_only_when_they_are_not_read() {
-        let (folder, now) = (tempfile::tempdir().unwrap(), SystemTime::now());
-        let long_ago = now - 2 * KEPT_FOR;
-        let files = [
-            (file_name("old", "catalog"), long_ago, false),
-            (file_name("old", "journal"), long_ago, false),
-            (file_name("read", "catalog"), now, true),
-            ("my-own-old-notes.journal".into(), long_ago, true),
-        ];
-        for (name, read, _) in &files {
-            let times = FileTimes::new().set_modified(long_ago).set_accessed(*read);
-            File::create(folder.path().join(name)).unwrap().set_times(times).unwrap();
-        }
-        prune(folder.path());
-        for (name, _, stays) in files {
-            assert_eq!(folder.path().join(&name).exists(), stays, "{name}");
-        }
+fn is_stale(entry: &DirEntry) -> Option<bool> {
+    let metadata = entry.metadata().ok().filter(|it| it.is_file())?;
+    let name = entry.file_name().into_string().ok()?;
+    let (stem, extension) = name.split_once('.')?;
+    // Layout 2 wrote through files named like `.tmpA1b2C3`, which may hold stored values.
+    if stem.is_empty() && extension.starts_with("tmp") && extension.len() == "tmpA1b2C3".len() {
+        let is_own_folder = entry.path().parent()?.ends_with("namebound");
+        return Some(is_own_folder || start_of(entry)?.starts_with(label::MARK.as_bytes()));
     }
+    if stem.len() != 16 || u64::from_str_radix(stem, 16).is_err() {
+        return None;
+    }
+    let is_unused = metadata.modified().ok()?.elapsed().is_ok_and(|age| age > KEPT_FOR);
+    match extension {
+        bulk::EXTENSION => Some(is_unused),
+        store::EXTENSION | journal::EXTENSION => Some(is_unused || is_orphaned(&start_of(entry)?)),
+        _ => None,
+    }
+}
+
+fn is_orphaned(start: &[u8]) -> bool {
+    match label::read(start) {
+        Some((source, _)) => source.is_some_and(|path| matches!(path.try_exists(), Ok(false))),
+        // An empty journal is about to get its label.
+        None => !start.is_empty(),
+    }
+}
+
+fn start_of(entry: &DirEntry) -> Option<Vec<u8>> {
+    let mut start = Vec::new();
+    File::open(entry.path()).ok()?.take(label::LONGEST).read_to_end(&mut start).ok()?;
+    Some(start)
 }

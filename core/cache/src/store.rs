@@ -1,13 +1,15 @@
-//! One cache file: its key, a value in postcard's encoding, and a CRC-32 of both.
+//! One cache file: its label, its key, a value in postcard's encoding, and a CRC-32 of them all.
 
+use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize, Serializer};
 
-/// The version of the file's own layout, whatever a source keeps in it.
-const LAYOUT: u32 = 2;
+use crate::{label, prune, stage};
+
+pub(crate) const EXTENSION: &str = "catalog";
 
 /// Bytes that are written in one piece, and can be read back without a copy as `&[u8]`.
 pub(crate) struct Encoded(pub Vec<u8>);
@@ -22,17 +24,21 @@ impl Serialize for Encoded {
 pub(crate) struct Store {
     folder: PathBuf,
     name: String,
-    /// The file starts with this, so neither another release nor a clash of names can mislead.
-    header: String,
+    /// The file holds this, so a clash of names cannot mislead.
+    key: String,
 }
 
 impl Store {
     pub fn new(folder: &Path, key: &str) -> Self {
-        Self { folder: folder.to_owned(), name: file_name(key, "catalog"), header: header(key) }
+        Self { folder: folder.to_owned(), name: file_name(key, EXTENSION), key: format!("{key:?}") }
     }
 
     pub fn read(&self) -> Option<Vec<u8>> {
-        std::fs::read(self.folder.join(&self.name)).ok()
+        let mut file = File::open(self.folder.join(&self.name)).ok()?;
+        prune::touch(&file);
+        let mut contents = Vec::new();
+        file.read_to_end(&mut contents).ok()?;
+        Some(contents)
     }
 
     /// The value in what [`read`](Self::read) gave, unless it is damaged or another's.
@@ -41,16 +47,17 @@ impl Store {
         if crc32fast::hash(contents) != u32::from_le_bytes(*checksum) {
             return None;
         }
-        postcard::from_bytes(contents.strip_prefix(self.header.as_bytes())?).ok()
+        let (_, rest) = label::read(contents)?;
+        postcard::from_bytes(rest.strip_prefix(self.key.as_bytes())?).ok()
     }
 
     /// A failure costs only time, on the next reading.
-    pub fn save<T: Serialize>(&self, value: &T) {
+    pub fn save<T: Serialize>(&self, source: Option<&Path>, value: &T) {
         let save = || {
-            let contents = postcard::to_extend(value, self.header.clone().into_bytes()).ok()?;
+            let header = [&label::write(source), self.key.as_bytes()].concat();
+            let contents = postcard::to_extend(value, header).ok()?;
             std::fs::create_dir_all(&self.folder).ok()?;
-            crate::prune::once(&self.folder);
-            let mut file = tempfile::NamedTempFile::new_in(&self.folder).ok()?;
+            let mut file = stage(&self.folder).ok()?;
             file.write_all(&contents).ok()?;
             file.write_all(&crc32fast::hash(&contents).to_le_bytes()).ok()?;
             file.persist(self.folder.join(&self.name)).ok()
@@ -63,8 +70,4 @@ pub(crate) fn file_name(key: &str, extension: &str) -> String {
     let mut hasher = DefaultHasher::new();
     key.hash(&mut hasher);
     format!("{:016x}.{extension}", hasher.finish())
-}
-
-pub(crate) fn header(key: &str) -> String {
-    format!("namebound {} {LAYOUT} {key:?}\n", env!("CARGO_PKG_VERSION"))
 }

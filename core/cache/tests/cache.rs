@@ -90,17 +90,3 @@ fn a_folder_that_cannot_be_made_costs_only_time() {
     let files = [write(&folder, "1", "a")];
     assert_eq!(open(&files[0].join("cache"), &files).0, "a");
 }
-
-#[test]
-fn a_result_of_several_files_is_kept_until_one_changes_and_an_error_never() {
-    let (folder, cache) = (tempdir().unwrap(), tempdir().unwrap());
-    let files = [write(&folder, "1", "a"), write(&folder, "2", "b")];
-    let all =
-        |key, result: Result<u8, u8>| Cache::new(Some(cache.path()), key).all(&files, || result);
-    assert_eq!(
-        [all("k", Err(1)), all("k", Ok(2)), all("k", Ok(3)), all("other", Ok(4))],
-        [Err(1), Ok(2), Ok(2), Ok(4)]
-    );
-    write(&folder, "2", "changed");
-    assert_eq!(all("k", Ok(5)), Ok(5));
-}

@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 use namebound_cache::Journal;
 use tempfile::tempdir;
 
+/// A length, three letters and a checksum.
+const RECORD_BYTES: usize = 11;
+
 fn records(journal: &Journal) -> Vec<String> {
     let mut records = Vec::new();
     journal.read(|record| records.push(String::from_utf8(record.into()).unwrap()));
@@ -19,7 +22,7 @@ fn only_file(folder: &Path) -> PathBuf {
 #[test]
 fn no_damage_gives_a_wrong_record_or_hides_later_ones() {
     let folder = tempdir().unwrap();
-    let (journal, written) = (Journal::new(folder.path(), "key"), ["one", "two"]);
+    let (journal, written) = (Journal::new(folder.path(), "key", None), ["one", "two"]);
     written.iter().for_each(|record| journal.append(record.as_bytes()));
     assert_eq!(records(&journal), written);
     let (path, whole) = (only_file(folder.path()), fs::read(only_file(folder.path())).unwrap());
@@ -28,7 +31,7 @@ fn no_damage_gives_a_wrong_record_or_hides_later_ones() {
         flipped[at] ^= 0x10;
         for damaged in [&flipped[..], &whole[..at]] {
             fs::write(&path, damaged).unwrap();
-            let sound = &written[..2 * at / whole.len()];
+            let sound = &written[..usize::from(at >= whole.len() - RECORD_BYTES)];
             assert_eq!(records(&journal), sound);
             journal.append(b"new");
             assert_eq!(records(&journal), [sound, &["new"]].concat());
@@ -39,9 +42,9 @@ fn no_damage_gives_a_wrong_record_or_hides_later_ones() {
 #[test]
 fn another_keys_file_is_not_believed() {
     let [first, second] = [(); 2].map(|()| tempdir().unwrap());
-    let own = Journal::new(first.path(), "int8");
+    let own = Journal::new(first.path(), "int8", None);
     own.append(b"mine");
-    Journal::new(second.path(), "exact").append(b"theirs");
+    Journal::new(second.path(), "exact", None).append(b"theirs");
     fs::copy(only_file(second.path()), only_file(first.path())).unwrap();
     assert!(records(&own).is_empty());
 }
@@ -49,7 +52,7 @@ fn another_keys_file_is_not_believed() {
 #[test]
 fn writers_at_once_lose_nothing() {
     let folder = tempdir().unwrap();
-    let journal = || Journal::new(folder.path(), "key");
+    let journal = || Journal::new(folder.path(), "key", None);
     std::thread::scope(|scope| {
         for letter in ["a", "b", "c", "d"] {
             scope.spawn(move || {

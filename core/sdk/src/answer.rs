@@ -6,6 +6,8 @@ use namebound_entity::{Catalog, EntityId, Rendered, Request};
 use namebound_model::{Evidence, Outcome, Reason};
 use serde::Serialize;
 
+use crate::relevance;
+
 /// Code that passed its language's check. It serializes to the command line's result line.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -26,7 +28,7 @@ pub struct Answer {
     /// The parts of the request that ask for something which the code does not do.
     #[serde(skip)]
     pub unused: Vec<String>,
-    /// What the user should be shown: the source's warnings, then this answer's.
+    /// What the user should be shown: the source's warnings that concern this answer, then its own.
     pub warnings: Vec<String>,
     /// The statements that must stand before the code, such as a Python body's imports.
     pub imports: Vec<String>,
@@ -140,13 +142,15 @@ impl Answer {
                 )),
             }
         }
-        let warnings = (catalog.warnings.iter().cloned())
+        let entities: Vec<String> = used.iter().map(|&id| catalog.qualified_name(id)).collect();
+        let texts = entities.iter().map(String::as_str).chain([request.text()]);
+        let warnings = (relevance::warnings(catalog, texts.chain(request.place())).into_iter())
             .chain(best.rendered.warnings)
             .chain(unused_warning(&unused))
             .chain(confidence_warning(best.confidence, is_calibrated));
         Self {
             code: best.rendered.code,
-            entities: used.iter().map(|&id| catalog.qualified_name(id)).collect(),
+            entities,
             confidence: best.confidence,
             evidence: best.evidence,
             reasons: best.reasons,

@@ -31,6 +31,7 @@ mod pack;
 mod plugins;
 #[cfg(not(target_family = "wasm"))]
 mod recipe;
+mod relevance;
 mod request;
 #[cfg(not(target_family = "wasm"))]
 mod settings;

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use config::{Config, Environment, File, FileFormat};
-use namebound_entity::{Limits, Options};
+use namebound_entity::{Limits, Options, decode_text};
 use serde::{Deserialize, Serialize};
 
 use crate::{DeviceChoice, Error, Result};
@@ -132,10 +132,7 @@ impl Settings {
         let origin = path.display().to_string();
         let unreadable = |error| blame(&origin, format!("{error}; check the path"));
         let bytes = std::fs::read(path).map_err(unreadable)?;
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-        if malformed {
-            return Err(blame(&origin, "the file is not UTF-8; save it as UTF-8"));
-        }
+        let text = decode_text(&bytes).map_err(|error| blame(&origin, format!("it {error}")))?;
         let mut settings: Self = Config::builder()
             .add_source(File::from_str(&text, FileFormat::Toml))
             .build()
@@ -144,30 +141,11 @@ impl Settings {
         settings.validate(&origin)?;
         // A path must mean the same from every working directory, above all a plugin's.
         let file = std::path::absolute(path).map_err(unreadable)?;
-        let anchored = |path: &Path| match (path.strip_prefix("~"), dirs::home_dir()) {
-            (Ok(rest), Some(home)) => home.join(rest),
-            _ => file.parent().unwrap_or(&file).join(path),
-        };
-        let Self {
-            pack,
-            base_model,
-            encoder_model,
-            hub_cache,
-            cache_folder,
-            plugins,
-            generator,
-            ..
-        } = &mut settings;
-        for path in [pack, base_model, encoder_model, hub_cache, cache_folder]
-            .into_iter()
-            .flatten()
-            .chain(plugins)
-        {
-            *path = anchored(path);
-        }
+        let anchored = |path: &Path| file.parent().unwrap_or(&file).join(with_home(path));
+        settings.paths().for_each(|path| *path = anchored(path));
         let is_folder =
             |name: &str| name.starts_with(['.', '~']) || anchored(Path::new(name)).is_dir();
-        if let Some(folder) = generator.as_mut().filter(|name| is_folder(name)) {
+        if let Some(folder) = settings.generator.as_mut().filter(|name| is_folder(name)) {
             *folder = anchored(Path::new(folder)).display().to_string();
         }
         Ok(settings)
@@ -185,7 +163,7 @@ impl Settings {
         if let Some(list) = variables.remove("NAMEBOUND_PLUGINS") {
             // An empty entry would mean the working directory.
             let paths = std::env::split_paths(&list).filter(|path| !path.as_os_str().is_empty());
-            self.plugins = paths.collect();
+            self.plugins = paths.map(|path| with_home(&path)).collect();
             // A variable follows its user into every project, and would load that project's code.
             if let Some(path) = self.plugins.iter().find(|path| path.is_relative()) {
                 let reason = format!("NAMEBOUND_PLUGINS holds {path:?}; give an absolute path");
@@ -198,12 +176,29 @@ impl Settings {
             .prefix_separator("_")
             .separator("__")
             .source(Some(variables));
-        let settings: Self = Config::try_from(&self)
+        let mut settings: Self = Config::try_from(&self)
             .and_then(|below| Config::builder().add_source(below).add_source(environment).build())
             .and_then(Config::try_deserialize)
             .map_err(|error| blame(ENVIRONMENT, error))?;
         settings.validate(ENVIRONMENT)?;
+        settings.paths().for_each(|path| *path = with_home(path));
         Ok(settings)
+    }
+
+    fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let Self { pack, base_model, encoder_model, hub_cache, cache_folder, plugins, .. } = self;
+        [pack, base_model, encoder_model, hub_cache, cache_folder]
+            .into_iter()
+            .flatten()
+            .chain(plugins)
+    }
+}
+
+/// The path with the user's home in place of a leading `~`, which only a shell would have expanded.
+pub(crate) fn with_home(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), dirs::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.into(),
     }
 }
 

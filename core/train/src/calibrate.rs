@@ -32,6 +32,11 @@ pub fn calibrate(examples: &[Vec<Trial>]) -> Calibration {
 /// As [`calibrate`], with a positive deviation for the prior on the confidence's weights. A smaller
 /// one gives more cautious confidence.
 pub fn calibrate_with_prior(examples: &[Vec<Trial>], deviation: f64) -> Calibration {
+    // A rival has its answer's evidence, and is never ranked against it.
+    let mut examples = examples.to_vec();
+    for trials in &mut examples {
+        trials.dedup_by(|rival, answer| rival.evidence == answer.evidence);
+    }
     let among = |trials: &Vec<Trial>| {
         trials.iter().map(|trial| (trial.evidence.for_ranking(), trial.is_right)).collect()
     };
@@ -175,6 +180,13 @@ mod tests {
         let examples = [vec![trial(0.99, None, true)], vec![trial(0.3, None, false)]];
         let weight = |deviation| calibrate_with_prior(&examples, deviation).confidence["surprise"];
         assert!(weight(1.0) < weight(0.3) && weight(0.3) < 0.0);
+    }
+
+    #[test]
+    fn rivals_and_refusals_leave_the_fit_as_it_is() {
+        let examples = [vec![trial(0.9, None, true)], vec![trial(0.3, None, false)]];
+        let with_rival = vec![trial(0.3, None, false), trial(0.3, None, true)];
+        assert_eq!(calibrate(&[examples[0].clone(), Vec::new(), with_rival]), calibrate(&examples));
     }
 
     #[test]

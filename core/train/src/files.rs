@@ -3,11 +3,14 @@
 use std::io::Write;
 use std::path::Path;
 
+use namebound_entity::decode_text;
+
 use crate::{Error, Result};
 
 pub(crate) fn read_text(path: &Path) -> Result<String> {
     let bytes = std::fs::read(path).map_err(Error::file(path))?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    let text = decode_text(&bytes).map_err(|error| Error::content(path, format!("it {error}")))?;
+    Ok(text.into_owned())
 }
 
 /// The folder that holds `path`, which for a bare file name is the working directory.
@@ -36,6 +39,5 @@ pub(crate) fn check_writable(path: &Path) -> Result<()> {
 
 fn staging_file(path: &Path) -> std::io::Result<tempfile::NamedTempFile> {
     std::fs::create_dir_all(folder_of(path))?;
-    // Opened like any other file, so that it gets the usual permissions and not private ones.
-    tempfile::Builder::new().make_in(folder_of(path), |path| std::fs::File::create_new(path))
+    namebound_cache::stage_shared(folder_of(path))
 }

@@ -9,7 +9,7 @@ pub mod schema;
 mod score;
 mod source;
 
-pub use database::{Database, Rows, RunLimits, Value};
+pub use database::{Database, RowSink, Rows, RunLimits, TimeLimit, Value};
 pub use language::Sql;
 pub use plugin::SqlPlugin;
 pub use postgres::redact;

@@ -8,8 +8,14 @@ use std::path::{Path, PathBuf};
 
 use namebound_model::BaseModel;
 
+use super::environment;
 use super::verify::{Fault, read_verified};
 use crate::{Error, Result, Settings};
+
+/// The folder in which each model has one for its locks, and our two names there.
+const LOCKS: &str = ".locks";
+const LOCK: &str = "namebound.lock";
+const INCOMPLETE: &str = "namebound.incomplete";
 
 pub(super) struct Cache<'a> {
     base: &'a BaseModel,
@@ -27,10 +33,7 @@ impl<'a> Cache<'a> {
             );
             return Err(Error::BaseModel { model: format!("{:?}", base.id), reason });
         }
-        Ok(Self {
-            base,
-            root: settings.hub_cache.clone().unwrap_or_else(hf_hub::resolve_cache_dir),
-        })
+        Ok(Self { base, root: root(settings) })
     }
 
     pub fn root(&self) -> &Path {
@@ -50,12 +53,12 @@ impl<'a> Cache<'a> {
 
     /// Waits for any other download of this model, then gives an empty cache to download into.
     pub fn stage(&self) -> io::Result<Staging<'a>> {
-        let folder = self.root.join(".locks").join(self.folder_name());
+        let folder = self.root.join(LOCKS).join(self.folder_name());
         fs::create_dir_all(&folder)?;
-        let lock = File::create(folder.join("namebound.lock"))?;
+        let lock = File::create(folder.join(LOCK))?;
         lock.lock()?;
         // The name is fixed so that what a killed process left is cleared here.
-        let root = folder.join("namebound.incomplete");
+        let root = folder.join(INCOMPLETE);
         if root.exists() {
             fs::remove_dir_all(&root)?;
         }
@@ -88,6 +91,24 @@ impl Drop for Staging<'_> {
         // The next download clears whatever cannot be removed now.
         let _ = fs::remove_dir_all(&self.cache.root);
     }
+}
+
+/// Removes what killed processes had downloaded of any model. A live one holds its lock.
+pub(crate) fn clear_abandoned(settings: &Settings) {
+    for model in root(settings).join(LOCKS).read_dir().into_iter().flatten().flatten() {
+        let incomplete = model.path().join(INCOMPLETE);
+        if incomplete.exists()
+            && let Ok(lock) = File::open(model.path().join(LOCK))
+            && lock.try_lock().is_ok()
+        {
+            // The next run tries again.
+            let _ = fs::remove_dir_all(incomplete);
+        }
+    }
+}
+
+fn root(settings: &Settings) -> PathBuf {
+    settings.hub_cache.clone().unwrap_or_else(environment::hub_cache)
 }
 
 fn merge(from: &Path, to: &Path) -> io::Result<()> {

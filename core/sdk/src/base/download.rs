@@ -8,13 +8,14 @@ use hf_hub::{HFClient, HFError};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use namebound_model::BaseModel;
 
-use super::Progress;
 use super::cache::Cache;
+use super::{Progress, environment};
 use crate::error::with_causes;
 use crate::{Error, Result, Settings};
 
 /// How long the hub may stay silent, unless `HF_HUB_DOWNLOAD_TIMEOUT` says otherwise.
 const PATIENCE_SECONDS: u64 = 60;
+const HUB: &str = "https://huggingface.co";
 
 /// Downloads beside the cache, and moves the file in only once it is verified. `None` means that
 /// the model has no such file.
@@ -66,9 +67,11 @@ fn transfer(
     settings: &Settings,
     bar: &ProgressBar,
 ) -> std::result::Result<bool, String> {
-    let mut client = HFClient::builder().cache_dir(into.root());
-    if let Some(endpoint) = &settings.hub_endpoint {
-        client = client.endpoint(endpoint);
+    let endpoint = settings.hub_endpoint.clone().or_else(|| environment::variable("HF_ENDPOINT"));
+    let mut client =
+        HFClient::builder().cache_dir(into.root()).endpoint(endpoint.unwrap_or(HUB.into()));
+    if let Some(token) = environment::token() {
+        client = client.token(token);
     }
     let (sender, events) = mpsc::channel();
     let (id, revision, file) = (base.id.clone(), base.revision.clone(), file.to_owned());
@@ -81,7 +84,7 @@ fn transfer(
         });
         let _ = sender.send(Event::Done(outcome.map(drop)));
     });
-    let variable = std::env::var("HF_HUB_DOWNLOAD_TIMEOUT").ok();
+    let variable = environment::variable("HF_HUB_DOWNLOAD_TIMEOUT");
     let seconds = variable.and_then(|text| text.parse().ok()).unwrap_or(PATIENCE_SECONDS);
     loop {
         match events.recv_timeout(Duration::from_secs(seconds)) {

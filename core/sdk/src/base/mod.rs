@@ -2,6 +2,7 @@
 
 mod cache;
 mod download;
+mod environment;
 mod verify;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use namebound_model::{BaseModel, Checkpoint};
 
 use self::cache::Cache;
+pub(crate) use self::cache::clear_abandoned;
 use self::verify::read_verified;
 use crate::{Error, Result, Settings};
 

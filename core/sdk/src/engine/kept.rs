@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use namebound_cache::Journal;
 use namebound_entity::Catalog;
-use namebound_model::{Bundle, Encodings};
+use namebound_model::{Bundle, Encodings, EntityText};
 
 use crate::Recipe;
 
@@ -12,34 +12,46 @@ use crate::Recipe;
 const VERSION: u32 = 1;
 /// A journal is started afresh once it has this many texts more than twice the catalog's entities.
 const SPARE_TEXTS: usize = 1024;
+/// The languages whose descriptions are documentation. Another's may quote stored values, as SQL's
+/// do, and a guess at a text can be checked against its vector.
+const DOCUMENTED: [&str; 2] = ["shell", "python"];
 
 /// Where one source's encodings go.
 pub(super) struct Place {
     folder: PathBuf,
     /// Encodings are filed by their text, so two sources of one name lose nothing but space.
     name: String,
+    file: Option<PathBuf>,
     entities: usize,
 }
 
 impl Place {
     /// A location that is no file may hold a password, so such a source is known by its catalog.
-    pub fn new(folder: &Path, location: Option<&str>, catalog: &Catalog) -> Self {
+    pub fn new(folder: &Path, location: &str, catalog: &Catalog) -> Self {
         let entities = catalog.entities.len();
-        let name = match location.and_then(|location| std::fs::canonicalize(location).ok()) {
+        let file = std::fs::canonicalize(location).ok();
+        let name = match &file {
             Some(path) => format!("{path:?}"),
             None => {
                 let first = catalog.entities.first().map(|entity| &entity.name);
                 format!("{first:?} {:?}", entities.checked_ilog10())
             }
         };
-        Self { folder: folder.into(), name, entities }
+        Self { folder: folder.into(), name, file, entities }
     }
 }
 
-/// All that decides a text's vector, or `None` if the recipe does not pin its weights.
+/// All that decides a text's vector, or `None` if none may be kept: the recipe does not pin its
+/// weights, or the texts may hold stored values.
 pub(super) fn identity(recipe: &Recipe, rounded: bool) -> Option<String> {
     let Recipe::Pack(pack) = recipe else { return None };
-    let reader = pack.manifest().encoder.as_ref().unwrap_or(&pack.manifest().base);
+    let manifest = pack.manifest();
+    let architecture = &manifest.architecture;
+    let reads_names = architecture.text.is_none() && architecture.reads == EntityText::Name;
+    if !reads_names && !DOCUMENTED.contains(&&*manifest.language) {
+        return None;
+    }
+    let reader = manifest.encoder.as_ref().unwrap_or(&manifest.base);
     let is_pinned = reader.sha256.keys().any(|file| file.ends_with(".safetensors"));
     is_pinned.then(|| format!("{VERSION} {} {:?} rounded={rounded}", Bundle::FORMAT, reader.sha256))
 }
@@ -53,7 +65,8 @@ pub(super) struct Kept {
 
 impl Kept {
     pub fn load(place: &Place, identity: &str) -> Self {
-        let journal = Journal::new(&place.folder, &format!("encodings {identity} {}", place.name));
+        let key = format!("encodings {identity} {}", place.name);
+        let journal = Journal::new(&place.folder, &key, place.file.as_deref());
         let mut encodings = Encodings::default();
         journal.read(|record| encodings.restore(record));
         if encodings.len() > 2 * place.entities + SPARE_TEXTS {

@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use namebound_cache::prune;
 use namebound_entity::{EntityId, EntitySource, Options, Request, abi};
 use namebound_model::{Search, Shortlist, Watch};
 
@@ -72,7 +73,8 @@ impl Engine {
 
     /// Opens `PLUGIN:LOCATION` with other options. Start from [`Settings::source_options`].
     pub fn open_with(&self, source: &str, options: &Options) -> Result<Source> {
-        let location = source.split_once(':').map(|(_, location)| location);
+        options.cache.as_deref().into_iter().for_each(prune);
+        let location = source.split_once(':').map_or("", |(_, location)| location);
         Ok(Source::new(
             self.plugins.open_with(source, options)?,
             options.cache.as_deref(),
@@ -82,8 +84,19 @@ impl Engine {
 
     /// Opens a source of the application's own. Its catalog's language picks the pack.
     pub fn open_source(&self, source: impl EntitySource + 'static) -> Result<Source> {
+        self.open_source_at(source, "")
+    }
+
+    /// As [`open_source`](Self::open_source), for a source that was read from `location`. If that
+    /// is a file or a folder, what is cached of the source is removed once it is gone.
+    pub fn open_source_at(
+        &self,
+        source: impl EntitySource + 'static,
+        location: &str,
+    ) -> Result<Source> {
         let cache = self.settings.source_options().cache;
-        Ok(Source::new(abi::guard_source(Box::new(source))?, cache.as_deref(), None))
+        cache.as_deref().into_iter().for_each(prune);
+        Ok(Source::new(abi::guard_source(Box::new(source))?, cache.as_deref(), location))
     }
 
     /// Loads the model and indexes the source now, so that the first request need not wait.

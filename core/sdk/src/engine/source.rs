@@ -8,7 +8,7 @@ use namebound_model::{Index, Job};
 
 use super::kept::{Kept, Place};
 use super::models::Writer;
-use crate::{Limits, Result, request};
+use crate::{Limits, Result, relevance, request};
 
 /// An opened database, manual or project. Keep it: its index is built once, on first use.
 pub struct Source {
@@ -32,7 +32,7 @@ impl Source {
     pub(super) fn new(
         entities: Box<dyn EntitySource>,
         cache: Option<&Path>,
-        location: Option<&str>,
+        location: &str,
     ) -> Self {
         let place = cache.map(|folder| Place::new(folder, location, entities.catalog()));
         Self {
@@ -46,6 +46,12 @@ impl Source {
     /// The entities that were read, with warnings about what was not.
     pub fn catalog(&self) -> &Catalog {
         self.entities.catalog()
+    }
+
+    /// Those of the catalog's warnings that concern a request: all but the ones about a file or a
+    /// name that it shares no word with. An answer has them too, but a failure has none.
+    pub fn warnings_about(&self, request: &str) -> Vec<String> {
+        relevance::warnings(self.catalog(), [request])
     }
 
     pub(super) fn request(&self, text: &str, limits: &Limits, as_text: bool) -> Result<Request> {

@@ -129,7 +129,7 @@ fn is_kept_and_mended(folder: &Path, engine: &Engine, open: impl Fn() -> Source,
     let whole = std::fs::read(path).unwrap();
     assert!(ask() == first && std::fs::read(path).unwrap() == whole);
     let mut damaged = whole.clone();
-    damaged[40..200].fill(0x7f);
+    damaged[400..600].fill(0x7f);
     std::fs::write(path, damaged).unwrap();
     assert!(ask() == first && std::fs::read(path).unwrap() == whole);
     std::fs::remove_file(path).unwrap();

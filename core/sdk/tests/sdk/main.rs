@@ -8,3 +8,5 @@ mod engine;
 mod large;
 #[cfg(feature = "sql")]
 mod plugins;
+#[cfg(feature = "sql")]
+mod verdicts;

@@ -58,14 +58,14 @@ pub(super) fn load(path: &Path, id: &str, limits: &Limits) -> Result<Loaded> {
 }
 
 fn find(path: &Path, id: &str, limits: &Limits) -> Result<Schema> {
-    let bytes = text::read(path, limits.data_bytes, limits)?;
+    let text = text::Reader::new(path, limits).text(path, std::convert::identity)?;
     let path = path.display();
     let invalid = |fault: String| {
         let fix = "it must have the layout of Spider's tables.json";
         Error::new(ErrorKind::Invalid, format!("cannot read {path}: {fault}; {fix}"))
     };
-    let schemas: Vec<Schema> = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
-        .map_err(|error| invalid(error.to_string()))?;
+    let schemas: Vec<Schema> =
+        serde_json::from_str(&text.content).map_err(|error| invalid(error.to_string()))?;
     let Some(schema) = schemas.into_iter().find(|schema| schema.db_id == id) else {
         let message = format!("{path} has no database {id:?}; put one of its db_ids after the #");
         return Err(Error::new(ErrorKind::NotFound, message));

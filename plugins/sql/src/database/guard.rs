@@ -1,21 +1,24 @@
 //! What SQL from outside may do, and for how long.
 
 use std::time::Duration;
-#[cfg(not(target_family = "wasm"))]
-use std::time::Instant;
 
 use namebound_entity::{Error, ErrorKind};
 use rusqlite::config::DbConfig;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::limits::Limit;
 use rusqlite::{Connection, Result, ffi};
-#[cfg(target_family = "wasm")]
-use web_time::Instant;
 
-use super::failure;
+use super::text::Text;
+use super::{Clock, failure};
 
-/// The most memory that loading a script, or one query, may take.
-const MEMORY_BYTES: i64 = 1 << 30;
+/// The most memory that one query may take.
+pub(super) const MEMORY_BYTES: i64 = 1 << 30;
+/// Loading may take this much more for each byte of its input, as narrow rows and indexes do.
+const MEMORY_PER_BYTE: i64 = 8;
+/// How long one statement of a script may run. Its purpose is to end a statement that never would.
+const STATEMENT_TIME: Duration = Duration::from_secs(60);
+/// One statement can load or rewrite every row, so it also gets this for each MiB of the input.
+const TIME_PER_MEBIBYTE: Duration = Duration::from_secs(5);
 /// The longest text or blob that a statement may make or read.
 pub(super) const VALUE_BYTES: i32 = 64 << 20;
 /// The steps of SQLite's virtual machine between two looks at a [`Budget`].
@@ -58,35 +61,62 @@ pub(super) fn read_only(context: AuthContext) -> Authorization {
 }
 
 /// The time and memory left to a piece of work.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Budget {
-    start: Instant,
-    time: Duration,
-    memory_ceiling: i64,
+    clock: Clock,
+    memory: i64,
+    memory_before: i64,
 }
 
 impl Budget {
-    pub fn new(time: Duration) -> Self {
-        Self { start: Instant::now(), time, memory_ceiling: memory_used() + MEMORY_BYTES }
+    fn new(clock: Clock, memory: i64) -> Self {
+        Self { clock, memory, memory_before: memory_used() }
     }
 
-    pub fn is_out_of_time(&self) -> bool {
-        self.start.elapsed() >= self.time
+    pub fn for_query(clock: Clock) -> Self {
+        Self::new(clock, MEMORY_BYTES)
+    }
+
+    /// Its time is for one statement: [`restart`](Self::restart) it before each.
+    pub fn for_scripts(scripts: &[Text]) -> Self {
+        let mebibytes = u32::try_from(size_of_all(scripts) >> 20).unwrap_or(u32::MAX);
+        Self::for_loading(scripts, STATEMENT_TIME + TIME_PER_MEBIBYTE * mebibytes)
+    }
+
+    /// Rows alone cannot loop, so they have all the time that they need.
+    pub fn for_sheets(sheets: &[Text]) -> Self {
+        Self::for_loading(sheets, Duration::MAX)
+    }
+
+    fn for_loading(texts: &[Text], time: Duration) -> Self {
+        Self::new(Clock::new(time), MEMORY_BYTES + MEMORY_PER_BYTE * size_of_all(texts))
+    }
+
+    pub fn restart(&self) {
+        self.clock.restart();
     }
 
     pub fn is_spent(&self) -> bool {
-        self.is_out_of_time() || memory_used() > self.memory_ceiling
+        self.clock.left().is_zero() || memory_used() - self.memory_before > self.memory
     }
 
     /// The error for a source that spent it while loading `place`.
     pub fn refusal(&self, location: &str, place: &str) -> Error {
-        let (seconds, memory) = (self.time.as_secs(), MEMORY_BYTES >> 20);
+        let limit = if self.clock.left().is_zero() {
+            format!("the time limit of {:?} for one statement", self.clock.limit())
+        } else {
+            format!("the memory limit of {} MiB", self.memory >> 20)
+        };
         let message = format!(
-            "{location} passed its limit of {seconds} seconds or {memory} MiB at {place}; \
-             load it into a database and open that, or leave out its rows"
+            "{location} passed {limit} at {place}; \
+             load it into a database and open that, or leave out that part"
         );
         Error::new(ErrorKind::Limit, message)
     }
+}
+
+fn size_of_all(texts: &[Text]) -> i64 {
+    texts.iter().map(|text| text.content.len() as i64).sum()
 }
 
 /// SQLite's own heap limit would bind every other user of it in this process.
@@ -98,13 +128,14 @@ fn memory_used() -> i64 {
 /// A new database in memory, which `work` fills within the budget.
 pub(super) fn build<T>(
     location: &str,
-    budget: Budget,
+    budget: &Budget,
     work: impl FnOnce(&Connection) -> namebound_entity::Result<T>,
 ) -> namebound_entity::Result<(Connection, T)> {
     let failed = |error| failure::of_sqlite(location, &error);
     let mut connection = Connection::open_in_memory().map_err(failed)?;
     // Scripts fill their tables in any order.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_FKEY, false).map_err(failed)?;
+    let budget = budget.clone();
     let outcome = confined(&mut connection, stay_inside, move || budget.is_spent(), work);
     Ok((connection, outcome.map_err(failed)??))
 }

@@ -1,34 +1,35 @@
 //! Opens every kind of location as a SQLite database, and runs queries on it.
 
 mod benchmark;
+mod clock;
 mod failure;
 mod file;
 mod guard;
+mod names;
 mod origin;
 mod query;
+mod rows;
 mod script;
 mod sheet;
 mod text;
 
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
 
 use namebound_entity::{Error, ErrorKind, Limits, Options, Result};
 use rusqlite::Connection;
 
 use crate::postgres::Server;
 use crate::source::{Selection, Settings};
-pub(crate) use failure::{is_fatal, reason};
-use origin::Kind;
-pub(crate) use origin::Origin;
-pub use query::{Rows, RunLimits, Value};
-use script::Declared;
+pub(crate) use clock::Clock;
 #[cfg(feature = "postgres")]
-pub(crate) use {failure::one_line, query::RESULT_BYTES};
-
-/// How long scripts or CSV files may take to load.
-const LOAD_TIME: Duration = Duration::from_secs(60);
+pub(crate) use failure::one_line;
+pub(crate) use failure::{is_fatal, reason};
+use guard::Budget;
+use origin::{Kind, Origin};
+pub use query::{RunLimits, TimeLimit};
+pub use rows::{RowSink, Rows, Value};
+use script::Declared;
 
 /// A database that can be read and never changed.
 #[derive(Debug)]
@@ -56,7 +57,7 @@ struct Loaded {
 
 impl Database {
     /// Opens a SQLite file, a SQL script or dump, a CSV file, a folder of migrations or of CSV
-    /// files, or `tables.json#db_id` from Spider or BIRD. No file is created or changed.
+    /// files, or `tables.json#db_id` from Spider or BIRD. The database is never changed.
     ///
     /// A `postgres://` URL opens that server.
     pub fn open(location: &str) -> Result<Self> {
@@ -66,8 +67,15 @@ impl Database {
     /// Does what [`open`](Self::open) does, within [`Options::limits`], and without the CSV files
     /// that the options leave out.
     pub fn open_with(location: &str, options: &Options) -> Result<Self> {
+        let database = Self::open_unchecked(location, options)?;
+        database.server().map_or(Ok(()), Server::ping)?;
+        Ok(database)
+    }
+
+    /// Leaves it to the first use to find that a server cannot be reached.
+    pub(crate) fn open_unchecked(location: &str, options: &Options) -> Result<Self> {
+        let selection = Settings::new(options)?.selection;
         if let Some(server) = Server::at(location)? {
-            server.ping()?;
             let (location, store) = (server.location().into(), Store::Server(Box::new(server)));
             return Ok(Self {
                 location,
@@ -77,12 +85,11 @@ impl Database {
             });
         }
         let origin = Origin::find(location, &options.limits)?;
-        let selection = Settings::new(options)?.selection;
         Self::load(location, &origin, &options.limits, &selection)
     }
 
     /// A CSV file whose table is not in the `selection` is not read.
-    pub(crate) fn load(
+    fn load(
         location: &str,
         origin: &Origin,
         limits: &Limits,
@@ -91,6 +98,7 @@ impl Database {
         let (root, mut warnings) = (&origin.root, origin.warnings.clone());
         let mut loaded = match &origin.kind {
             Kind::Sqlite(path) => {
+                warnings.extend(file::warning(path));
                 let (store, declared) = (Store::File(path.clone()), Declared::default());
                 let database = Self { location: location.into(), store, declared, warnings };
                 database.with_connection(|_| Ok(()))?;
@@ -98,15 +106,16 @@ impl Database {
             }
             Kind::Benchmark(id) => benchmark::load(root, id, limits)?,
             Kind::Scripts => {
-                let scripts = text::read_all(root, &origin.files, limits, &mut warnings)?;
-                script::load(location, scripts, limits, LOAD_TIME)?
+                let scripts = text::read_scripts(root, &origin.files, limits)?;
+                let budget = Budget::for_scripts(&scripts);
+                script::load(location, scripts, limits, &budget)?
             }
             Kind::Sheets => {
                 let is_kept = |file: &PathBuf| selection.keeps("main", &sheet::table_name(file));
                 let (files, unread): (Vec<_>, Vec<_>) =
                     origin.files.iter().cloned().partition(is_kept);
                 let sheets = text::read_all(root, &files, limits, &mut warnings)?;
-                let mut loaded = sheet::load(location, &sheets, LOAD_TIME)?;
+                let mut loaded = sheet::load(location, &sheets, &Budget::for_sheets(&sheets))?;
                 unread.iter().for_each(|it| loaded.declared.add_unread(&sheet::table_name(it)));
                 loaded
             }
@@ -134,6 +143,19 @@ impl Database {
         Self { location: location.into(), store, declared, warnings }
     }
 
+    /// The server, if it is not held by SQLite.
+    pub(crate) fn server(&self) -> Option<&Server> {
+        match &self.store {
+            Store::Server(server) => Some(server),
+            Store::File(_) | Store::Memory(_) => None,
+        }
+    }
+
+    /// The location, without any password.
+    pub(crate) fn location(&self) -> &str {
+        &self.location
+    }
+
     pub(crate) fn declared(&self) -> &Declared {
         &self.declared
     }
@@ -144,7 +166,7 @@ impl Database {
         work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>,
     ) -> Result<T> {
         let outcome = match &self.store {
-            Store::File(path) => file::connect(path).and_then(|mut opened| work(&mut opened)),
+            Store::File(path) => file::read(path, work),
             Store::Server(_) => {
                 let message = format!("{} is not a SQLite database", self.location);
                 return Err(Error::new(ErrorKind::Unsupported, message));

@@ -1,9 +1,10 @@
 //! Reads the text files of one source, within the limit on their size.
 
+use std::convert::identity;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use namebound_entity::{Error, ErrorKind, Limits, Result};
+use namebound_entity::{Error, ErrorKind, Limits, Result, decode_text};
 use namebound_files::File;
 
 use super::failure;
@@ -29,36 +30,61 @@ pub(super) fn read_all(
     limits: &Limits,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Text>> {
-    let (mut texts, mut room, mut first_error) = (Vec::new(), limits.data_bytes, None);
+    let mut reader = Reader::new(root, limits);
+    let mut texts = Vec::new();
+    let mut first_error = None;
     for path in files {
-        let label =
-            (path != root).then(|| path.strip_prefix(root).unwrap_or(path).display().to_string());
-        let bytes = match read(path, room, limits) {
-            Ok(bytes) => bytes,
+        match reader.text(path, identity) {
+            Ok(text) => texts.push(text),
             Err(error) => {
-                warnings.push(format!("a file was left out: {error}"));
+                let label = reader.label(path).unwrap_or_default();
+                warnings.push(format!("{label} was left out: {error}"));
                 first_error.get_or_insert(error);
-                continue;
             }
-        };
-        room -= bytes.len() as u64;
-        let (content, _, has_bad_bytes) = encoding_rs::UTF_8.decode(&bytes);
-        if has_bad_bytes {
-            let name = label.as_deref().unwrap_or("the file");
-            warnings.push(format!(
-                "some of {name} is not UTF-8, so names or values lost characters; save it as UTF-8"
-            ));
         }
-        // Lines that end in a carriage return alone would hide where a dump's rows end.
-        let has_old_endings = !content.contains('\n') && content.contains(";\r");
-        let content = if has_old_endings { content.replace('\r', "\n") } else { content.into() };
-        texts.push(Text { label, content });
     }
     first_error.filter(|_| texts.is_empty()).map_or(Ok(texts), Err)
 }
 
+/// Reads scripts, all or none, since any one may change the tables of the others.
+pub(super) fn read_scripts(root: &Path, files: &[PathBuf], limits: &Limits) -> Result<Vec<Text>> {
+    let mut reader = Reader::new(root, limits);
+    files.iter().map(|path| reader.text(path, identity)).collect()
+}
+
+/// Reads the files of one source, which share the limit on size.
+pub(super) struct Reader<'a> {
+    root: &'a Path,
+    limits: &'a Limits,
+    room: u64,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(root: &'a Path, limits: &'a Limits) -> Self {
+        Self { root, limits, room: limits.data_bytes }
+    }
+
+    /// `prepare` may rewrite the bytes that are not meant as text, before the rest is decoded.
+    pub fn text(&mut self, path: &Path, prepare: fn(Vec<u8>) -> Vec<u8>) -> Result<Text> {
+        let bytes = read(path, self.room, self.limits)?;
+        self.room -= bytes.len() as u64;
+        let bytes = prepare(bytes);
+        let content = decode_text(&bytes)
+            .map_err(|error| Error::new(error.kind, format!("{} {error}", path.display())))?;
+        // Lines that end in a carriage return alone would hide where a dump's rows end.
+        let has_old_endings = !content.contains('\n') && content.contains(";\r");
+        let content = if has_old_endings { content.replace('\r', "\n") } else { content.into() };
+        Ok(Text { label: self.label(path), content })
+    }
+
+    fn label(&self, path: &Path) -> Option<String> {
+        let within = path.strip_prefix(self.root).unwrap_or(path);
+        (path != self.root).then(|| within.display().to_string())
+    }
+}
+
 /// The bytes of a file, if they are at most `room`.
-pub(super) fn read(path: &Path, room: u64, limits: &Limits) -> Result<Vec<u8>> {
+fn read(path: &Path, room: u64, limits: &Limits) -> Result<Vec<u8>> {
     let unreadable = |error| failure::of_io(path, &error);
     let file = File::open(path).map_err(unreadable)?;
     let stated_size = file.metadata().map_err(unreadable)?.len();

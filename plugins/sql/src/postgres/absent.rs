@@ -2,8 +2,9 @@
 
 use namebound_entity::{Error, ErrorKind, Result};
 
+use crate::RowSink;
+use crate::database::Clock;
 use crate::source::{Description, Selection};
-use crate::{Rows, RunLimits};
 
 /// There is never one.
 #[derive(Debug)]
@@ -29,7 +30,7 @@ impl Server {
         match *self {}
     }
 
-    pub fn query(&self, _: &str, _: &RunLimits) -> Result<Rows> {
+    pub fn stream(&self, _: &str, _: &Clock, _: &mut dyn RowSink) -> Result<()> {
         match *self {}
     }
 }

@@ -123,10 +123,19 @@ impl<'a> Cell<'a> {
         match *value {
             Value::Null => Self::Null,
             Value::Integer(number) => Self::Whole(number.into()),
-            Value::Real(number) if number as i128 as f64 == number => Self::Whole(number as i128),
-            Value::Real(number) => Self::OtherNumber(number.to_bits()),
+            Value::Real(number) => Self::of_real(number),
+            Value::Decimal(ref digits) => digits.parse().map_or(Self::Text(digits), Self::of_real),
             Value::Text(ref text) => Self::Text(text),
             Value::Blob(ref bytes) => Self::Blob(bytes),
+        }
+    }
+
+    fn of_real(number: f64) -> Self {
+        let whole = number as i128;
+        if whole as f64 == number {
+            Self::Whole(whole)
+        } else {
+            Self::OtherNumber(number.to_bits())
         }
     }
 }

@@ -1,10 +1,11 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use namebound_entity::ErrorKind;
 use namebound_sql::{RunLimits, Value};
 use rusqlite::Connection;
 
-use crate::{Folder, catalog_of, database, entity, open};
+use crate::{Folder, catalog_of, database, entity, open, rows};
 
 const ONE_ROW: &str = "CREATE TABLE t (x); INSERT INTO t VALUES ('a');";
 
@@ -14,6 +15,16 @@ fn assert_refused(path: &Path, kind: ErrorKind, cause: &str) {
     assert_eq!(error.kind, kind, "{error}");
     assert!(error.message.contains(path.to_str().unwrap()), "{error}");
     assert!(error.message.contains(cause) && error.message.contains("; "), "{error}");
+}
+
+/// The folder's files, but for the index and the empty log that a reader in WAL mode creates.
+fn without_locks(folder: &Folder) -> Vec<(PathBuf, Vec<u8>)> {
+    let mut files = folder.contents();
+    files.retain(|(path, bytes)| {
+        let name = path.to_str().unwrap();
+        !(name.ends_with("-shm") || name.ends_with("-wal") && bytes.is_empty())
+    });
+    files
 }
 
 #[test]
@@ -65,7 +76,7 @@ fn a_locked_database_opens_once_it_is_free() {
 }
 
 #[test]
-fn odd_paths_and_every_journal_mode_leave_the_folder_as_it_was() {
+fn odd_paths_and_every_journal_mode_leave_the_database_as_it_was() {
     for mode in ["delete", "persist", "wal"] {
         for name in ["plain.sql", "a b#c%41.json#é", if cfg!(unix) { "q?mode=rw" } else { "q" }] {
             let folder = Folder::new();
@@ -73,7 +84,7 @@ fn odd_paths_and_every_journal_mode_leave_the_folder_as_it_was() {
             let before = folder.contents();
             assert_eq!(entity(&catalog_of(&path), "t.x").values, ["a"]);
             database(&path).query("SELECT * FROM t", &RunLimits::default()).unwrap();
-            assert!(folder.contents() == before, "{mode} {name}");
+            assert!(without_locks(&folder) == before, "{mode} {name}");
         }
     }
 }
@@ -93,10 +104,74 @@ fn rows_that_are_only_in_the_log_are_read() {
         for name in files {
             std::fs::copy(live.path(name), copy.path(name)).unwrap();
         }
-        let before = copy.contents();
+        let before = without_locks(&copy);
         assert_eq!(entity(&catalog_of(copy.path("a.db")), "t.x").values, ["a", "b"]);
-        assert!(copy.contents() == before, "{files:?}");
+        assert!(without_locks(&copy) == before, "{files:?}");
     }
+}
+
+/// The writer connects for each transfer, so the log and its index come and go.
+#[test]
+fn a_total_that_a_writer_keeps_is_never_seen_changed() {
+    const ACCOUNTS: usize = 2000;
+    let folder = Folder::new();
+    let script = format!(
+        "PRAGMA journal_mode = wal; CREATE TABLE account (id INTEGER PRIMARY KEY, balance, pad);
+         WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {ACCOUNTS})
+         INSERT INTO account SELECT i, 100, zeroblob(400) FROM n"
+    );
+    let path = folder.sqlite("bank.db", &script);
+    let transfer = format!(
+        "PRAGMA synchronous = off; BEGIN IMMEDIATE;
+         UPDATE account SET balance = balance - 1 WHERE id = 1;
+         UPDATE account SET balance = balance + 1 WHERE id = {ACCOUNTS}; COMMIT"
+    );
+    let (bank, is_done) = (database(&path), AtomicBool::new(false));
+    let sql = "SELECT sum(balance), max(balance) FROM account";
+    let seen = std::thread::scope(|scope| {
+        let writer = scope.spawn(|| {
+            while !is_done.load(Ordering::Relaxed) {
+                Connection::open(&path).unwrap().execute_batch(&transfer).unwrap();
+                std::thread::sleep(std::time::Duration::from_micros(300));
+            }
+        });
+        let mut seen = Vec::new();
+        while seen.len() < 60 && !writer.is_finished() {
+            seen.push(bank.query(sql, &RunLimits::default()).map(|mut it| it.rows.remove(0)));
+            seen.dedup_by(|later, earlier| later.is_ok() && later == earlier);
+        }
+        is_done.store(true, Ordering::Relaxed);
+        seen
+    });
+    for row in seen {
+        assert_eq!(row.unwrap()[0], Value::Integer(100 * ACCOUNTS as i64));
+    }
+}
+
+#[test]
+fn text_files_are_decoded_whole_or_refused() {
+    let folder = Folder::new();
+    let text = "name,city,note\r\nZoë,Zürich,“5 €”\r\n";
+    let utf16 = [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes);
+    let excel = b"name,city,note\r\nZo\xeb,Z\xfcrich,\x935 \x80\x94\r\n";
+    for bytes in [text.as_bytes(), &Vec::from_iter(utf16), excel] {
+        let path = folder.file("t.csv", bytes);
+        assert_eq!(rows(&path, "SELECT * FROM t"), ["Zoë|Zürich|“5 €”"]);
+    }
+    let mixed = folder.file("t.csv", [&b"\xef\xbb\xbf"[..], excel].concat());
+    assert_refused(&mixed, ErrorKind::Invalid, "UTF-8");
+}
+
+#[test]
+fn a_name_that_is_not_utf8_refuses_only_the_queries_that_read_it() {
+    let script =
+        "CREATE TABLE t (a, size); INSERT INTO t VALUES (1, 2); PRAGMA writable_schema = on;
+        UPDATE sqlite_schema SET sql = replace(sql, 'size', CAST(x'4772f6df65' AS TEXT))";
+    let folder = Folder::new();
+    let path = folder.sqlite("a.db", script);
+    assert_eq!(rows(&path, "SELECT a FROM t"), ["1"]);
+    let error = database(&path).query("SELECT * FROM t", &RunLimits::default()).unwrap_err();
+    assert!(error.kind == ErrorKind::Refused && error.message.contains("Größe"), "{error}");
 }
 
 #[cfg(unix)]

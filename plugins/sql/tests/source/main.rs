@@ -113,7 +113,7 @@ fn rows(path: &Path, sql: &str) -> Vec<String> {
         Value::Null => String::new(),
         Value::Integer(number) => number.to_string(),
         Value::Real(number) => format!("{number:?}"),
-        Value::Text(text) => text.clone(),
+        Value::Text(text) | Value::Decimal(text) => text.clone(),
         Value::Blob(bytes) => format!("{bytes:?}"),
     };
     let rows = database(path).query(sql, &RunLimits::default()).unwrap().rows;

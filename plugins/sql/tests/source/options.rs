@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use namebound_entity::{Catalog, ErrorKind, Options, Plugin, Result};
 use namebound_sql::{Database, SqlPlugin, schema};
 
-use crate::{Folder, dumps, entity, links, tables};
+use crate::{Folder, dumps, links, tables};
 
 fn read(path: &Path, options: &Options) -> Result<Catalog> {
     Ok(SqlPlugin.open(path.to_str().unwrap(), options)?.catalog().clone())
@@ -60,25 +60,12 @@ fn each_limit_is_named() {
 }
 
 #[test]
-fn the_cache_is_used_until_the_file_or_its_log_changes() {
+fn nothing_of_a_database_is_cached() {
     let (folder, cache) = (Folder::new(), Folder::new());
-    let path =
-        folder.sqlite("a.db", "PRAGMA journal_mode = wal; CREATE TABLE t AS SELECT 'a' AS x");
-    let settle = |name| {
-        let file = File::options().append(true).open(folder.path(name)).unwrap();
-        file.set_modified(SystemTime::now() - Duration::from_secs(60)).unwrap();
-    };
+    let path = folder.sqlite("a.db", "CREATE TABLE t AS SELECT 'hunter2' AS password");
+    File::open(&path).unwrap().set_modified(SystemTime::now() - Duration::from_secs(60)).unwrap();
     let mut options = Options::default();
     options.cache = Some(cache.path(""));
-    settle("a.db");
-    let first = read(&path, &options).unwrap();
-    let written = || cache.contents()[0].0.metadata().unwrap().modified().unwrap();
-    let first_written = written();
-    assert_eq!(read(&path, &options).unwrap(), first);
-    assert_eq!(written(), first_written);
-
-    let writer = rusqlite::Connection::open(&path).unwrap();
-    writer.execute_batch("INSERT INTO t VALUES ('b')").unwrap();
-    settle("a.db-wal");
-    assert_eq!(entity(&read(&path, &options).unwrap(), "t.x").values, ["a", "b"]);
+    assert_eq!(tables(&read(&path, &options).unwrap()), ["t"]);
+    assert!(cache.contents().is_empty());
 }

@@ -1,7 +1,8 @@
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use namebound_entity::ErrorKind;
-use namebound_sql::{Database, RunLimits, Value};
+use namebound_sql::{Database, RowSink, RunLimits, TimeLimit, Value};
 
 use crate::{Folder, database};
 
@@ -17,12 +18,12 @@ fn both(folder: &Folder) -> [Database; 2] {
 
 #[test]
 fn a_query_gives_named_columns_and_typed_values() {
-    let sql = r#"SELECT "unit price", 2 AS n, NULL AS z, CAST(x'61ff' AS TEXT) AS t, x'00' AS b
+    let sql = r#"SELECT "unit price", 2 AS n, NULL AS z, CAST(x'5a6feb' AS TEXT) AS t, x'00' AS b
                  FROM "order" LIMIT 1; -- done"#;
     for database in both(&Folder::new()) {
         let result = database.query(sql, &RunLimits::default()).unwrap();
         assert_eq!(result.columns, ["unit price", "n", "z", "t", "b"]);
-        let text = Value::Text("a\u{fffd}".into());
+        let text = Value::Text("Zoë".into());
         let row = [Value::Real(1.5), Value::Integer(2), Value::Null, text, Value::Blob(vec![0])];
         assert_eq!(result.rows, [row]);
     }
@@ -80,6 +81,45 @@ fn limits_cut_rows_and_stop_endless_work() {
         assert_eq!((cut.rows.len(), cut.truncated), (2, true));
         assert!(!database.query(r#"SELECT * FROM "order""#, &two).unwrap().truncated);
         let huge = database.query("SELECT zeroblob(100000000)", &two).unwrap_err();
-        assert_eq!(huge.kind, ErrorKind::Limit);
+        assert!(huge.kind == ErrorKind::Limit && huge.message.contains("one value"), "{huge}");
     }
+}
+
+/// Counts the rows, and waits before it takes the first.
+struct SlowCounter {
+    wait: Duration,
+    rows: usize,
+}
+
+impl RowSink for SlowCounter {
+    fn columns(&mut self, _: Vec<String>) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    fn row(&mut self, _: Vec<Value>) -> ControlFlow<()> {
+        std::thread::sleep(std::mem::take(&mut self.wait));
+        self.rows += 1;
+        ControlFlow::Continue(())
+    }
+}
+
+#[test]
+fn a_stream_is_not_bounded_by_its_size_or_by_a_slow_sink() {
+    let folder = Folder::new();
+    let database = database(&folder.sqlite("a.db", SCRIPT));
+    let count = |sql: &str, limit, wait| {
+        let mut counter = SlowCounter { wait, rows: 0 };
+        database.stream(&format!("{ENDLESS} {sql}"), limit, &mut counter).map(|()| counter.rows)
+    };
+    let second = Duration::from_secs(1);
+    assert_eq!(count("SELECT i FROM n LIMIT 99", TimeLimit::Total(second), second), Ok(99));
+
+    let large = "SELECT zeroblob(1 << 20) FROM n LIMIT 300";
+    assert_eq!(count(large, TimeLimit::EachRow(10 * second), Duration::ZERO), Ok(300));
+    let whole = RunLimits { time: Duration::MAX, rows: 300 };
+    let error = database.query(&format!("{ENDLESS} {large}"), &whole).unwrap_err();
+    assert!(error.message.contains("size limit of 256 MiB"), "{error}");
+
+    let error = count("SELECT max(i) FROM n", TimeLimit::EachRow(second / 100), Duration::ZERO);
+    assert!(error.unwrap_err().message.contains("time limit of 10ms"));
 }

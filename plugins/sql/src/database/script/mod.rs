@@ -18,8 +18,6 @@ mod translate;
 mod types;
 mod view;
 
-use std::time::Duration;
-
 use namebound_entity::{Error, ErrorKind, Limits, Result};
 
 use super::Loaded;
@@ -38,11 +36,10 @@ pub(super) fn load(
     location: &str,
     mut scripts: Vec<Text>,
     limits: &Limits,
-    time: Duration,
+    budget: &Budget,
 ) -> Result<Loaded> {
     scripts.iter_mut().for_each(|script| migration::keep_up_sections(&mut script.content));
     let flavor = Flavor::of(scripts.iter().map(|script| script.content.as_str()));
-    let budget = Budget::new(time);
     let mut progress = Progress::default();
     let (connection, (declared, mut warnings, has_tables)) =
         guard::build(location, budget, |connection| {
@@ -98,10 +95,11 @@ impl Progress {
         &mut self,
         builder: &mut Builder,
         script: &Text,
-        budget: Budget,
+        budget: &Budget,
     ) -> std::result::Result<(), String> {
         let mut statements = Statements::new(&script.content, builder.declared.flavor);
         while let Some(statement) = statements.next() {
+            budget.restart();
             let outcome = builder.apply(statement);
             let place = || script.place(statement.line);
             if budget.is_spent() || outcome.as_ref().is_err_and(fault::Fault::is_interruption) {
@@ -126,15 +124,18 @@ impl Progress {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
+    use crate::database::Clock;
 
     #[test]
     fn an_endless_statement_is_stopped_and_named() {
         let content = "\nCREATE TABLE t AS \
             WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT max(i) FROM n;";
         let scripts = vec![Text { label: None, content: content.into() }];
-        let time = Duration::from_millis(20);
-        let error = load("loop.sql", scripts, &Limits::default(), time).err().unwrap();
+        let budget = Budget::for_query(Clock::new(Duration::from_millis(20)));
+        let error = load("loop.sql", scripts, &Limits::default(), &budget).err().unwrap();
         assert_eq!(error.kind, ErrorKind::Limit);
         assert!(error.message.starts_with("loop.sql") && error.message.contains("line 2"));
     }

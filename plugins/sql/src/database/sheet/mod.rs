@@ -6,7 +6,6 @@ mod layout;
 mod number;
 
 use std::path::Path;
-use std::time::Duration;
 
 use namebound_entity::{Error, ErrorKind, Result};
 use rusqlite::{Connection, params_from_iter};
@@ -28,8 +27,7 @@ pub(super) fn amount(text: &str) -> Option<rusqlite::types::Value> {
     number::read(text, number::Mark::Point).or_else(|| number::read(text, number::Mark::Comma))
 }
 
-pub(super) fn load(location: &str, sheets: &[Text], time: Duration) -> Result<Loaded> {
-    let budget = Budget::new(time);
+pub(super) fn load(location: &str, sheets: &[Text], budget: &Budget) -> Result<Loaded> {
     let (connection, (declared, warnings)) = guard::build(location, budget, |connection| {
         let (mut declared, mut warnings, mut loaded) = (Declared::default(), Vec::new(), 0);
         for sheet in sheets {

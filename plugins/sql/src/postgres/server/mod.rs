@@ -15,9 +15,9 @@ use namebound_entity::{Error, ErrorKind, Result};
 use self::address::Address;
 use self::failure::Failure;
 use self::session::Session;
-use crate::database::RESULT_BYTES;
+use crate::RowSink;
+use crate::database::Clock;
 use crate::source::{Description, Selection};
-use crate::{Rows, RunLimits};
 
 pub(crate) struct Server {
     /// The URL without its password. No other part of the URL is ever shown.
@@ -53,18 +53,19 @@ impl Server {
         read().map_err(|failure: Failure| failure.of_server(&self.location))
     }
 
-    pub fn query(&self, sql: &str, limits: &RunLimits) -> Result<Rows> {
-        let (mut rows, mut bytes) = (Vec::new(), 0);
-        let wanted = limits.rows.saturating_add(1);
-        let outcome = self.connect()?.read(sql, limits.time, wanted, |row| {
-            bytes += row.iter().map(value::size).sum::<usize>();
-            rows.push(row);
-            if bytes > RESULT_BYTES { Err(Failure::TooBig) } else { Ok(()) }
-        });
-        let columns = outcome.map_err(|failure| failure.of_query(&self.location, limits.time))?;
-        let truncated = rows.len() > limits.rows;
-        rows.truncate(limits.rows);
-        Ok(Rows { columns, rows, truncated })
+    pub fn stream(&self, sql: &str, clock: &Clock, sink: &mut dyn RowSink) -> Result<()> {
+        let session = self.connect()?;
+        let mut read = || {
+            if sink.columns(session.read(sql, clock.left(), 0, |_| Ok(()))?).is_continue() {
+                let take = |row| sink.row(row).continue_value().ok_or(Failure::TooBig);
+                session.read(sql, clock.left(), usize::MAX, take)?;
+            }
+            Ok(())
+        };
+        match read() {
+            Ok(()) | Err(Failure::TooBig) => Ok(()),
+            Err(failure) => Err(failure.of_query(&self.location, clock.limit())),
+        }
     }
 
     fn connect(&self) -> Result<Session> {

@@ -67,7 +67,7 @@ fn scan(session: &Session, table: &mut Table, sampler: &mut Sampler) -> Result<b
                 Value::Null => ValueRef::Null,
                 Value::Integer(number) => ValueRef::Integer(*number),
                 Value::Real(number) => ValueRef::Real(*number),
-                Value::Text(text) => ValueRef::Text(text.as_bytes()),
+                Value::Decimal(text) | Value::Text(text) => ValueRef::Text(text.as_bytes()),
                 Value::Blob(bytes) => ValueRef::Blob(bytes),
             };
             sampler.add(&mut column.sample, value);

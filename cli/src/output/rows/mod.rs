@@ -1,0 +1,127 @@
+//! How a query's rows are shown. Each is printed as it comes, so any number take the same memory.
+
+mod csv;
+mod json;
+mod table;
+
+use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
+
+use anyhow::Result;
+use namebound_sql::{RowSink, Value};
+
+/// Text is written once there is this much.
+const BUFFER_BYTES: usize = 64 << 10;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Table,
+    Csv,
+    Json,
+}
+
+/// Turns rows into text, and appends it to `out`.
+trait Layout {
+    fn columns(&mut self, names: Vec<String>, out: &mut String);
+    fn row(&mut self, row: Vec<Value>, out: &mut String);
+    /// A result that is not whole gets no closing mark, so that a reader can tell.
+    fn end(&mut self, is_whole: bool, out: &mut String);
+}
+
+/// Prints the rows that it is given on standard output, up to a number.
+pub struct Printer {
+    layout: Box<dyn Layout>,
+    buffer: String,
+    most_rows: Option<usize>,
+    rows: usize,
+    is_cut: bool,
+    written: Result<()>,
+}
+
+impl Printer {
+    pub fn new(format: Format, most_rows: Option<usize>) -> Self {
+        let layout: Box<dyn Layout> = match format {
+            Format::Table => Box::new(table::Table::default()),
+            Format::Csv => Box::new(csv::Csv { is_shown: io::stdout().is_terminal() }),
+            Format::Json => Box::new(json::Json::default()),
+        };
+        Self { layout, buffer: String::new(), most_rows, rows: 0, is_cut: false, written: Ok(()) }
+    }
+
+    /// Ends the output of a query that ended so. One that failed before its first row has none.
+    pub fn finish(mut self, outcome: namebound::entity::Result<()>) -> Result<()> {
+        self.written?;
+        self.layout.end(outcome.is_ok(), &mut self.buffer);
+        let has_output = outcome.is_ok() || self.rows > 0;
+        let written = if has_output { super::write(&self.buffer) } else { Ok(()) };
+        outcome?;
+        written?;
+        if self.is_cut {
+            super::warning(format_args!("rows after {} are left out; raise --max-rows", self.rows));
+        }
+        Ok(())
+    }
+}
+
+impl RowSink for Printer {
+    fn columns(&mut self, names: Vec<String>) -> ControlFlow<()> {
+        self.layout.columns(names, &mut self.buffer);
+        ControlFlow::Continue(())
+    }
+
+    fn row(&mut self, row: Vec<Value>) -> ControlFlow<()> {
+        if self.most_rows == Some(self.rows) {
+            self.is_cut = true;
+            return ControlFlow::Break(());
+        }
+        self.rows += 1;
+        self.layout.row(row, &mut self.buffer);
+        if self.buffer.len() >= BUFFER_BYTES {
+            self.written = super::write(&self.buffer);
+            self.buffer.clear();
+        }
+        if self.written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+}
+
+fn plain(value: Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::Integer(integer) => integer.to_string(),
+        Value::Real(real) => format!("{real:?}"),
+        Value::Decimal(text) | Value::Text(text) => text,
+        Value::Blob(bytes) => format!("x'{}'", hex::encode(bytes)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// More digits than a float has.
+    pub const DECIMAL: &str = "-12345678901234567890.10";
+
+    pub fn every_type() -> Vec<Value> {
+        vec![
+            Value::Null,
+            Value::Integer(-7),
+            Value::Real(0.1 + 0.2),
+            Value::Decimal(DECIMAL.into()),
+            Value::Text("a,\"b\"\n\x1b".into()),
+            Value::Blob(vec![0, 255]),
+        ]
+    }
+
+    pub(super) fn printed(
+        mut layout: impl Layout,
+        names: &[&str],
+        rows: Vec<Vec<Value>>,
+    ) -> String {
+        let mut out = String::new();
+        layout.columns(names.iter().map(|&name| name.into()).collect(), &mut out);
+        rows.into_iter().for_each(|row| layout.row(row, &mut out));
+        layout.end(true, &mut out);
+        out
+    }
+}

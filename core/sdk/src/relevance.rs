@@ -1,0 +1,110 @@
+//! Which of a source's warnings concern one request.
+//!
+//! A warning is about a part of the source if it starts with a quoted name or a file's path, or if
+//! it quotes names of entities before its first colon. It then concerns a request that shares a
+//! word with that part, or whose code does. Any other warning concerns every request.
+
+use std::collections::HashSet;
+
+use namebound_entity::{Catalog, name_words};
+
+/// A shorter word of a longer name, such as the `to` of `ps-to-pdf`, relates nothing.
+const SHORTEST_WORD: usize = 3;
+
+/// The catalog's warnings that concern these texts: a request, and any names that its code uses.
+pub(crate) fn warnings<'a>(
+    catalog: &Catalog,
+    texts: impl IntoIterator<Item = &'a str>,
+) -> Vec<String> {
+    let mut unknown: HashSet<&str> =
+        catalog.warnings.iter().flat_map(|it| quoted(head(it))).collect();
+    if !unknown.is_empty() {
+        for entity in &catalog.entities {
+            unknown.remove(&*entity.name);
+        }
+    }
+    let said: HashSet<String> = texts.into_iter().flat_map(words).collect();
+    let concerns = |warning: &&String| {
+        let parts = parts(head(warning), |name| !unknown.contains(name));
+        parts.is_empty() || parts.into_iter().any(|part| is_said(part, &said))
+    };
+    catalog.warnings.iter().filter(concerns).cloned().collect()
+}
+
+fn head(warning: &str) -> &str {
+    warning.split_once(": ").map_or(warning, |(head, _)| head)
+}
+
+fn quoted(text: &str) -> impl Iterator<Item = &str> {
+    text.split('"').skip(1).step_by(2)
+}
+
+/// The names of the parts that a warning is about.
+fn parts(head: &str, is_entity: impl Fn(&str) -> bool) -> Vec<&str> {
+    let first_word = head.split(' ').next().unwrap_or_default();
+    if head.starts_with('"') {
+        quoted(head).map(|name| if name.contains('/') { stem(name) } else { name }).collect()
+    } else if first_word.contains(['.', '/', '\\']) {
+        vec![stem(first_word)]
+    } else if quoted(head).all(is_entity) {
+        quoted(head).collect()
+    } else {
+        Vec::new()
+    }
+}
+
+/// As `tar` of `man1/tar.1.gz`.
+fn stem(path: &str) -> &str {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    name.split('.').find(|piece| !piece.is_empty()).unwrap_or(name)
+}
+
+/// A name with no word to go by, such as `2024-03`, may be anything.
+fn is_said(name: &str, said: &HashSet<String>) -> bool {
+    let mut words = words(name);
+    words.retain(|word| word.contains(char::is_alphabetic));
+    let is_only = words.len() == 1;
+    words.retain(|word| is_only || word.len() >= SHORTEST_WORD);
+    words.is_empty() || words.iter().any(|word| said.contains(word))
+}
+
+/// In lower case, and alike in the singular and the plural.
+fn words(text: &str) -> Vec<String> {
+    let singular = |word: String| {
+        let cut = word.trim_end_matches(['s', 'e', 'i', 'y']);
+        if cut.len() >= SHORTEST_WORD { cut.into() } else { word }
+    };
+    name_words(text).into_iter().map(singular).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use namebound_entity::Entity;
+
+    use super::*;
+
+    #[test]
+    fn a_warning_about_a_part_needs_a_word_of_that_part() {
+        let mut catalog = Catalog::new("any");
+        catalog.push(Entity::new("column", "due_date"));
+        for (warning, related) in [
+            (r#""/usr/share/man/man1/xz.1.gz" is damaged: "files" is cut"#, Some("pack with xz")),
+            (r#""/man/man1/ps-to-pdf.1": no text"#, Some("make a PDF")),
+            ("app/old_cart.py:3: invalid syntax", Some("app.cart.Cart")),
+            ("categories.csv was left out: it is empty", Some("each category")),
+            (r#""sales.refunds", "audit": left out"#, Some("the last refund")),
+            (
+                r#"the column "due_date" was read as text: "files" is no date"#,
+                Some("bills.due_date"),
+            ),
+            (r#"the exclude pattern "nope" matches no table"#, None),
+            (r#"the statement on line 2 of V1.sql was left out: near "due_date""#, None),
+            ("2024-03.csv was left out: it is empty", None),
+        ] {
+            catalog.warnings = vec![warning.into()];
+            let is_shown = |text| warnings(&catalog, [text]) == [warning];
+            assert_eq!(is_shown("copy 1 man's files to the app"), related.is_none(), "{warning}");
+            assert!(related.is_none_or(is_shown), "{warning}");
+        }
+    }
+}
