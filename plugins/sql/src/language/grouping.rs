@@ -1,13 +1,12 @@
 //! Fits a select to the rule of PostgreSQL and MySQL that a group has one value for each result.
 //! SQLite takes any row's.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use namebound_entity::EntityId;
 
 use super::dialect::Dialect;
-use super::joins::{self, Join};
+use super::joins::Join;
 use super::keyword::Kw;
 use super::tables::Tables;
 use super::tree::{Expr, Item, Select, SortKey};
@@ -15,28 +14,28 @@ use super::types::Type;
 
 /// The select as the dialect takes it, with a warning for each change that may split groups.
 /// What cannot be mended is left for the check to refuse.
-pub fn strict<'a>(
+pub fn strict(
     tables: &Tables,
-    select: &'a Select,
+    select: Select,
+    joins: &[Join],
     has_one_row: bool,
-) -> (Cow<'a, Select>, Vec<String>) {
+) -> (Select, Vec<String>) {
     if tables.dialect == Dialect::Sqlite {
-        return (Cow::Borrowed(select), Vec::new());
+        return (select, Vec::new());
     }
-    let joins = joins::plan(tables, select);
-    let mut grouping = Grouping { tables, joins, select: select.clone(), warnings: Vec::new() };
+    let mut grouping = Grouping { tables, joins, select, warnings: Vec::new() };
     grouping.replace_distinct(has_one_row);
     if !grouping.select.group.is_empty() {
         grouping.cover_items();
         grouping.cover_having();
         grouping.cover_order();
     }
-    (Cow::Owned(grouping.select), grouping.warnings)
+    (grouping.select, grouping.warnings)
 }
 
 struct Grouping<'a> {
     tables: &'a Tables,
-    joins: Vec<Join>,
+    joins: &'a [Join],
     select: Select,
     warnings: Vec<String>,
 }
@@ -141,7 +140,7 @@ impl Grouping<'_> {
         let mut fixed: BTreeSet<_> = grouped.filter_map(Expr::column).collect();
         loop {
             let before = fixed.len();
-            for join in &self.joins {
+            for join in self.joins {
                 for &(one, other) in join.keys.iter().flat_map(|key| &key.pairs) {
                     if fixed.contains(&one) || fixed.contains(&other) {
                         fixed.extend([one, other]);

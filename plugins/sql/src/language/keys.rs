@@ -1,11 +1,12 @@
-//! The ways in which tables join: declared foreign keys, and those that names suggest.
+//! The ways in which tables join, as the links of their columns give them.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
-use namebound_entity::{EntityId, name_words};
+use namebound_entity::EntityId;
 
 use super::tables::Tables;
 use crate::schema;
+use crate::source::names::is_measure;
 
 /// Equal columns that join two tables.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,7 +17,7 @@ pub struct Key {
     pub to: EntityId,
     /// Columns of `from`, each with its equal in `to`.
     pub pairs: Vec<(EntityId, EntityId)>,
-    /// Whether only names speak for it.
+    /// Whether nobody declared it, and no warning of the source lists it.
     pub guessed: bool,
 }
 
@@ -50,19 +51,28 @@ pub struct Keys {
     identifiers: BTreeMap<EntityId, EntityId>,
     /// The columns that could be keys which nobody declared.
     unlinked: BTreeSet<EntityId>,
+    /// For each table, the sets of columns that no two rows share: its primary key, and then those
+    /// that keys refer to.
+    unique: BTreeMap<EntityId, Vec<Vec<EntityId>>>,
 }
 
 impl Keys {
     pub fn new(tables: &Tables) -> Self {
         let mut keys = Self::default();
-        for key in tables.tables().flat_map(|table| declared(tables, table)) {
+        for table in tables.tables() {
+            let primary: Vec<_> = tables.primary_key(table).collect();
+            keys.unique.insert(table, Vec::from_iter((!primary.is_empty()).then_some(primary)));
+        }
+        for key in tables.tables().flat_map(|table| linked(tables, table)) {
+            let targets: Vec<_> = key.pairs.iter().map(|&(_, to)| to).collect();
+            let may_repeat =
+                |&id: &EntityId| tables[id].properties.contains_key(schema::MAY_REPEAT);
+            let unique = keys.unique.entry(key.to).or_default();
+            if !targets.iter().all(may_repeat) && !unique.contains(&targets) {
+                unique.push(targets);
+            }
             let repeats = |known: &Key| key.pairs.iter().all(|&(a, b)| known.equates(a, b));
             if !keys.between(key.from, key.to).any(repeats) {
-                keys.insert(key);
-            }
-        }
-        for key in guessed(tables) {
-            if keys.between(key.from, key.to).next().is_none() {
                 keys.insert(key);
             }
         }
@@ -81,8 +91,14 @@ impl Keys {
                     && entity.links.is_empty()
                     && !self.referents.contains_key(&column)
                     && !entity.has_tag(schema::TIME)
+                    && !is_measure(entity)
             }));
         }
+    }
+
+    /// The sets of a table's columns that no two rows share.
+    pub fn unique(&self, table: EntityId) -> impl Iterator<Item = &[EntityId]> {
+        self.unique.get(&table).into_iter().flatten().map(Vec::as_slice)
     }
 
     /// Whether `THROUGH` can follow a column to any table.
@@ -133,15 +149,16 @@ impl Keys {
     }
 }
 
-fn declared(tables: &Tables, table: EntityId) -> Vec<Key> {
+fn linked(tables: &Tables, table: EntityId) -> Vec<Key> {
     let mut keys: Vec<(Option<&String>, Key)> = Vec::new();
     for &column in tables.columns_of(table) {
         for link in &tables[column].links {
-            if link.kind != schema::FOREIGN_KEY || !tables.is_column(link.target) {
+            let guessed = link.kind == schema::GUESSED_KEY;
+            if link.kind != schema::FOREIGN_KEY && !guessed || !tables.is_column(link.target) {
                 continue;
             }
-            let (group, key) =
-                (link.group.as_ref(), Key::single(tables, column, link.target, false));
+            let group = link.group.as_ref();
+            let key = Key::single(tables, column, link.target, guessed);
             match keys.iter_mut().find(|(g, k)| group.is_some() && *g == group && k.to == key.to) {
                 Some((_, composite)) => composite.pairs.extend(key.pairs),
                 None => keys.push((group, key)),
@@ -149,41 +166,4 @@ fn declared(tables: &Tables, table: EntityId) -> Vec<Key> {
         }
     }
     keys.into_iter().map(|(_, key)| key).collect()
-}
-
-/// Keys from unlinked columns that are named after another table's identifier.
-fn guessed(tables: &Tables) -> Vec<Key> {
-    let squeezed = |id: EntityId| name_words(&tables[id].name).concat();
-    let mut identifiers = HashMap::<String, EntityId>::new();
-    for table in tables.tables() {
-        let stems = singulars(&squeezed(table));
-        let names: Vec<_> = stems.iter().map(|stem| format!("{stem}id")).collect();
-        let by_name =
-            |&column: &EntityId| squeezed(column) == "id" || names.contains(&squeezed(column));
-        let named = || tables.columns_of(table).iter().copied().find(by_name);
-        let Some(identifier) = tables.sole_primary_key(table).or_else(named) else { continue };
-        let own = squeezed(identifier);
-        // A bare `code` or `name` in another table says nothing about this one.
-        let telling =
-            stems.iter().any(|stem| own.contains(stem)) || own.len() > 2 && own.ends_with("id");
-        let inherited = !tables[identifier].links.is_empty();
-        for name in &names {
-            identifiers.insert(name.clone(), identifier);
-        }
-        if telling && !inherited {
-            identifiers.entry(own).or_insert(identifier);
-        }
-    }
-    let unlinked = tables.columns().filter(|&column| tables[column].links.is_empty());
-    let guess =
-        |column| Some(Key::single(tables, column, *identifiers.get(&squeezed(column))?, true));
-    unlinked.filter_map(guess).collect()
-}
-
-/// A name and whatever it could be the plural of.
-fn singulars(name: &str) -> Vec<String> {
-    let endings = [("", ""), ("s", ""), ("es", ""), ("ies", "y")].into_iter();
-    let stems =
-        endings.filter_map(|(plural, one)| Some(name.strip_suffix(plural)?.to_owned() + one));
-    stems.filter(|stem| !stem.is_empty()).collect()
 }

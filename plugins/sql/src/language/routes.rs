@@ -8,8 +8,8 @@ use super::tree::{Expr, Select};
 /// The most keys that lead to one column.
 pub const MAX_KEYS: usize = 3;
 
-/// A copy of a table, known by the referring columns that lead to it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A copy of a table, known by the referring columns that lead to it. With none, it is the table.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Route {
     pub keys: Vec<EntityId>,
     pub table: EntityId,

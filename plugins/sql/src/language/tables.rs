@@ -9,6 +9,7 @@ use namebound_entity::{Catalog, Entity, EntityId, Error, ErrorKind, Result};
 use super::dialect::Dialect;
 use super::keys::Keys;
 use crate::schema;
+use crate::source;
 
 pub struct Tables {
     entities: Vec<Entity>,
@@ -24,7 +25,11 @@ pub struct Tables {
 impl Tables {
     pub fn new(catalog: &Catalog) -> Result<Self> {
         catalog.validate()?;
-        let entities = catalog.entities.clone();
+        let mut linked = catalog.clone();
+        if !catalog.properties.contains_key(schema::HAS_INFERRED_KEYS) {
+            source::add_keys(&mut linked, false, None);
+        }
+        let entities = linked.entities;
         let mut members = BTreeMap::<_, Vec<_>>::new();
         for (id, entity) in entities.iter().enumerate() {
             if let Some(table) = entity.parent

@@ -1,9 +1,10 @@
-//! A query as the token form sees it: no aliases and no join conditions.
+//! A query as the token form sees it, with no aliases and no join conditions.
 
 use std::ops::Range;
 
 use namebound_entity::{EntityId, Token};
 
+use super::joins::FromClause;
 use super::keyword::{Kw, Role};
 
 /// One select, or several under set operators.
@@ -24,6 +25,8 @@ pub struct Select {
     pub distinct: bool,
     pub items: Vec<Item>,
     pub hints: Vec<Hint>,
+    /// Its tables and their joins, once the renderer has derived them. Tokens never hold it.
+    pub from: Option<FromClause>,
     pub filter: Option<Expr>,
     pub group: Vec<Expr>,
     pub having: Option<Expr>,
@@ -138,25 +141,36 @@ impl Select {
         self.items.iter().filter_map(Item::value).chain(self.clauses())
     }
 
-    /// Calls `change` on everything in it, innermost first, without entering subqueries.
-    pub fn rewrite(&mut self, change: &mut impl FnMut(&mut Expr)) {
+    /// Every expression, in written order, to be changed.
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
         let items = self.items.iter_mut().filter_map(|item| match item {
             Item::Value(value) => Some(value),
             _ => None,
         });
         let order = self.order.iter_mut().map(|key| &mut key.value);
         let clauses = self.filter.iter_mut().chain(&mut self.group).chain(&mut self.having);
-        items.chain(clauses).chain(order).for_each(|expr| expr.rewrite(change));
+        items.chain(clauses).chain(order)
+    }
+
+    /// Calls `change` on everything in it, innermost first, without entering subqueries.
+    pub fn rewrite(&mut self, change: &mut impl FnMut(&mut Expr)) {
+        self.values_mut().for_each(|expr| expr.rewrite(change));
+    }
+
+    pub fn is_semi_join(&self) -> bool {
+        self.from.as_ref().is_some_and(|from| from.is_semi_join)
     }
 
     /// The columns of the enclosing select that this one uses.
     pub fn outer_columns(&self) -> Vec<EntityId> {
         let mut columns = Vec::new();
         if let Some(filter) = &self.filter {
-            filter.visit(&mut |expr| {
-                if let Expr::Outer(column) = expr {
-                    columns.push(*column);
+            filter.visit(&mut |expr| match expr {
+                Expr::Outer(column) => columns.push(*column),
+                Expr::Subquery(query) if query.first.is_semi_join() => {
+                    columns.extend(query.first.outer_columns());
                 }
+                _ => {}
             });
         }
         columns

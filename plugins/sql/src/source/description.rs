@@ -1,8 +1,10 @@
 //! A database as plain data, whatever engine or file it came from.
 
+use namebound_entity::Catalog;
 use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
+use super::{Probe, add_keys, catalog};
 
 /// All that a catalog and an index of values are built from.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -14,6 +16,8 @@ pub(crate) struct Description {
     pub warnings: Vec<String>,
     /// Whether it had foreign keys before the selection, which may have dropped them all.
     pub declares_keys: bool,
+    /// The tables as entities, once it is [finished](Self::finish).
+    pub catalog: Catalog,
 }
 
 /// A table or a view.
@@ -51,6 +55,14 @@ pub(crate) struct ForeignKey {
     pub target_columns: Vec<String>,
 }
 
+impl Description {
+    /// Builds the catalog with the keys that nobody declared, which `probe` confirms by values.
+    pub fn finish(&mut self, probe: Option<&mut dyn Probe>) {
+        self.catalog = catalog::build(&self.tables, self.warnings.clone());
+        add_keys(&mut self.catalog, self.declares_keys, probe);
+    }
+}
+
 impl Table {
     /// As in `orders`, or `sales.orders` outside the default schema.
     pub fn full_name(&self) -> String {
@@ -65,6 +77,6 @@ impl ForeignKey {
     }
 }
 
-fn full_name(schema: Option<&str>, name: &str) -> String {
+pub(super) fn full_name(schema: Option<&str>, name: &str) -> String {
     schema.map_or_else(|| name.into(), |schema| format!("{schema}.{name}"))
 }

@@ -4,7 +4,7 @@ mod catalog;
 mod content;
 mod description;
 mod infer;
-mod roles;
+mod probe;
 mod sample;
 mod scan;
 mod settings;
@@ -19,7 +19,9 @@ use namebound_entity::{
 use crate::database::Database;
 use crate::schema;
 pub(crate) use description::{Column, Description, ForeignKey, Table};
-pub(crate) use infer::is_id_of;
+pub(crate) use infer::names::{self, is_id_of};
+pub(crate) use infer::{Probe, add_keys};
+use probe::SqliteProbe;
 pub(crate) use sample::Sampler;
 pub(crate) use settings::{Selection, Settings};
 pub(crate) use tables::read_foreign_keys;
@@ -38,16 +40,15 @@ impl SqlSource {
     /// `location` appears in errors, so it must hold no secret.
     pub(crate) fn new(
         location: &str,
-        description: Description,
+        mut description: Description,
         settings: &Settings,
         limits: &Limits,
     ) -> Result<Self> {
         check_size(location, &description, limits)?;
-        let Description { dialect, mut tables, mut warnings, declares_keys } = description;
-        if !declares_keys && tables.iter().all(|table| table.foreign_keys.is_empty()) {
-            warnings.extend(infer::foreign_keys(&mut tables));
+        if description.catalog.entities.is_empty() {
+            description.finish(None);
         }
-        let mut catalog = catalog::build(&tables, warnings);
+        let Description { dialect, tables, mut catalog, .. } = description;
         let dialect = settings.dialect.map_or(dialect, String::from);
         catalog.properties.insert(schema::DIALECT.into(), dialect);
         let ids =
@@ -68,6 +69,7 @@ pub(crate) fn describe(database: &Database, selection: &Selection) -> Result<Des
         let mut description = Description { dialect, tables, warnings, ..Description::default() };
         selection.apply(&mut description, declared.default_schema());
         scan::fill(connection, &mut description.tables, &mut description.warnings)?;
+        description.finish(Some(&mut SqliteProbe::new(connection)));
         Ok(description)
     })
 }

@@ -2,10 +2,13 @@
 
 use std::collections::HashSet;
 
+use namebound_entity::decode_text;
 use rusqlite::{Connection, Result, Row};
 
 use super::{Column, ForeignKey, Table};
 use crate::database::{is_fatal, reason};
+
+const NOT_UTF8: &str = "its name is not UTF-8, so no query can spell it";
 
 /// The user's tables and views in the order of their creation, without values.
 pub(super) fn read(connection: &Connection, warnings: &mut Vec<String>) -> Result<Vec<Table>> {
@@ -15,16 +18,20 @@ pub(super) fn read(connection: &Connection, warnings: &mut Vec<String>) -> Resul
           WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite\_%' ESCAPE '\' ORDER BY rowid",
     )?;
     let mut tables = Vec::new();
-    for entry in listing.query_map([], |row| Ok((text(row, 0)?, text(row, 1)?)))? {
-        let (name, kind) = entry?;
-        if shadows.contains(&name) {
-            continue;
-        }
-        match read_table(connection, &name, kind == "view") {
-            Ok(table) => tables.push(table),
-            Err(error) if is_fatal(&error) => return Err(error),
-            Err(error) => {
-                warnings.push(format!("{kind} {name:?} was left out: {}", reason(&error)));
+    let mut rows = listing.query([])?;
+    while let Some(row) = rows.next()? {
+        let name = text(row, 0)?;
+        if !is_utf8(row, 0)? {
+            warnings.push(format!("{name:?} was left out: {NOT_UTF8}"));
+        } else if !shadows.contains(&name) {
+            let is_view = text(row, 1)? == "view";
+            let mut table = Table { name, is_view, ..Table::default() };
+            match fill(connection, &mut table, warnings) {
+                Ok(()) => tables.extend((!table.columns.is_empty()).then_some(table)),
+                Err(error) if is_fatal(&error) => return Err(error),
+                Err(error) => {
+                    warnings.push(format!("{:?} was left out: {}", table.name, reason(&error)));
+                }
             }
         }
     }
@@ -43,28 +50,29 @@ fn shadow_tables(connection: &Connection) -> Result<HashSet<String>> {
     Ok(names)
 }
 
-fn read_table(connection: &Connection, name: &str, is_view: bool) -> Result<Table> {
-    let columns = read_columns(connection, name)?;
-    if columns.is_empty() {
-        // Only a name that is not UTF-8 fails to find its own table.
-        return Err(rusqlite::Error::QueryReturnedNoRows);
-    }
-    let foreign_keys = read_foreign_keys(connection, name)?;
-    Ok(Table { name: name.into(), is_view, columns, foreign_keys, ..Table::default() })
-}
-
-fn read_columns(connection: &Connection, table: &str) -> Result<Vec<Column>> {
+/// Reads a table's columns and keys.
+fn fill(connection: &Connection, table: &mut Table, warnings: &mut Vec<String>) -> Result<()> {
     // Hidden 1 is a virtual table's machinery; 2 and 3 are generated columns.
     let sql = "SELECT name, type, nullif(pk, 0) FROM pragma_table_xinfo(?) WHERE hidden != 1";
-    let column = |row: &Row| {
-        Ok(Column {
-            name: text(row, 0)?,
-            declared_type: text(row, 1)?,
-            key_position: row.get(2)?,
-            ..Column::default()
-        })
-    };
-    connection.prepare(sql)?.query_map([table], column)?.collect()
+    let mut statement = connection.prepare(sql)?;
+    let mut rows = statement.query([&table.name])?;
+    let mut has_whole_key = true;
+    while let Some(row) = rows.next()? {
+        let name = text(row, 0)?;
+        let key_position: Option<u32> = row.get(2)?;
+        if is_utf8(row, 0)? {
+            let declared_type = text(row, 1)?;
+            table.columns.push(Column { name, declared_type, key_position, ..Column::default() });
+        } else {
+            has_whole_key &= key_position.is_none();
+            warnings.push(format!("{name:?} of {:?} was left out: {NOT_UTF8}", table.name));
+        }
+    }
+    for column in &mut table.columns {
+        column.key_position.take_if(|_| !has_whole_key);
+    }
+    table.foreign_keys = read_foreign_keys(connection, &table.name)?;
+    Ok(())
 }
 
 pub(crate) fn read_foreign_keys(connection: &Connection, table: &str) -> Result<Vec<ForeignKey>> {
@@ -90,5 +98,9 @@ pub(crate) fn read_foreign_keys(connection: &Connection, table: &str) -> Result<
 /// A cell as text, which is empty for NULL.
 fn text(row: &Row, index: impl rusqlite::RowIndex) -> Result<String> {
     let bytes = row.get_ref(index)?.as_bytes().unwrap_or_default();
-    Ok(String::from_utf8_lossy(bytes).into_owned())
+    Ok(decode_text(bytes).map_or_else(|_| bytes.escape_ascii().to_string(), Into::into))
+}
+
+fn is_utf8(row: &Row, index: usize) -> Result<bool> {
+    Ok(str::from_utf8(row.get_ref(index)?.as_bytes().unwrap_or_default()).is_ok())
 }

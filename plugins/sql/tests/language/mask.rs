@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use namebound_entity::{ErrorKind, Language, Token};
+use namebound_entity::{ErrorKind, Language, Rendered, Token};
 use namebound_sql::Sql;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
@@ -80,9 +80,15 @@ fn random_walks_through_the_mask_end_in_sql_that_compiles() {
         let request = bench.request(text);
         for _ in 0..walks {
             let tokens = walk(&bench, &request, &mut random);
-            let code = bench.grammar.render(&request, &tokens).unwrap().code;
             let notation = bench.spell_all(&request, &tokens);
-            assert_eq!(bench.grammar.check(&code), Ok(()), "{notation}\n{code}");
+            match bench.grammar.render(&request, &tokens) {
+                Ok(rendered) => {
+                    for Rendered { code, .. } in rendered.rivals.iter().chain([&rendered]) {
+                        assert_eq!(bench.grammar.check(code), Ok(()), "{notation}\n{code}");
+                    }
+                }
+                Err(error) => assert_eq!(error.kind, ErrorKind::Refused, "{notation}"),
+            }
             used.extend(tokens);
         }
     }

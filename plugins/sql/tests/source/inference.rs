@@ -1,4 +1,6 @@
-use crate::{links, script_catalog};
+use namebound_sql::schema;
+
+use crate::{entity, links, script_catalog};
 
 const TABLES: &str = "CREATE TABLE customers (id INT PRIMARY KEY, customer_id INT);
     CREATE TABLE addresses (id INT); CREATE TABLE countries (code TEXT PRIMARY KEY);
@@ -23,9 +25,11 @@ fn keys_are_inferred_from_names_and_types_and_listed() {
 }
 
 #[test]
-fn one_declared_key_stops_inference() {
+fn beside_a_declared_key_the_others_are_guesses() {
     let catalog = script_catalog(format!("{TABLES} CREATE TABLE note (of REFERENCES orders)"));
-    assert_eq!(links(&catalog), ["note.of > orders.id"]);
+    assert_eq!(entity(&catalog, "note.of").links[0].kind, schema::FOREIGN_KEY);
+    assert_eq!(entity(&catalog, "orders.customerId").links[0].kind, schema::GUESSED_KEY);
+    assert_eq!(catalog.warnings, [""; 0]);
 }
 
 #[test]
@@ -45,5 +49,111 @@ fn short_names_and_roles_are_keys_where_only_one_table_fits() {
     assert_eq!(links(&script_catalog(script)), [&certain[..], &actors].concat());
     // A sender may now be either kind of person.
     let catalog = script_catalog(format!("{script} CREATE TABLE customers (id INT PRIMARY KEY)"));
-    assert_eq!(links(&catalog), [&certain[..], &["notes.cust_no > customers.id"]].concat());
+    let others = ["notes.invoice_no > invoices.invoice_no", "notes.cust_no > customers.id"];
+    assert_eq!(links(&catalog), [&certain[..], &others].concat());
+}
+
+#[test]
+fn prefixes_and_suffixes_hide_no_key() {
+    for (script, expected) in [
+        (
+            "raw_orders(id INT); raw_payments(id INT, order_id INT)",
+            "raw_payments.order_id > raw_orders.id",
+        ),
+        ("orders_2024(id INT); notes(order_id INT)", "notes.order_id > orders_2024.id"),
+        ("shop_order(id INT); crm_note(order_id INT)", "crm_note.order_id > shop_order.id"),
+        (
+            "olist_orders_set(order_id TEXT); olist_order_items_set(order_id TEXT, price REAL)",
+            "olist_order_items_set.order_id > olist_orders_set.order_id",
+        ),
+        (
+            "tbClient(tbClientId TEXT, tbClientName TEXT); tbTrade(tbTrId TEXT, tbTrClientId TEXT)",
+            "tbTrade.tbTrClientId > tbClient.tbClientId",
+        ),
+        (
+            "sbcustomer(sbcustid TEXT, sbcustname TEXT); sbtrade(sbtxid TEXT, sbtxcustid TEXT)",
+            "sbtrade.sbtxcustid > sbcustomer.sbcustid",
+        ),
+        (
+            "supplier(s_suppkey INT, s_name TEXT); delivery(d_key INT, d_suppkey INT)",
+            "delivery.d_suppkey > supplier.s_suppkey",
+        ),
+        (
+            "part(p_partkey INT, p_name TEXT); partsupp(ps_partkey INT, ps_cost REAL)",
+            "partsupp.ps_partkey > part.p_partkey",
+        ),
+        (
+            "date_dim(d_date_sk INT, d_year INT); sales(ss_sold_date_sk INT, ss_paid REAL)",
+            "sales.ss_sold_date_sk > date_dim.d_date_sk",
+        ),
+    ] {
+        let script = format!("CREATE TABLE {};", script.replace("; ", "; CREATE TABLE "));
+        assert_eq!(links(&script_catalog(&script)), [expected], "{script}");
+    }
+}
+
+#[test]
+fn values_confirm_a_key_and_choose_between_tables() {
+    let script = |ids: &str| {
+        format!(
+            "CREATE TABLE web_orders(id INT PRIMARY KEY); INSERT INTO web_orders VALUES (1), (2), (3);
+             CREATE TABLE shop_orders(id INT PRIMARY KEY); INSERT INTO shop_orders VALUES (3), (7);
+             CREATE TABLE refunds(order_id INT); INSERT INTO refunds VALUES (NULL), (''), {ids};"
+        )
+    };
+    assert_eq!(links(&script_catalog(script("(1), (3)"))), ["refunds.order_id > web_orders.id"]);
+    assert_eq!(links(&script_catalog(script("(3), (7)"))), ["refunds.order_id > shop_orders.id"]);
+    assert_eq!(links(&script_catalog(script("(3)"))), [""; 0]);
+    assert_eq!(links(&script_catalog(script("(900)"))), [""; 0]);
+}
+
+#[test]
+fn a_well_named_key_survives_a_few_orphans_but_not_foreign_values() {
+    let script = |ids: &str| {
+        format!(
+            "CREATE TABLE clients(client_id INT PRIMARY KEY); INSERT INTO clients VALUES (1), (2);
+             CREATE TABLE calls(client_id INT); INSERT INTO calls VALUES {ids};"
+        )
+    };
+    let expected = ["calls.client_id > clients.client_id"];
+    assert_eq!(links(&script_catalog(script("(1), (2), (9)"))), expected);
+    assert_eq!(links(&script_catalog(script("(2), (8), (9)"))), [""; 0]);
+}
+
+#[test]
+fn tables_with_no_key_join_on_a_shared_label_and_never_on_a_measure() {
+    let script =
+        "CREATE TABLE regions(state TEXT, area INT); CREATE TABLE lakes(lake TEXT, area INT);
+        CREATE TABLE towns(town TEXT, state TEXT, area INT);
+        INSERT INTO regions VALUES ('Ohio', 5), ('Utah', 7); INSERT INTO lakes VALUES ('Erie', 5);
+        INSERT INTO towns VALUES ('Akron', 'Ohio', 5), ('Kent', 'Ohio', 7);";
+    assert_eq!(links(&script_catalog(script)), ["towns.state > regions.state"]);
+}
+
+#[test]
+fn a_view_has_the_keys_of_the_columns_that_it_shows() {
+    let catalog = script_catalog(
+        "CREATE TABLE people(id INT PRIMARY KEY);
+         CREATE TABLE orders(id INT PRIMARY KEY, buyer INT REFERENCES people, paid INT);
+         CREATE VIEW unpaid(number, debtor) AS SELECT o.id, buyer FROM orders o WHERE NOT paid;
+         CREATE VIEW debts AS WITH open AS (SELECT * FROM unpaid)
+             SELECT debtor AS who, count(*) AS id, debtor + 1 AS other FROM open GROUP BY debtor;",
+    );
+    let expected = [
+        "orders.buyer > people.id",
+        "unpaid.number > orders.id",
+        "unpaid.debtor > people.id",
+        "debts.who > people.id",
+    ];
+    assert_eq!(links(&catalog), expected);
+}
+
+#[test]
+fn a_column_that_is_referred_to_is_marked_if_it_repeats() {
+    let catalog = script_catalog(
+        "CREATE TABLE a(once INT, twice INT); INSERT INTO a VALUES (1, 1), (2, 1);
+         CREATE TABLE b(x REFERENCES a(once), y REFERENCES a(twice));",
+    );
+    let repeats = |name| entity(&catalog, name).properties.contains_key(schema::MAY_REPEAT);
+    assert_eq!(["a.once", "a.twice"].map(repeats), [false, true]);
 }

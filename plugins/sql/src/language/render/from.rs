@@ -4,71 +4,86 @@ use namebound_entity::{EntityId, name_words};
 
 use super::{OutputName, Renderer, Scope};
 use crate::language::dialect::{Dialect, Term};
-use crate::language::joins::{self, Join};
-use crate::language::routes::{self, Route};
+use crate::language::joins::{Field, FromClause, Source};
+use crate::language::keyword::Kw;
 use crate::language::tree::{Expr, Hint, Item, Query, Select};
 use crate::language::types::Type;
 
 impl Renderer<'_> {
-    /// Opens the scope of `select`, and returns its FROM clause after a space.
-    pub(super) fn open_scope(&mut self, select: &Select) -> String {
-        if let Some(inner) = &select.inner {
-            let outputs = self.output_names(inner);
-            let text = format!(" FROM ({}) AS {}", self.query(inner, &outputs), self.alias("t"));
-            let output_types = Type::of_inner(self.tables, select);
-            self.scopes.push(Scope { outputs, output_types, ..Scope::default() });
-            return text;
+    /// Opens the scope of a planned select. Returns its FROM clause after a space, and the numbers
+    /// of rows that it must group by.
+    pub(super) fn open_scope(&mut self, select: &Select) -> (String, Vec<String>) {
+        match (&select.inner, &select.from) {
+            (Some(inner), _) => (self.open_inner(inner), Vec::new()),
+            (None, Some(from)) => self.open_sources(from, &select.outer_columns()),
+            (None, None) => unreachable!("a select is planned before it is written"),
         }
-        let outer = select.outer_columns();
-        self.scopes.push(Scope::default());
-        let mut text = String::new();
-        let joins = joins::plan(self.tables, select);
-        for join in &joins {
-            let keyword = match join {
-                _ if text.is_empty() => "FROM",
-                Join { left: true, .. } => "LEFT JOIN",
-                Join { keys, .. } if keys.is_empty() => "CROSS JOIN",
-                _ => "JOIN",
-            };
-            if keyword != "FROM" {
-                self.warn_of_doubt(join);
-            }
-            let (table, qualifier) =
-                self.table(join.table, self.alias_stem(join.table, &joins, &outer));
-            text += &format!(" {keyword} {table}");
-            if let Some(scope) = self.scopes.last_mut() {
-                scope.tables.push((join.table, qualifier));
-            }
-            let pairs = join.keys.iter().flat_map(|key| &key.pairs);
-            for (index, &(from, to)) in pairs.enumerate() {
-                let equality = self.equality((&[], from), (&[], to));
-                text += &format!(" {} {equality}", if index == 0 { "ON" } else { "AND" });
-            }
-        }
-        for route in routes::plan(self.tables, select) {
-            let (first, start) = (route.keys[0], self.tables.owner(route.keys[0]));
-            let is_left = select.hints.contains(&Hint::LeftThrough(first))
-                || joins.iter().any(|join| join.left && join.table == start);
-            text += if is_left { " LEFT JOIN " } else { " JOIN " };
-            text += &self.copy(&route);
-        }
+    }
+
+    fn open_inner(&mut self, inner: &Query) -> String {
+        let values = typical_values(inner);
+        let outputs = self.output_names(&values);
+        let text = format!(" FROM ({}) AS {}", self.query(inner, &outputs), self.alias("t"));
+        let below = Type::of_inner(self.tables, &inner.first);
+        let output_types = values.iter().map(|it| Type::of(self.tables, &below, it)).collect();
+        let has_outer_join = inner.selects().any(pads_with_null);
+        self.scopes.push(Scope { outputs, output_types, has_outer_join, ..Scope::default() });
         text
     }
 
-    /// Adds a copy of a table to the scope, and returns it with its condition.
-    fn copy(&mut self, route: &Route) -> String {
-        let tables = self.tables;
-        let (&key, earlier) = route.keys.split_last().expect("a route has a key");
-        let (target, guessed) =
-            tables.keys().referent(tables, key, route.table).expect("the parser followed this key");
-        if guessed {
-            self.warn_of_guess(key, target);
+    fn open_sources(&mut self, from: &FromClause, outer: &[EntityId]) -> (String, Vec<String>) {
+        self.scopes.push(Scope {
+            is_semi_join: from.is_semi_join,
+            has_outer_join: from.sources.iter().any(|source| source.is_left),
+            ..Scope::default()
+        });
+        let mut text = String::new();
+        let mut row_numbers = Vec::new();
+        for (place, source) in from.sources.iter().enumerate() {
+            let Source { route, is_left, is_numbered } = source;
+            let stem = match route.keys.last() {
+                Some(&key) => Some(self.role_name(key, route.table)),
+                None => self.alias_stem(route.table, from, outer),
+            };
+            let (mut table, qualifier) = self.table(route.table, stem);
+            if *is_numbered {
+                let number = self.alias("row_id");
+                table = format!(
+                    "(SELECT {qualifier}.*, ROW_NUMBER() OVER () AS {number} FROM {table}) AS {qualifier}"
+                );
+                row_numbers.push(format!("{qualifier}.{number}"));
+            }
+            if let Some(scope) = self.scopes.last_mut() {
+                scope.sources.push((route.clone(), qualifier));
+            }
+            let is_placed =
+                |it: &Field| from.sources[..=place].iter().any(|own| own.route == it.route);
+            let ties = from.equalities.iter().filter(|tie| {
+                tie.iter().all(is_placed) && tie.iter().any(|field| field.route == *route)
+            });
+            let conditions: Vec<_> = ties.map(|tie| self.equality(tie)).collect();
+            let keyword = if *is_left { "LEFT JOIN" } else { "JOIN" };
+            text += &match &conditions[..] {
+                _ if place == 0 => format!(" FROM {table}"),
+                [] => {
+                    self.expect_all_pairs(from.sources[0].route.table, route.table);
+                    format!(" CROSS JOIN {table}")
+                }
+                _ => format!(" {keyword} {table} ON {}", conditions.join(" AND ")),
+            };
         }
-        let (table, alias) = self.table(route.table, Some(self.role_name(key, route.table)));
-        if let Some(scope) = self.scopes.last_mut() {
-            scope.routes.push((route.clone(), alias));
+        (text, row_numbers)
+    }
+
+    /// Refuses to pair each row of a table with all of another's, unless the request asks for it.
+    fn expect_all_pairs(&mut self, one: EntityId, other: EntityId) {
+        if !self.mentions.asks_for_all_pairs() {
+            let [one, other] = [one, other].map(|table| self.tables.name_in_sqlite(table));
+            self.refuse(format!(
+                "no key links {one} and {other}, so their rows cannot be matched; \
+                 ask about one of them, or declare a foreign key"
+            ));
         }
-        format!("{table} ON {}", self.equality((earlier, key), (&route.keys, target)))
     }
 
     /// What to call the row that a key refers to: `manager` for `manager_id`.
@@ -100,70 +115,43 @@ impl Renderer<'_> {
 
     /// What to call a table whose own name would hide the enclosing select's row, or clash with
     /// a table of another schema.
-    fn alias_stem(&self, table: EntityId, joins: &[Join], outer: &[EntityId]) -> Option<String> {
+    fn alias_stem(&self, table: EntityId, from: &FromClause, outer: &[EntityId]) -> Option<String> {
         let tables = self.tables;
         let name = &tables[table].name;
         let is_namesake = |other: EntityId| tables[other].name.eq_ignore_ascii_case(name);
         if outer.iter().any(|&column| is_namesake(tables.owner(column))) {
             return Some("other".to_owned());
         }
-        let clashes = |join: &Join| join.table != table && is_namesake(join.table);
-        let schema = tables.schema_of(table).filter(|_| joins.iter().any(clashes))?;
-        Some(format!("{schema}_{name}"))
+        let around = self.scopes.iter().filter(|_| from.is_semi_join).flat_map(|it| &it.sources);
+        let routes = from.sources.iter().map(|it| &it.route).chain(around.map(|(route, _)| route));
+        let mut others = routes.filter(|route| route.keys.is_empty() && route.table != table);
+        let clashes = others.any(|route| is_namesake(route.table));
+        tables.schema_of(table).filter(|_| clashes).map(|schema| format!("{schema}_{name}"))
     }
 
-    /// The condition of a join on two columns, each after the keys that lead to it.
-    fn equality(&mut self, one: (&[EntityId], EntityId), other: (&[EntityId], EntityId)) -> String {
-        let [one, other] = [(one, other.1), (other, one.1)].map(|((keys, column), opposite)| {
-            let [own, opposite] = [column, opposite].map(|id| Type::of_column(&self.tables[id]));
-            let term = Term::atom(self.reached(keys, column), own);
+    /// The condition of a join on two columns.
+    fn equality(&mut self, [one, other]: &[Field; 2]) -> String {
+        let [one, other] = [(one, other), (other, one)].map(|(field, opposite)| {
+            let [own, opposite] =
+                [field, opposite].map(|it| Type::of_column(&self.tables[it.column]));
+            let term = Term::atom(self.reached(&field.route.keys, field.column), own);
             self.tables.dialect.beside(term, opposite, true).text
         });
         format!("{one} = {other}")
     }
 
-    fn warn_of_guess(&mut self, from: EntityId, to: EntityId) {
-        let (from, to) = (self.tables.label(from), self.tables.label(to));
-        self.warn(format!("no foreign key is declared, so {from} = {to} is a guess from names"));
-    }
-
-    fn warn_of_doubt(&mut self, join: &Join) {
-        let tables = self.tables;
-        let name = &tables[join.table].name;
-        let Some(key) = join.keys.first() else {
-            return self.warn(format!(
-                "no key links {name} to the other tables, so each of its rows is paired with all of theirs"
-            ));
-        };
-        let (from, to) = key.pairs[0];
-        if key.guessed {
-            self.warn_of_guess(from, to);
-        } else if !join.chosen && tables.keys().between(key.from, key.to).count() > 1 {
-            let (from, to) = (tables.label(from), tables.label(to));
-            self.warn(format!("more than one key could join {name}; {from} = {to} was used"));
-        }
-    }
-
     /// A name for each column of an inner query: its own where that is unique, or else an alias.
-    fn output_names(&self, query: &Query) -> Vec<OutputName> {
+    fn output_names(&self, values: &[&Expr]) -> Vec<OutputName> {
         let mut names: Vec<OutputName> = Vec::new();
-        let mut aliases = 0;
-        for value in query.first.items.iter().map_while(Item::value) {
+        let mut aliases = (1..).map(|number| format!("value{number}"));
+        for value in values {
             let own = match value {
                 Expr::Column(column) => Some(self.tables.dialect.name(&self.tables[*column].name)),
                 _ => None,
             };
             let is_free = |own: &String| names.iter().all(|n| !n.text.eq_ignore_ascii_case(own));
-            names.push(match own.filter(is_free) {
-                Some(text) => OutputName { text, is_alias: false },
-                None => loop {
-                    aliases += 1;
-                    let text = format!("value{aliases}");
-                    if !self.is_taken(&text) {
-                        break OutputName { text, is_alias: true };
-                    }
-                },
-            });
+            let text = own.filter(is_free).or_else(|| aliases.find(|it| !self.is_taken(it)));
+            names.extend(text.map(|text| OutputName { text }));
         }
         names
     }
@@ -177,8 +165,31 @@ impl Renderer<'_> {
 
     fn is_taken(&self, name: &str) -> bool {
         let mut entities = self.tables.tables().chain(self.tables.columns());
-        let mut qualifiers = self.scopes.iter().flat_map(Scope::joined);
+        let mut qualifiers = self.scopes.iter().flat_map(|scope| &scope.sources);
         entities.any(|id| self.tables[id].name.eq_ignore_ascii_case(name))
-            || qualifiers.any(|(_, qualifier)| qualifier == self.tables.dialect.name(name))
+            || qualifiers.any(|(_, qualifier)| *qualifier == self.tables.dialect.name(name))
     }
+}
+
+/// For each column of a query's result, the value of the first select that does not leave it NULL.
+fn typical_values(query: &Query) -> Vec<&Expr> {
+    let mut typical: Vec<_> = query.first.items.iter().map_while(Item::value).collect();
+    for (_, select) in &query.rest {
+        let pairs = typical.iter_mut().zip(select.items.iter().map_while(Item::value));
+        pairs.filter(|(known, _)| is_padding(known)).for_each(|(known, value)| *known = value);
+    }
+    typical
+}
+
+/// Whether a value is NULL, or the planned subquery that stands for a NULL of some type.
+fn is_padding(value: &Expr) -> bool {
+    *value == Expr::constant(Kw::Null)
+        || matches!(value, Expr::Subquery(query) if query.first.from.is_some())
+}
+
+fn pads_with_null(select: &Select) -> bool {
+    select.hints.iter().any(|hint| matches!(hint, Hint::Left(_) | Hint::LeftThrough(_)))
+        || select.from.iter().flat_map(|from| &from.sources).any(|source| source.is_left)
+        || select.items.iter().filter_map(Item::value).any(is_padding)
+        || select.inner.iter().flat_map(|inner| inner.selects()).any(pads_with_null)
 }

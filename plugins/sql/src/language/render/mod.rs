@@ -4,13 +4,14 @@ mod expr;
 mod from;
 mod literal;
 mod order;
+mod plan;
 mod text;
 mod time;
 
 use namebound_entity::{EntityId, Error, ErrorKind, Rendered, Request, Result};
 
 use super::dialect::Dialect;
-use super::grouping;
+use super::joins::{Mentions, Path};
 use super::keyword::Kw;
 use super::routes::Route;
 use super::tables::Tables;
@@ -18,25 +19,40 @@ use super::tree::{Expr, Item, Query, Select};
 use super::types::Type;
 
 pub fn query(tables: &Tables, request: &Request, query: &Query) -> Result<Rendered> {
-    let shown = query.rest.is_empty().then_some(&query.first);
-    let mut renderer = Renderer {
-        tables,
-        request,
-        shown,
-        scopes: Vec::new(),
-        result: Rendered::default(),
-        refusal: None,
+    let mentions = Mentions::new(tables, request, query);
+    let render = |detour| {
+        let mut renderer = Renderer {
+            tables,
+            request,
+            mentions: &mentions,
+            detour,
+            rivals: Vec::new(),
+            shown: query.rest.is_empty().then_some(&query.first),
+            scopes: Vec::new(),
+            result: Rendered::default(),
+            refusal: None,
+        };
+        renderer.result.code = renderer.query(query, &[]);
+        match renderer.refusal {
+            Some(cause) => Err(Error::new(ErrorKind::Refused, cause)),
+            None => Ok((renderer.result, renderer.rivals)),
+        }
     };
-    renderer.result.code = renderer.query(query, &[]);
-    match renderer.refusal {
-        Some(cause) => Err(Error::new(ErrorKind::Refused, cause)),
-        None => Ok(renderer.result),
+    let (mut rendered, detours) = render(None)?;
+    for detour in detours {
+        rendered.rivals.extend(render(Some(detour)).map(|(rival, _)| rival));
     }
+    Ok(rendered)
 }
 
 struct Renderer<'a> {
     tables: &'a Tables,
     request: &'a Request,
+    mentions: &'a Mentions<'a>,
+    /// A path to take wherever it is a rival of the best.
+    detour: Option<Path>,
+    /// The paths that fit the request as well as those that were taken.
+    rivals: Vec<Path>,
     /// The select whose values go to the user, and are compared with nothing.
     shown: Option<&'a Select>,
     /// The selects that are open, innermost last.
@@ -49,27 +65,26 @@ struct Renderer<'a> {
 /// The names that one select can use.
 #[derive(Default)]
 struct Scope {
-    /// Its tables, each with the text that qualifies its columns.
-    tables: Vec<(EntityId, String)>,
-    /// The copies that `THROUGH` joins, each with its alias.
-    routes: Vec<(Route, String)>,
+    /// Its tables and their copies, each with the text that qualifies its columns.
+    sources: Vec<(Route, String)>,
+    /// Whether the sources of the enclosing scope are its own too.
+    is_semi_join: bool,
+    /// Whether a column may be NULL although its table has none there.
+    has_outer_join: bool,
     /// The names of its inner query's columns, by position.
     outputs: Vec<OutputName>,
     output_types: Vec<Type>,
 }
 
 impl Scope {
-    /// Every table and copy, with the text that qualifies its columns.
-    fn joined(&self) -> impl Iterator<Item = (EntityId, &str)> {
-        let copies = self.routes.iter().map(|(route, alias)| (route.table, alias.as_str()));
-        self.tables.iter().map(|(table, name)| (*table, name.as_str())).chain(copies)
+    fn qualifier(&self, route: &Route) -> Option<&str> {
+        self.sources.iter().find(|(own, _)| own == route).map(|(_, name)| name.as_str())
     }
 }
 
 #[derive(Clone)]
 struct OutputName {
     text: String,
-    is_alias: bool,
 }
 
 impl Renderer<'_> {
@@ -118,23 +133,28 @@ impl Renderer<'_> {
     fn select(&mut self, select: &Select, names: &[OutputName], has_one_row: bool) -> String {
         let is_shown = self.shown.is_some_and(|shown| std::ptr::eq(shown, select));
         let write = if is_shown { Self::label } else { Self::expr };
-        let from = self.open_scope(select);
-        let (select, warnings) = grouping::strict(self.tables, select, has_one_row);
-        warnings.into_iter().for_each(|warning| self.warn(warning));
+        let select = self.plan(select, has_one_row);
+        let (from, row_numbers) = self.open_scope(&select);
+        let sources = self.scope(0).sources.clone();
         let mut items = Vec::new();
         for (position, item) in select.items.iter().enumerate() {
             let mut text = match item {
                 Item::Value(value) => write(self, value),
-                Item::AllOf(table) if self.scope(0).joined().count() > 1 => {
-                    format!("{}.*", self.qualifier(*table, 0))
+                Item::AllOf(table) if sources.len() > 1 => {
+                    format!("{}.*", self.qualifier(&Route { keys: Vec::new(), table: *table }, 0))
                 }
-                Item::Star if !self.scope(0).routes.is_empty() => {
-                    let tables = self.scope(0).tables.iter();
+                Item::Star if sources.iter().any(|(route, _)| !route.keys.is_empty()) => {
+                    let tables = sources.iter().filter(|(route, _)| route.keys.is_empty());
                     tables.map(|(_, name)| format!("{name}.*")).collect::<Vec<_>>().join(", ")
                 }
                 Item::AllOf(_) | Item::Star => "*".to_owned(),
             };
-            if let Some(name) = names.get(position).filter(|name| name.is_alias) {
+            let is_called = |name: &str| {
+                let qualifies =
+                    |start: &str| sources.iter().any(|it| start == format!("{}.", it.1));
+                text.strip_suffix(name).is_some_and(|start| start.is_empty() || qualifies(start))
+            };
+            if let Some(name) = names.get(position).filter(|name| !is_called(&name.text)) {
                 text += &format!(" AS {}", name.text);
             }
             items.push(text);
@@ -142,7 +162,8 @@ impl Renderer<'_> {
         let distinct = if select.distinct { "DISTINCT " } else { "" };
         let mut text = format!("SELECT {distinct}{}{from}", items.join(", "));
         text += &self.clause("WHERE", select.filter.as_slice());
-        text += &listed("GROUP BY", select.group.iter().map(|key| write(self, key)).collect());
+        let keys = select.group.iter().map(|key| write(self, key));
+        text += &listed("GROUP BY", keys.chain(row_numbers).collect());
         text += &self.clause("HAVING", select.having.as_slice());
         text += &self.order(&select.order, |this, key| match key {
             Expr::Column(column) => this.sort_column(*column, &items),
@@ -161,31 +182,33 @@ impl Renderer<'_> {
         &self.scopes[self.scopes.len() - 1 - outwards]
     }
 
-    fn qualifier(&self, table: EntityId, outwards: usize) -> &str {
-        let found = self.scope(outwards).tables.iter().find(|(own, _)| *own == table);
-        &found.expect("every table that a select uses is joined").1
+    /// The text that qualifies a source of the select that is `outwards` steps from the innermost.
+    /// A semi-join is no step.
+    fn qualifier(&self, route: &Route, outwards: usize) -> &str {
+        let selects = self.scopes.chunk_by(|_, inner| inner.is_semi_join);
+        let mut scopes = selects.rev().nth(outwards).into_iter().flatten();
+        let found = scopes.find_map(|scope| scope.qualifier(route));
+        found.expect("every table that a select uses is joined")
     }
 
     fn qualified(&mut self, column: EntityId, outwards: usize) -> String {
         let name = self.name(column);
-        format!("{}.{name}", self.qualifier(self.tables.owner(column), outwards))
+        format!("{}.{name}", self.qualifier(&Route::to(self.tables, &[], column), outwards))
     }
 
     /// A column of the copy that `keys` lead to, or with no keys of its own table.
     fn reached(&mut self, keys: &[EntityId], column: EntityId) -> String {
-        let wanted = Route::to(self.tables, keys, column);
-        match self.scope(0).routes.iter().find(|(route, _)| *route == wanted).cloned() {
-            Some((_, alias)) => format!("{alias}.{}", self.name(column)),
-            None => self.qualified(column, 0),
-        }
+        let name = self.name(column);
+        format!("{}.{name}", self.qualifier(&Route::to(self.tables, keys, column), 0))
     }
 
-    /// A column of the innermost select, qualified only if another of its tables has that name.
+    /// A column of the innermost select, qualified only if its bare name could mean another.
     fn column(&mut self, column: EntityId) -> String {
         let name = &self.tables[column].name;
-        let joined = self.scope(0).joined();
-        let holders = joined.filter(|(table, _)| self.tables.column_named(*table, name).is_some());
-        if holders.count() > 1 { self.qualified(column, 0) } else { self.name(column) }
+        let routes = self.scope(0).sources.iter().map(|(route, _)| route);
+        let holders = routes.filter(|route| self.tables.column_named(route.table, name).is_some());
+        let is_plain = holders.eq([&Route::to(self.tables, &[], column)]);
+        if is_plain { self.name(column) } else { self.qualified(column, 0) }
     }
 }
 

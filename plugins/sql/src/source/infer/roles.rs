@@ -2,10 +2,8 @@
 
 use std::collections::HashMap;
 
-use namebound_entity::name_words;
-
-use super::infer::stems;
-use super::{Column, Table, types};
+use super::names::has;
+use super::outline::{Column, Table};
 use crate::schema;
 
 /// The last words of a name that say that it is a key.
@@ -42,9 +40,10 @@ pub(super) struct Directory<'a> {
 
 impl<'a> Directory<'a> {
     pub fn add(&mut self, table: &'a Table) {
-        for (map, mut names) in
-            [(&mut self.by_short_name, short_names(table)), (&mut self.by_stem, stems(&table.name))]
-        {
+        for (map, mut names) in [
+            (&mut self.by_short_name, short_names(table)),
+            (&mut self.by_stem, table.stems.clone()),
+        ] {
             names.sort_unstable();
             names.dedup();
             names.into_iter().for_each(|name| map.entry(name).or_default().push(table));
@@ -60,7 +59,7 @@ pub(super) fn table_of<'a>(
     table: &'a Table,
     column: &Column,
 ) -> Option<&'a Table> {
-    let mut words = name_words(&column.name);
+    let mut words = column.words.clone();
     let ending = words.pop_if(|word| ENDINGS.contains(&word.as_str()));
     let (role, last) = (words.concat(), words.last()?);
     if let Some(ending) = &ending
@@ -72,7 +71,7 @@ pub(super) fn table_of<'a>(
         return only(named).filter(is_other);
     }
     // Text under a bare `manager` or `created_by` is as likely to be a name.
-    if ending.as_deref() != Some("id") && types::tag_of(column) != Some(schema::NUMBER) {
+    if ending.as_deref() != Some("id") && column.type_tag != Some(schema::NUMBER) {
         return None;
     }
     if ending.is_none() && words.len() == 2 && has(SIDES, &words[0]) {
@@ -101,10 +100,11 @@ pub(super) fn table_of<'a>(
 
 /// A table's name, its start, and any usual contraction such as `dept`.
 fn short_names(table: &Table) -> Vec<String> {
-    let (is_one_word, mut names) = (name_words(&table.name).len() == 1, Vec::new());
-    for stem in stems(&table.name) {
-        let lengths = (3..=4).filter(|length| is_one_word && stem.len() > length + 1);
-        names.extend(lengths.filter_map(|length| stem.get(..length)).map(String::from));
+    let mut names = Vec::new();
+    for stem in table.stems.iter().cloned() {
+        let lengths = (3..=4).filter(|length| stem.len() > length + 1);
+        let starts = lengths.filter_map(|length| stem.get(..length));
+        names.extend(starts.filter(|start| table.is_called(start)).map(String::from));
         names.extend(CONTRACTIONS.iter().filter(|it| it.1 == stem).map(|it| it.0.to_owned()));
         names.push(stem);
     }
@@ -113,12 +113,14 @@ fn short_names(table: &Table) -> Vec<String> {
 
 /// Whether a table has such a number beside its primary key.
 fn has_own(table: &Table, word: &str, ending: &str) -> bool {
-    table.columns.iter().filter(|column| column.key_position.is_none()).any(|column| {
-        let mut words = name_words(&column.name);
-        let own = words.pop_if(|own| ENDINGS.contains(&own.as_str()));
-        own.is_some_and(|own| (own == "id") == (ending == "id"))
-            && words.last().is_none_or(|last| last == word || short_names(table).contains(last))
-    })
+    table.columns.iter().filter(|column| !column.is_primary && !table.is_key(column)).any(
+        |column| {
+            let mut words = column.words.clone();
+            let own = words.pop_if(|own| ENDINGS.contains(&own.as_str()));
+            own.is_some_and(|own| (own == "id") == (ending == "id"))
+                && words.last().is_none_or(|last| last == word || short_names(table).contains(last))
+        },
+    )
 }
 
 fn is_person(table: &Table) -> bool {
@@ -126,11 +128,7 @@ fn is_person(table: &Table) -> bool {
 }
 
 fn is_one_of(table: &Table, names: &str) -> bool {
-    stems(&table.name).iter().any(|stem| has(names, stem))
-}
-
-fn has(names: &str, name: &str) -> bool {
-    names.split(' ').any(|own| own == name)
+    table.stems.iter().any(|stem| has(names, stem))
 }
 
 fn only<'a>(tables: &[&'a Table]) -> Option<&'a Table> {

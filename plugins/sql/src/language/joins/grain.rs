@@ -1,0 +1,158 @@
+//! Finds the grain of each aggregate: the sources of whose rows it takes each once in a group.
+
+use namebound_entity::name_words;
+
+use super::clause::{Field, FromClause, Routes, routes_in};
+use super::mentions::Mentions;
+use crate::language::doubts::is_in;
+use crate::language::keyword::Kw;
+use crate::language::routes::Route;
+use crate::language::tables::Tables;
+use crate::language::tree::{Expr, Hint, Select};
+
+/// The words in the name of an amount that is charged for each use, unless it is a total.
+const RATES: &str = "price rate fare tariff unit";
+
+/// An aggregate of a select.
+pub struct Measure {
+    pub call: Expr,
+    /// The fewest sources whose rows, taken together, are those that it aggregates.
+    pub grain: Routes,
+}
+
+impl Measure {
+    /// Whether a repeated row would change it.
+    pub fn minds_repeats(&self) -> bool {
+        !matches!(self.call.head(), Some(Kw::Min | Kw::Max))
+            && !self.call.holds(|expr| expr.head() == Some(Kw::Distinct))
+    }
+}
+
+/// The aggregates of a select, once each.
+pub fn measures(
+    tables: &Tables,
+    mentions: &Mentions,
+    select: &Select,
+    from: &FromClause,
+) -> Vec<Measure> {
+    let mut calls: Vec<&Expr> = Vec::new();
+    for value in select.values() {
+        value.visit(&mut |expr| {
+            if expr.is_aggregate() && !calls.contains(&expr) {
+                calls.push(expr);
+            }
+        });
+    }
+    let routes: Vec<_> = from.sources.iter().map(|source| &source.route).collect();
+    let fixed = from.determined(tables, &Routes::new(), &grouped_fields(tables, select));
+    let mut counted = mentions.counted(&routes);
+    counted.retain(|route| !fixed.contains(route));
+    let grains = Grains { tables, mentions, select, from, calls: &calls, fixed, counted };
+    let measure = |call: &&Expr| {
+        let grain = from.finest(tables, &from.span(&grains.of(call)));
+        Measure { call: (*call).clone(), grain }
+    };
+    calls.iter().map(measure).collect()
+}
+
+/// The columns that a select groups by as they stand.
+pub fn grouped_fields(tables: &Tables, select: &Select) -> Vec<Field> {
+    select.group.iter().filter_map(|key| Field::of(tables, key)).collect()
+}
+
+struct Grains<'a> {
+    tables: &'a Tables,
+    mentions: &'a Mentions<'a>,
+    select: &'a Select,
+    from: &'a FromClause,
+    calls: &'a [&'a Expr],
+    /// The sources of which a group has one row.
+    fixed: Routes,
+    /// The other sources that the request counts.
+    counted: Vec<&'a Route>,
+}
+
+impl Grains<'_> {
+    fn of(&self, call: &Expr) -> Routes {
+        let own = routes_in(self.tables, [call]);
+        let is_counted = self.counted.iter().any(|route| own.contains(route));
+        let is_fixed = own.is_subset(&self.fixed);
+        let with_rows = || &own | &self.rows();
+        match call {
+            _ if own.is_empty() => self.rows(),
+            Expr::Apply(_, operands) if operands[0].head() == Some(Kw::Distinct) => own,
+            // A share is of the rows that `COUNT(*)` takes.
+            Expr::Apply(Kw::CountIf, _) if self.is_beside_count(call) => self.rows(),
+            Expr::Apply(Kw::CountIf, _) if is_counted => own,
+            Expr::Apply(Kw::CountIf, _) if is_fixed || self.is_one_line() => self.rows(),
+            // The count of a group's own key or name stands for that of its rows.
+            Expr::Apply(Kw::Count, _) if is_fixed => with_rows(),
+            Expr::Apply(Kw::Count, _) if !is_counted && !self.counted.is_empty() => {
+                let is_grouped = own.is_subset(&routes_in(self.tables, &self.select.group));
+                if is_grouped { with_rows() } else { own }
+            }
+            Expr::Apply(Kw::Sum | Kw::Avg, operands) if self.is_per_use(&operands[0]) => {
+                let referring = self.from.equalities.iter().filter(|it| own.contains(&it[1].route));
+                let uses: Routes = referring.map(|it| it[0].route.clone()).collect();
+                if uses.len() == 1 { &own | &uses } else { own }
+            }
+            _ => own,
+        }
+    }
+
+    /// The sources whose rows `COUNT(*)` counts.
+    fn rows(&self) -> Routes {
+        let (tables, from, all) = (self.tables, self.from, self.from.routes());
+        if let Some(&counted) = self.counted.first() {
+            return Routes::from([counted.clone()]);
+        }
+        // A table that neither gives a column nor joins two others is there to be counted.
+        let used = routes_in(tables, self.select.values());
+        let mut named = self.named_in_from();
+        named.retain(|it| !used.contains(it) && from.neighbours(it, &all).len() < 2);
+        let aggregated = routes_in(tables, self.calls.iter().copied());
+        let shown = from.span(&(&aggregated | &routes_in(tables, &self.select.group)));
+        let mut choices = vec![named];
+        choices.extend((!aggregated.is_subset(&self.fixed)).then_some(shown));
+        choices.push(all.clone());
+        // Where there are several child tables, the count is of one source, the first named.
+        let mut singles: Vec<_> = from.sources.iter().map(|source| &source.route).collect();
+        singles.sort_by_key(|it| (!aggregated.contains(it), !self.mentions.names(it.table)));
+        choices.extend(singles.into_iter().map(|route| Routes::from([route.clone()])));
+        let fits = |routes: &Routes| {
+            !routes.is_subset(&self.fixed) && from.finest(tables, &from.span(routes)).len() == 1
+        };
+        choices.into_iter().find(fits).unwrap_or(all)
+    }
+
+    fn named_in_from(&self) -> Routes {
+        let route = |hint: &Hint| match *hint {
+            Hint::Table(table) => Some(Route { keys: Vec::new(), table }),
+            _ => None,
+        };
+        self.select.hints.iter().filter_map(route).collect()
+    }
+
+    /// Whether one source determines all the others, so that the joined rows are its own.
+    fn is_one_line(&self) -> bool {
+        self.from.finest(self.tables, &self.from.routes()).len() == 1
+    }
+
+    fn is_beside_count(&self, call: &Expr) -> bool {
+        let has_both = |value: &Expr| {
+            value.holds(|it| it == call) && value.holds(|it| it.head() == Some(Kw::CountRows))
+        };
+        self.select.values().any(has_both)
+    }
+
+    /// Whether a value is a price that each referring row pays anew, as in "what Ada spent" or
+    /// "revenue per package", and not a fact about the rows that the request names.
+    fn is_per_use(&self, value: &Expr) -> bool {
+        let Some(Field { route, column }) = Field::of(self.tables, value) else { return false };
+        let words = name_words(&self.tables[column].name);
+        let is_rate =
+            words.iter().any(|word| is_in(RATES, word)) && !words.contains(&"total".into());
+        let is_derived = self.fixed.contains(&route) && !self.mentions.names(column);
+        is_rate && (is_derived || !self.mentions.names(route.table))
+    }
+}

@@ -1,0 +1,258 @@
+//! What a request says about joins: the tables and keys that it names, and what it counts.
+
+use std::collections::BTreeSet;
+
+use namebound_entity::{EntityId, Request, name_words};
+
+use crate::language::doubts::{is_in, stem};
+use crate::language::keys::Key;
+use crate::language::routes::Route;
+use crate::language::tables::Tables;
+use crate::language::tree::{Expr, Hint, Item, Literal, Query};
+use crate::source::names::{self, KEY_ENDINGS};
+
+/// Words that end a noun phrase. They name nothing, in a request or in a name.
+const BREAKS: &str = "\
+    about across after among and are as at be been before between but by can could did do does \
+    each for from had has have having her his in into is its it not of on or over per than that \
+    their them there they times to under was we were what when where which who whose will with \
+    within without would you";
+/// Words that say what to do, though a table may be called so.
+const COMMANDS: &str = "average count find give list many name names number return show total";
+/// The words before what is counted, directly or past `of` or a number.
+const COUNTERS: &str = "many most fewest least more fewer";
+const COUNTERS_OF: &str = "amount count counts fraction no num number numbers percent percentage \
+    proportion share";
+const NUMBERS: &str = "one two three four five six seven eight nine ten";
+const IRREGULAR_PLURALS: &str = "people children men women staff crew faculty personnel aircraft";
+/// What a request says of each end of a journey, and what keys call that end.
+const DIRECTIONS: [(&str, &str); 2] = [
+    ("from depart leav origin originat sourc", "from origin sourc src depart start"),
+    ("to into arriv destination", "to dest target arriv end"),
+];
+/// The longest noun phrase, in words.
+const PHRASE: usize = 5;
+
+/// Positions of a request's words.
+pub type Places = BTreeSet<usize>;
+
+pub struct Mentions<'a> {
+    tables: &'a Tables,
+    words: Vec<Word>,
+    /// The positions of the nouns that the request counts.
+    counted: Vec<usize>,
+}
+
+struct Word {
+    text: String,
+    /// The stems of names that it may speak of.
+    stems: Vec<String>,
+    /// Whether the query has it as a value.
+    is_copied: bool,
+    /// Whether the query accounts for it without any join.
+    is_taken: bool,
+}
+
+impl<'a> Mentions<'a> {
+    pub fn new(tables: &'a Tables, request: &Request, query: &Query) -> Self {
+        let word = |text: &str| {
+            let text = text.to_lowercase();
+            Word { text, stems: Vec::new(), is_copied: false, is_taken: false }
+        };
+        let words = request.words().map(word).collect();
+        let mut mentions = Self { tables, words, counted: Vec::new() };
+        let mut used = Vec::new();
+        mentions.review(query, &mut used);
+        for at in 0..mentions.words.len() {
+            mentions.words[at].stems = mentions.stems_at(at);
+        }
+        mentions.counted = (0..request.len()).filter_map(|at| mentions.counted_at(at)).collect();
+        let used: Vec<_> = used.iter().flat_map(|&id| mentions.stems_of(id)).collect();
+        for (at, word) in mentions.words.iter_mut().enumerate() {
+            word.is_taken = mentions.counted.contains(&at) || used.iter().any(|it| word.says(it));
+        }
+        mentions
+    }
+
+    /// The words that name a table, and nothing that the query has already. The parts of its name
+    /// that are its neighbours' need not be said: "members" names `project_members`.
+    pub fn of_table(&self, table: EntityId) -> Places {
+        let keys = self.tables.keys().of(table).filter(|key| key.from == table);
+        let own = self.stems_of(table);
+        let places: Places = own.iter().flat_map(|stem| self.places(stem, false)).collect();
+        if places.is_empty() {
+            return places;
+        }
+        let beside: Vec<_> = keys.flat_map(|key| self.stems_of(key.to)).collect();
+        let is_said = |stem: &String| beside.contains(stem) || !self.places(stem, true).is_empty();
+        if own.iter().all(is_said) { places } else { Places::new() }
+    }
+
+    /// The words that name a key's role. Those that the query has count only if it `is_chosen`.
+    pub fn of_key(&self, key: &Key, is_chosen: bool) -> Places {
+        self.role(key).iter().flat_map(|stem| self.places(stem, is_chosen)).collect()
+    }
+
+    /// What a key's name says beyond its two tables: `billing` for `billing_address_id`.
+    pub fn role(&self, key: &Key) -> Vec<String> {
+        let known = [key.from, key.to, key.pairs[0].1].map(|id| self.stems_of(id)).concat();
+        let is_known = |stem: &String| {
+            known.iter().any(|it| it.starts_with(stem) || it.len() > 2 && stem.starts_with(it))
+        };
+        let mut role = self.stems_of(key.pairs[0].0);
+        role.retain(|stem| !is_known(stem));
+        role
+    }
+
+    /// Whether the request has the last word of a name.
+    pub fn names(&self, id: EntityId) -> bool {
+        self.stems_of(id).last().is_some_and(|stem| !self.places(stem, true).is_empty())
+    }
+
+    /// Those of `routes` whose rows the request counts, in its order.
+    pub fn counted<'r>(&self, routes: &[&'r Route]) -> Vec<&'r Route> {
+        let meant = |&at: &usize| {
+            let nouns = names::singulars(&self.words[at].text);
+            let fit = |route: &&'r Route| {
+                let words =
+                    name_words(&self.tables[*route.keys.last().unwrap_or(&route.table)].name);
+                let mut words = names::without_affixes(&words).to_vec();
+                words.pop_if(|last| KEY_ENDINGS.contains(&last.as_str()));
+                let own = names::singulars(words.last()?);
+                let is_same = own.iter().any(|stem| nouns.contains(stem));
+                let is_short = own.iter().any(|it| it.len() > 2 && nouns[0].starts_with(it));
+                let unsaid = words.iter().filter(|it| self.places(&stem(it), true).is_empty());
+                let rank = (!is_same, unsaid.count(), !self.text(at.wrapping_sub(1)).eq(&words[0]));
+                (is_same || is_short).then_some(((rank, words.len()), *route))
+            };
+            routes.iter().filter_map(fit).min_by_key(|&(rank, _)| rank).map(|(_, route)| route)
+        };
+        self.counted.iter().filter_map(meant).collect()
+    }
+
+    /// Whether the request has one of the words of `list`, other than in a value.
+    pub fn says(&self, list: &str) -> bool {
+        self.words.iter().any(|word| !word.is_copied && is_in(list, &word.text))
+    }
+
+    /// Whether it asks for each row of a table beside each row of another.
+    pub fn asks_for_all_pairs(&self) -> bool {
+        self.says("cartesian combination combinations")
+            || self.says("cross") && self.says("join joined product")
+            || self.says("pair pairs paired pairing pairings") && self.says("all every possible")
+    }
+
+    /// Notes the words that a query copies, and collects the names that it uses.
+    fn review(&mut self, query: &Query, used: &mut Vec<EntityId>) {
+        let tables = self.tables;
+        for select in query.selects() {
+            select.inner.iter().for_each(|inner| self.review(inner, used));
+            for item in &select.items {
+                used.extend(if let Item::AllOf(table) = item { Some(*table) } else { None });
+            }
+            for hint in &select.hints {
+                used.extend(if let Hint::Via(column) = hint { Some(*column) } else { None });
+            }
+            for value in select.values() {
+                value.visit(&mut |expr| {
+                    used.extend(expr.column().into_iter().flat_map(|id| [id, tables.owner(id)]));
+                    match expr {
+                        Expr::Through(keys, _) => used.extend(keys),
+                        Expr::Subquery(query) => self.review(query, used),
+                        Expr::Literal(Literal::Text(words) | Literal::Number(words, _)) => {
+                            self.words[words.clone()].iter_mut().for_each(|it| it.is_copied = true);
+                        }
+                        _ => {}
+                    }
+                });
+            }
+        }
+    }
+
+    fn text(&self, at: usize) -> &str {
+        self.words.get(at).map_or("", |word| &word.text)
+    }
+
+    fn stems_at(&self, at: usize) -> Vec<String> {
+        let Word { text, is_copied, .. } = &self.words[at];
+        let is_break = is_in(BREAKS, text);
+        let is_sorting = text.starts_with("order") && self.text(at + 1) == "by"
+            || text == "order" && self.text(at.wrapping_sub(1)).ends_with("ing");
+        // "To" and "from" point to an end only before a place.
+        let is_before_value = self.words.iter().skip(at + 1).take(2).any(|next| next.is_copied);
+        if *is_copied || is_sorting || is_in(COMMANDS, text) || is_break && !is_before_value {
+            return Vec::new();
+        }
+        let own = stem(text);
+        let ends = DIRECTIONS.iter().filter(|(said, _)| is_in(said, &own));
+        let mut stems: Vec<_> = ends.flat_map(|end| end.1.split(' ')).map(String::from).collect();
+        stems.extend((!is_break).then_some(own));
+        stems
+    }
+
+    /// The stems of the words of a name that could be said.
+    fn stems_of(&self, id: EntityId) -> Vec<String> {
+        let words = name_words(&self.tables[id].name);
+        let words = if self.tables.is_table(id) { names::without_affixes(&words) } else { &words };
+        let is_telling = |word: &&str| {
+            word.len() > 2 && !is_in(BREAKS, word) && !KEY_ENDINGS.contains(word)
+                || is_in("from to", word)
+        };
+        let words = words.iter().map(|word| word.trim_end_matches(char::is_numeric));
+        words.filter(is_telling).map(stem).collect()
+    }
+
+    fn places(&self, stem: &str, also_taken: bool) -> Places {
+        let fits = |word: &Word| (also_taken || !word.is_taken) && word.says(stem);
+        (0..self.words.len()).filter(|&at| fits(&self.words[at])).collect()
+    }
+
+    /// The noun that the word at `at` asks to count, as in "how many", "at least 3", "order
+    /// count", or at the start of "orders per city".
+    fn counted_at(&self, at: usize) -> Option<usize> {
+        let text = self.text(at);
+        let is_number = is_in(NUMBERS, text) || text.parse::<u16>().is_ok_and(|it| it < 1000);
+        let is_compared = is_in("than least most over exactly", self.text(at.wrapping_sub(1)));
+        if is_in(COUNTERS_OF, text) && self.text(at + 1) == "of" {
+            self.head(at + 2)
+        } else if is_in(COUNTERS, text) || is_number && is_compared || at == 0 && text == "count" {
+            self.head(at + 1)
+        } else if is_in("count counts", text) {
+            at.checked_sub(1).filter(|&before| !is_in(BREAKS, self.text(before)))
+        } else if text == "and" && self.text(at + 1) == "of" {
+            self.head(at + 2)
+        } else {
+            self.head(0).filter(|&head| at == head + 1 && is_in("per by", text))
+        }
+    }
+
+    /// The main noun of the phrase that starts at `start`: its plural, or else its last word.
+    fn head(&self, start: usize) -> Option<usize> {
+        let is_plural = |at: &usize| {
+            let text = self.text(*at);
+            let is_regular = text.len() > 2
+                && text.strip_suffix('s').is_some_and(|it| !it.ends_with(['s', 'u', 'i']));
+            !self.words[*at].is_copied && (is_regular || is_in(IRREGULAR_PLURALS, text))
+        };
+        let goes_on = |at: &usize| {
+            let word = &self.words[*at];
+            word.is_copied || !is_in(BREAKS, &word.text) && !is_in(", . ? ;", &word.text)
+        };
+        let phrase = (start..self.words.len()).take(PHRASE).take_while(goes_on);
+        let plurals = phrase.clone().skip_while(|at| !is_plural(at)).take_while(is_plural);
+        plurals.last().or(phrase.last())
+    }
+}
+
+impl Word {
+    /// Whether it is a form of a name's word, as "owned" is of `owner` and "dest" of `destination`.
+    fn says(&self, stem: &str) -> bool {
+        self.stems.iter().any(|own| {
+            let (short, long) =
+                if own.len() < stem.len() { (&**own, stem) } else { (stem, &**own) };
+            long.strip_prefix(short).is_some_and(|rest| {
+                rest.is_empty() || short.len() > 3 || short.len() == 3 && is_in("er or", rest)
+            })
+        })
+    }
+}

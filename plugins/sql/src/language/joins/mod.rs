@@ -1,0 +1,21 @@
+//! Derives a select's FROM clause, as `docs/sql-joins.md` describes.
+//!
+//! `shortest` joins the tables that a select uses, and `paths` weighs other ways to join them by
+//! the request's `mentions`. The result is a `clause`. Where its joins would repeat the rows that
+//! an aggregate takes, which is their `grain`, `fanout` rewrites the select with `semi`-joins or
+//! a `split` into one select for each grain.
+
+mod clause;
+mod fanout;
+mod grain;
+mod mentions;
+mod paths;
+mod semi;
+mod shortest;
+mod split;
+
+pub use self::clause::{Field, FromClause, Source};
+pub use self::fanout::without_fanout;
+pub use self::mentions::Mentions;
+pub use self::paths::{Path, paths};
+pub use self::shortest::{Join, plan};

@@ -1,0 +1,133 @@
+//! Each aggregate takes each of its rows once, in the plainest SQL that does so.
+
+use super::rows;
+use crate::bench::{Bench, FIRM, SHOP};
+
+const ACCOUNTS: &str = "
+    CREATE TABLE customers(id INT PRIMARY KEY, name TEXT, credit INT);
+    CREATE TABLE orders(id INT PRIMARY KEY, customer_id INT REFERENCES customers, fee INT);
+    CREATE TABLE items(order_id INT REFERENCES orders, kind INT, units INT);
+    CREATE TABLE payments(customer_id INT REFERENCES customers, amount INT);
+    CREATE TABLE rents(rent INT);
+    INSERT INTO customers VALUES (1, 'Ada', 1), (2, 'Bram', 2), (3, 'Cleo', 4), (4, 'Dan', 8);
+    INSERT INTO orders VALUES (1, 1, 10), (2, 1, 10), (3, 2, 5), (4, 3, 1);
+    INSERT INTO items VALUES (1, 1, 2), (1, 1, 3), (1, 2, 1), (2, 2, 4), (3, 1, 1);
+    INSERT INTO payments VALUES (1, 100), (1, 100), (1, 25), (2, 70);
+    INSERT INTO rents VALUES (7), (7);";
+
+#[test]
+fn each_kind_of_join_gets_its_plainest_form() {
+    let bench = Bench::new(ACCOUNTS);
+    for (request, notation, code) in [
+        (
+            "",
+            "SELECT SUM( @items.units ) WHERE @orders.fee > 5",
+            "SELECT SUM(units) FROM items JOIN orders ON items.order_id = orders.id WHERE fee > 5",
+        ),
+        (
+            "",
+            "SELECT SUM( @orders.fee ) WHERE @items.kind = 1",
+            "SELECT SUM(fee) FROM orders WHERE id IN (SELECT order_id FROM items WHERE kind = 1)",
+        ),
+        (
+            "how many orders per kind",
+            "SELECT @items.kind , COUNT(*) FROM @orders GROUP BY @items.kind",
+            "SELECT kind, COUNT(DISTINCT id) FROM items JOIN orders ON items.order_id = orders.id \
+             GROUP BY kind",
+        ),
+        (
+            "",
+            "SELECT SUM( @orders.fee ) , SUM( @payments.amount )",
+            "SELECT SUM(fee), SUM(amount) FROM (SELECT fee, NULL AS amount FROM orders \
+             UNION ALL SELECT NULL, amount FROM payments) AS t",
+        ),
+    ] {
+        assert_eq!(bench.render(request, notation).code, code);
+    }
+}
+
+#[test]
+fn totals_are_those_of_the_rows_themselves() {
+    for (request, notation, expected) in [
+        ("", "SELECT SUM( @orders.fee ) WHERE @items.kind = 1", "15"),
+        ("", "SELECT SUM( @orders.fee ) WHERE @items.kind = 1 OR @orders.fee = 1", "16"),
+        ("", "SELECT SUM( @orders.fee ) WHERE @items.units < @orders.fee", "25"),
+        ("", "SELECT @items.kind , SUM( @orders.fee ) GROUP BY @items.kind", "1|15 2|20"),
+        ("", "SELECT @items.kind , SUM( @payments.amount ) GROUP BY @items.kind", "1|295 2|225"),
+        ("", "SELECT SUM( @orders.fee ) - SUM( @rents.rent )", "12"),
+        (
+            "",
+            "SELECT @customers.name , SUM( @orders.fee ) , SUM( @payments.amount ) GROUP BY @customers.id",
+            "Ada|20|225 Bram|5|70 Cleo|1|Null",
+        ),
+        (
+            "",
+            "SELECT @orders.customer_id , SUM( @orders.fee ) , SUM( @payments.amount ) , \
+             SUM( @items.units ) GROUP BY @orders.customer_id",
+            "1|20|225|10 2|5|70|1 3|1|Null|Null",
+        ),
+        (
+            "",
+            "SELECT ALL OF @customers GROUP BY @customers.id \
+             HAVING SUM( @payments.amount ) > SUM( @orders.fee ) TIMES 12",
+            "2|Bram|2",
+        ),
+        (
+            "",
+            "SELECT @customers.name WHERE ( SELECT SUM( @payments.amount ) \
+             WHERE @items.kind = 1 AND @orders.customer_id = OUTER @customers.id ) < 100",
+            "Bram",
+        ),
+    ] {
+        assert_eq!(rows(ACCOUNTS, request, notation).join(" "), expected, "{notation}");
+    }
+}
+
+#[test]
+fn a_count_is_of_what_the_request_counts() {
+    let tested = "SELECT COUNT(*) WHERE @items.kind = 1 AND @customers.credit = 1";
+    let grouped = "SELECT @customers.name , COUNT(*) WHERE @items.kind = 1 GROUP BY @customers.id";
+    for (request, notation, expected) in [
+        ("how many items", tested, "2"),
+        ("number of recent orders with such items", tested, "1"),
+        ("how many customers order such items", tested, "1"),
+        ("order count by customer", grouped, "Ada|1 Bram|1"),
+        ("customers with the most items in orders", grouped, "Ada|2 Bram|1"),
+        ("", "SELECT COUNT(*) FROM @orders WHERE @items.kind = 1", "2"),
+        ("", "SELECT COUNT(*) , SUM( @orders.fee ) WHERE @items.kind = 1", "2|15"),
+        ("", "SELECT COUNT( @customers.id ) FROM @orders GROUP BY @customers.id", "1 1 2"),
+        ("percentage of customers", "SELECT PERCENT IF( @items.kind = 2 ) FROM @customers", "50"),
+    ] {
+        assert_eq!(rows(ACCOUNTS, request, notation).join(" "), expected, "{request}: {notation}");
+    }
+}
+
+#[test]
+fn a_left_join_keeps_the_rows_that_have_no_match() {
+    for (notation, expected) in [
+        ("SELECT COUNT(*) LEFT JOIN @orders GROUP BY @customers.id", "0 1 1 2"),
+        ("SELECT SUM( @customers.credit ) LEFT JOIN @orders WHERE @orders.id IS NULL", "8"),
+        (
+            "SELECT COUNT( @orders.id ) , COUNT( @payments.amount ) \
+             LEFT JOIN @orders LEFT JOIN @payments GROUP BY @customers.id",
+            "0|0 1|0 1|1 2|3",
+        ),
+    ] {
+        assert_eq!(rows(ACCOUNTS, "", notation).join(" "), expected, "{notation}");
+    }
+}
+
+#[test]
+fn a_copy_of_a_table_counts_once_too() {
+    let notation = "SELECT SUM( THROUGH @staff.manager_id @staff.pay ) WHERE @staff.pay > 10";
+    assert_eq!(rows(FIRM, "", notation), ["185"]);
+    let notation = "SELECT COUNT(*) WHERE THROUGH @staff.manager_id @staff.pay > 10";
+    assert_eq!(rows(FIRM, "how many managers", notation), ["2"]);
+}
+
+#[test]
+fn a_price_is_paid_for_each_use_unless_the_request_is_about_its_table() {
+    let notation = "SELECT SUM( @product.price ) WHERE @customer.id = 1";
+    assert_eq!(rows(SHOP, "what the customer spent", notation), ["45"]);
+    assert_eq!(rows(SHOP, "total price of the products that were bought", notation), ["42.5"]);
+}
