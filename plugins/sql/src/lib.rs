@@ -1,6 +1,7 @@
 //! The SQL source and language of Namebound.
 
 mod calendar;
+mod cells;
 mod database;
 mod language;
 mod plugin;

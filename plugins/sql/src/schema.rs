@@ -33,12 +33,15 @@ pub const BOOLEAN: &str = "boolean";
 pub const DECLARED_TYPE: &str = "type";
 /// The property of a column of dates that says how its values are written.
 pub const TIME_FORM: &str = "time_form";
-/// The form `2024-01-31`.
+/// Days, which are read as `2024-01-31`.
 pub const ISO_DATE: &str = "date";
-/// An ISO date that a time of day may follow.
+/// Days that a time of day may follow.
 pub const ISO_TIMESTAMP: &str = "timestamp";
-/// Any other form, such as `31/1/2024` or a count of seconds.
+/// Values that are not read as dates.
 pub const OTHER_FORM: &str = "other";
+/// The property in which this crate's sources tell its language how a column's cells are read. Its
+/// content may change with any release.
+pub(crate) const READING: &str = "reading";
 /// The property of a column of timestamps that has `T` before the time of day. It is `true`.
 pub const HAS_TIME_MARK: &str = "has_time_mark";
 /// The property of a column that holds NULL, or may in rows that were not read. It is `true`.
@@ -49,6 +52,9 @@ pub const HAS_UNREAD_VALUES: &str = "has_unread_values";
 /// The property of a column in which text was read, so that
 /// [`lookup`](namebound_entity::EntitySource::lookup) searches it. It is `true`.
 pub const HAS_TEXTS: &str = "has_texts";
+/// The property of a column with text that is not UTF-8, which no letter beyond ASCII equals. It is
+/// `true`.
+pub const HAS_LEGACY_TEXT: &str = "has_legacy_text";
 /// The property of a table that lies outside the default schema. It holds that schema's name.
 pub const SCHEMA: &str = "schema";
 /// The tag of a table that is a view.

@@ -2,26 +2,12 @@
 
 use namebound_entity::word_spans;
 
-use crate::calendar::{MONTHS, days_in};
+use crate::calendar::{self, MONTHS};
+pub(crate) use crate::calendar::{month, weekday};
 
-const WEEKDAYS: [&str; 7] =
-    ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
 const FILLERS: [&str; 11] = [",", ".", "-", "of", "the", "at", "on", "st", "nd", "rd", "th"];
-
-/// The number of a month's name or its abbreviation, from 1.
-pub fn month(word: &str) -> Option<usize> {
-    abbreviated(&MONTHS, word).map(|index| index + 1)
-}
-
-/// The number of a day's name, from 0 for Sunday.
-pub fn weekday(word: &str) -> Option<usize> {
-    abbreviated(&WEEKDAYS, word.strip_suffix('s').unwrap_or(word))
-}
-
-fn abbreviated(names: &[&str], word: &str) -> Option<usize> {
-    let starts = |name: &&str| name.get(..word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word));
-    names.iter().position(starts).filter(|_| word.len() >= 3)
-}
+/// The words that name one end of a period. They choose a test, and leave the period as it is.
+pub const EDGES: [&str; 3] = ["end", "start", "beginning"];
 
 /// Every ISO date, timestamp or year and month that `text` can mean: `3/5/2021` has two.
 pub fn readings(text: &str) -> Vec<String> {
@@ -47,7 +33,7 @@ pub fn readings(text: &str) -> Vec<String> {
         _ => Vec::new(),
     };
     days.dedup();
-    days.retain(|&(year, month, day)| (1..=days_in(year, month)).contains(&day));
+    days.retain(|&(year, month, day)| calendar::day(year, month, day).is_some());
     let time = time.unwrap_or_default();
     days.iter().map(|(year, month, day)| format!("{year:04}-{month:02}-{day:02}{time}")).collect()
 }
@@ -63,7 +49,13 @@ pub fn months(text: &str) -> Option<[String; 2]> {
         let repeats = match unit {
             "q" | "quarter" => length.replace(3).is_some(),
             "h" | "half" => length.replace(6).is_some(),
-            _ if unit.is_empty() || FILLERS.contains(&unit) || unit == "in" => false,
+            _ if unit.is_empty()
+                || FILLERS.contains(&unit)
+                || EDGES.contains(&unit)
+                || unit == "in" =>
+            {
+                false
+            }
             _ => rank.replace(RANKS.iter().position(|name| *name == unit)? + 1).is_some(),
         };
         let field = if digits.len() == 4 { &mut year } else { &mut rank };
@@ -93,18 +85,14 @@ pub fn start_of_range(text: &str, end: &str) -> Option<String> {
 pub fn numbers(day: &str) -> Option<[usize; 3]> {
     let fields: Option<Vec<usize>> = day.split('-').map(|field| field.parse().ok()).collect();
     let [year, month, number] = fields?.try_into().ok()?;
-    let is_valid = day.len() == "YYYY-MM-DD".len() && (1..=days_in(year, month)).contains(&number);
+    let is_valid = day.len() == "YYYY-MM-DD".len() && calendar::day(year, month, number).is_some();
     is_valid.then_some([year, month, number])
 }
 
 /// The ISO date before another.
 pub fn day_before(day: &str) -> Option<String> {
-    let [year, month, day] = match numbers(day)? {
-        [year, 1, 1] => [year.checked_sub(1)?, 12, 31],
-        [year, month, 1] => [year, month - 1, days_in(year, month - 1)],
-        [year, month, day] => [year, month, day - 1],
-    };
-    Some(format!("{year:04}-{month:02}-{day:02}"))
+    let [year, month, day] = numbers(day)?;
+    Some(calendar::day(year, month, day)?.yesterday().ok()?.to_string())
 }
 
 #[derive(Clone, Copy)]
@@ -124,7 +112,15 @@ fn fields(text: &str) -> Option<(Vec<Field>, Option<String>)> {
             fields.push(Field::Name(month));
         } else if word.contains(':') {
             time = Some(time_of_day(word, words.next_if(|next| ["am", "pm"].contains(next)))?);
-        } else if !FILLERS.contains(&word) {
+        } else if word.len() == "YYYYMMDD".len()
+            && let Ok(digits) = word.parse::<usize>()
+        {
+            fields.extend([
+                Field::Year(digits / 10_000),
+                Field::Small(digits / 100 % 100),
+                Field::Small(digits % 100),
+            ]);
+        } else if !FILLERS.contains(&word) && !EDGES.contains(&word) {
             for part in word.split(['-', '/', '.']) {
                 let value = part.parse().ok()?;
                 fields.push(if part.len() == 4 { Field::Year(value) } else { Field::Small(value) });

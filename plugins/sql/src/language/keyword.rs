@@ -289,6 +289,17 @@ impl Kw {
         matches!(self, Self::Now | Self::HoursAgo | Self::HoursAhead)
     }
 
+    /// Whether its first operand is a date.
+    pub fn takes_a_date(self) -> bool {
+        use Kw::*;
+        self.is_date_part()
+            || matches!(
+                self,
+                YearMonth | YearWeek | Date | StartOfWeek | StartOfMonth | StartOfYear
+            )
+            || matches!(self, Age | YearsSince | DaysBetween | DaysLater | MonthsLater | YearsLater)
+    }
+
     /// Whether it takes a date apart into a number.
     pub fn is_date_part(self) -> bool {
         use Kw::*;

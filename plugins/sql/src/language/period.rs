@@ -7,6 +7,7 @@ use super::keyword::{Kw, Role};
 use super::tables::Tables;
 use super::tree::{Expr, Literal};
 use super::{date, number};
+use crate::cells::{Form, Reading};
 use crate::schema;
 
 /// The part of a date column to compare, when all `objects` are coarser than it is.
@@ -22,13 +23,6 @@ pub fn coarser_part(
         Expr::Apply(Kw::Min | Kw::Max, operands) => operands[0].column()?,
         _ => subject.column()?,
     };
-    let is_stored = |object: &Expr| match object {
-        Expr::Literal(Literal::Text(words) | Literal::Number(words, _)) => {
-            let mut values = request.values().iter();
-            values.any(|it| it.entity == id && it.words == *words && it.likeness == Likeness::Exact)
-        }
-        _ => false,
-    };
     let (column, part) = (&tables[id], precision(request, test, objects)?);
     let is_needed = match (part, test) {
         (Kw::Date, Kw::Less | Kw::AtLeast) => false,
@@ -38,7 +32,53 @@ pub fn coarser_part(
         _ => time_form(column).is_some() || !has_word(column, &["year", "month"]),
     };
     let applies = holds_dates(column) && test.role() != Role::Pattern;
-    (applies && is_needed && !objects.iter().any(is_stored)).then_some(part)
+    let is_read = matches!(Reading::of(column).form, Form::Dates(dates) if !dates.is_ambiguous);
+    (applies && is_needed && (is_read || !are_stored(request, subject, objects))).then_some(part)
+}
+
+/// Whether each object is a value that the subject's column stores just so.
+pub fn are_stored(request: &Request, subject: &Expr, objects: &[Expr]) -> bool {
+    objects.iter().all(|object| match object {
+        Expr::Literal(Literal::Text(words) | Literal::Number(words, _)) => {
+            let mut found = request.values().iter().filter(|it| it.likeness == Likeness::Exact);
+            found.any(|it| Some(it.entity) == subject.column() && it.words == *words)
+        }
+        _ => false,
+    })
+}
+
+/// The test that the request means where it names one end of a period: all of March is before the
+/// end of March, and none of it before its start.
+pub fn at_edge(request: &Request, test: Kw, objects: &[Expr]) -> Kw {
+    let words = Vec::from_iter(request.words().map(str::to_lowercase));
+    let word = |at: usize| words.get(at).map_or("", String::as_str);
+    let is_edge = |at: &usize| date::EDGES.contains(&word(*at)) && word(at + 1) == "of";
+    // Whether the words after an edge are the object's.
+    let names_object = |at: &usize| match objects {
+        [Expr::Literal(Literal::Text(own) | Literal::Number(own, _))] => {
+            (at.saturating_sub(1)..=at + 4).contains(&own.start) && own.end > at + 2
+        }
+        [Expr::Apply(..)] => {
+            let periods = ["day", "week", "month", "year", "today", "yesterday", "tomorrow"];
+            (at + 2..at + 5).any(|at| periods.contains(&word(at)))
+        }
+        _ => false,
+    };
+    let Some(at) = (1..words.len()).filter(is_edge).find(names_object) else { return test };
+    let lead = if word(at - 1) == "the" { word(at.saturating_sub(2)) } else { word(at - 1) };
+    let is_earlier = match test {
+        Kw::Less | Kw::AtMost => true,
+        Kw::Greater | Kw::AtLeast => false,
+        Kw::Equal if ["before", "by", "until", "till"].contains(&lead) => true,
+        Kw::Equal if ["after", "since"].contains(&lead) => false,
+        _ => return test,
+    };
+    match (is_earlier, word(at) == "end") {
+        (true, true) => Kw::AtMost,
+        (true, false) => Kw::Less,
+        (false, true) => Kw::Greater,
+        (false, false) => Kw::AtLeast,
+    }
 }
 
 fn ends_days_ahead(objects: &[Expr]) -> bool {
@@ -112,8 +152,12 @@ pub fn time_form(column: &Entity) -> Option<&str> {
     column.properties.get(schema::TIME_FORM).map(String::as_str)
 }
 
-/// Whether a column holds ISO dates, as far as its type, name and values tell.
+/// Whether a column holds dates. Without values to go by, its type and name tell.
 pub fn holds_dates(column: &Entity) -> bool {
+    match Reading::of(column).form {
+        Form::Unknown => {}
+        form => return matches!(form, Form::Dates(_) | Form::Mixed { are_dates: true, .. }),
+    }
     // SQLite has no date type, so text columns with such names hold most of its dates.
     let is_named_so = has_word(column, &["date"]) || is_named_as_a_moment(column);
     let is_iso = |value: &String| {

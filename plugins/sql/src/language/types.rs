@@ -5,6 +5,7 @@ use namebound_entity::Entity;
 use super::keyword::{Kw, Role};
 use super::tables::Tables;
 use super::tree::{Expr, Item, Literal, Query, Select};
+use crate::cells::{Form, Reading};
 use crate::schema;
 
 /// The numbers come narrowest first.
@@ -61,9 +62,28 @@ impl Type {
             Expr::Output(output) => inner.get(output.position).copied().unwrap_or(Self::Unknown),
             Expr::Subquery(query) => Self::of_results(tables, query).pop().unwrap_or(Self::Unknown),
             Expr::Literal(literal) => Self::of_literal(literal),
+            Expr::Apply(Kw::Min | Kw::Max, operands)
+                if let Some(read) =
+                    operands[0].column().and_then(|it| Self::once_read(&tables[it])) =>
+            {
+                read
+            }
             Expr::Apply(keyword, operands) => {
                 Self::of_call(*keyword, operands, &|operand| Self::of(tables, inner, operand))
             }
+        }
+    }
+
+    /// The type of what a column holds, where that is stored as another.
+    fn once_read(column: &Entity) -> Option<Self> {
+        let stored = Self::of_column(column);
+        match Reading::of(column).form {
+            _ if stored != Self::Text && !stored.is_number() => None,
+            Form::Dates(dates) => Some(if dates.has_times { Self::Timestamp } else { Self::Date }),
+            Form::Numbers(_) | Form::Clock(_) | Form::Version(_) if stored == Self::Text => {
+                Some(Self::Decimal)
+            }
+            _ => None,
         }
     }
 

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use namebound_entity::{Catalog, Entity, EntityId, Link, name_words};
 
 use super::{Column, ForeignKey, Table, content};
+use crate::cells::Reading;
 use crate::schema;
 
 /// How many stored values a description shows, and the longest that it shows.
@@ -17,7 +18,10 @@ pub(super) fn build(tables: &[Table], warnings: Vec<String>) -> Catalog {
     let mut placed = Vec::new();
     for table in tables {
         let id = catalog.push(table_entity(table));
-        catalog.entities.extend(table.columns.iter().map(|column| column_entity(column, id)));
+        let columns = table.columns.iter().zip(content::readings(table));
+        catalog
+            .entities
+            .extend(columns.map(|(column, reading)| column_entity(column, &reading, id)));
         placed.push(Placed { table, id });
     }
     let mut by_name = HashMap::<_, Vec<_>>::new();
@@ -50,27 +54,32 @@ fn table_entity(table: &Table) -> Entity {
     entity
 }
 
-fn column_entity(column: &Column, table: EntityId) -> Entity {
+fn column_entity(column: &Column, reading: &Reading, table: EntityId) -> Entity {
     let mut entity = Entity::new(schema::COLUMN, &column.name);
-    let type_tag = content::tag(column);
+    let type_tag = content::tag(column, reading);
     entity.parent = Some(table);
     entity.description = describe(column, type_tag);
     entity.tags.extend(type_tag.map(String::from));
     entity.tags.extend(column.key_position.map(|_| schema::PRIMARY_KEY.into()));
     entity.values = content::values(column);
-    let form = content::time_form(column).map(|form| (schema::TIME_FORM.into(), form.into()));
+    let form =
+        content::time_form(column, reading).map(|form| (schema::TIME_FORM.into(), form.into()));
     entity.properties.extend(form);
-    if type_tag == Some(schema::TIME) && content::has_time_mark(column) {
-        entity.properties.insert(schema::HAS_TIME_MARK.into(), true.to_string());
+    if *reading != Reading::default() {
+        entity
+            .properties
+            .extend(serde_json::to_string(reading).map(|it| (schema::READING.into(), it)));
     }
-    if column.sample.may_lack_values && column.key_position.is_none() {
-        entity.properties.insert(schema::HAS_NULLS.into(), true.to_string());
-    }
-    if !column.sample.texts.is_empty() {
-        entity.properties.insert(schema::HAS_TEXTS.into(), true.to_string());
-    }
-    if column.sample.partial {
-        entity.properties.insert(schema::HAS_UNREAD_VALUES.into(), true.to_string());
+    let sample = &column.sample;
+    let facts = [
+        (schema::HAS_TIME_MARK, content::has_time_mark(column, reading)),
+        (schema::HAS_NULLS, sample.may_lack_values && column.key_position.is_none()),
+        (schema::HAS_TEXTS, !sample.texts.is_empty()),
+        (schema::HAS_UNREAD_VALUES, sample.partial),
+        (schema::HAS_LEGACY_TEXT, sample.has_legacy_text),
+    ];
+    for (property, _) in facts.into_iter().filter(|(_, holds)| *holds) {
+        entity.properties.insert(property.into(), true.to_string());
     }
     if !column.declared_type.is_empty() {
         entity.properties.insert(schema::DECLARED_TYPE.into(), column.declared_type.clone());

@@ -2,7 +2,8 @@
 
 use namebound_entity::name_words;
 
-use super::{Column, types};
+use super::{Column, Table, types};
+use crate::cells::{Convention, Form, Reading, Zone};
 use crate::language::truth;
 use crate::schema::{BOOLEAN, ISO_DATE, ISO_TIMESTAMP, NUMBER, OTHER_FORM, TEXT, TIME};
 
@@ -11,12 +12,27 @@ const ASKING: [&str; 6] = ["is", "has", "can", "was", "should", "flag"];
 /// The last words of names of keys and counts, which may happen to hold only 0 and 1.
 const COUNTING: [&str; 9] = ["id", "no", "num", "number", "count", "cnt", "qty", "quantity", "key"];
 
-/// The type tag of a column: yes/no or time if it is used so, and otherwise the declared one.
-pub(super) fn tag(column: &Column) -> Option<&'static str> {
+/// How each column of a table is read.
+pub(super) fn readings(table: &Table) -> impl Iterator<Item = Reading> {
+    let convention = Convention::of(table.columns.iter().map(|it| &it.sample.survey), true);
+    table.columns.iter().map(move |column| match column.labels.is_empty() {
+        true => column.sample.survey.conclude(&column.name, &column.declared_type, convention),
+        // An enum has an order of its own.
+        false => Reading::default(),
+    })
+}
+
+/// The type tag of a column: that of what it holds, and otherwise the declared one.
+pub(super) fn tag(column: &Column, reading: &Reading) -> Option<&'static str> {
     let declared = types::tag_of(column);
-    match declared {
-        Some(NUMBER | TEXT) | None if is_yes_no(column) => Some(BOOLEAN),
-        Some(TEXT) | None if iso_form(column).is_some() => Some(TIME),
+    match (declared, &reading.form) {
+        (Some(NUMBER | TEXT) | None, _) if is_yes_no(column) => Some(BOOLEAN),
+        (Some(NUMBER | TEXT) | None, Form::Dates(_)) => Some(TIME),
+        (Some(TEXT) | None, Form::Numbers(numbers))
+            if numbers.text.as_ref().is_none_or(|text| !text.are_codes) =>
+        {
+            Some(NUMBER)
+        }
         _ => declared,
     }
 }
@@ -30,24 +46,20 @@ pub(super) fn values(column: &Column) -> Vec<String> {
     }
 }
 
-/// How the values of a column that may hold dates are written, if it has any.
-pub(super) fn time_form(column: &Column) -> Option<&'static str> {
-    let words = name_words(&column.name);
-    let is_named_so =
-        words.iter().any(|word| ["date", "datetime", "timestamp", "at"].contains(&&**word));
-    let mut values = column.sample.examples().peekable();
-    let has_none = values.peek().is_some() && values.all(|value| !starts_with_a_date(&value));
-    match tag(column) {
-        Some(TIME) if has_none => Some(OTHER_FORM),
-        Some(TIME) => iso_form(column),
-        Some(TEXT) | None if has_none && is_named_so => Some(OTHER_FORM),
-        _ => None,
+/// Whether a column's dates have times of day, or that a column of a time's type holds none.
+pub(super) fn time_form(column: &Column, reading: &Reading) -> Option<&'static str> {
+    match &reading.form {
+        Form::Dates(dates) if dates.has_times => Some(ISO_TIMESTAMP),
+        Form::Dates(_) => Some(ISO_DATE),
+        Form::Unknown => None,
+        _ => (types::tag_of(column) == Some(TIME)).then_some(OTHER_FORM),
     }
 }
 
-/// Whether a column has values such as `2024-01-31T09:30`.
-pub(super) fn has_time_mark(column: &Column) -> bool {
-    column.sample.examples().any(|value| starts_with_a_date(&value) && value.contains('T'))
+/// Whether a column has values such as `2024-01-31T09:30`, which are compared as they are stored.
+pub(super) fn has_time_mark(column: &Column, reading: &Reading) -> bool {
+    let is_iso = matches!(&reading.form, Form::Dates(it) if it.has_iso && it.zone == Zone::None);
+    is_iso && column.sample.texts.iter().any(|text| text.as_bytes().get(10) == Some(&b'T'))
 }
 
 fn is_yes_no(column: &Column) -> bool {
@@ -67,29 +79,4 @@ fn is_yes_no(column: &Column) -> bool {
         [] => is_named_so && declared == Some(NUMBER) && column.sample.examples().next().is_none(),
         _ => false,
     }
-}
-
-/// The form of a column whose every value is an ISO date.
-fn iso_form(column: &Column) -> Option<&'static str> {
-    let mut form = None;
-    for value in column.sample.examples() {
-        if !starts_with_a_date(&value) {
-            return None;
-        }
-        let has_time = value.len() > "YYYY-MM-DD".len() || form == Some(ISO_TIMESTAMP);
-        form = Some(if has_time { ISO_TIMESTAMP } else { ISO_DATE });
-    }
-    form
-}
-
-/// Whether a text is `YYYY-MM-DD`, alone or before a time of day.
-fn starts_with_a_date(text: &str) -> bool {
-    let fits = |(byte, wanted): (u8, u8)| match wanted {
-        b'0' => byte.is_ascii_digit(),
-        b' ' => byte == b' ' || byte == b'T',
-        _ => byte == wanted,
-    };
-    let form = "0000-00-00 00:00";
-    (text.len() == "0000-00-00".len() || text.len() >= form.len())
-        && text.bytes().zip(form.bytes()).all(fits)
 }

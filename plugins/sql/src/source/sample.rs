@@ -8,6 +8,7 @@ use rusqlite::types::ValueRef;
 use serde::{Deserialize, Serialize};
 
 use super::description::Table;
+use crate::cells::Survey;
 
 /// The rows read from one table, unless [`CELLS`] allows fewer.
 const ROWS: usize = 100_000;
@@ -33,6 +34,10 @@ pub(crate) struct Sample {
     pub partial: bool,
     /// Whether a NULL was read, or rows were left unread.
     pub may_lack_values: bool,
+    /// Whether a text was not UTF-8.
+    pub has_legacy_text: bool,
+    #[serde(skip)]
+    pub survey: Survey,
     #[serde(skip)]
     seen: HashSet<String>,
 }
@@ -106,6 +111,7 @@ impl Sample {
     }
 
     fn add(&mut self, value: ValueRef, texts_left: &mut usize) {
+        self.survey.add(value);
         let known = match value {
             ValueRef::Null => {
                 self.may_lack_values = true;
@@ -114,7 +120,9 @@ impl Sample {
             ValueRef::Integer(number) => add_number(&mut self.integers, number),
             ValueRef::Real(number) => add_number(&mut self.reals, number),
             ValueRef::Text(bytes) => {
-                str::from_utf8(bytes).is_ok_and(|text| self.add_text(text, texts_left))
+                let text = str::from_utf8(bytes);
+                self.has_legacy_text |= text.is_err();
+                text.is_ok_and(|text| self.add_text(text, texts_left))
             }
             ValueRef::Blob(_) => false,
         };

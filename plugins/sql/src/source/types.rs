@@ -11,7 +11,7 @@ const RULES: &[(&[&str], Option<&str>)] = &[
     (&["DATE", "TIME"], Some(TIME)),
     (&["INT"], Some(NUMBER)),
     (&["CHAR", "CLOB", "TEXT", "STRING", "UUID"], Some(TEXT)),
-    (&["REAL", "FLOA", "DOUB", "NUM", "DEC", "MONEY", "SERIAL", "YEAR"], Some(NUMBER)),
+    (&["REAL", "FLOA", "DOUB", "NUM", "DEC", "MONEY", "SERIAL", "YEAR", "PERCENT"], Some(NUMBER)),
 ];
 
 /// An enum is text, whatever its type is called.

@@ -1,6 +1,8 @@
 //! The SQL language, tested on real SQLite files with forced tokens in place of a model.
 
 mod bench;
+mod cells;
+mod columns;
 mod dialects;
 mod doubts;
 mod everyday;

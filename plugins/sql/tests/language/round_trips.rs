@@ -35,7 +35,7 @@ fn queries_read_as_a_person_would_write_them() {
         (
             "SELECT QUARTER( @sale.sold ) WHERE YEAR_MONTH( @sale.sold ) = YEAR_MONTH( MONTHS AGO 1 )",
             "SELECT ((strftime('%m', sold) + 2) / 3) FROM sale WHERE strftime('%Y-%m', sold) = \
-             strftime('%Y-%m', date('now', 'start of month', '-1 months'))",
+             strftime('%Y-%m', date('now', 'localtime', 'start of month', '-1 months'))",
         ),
     ] {
         assert_eq!(shop.render("", notation).code, code);

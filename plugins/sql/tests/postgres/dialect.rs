@@ -32,9 +32,11 @@ fn copy(bench: &Bench, script: &str, name: &str) -> String {
 
 /// Rows in the bench's notation.
 fn rows(database: &Database, code: &str) -> Vec<String> {
+    let rounded = |number: f64| ((number * 1e6).round() / 1e6).to_string();
     let cell = |value: &Value| match value {
         Value::Integer(number) => number.to_string(),
-        Value::Real(number) => ((number * 1e6).round() / 1e6).to_string(),
+        Value::Real(number) => rounded(*number),
+        Value::Decimal(digits) => rounded(digits.parse().unwrap()),
         Value::Text(text) => text.clone(),
         other => format!("{other:?}"),
     };
@@ -70,6 +72,21 @@ fn assert_same_rows(
         }
         assert!(!wanted.is_empty(), "{code} proves nothing without rows");
         assert_eq!(found, wanted, "{code}");
+    }
+}
+
+#[test]
+fn dates_numbers_and_durations_that_are_kept_in_other_forms_give_the_right_rows() {
+    let url = database("forms", "");
+    let mut client = admin("forms");
+    for case in crate::cells::all(1) {
+        client.batch_execute(&format!("DROP TABLE IF EXISTS t; {}", case.script())).unwrap();
+        let live = live(&url);
+        let server = Database::open(&url).unwrap();
+        for (request, tokens, wanted) in &case.questions {
+            let code = live.render(request, tokens).code;
+            assert_eq!(&rows(&server, &code), wanted, "{:?}: {code}", case.cells[0]);
+        }
     }
 }
 

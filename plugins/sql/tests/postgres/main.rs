@@ -6,6 +6,8 @@
 #[path = "../language/bench.rs"]
 mod bench;
 mod catalog;
+#[path = "../language/cells.rs"]
+mod cells;
 mod connection;
 mod dialect;
 mod query;

@@ -1,6 +1,7 @@
 //! The SQL source, on real files.
 
 mod catalog;
+mod columns;
 mod dumps;
 mod files;
 mod fuzz;

@@ -12,7 +12,8 @@ use super::definition::Definition;
 use super::fault::{Fault, Outcome};
 use super::flavor::Flavor;
 use super::{token, translate};
-use crate::database::{quoted, sheet};
+use crate::cells;
+use crate::database::quoted;
 use crate::schema;
 use crate::source::type_tag;
 
@@ -194,7 +195,7 @@ impl Format {
             (Self::Bytes, [b'\\', b'x', digits @ ..]) => {
                 hex::decode(digits).map_or_else(|_| cell.clone().into(), Value::Blob)
             }
-            (Self::Money, _) => sheet::amount(&cell).unwrap_or_else(|| cell.into()),
+            (Self::Money, _) => cells::amount(&cell).map_or_else(|| cell.into(), Value::Real),
             // SQLite's date functions need the minutes of a time zone.
             (Self::Time, [.., b'+' | b'-', _, _]) if cell.contains(':') => (cell + ":00").into(),
             _ => cell.into(),

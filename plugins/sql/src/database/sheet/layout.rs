@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-use super::column::is_number_or_date;
+use crate::cells;
 use crate::database::text::Text;
 
 /// Among equals the last wins. A comma is the likeliest to stand inside values.
@@ -207,4 +207,8 @@ fn is_data(first: &StringRecord, next: Option<&StringRecord>) -> bool {
         first.iter().zip(next.unwrap_or(first)).filter(|(_, below)| is_number_or_date(below));
     let above: Vec<&str> = above.map(|(cell, _)| cell).collect();
     above.iter().all(|cell| is_number_or_date(cell)) && above.iter().any(|cell| !is_year(cell))
+}
+
+fn is_number_or_date(cell: &str) -> bool {
+    cells::numbers(cell) != [None, None] || cells::is_date(cell)
 }

@@ -1,9 +1,6 @@
 //! Loads CSV and TSV files, each as a table in a database that exists only in memory.
 
-mod column;
-mod date;
 mod layout;
-mod number;
 
 use std::path::Path;
 
@@ -14,17 +11,12 @@ use super::guard::{self, Budget};
 use super::script::Declared;
 use super::text::Text;
 use super::{Loaded, quoted, reason};
-use column::{Evidence, Format};
+use crate::cells::Converter;
 use layout::Layout;
 
 /// The table that a file becomes.
 pub(super) fn table_name(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// A sum of money as any locale writes it.
-pub(super) fn amount(text: &str) -> Option<rusqlite::types::Value> {
-    number::read(text, number::Mark::Point).or_else(|| number::read(text, number::Mark::Comma))
 }
 
 pub(super) fn load(location: &str, sheets: &[Text], budget: &Budget) -> Result<Loaded> {
@@ -67,28 +59,8 @@ fn load_sheet(
     warnings: &mut Vec<String>,
 ) -> std::result::Result<Option<String>, String> {
     let layout = Layout::of(sheet, warnings)?;
-    let mut evidence = vec![Evidence::default(); layout.names.len()];
-    for (offset, row) in layout.rows() {
-        evidence.iter_mut().zip(&row).for_each(|(column, cell)| column.add(cell, offset));
-    }
-    let (formats, doubts) = column::decide(&evidence, layout.delimiter);
-    for doubt in doubts {
-        let (column, place) = (&layout.names[doubt.column], layout.place(doubt.offset));
-        let (value, cause) = (doubt.value, doubt.cause);
-        warnings
-            .push(format!("the column {column:?} was read as text: {value:?} on {place} {cause}"));
-    }
-    for ((column, evidence), format) in layout.names.iter().zip(&evidence).zip(&formats) {
-        if let (Some((value, offset)), Format::Number { .. }) = (evidence.serial(), format)
-            && date::is_name_of_dates(column)
-        {
-            let place = layout.place(*offset);
-            warnings.push(format!(
-                "the column {column:?} was read as numbers, but {value:?} on {place} may be a \
-                 spreadsheet's date; if so, format it as YYYY-MM-DD and save it again"
-            ));
-        }
-    }
+    let formats =
+        Converter::of_table(&layout.names, layout.rows().map(|(_, row)| row), layout.delimiter);
     (fill(connection, name, &layout, &formats))
         .and_then(|()| primary_key(connection, name, &layout.names))
         .map_err(|error| format!("cannot be a table: {}; rename or split it", reason(&error)))
@@ -98,7 +70,7 @@ fn fill(
     connection: &Connection,
     name: &str,
     layout: &Layout,
-    formats: &[Format],
+    formats: &[Converter],
 ) -> rusqlite::Result<()> {
     let table = quoted(name);
     let columns: Vec<String> = (layout.names.iter().zip(formats))
@@ -109,8 +81,9 @@ fn fill(
     let mut insert = connection.prepare(&format!("INSERT INTO {table} VALUES ({places})"))?;
     for (_, row) in layout.rows() {
         let cells = row.iter().chain(std::iter::repeat(""));
-        insert
-            .execute(params_from_iter(formats.iter().zip(cells).map(|(it, cell)| it.read(cell))))?;
+        insert.execute(params_from_iter(
+            formats.iter().zip(cells).map(|(it, cell)| it.convert(cell)),
+        ))?;
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ use sqlparser::ast::{self as sql, Expr, SelectItem, SetExpr};
 use super::scope::{Column, Resolver, Scope};
 use super::value::Uses;
 use super::{NOT_ONE_QUERY, invalid, unknown_form};
+use crate::language::dialect::Dialect;
 
 /// A value of a select, in a form that is equal however its column is qualified.
 #[derive(Clone, Copy, PartialEq)]
@@ -80,8 +81,8 @@ impl Resolver<'_> {
         }
         let order = self.sort_keys(order, &outputs)?;
         let shown: Vec<_> = outputs.iter().map(|&(_, value)| value).collect();
-        if select.distinct.is_some() && !order.iter().all(|key| shown.contains(key)) {
-            return Err(invalid("SELECT DISTINCT sorts only by values that it shows"));
+        if select.distinct.is_some() {
+            order.iter().try_for_each(|&key| self.expect_shown(key, &shown))?;
         }
         let having = select.having.iter().map(Value::Computed);
         let mut uses = Uses::default();
@@ -93,6 +94,18 @@ impl Resolver<'_> {
         }
         self.scopes.pop();
         Ok(outputs.into_iter().map(|(name, _)| name).collect())
+    }
+
+    /// MySQL also lets DISTINCT rows be sorted by what is computed from the values shown.
+    fn expect_shown(&mut self, key: Value, shown: &[Value]) -> Result<()> {
+        let mut uses = Uses::default();
+        self.add_uses(key, shown, &mut uses)?;
+        let is_derived = self.tables.dialect == Dialect::Mysql
+            && uses.columns.iter().all(|&column| shown.contains(&Value::Column(column)));
+        match is_derived || shown.contains(&key) {
+            true => Ok(()),
+            false => Err(invalid("SELECT DISTINCT sorts only by values that it shows")),
+        }
     }
 
     fn sources(&mut self, from: &[sql::TableWithJoins]) -> Result<()> {

@@ -18,10 +18,11 @@ const AGGREGATES: [&str; 7] = ["count", "sum", "avg", "min", "max", "string_agg"
 const FUNCTIONS: &str = "\
     abs avg char_length coalesce concat count current_date current_timestamp date length lower \
     max min now nullif replace round sum upper";
-const POSTGRES_FUNCTIONS: &str = "age date_trunc string_agg strpos to_char trunc";
+const POSTGRES_FUNCTIONS: &str =
+    "age date_trunc lpad right split_part string_agg strpos to_char to_timestamp trunc";
 const MYSQL_FUNCTIONS: &str = "\
-    curdate date_format datediff day dayofweek group_concat hour instr lpad makedate month \
-    quarter subdate timestampdiff truncate week weekday year";
+    curdate date_format datediff day dayofweek from_unixtime group_concat hour instr lpad makedate \
+    month quarter regexp_substr right subdate timestampdiff truncate week weekday year";
 
 pub(super) fn parse(dialect: Dialect, code: &str) -> Result<Box<sql::Query>> {
     let grammar: &dyn sqlparser::dialect::Dialect =

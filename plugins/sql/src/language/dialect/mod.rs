@@ -1,5 +1,6 @@
 //! Everything that databases spell differently, described in `docs/sql-dialects.md`.
 
+mod cells;
 mod mysql;
 mod postgres;
 mod reserved;
@@ -7,6 +8,7 @@ mod sqlite;
 
 use namebound_entity::Catalog;
 
+pub use self::cells::VERSION_BASE;
 pub use self::sqlite::{part_as_text, start_of_other_month};
 use super::keyword::{Kw, Role};
 use super::tree::Binding;

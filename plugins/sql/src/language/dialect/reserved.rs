@@ -22,12 +22,12 @@ const IN_MYSQL: &str = "\
     condition continue convert cube cume_dist current_role current_user cursor database databases \
     day_hour day_microsecond day_minute day_second dec decimal declare delayed delete_domain_id \
     dense_rank describe deterministic distinctrow div do_domain_ids double dual each elseif empty \
-    enclosed escaped exit explain fetch first_value float float4 float8 force fulltext function \
-    generated get grant grouping groups high_priority hour_microsecond hour_minute hour_second if \
+    enclosed escaped exit explain external fetch first_value float float4 float8 force fulltext \
+    function generated get grant grouping groups high_priority hour_microsecond hour_minute hour_second if \
     ignore ignore_domain_ids infile inout insensitive int int1 int2 int3 int4 int8 integer \
     interval io_after_gtids io_before_gtids iterate json_table key keys kill lag last_value \
-    lateral lead leading leave linear lines load localtime localtimestamp lock long longblob \
-    longtext loop low_priority manual master_bind master_demote_to_replica master_demote_to_slave \
+    lateral lead leading leave library linear lines load localtime localtimestamp lock long \
+    longblob longtext loop low_priority manual master_bind master_demote_to_replica master_demote_to_slave \
     master_ssl_verify_server_cert match maxvalue mediumblob mediumint mediumtext middleint \
     minute_microsecond minute_second mod modifies no_write_to_binlog nth_value ntile numeric of \
     optimize optimizer_costs option optionally out outfile over page_checksum parallel \

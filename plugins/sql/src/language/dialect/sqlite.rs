@@ -3,14 +3,21 @@
 use super::{Term, plain_call};
 use crate::language::keyword::Kw;
 
+/// The present on the user's clock, as the arguments of a date function.
+const LOCAL_NOW: &str = "'now', 'localtime'";
+
 pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
     let first = arguments.first().map_or("", |term| term.text.as_str());
-    // Date functions take `'now'` as it is.
+    // Date functions take `'now'` as it is. Only a span of time does not depend on the zone.
+    let is_span = matches!(function, Kw::DaysBetween | Kw::YearsSince);
     let moment = |at: usize| match arguments.get(at).map_or("", |term| term.text.as_str()) {
-        "date('now')" if function != Kw::DaysBetween && function != Kw::Hour => "'now'",
-        "datetime('now')" => "'now'",
+        "date('now', 'localtime')" if !is_span && function != Kw::Hour => LOCAL_NOW,
+        "datetime('now')" if is_span => "'now'",
+        "datetime('now')" => LOCAL_NOW,
         other => other,
     };
+    let count = first.parse().unwrap_or(0_i64);
+    let days = |count: i64| format!("date({LOCAL_NOW}, '{count:+} days')");
     let date = moment(0);
     if let Some(part) = part_as_text(function, date) {
         return format!("CAST({part} AS INTEGER)");
@@ -18,12 +25,14 @@ pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
     match function {
         Kw::Real => format!("CAST({first} AS REAL)"),
         Kw::Integer => format!("CAST({first} AS INTEGER)"),
-        Kw::Today => "date('now')".to_owned(),
+        Kw::Today => format!("date({LOCAL_NOW})"),
         Kw::Now => "datetime('now')".to_owned(),
         Kw::Quarter => format!("((strftime('%m', {date}) + 2) / 3)"),
         Kw::YearMonth => format!("strftime('%Y-%m', {date})"),
         Kw::YearWeek => format!("strftime('%Y-%W', {date})"),
-        Kw::Age => format!("((strftime('%Y%m%d', 'now') - strftime('%Y%m%d', {date})) / 10000)"),
+        Kw::Age => {
+            format!("((strftime('%Y%m%d', {LOCAL_NOW}) - strftime('%Y%m%d', {date})) / 10000)")
+        }
         Kw::YearsSince => format!("((julianday('now') - julianday({date})) / 365.25)"),
         Kw::StartOfWeek => format!("date({date}, 'weekday 0', '-6 days')"),
         Kw::Date => format!("date({date})"),
@@ -31,18 +40,18 @@ pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
         Kw::StartOfYear => format!("date({date}, 'start of year')"),
         Kw::DaysBetween => format!("julianday({date}) - julianday({})", moment(1)),
         Kw::HoursAgo => format!("datetime('now', '-{first} hours')"),
-        Kw::DaysAgo => format!("date('now', '-{first} days')"),
-        Kw::WeeksAgo => format!("date('now', '-{} days')", first.parse().unwrap_or(0_u64) * 7),
-        Kw::MonthsAgo => format!("date('now', '-{first} months')"),
-        Kw::YearsAgo => format!("date('now', '-{first} years')"),
+        Kw::DaysAgo => days(-count),
+        Kw::WeeksAgo => days(-7 * count),
+        Kw::MonthsAgo => months_later(LOCAL_NOW, &(-count).to_string(), 1),
+        Kw::YearsAgo => months_later(LOCAL_NOW, &(-count).to_string(), 12),
         Kw::HoursAhead => format!("datetime('now', '+{first} hours')"),
-        Kw::DaysAhead => format!("date('now', '+{first} days')"),
-        Kw::WeeksAhead => format!("date('now', '+{} days')", first.parse().unwrap_or(0_u64) * 7),
-        Kw::MonthsAhead => format!("date('now', '+{first} months')"),
-        Kw::YearsAhead => format!("date('now', '+{first} years')"),
-        Kw::DaysLater => later(date, &arguments[1].text, "days"),
-        Kw::MonthsLater => later(date, &arguments[1].text, "months"),
-        Kw::YearsLater => later(date, &arguments[1].text, "years"),
+        Kw::DaysAhead => days(count),
+        Kw::WeeksAhead => days(7 * count),
+        Kw::MonthsAhead => months_later(LOCAL_NOW, first, 1),
+        Kw::YearsAhead => months_later(LOCAL_NOW, first, 12),
+        Kw::DaysLater => format!("date({date}, {})", shift(&arguments[1].text, 1, 0, "days")),
+        Kw::MonthsLater => months_later(date, &arguments[1].text, 1),
+        Kw::YearsLater => months_later(date, &arguments[1].text, 12),
         _ => plain_call(function, arguments),
     }
 }
@@ -61,14 +70,24 @@ pub fn part_as_text(part: Kw, date: &str) -> Option<String> {
     Some(format!("strftime('{format}', {date})"))
 }
 
-/// The first day of the month that is `count` months from this one, in the direction of `sign`.
-pub fn start_of_other_month(sign: char, count: &str) -> String {
-    format!("date('now', 'start of month', '{sign}{count} months')")
+/// The first day of the month that a shift such as `-2 months` leads to from this one.
+pub fn start_of_other_month(shift: &str) -> String {
+    format!("date({LOCAL_NOW}, 'start of month', '{shift}')")
 }
 
-fn later(date: &str, amount: &str, unit: &str) -> String {
-    match amount.parse::<i64>() {
-        Ok(amount) => format!("date({date}, '{amount:+} {unit}')"),
-        Err(_) => format!("date({date}, ({amount}) || ' {unit}')"),
+/// `count` times `size` months later. SQLite lets a day that the month lacks run over into the
+/// next, so the result is held to the month's last day.
+fn months_later(date: &str, count: &str, size: i64) -> String {
+    let same_day = shift(count, size, 0, "months");
+    let next_month = shift(count, size, 1, "months");
+    format!("MIN(date({date}, {same_day}), date({date}, 'start of month', {next_month}, '-1 day'))")
+}
+
+/// The modifier for `count * size + more` of a unit.
+fn shift(count: &str, size: i64, more: i64, unit: &str) -> String {
+    match count.parse::<i32>() {
+        Ok(count) => format!("'{:+} {unit}'", i64::from(count) * size + more),
+        Err(_) if (size, more) == (1, 0) => format!("({count}) || ' {unit}'"),
+        Err(_) => format!("(({count}) * {size} + {more}) || ' {unit}'"),
     }
 }

@@ -187,7 +187,7 @@ fn periods(bound: &str, edge: Edge) -> Vec<(Kw, String)> {
     let (year, month) = match (date::numbers(bound), date::numbers(&format!("{bound}-01"))) {
         (Some([year, month, 1]), _) if edge == Edge::Start => (year, month),
         (Some([year, month, day]), _)
-            if edge == Edge::End && day == crate::calendar::days_in(year, month) =>
+            if edge == Edge::End && crate::calendar::day(year, month, day + 1).is_none() =>
         {
             (year, month)
         }

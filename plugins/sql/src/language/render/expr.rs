@@ -1,12 +1,12 @@
 //! Writes values and conditions.
 
 use super::Renderer;
+use super::reading::{Need, measured_column};
+use crate::cells::Form;
 use crate::language::dialect::{Dialect, Term};
 use crate::language::emit::negates_in_place;
 use crate::language::keyword::{Kw, Role};
-use crate::language::period;
-use crate::language::tables::Tables;
-use crate::language::tree::{Binding, Expr, Item, Literal, Query};
+use crate::language::tree::{Binding, Expr, Literal, Query};
 use crate::language::types::Type;
 use crate::schema;
 
@@ -23,6 +23,14 @@ impl Renderer<'_> {
         }
     }
 
+    /// A value that is only shown, grouped by or sorted by.
+    pub(super) fn label(&mut self, value: &Expr) -> String {
+        (self.in_asked_unit(value))
+            .or_else(|| self.shown_aggregate(value))
+            .or_else(|| self.shown_part(value))
+            .unwrap_or_else(|| self.expr(value))
+    }
+
     pub(super) fn term(&mut self, expr: &Expr) -> Term {
         let binding = expr.head().map_or(Binding::Atom, |head| self.tables.dialect.binding(head));
         Term { text: self.expr(expr), kind: self.type_of(expr), binding }
@@ -32,7 +40,7 @@ impl Renderer<'_> {
         exprs.into_iter().map(|expr| self.term(expr)).collect()
     }
 
-    fn type_of(&self, expr: &Expr) -> Type {
+    pub(super) fn type_of(&self, expr: &Expr) -> Type {
         Type::of(self.tables, &self.scope(0).output_types, expr)
     }
 
@@ -45,15 +53,6 @@ impl Renderer<'_> {
         format!("({})", self.query(&first, &[]))
     }
 
-    /// The subquery after IN, where MySQL allows a LIMIT only one level further in.
-    fn members(&mut self, query: &Query) -> String {
-        let text = self.query(query, &[]);
-        if self.tables.dialect == Dialect::Mysql && query.limit.is_some() {
-            return format!("(SELECT * FROM ({text}) AS {})", self.alias("t"));
-        }
-        format!("({text})")
-    }
-
     fn apply(&mut self, keyword: Kw, operands: &[Expr]) -> String {
         let dialect = self.tables.dialect;
         match (keyword, keyword.role(), operands) {
@@ -63,13 +62,10 @@ impl Renderer<'_> {
             (_, _, [left, right]) if Binding::of(keyword) != Binding::Atom => {
                 self.infix(left, keyword, right)
             }
-            (Kw::Case, ..) => self.case(operands),
+            (Kw::Case, ..) => self.case(operands, Need::Stored).text,
             (Kw::CountRows, ..) => keyword.text().to_owned(),
             (Kw::CountIf, _, [test]) => dialect.count_if(&self.expr(test)),
-            (_, Role::Aggregate, [Expr::Apply(Kw::Distinct, value)]) => {
-                dialect.aggregate(keyword, "DISTINCT ", self.term(&value[0]))
-            }
-            (_, Role::Aggregate, [value]) => dialect.aggregate(keyword, "", self.term(value)),
+            (_, Role::Aggregate, [value]) => self.aggregate(keyword, value),
             (Kw::Exists, _, [Expr::Subquery(query)]) => {
                 format!("EXISTS ({})", self.query(query, &[]))
             }
@@ -87,29 +83,76 @@ impl Renderer<'_> {
                 value.clone()
             }
             (Kw::Negative, _, [value]) => {
-                match dialect.number(self.term(value)).within(Binding::Atom) {
+                match dialect.number(self.signed(value)).within(Binding::Atom) {
                     // Two hyphens would start a comment.
                     text if text.starts_with('-') => format!("-({text})"),
                     text => format!("-{text}"),
                 }
             }
+            (Kw::Abs | Kw::Round | Kw::Real | Kw::Integer, ..) => {
+                let numbers = operands.iter().map(|it| self.read(it, Need::Number)).collect();
+                dialect.call(keyword, numbers)
+            }
+            _ if keyword.takes_a_date() => self.date_call(keyword, operands),
             (_, Role::Function(..) | Role::Clock | Role::Ago, _) => {
-                if let Some(call) = self.other_month(keyword, operands) {
-                    return call;
-                }
                 dialect.call(keyword, self.terms(operands))
             }
             _ => self.test(keyword, "", operands),
         }
     }
 
+    fn aggregate(&mut self, function: Kw, value: &Expr) -> String {
+        let (distinct, value) = match value {
+            Expr::Apply(Kw::Distinct, operands) => ("DISTINCT ", &operands[0]),
+            _ => ("", value),
+        };
+        let need = match function {
+            Kw::Sum | Kw::Avg => Need::Number,
+            Kw::Min | Kw::Max => Need::Value,
+            Kw::Count if self.form(value) != Form::Text => Need::Presence,
+            _ => Need::Stored,
+        };
+        self.tables.dialect.aggregate(function, distinct, self.read(value, need))
+    }
+
+    /// A number to subtract or negate. MySQL refuses to take an unsigned one below zero.
+    fn signed(&mut self, value: &Expr) -> Term {
+        let term = self.read(value, Need::Number);
+        let is_unsigned = |part: &Expr| {
+            let declared = measured_column(part)
+                .and_then(|it| self.tables[it].properties.get(schema::DECLARED_TYPE));
+            declared.is_some_and(|it| {
+                ["unsigned", "zerofill", "serial", "year"]
+                    .iter()
+                    .any(|word| it.to_lowercase().contains(word))
+            })
+        };
+        let is_signed = matches!(value.head(), Some(Kw::Minus | Kw::Sum));
+        match self.tables.dialect == Dialect::Mysql
+            && term.kind == Type::Whole
+            && !is_signed
+            && value.holds(is_unsigned)
+        {
+            true => Term::atom(format!("CAST({} AS SIGNED)", term.text), Type::Whole),
+            false => term,
+        }
+    }
+
     fn infix(&mut self, left: &Expr, operator: Kw, right: &Expr) -> String {
+        if operator == Kw::Minus && self.is_calendar_date(left) && self.is_calendar_date(right) {
+            return self.date_call(Kw::DaysBetween, &[left.clone(), right.clone()]);
+        }
         let (dialect, binding) = (self.tables.dialect, Binding::of(operator));
         let truncates = dialect == Dialect::Sqlite
             && operator == Kw::Divide
             && !self.is_real(left)
             && !self.is_real(right);
-        let (mut left, right) = dialect.operands(self.term(left), operator, self.term(right));
+        let [left, right] = [left, right].map(|operand| match operator {
+            Kw::And | Kw::Or | Kw::Concat => self.term(operand),
+            Kw::Minus => self.signed(operand),
+            _ => self.read(operand, Need::Number),
+        });
+        let (mut left, right) = dialect.operands(left, operator, right);
         if truncates {
             left = Term::atom(dialect.call(Kw::Real, vec![left]), Type::Float);
         }
@@ -121,74 +164,21 @@ impl Renderer<'_> {
         format!("{} {symbol} {}", left.within(binding), right.within(binding.on_the_right()))
     }
 
-    fn case(&mut self, operands: &[Expr]) -> String {
-        let results = operands.chunks(2).filter_map(<[Expr]>::last);
-        let common = Type::common(results.map(|result| self.type_of(result)));
-        let mut text = "CASE".to_owned();
+    /// A CASE whose results are read for `need`.
+    pub(super) fn case(&mut self, operands: &[Expr], need: Need) -> Term {
+        let mut arms = Vec::new();
         for arm in operands.chunks(2) {
-            text += &match arm {
+            let lead = match arm {
                 [test, _] => format!(" WHEN {} THEN ", self.expr(test)),
                 _ => " ELSE ".to_owned(),
             };
-            text += &self.tables.dialect.one_of(self.term(&arm[arm.len() - 1]), common).text;
+            arms.push((lead, self.read(&arm[arm.len() - 1], need)));
         }
-        text + " END"
-    }
-
-    fn test(&mut self, test: Kw, not: &str, operands: &[Expr]) -> String {
-        let (subject, objects) = (&operands[0], &operands[1..]);
-        let part = period::coarser_part(self.tables, self.request, subject, test, objects);
-        let part = part.map(|part| Expr::apply(part, [subject.clone()]));
-        let subject = part.as_ref().unwrap_or(subject);
-        if test.role() != Role::Pattern
-            && let Some(text) = self.span_test(subject, test, not, objects)
-        {
-            return text;
-        }
-        if let Some(text) = self.text_test(subject, test, not, objects) {
-            return text;
-        }
-        let (dialect, mut left) = (self.tables.dialect, self.term(subject));
-        let mut right = Vec::new();
-        for object in objects {
-            let (kind, is_equality) =
-                (self.type_of(object), matches!(test, Kw::Equal | Kw::NotEqual));
-            right.push(match object {
-                Expr::Literal(literal) => {
-                    let text = self.literal(literal, Some((subject, test)));
-                    dialect.literal_beside(&mut left, text)
-                }
-                Expr::Subquery(query) if test == Kw::In => {
-                    // Only the left side can be converted.
-                    let as_text = left.kind != Type::Text;
-                    left = dialect.beside(left, kind, as_text);
-                    match without_nulls(self.tables, query).filter(|_| !not.is_empty()) {
-                        Some(query) => self.members(&query),
-                        None => self.members(query),
-                    }
-                }
-                other => {
-                    let object = dialect.beside(self.term(other), left.kind, is_equality);
-                    left = dialect.beside(left, kind, is_equality);
-                    object.text
-                }
-            });
-        }
-        let differ = |(object, text): (&Expr, &String)| self.times_differ(subject, object, text);
-        let left = match objects.iter().zip(&right).any(differ) {
-            true => format!("datetime({})", left.text),
-            false => left.text,
+        let common = Type::common(arms.iter().map(|(_, result)| result.kind));
+        let write = |(lead, result): (String, Term)| {
+            lead + &self.tables.dialect.one_of(result, common).text
         };
-        match (test, objects) {
-            (Kw::Equal, [Expr::Literal(Literal::Keyword(Kw::Null))]) => format!("{left} IS NULL"),
-            (Kw::NotEqual, [Expr::Literal(Literal::Keyword(Kw::Null))]) => {
-                format!("{left} IS NOT NULL")
-            }
-            (Kw::IsNull | Kw::IsNotNull, _) => format!("{left} {}", test.text()),
-            (Kw::In, [Expr::Subquery(_)]) => format!("{left} {not}IN {}", right[0]),
-            (Kw::In, _) => format!("{left} {not}IN ({})", right.join(", ")),
-            _ => format!("{left} {not}{} {}", test.text(), right.join(" AND ")),
-        }
+        Term::atom(format!("CASE{} END", arms.into_iter().map(write).collect::<String>()), common)
     }
 
     /// Whether a value is sure not to be an integer, so that dividing it loses nothing.
@@ -207,22 +197,6 @@ impl Renderer<'_> {
                 }),
         }
     }
-}
-
-/// The subquery after NOT IN, less any NULL. One would make the test fail for every row.
-fn without_nulls(tables: &Tables, query: &Query) -> Option<Query> {
-    let [Item::Value(value @ Expr::Column(column))] = &query.first.items[..] else { return None };
-    let is_plain = query.rest.is_empty() && query.limit.is_none();
-    if !is_plain || !tables[*column].properties.contains_key(schema::HAS_NULLS) {
-        return None;
-    }
-    let (mut query, known) = (query.clone(), Expr::apply(Kw::IsNotNull, [value.clone()]));
-    query.first.filter = Some(match query.first.filter {
-        Some(filter) if filter.holds(|term| *term == known) => return None,
-        Some(filter) => Expr::apply(Kw::And, [filter, known]),
-        None => known,
-    });
-    Some(query)
 }
 
 /// The values in a chain of `||`, which nests to the left.

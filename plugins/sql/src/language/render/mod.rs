@@ -5,6 +5,9 @@ mod from;
 mod literal;
 mod order;
 mod plan;
+mod reading;
+mod scale;
+mod test;
 mod text;
 mod time;
 

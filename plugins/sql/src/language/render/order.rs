@@ -2,31 +2,68 @@
 
 use namebound_entity::EntityId;
 
+use super::reading::{Need, measured_column};
 use super::{Renderer, listed};
 use crate::language::dialect::Dialect;
-use crate::language::keyword::Kw;
-use crate::language::tables::Tables;
+use crate::language::keyword::{Kw, Role};
 use crate::language::tree::{Expr, SortKey};
+use crate::schema;
 
 impl Renderer<'_> {
+    /// A missing value comes last in either direction, so it is never the lowest or the highest.
     pub(super) fn order(
         &mut self,
         keys: &[SortKey],
         value: impl Fn(&mut Self, &Expr) -> String,
     ) -> String {
-        let tables = self.tables;
-        let key = |key: &SortKey| {
-            let direction = match key.descending {
-                false => "",
-                // Otherwise the highest value would be a missing one.
-                true if tables.dialect == Dialect::Postgres && may_be_null(tables, &key.value) => {
-                    " DESC NULLS LAST"
+        let dialect = self.tables.dialect;
+        let mut written = Vec::new();
+        for key in keys {
+            let shown = value(self, &key.value);
+            let is_position = shown.parse::<usize>().is_ok();
+            let read = (!is_position).then(|| self.sorted(&key.value)).flatten();
+            let text = read.unwrap_or(shown);
+            let may_be_null = self.may_be_null(&key.value);
+            written.push(match (dialect, key.descending) {
+                (Dialect::Postgres, true) if may_be_null => format!("{text} DESC NULLS LAST"),
+                (_, true) => format!("{text} DESC"),
+                (Dialect::Sqlite, _) if may_be_null => format!("{text} NULLS LAST"),
+                (Dialect::Mysql, _) if may_be_null && !is_position => {
+                    format!("{text} IS NULL, {text}")
                 }
-                true => " DESC",
-            };
-            value(self, &key.value) + direction
-        };
-        listed("ORDER BY", keys.iter().map(key).collect())
+                _ => text,
+            });
+        }
+        listed("ORDER BY", written)
+    }
+
+    /// What a key sorts by, if that is not what would be shown of it.
+    fn sorted(&mut self, key: &Expr) -> Option<String> {
+        measured_column(key)?;
+        let read = self.read(key, Need::Order).text;
+        (key.column().is_none() || read != self.expr(key)).then_some(read)
+    }
+
+    fn may_be_null(&self, value: &Expr) -> bool {
+        use Kw::*;
+        match value {
+            Expr::Literal(literal) => literal.number().is_none(),
+            Expr::Apply(CountRows | CountIf | Count | Today | Now, _) => false,
+            Expr::Apply(Coalesce, operands) => operands.iter().all(|it| self.may_be_null(it)),
+            Expr::Apply(Divide | PercentOf | Modulo | NullIf | Case, _) => true,
+            Expr::Apply(head, _) if head.role() == Role::Ago => false,
+            Expr::Apply(_, operands) => operands.iter().any(|it| self.may_be_null(it)),
+            Expr::Column(column) | Expr::Through(_, column) | Expr::Outer(column) => {
+                let is_key =
+                    self.tables.sole_primary_key(self.tables.owner(*column)) == Some(*column);
+                // A server's rows change while a query is kept.
+                self.tables[*column].properties.contains_key(schema::HAS_NULLS)
+                    || self.tables.dialect == Dialect::Postgres && !is_key
+                    || !self.reading(*column).missing.is_empty()
+                    || self.scopes.last().is_some_and(|scope| scope.has_outer_join)
+            }
+            Expr::Output(_) | Expr::Subquery(_) => true,
+        }
     }
 
     /// PostgreSQL names a result column after its function or what it casts, and ORDER BY would
@@ -41,10 +78,4 @@ impl Renderer<'_> {
         let is_hidden = self.tables.dialect == Dialect::Postgres && items.iter().any(hides);
         if is_hidden { self.qualified(column, 0) } else { text }
     }
-}
-
-fn may_be_null(tables: &Tables, value: &Expr) -> bool {
-    let is_key = |column| tables.sole_primary_key(tables.owner(column)) == Some(column);
-    !matches!(value.head(), Some(Kw::CountRows | Kw::CountIf | Kw::Count))
-        && !value.column().is_some_and(is_key)
 }

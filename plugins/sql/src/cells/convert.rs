@@ -1,0 +1,170 @@
+//! Turns the cells of a file that has no types into the values of a table.
+
+use jiff::civil::{self, DateTime};
+use jiff::{SignedDuration, Timestamp};
+use rusqlite::types::Value;
+
+use super::date::{self, Order};
+use super::missing::is_mark;
+use super::name::Name;
+use super::number::{self, Mark};
+use super::survey::AMBIGUOUS_TEXT;
+use super::{Convention, Count, Form, Survey, clock};
+
+/// What one column's cells become. Where a conversion would lose something, they stay text, and
+/// are read when a query needs it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Converter(Kind);
+
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    Text,
+    /// Text with a decimal mark that the file leaves open.
+    Ambiguous,
+    Boolean,
+    Number {
+        mark: Mark,
+        declared: &'static str,
+    },
+    /// Text such as `1,5 kg`, which is given a decimal point.
+    Measure,
+    Date {
+        order: Order,
+        pivot: i16,
+        count: Option<Count>,
+        has_times: bool,
+    },
+    /// Text such as `1h 30m`, which becomes `1:30:00`.
+    Duration,
+}
+
+impl Converter {
+    /// One for each of the columns with these `names`.
+    pub fn of_table(
+        names: &[String],
+        rows: impl Iterator<Item = csv::StringRecord>,
+        delimiter: u8,
+    ) -> Vec<Self> {
+        let mut surveys = vec![Survey::default(); names.len()];
+        for row in rows {
+            surveys.iter_mut().zip(&row).for_each(|(survey, cell)| survey.add_text(cell));
+        }
+        // Where the decimal mark is a comma, programs separate cells with something else.
+        let convention = Convention::of(surveys.iter(), matches!(delimiter, b',' | b'\t'));
+        surveys
+            .iter()
+            .zip(names)
+            .map(|(survey, name)| Self::new(survey, name, convention))
+            .collect()
+    }
+
+    fn new(survey: &Survey, name: &str, convention: Convention) -> Self {
+        if survey.are_booleans() {
+            return Self(Kind::Boolean);
+        }
+        let form = survey.conclude(name, "", convention).form;
+        let name = Name::new(name, "");
+        let order = survey.order(convention).filter(|_| survey.dates.fault.is_none());
+        // Dates in several forms convert one by one. Months and keys say more as they are.
+        if let Some((order, dates)) = order.zip(survey.dates_in(order, &name))
+            && matches!(form, Form::Dates(_) | Form::Mixed { .. })
+            && !name.is_of_codes()
+            && (survey.dates.irregular().is_some()
+                || dates.layout.is_none_or(|it| it.day.is_some()))
+        {
+            let pivot = if name.is_of_births() { date::PIVOT_OF_BIRTHS } else { date::PIVOT };
+            return Self(Kind::Date {
+                order,
+                pivot,
+                count: dates.count,
+                has_times: dates.has_times,
+            });
+        }
+        let mark = survey.mark(convention);
+        Self(match (form, mark) {
+            (Form::Numbers(numbers), Some(mark)) => {
+                let text = numbers.text.unwrap_or_default();
+                match text.units.first().map(String::as_str) {
+                    _ if text.are_codes => Kind::Text,
+                    Some("%") => Kind::Number { mark, declared: "PERCENT" },
+                    Some(_) if mark == Mark::Comma => Kind::Measure,
+                    Some(_) => Kind::Text,
+                    None if numbers.are_whole => Kind::Number { mark, declared: "INTEGER" },
+                    None => Kind::Number { mark, declared: "REAL" },
+                }
+            }
+            (Form::Dates(dates), Some(mark)) if dates.layout.is_some() || dates.count.is_some() => {
+                Kind::Number { mark, declared: "INTEGER" }
+            }
+            (Form::Mixed { .. }, _) if survey.has_spelled_durations() => Kind::Duration,
+            (Form::Mixed { .. }, None) if survey.has_open_mark() => Kind::Ambiguous,
+            _ => Kind::Text,
+        })
+    }
+
+    pub fn declared_type(self) -> &'static str {
+        match self.0 {
+            Kind::Text | Kind::Measure | Kind::Duration => "TEXT",
+            Kind::Ambiguous => AMBIGUOUS_TEXT,
+            Kind::Boolean => "BOOLEAN",
+            Kind::Number { declared, .. } => declared,
+            Kind::Date { has_times: true, .. } => "DATETIME",
+            Kind::Date { .. } => "DATE",
+        }
+    }
+
+    /// A word such as `Pending` stays among numbers and dates, since a request may ask for it.
+    pub fn convert(self, cell: &str) -> Value {
+        let is_null = matches!(cell, "" | "NULL" | "null" | "\\N");
+        let value = match self.0 {
+            _ if is_null => Some(Value::Null),
+            Kind::Text | Kind::Ambiguous => None,
+            Kind::Boolean => boolean(cell).map(Value::from),
+            Kind::Number { mark, .. } => number::read(cell, mark)
+                .map(|it| it.whole.map_or(Value::Real(it.value), Value::Integer)),
+            Kind::Measure => number::read(cell, Mark::Comma)
+                .map(|it| format!("{}{} {}", it.currency, it.value, it.unit).into()),
+            Kind::Date { .. } if cell == "0" => Some(Value::Null),
+            Kind::Date { order, pivot, count, has_times } => match cell.parse() {
+                Ok(number) => counted(cell, number, count, has_times).map(Value::Text),
+                Err(_) => date::parse(cell).and_then(|it| it.iso(order, pivot)).map(Value::Text),
+            },
+            Kind::Duration => clock::seconds(cell, 60).map(|seconds| clock_text(seconds).into()),
+        };
+        let is_typed = !matches!(self.0, Kind::Text | Kind::Ambiguous);
+        value.unwrap_or_else(|| {
+            if is_typed && is_mark(cell) { Value::Null } else { cell.to_owned().into() }
+        })
+    }
+}
+
+pub(super) fn boolean(cell: &str) -> Option<bool> {
+    ["false", "true"].iter().position(|word| cell.eq_ignore_ascii_case(word)).map(|at| at == 1)
+}
+
+/// A date that is written as a number: a count, or else compact.
+fn counted(cell: &str, number: f64, count: Option<Count>, has_times: bool) -> Option<String> {
+    let after = |start: DateTime, days: f64| {
+        start.checked_add(SignedDuration::from_secs((days * 86_400.0).round() as i64)).ok()
+    };
+    let moment = match count {
+        Some(Count::Ticks(ticks)) => {
+            let moment = Timestamp::from_second((number / f64::from(ticks)).floor() as i64).ok()?;
+            return Some(moment.strftime(if has_times { "%F %T+00:00" } else { "%F" }).to_string());
+        }
+        Some(Count::SpreadsheetDays) => after(civil::date(1899, 12, 30).into(), number)?,
+        Some(Count::JulianDays) => after(civil::date(1858, 11, 17).into(), number - 2_400_000.5)?,
+        None => {
+            let digits = format!("{:0<14}", cell.trim_end_matches(".0"));
+            DateTime::strptime("%Y%m%d%H%M%S", digits).ok()?
+        }
+    };
+    Some(moment.strftime(if has_times { "%F %T" } else { "%F" }).to_string())
+}
+
+fn clock_text(seconds: f64) -> String {
+    let minutes = (seconds / 60.0).floor();
+    let rest = ((seconds - minutes * 60.0) * 1e6).round() / 1e6;
+    let padding = if rest < 10.0 { "0" } else { "" };
+    format!("{}:{:02}:{padding}{rest}", (minutes / 60.0).floor(), minutes % 60.0)
+}

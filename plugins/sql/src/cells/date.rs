@@ -1,0 +1,236 @@
+//! Reads one cell as a date, and notes where each of its fields stands.
+
+use std::ops::Range;
+
+use jiff::civil::{Date, Time};
+
+use crate::calendar;
+
+/// A year of two digits below this is in the 2000s, as in Excel.
+pub(super) const PIVOT: i16 = 50;
+/// The same for a date of birth.
+pub(super) const PIVOT_OF_BIRTHS: i16 = 30;
+
+/// Which field comes first in `01/02/03`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Order {
+    Day,
+    Month,
+    Year,
+}
+
+pub(super) const ORDERS: [Order; 3] = [Order::Day, Order::Month, Order::Year];
+
+/// A cell, cut into its fields.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Written<'a> {
+    pub cell: &'a str,
+    /// The numbers and the month's name that make the day, in written order.
+    parts: Vec<Range<usize>>,
+    weekday: Option<usize>,
+    /// The hour, the minute and perhaps the second.
+    pub time: Vec<Range<usize>>,
+    fraction: Option<Range<usize>>,
+    pub is_pm: Option<bool>,
+    /// The hours of an offset from UTC with their sign, and perhaps its minutes.
+    pub offset: Vec<Range<usize>>,
+    pub is_utc: bool,
+}
+
+/// Where the year, the month and perhaps the day stand.
+pub(super) type Fields = (Range<usize>, Range<usize>, Option<Range<usize>>);
+
+pub(super) fn parse(cell: &str) -> Option<Written<'_>> {
+    let bytes = cell.as_bytes();
+    if !(6..=80).contains(&bytes.len()) || !bytes.iter().any(u8::is_ascii_digit) {
+        return None;
+    }
+    let run = |from: usize, belongs: fn(&u8) -> bool| {
+        from..from + bytes[from.min(bytes.len())..].iter().take_while(|it| belongs(it)).count()
+    };
+    let mut written = Written { cell, ..Written::default() };
+    let mut at = 0;
+    // What follows an offset names the zone again, unless the year is still to come.
+    while at < bytes.len() && (written.offset.is_empty() || written.parts.len() < 3) {
+        let digits = run(at, u8::is_ascii_digit);
+        let letters = run(at, u8::is_ascii_alphabetic);
+        at = match bytes[at] {
+            b'0'..=b'9' if bytes.get(digits.end) == Some(&b':') && written.time.is_empty() => {
+                let mut end = digits.end;
+                written.time.push(digits);
+                while bytes.get(end) == Some(&b':') && written.time.len() < 3 {
+                    let field =
+                        Some(run(end + 1, u8::is_ascii_digit)).filter(|it| it.len() == 2)?;
+                    end = field.end;
+                    written.time.push(field);
+                }
+                if matches!(bytes.get(end), Some(b'.' | b',')) && written.time.len() == 3 {
+                    written.fraction = Some(run(end + 1, u8::is_ascii_digit));
+                }
+                written.fraction.as_ref().map_or(end, |fraction| fraction.end)
+            }
+            b'0'..=b'9' => {
+                written.parts.push(digits.clone());
+                digits.end
+            }
+            b'+' | b'-' if !written.time.is_empty() && written.parts.len() >= 2 => {
+                let digits = Some(run(at + 1, u8::is_ascii_digit))
+                    .filter(|it| [2, 4].contains(&it.len()))?;
+                written.offset.push(at..at + 3);
+                let colon = usize::from(bytes.get(at + 3) == Some(&b':'));
+                let minutes = run(at + 3 + colon, u8::is_ascii_digit);
+                written.offset.extend(Some(minutes.clone()).filter(|it| it.len() == 2));
+                minutes.end.max(digits.end)
+            }
+            b' ' | b'-' | b'/' | b'.' | b',' | b'\'' => at + 1,
+            _ if !letters.is_empty() => {
+                written.add_word(letters.clone())?;
+                letters.end
+            }
+            // Recent locales put a narrow space before AM.
+            _ if cell[at..].starts_with(['\u{202f}', '\u{a0}']) => cell.ceil_char_boundary(at + 1),
+            _ => return None,
+        };
+    }
+    ORDERS.iter().any(|&order| written.fields(order).is_some()).then_some(written)
+}
+
+impl Written<'_> {
+    fn add_word(&mut self, range: Range<usize>) -> Option<()> {
+        let word = &self.cell[range.clone()];
+        let is = |list: &[&str]| list.iter().any(|it| it.eq_ignore_ascii_case(word));
+        let is_after_time = !self.time.is_empty();
+        match () {
+            () if is(&["t", "st", "nd", "rd", "th", "of", "at"]) => {}
+            () if is_after_time && is(&["am", "a", "pm", "p"]) => {
+                self.is_pm = Some(is(&["pm", "p"]))
+            }
+            () if is_after_time && is(&["z", "utc", "gmt"]) => self.is_utc = true,
+            () if calendar::month(word).is_some() => self.parts.push(range),
+            () if calendar::weekday(word).is_some() => self.weekday = calendar::weekday(word),
+            // The end of `a.m.`, or a zone's abbreviation, which does not tell its offset.
+            () if is_after_time && (is(&["m"]) || word.len() <= 5 && word.ends_with('T')) => {}
+            () => return None,
+        }
+        Some(())
+    }
+
+    fn text(&self, range: &Range<usize>) -> &str {
+        &self.cell[range.clone()]
+    }
+
+    /// The fields that people may write with one digit or with two, and the year.
+    pub fn numbers(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().chain(self.time.first()).map(|part| self.text(part))
+    }
+
+    pub fn is_name(&self, part: &Range<usize>) -> bool {
+        self.cell.as_bytes()[part.start].is_ascii_alphabetic()
+    }
+
+    /// The mark between the first two fields.
+    pub fn mark(&self) -> &str {
+        &self.cell[self.parts[0].end..self.parts[1].start]
+    }
+
+    /// Whether it starts with `YYYY-MM-DD`, and any time with `HH:MM` one character later.
+    pub fn starts_as_iso(&self) -> bool {
+        self.parts == [0..4, 5..7, 8..10]
+            && self.mark() == "-"
+            && self.is_pm.is_none()
+            && self.time.first().map_or(self.cell.len() == 10, |hour| *hour == (11..13))
+    }
+
+    /// Whether SQLite's date functions read it.
+    pub fn is_iso(&self) -> bool {
+        let end = self.fraction.as_ref().or(self.time.last()).map_or(10, |last| last.end);
+        let has_point =
+            self.fraction.as_ref().is_none_or(|it| self.cell[..it.start].ends_with('.'));
+        self.starts_as_iso() && has_point && {
+            let zone = self.cell[end..].trim();
+            zone.is_empty() || zone == "Z" || zone.len() == 6 && zone.as_bytes()[3] == b':'
+        }
+    }
+
+    /// The fields, if `order` can be theirs. A cell that shows its own order fits any.
+    pub fn fields(&self, order: Order) -> Option<Fields> {
+        let is_year = |part: &Range<usize>| part.len() == 4 && !self.is_name(part);
+        let (year, month, day) = match &self.parts[..] {
+            [one, two] if self.time.is_empty() => match () {
+                () if is_year(one) && self.mark() != "." => (one, two, None),
+                () if is_year(two) && (self.is_name(one) || self.mark() != ".") => (two, one, None),
+                // Excel's `Jan-24`. After a space it would be a day.
+                () if self.is_name(one) && self.mark().ends_with(['-', '\'']) => (two, one, None),
+                () => return None,
+            },
+            [one, two, three] if self.is_name(one) => (three, one, Some(two)),
+            [one, two, three] if self.is_name(two) && !is_year(one) => (three, two, Some(one)),
+            [_, two, three] if self.cell[two.end..three.start] != *self.mark() => return None,
+            [one, two, three] if is_year(one) => (one, two, Some(three)),
+            [one, two, three] => match order {
+                Order::Day => (three, two, Some(one)),
+                Order::Month => (three, one, Some(two)),
+                Order::Year if three.len() == 2 && self.mark() == "-" => (one, two, Some(three)),
+                Order::Year => return None,
+            },
+            _ => return None,
+        };
+        let are_names = self.parts.iter().any(|part| self.is_name(part));
+        let is_sound = matches!(year.len(), 2 | 4)
+            && (month.len() <= 2 || self.is_name(month))
+            && day.is_none_or(|day| day.len() <= 2)
+            && (are_names || matches!(self.mark(), "-" | "/" | "." | ". "));
+        is_sound.then(|| (year.clone(), month.clone(), day.cloned()))
+    }
+
+    /// The day, or the first of the month, if it exists and any time of day does too.
+    pub fn day(&self, order: Order, pivot: i16) -> Option<Date> {
+        let (year, month, day) = self.fields(order)?;
+        let number: i16 = self.text(&year).parse().ok()?;
+        let century = match number {
+            _ if year.len() == 4 => 0,
+            _ if number < pivot => 2000,
+            _ => 1900,
+        };
+        let month = self.text(&month);
+        let month = month.parse().ok().or_else(|| calendar::month(month)?.try_into().ok())?;
+        let day = day.map_or(Some(1), |day| self.text(&day).parse().ok())?;
+        let date = Date::new(century + number, month, day).ok()?;
+        let weekday = date.weekday().to_sunday_zero_offset() as usize;
+        let is_sound = self.weekday.is_none_or(|named| named == weekday) && self.clock().is_some();
+        is_sound.then_some(date)
+    }
+
+    fn clock(&self) -> Option<Time> {
+        let field =
+            |at: usize| self.time.get(at).map_or(Some(0), |it| self.text(it).parse::<i8>().ok());
+        let hour = field(0)?;
+        let hour = self.is_pm.map_or(hour, |is_pm| hour % 12 + 12 * i8::from(is_pm));
+        Time::new(hour, field(1)?, field(2)?, 0).ok()
+    }
+
+    pub fn is_at_midnight(&self) -> bool {
+        self.clock() == Some(Time::midnight())
+    }
+
+    /// Whether it has an offset other than zero.
+    pub fn is_shifted(&self) -> bool {
+        self.offset.iter().any(|part| self.text(part).contains(|c| ('1'..='9').contains(&c)))
+    }
+
+    /// As `2024-02-01` or `2024-02-01 13:05:00+01:00`.
+    pub fn iso(&self, order: Order, pivot: i16) -> Option<String> {
+        let mut text = self.day(order, pivot)?.to_string();
+        if !self.time.is_empty() {
+            text += &format!(" {}", self.clock()?);
+            text.extend(self.fraction.iter().map(|it| format!(".{}", self.text(it))));
+            match &self.offset[..] {
+                [hours, minutes] => text += &format!("{}:{}", self.text(hours), self.text(minutes)),
+                [hours] => text += &format!("{}:00", self.text(hours)),
+                _ if self.is_utc => text += "+00:00",
+                _ => {}
+            }
+        }
+        Some(text)
+    }
+}

@@ -1,0 +1,88 @@
+//! What a column holds, worked out from its cells for every kind of source.
+//!
+//! A [`Survey`] sees the cells and concludes a [`Reading`]. A CSV file is converted by it as it
+//! loads. Any other source stays as it is, so its catalog carries the reading, and the language
+//! writes the SQL that applies it. `docs/sql-columns.md` lists the forms.
+
+mod clock;
+mod convert;
+mod date;
+mod dates;
+mod missing;
+mod name;
+mod number;
+mod numbers;
+mod survey;
+pub(crate) mod unit;
+
+use namebound_entity::Entity;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::clock::{Clock, seconds};
+pub(crate) use self::convert::Converter;
+pub(crate) use self::dates::{Count, Dates, Layout, Locator, Zone};
+pub(crate) use self::missing::is_missing;
+pub(crate) use self::numbers::{Numbers, Spelling};
+pub(crate) use self::survey::{Convention, Survey};
+use crate::schema;
+
+/// How a column's cells become values that compare and add up rightly.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Reading {
+    pub form: Form,
+    /// The cells that stand for no value, as they are stored.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<String>,
+    /// A cell to show in a refusal: one that does not fit, if any does not.
+    pub example: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Form {
+    /// No value was seen, or the database has a type of its own for them.
+    #[default]
+    Unknown,
+    Text,
+    Numbers(Numbers),
+    Dates(Box<Dates>),
+    /// Durations or times of day, such as `1:30:00`.
+    Clock(Clock),
+    /// Up to so many whole numbers between dots.
+    Version(usize),
+    /// Quantities or dates that no one rule reads. The cause follows the example in a sentence.
+    Mixed {
+        are_dates: bool,
+        cause: String,
+    },
+}
+
+impl Reading {
+    /// The reading that a catalog gives for a column.
+    pub fn of(column: &Entity) -> Self {
+        let json = column.properties.get(schema::READING);
+        json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
+    }
+}
+
+/// The number that one cell shows if its decimal mark is a point, and if it is a comma.
+pub(crate) fn numbers(cell: &str) -> [Option<f64>; 2] {
+    number::MARKS.map(|mark| Some(number::read(cell, mark).filter(|it| !it.is_code)?.value))
+}
+
+/// A sum of money as any locale writes it.
+pub(crate) fn amount(cell: &str) -> Option<f64> {
+    numbers(cell).into_iter().flatten().next()
+}
+
+/// Whether one cell shows a date.
+pub(crate) fn is_date(cell: &str) -> bool {
+    let written = date::parse(cell);
+    written.is_some_and(|it| date::ORDERS.iter().any(|&order| it.day(order, date::PIVOT).is_some()))
+}
+
+/// The start of a cell, short enough for a message.
+fn excerpt(cell: &str) -> String {
+    cell.chars().take(40).collect()
+}

@@ -1,0 +1,191 @@
+//! Tells whether one rule reads all of a column's numbers, and which.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::excerpt;
+use super::number::{self, Amount, MARKS, Mark};
+
+/// The most values whose spellings are compared.
+const MOST_SPELLINGS: usize = 20_000;
+
+/// How a column's numbers are written.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Numbers {
+    pub least: f64,
+    pub most: f64,
+    pub are_whole: bool,
+    /// How they are spelled, if some are stored as text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<Spelling>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Spelling {
+    pub currency: String,
+    /// Each spelling of the unit after the digits, longest first.
+    pub units: Vec<String>,
+    /// The separators, spaces and signs that stand in the way of a cast.
+    pub marks: Vec<char>,
+    /// Which of the `marks` make a number negative.
+    pub minus_marks: Vec<char>,
+    pub has_decimal_comma: bool,
+    /// The cells that are the accountant's zero.
+    pub zeros: Vec<String>,
+    /// Whether cells that are equal as numbers may be different things: `007` and `7`.
+    pub are_codes: bool,
+}
+
+impl Spelling {
+    /// Whether each cell is its number as SQL would print it, or nearly.
+    pub fn is_plain(&self) -> bool {
+        self.currency.is_empty()
+            && self.units.is_empty()
+            && self.marks.is_empty()
+            && !self.has_decimal_comma
+    }
+}
+
+/// What the cells so far allow, for each decimal mark.
+#[derive(Clone, Debug, Default)]
+pub(super) struct NumberSurvey {
+    sides: [Side; 2],
+    /// The cells that are a number under some mark, or a rough one.
+    pub near: usize,
+    /// The first cell that the two marks read differently.
+    pub ambiguous: Option<String>,
+    /// The length of each fraction that was seen, by its value.
+    spellings: HashMap<u64, usize>,
+    /// Whether two cells differ only in the zeros that end them, as `3.1` and `3.10` do.
+    pub has_twins: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Side {
+    numbers: Option<Numbers>,
+    /// Whether a number other than zero had no unit.
+    has_bare: bool,
+    /// How many cells were read before the first that was not, that cell, and the cause.
+    fault: Option<(usize, String, &'static str)>,
+    count: usize,
+}
+
+impl NumberSurvey {
+    /// Adds a cell that is stored as a number.
+    pub fn add_stored(&mut self, value: f64) {
+        self.near += 1;
+        for side in &mut self.sides {
+            side.count += 1;
+            side.has_bare |= value != 0.0;
+            side.cover(value, value.fract() == 0.0);
+        }
+    }
+
+    /// Adds a cell of text, and gives its value if it is digits alone.
+    pub fn add(&mut self, cell: &str) -> Option<f64> {
+        let point = number::read(cell, Mark::Point);
+        let comma = if cell.contains(['.', ',']) { number::read(cell, Mark::Comma) } else { point };
+        self.near += usize::from(point.is_some() || comma.is_some() || number::is_rough(cell));
+        if point.zip(comma).is_some_and(|(one, other)| one.value != other.value) {
+            self.ambiguous.get_or_insert_with(|| excerpt(cell));
+        }
+        for ((side, amount), mark) in self.sides.iter_mut().zip([point, comma]).zip(MARKS) {
+            let outcome = amount.ok_or("is not a number like the rest");
+            if let Err(cause) = outcome.and_then(|amount| side.add(cell, &amount, mark)) {
+                side.fault.get_or_insert_with(|| (side.count, excerpt(cell), cause));
+            }
+        }
+        let amount = point?;
+        if amount.value.fract() != 0.0 && self.spellings.len() < MOST_SPELLINGS {
+            let length =
+                self.spellings.entry(amount.value.to_bits()).or_insert(amount.fraction.len());
+            self.has_twins |= *length != amount.fraction.len();
+        }
+        cell.parse().ok()
+    }
+
+    /// Which marks read every cell.
+    pub fn fitting(&self) -> [bool; 2] {
+        self.sides.each_ref().map(|side| side.fault.is_none() && side.numbers.is_some())
+    }
+
+    pub fn under(&self, mark: Mark) -> Numbers {
+        self.sides[mark as usize].numbers.clone().unwrap_or_default()
+    }
+
+    /// The first cell that spoils the likelier mark, and why.
+    pub fn fault(&self) -> Option<(&str, &'static str)> {
+        let faults =
+            self.sides.iter().rev().filter_map(|side| Some((side.count, side.fault.as_ref()?)));
+        let (_, (_, cell, cause)) = faults.max_by_key(|(count, fault)| (*count, fault.0))?;
+        Some((cell, cause))
+    }
+}
+
+impl Side {
+    fn cover(&mut self, value: f64, is_whole: bool) -> &mut Numbers {
+        let first = || Numbers { least: value, most: value, are_whole: true, text: None };
+        let numbers = self.numbers.get_or_insert_with(first);
+        numbers.least = numbers.least.min(value);
+        numbers.most = numbers.most.max(value);
+        numbers.are_whole &= is_whole;
+        numbers
+    }
+
+    fn add(&mut self, cell: &str, amount: &Amount, mark: Mark) -> Result<(), &'static str> {
+        self.count += 1;
+        self.has_bare |= amount.unit.is_empty() && amount.value != 0.0;
+        let has_bare = self.has_bare;
+        let is_whole = amount.whole.is_some() || amount.is_code;
+        let text = self.cover(amount.value, is_whole).text.get_or_insert_default();
+        if text.currency.is_empty() {
+            text.currency = amount.currency.into();
+        } else if !amount.currency.is_empty() && amount.currency != text.currency {
+            return Err("is in another currency than the rest");
+        }
+        if !amount.unit.is_empty() && !text.units.iter().any(|unit| unit == amount.unit) {
+            if text.units.first().is_some_and(|unit| !is_same_unit(unit, amount.unit)) {
+                return Err("is in another unit than the rest");
+            }
+            text.units.push(amount.unit.into());
+            text.units.sort_by_key(|unit| std::cmp::Reverse(unit.len()));
+        }
+        if has_bare && !text.units.is_empty() {
+            return Err("differs from the rest in having a unit or not");
+        }
+        if amount.is_dash {
+            add_new(&mut text.zeros, cell.to_owned());
+            return Ok(());
+        }
+        // A cast passes over spaces at the ends, and those go with the unit and the currency.
+        let inner = cell.trim_end_matches(amount.unit).trim_matches(' ');
+        let has_inner_space =
+            inner.trim_matches(|c| amount.currency.contains(c)).trim_matches(' ').contains(' ');
+        let spaces = cell.chars().filter(|c| c.is_whitespace() && (*c != ' ' || has_inner_space));
+        let closing = amount.odd_minus.filter(|&mark| mark == '(').map(|_| ')');
+        for mark in spaces.chain(amount.separator).chain(amount.odd_minus).chain(closing) {
+            add_new(&mut text.marks, mark);
+        }
+        amount.odd_minus.into_iter().for_each(|mark| add_new(&mut text.minus_marks, mark));
+        text.has_decimal_comma |= mark == Mark::Comma && !amount.fraction.is_empty();
+        text.are_codes |= amount.is_code;
+        Ok(())
+    }
+}
+
+fn add_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if !list.contains(&item) {
+        list.push(item);
+    }
+}
+
+fn is_same_unit(one: &str, other: &str) -> bool {
+    let known = super::unit::named(one);
+    match known.is_empty() {
+        true => one.trim_end_matches('s') == other.trim_end_matches('s'),
+        false => super::unit::named(other).iter().any(|unit| known.contains(unit)),
+    }
+}
