@@ -110,15 +110,7 @@ impl Database {
                 let budget = Budget::for_scripts(&scripts);
                 script::load(location, scripts, limits, &budget)?
             }
-            Kind::Sheets => {
-                let is_kept = |file: &PathBuf| selection.keeps("main", &sheet::table_name(file));
-                let (files, unread): (Vec<_>, Vec<_>) =
-                    origin.files.iter().cloned().partition(is_kept);
-                let sheets = text::read_all(root, &files, limits, &mut warnings)?;
-                let mut loaded = sheet::load(location, &sheets, &Budget::for_sheets(&sheets))?;
-                unread.iter().for_each(|it| loaded.declared.add_unread(&sheet::table_name(it)));
-                loaded
-            }
+            Kind::Sheets => sheet::load(location, origin, limits, selection)?,
         };
         loaded.warnings.splice(..0, warnings);
         Ok(Self::in_memory(location, loaded))

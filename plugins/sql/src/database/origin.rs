@@ -15,7 +15,7 @@ pub(crate) struct Origin {
     pub(super) kind: Kind,
     /// The file or folder that was named.
     pub(super) root: PathBuf,
-    /// Every file that decides what is read, in order.
+    /// The files to read, in order.
     pub files: Vec<PathBuf>,
     pub warnings: Vec<String>,
 }
@@ -42,14 +42,7 @@ impl Origin {
                 },
             },
         };
-        let mut files = vec![path.to_owned()];
-        if let Kind::Sqlite(canonical) = &kind {
-            // A commit may change only the write-ahead log.
-            let mut log = canonical.clone().into_os_string();
-            log.push("-wal");
-            files.extend(Some(PathBuf::from(log)).filter(|log| log.exists()));
-        }
-        Ok(Self { kind, root: path.into(), files, warnings: Vec::new() })
+        Ok(Self { kind, root: path.into(), files: vec![path.into()], warnings: Vec::new() })
     }
 
     fn of_folder(root: &Path, limits: &Limits) -> Result<Self> {

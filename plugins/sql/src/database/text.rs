@@ -23,29 +23,6 @@ impl Text {
     }
 }
 
-/// Reads `files`, which are `root` itself or lie in it. In a folder, a bad one is a warning.
-pub(super) fn read_all(
-    root: &Path,
-    files: &[PathBuf],
-    limits: &Limits,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<Text>> {
-    let mut reader = Reader::new(root, limits);
-    let mut texts = Vec::new();
-    let mut first_error = None;
-    for path in files {
-        match reader.text(path, identity) {
-            Ok(text) => texts.push(text),
-            Err(error) => {
-                let label = reader.label(path).unwrap_or_default();
-                warnings.push(format!("{label} was left out: {error}"));
-                first_error.get_or_insert(error);
-            }
-        }
-    }
-    first_error.filter(|_| texts.is_empty()).map_or(Ok(texts), Err)
-}
-
 /// Reads scripts, all or none, since any one may change the tables of the others.
 pub(super) fn read_scripts(root: &Path, files: &[PathBuf], limits: &Limits) -> Result<Vec<Text>> {
     let mut reader = Reader::new(root, limits);

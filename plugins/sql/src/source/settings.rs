@@ -83,8 +83,12 @@ impl Selection {
     }
 
     pub fn keeps(&self, schema: &str, name: &str) -> bool {
-        let any = |list: &[GlobMatcher]| list.iter().any(|it| matches(it, schema, name));
-        (self.include.is_empty() || any(&self.include)) && !any(&self.exclude)
+        let is_included = self.include.iter().any(|it| matches(it, schema, name));
+        (self.include.is_empty() || is_included) && !self.excludes(schema, name)
+    }
+
+    pub fn excludes(&self, schema: &str, name: &str) -> bool {
+        self.exclude.iter().any(|it| matches(it, schema, name))
     }
 }
 

@@ -1,3 +1,6 @@
+mod series;
+mod totals;
+
 use namebound_sql::schema;
 
 use crate::{Folder, catalog_of, entity, links, names, open, rows};

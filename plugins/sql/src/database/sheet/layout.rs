@@ -1,10 +1,11 @@
 //! Finds the table in a file: its delimiter, its header, and the rows that hold data.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-use crate::cells;
+use super::cell::{Kind, is_number, is_number_or_date};
+use super::{notes, totals, units};
 use crate::database::text::Text;
 
 /// Among equals the last wins. A comma is the likeliest to stand inside values.
@@ -15,15 +16,23 @@ const FIRST_ROWS: usize = 100;
 const MOST_COLUMNS: usize = 2000;
 
 /// A record, after the offset in the file from which it was read.
-type Row = (usize, StringRecord);
+pub(super) type Row = (usize, StringRecord);
 
 pub(super) struct Layout<'a> {
     sheet: &'a Text,
     pub delimiter: u8,
     pub names: Vec<String>,
     header: Option<StringRecord>,
-    /// The offsets of the rows that hold data.
-    body: std::ops::Range<usize>,
+    units: Option<StringRecord>,
+    /// The offset of the table's first row, which may be its header.
+    start: usize,
+    /// The rows below the header from which the columns' kinds are told.
+    first_rows: Vec<StringRecord>,
+    kinds: Vec<Kind>,
+    /// The offsets of notes and totals.
+    left_out: HashSet<usize>,
+    /// Under a row's offset, the labels that it takes from its group, after their columns.
+    repeats: HashMap<usize, Vec<(usize, String)>>,
 }
 
 impl<'a> Layout<'a> {
@@ -45,9 +54,19 @@ impl<'a> Layout<'a> {
         let (offset, first) = &top[start];
         let has_header = !is_data(first, top.get(start + 1).map(|row| &row.1));
         let header = has_header.then(|| first.clone());
-        let body = offset + usize::from(has_header)..usize::MAX;
-        let mut layout = Self { sheet, delimiter, names: Vec::new(), header, body };
-        let place = layout.place(*offset);
+        let mut layout = Self {
+            sheet,
+            delimiter,
+            names: Vec::new(),
+            header,
+            units: None,
+            start: *offset,
+            first_rows: Vec::new(),
+            kinds: Vec::new(),
+            left_out: HashSet::new(),
+            repeats: HashMap::new(),
+        };
+        let place = layout.header_place();
         if start > 0 {
             warnings.push(format!("the rows above {place} were taken for a title and left out"));
         }
@@ -55,15 +74,86 @@ impl<'a> Layout<'a> {
             warnings
                 .push(format!("{place} holds values, so the columns were numbered; add a header"));
         }
-        layout.drop_footer(width(first), warnings);
+        layout.drop_units(width(first), warnings);
+        let titles: Vec<StringRecord> = top[..start].iter().map(|row| row.1.clone()).collect();
+        layout.sample(width(first), 0);
+        layout.leave_out(notes::find(&layout, &titles), "notes or page footers", warnings);
         layout.name_columns(first.len(), warnings)?;
+        layout.sample(layout.names.len(), 0);
         Ok(layout)
     }
 
-    /// The rows that hold data. Files that were joined repeat their header.
+    /// Leaves out the totals, which would be counted twice. The error follows the source's name.
+    pub fn drop_totals(&mut self, warnings: &mut Vec<String>) -> Result<(), String> {
+        let totals = totals::find(self).map_err(|doubt| {
+            let (place, cause) = (self.place(doubt.row), doubt.cause);
+            format!("has a row on {place} that {cause}; delete the totals, or give it a name")
+        })?;
+        self.leave_out(totals.rows, "totals", warnings);
+        warnings.extend(totals.namesake.map(|offset| {
+            let place = self.place(offset);
+            format!("the row on {place} reads like a total and does not add up, so it was kept")
+        }));
+        let sources: HashSet<usize> = totals.repeats.iter().map(|it| it.source).collect();
+        let rows = self.body().filter(|row| sources.contains(&row.0));
+        let sources: HashMap<usize, StringRecord> = rows.take(sources.len()).collect();
+        for repeat in totals.repeats {
+            let label = sources[&repeat.source][repeat.column].into();
+            self.repeats.entry(repeat.row).or_default().push((repeat.column, label));
+        }
+        self.sample(self.names.len(), 0);
+        Ok(())
+    }
+
+    /// The rows that hold data.
     pub fn rows(&self) -> impl Iterator<Item = Row> {
-        records(&self.sheet.content, self.delimiter)
-            .filter(|(offset, row)| self.body.contains(offset) && self.header.as_ref() != Some(row))
+        let is_data =
+            |(offset, row): &Row| !self.left_out.contains(offset) && !self.is_heading(row);
+        self.body().filter(is_data).map(|(offset, row)| {
+            let Some(labels) = self.repeats.get(&offset) else { return (offset, row) };
+            let label = |column: usize| labels.iter().find(|it| it.0 == column).map(|it| &*it.1);
+            (offset, row.iter().enumerate().map(|(at, cell)| label(at).unwrap_or(cell)).collect())
+        })
+    }
+
+    /// Every row from the header on.
+    pub fn body(&self) -> impl Iterator<Item = Row> {
+        records(&self.sheet.content, self.delimiter).skip_while(|row| row.0 < self.start)
+    }
+
+    /// Whether a row is the header or the units. Pages and joined files repeat them.
+    pub fn is_heading(&self, row: &StringRecord) -> bool {
+        let is_same = |heading: &StringRecord| {
+            heading.iter().zip(row).all(|(own, cell)| own == cell) && width(heading) == width(row)
+        };
+        self.header.iter().chain(&self.units).any(is_same)
+    }
+
+    pub fn first_rows(&self) -> &[StringRecord] {
+        &self.first_rows
+    }
+
+    pub fn kinds(&self) -> &[Kind] {
+        &self.kinds
+    }
+
+    /// Whether no column of both files has a different unit in each.
+    pub fn has_units_of(&self, other: &Self) -> bool {
+        let units = |layout: &Self| -> HashMap<String, String> {
+            let pairs = layout.names.iter().zip(layout.units.iter().flatten());
+            pairs.map(|(name, unit)| (name.to_lowercase(), unit.into())).collect()
+        };
+        let others = units(other);
+        units(self).iter().all(|(name, unit)| others.get(name).is_none_or(|it| it == unit))
+    }
+
+    /// The bytes of the file, past which no offset lies.
+    pub fn length(&self) -> usize {
+        self.sheet.content.len()
+    }
+
+    pub fn header_place(&self) -> String {
+        self.place(self.start)
     }
 
     pub fn place(&self, offset: usize) -> String {
@@ -73,27 +163,39 @@ impl<'a> Layout<'a> {
         self.sheet.place(1 + count(b'\n').max(count(b'\r')))
     }
 
-    /// A last row of totals would be counted twice, and a note below a gap is no data.
-    fn drop_footer(&mut self, columns: usize, warnings: &mut Vec<String>) {
-        let (mut footer, mut rows) = (None, 0);
-        for (offset, row) in self.rows() {
-            let label = row.iter().find(|cell| !cell.is_empty()).unwrap_or_default().to_lowercase();
-            let is_total =
-                ["total", "totals", "grand total", "sum"].contains(&label.trim_end_matches(':'));
-            let stands_apart = || footer.is_some() || row.len() == 1 || self.follows_gap(offset);
-            let is_note = columns > 1 && width(&row) == 1 && label.contains(' ') && stands_apart();
-            footer = if rows > 0 && (is_total || is_note) { footer.or(Some(offset)) } else { None };
-            rows += 1;
-        }
-        if let Some(offset) = footer {
-            let place = self.place(offset);
-            warnings
-                .push(format!("the rows from {place} were taken for totals or notes and left out"));
-            self.body.end = offset;
+    /// Tells the kinds of so many columns from the first rows, past those `skipped`.
+    fn sample(&mut self, columns: usize, skipped: usize) {
+        self.first_rows = self.rows().skip(skipped).take(FIRST_ROWS).map(|row| row.1).collect();
+        let kind = |column| Kind::of(self.first_rows.iter().filter_map(|row| row.get(column)));
+        self.kinds = (0..columns.min(MOST_COLUMNS)).map(kind).collect();
+    }
+
+    fn drop_units(&mut self, columns: usize, warnings: &mut Vec<String>) {
+        self.sample(columns, 1);
+        let first = self.rows().next().filter(|_| self.header.is_some());
+        if let Some((offset, row)) = first.filter(|it| units::is_row_of_units(&it.1, &self.kinds)) {
+            warnings.push(format!(
+                "the row on {} was taken for units and left out",
+                self.place(offset)
+            ));
+            self.units = Some(row);
         }
     }
 
-    fn follows_gap(&self, offset: usize) -> bool {
+    fn leave_out(&mut self, offsets: Vec<usize>, what: &str, warnings: &mut Vec<String>) {
+        warnings.extend(offsets.first().map(|&first| {
+            let place = self.place(first);
+            match offsets.len() {
+                1 => format!("the row on {place} was taken for {what} and left out"),
+                count => {
+                    format!("{count} rows were taken for {what} and left out, first on {place}")
+                }
+            }
+        }));
+        self.left_out.extend(offsets);
+    }
+
+    pub fn follows_gap(&self, offset: usize) -> bool {
         let text = &self.sheet.content;
         let start = text.len() - text[offset..].trim_start_matches(['\r', '\n']).len();
         text[..start].lines().next_back().is_some_and(|line| !line.contains(char::is_alphanumeric))
@@ -196,6 +298,7 @@ fn first_table_row(top: &[Row]) -> Option<usize> {
         let filled = row.iter().filter(|cell| !cell.is_empty()).count();
         let is_fact = filled == 2 && (row[0].ends_with(':') || row.iter().any(is_number_or_date));
         width(row) < usual && (filled * 2 <= usual || is_fact || row[0].starts_with('#'))
+            || notes::has_page_number(row) && !row.iter().any(is_number)
     };
     Some(top.iter().position(|row| !is_title(row)).unwrap_or(0))
 }

@@ -1,0 +1,49 @@
+//! Recognises a row of units under the header.
+
+use csv::StringRecord;
+
+use super::cell::{self, Kind};
+
+/// Units without a sign or a bracket to show what they are, in lower case.
+const UNITS: &str = "a amps aud bar c cad cents chf cm count days deg degc degf degrees dollars \
+    eur euros f ft g gal gb gbp grams h ha hours hpa hr hrs hz in inches inr j jpy k kb kcal kg kj \
+    km kmh kn knots kpa kph kw kwh l lb lbs liters litres m m2 m3 mb mbar meters metres mg mi miles \
+    min minutes ml mm months mph ms mv mw mwh n nm oz pa pcs percent ppb ppm psi rpm s sec seconds \
+    t tonnes tons unit units usd v volts w years yr yrs";
+/// What stands among numbers for one that is missing.
+const MISSING: &str = "? missing n.a. n/a na nan nil none pending tba tbd unknown";
+const LONGEST_UNIT: usize = 24;
+
+/// Whether a row has only units where the rows below it, of these `kinds`, have numbers.
+pub(super) fn is_row_of_units(row: &StringRecord, kinds: &[Kind]) -> bool {
+    let is_numeric = |column: usize| kinds.get(column) == Some(&Kind::Number);
+    let (units, labels): (Vec<_>, Vec<_>) =
+        cell::filled(row).partition(|(column, _)| is_numeric(*column));
+    let units: Vec<&str> = units.iter().map(|it| it.1).filter(|it| !is_missing(it)).collect();
+    let may_be_unit = |cell: &str| cell.len() <= LONGEST_UNIT && !cell::is_number_or_date(cell);
+    if units.is_empty() || !row.iter().all(may_be_unit) {
+        return false;
+    }
+    let known = units.iter().filter(|cell| is_unit(cell)).count();
+    let lacks_label = kinds.iter().any(|kind| matches!(kind, Kind::Text | Kind::Date))
+        && labels.iter().all(|(_, cell)| is_unit(cell));
+    known * 2 >= units.len() || lacks_label
+}
+
+fn is_unit(cell: &str) -> bool {
+    let cell = cell.to_lowercase();
+    let is_bracketed = cell.starts_with(['(', '[']) && cell.ends_with([')', ']']);
+    let is_date_pattern = cell.contains("yy") && cell.contains("mm");
+    let has_sign = cell.contains(['%', '‰', '°', '²', '³', 'µ', 'μ', '$', '€', '£', '¥', '₹']);
+    let is_listed = cell.split(['/', ' ']).all(|part| is_among(part, UNITS));
+    is_bracketed || is_date_pattern || has_sign && !cell.starts_with(['<', '>']) || is_listed
+}
+
+fn is_missing(cell: &str) -> bool {
+    let is_spreadsheet_error = cell.starts_with('#') && cell.len() > 1;
+    is_spreadsheet_error || is_among(cell.to_lowercase().trim_matches(['(', ')']), MISSING)
+}
+
+fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|it| it == word)
+}
