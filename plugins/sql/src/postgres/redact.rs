@@ -37,13 +37,16 @@ pub fn redact(location: &str) -> String {
     }
 }
 
-/// Where the value of the first `password=` starts, however that key is cased or encoded.
+/// Where the value of the first `password=` or other secret starts, however that key is cased or encoded.
 pub(super) fn password_parameter(text: &str) -> Option<usize> {
     let mut end = 0;
     text.split_inclusive('=').find_map(|part| {
         end += part.len();
         let key = decoded(part.strip_suffix('=')?.trim_end()).to_lowercase();
-        ["password", "passwd", "pwd"].iter().any(|name| key.ends_with(name)).then_some(end)
+        ["password", "passwd", "pwd", "secret", "_key"]
+            .iter()
+            .any(|name| key.ends_with(name))
+            .then_some(end)
     })
 }
 
@@ -73,6 +76,6 @@ fn has_only_ports(authority: &str) -> bool {
 }
 
 /// Text with its percent escapes undone.
-pub(super) fn decoded(text: &str) -> String {
+fn decoded(text: &str) -> String {
     percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
 }

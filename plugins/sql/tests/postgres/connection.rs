@@ -1,10 +1,11 @@
 //! TLS, passwords, and servers that are not there.
 
+mod libpq;
+
 use std::io::{Read, Write};
 use std::net::TcpListener;
-use std::process::Command;
 use std::sync::{Arc, Once};
-use std::{env, fs, thread};
+use std::{fs, thread};
 
 use namebound_entity::{ErrorKind, Options, Plugin};
 use namebound_sql::{Database, SqlPlugin, Value, redact};
@@ -22,7 +23,8 @@ fn create_users() {
     ONCE.call_once(|| {
         database(
             "users",
-            "CREATE ROLE plain LOGIN; CREATE ROLE guarded LOGIN PASSWORD 's3cret@/?&word';
+            "CREATE ROLE plain LOGIN; CREATE ROLE client LOGIN;
+            CREATE ROLE guarded LOGIN PASSWORD 's3cret@/?&word';
             CREATE TABLE t(id int); GRANT SELECT ON t TO guarded",
         );
     });
@@ -75,6 +77,8 @@ fn a_self_signed_certificate_is_trusted_only_as_its_own_root() {
         ("verify-ca", "stranger.crt", true),
         ("verify-ca", "root.crt", false),
         ("verify-full", "stranger.crt", false),
+        // Its common name stands in for the alternative names that it lacks.
+        ("verify-full&hostaddr=127.0.0.1&host=stranger", "stranger.crt", true),
     ] {
         let (host, root) = (listener.local_addr().unwrap(), file(root));
         let url =
@@ -104,20 +108,6 @@ fn a_password_opens_the_server_and_is_kept_nowhere() {
 }
 
 #[test]
-fn pgpassword_is_honoured() {
-    const URL: &str = "NAMEBOUND_TEST_URL";
-    if let Ok(url) = env::var(URL) {
-        return drop(Database::open(&url).unwrap());
-    }
-    create_users();
-    // Setting a variable is only safe in a process of its own.
-    let mut again = Command::new(env::current_exe().unwrap());
-    again.arg("pgpassword_is_honoured").env(URL, url("guarded", "users"));
-    let output = again.env("PGPASSWORD", "s3cret@/?&word").output().unwrap();
-    assert!(String::from_utf8_lossy(&output.stdout).contains("1 passed"), "{output:?}");
-}
-
-#[test]
 fn no_error_shows_a_password() {
     create_users();
     let host = format!("127.0.0.1:{}", server().port);
@@ -130,10 +120,11 @@ fn no_error_shows_a_password() {
         (url("admin:s3cret/s3cret", "users"), "%2F"),
         (url("admin:s3cret?s3cret", "users"), "%3F"),
         (url(&format!("admin:s3cret@{host}/s3cret"), "users"), "%40"),
-        (url("admin", "users?password=s3cret&s3cret=s3cret"), "bad port or parameter"),
-        (url("admin", "users?PASSWORD=s3cret"), "bad port or parameter"),
-        ("postgres://127.0.0.1:s3cret/users".into(), "bad port or parameter"),
-        ("postgres://admin:s3cret@/users".into(), "names no host"),
+        (url("admin", "users?password=s3cret&s3cret=s3cret"), "does not know"),
+        (url("admin", "users?PASSWORD=s3cret"), "does not know"),
+        ("postgres://127.0.0.1:s3cret/users".into(), "bad port"),
+        (url("admin", "users?password=s3cret&port=s3cret"), "bad port"),
+        (url("admin", "users?password=s3cret&s3cret"), "%26"),
         (format!("postgres:/admin:s3cret@{host}"), "neither"),
         (format!("postgres//admin:s3cret@{host}"), "neither"),
         (format!("admin:s3cret@{host}"), "neither"),

@@ -15,8 +15,11 @@ use postgres::{Client, NoTls};
 
 pub struct Server {
     pub port: u16,
-    /// It holds `root.crt`, which signed the certificate for `localhost`, and `stranger.crt`.
+    /// It holds the socket, `root.crt`, which signed the certificate for `localhost`, and the other
+    /// certificates and revocation lists of `server.sh`.
     pub folder: PathBuf,
+    /// The folder of the server's programs and of psql.
+    pub programs: PathBuf,
     _script: Child,
 }
 
@@ -35,7 +38,7 @@ fn start() -> std::result::Result<Server, String> {
     let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let mut command = Command::new("sh");
     command.args(["-c", include_str!("server.sh"), "server.sh", &port.to_string()]);
-    command.env("PATH", env::join_paths([programs].into_iter().chain(path)).unwrap());
+    command.env("PATH", env::join_paths([programs.clone()].into_iter().chain(path)).unwrap());
     // The server refuses to run as root.
     if id(&["-u"]) == 0 {
         let (user, group) = (id(&["-u", "postgres"]), id(&["-g", "postgres"]));
@@ -51,7 +54,7 @@ fn start() -> std::result::Result<Server, String> {
         script.wait().unwrap();
         return Err(format!("the server did not start:\n{text}"));
     }
-    Ok(Server { port, folder, _script: script })
+    Ok(Server { port, folder, programs, _script: script })
 }
 
 fn id(arguments: &[&str]) -> u32 {

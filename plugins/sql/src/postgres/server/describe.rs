@@ -155,14 +155,13 @@ pub(super) fn listed(tables: Vec<&Table>) -> Option<String> {
 /// The rows of a query on the catalogs, with NULL as empty text.
 fn rows<const N: usize>(session: &Session, sql: &str) -> Result<Vec<[String; N]>, Failure> {
     let mut rows = Vec::new();
-    session.read(&format!("WITH RECURSIVE {TABLES} {sql}"), CATALOG_TIME, usize::MAX, |row| {
+    session.read(&format!("WITH RECURSIVE {TABLES} {sql}"), CATALOG_TIME, |row| {
         let mut cells = row.into_iter();
         rows.push(std::array::from_fn(|_| match cells.next() {
             Some(Value::Text(text)) => text,
             Some(Value::Integer(number)) => number.to_string(),
             _ => String::new(),
         }));
-        Ok(())
     })?;
     Ok(rows)
 }

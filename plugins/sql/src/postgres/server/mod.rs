@@ -1,10 +1,14 @@
 //! The client. Each use connects afresh, so no connection or lock outlives it.
 
-mod address;
+mod connect;
 mod describe;
 mod failure;
+mod host;
+mod password;
 mod sample;
 mod session;
+mod settings;
+mod stream;
 mod tls;
 mod value;
 
@@ -12,7 +16,7 @@ use std::fmt;
 
 use namebound_entity::{Error, ErrorKind, Result};
 
-use self::address::Address;
+use self::connect::Connector;
 use self::failure::Failure;
 use self::session::Session;
 use crate::RowSink;
@@ -20,16 +24,16 @@ use crate::database::Clock;
 use crate::source::{Description, Selection};
 
 pub(crate) struct Server {
-    /// The URL without its password. No other part of the URL is ever shown.
+    /// The URL without its password.
     location: String,
-    address: Address,
+    connector: Connector,
 }
 
 impl Server {
     /// `rest` is the URL after its `://`.
     pub(super) fn new(location: String, rest: &str) -> Result<Self> {
-        match Address::parse(rest) {
-            Ok(address) => Ok(Self { location, address }),
+        match Connector::new(rest) {
+            Ok(connector) => Ok(Self { location, connector }),
             Err(problem) => Err(Error::new(ErrorKind::Invalid, format!("{location} {problem}"))),
         }
     }
@@ -54,22 +58,12 @@ impl Server {
     }
 
     pub fn stream(&self, sql: &str, clock: &Clock, sink: &mut dyn RowSink) -> Result<()> {
-        let session = self.connect()?;
-        let mut read = || {
-            if sink.columns(session.read(sql, clock.left(), 0, |_| Ok(()))?).is_continue() {
-                let take = |row| sink.row(row).continue_value().ok_or(Failure::TooBig);
-                session.read(sql, clock.left(), usize::MAX, take)?;
-            }
-            Ok(())
-        };
-        match read() {
-            Ok(()) | Err(Failure::TooBig) => Ok(()),
-            Err(failure) => Err(failure.of_query(&self.location, clock.limit())),
-        }
+        let session = clock.paused(|| self.connect())?;
+        session.stream(sql, clock, sink).map_err(|failure| failure.of_query(&self.location, clock))
     }
 
     fn connect(&self) -> Result<Session> {
-        Session::open(&self.address).map_err(|failure| failure.of_server(&self.location))
+        Session::open(&self.connector).map_err(|failure| failure.of_server(&self.location))
     }
 }
 

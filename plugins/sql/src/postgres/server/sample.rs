@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use postgres::error::SqlState;
 use rusqlite::types::ValueRef;
+use tokio_postgres::error::SqlState;
 
 use super::describe::listed;
 use super::failure::Failure;
@@ -59,7 +59,7 @@ fn scan(session: &Session, table: &mut Table, sampler: &mut Sampler) -> Result<b
     let (name, limit) = (quoted(&table.name), sampler.rows + 1);
     let sql = format!("SELECT {} FROM {schema}{name} LIMIT {limit}", cells.join(", "));
     let mut count = 0;
-    session.read(&sql, TABLE_TIME, limit, |row| {
+    session.read(&sql, TABLE_TIME, |row| {
         count += 1;
         for (column, value) in table.columns.iter_mut().zip(&row) {
             let value = match value {
@@ -67,12 +67,12 @@ fn scan(session: &Session, table: &mut Table, sampler: &mut Sampler) -> Result<b
                 Value::Null => ValueRef::Null,
                 Value::Integer(number) => ValueRef::Integer(*number),
                 Value::Real(number) => ValueRef::Real(*number),
-                Value::Decimal(text) | Value::Text(text) => ValueRef::Text(text.as_bytes()),
+                Value::Decimal(digits) => digits.parse().map_or(ValueRef::Null, ValueRef::Real),
+                Value::Text(text) => ValueRef::Text(text.as_bytes()),
                 Value::Blob(bytes) => ValueRef::Blob(bytes),
             };
             sampler.add(&mut column.sample, value);
         }
-        Ok(())
     })?;
     Ok(count < limit)
 }

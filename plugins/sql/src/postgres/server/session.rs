@@ -1,153 +1,194 @@
 //! A connection that can only read, and that no silent server can hang.
-//!
-//! The client has no time-outs of its own past the TCP handshake, and panics inside an async
-//! runtime. So it lives on a thread, which ends once the session is dropped and the server has
-//! answered or hung up.
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
-use std::thread;
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
+use std::{panic, thread};
 
-use postgres::error::SqlState;
-use postgres::{Client, SimpleQueryMessage, Transaction};
+use tokio::runtime::{self, Runtime};
+use tokio::time::timeout;
+use tokio_postgres::error::SqlState;
+use tokio_postgres::{Client, Column, SimpleQueryMessage};
 
-use super::address::Address;
+use super::connect::{Connection, Connector};
 use super::failure::Failure;
 use super::value;
-use crate::Value;
+use crate::database::Clock;
+use crate::{RowSink, Value};
 
 /// How long a statement waits for a table that a writer holds.
 const LOCK_TIME: Duration = Duration::from_secs(1);
 /// How long past its own time-out the server may take to say so.
 const GRACE: Duration = Duration::from_secs(3);
-/// The rows of the first fetch. Later ones go by the size of those before, up to the other bounds.
+/// How long to wait for the message that ends the connection to go out.
+const GOODBYE_TIME: Duration = Duration::from_millis(200);
+/// The rows of the first fetch. Each later one has twice as many, up to the other bounds, so few
+/// rows are computed that the reader does not want.
 const FIRST_ROWS: usize = 32;
 const FETCH_ROWS: usize = 10_000;
 const FETCH_BYTES: usize = 8 << 20;
+const FETCH_TIME: Duration = Duration::from_millis(250);
 
 pub(super) struct Session {
-    jobs: Sender<Job>,
-    replies: Receiver<Reply>,
-}
-
-struct Job {
-    sql: String,
-    time: Duration,
-    rows: usize,
-}
-
-enum Reply {
-    Rows(Vec<Vec<Value>>),
-    /// The end of connecting, or that of a job with the names of its columns.
-    Done(Result<Vec<String>, Failure>),
+    /// It is there until the session is dropped.
+    connection: Option<Connection>,
+    executor: Executor,
 }
 
 impl Session {
-    pub fn open(address: &Address) -> Result<Self, Failure> {
-        let ((jobs, inbox), (outbox, replies)) = (mpsc::channel(), mpsc::sync_channel(1));
-        let own = address.clone();
-        (thread::Builder::new().name("postgres".into()).spawn(move || serve(&own, inbox, &outbox)))
-            .map_err(|error| Failure::Connection(error.to_string()))?;
-        let session = Self { jobs, replies };
-        session.finish(address.connect_time(), |_| Ok(()))?;
-        Ok(session)
+    pub fn open(connector: &Connector) -> Result<Self, Failure> {
+        let executor = Executor::new()?;
+        let connection = executor.run(connector.connect())?;
+        Ok(Self { connection: Some(connection), executor })
     }
 
-    /// Gives `take` at most `rows` rows of one query, and returns the names of its columns.
-    /// The session is still good after a [`Failure::Statement`], and after no other.
+    /// Gives `take` every row of one query, within `time`.
     pub fn read(
         &self,
         sql: &str,
         time: Duration,
-        rows: usize,
-        take: impl FnMut(Vec<Value>) -> Result<(), Failure>,
-    ) -> Result<Vec<String>, Failure> {
-        self.jobs.send(Job { sql: sql.into(), time, rows }).map_err(|_| closed())?;
-        self.finish(time.saturating_add(GRACE), take)
+        take: impl FnMut(Vec<Value>),
+    ) -> Result<(), Failure> {
+        self.stream(sql, &Clock::new(time), &mut EachRow(take))
     }
 
-    fn finish(
+    /// Runs one query in a read-only transaction, which is rolled back.
+    /// The session is still good after a [`Failure::Statement`], and after no other.
+    pub fn stream(&self, sql: &str, clock: &Clock, sink: &mut dyn RowSink) -> Result<(), Failure> {
+        let client = &self.connection.as_ref().ok_or_else(closed)?.client;
+        let outcome = self.fetch_all(client, sql, clock, sink);
+        if matches!(outcome, Ok(()) | Err(Failure::Statement(..))) {
+            self.wait(clock, client.batch_execute("ROLLBACK"))?;
+        }
+        outcome
+    }
+
+    fn fetch_all(
         &self,
-        patience: Duration,
-        mut take: impl FnMut(Vec<Value>) -> Result<(), Failure>,
-    ) -> Result<Vec<String>, Failure> {
+        client: &Client,
+        sql: &str,
+        clock: &Clock,
+        sink: &mut dyn RowSink,
+    ) -> Result<(), Failure> {
+        let begin = format!(
+            "BEGIN READ ONLY; {}; SET LOCAL lock_timeout = {}; SET LOCAL datestyle = ISO",
+            time_limit(clock)?,
+            LOCK_TIME.as_millis()
+        );
+        self.wait(clock, client.batch_execute(&begin))?;
+        self.declare(client, sql, clock)?;
+        let shape = self.wait(clock, client.prepare("FETCH 1 FROM result"))?;
+        let names = shape.columns().iter().map(|column| column.name().into()).collect();
+        if sink.columns(names).is_break() {
+            return Ok(());
+        }
+        let mut count = FIRST_ROWS;
         loop {
-            match self.replies.recv_timeout(patience) {
-                Ok(Reply::Rows(rows)) => rows.into_iter().try_for_each(&mut take)?,
-                Ok(Reply::Done(outcome)) => return outcome,
-                Err(RecvTimeoutError::Timeout) => return Err(Failure::Silence(patience)),
-                Err(RecvTimeoutError::Disconnected) => return Err(closed()),
+            // Only the simple protocol gives every type as text.
+            let fetch = format!("{}; FETCH {count} FROM result", time_limit(clock)?);
+            let start = Instant::now();
+            let rows = values(&self.wait(clock, client.simple_query(&fetch))?, shape.columns());
+            let is_last = rows.len() < count;
+            let bytes: usize = rows.iter().flatten().map(Value::size).sum();
+            let wanted = if start.elapsed() < FETCH_TIME { count * 2 } else { count };
+            count = wanted.min(FETCH_BYTES / (bytes / count).max(1)).clamp(1, FETCH_ROWS);
+            if rows.into_iter().try_for_each(|row| sink.row(row)).is_break() || is_last {
+                return Ok(());
             }
         }
     }
-}
 
-fn serve(address: &Address, jobs: Receiver<Job>, replies: &SyncSender<Reply>) {
-    let done = |outcome| replies.send(Reply::Done(outcome)).is_ok();
-    let mut client = match address.connect() {
-        Ok(client) => client,
-        Err(failure) => {
-            done(Err(failure));
-            return;
+    /// A cursor takes only a query that changes nothing, and the extended protocol only one.
+    fn declare(&self, client: &Client, sql: &str, clock: &Clock) -> Result<(), Failure> {
+        if sql.contains('\0') {
+            return Err(Failure::not_a_query());
         }
-    };
-    let mut outcome = Ok(Vec::new());
-    while done(outcome)
-        && let Ok(job) = jobs.recv()
-    {
-        outcome = run(&mut client, &job, replies);
+        let declaration = format!("DECLARE result NO SCROLL CURSOR FOR {sql}");
+        match self.wait(clock, client.query_typed(&declaration, &[])) {
+            Err(Failure::Statement(
+                code @ (SqlState::SYNTAX_ERROR | SqlState::FEATURE_NOT_SUPPORTED),
+                reason,
+            )) => Err(Failure::Statement(code, format!("{reason}; give one SELECT statement"))),
+            outcome => outcome.map(drop),
+        }
+    }
+
+    fn wait<T: Send>(
+        &self,
+        clock: &Clock,
+        answer: impl Future<Output = Result<T, tokio_postgres::Error>> + Send,
+    ) -> Result<T, Failure> {
+        let patience = clock.left().saturating_add(GRACE);
+        self.executor.run(async {
+            Ok(timeout(patience, answer).await.map_err(|_| Failure::Silence(patience))??)
+        })
     }
 }
 
-/// Runs a job in a read-only transaction, which rolls back when it is dropped.
-fn run(
-    client: &mut Client,
-    job: &Job,
-    replies: &SyncSender<Reply>,
-) -> Result<Vec<String>, Failure> {
-    let start = Instant::now();
-    // The query could change the setting, so it is set anew for each statement.
-    let time_left = || match job.time.saturating_sub(start.elapsed()).as_millis() {
+impl Drop for Session {
+    /// A server logs an error for a client that leaves without a word.
+    fn drop(&mut self) {
+        if let Some(Connection { client, task }) = self.connection.take() {
+            drop(client);
+            drop(self.executor.run(async { Ok(timeout(GOODBYE_TIME, task).await) }));
+        }
+    }
+}
+
+/// Runs the client's futures for a caller that blocks. The caller may itself be in an async
+/// runtime, where starting or dropping another one panics.
+struct Executor(Option<Runtime>);
+
+impl Executor {
+    fn new() -> Result<Self, Failure> {
+        let runtime = runtime::Builder::new_current_thread().enable_all().build();
+        Ok(Self(Some(runtime.map_err(Failure::unreachable)?)))
+    }
+
+    fn run<T: Send>(
+        &self,
+        work: impl Future<Output = Result<T, Failure>> + Send,
+    ) -> Result<T, Failure> {
+        let runtime = self.0.as_ref().ok_or_else(closed)?;
+        thread::scope(|scope| {
+            let thread = thread::Builder::new().spawn_scoped(scope, || runtime.block_on(work));
+            thread
+                .map_err(Failure::unreachable)?
+                .join()
+                .unwrap_or_else(|it| panic::resume_unwind(it))
+        })
+    }
+}
+
+impl Drop for Executor {
+    fn drop(&mut self) {
+        if let Some(runtime) = self.0.take() {
+            runtime.shutdown_background();
+        }
+    }
+}
+
+struct EachRow<F>(F);
+
+impl<F: FnMut(Vec<Value>)> RowSink for EachRow<F> {
+    fn columns(&mut self, _: Vec<String>) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    fn row(&mut self, row: Vec<Value>) -> ControlFlow<()> {
+        self.0(row);
+        ControlFlow::Continue(())
+    }
+}
+
+/// The query could change the setting, so it is set anew for each statement.
+fn time_limit(clock: &Clock) -> Result<String, Failure> {
+    match clock.left().as_millis() {
         0 => Err(Failure::out_of_time()),
         left => Ok(format!("SET LOCAL statement_timeout = {}", left.min(i32::MAX as u128))),
-    };
-    let mut transaction = client.build_transaction().read_only(true).start()?;
-    let settings =
-        format!("SET LOCAL lock_timeout = {}; SET LOCAL datestyle = ISO", LOCK_TIME.as_millis());
-    transaction.batch_execute(&format!("{}; {settings}", time_left()?))?;
-    declare(&mut transaction, &job.sql)?;
-    let shape = transaction.prepare("FETCH 1 FROM result")?;
-    let (mut left, mut batch) = (job.rows, FIRST_ROWS);
-    while left > 0 {
-        let count = batch.min(left);
-        // Only the simple protocol gives every type as text.
-        let fetched =
-            transaction.simple_query(&format!("{}; FETCH {count} FROM result", time_left()?))?;
-        let rows = values(&fetched, shape.columns());
-        left = if rows.len() < count { 0 } else { left - count };
-        let bytes: usize = rows.iter().flatten().map(value::size).sum();
-        batch = (FETCH_BYTES / (bytes / count).max(1)).clamp(1, FETCH_ROWS);
-        replies.send(Reply::Rows(rows)).map_err(|_| closed())?;
-    }
-    Ok(shape.columns().iter().map(|column| column.name().into()).collect())
-}
-
-/// A cursor takes only a query that changes nothing, and the extended protocol only one statement.
-fn declare(transaction: &mut Transaction, sql: &str) -> Result<(), Failure> {
-    if sql.contains('\0') {
-        return Err(Failure::not_a_query());
-    }
-    let declaration = format!("DECLARE result NO SCROLL CURSOR FOR {sql}");
-    match transaction.query_typed(&declaration, &[]).map_err(Failure::from) {
-        Err(Failure::Statement(
-            code @ (SqlState::SYNTAX_ERROR | SqlState::FEATURE_NOT_SUPPORTED),
-            reason,
-        )) => Err(Failure::Statement(code, format!("{reason}; give one SELECT statement"))),
-        outcome => outcome.map(drop),
     }
 }
 
-fn values(messages: &[SimpleQueryMessage], columns: &[postgres::Column]) -> Vec<Vec<Value>> {
+fn values(messages: &[SimpleQueryMessage], columns: &[Column]) -> Vec<Vec<Value>> {
     let row = |message: &SimpleQueryMessage| {
         let SimpleQueryMessage::Row(row) = message else { return None };
         let cell = |at: usize| value::read(columns[at].type_(), row.try_get(at).ok().flatten());
