@@ -5,6 +5,7 @@ mod describe;
 mod failure;
 mod host;
 mod password;
+mod probe;
 mod sample;
 mod session;
 mod settings;
@@ -52,6 +53,7 @@ impl Server {
         let read = || {
             let mut description = describe::read(&session, selection)?;
             sample::fill(&session, &mut description)?;
+            description.finish(Some(&mut probe::ServerProbe::new(&session)));
             Ok(description)
         };
         read().map_err(|failure: Failure| failure.of_server(&self.location))
