@@ -32,7 +32,7 @@ fn start() -> std::result::Result<Server, String> {
     let path: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
     let debian = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
     let programs = (path.iter().cloned().chain(debian.map(|version| version.path().join("bin"))))
-        .find(|folder| folder.join("initdb").exists())
+        .find_map(|folder| Some(folder.join("initdb").canonicalize().ok()?.parent()?.to_owned()))
         .ok_or("these tests need PostgreSQL's server: apt-get install postgresql openssl")?;
     let folder = tempfile::tempdir().unwrap().keep();
     let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();

@@ -35,17 +35,6 @@ fn the_forms_that_people_save_give_the_same_table() {
 }
 
 #[test]
-fn an_ambiguous_column_stays_text_and_says_why() {
-    for (cell, cause) in [("1.234", "thousands"), ("01/02/2024", "the month"), ("1/2/24", "year")] {
-        let (_, rows, warnings) = read(&format!("a;b\n\nx;{cell}\n"));
-        assert_eq!(rows, [format!("x|{cell}")]);
-        assert!(["line 3", cell, cause].iter().all(|it| warnings[0].contains(it)), "{warnings:?}");
-    }
-    assert_eq!(read("a;b\n1.234;0,5\n").1, ["1234|0.5"]);
-    assert!(read("a\n1\n2\nten\n").2[0].contains("\"ten\" on line 4"));
-}
-
-#[test]
 fn odd_headers_and_ragged_rows_lose_nothing() {
     let (columns, rows, warnings) = read("a,,A\nx,1,true\ny\nz,N/A,FALSE,extra\n");
     assert_eq!(columns, "a|column_2|A_2|column_4");
@@ -79,20 +68,6 @@ fn what_programs_add_is_not_taken_for_data() {
     assert_eq!(read("```csv\na,b\nx,1.0\ny,#DIV/0!\n```\n").1, ["x|1", "y|"]);
     assert_eq!(read("a,b\r\nx,1\r\nAnn Lee,\r\n").1, ["x|1", "Ann Lee|"]);
     assert_eq!(read("a,b\r\nx,1\r\n,\r\nSource: a survey,\r\n").1, ["x|1"]);
-}
-
-#[test]
-fn dates_that_were_saved_as_numbers_get_a_warning() {
-    let (_, rows, warnings) =
-        read("OrderDate,shipped_at,salary,day\n45335,45336.54,45335,45335\n45352,,52000,7\n");
-    assert_eq!(rows[0], "45335|45336.54|45335|45335");
-    assert_eq!(warnings.len(), 2, "{warnings:?}");
-    for (warning, column) in warnings.iter().zip(["OrderDate", "shipped_at"]) {
-        assert!(
-            [column, "line 2", "YYYY-MM-DD"].iter().all(|it| warning.contains(it)),
-            "{warning}"
-        );
-    }
 }
 
 #[test]

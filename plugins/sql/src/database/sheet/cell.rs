@@ -1,23 +1,8 @@
 //! What single cells and the first rows say, before any column has a type.
 
 use csv::StringRecord;
-use rusqlite::types::Value;
 
-use super::date::{self, Order};
-use super::number::{self, Mark};
-
-/// The cell as a number with a decimal point, and as one with a decimal comma.
-pub(super) fn numbers(cell: &str) -> [Option<f64>; 2] {
-    [Mark::Point, Mark::Comma].map(|mark| match number::read(cell, mark)? {
-        Value::Integer(whole) => Some(whole as f64),
-        Value::Real(real) => Some(real),
-        _ => None,
-    })
-}
-
-fn is_date(cell: &str) -> bool {
-    [Order::DayFirst, Order::MonthFirst].iter().any(|&order| date::read(cell, order).is_some())
-}
+use crate::cells::{is_date, is_missing, numbers};
 
 pub(super) fn is_number(cell: &str) -> bool {
     numbers(cell) != [None, None]
@@ -25,6 +10,12 @@ pub(super) fn is_number(cell: &str) -> bool {
 
 pub(super) fn is_number_or_date(cell: &str) -> bool {
     is_number(cell) || is_date(cell)
+}
+
+/// Whether it is a number or a date, or an odd one such as `01234`, `1h 30m` or `>100`.
+pub(super) fn starts_like_value(cell: &str) -> bool {
+    let mut start = cell.chars().filter(|character| character.is_alphanumeric());
+    start.next().is_some_and(|first| first.is_ascii_digit()) || is_number_or_date(cell)
 }
 
 /// Whether it says nothing. "Unknown" and "None" may name a group, so they are not blank.
@@ -48,7 +39,7 @@ pub(super) enum Kind {
 
 impl Kind {
     pub fn of<'a>(cells: impl Iterator<Item = &'a str>) -> Self {
-        let cells: Vec<&str> = cells.filter(|cell| !is_blank(cell)).collect();
+        let cells: Vec<&str> = cells.filter(|cell| !is_missing(cell)).collect();
         let are_most =
             |test: fn(&str) -> bool| cells.iter().filter(|it| test(it)).count() * 2 >= cells.len();
         if cells.is_empty() {

@@ -16,7 +16,7 @@ const FIRST_ROWS: usize = 100;
 const MOST_COLUMNS: usize = 2000;
 
 /// A record, after the offset in the file from which it was read.
-pub(super) type Row = (usize, StringRecord);
+type Row = (usize, StringRecord);
 
 pub(super) struct Layout<'a> {
     sheet: &'a Text,
@@ -147,16 +147,11 @@ impl<'a> Layout<'a> {
         units(self).iter().all(|(name, unit)| others.get(name).is_none_or(|it| it == unit))
     }
 
-    /// The bytes of the file, past which no offset lies.
-    pub fn length(&self) -> usize {
-        self.sheet.content.len()
-    }
-
     pub fn header_place(&self) -> String {
         self.place(self.start)
     }
 
-    pub fn place(&self, offset: usize) -> String {
+    fn place(&self, offset: usize) -> String {
         let text = self.sheet.content.as_bytes();
         let start = offset + text[offset..].iter().take_while(|it| b"\r\n".contains(it)).count();
         let count = |end: u8| text[..start].iter().filter(|&&byte| byte == end).count();
@@ -310,8 +305,4 @@ fn is_data(first: &StringRecord, next: Option<&StringRecord>) -> bool {
         first.iter().zip(next.unwrap_or(first)).filter(|(_, below)| is_number_or_date(below));
     let above: Vec<&str> = above.map(|(cell, _)| cell).collect();
     above.iter().all(|cell| is_number_or_date(cell)) && above.iter().any(|cell| !is_year(cell))
-}
-
-fn is_number_or_date(cell: &str) -> bool {
-    cells::numbers(cell) != [None, None] || cells::is_date(cell)
 }

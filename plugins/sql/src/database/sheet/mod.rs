@@ -1,11 +1,8 @@
 //! Loads CSV and TSV files as tables in a database that exists only in memory.
 
 mod cell;
-mod column;
-mod date;
 mod layout;
 mod notes;
-mod number;
 mod period;
 mod series;
 mod totals;
@@ -20,15 +17,10 @@ use super::guard::{self, Budget};
 use super::script::Declared;
 use super::text::{Reader, Text};
 use super::{Loaded, Origin, quoted, reason};
+use crate::cells::Converter;
 use crate::source::Selection;
-use column::{Evidence, Format};
 use layout::Layout;
 use series::{Series, Table, stem};
-
-/// A sum of money as any locale writes it.
-pub(super) fn amount(text: &str) -> Option<rusqlite::types::Value> {
-    number::read(text, number::Mark::Point).or_else(|| number::read(text, number::Mark::Comma))
-}
 
 /// A file that is not in the `selection` is not read. In a folder, a bad file is left out with a
 /// warning, unless that would leave its series short of rows.
@@ -62,7 +54,7 @@ pub(super) fn load(
         let mut loaded = 0;
         for (name, range) in groups {
             for table in loader.tables(&name, &sheets[range])? {
-                let outcome = load_table(connection, &table, &mut loader.warnings);
+                let outcome = load_table(connection, &table);
                 if budget.is_spent() {
                     return Err(budget.refusal(location, &format!("the table {:?}", table.name)));
                 }
@@ -71,7 +63,11 @@ pub(super) fn load(
                         declared.add_table(&table.name, key);
                         loaded += 1;
                     }
-                    Err(fault) => loader.leave_out(&table.name, loader.invalid(None, &fault)),
+                    Err(error) => {
+                        let fault =
+                            format!("cannot be a table: {}; rename or split it", reason(&error));
+                        loader.leave_out(&table.name, loader.invalid(None, &fault));
+                    }
                 }
             }
         }
@@ -122,60 +118,22 @@ impl Loader<'_> {
     }
 }
 
-/// Gives the column that serves as the primary key. The error follows the file's name.
-fn load_table(
-    connection: &Connection,
-    layout: &Table,
-    warnings: &mut Vec<String>,
-) -> std::result::Result<Option<String>, String> {
-    let name = &layout.name;
-    let mut evidence = vec![Evidence::default(); layout.names.len()];
-    for (offset, row) in layout.rows() {
-        evidence.iter_mut().zip(&row).for_each(|(column, cell)| column.add(cell, offset));
-    }
-    let (formats, doubts) = column::decide(&evidence, layout.delimiter);
-    for doubt in doubts {
-        let (column, place) = (&layout.names[doubt.column], layout.place(doubt.offset));
-        let (value, cause) = (doubt.value, doubt.cause);
-        warnings
-            .push(format!("the column {column:?} was read as text: {value:?} on {place} {cause}"));
-    }
-    for ((column, evidence), format) in layout.names.iter().zip(&evidence).zip(&formats) {
-        if let (Some((value, offset)), Format::Number { .. }) = (evidence.serial(), format)
-            && date::is_name_of_dates(column)
-        {
-            let place = layout.place(*offset);
-            warnings.push(format!(
-                "the column {column:?} was read as numbers, but {value:?} on {place} may be a \
-                 spreadsheet's date; if so, format it as YYYY-MM-DD and save it again"
-            ));
-        }
-    }
-    (fill(connection, name, layout, &formats))
-        .and_then(|()| primary_key(connection, name, &layout.names))
-        .map_err(|error| format!("cannot be a table: {}; rename or split it", reason(&error)))
-}
-
-fn fill(
-    connection: &Connection,
-    name: &str,
-    layout: &Table,
-    formats: &[Format],
-) -> rusqlite::Result<()> {
-    let table = quoted(name);
-    let columns: Vec<String> = (layout.names.iter().zip(formats))
-        .map(|(name, format)| format!("{} {}", quoted(name), format.declared_type()))
+/// Gives the column that serves as the primary key.
+fn load_table(connection: &Connection, table: &Table) -> rusqlite::Result<Option<String>> {
+    let converters = Converter::of_table(&table.names, table.rows(), table.delimiter);
+    let name = quoted(&table.name);
+    let columns: Vec<String> = (table.names.iter().zip(&converters))
+        .map(|(name, converter)| format!("{} {}", quoted(name), converter.declared_type()))
         .collect();
-    connection.execute_batch(&format!("CREATE TABLE {table} ({})", columns.join(", ")))?;
-    let places = vec!["?"; formats.len()].join(", ");
-    let mut insert = connection.prepare(&format!("INSERT INTO {table} VALUES ({places})"))?;
-    for (_, row) in layout.rows() {
+    connection.execute_batch(&format!("CREATE TABLE {name} ({})", columns.join(", ")))?;
+    let places = vec!["?"; converters.len()].join(", ");
+    let mut insert = connection.prepare(&format!("INSERT INTO {name} VALUES ({places})"))?;
+    for row in table.rows() {
         let cells = row.iter().chain(std::iter::repeat(""));
-        insert.execute(params_from_iter(
-            formats.iter().zip(cells).map(|(it, cell)| it.convert(cell)),
-        ))?;
+        let values = converters.iter().zip(cells).map(|(converter, cell)| converter.convert(cell));
+        insert.execute(params_from_iter(values))?;
     }
-    Ok(())
+    primary_key(connection, &table.name, &table.names)
 }
 
 /// A column that is named as the table's id, if each row has a value of its own there.

@@ -8,6 +8,7 @@ use regex::Regex;
 
 use super::cell::{self, Kind};
 use super::layout::Layout;
+use crate::cells::is_missing;
 
 /// The most cells of a page's header or footer: left, centre and right.
 const MARGIN_CELLS: usize = 3;
@@ -117,7 +118,9 @@ fn is_note(row: &StringRecord, kinds: &[Kind]) -> bool {
     cell::filled(row).next().is_some_and(|(column, text)| {
         let is_misplaced = kinds.get(column).is_some_and(|kind| kind.is_number_or_date())
             && text.contains(' ')
-            && !cell::is_number_or_date(text);
+            && kinds.len() > 1
+            && !cell::starts_like_value(text)
+            && !is_missing(text);
         let is_alone = is_lone(row);
         // A record may hold such words too, but then it has a name or a date before them.
         NOTE.is_match(text) && (is_alone || column == 0) || is_misplaced && is_alone

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use csv::StringRecord;
 
 use super::cell::Kind;
-use super::layout::{Layout, Row};
+use super::layout::Layout;
 use super::period::Period;
 use crate::source::Selection;
 
@@ -92,8 +92,6 @@ pub(super) struct Table<'a> {
 
 struct Part<'a> {
     layout: Layout<'a>,
-    /// What is added to the file's offsets to make them the table's.
-    start: usize,
     /// Where the file has each column of the table.
     columns: Vec<Option<usize>>,
     /// The value of the last column, if that tells the files apart.
@@ -141,15 +139,12 @@ impl<'a> Table<'a> {
 
     fn joined(name: &str, mut names: Vec<String>, files: Vec<(String, Layout<'a>)>) -> Self {
         let mut parts = Vec::new();
-        let mut start = 0;
         let mut unit = None;
         for (stem, layout) in files {
             let period = Period::of(&stem).filter(|_| stem != name);
             unit = unit.or(period.as_ref().map(|period| period.unit));
-            let length = layout.length();
             let columns = positions(&names, &layout);
-            parts.push(Part { layout, start, columns, period: period.map(|it| it.value) });
-            start += length;
+            parts.push(Part { layout, columns, period: period.map(|it| it.value) });
         }
         let is_told = |unit: &&str| {
             names.iter().any(|name| name.eq_ignore_ascii_case(unit))
@@ -162,23 +157,18 @@ impl<'a> Table<'a> {
         Self { name: name.into(), names, delimiter: parts[0].layout.delimiter, parts }
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = Row> {
+    pub fn rows(&self) -> impl Iterator<Item = StringRecord> {
         self.parts.iter().flat_map(|part| {
             let is_in_order = part.columns.iter().enumerate().all(|(at, own)| *own == Some(at));
-            part.layout.rows().map(move |(offset, row)| {
+            part.layout.rows().map(move |(_, row)| {
                 if is_in_order && part.period.is_none() {
-                    return (part.start + offset, row);
+                    return row;
                 }
                 let cells = part.columns.iter().map(|at| at.and_then(|at| row.get(at)));
                 let cells = cells.map(Option::unwrap_or_default).chain(part.period.as_deref());
-                (part.start + offset, cells.collect::<StringRecord>())
+                cells.collect()
             })
         })
-    }
-
-    pub fn place(&self, offset: usize) -> String {
-        let part = &self.parts[self.parts.partition_point(|part| part.start <= offset) - 1];
-        part.layout.place(offset - part.start)
     }
 }
 

@@ -3,6 +3,7 @@
 use csv::StringRecord;
 
 use super::cell::{self, Kind};
+use crate::cells::is_missing;
 
 /// Units without a sign or a bracket to show what they are, in lower case.
 const UNITS: &str = "a amps aud bar c cad cents chf cm count days deg degc degf degrees dollars \
@@ -10,9 +11,9 @@ const UNITS: &str = "a amps aud bar c cad cents chf cm count days deg degc degf 
     km kmh kn knots kpa kph kw kwh l lb lbs liters litres m m2 m3 mb mbar meters metres mg mi miles \
     min minutes ml mm months mph ms mv mw mwh n nm oz pa pcs percent ppb ppm psi rpm s sec seconds \
     t tonnes tons unit units usd v volts w years yr yrs";
-/// What stands among numbers for one that is missing.
-const MISSING: &str = "? missing n.a. n/a na nan nil none pending tba tbd unknown";
 const LONGEST_UNIT: usize = 24;
+/// A label this short, such as `A`, `M` or `MI`, is more likely a name than a unit.
+const SHORT_LABEL: usize = 2;
 
 /// Whether a row has only units where the rows below it, of these `kinds`, have numbers.
 pub(super) fn is_row_of_units(row: &StringRecord, kinds: &[Kind]) -> bool {
@@ -20,13 +21,13 @@ pub(super) fn is_row_of_units(row: &StringRecord, kinds: &[Kind]) -> bool {
     let (units, labels): (Vec<_>, Vec<_>) =
         cell::filled(row).partition(|(column, _)| is_numeric(*column));
     let units: Vec<&str> = units.iter().map(|it| it.1).filter(|it| !is_missing(it)).collect();
-    let may_be_unit = |cell: &str| cell.len() <= LONGEST_UNIT && !cell::is_number_or_date(cell);
+    let may_be_unit = |cell: &str| cell.len() <= LONGEST_UNIT && !cell::starts_like_value(cell);
     if units.is_empty() || !row.iter().all(may_be_unit) {
         return false;
     }
     let known = units.iter().filter(|cell| is_unit(cell)).count();
     let lacks_label = kinds.iter().any(|kind| matches!(kind, Kind::Text | Kind::Date))
-        && labels.iter().all(|(_, cell)| is_unit(cell));
+        && labels.iter().all(|(_, cell)| cell.len() > SHORT_LABEL && is_unit(cell));
     known * 2 >= units.len() || lacks_label
 }
 
@@ -35,15 +36,6 @@ fn is_unit(cell: &str) -> bool {
     let is_bracketed = cell.starts_with(['(', '[']) && cell.ends_with([')', ']']);
     let is_date_pattern = cell.contains("yy") && cell.contains("mm");
     let has_sign = cell.contains(['%', '‰', '°', '²', '³', 'µ', 'μ', '$', '€', '£', '¥', '₹']);
-    let is_listed = cell.split(['/', ' ']).all(|part| is_among(part, UNITS));
+    let is_listed = cell.split(['/', ' ']).all(|part| UNITS.split(' ').any(|unit| unit == part));
     is_bracketed || is_date_pattern || has_sign && !cell.starts_with(['<', '>']) || is_listed
-}
-
-fn is_missing(cell: &str) -> bool {
-    let is_spreadsheet_error = cell.starts_with('#') && cell.len() > 1;
-    is_spreadsheet_error || is_among(cell.to_lowercase().trim_matches(['(', ')']), MISSING)
-}
-
-fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|it| it == word)
 }

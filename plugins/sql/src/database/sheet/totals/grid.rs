@@ -6,6 +6,7 @@ use csv::StringRecord;
 use namebound_entity::name_words;
 
 use super::label::{Key, Label};
+use crate::cells::numbers;
 use crate::database::sheet::cell::{self, Kind};
 use crate::database::sheet::layout::Layout;
 
@@ -142,7 +143,7 @@ impl Grid {
 impl Measure {
     fn new(column: usize, sample: &[StringRecord], delimiter: u8) -> Self {
         let cells = sample.iter().filter_map(|row| row.get(column));
-        let readings: Vec<_> = cells.map(cell::numbers).collect();
+        let readings: Vec<_> = cells.map(numbers).collect();
         let [points, commas] =
             [0, 1].map(|mark| readings.iter().filter(|it| it[mark].is_some()).count());
         let has_decimal_comma = commas > points || commas == points && delimiter == b';';
@@ -153,7 +154,7 @@ impl Measure {
         let is_whole = cell.bytes().all(|byte| byte.is_ascii_digit());
         let (value, mark) = match cell.parse() {
             Ok(plain) if is_whole || !self.has_decimal_comma => (plain, '.'),
-            _ => match cell::numbers(cell) {
+            _ => match numbers(cell) {
                 [point, Some(comma)] if self.has_decimal_comma || point.is_none() => (comma, ','),
                 [point, _] => (point.unwrap_or(f64::NAN), '.'),
             },
