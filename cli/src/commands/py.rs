@@ -8,7 +8,7 @@ use namebound::entity::Rendered;
 use namebound_python::edit::Target;
 
 use crate::options::{Options, engine};
-use crate::output::answer::{Style, source_warnings};
+use crate::output::answer::Style;
 use crate::output::{self, progress, visible};
 
 #[derive(clap::Args)]
@@ -37,19 +37,18 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
             .attempt(Err(anyhow!("{function} already has a body; use --force to replace it")));
     }
     let project = style.attempt(engine.open(&target.source()))?;
-    source_warnings(&project);
+    style.forewarn(&project, function);
     let ask = Ask::new(&project, target.request().text()).at(target.request().place());
-    let mut answer =
-        style.attempt(progress::drafting(|watch| engine.answer_streaming(ask, watch)))?;
+    let answer = style.attempt(progress::drafting(|watch| engine.answer_streaming(ask, watch)))?;
+    let mut remarks = answer.clone();
     if write {
         let mut body = Rendered::new(&answer.code);
-        (body.entities, body.warnings) = (answer.used.clone(), answer.warnings.clone());
+        body.imports = std::mem::take(&mut remarks.imports);
         let added = style.attempt(target.write(project.catalog(), &body, force))?;
-        answer.warnings.retain(|warning| !added.iter().any(|import| warning.ends_with(import)));
         added.iter().for_each(|import| output::note(format_args!("added {}", visible(import))));
         output::note(format_args!("wrote {}", visible(function)));
     }
-    style.remark(&project, &answer);
+    style.remark(&project, &remarks);
     style.print(&answer)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -72,6 +72,22 @@ fn a_batch_line_is_a_def_with_its_docstring_for_a_pack_or_a_stock_model() {
 }
 
 #[test]
+fn a_method_in_a_file_of_several_classes_is_refused_until_its_class_is_named() {
+    let sandbox = project();
+    sandbox
+        .write("shop/src/app/cart.py", "class Cart:\n    def size(self): ...\nclass Bill: ...\n");
+    let request = "def is_empty(self):\n    \"\"\"Tell whether the size is zero.\"\"\"";
+    let lines = ["src/app/cart.py", "src/app/cart.py::Cart"].map(|place| {
+        format!("{}\n", json!({"source": "python:shop", "request": request, "place": place}))
+    });
+    let results =
+        Run::of(&mut sandbox.command(&["generate", "--batch", "-"]), &lines.concat()).json_lines();
+    let error = results[0]["error"].as_str().unwrap();
+    assert!(error.contains("(Cart, Bill)") && error.contains("src/app/cart.py::Cart"), "{error}");
+    assert_eq!(results[1]["entities"], json!(["Cart.size"]), "{results:?}");
+}
+
+#[test]
 fn a_function_that_is_not_there_is_refused_before_a_model_is_needed() {
     let run = project().run_without_model(&["py", "shop/src/app/orders.py::refund_totl"]);
     run.failed(1, &["refund_totl", "refund_total"]);

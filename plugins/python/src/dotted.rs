@@ -20,6 +20,10 @@ pub(crate) fn join(outer: &str, inner: &str) -> String {
     [outer, dot, inner].concat()
 }
 
+pub(crate) fn first_part(dotted: &str) -> &str {
+    dotted.split('.').next().unwrap_or(dotted)
+}
+
 pub(crate) fn last_part(dotted: &str) -> &str {
     dotted.rsplit('.').next().unwrap_or(dotted)
 }

@@ -44,7 +44,7 @@ pub mod tag {
     pub const ABSTRACT: &str = "abstract";
     /// Decorated with `overload`.
     pub const OVERLOAD: &str = "overload";
-    /// Its header has a syntax error.
+    /// Its header has a syntax error, or it is a module with one anywhere.
     pub const BROKEN: &str = "broken";
     /// Its name starts with `_`, and is not like `__init__`.
     pub const PRIVATE: &str = "private";
@@ -52,6 +52,10 @@ pub mod tag {
     pub const LOCAL: &str = "local";
     /// The module of an `__init__.py`.
     pub const PACKAGE: &str = "package";
+    /// A module with a `#!` line or an `if __name__ == "__main__":`.
+    pub const SCRIPT: &str = "script";
+    /// A module that has relative imports.
+    pub const RELATIVE: &str = "relative";
 }
 
 /// Keys of [`Entity::properties`] and [`Catalog::properties`]. Spaces part the items of a list.
@@ -70,6 +74,12 @@ pub mod property {
     pub const GLOBALS: &str = "globals";
     /// Of a module: see [`typing_only`](super::typing_only).
     pub const TYPING_ONLY: &str = "typing_only";
+    /// Of a module: see [`script_only`](super::script_only).
+    pub const SCRIPT_ONLY: &str = "script_only";
+    /// Of a module: see [`conditional`](super::conditional).
+    pub const CONDITIONAL: &str = "conditional";
+    /// Of a module: see [`import_tops`](super::import_tops). A line break ends each.
+    pub const IMPORT_TOPS: &str = "import_tops";
     /// Of a module with a literal `__all__`: see [`is_exported`](super::is_exported).
     pub const EXPORTS: &str = "exports";
     /// Of a class: see [`bases`](super::bases).
@@ -178,6 +188,22 @@ pub fn globals(catalog: &Catalog, id: EntityId) -> impl Iterator<Item = &str> {
 /// The names among a module's [`imports`] that stand under `if TYPE_CHECKING:` with no `else`.
 pub fn typing_only(catalog: &Catalog, id: EntityId) -> impl Iterator<Item = &str> {
     list(catalog, id, property::TYPING_ONLY)
+}
+
+/// The names that a module imports or defines under `if __name__ == "__main__":`.
+pub fn script_only(catalog: &Catalog, id: EntityId) -> impl Iterator<Item = &str> {
+    list(catalog, id, property::SCRIPT_ONLY)
+}
+
+/// The names among a module's [`imports`] that it imports only in an `if` or a `try`, sorted.
+pub fn conditional(catalog: &Catalog, id: EntityId) -> impl Iterator<Item = &str> {
+    list(catalog, id, property::CONDITIONAL)
+}
+
+/// Where a module's absolute imports of the project start: `backend/app` for `app.mail`. Each is a
+/// folder, or a file without its extension, to be joined to the [`folder`].
+pub fn import_tops(catalog: &Catalog, id: EntityId) -> impl Iterator<Item = &str> {
+    get(&catalog.entities[id], property::IMPORT_TOPS).unwrap_or_default().lines()
 }
 
 /// Whether `import *` takes a name that the module binds: it is in a literal `__all__`, or there is

@@ -1,5 +1,6 @@
 //! A file's text, and how to put other text in its place without disturbing anything else.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 use namebound_entity::{Error, ErrorKind, Limits, Result};
 
-use crate::module::{declared_encoding, is_declared_ascii};
+use crate::module::{declared_encoding, is_exact};
 
 #[derive(Debug)]
 pub(super) struct SourceFile {
@@ -73,12 +74,13 @@ impl SourceFile {
                 format!("cannot be written exactly in {}; save it as UTF-8", self.encoding.name());
             return Err(fail(ErrorKind::Unsupported, &cause));
         };
-        // The decoder takes ASCII for Windows-1252, and Python does not.
-        if !text.is_ascii() && is_declared_ascii(&self.bytes) {
-            return Err(fail(
-                ErrorKind::Unsupported,
-                "cannot be written exactly in ASCII; save it as UTF-8",
-            ));
+        let known: HashSet<char> = self.text.chars().filter(|it| !it.is_ascii()).collect();
+        let mut new = text.chars().filter(|it| !it.is_ascii() && !known.contains(it));
+        if let Some(character) = new.find(|&it| self.mark_length == 0 && !is_exact(&self.bytes, it))
+        {
+            let cause =
+                format!("may not hold `{character}` in its declared encoding; save it as UTF-8");
+            return Err(fail(ErrorKind::Unsupported, &cause));
         }
         let refused =
             |error: io::Error| fail(ErrorKind::Other, &format!("cannot be written: {error}"));
@@ -89,8 +91,7 @@ impl SourceFile {
             return Err(fail(ErrorKind::Other, "is read-only"));
         }
         fs::OpenOptions::new().write(true).open(&real).map_err(refused)?;
-        let mut new =
-            tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real)).map_err(refused)?;
+        let mut new = namebound_cache::stage(real.parent().unwrap_or(&real)).map_err(refused)?;
         new.write_all(&bytes).map_err(refused)?;
         keep_owner(new.as_file(), &metadata);
         new.as_file().set_permissions(metadata.permissions()).map_err(refused)?;

@@ -20,16 +20,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod check;
 mod file;
 mod imports;
 mod root;
 mod site;
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use namebound_entity::{Catalog, Error, ErrorKind, Limits, Rendered, Request, Result};
 
-use crate::language::{NEEDS, Project};
+use crate::language::{Hazard, Project};
 use crate::schema::LANGUAGE;
 use file::SourceFile;
 use site::Site;
@@ -43,6 +45,7 @@ pub struct Target {
     relative: String,
     request: Request,
     site: Site,
+    limits: Limits,
 }
 
 impl Target {
@@ -62,7 +65,7 @@ impl Target {
         let (project, relative) = root::find(&file.path, limits);
         let request =
             Request::new(&site.header).with_place(Some(format!("{relative}::{}", site.name)));
-        Ok(Self { file, project, relative, request, site })
+        Ok(Self { file, project, relative, request, site, limits: limits.clone() })
     }
 
     /// The folder of the project around the file, or else the file alone.
@@ -86,31 +89,59 @@ impl Target {
     }
 
     /// Replaces the body with what the language rendered for the [`request`](Self::request), and
-    /// adds the imports that its warnings ask for. Returns the statements that it added.
+    /// adds its imports. Returns the statements that it added.
     ///
     /// It refuses a real body unless `force` is set, and always a file that has changed since it
-    /// was found. After any error the file is as it was.
+    /// was found or that the body would break. After any error the file is as it was.
     pub fn write(&self, catalog: &Catalog, body: &Rendered, force: bool) -> Result<Vec<String>> {
-        let invalid = |cause: &str| {
-            let (file, name) = (self.file.shown.display(), &self.site.name);
-            Err(Error::new(ErrorKind::Invalid, format!("{file}::{name} {cause}")))
-        };
         if self.has_real_body() && !force {
-            return invalid("already has a body; use --force to replace it");
+            return self.fail(ErrorKind::Invalid, "already has a body; use --force to replace it");
         } else if body.code.trim().is_empty() {
-            return invalid("cannot be given an empty body");
+            return self.fail(ErrorKind::Invalid, "cannot be given an empty body");
         }
         catalog.validate()?;
         let text = &self.file.text;
-        let needed = body.warnings.iter().filter_map(|warning| warning.strip_prefix(NEEDS));
-        let needed = imports::lacking(text, needed);
-        let project = (!needed.is_empty()).then(|| Project::new(catalog));
-        let (inner, outer): (Vec<_>, Vec<_>) = needed.iter().copied().partition(|statement| {
-            project.as_ref().is_some_and(|it| it.is_circular(&self.relative, statement))
-        });
-        let code = inner.iter().copied().chain([body.code.as_str()]).collect::<Vec<_>>().join("\n");
+        let needed = imports::lacking(text, body.imports.iter().map(String::as_str));
+        let (inner, outer) = self.place_imports(catalog, &needed)?;
+        let code = inner.into_iter().chain([body.code.as_str()]).collect::<Vec<_>>().join("\n");
         let edited = imports::add(&self.site.fill(text, &code)?, &outer, self.site.newline);
+        // An error elsewhere, such as another `def` with no body yet, is not this body's doing.
+        if let Some(fault) = check::fault(&edited, &self.limits)
+            && check::fault(&self.site.fill(text, "pass")?, &self.limits).is_none()
+        {
+            return self.fail(
+                ErrorKind::Refused,
+                &format!("was not written, as the file would not compile: {fault}"),
+            );
+        }
         self.file.replace(&edited)?;
         Ok(needed.into_iter().map(String::from).collect())
+    }
+
+    /// Parts the statements into those for the start of the body, and those for the top of the file.
+    fn place_imports<'a>(
+        &self,
+        catalog: &Catalog,
+        statements: &[&'a str],
+    ) -> Result<(Vec<&'a str>, Vec<&'a str>)> {
+        let (mut inner, mut outer) = (Vec::new(), Vec::new());
+        let project = LazyCell::new(|| Project::new(catalog));
+        for &statement in statements {
+            match project.hazard_in(&self.relative, statement) {
+                Some(Hazard::Circular) if self.site.is_called_on_import => {
+                    let cause = format!(
+                        "was not written: it is called while its module loads, when `{statement}` would be circular"
+                    );
+                    return self.fail(ErrorKind::Refused, &cause);
+                }
+                None if imports::has_room(&self.file.text, statement) => outer.push(statement),
+                _ => inner.push(statement),
+            }
+        }
+        Ok((inner, outer))
+    }
+
+    fn fail<T>(&self, kind: ErrorKind, cause: &str) -> Result<T> {
+        Err(Error::new(kind, format!("{}::{} {cause}", self.file.shown.display(), self.site.name)))
     }
 }

@@ -21,6 +21,8 @@ pub(super) struct Site {
     /// From the first decorator to where the body starts, without the margin.
     pub header: String,
     pub has_real_body: bool,
+    /// Whether code that runs on import calls it, or is decorated with it.
+    pub is_called_on_import: bool,
     pub newline: &'static str,
     /// The bytes that a new body replaces.
     replaced: Range<usize>,
@@ -192,12 +194,29 @@ impl<'a> Text<'a> {
                 .replace("\r\n", "\n")
                 .replace(&format!("\n{}", margin(text, line)), "\n"),
             has_real_body: !body.iter().all(|it| is_placeholder(it)),
+            is_called_on_import: self.is_called_on_import(last_part(&function.name)),
             newline,
             replaced,
             lead,
             base,
             step,
         }
+    }
+
+    fn is_called_on_import(&self, name: &str) -> bool {
+        // The indentation of the `def` or the test of `__name__` whose block is being passed over.
+        let mut skipped = None;
+        self.lines.iter().enumerate().any(|(at, line)| {
+            if skipped.is_some_and(|indent| self.indent(at) > indent) {
+                return false;
+            }
+            let is_def = line.iter().take(2).any(|it| it.is("def"));
+            let is_main = line[0].is("if") && line.iter().any(|it| it.is("__name__"));
+            skipped = (is_def || is_main).then(|| self.indent(at));
+            let is_call =
+                |it: &[Token]| it[0].is(name) && it[1].is("(") || it[0].is("@") && it[1].is(name);
+            skipped.is_none() && line.windows(2).any(is_call)
+        })
     }
 
     /// The end of the line of `kept`, or of the comments between it and the first statement.

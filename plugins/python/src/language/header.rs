@@ -14,6 +14,8 @@ pub(super) struct Header {
     /// The items of its list of parameters, without annotations: `*rest`, `force=False`.
     pub plain_parameters: Vec<String>,
     pub parameters: Vec<String>,
+    /// The names in the annotation of the first parameter.
+    pub first_annotation: Vec<String>,
     /// Every name in the signature but the function's own, those in quoted annotations too.
     pub names: Vec<String>,
     /// The `T` of `def first[T](…)`.
@@ -69,6 +71,7 @@ impl Header {
             signature: one_line(text, signature) + lacks_list,
             plain_parameters: plain(text, &tail[generics..]),
             parameters: listed(&tail[generics..]),
+            first_annotation: first_annotation(&tail[generics..]),
             names: words.map(str::to_owned).collect(),
             generics: listed(&tail[..generics]),
             docstring: docstring.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n"),
@@ -99,6 +102,12 @@ fn items<'a, 'text>(tokens: &'a [Token<'text>]) -> impl Iterator<Item = &'a [Tok
 fn listed(tokens: &[Token]) -> Vec<String> {
     let names = items(tokens).filter_map(|item| item.iter().find(|it| it.kind == Kind::Word));
     names.map(|token| token.text.to_owned()).collect()
+}
+
+fn first_annotation(tokens: &[Token]) -> Vec<String> {
+    let first = items(tokens).next().unwrap_or_default().iter().take_while(|it| !it.is("="));
+    let annotation = first.skip_while(|it| !it.is(":"));
+    annotation.flat_map(|it| identifiers(it.text)).map(String::from).collect()
 }
 
 fn plain(text: &str, tokens: &[Token]) -> Vec<String> {

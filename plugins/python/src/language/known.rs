@@ -50,6 +50,10 @@ pub(super) static STANDARD_MODULES: Words = words!(
     zipfile zlib zoneinfo"
 );
 
+pub(crate) fn is_standard_module(name: &str) -> bool {
+    STANDARD_MODULES.contains(name)
+}
+
 /// Standard modules that importing their package does not load.
 pub(super) static STANDARD_SUBMODULES: Words = words!(
     "collections.abc concurrent.futures ctypes.util email.header email.message email.parser

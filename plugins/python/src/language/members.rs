@@ -7,6 +7,7 @@ use namebound_entity::EntityId;
 
 use super::known::{self, Words};
 use super::project::{Lineage, Project};
+use crate::dotted::first_part;
 use crate::schema::{self, kind, tag};
 
 /// What an expression is known to be.
@@ -62,7 +63,7 @@ impl Members {
         rule: Rule,
     ) -> Self {
         let mut unbound = BTreeSet::new();
-        for (name, &id) in project.submodules(module) {
+        for (name, &id) in project.modules.children(module) {
             names.entry(name.clone()).or_insert_with(|| {
                 unbound.insert(name.clone());
                 Value::Entity(id)
@@ -120,6 +121,18 @@ impl Members {
             names.entry(name.to_owned()).or_insert(Value::Opaque);
         }
         Self::new(project, names, Rule::Calls)
+    }
+
+    /// For a `self` outside any class: what the other functions of its module call on theirs.
+    pub fn of_unknown_class(project: &Project, module: EntityId, hidden: &[EntityId]) -> Self {
+        let functions = project.children(module).iter().filter(|id| !hidden.contains(id));
+        let calls = functions.flat_map(|&id| schema::calls(&project.catalog, id));
+        let names = calls.filter_map(|call| call.strip_prefix("self.")).map(first_part);
+        Self::new(
+            project,
+            names.map(|name| (name.to_owned(), Value::Opaque)).collect(),
+            Rule::Calls,
+        )
     }
 
     pub fn add(&mut self, name: &str) {

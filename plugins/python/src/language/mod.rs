@@ -4,11 +4,14 @@ mod doubts;
 mod draft;
 mod header;
 mod hints;
+mod imports;
 mod known;
 mod members;
+mod modules;
 mod place;
 mod project;
 mod prompt;
+mod receiver;
 pub(crate) mod scan;
 mod scope;
 pub(crate) mod tidy;
@@ -26,13 +29,12 @@ use crate::schema::LANGUAGE;
 use draft::Stop;
 use header::Header;
 use hints::Calls;
+pub(crate) use imports::Hazard;
+pub(crate) use known::is_standard_module;
 pub(crate) use project::Project;
 use scope::Scope;
 use tidy::{Margin, tidy};
 use verify::References;
-
-/// What starts the warning for an import that the module lacks. The statement follows it.
-pub(crate) const NEEDS: &str = "needs: ";
 
 /// The requests whose scopes are kept.
 const CACHED_SCOPES: usize = 96;
@@ -98,8 +100,8 @@ impl PythonGrammar {
         }
         drop(scopes);
         let header = Header::of_request(within_limit(request.text())?)?;
-        let holder = place::holder(&self.project, &header, request.place())?;
-        let scope = Arc::new(Scope::new(self.project.clone(), header, holder));
+        let place = place::find(&self.project, &header, request.place())?;
+        let scope = Arc::new(Scope::new(self.project.clone(), header, place));
         let mut scopes = lock();
         scopes.push_front((request.clone(), scope.clone()));
         scopes.truncate(CACHED_SCOPES);
@@ -186,7 +188,12 @@ impl TextGrammar for PythonGrammar {
         let (draft, references) = accept(&scope, draft::body(draft, scope.indent()))?;
         let mut rendered = Rendered::new(tidy(&draft, &Margin::spaces(""))?.trim_start());
         rendered.entities = references.entities;
-        rendered.warnings = references.imports.iter().map(|it| format!("{NEEDS}{it}")).collect();
+        rendered.imports = references.imports.into_iter().collect();
+        let hazards = rendered.imports.iter().filter_map(|import| {
+            let hazard = self.project.hazard(scope.module?, import)?;
+            Some(format!("`{import}` belongs inside the function, since {hazard}"))
+        });
+        rendered.warnings = scope.warning.iter().cloned().chain(hazards).collect();
         doubts::add(&scope, request, &draft, &references.mentions, &mut rendered);
         Ok(rendered)
     }

@@ -1,14 +1,15 @@
 //! What names mean in a project, whatever the request.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::sync::OnceLock;
 
 use namebound_entity::{Catalog, Entity, EntityId};
 
-use super::known;
 use super::members::{Members, Rule, Value};
-use crate::dotted::last_part;
-use crate::schema::{self, Import, kind, property, tag};
+use super::modules::Modules;
+use super::{imports, known};
+use crate::dotted::{first_part, last_part};
+use crate::schema::{self, Import, kind, tag};
 
 /// Imports that lead to imports, or bases to bases, are followed this far.
 const FARTHEST: usize = 64;
@@ -16,14 +17,11 @@ const FARTHEST: usize = 64;
 type Seen<'a> = HashSet<(EntityId, &'a str)>;
 
 pub(crate) struct Project {
-    /// With a module added at its end for each package that has no `__init__.py` in it.
+    /// With a module added at its end for each folder that has no `__init__.py` in it.
     pub(super) catalog: Catalog,
     /// For each entity, the definitions directly in it.
     children: Vec<Vec<EntityId>>,
-    modules: HashMap<String, EntityId>,
-    submodules: HashMap<EntityId, BTreeMap<String, EntityId>>,
-    /// Packages of which the catalog may show only a part.
-    partial: HashSet<EntityId>,
+    pub(super) modules: Modules,
     /// What `from … import` can fetch, by its name.
     pub(super) importable: BTreeMap<String, Vec<EntityId>>,
     /// What the project imports from outside itself, by the name that it gives: the statement.
@@ -43,24 +41,19 @@ pub(super) struct Lineage {
 
 impl Project {
     pub fn new(catalog: &Catalog) -> Self {
+        let mut whole = catalog.clone();
+        let modules = Modules::new(&mut whole);
         let mut project = Self {
-            catalog: catalog.clone(),
+            catalog: whole,
             children: Vec::new(),
-            modules: HashMap::new(),
-            submodules: HashMap::new(),
-            partial: HashSet::new(),
+            modules,
             importable: BTreeMap::new(),
             borrowed: BTreeMap::new(),
             members: Vec::new(),
             lineages: Vec::new(),
         };
-        let files: Vec<_> = project.ids().filter(|&id| project.is(id, kind::MODULE)).collect();
-        for &id in &files {
-            project.modules.entry(project.dotted(id)).or_insert(id);
-        }
-        for &id in &files {
-            project.add_packages(id, files.len() == 1);
-        }
+        let files: Vec<_> =
+            (0..catalog.entities.len()).filter(|&id| project.is(id, kind::MODULE)).collect();
         let count = project.catalog.entities.len();
         project.children = vec![Vec::new(); count];
         for (id, entity) in catalog.entities.iter().enumerate() {
@@ -75,39 +68,14 @@ impl Project {
         project
     }
 
-    fn add_packages(&mut self, module: EntityId, is_alone: bool) {
-        let dotted = self.dotted(module);
-        let is_package = self.entity(module).has_tag(tag::PACKAGE);
-        let folders = self.file(module).matches('/').count();
-        let mut seen_levels = folders.saturating_sub(usize::from(is_package));
-        // A script called `json.py` does not tell what `json` means to the other files.
-        if is_alone && is_package || known::STANDARD_MODULES.contains(dotted.as_str()) {
-            self.partial.insert(module);
-        }
-        let (mut rest, mut inner) = (dotted.as_str(), self.modules[&dotted]);
-        while let Some((outer, name)) = rest.rsplit_once('.') {
-            let package = self.modules.get(outer).copied().unwrap_or_else(|| {
-                let mut entity = Entity::new(kind::MODULE, last_part(outer));
-                entity.properties.insert(property::QUALIFIED_NAME.into(), outer.into());
-                let id = self.catalog.push(entity);
-                self.modules.insert(outer.into(), id);
-                self.partial.extend((seen_levels == 0).then_some(id));
-                id
-            });
-            self.submodules.entry(package).or_default().insert(name.into(), inner);
-            (rest, inner, seen_levels) = (outer, package, seen_levels.saturating_sub(1));
-        }
-    }
-
     fn add_importable(&mut self, module: EntityId) {
         let is_script = ["__main__", "conftest", "setup"].contains(&self.name(module));
-        if is_script
-            || schema::import_statement(&self.catalog, module).is_none()
-            || self.module(&self.dotted(module)) != Some(module)
-        {
+        if is_script || schema::import_statement(&self.catalog, module).is_none() {
             return;
         }
-        let ids: Vec<_> = self.definitions(module).into_values().chain([module]).collect();
+        let mut definitions = self.definitions(module);
+        definitions.retain(|name, _| !self.is_unbound_on_import(module, name));
+        let ids: Vec<_> = definitions.into_values().chain([module]).collect();
         for id in ids {
             self.importable.entry(self.name(id).into()).or_default().push(id);
         }
@@ -117,8 +85,9 @@ impl Project {
         let mut counts = BTreeMap::<_, usize>::new();
         for &module in files.iter().filter(|&&id| !self.is_test(id)) {
             for Import { name, target, path, .. } in schema::imports(&self.catalog, module) {
-                let top = target.split('.').next().unwrap_or(target);
-                if name != "*" && !["", "__future__"].contains(&top) && self.module(top).is_none() {
+                let top = first_part(target);
+                let is_outside = self.module(Some(module), top).is_none();
+                if name != "*" && !["", "__future__"].contains(&top) && is_outside {
                     *counts.entry((name, path.unwrap_or(target), path.is_some())).or_default() += 1;
                 }
             }
@@ -127,8 +96,11 @@ impl Project {
         // The commonest meaning of a name comes last, and so is the one kept.
         ranked.sort_by_key(|&(_, count)| count);
         let statements = ranked.into_iter().map(|((name, target, is_plain), _)| {
-            let statement =
-                if is_plain { format!("import {target}") } else { import(target, name) };
+            let statement = if is_plain {
+                format!("import {target}")
+            } else {
+                imports::statement(target, name)
+            };
             (name.to_owned(), statement)
         });
         statements.collect()
@@ -166,8 +138,9 @@ impl Project {
         schema::module_of(&self.catalog, id)
     }
 
-    pub(super) fn module(&self, dotted: &str) -> Option<EntityId> {
-        self.modules.get(dotted).copied()
+    /// The module that an import of `dotted` gives in the module `from`.
+    pub(super) fn module(&self, from: Option<EntityId>, dotted: &str) -> Option<EntityId> {
+        self.modules.find(from, dotted)
     }
 
     /// The modules that were read from a file.
@@ -177,10 +150,6 @@ impl Project {
 
     pub(super) fn children(&self, id: EntityId) -> &[EntityId] {
         &self.children[id]
-    }
-
-    pub(super) fn submodules(&self, id: EntityId) -> impl Iterator<Item = (&String, &EntityId)> {
-        self.submodules.get(&id).into_iter().flatten()
     }
 
     pub(super) fn is_test(&self, id: EntityId) -> bool {
@@ -213,7 +182,10 @@ impl Project {
             if self.is(id, kind::CLASS) {
                 return Box::new(Members::of_class(self, self.lineage(id), 0, &[]));
             }
-            let rule = if self.partial.contains(&id) { Rule::Nothing } else { Rule::Everything };
+            // A script called `json.py` does not tell what `json` means to the other files.
+            let is_partial = self.modules.is_partial(id)
+                || known::STANDARD_MODULES.contains(self.dotted(id).as_str());
+            let rule = if is_partial { Rule::Nothing } else { Rule::Everything };
             let mut names = Vec::new();
             self.bound_names(id, &mut HashSet::new(), &mut names);
             let values = names.into_iter().filter_map(|name| {
@@ -235,7 +207,7 @@ impl Project {
         names.extend(self.children[module].iter().map(|&id| self.name(id)));
         names.extend(schema::globals(&self.catalog, module));
         for import in schema::imports(&self.catalog, module) {
-            match self.module(import.target) {
+            match self.module(Some(module), import.target) {
                 _ if import.name != "*" => names.push(import.name),
                 Some(source) => self.bound_names(source, seen, names),
                 None => {}
@@ -260,7 +232,7 @@ impl Project {
         let imports = || schema::imports(&self.catalog, module);
         let mut found = None;
         for import in imports().filter(|it| it.name == name) {
-            match self.follow(import.target, seen, depth + 1) {
+            match self.follow(module, import.target, seen, depth + 1) {
                 Value::Opaque => found = Some(Value::Opaque),
                 value => return Some(value),
             }
@@ -268,17 +240,28 @@ impl Project {
         if found.is_some() || schema::globals(&self.catalog, module).any(|it| it == name) {
             return Some(Value::Opaque);
         }
-        let stars = imports().filter(|it| it.name == "*").filter_map(|it| self.module(it.target));
+        let stars = imports()
+            .filter(|it| it.name == "*")
+            .filter_map(|it| self.module(Some(module), it.target));
         stars
             .filter(|&source| schema::is_exported(&self.catalog, source, name))
             .find_map(|source| self.lookup(source, name, seen, depth + 1))
     }
 
-    fn follow<'a>(&'a self, target: &'a str, seen: &mut Seen<'a>, depth: usize) -> Value {
-        let bound = (target.rsplit_once('.'))
-            .and_then(|(outer, name)| self.lookup(self.module(outer)?, name, seen, depth));
+    fn follow<'a>(
+        &'a self,
+        from: EntityId,
+        target: &'a str,
+        seen: &mut Seen<'a>,
+        depth: usize,
+    ) -> Value {
+        let bound = (target.rsplit_once('.')).and_then(|(outer, name)| {
+            self.lookup(self.module(Some(from), outer)?, name, seen, depth)
+        });
         let entity = bound.filter(|&it| it != Value::Opaque);
-        entity.or_else(|| self.module(target).map(Value::Entity)).unwrap_or(Value::Opaque)
+        entity
+            .or_else(|| self.module(Some(from), target).map(Value::Entity))
+            .unwrap_or(Value::Opaque)
     }
 
     /// The entity that a dotted name stands for at the top of a module.
@@ -314,8 +297,9 @@ impl Project {
             let found = beside.or_else(|| self.resolve(self.module_of(class), base));
             // In `class Model(Model)`, the base is the one imported.
             let found = found.filter(|&it| it != class).or_else(|| {
-                let mut imports = schema::imports(&self.catalog, self.module_of(class));
-                self.follow(imports.find(|it| it.name == base)?.target, &mut Seen::new(), 0)
+                let module = self.module_of(class);
+                let mut imports = schema::imports(&self.catalog, module);
+                self.follow(module, imports.find(|it| it.name == base)?.target, &mut Seen::new(), 0)
                     .entity()
             });
             match found.filter(|&it| self.is(it, kind::CLASS)) {
@@ -326,44 +310,4 @@ impl Project {
         }
         lineage.classes.push(class);
     }
-
-    /// Whether running `statement` at the top of `file` would lead back to that file.
-    pub fn is_circular(&self, file: &str, statement: &str) -> bool {
-        let Some(home) = self.files().find(|&id| self.file(id) == file) else { return false };
-        let inside = self.dotted(home) + ".";
-        let words: Vec<_> = statement.split(' ').collect();
-        let mut targets = vec![match words[..] {
-            ["from", module, "import", name, ..] => format!("{module}.{name}"),
-            ["import", module, ..] => module.to_owned(),
-            _ => return false,
-        }];
-        let mut seen = HashSet::new();
-        while let Some(target) = targets.pop() {
-            let ends = target.match_indices('.').map(|(at, _)| at).chain([target.len()]);
-            let modules: Vec<_> =
-                ends.filter_map(|end| Some((end, self.module(&target[..end])?))).collect();
-            for (position, &(end, module)) in modules.iter().enumerate() {
-                // The packages around the file have started to load before it does.
-                let is_loaded = inside.starts_with(&format!("{}.", &target[..end]));
-                if is_loaded && position + 1 < modules.len() || !seen.insert(module) {
-                    continue;
-                }
-                if module == home {
-                    return true;
-                }
-                let imports = schema::imports(&self.catalog, module);
-                targets.extend(imports.map(|it| it.path.unwrap_or(it.target).to_owned()));
-            }
-        }
-        false
-    }
-}
-
-/// The statement that binds `name` to an absolute dotted name.
-pub(super) fn import(target: &str, name: &str) -> String {
-    let statement = match target.rsplit_once('.') {
-        Some((module, last)) => format!("from {module} import {last}"),
-        None => format!("import {target}"),
-    };
-    if last_part(target) == name { statement } else { format!("{statement} as {name}") }
 }

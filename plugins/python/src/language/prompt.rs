@@ -3,8 +3,8 @@
 use namebound_entity::EntityId;
 
 use super::header::Header;
+use super::imports;
 use super::members::Value;
-use super::project;
 use super::scope::Scope;
 use crate::schema::{self, kind, tag};
 
@@ -51,12 +51,12 @@ pub(super) fn for_stock(scope: &Scope, listed: &[EntityId]) -> String {
             let top = it.target.split('.').next().unwrap_or_default();
             it.name != "*"
                 && !["", "__future__", "typing"].contains(&top)
-                && project.module(top).is_none()
+                && project.module(Some(module), top).is_none()
         });
         text += &format!("# {}\n", project.file(module));
         text.extend(imports.take(STOCK.imports).map(|it| match it.path {
             Some(path) => format!("import {path}\n"),
-            None => project::import(it.target, it.name) + "\n",
+            None => imports::statement(it.target, it.name) + "\n",
         }));
         text.push('\n');
     }
@@ -104,7 +104,8 @@ fn owner(scope: &Scope, id: EntityId) -> String {
             let imports =
                 scope.module.into_iter().flat_map(|it| schema::imports(&project.catalog, it));
             let mut holders = imports.filter(|it| {
-                project.module(it.target).is_some_and(|it| has(Value::Entity(it))) && it.name != "*"
+                project.module(scope.module, it.target).is_some_and(|it| has(Value::Entity(it)))
+                    && it.name != "*"
             });
             match (meaning, holders.next()) {
                 (Some(meaning), _) if !meaning.is_missing => String::new(),

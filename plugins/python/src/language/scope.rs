@@ -9,10 +9,12 @@ use ruff_python_ast::Stmt;
 
 use super::header::{Header, identifiers};
 use super::members::{Members, Rule, Value, starting_with};
-use super::project::{self, Project};
+use super::place::{self, Place};
+use super::project::Project;
 use super::tidy::STEP;
-use super::{Refusal, known, place, refuse};
-use crate::schema::{self, kind, tag};
+use super::{Refusal, known, refuse};
+use crate::dotted::first_part;
+use crate::schema::{self, kind};
 
 pub(super) struct Scope {
     pub project: Arc<Project>,
@@ -22,6 +24,8 @@ pub(super) struct Scope {
     pub module: Option<EntityId>,
     /// The class of `self`.
     pub class: Option<EntityId>,
+    /// What the user should know of how the place was found.
+    pub warning: Option<String>,
     /// The target and its overloads, if the catalog has them.
     pub targets: Vec<EntityId>,
     /// The entities that a bare name can stand for, in order.
@@ -34,6 +38,8 @@ pub(super) struct Scope {
     near: BTreeMap<String, Value>,
     receiver: Option<Members>,
     inherited: Option<Members>,
+    /// The modules that no statement could import from here.
+    out_of_reach: HashSet<EntityId>,
     is_test: bool,
 }
 
@@ -59,7 +65,9 @@ pub(super) enum Use {
 }
 
 impl Scope {
-    pub fn new(project: Arc<Project>, header: Header, holder: Option<EntityId>) -> Self {
+    pub fn new(project: Arc<Project>, header: Header, place: Place) -> Self {
+        let Place { holder, class, warning } = place;
+        let module = holder.map(|id| project.module_of(id));
         let around = || {
             std::iter::successors(holder, |&id| {
                 project.entity(id).parent.filter(|_| !project.is(id, kind::MODULE))
@@ -69,8 +77,9 @@ impl Scope {
         let is_target = |&id: &EntityId| project.name(id) == header.name && project.is_function(id);
         let mut scope = Self {
             holder,
-            module: holder.map(|id| project.module_of(id)),
-            class: around().find(|&id| project.is(id, kind::CLASS)),
+            module,
+            class: around().find(|&id| project.is(id, kind::CLASS)).or(class),
+            warning,
             targets: siblings.iter().copied().filter(is_target).collect(),
             bare: Vec::new(),
             anywhere: None,
@@ -78,6 +87,10 @@ impl Scope {
             near: BTreeMap::new(),
             receiver: None,
             inherited: None,
+            out_of_reach: project
+                .files()
+                .filter(|&id| !project.modules.can_import(module, id))
+                .collect(),
             is_test: holder.is_some_and(|id| project.is_test(id)),
             project: project.clone(),
             header,
@@ -94,7 +107,10 @@ impl Scope {
     /// The scope of code whose parameters and place are not known.
     pub fn anywhere(project: Arc<Project>) -> Self {
         let mut names = HashSet::new();
-        for id in project.ids() {
+        for id in project
+            .ids()
+            .filter(|&id| !project.file(id).is_empty() || !project.is(id, kind::MODULE))
+        {
             let catalog = &project.catalog;
             let imported = schema::imports(catalog, id).map(|it| it.name);
             let bound = imported.chain(schema::globals(catalog, id)).chain([project.name(id)]);
@@ -103,7 +119,8 @@ impl Scope {
         }
         let header =
             Header { parameters: vec!["self".into()], is_async: true, ..Header::default() };
-        let mut scope = Self { anywhere: Some(names), ..Self::new(project.clone(), header, None) };
+        let mut scope =
+            Self { anywhere: Some(names), ..Self::new(project.clone(), header, Place::default()) };
         scope.near.insert("cls".into(), Value::Receiver);
         let calls = project.ids().flat_map(|id| schema::calls(&project.catalog, id));
         if let Some(members) = &mut scope.receiver {
@@ -116,7 +133,7 @@ impl Scope {
     fn add_starred(&mut self) {
         let (project, Some(module)) = (self.project.clone(), self.module) else { return };
         let mut imports = schema::imports(&project.catalog, module);
-        if imports.any(|it| it.name == "*" && project.module(it.target).is_none()) {
+        if imports.any(|it| it.name == "*" && project.module(Some(module), it.target).is_none()) {
             let inside =
                 (module..project.ids().end).take_while(|&id| project.module_of(id) == module);
             let others: Vec<_> = inside.filter(|id| !self.targets.contains(id)).collect();
@@ -144,10 +161,10 @@ impl Scope {
         let header = &self.header;
         let is_static = header.has_decorator("staticmethod");
         let has_receiver = match self.holder {
-            Some(_) => self.is_method() && !is_static,
+            Some(_) => self.is_method() && !is_static || self.is_unattached(),
             None => place::has_receiver(header),
         };
-        if !self.is_method() && !has_receiver {
+        if !self.is_method() && (!has_receiver || self.is_unattached()) {
             self.near.insert(header.name.clone(), Value::Opaque);
         }
         let names = header.parameters.iter().chain(&header.generics);
@@ -170,8 +187,13 @@ impl Scope {
                 self.inherited = Some(inherited);
                 Members::of_class(project, lineage, 0, &self.targets)
             }
-            None if self.holder.is_none() => Members::of_any_class(project),
-            None => return,
+            None => match self.module {
+                None => Members::of_any_class(project),
+                Some(module) if self.is_unattached() => {
+                    Members::of_unknown_class(project, module, &self.targets)
+                }
+                Some(_) => return,
+            },
         };
         if receiver.rule == Rule::Nothing {
             receiver.rule = Rule::Calls;
@@ -198,6 +220,13 @@ impl Scope {
 
     pub fn is_method(&self) -> bool {
         self.holder.is_some() && self.holder == self.class
+    }
+
+    /// Whether it takes a receiver, and yet stands at the top of its module.
+    fn is_unattached(&self) -> bool {
+        self.module.is_some()
+            && self.holder == self.module
+            && (self.class.is_some() || place::is_method(&self.header))
     }
 
     /// The column of the body in a draft.
@@ -237,8 +266,11 @@ impl Scope {
         let project = &self.project;
         let home = self.module.map_or("", |id| project.file(id));
         let candidates = project.importable.get(name)?.iter().copied();
-        let allowed = candidates
-            .filter(|&id| Some(id) != self.module && (self.is_test || !project.is_test(id)));
+        let allowed = candidates.filter(|&id| {
+            Some(id) != self.module
+                && (self.is_test || !project.is_test(id))
+                && !self.out_of_reach.contains(&project.module_of(id))
+        });
         allowed.min_by_key(|&id| {
             let parts = project.file(id).split('/').zip(home.split('/'));
             (project.is(id, kind::MODULE), Reverse(parts.take_while(|(a, b)| a == b).count()))
@@ -248,26 +280,48 @@ impl Scope {
     /// The statement that would bind a name that [is missing](Meaning::is_missing).
     pub fn import_for(&self, name: &str, value: Value) -> String {
         match (value.entity(), self.project.borrowed.get(name)) {
-            (Some(id), _) => project::import(&self.project.dotted(id), name),
+            (Some(id), _) => self.project.import(self.module, id),
             (_, Some(statement)) if !known::STANDARD_MODULES.contains(name) => statement.clone(),
             _ => format!("import {name}"),
         }
     }
 
-    /// The statement that a name needs because its module imports it only for a type checker.
+    /// The statement that a name needs because its module imports it only for a type checker, or
+    /// only when it is run as a script.
     pub fn import_at_run_time(&self, name: &str) -> Option<String> {
-        let (catalog, module) = (&self.project.catalog, self.module?);
-        if self.near.contains_key(name)
-            || !schema::typing_only(catalog, module).any(|it| it == name)
-        {
+        let (project, module) = (&self.project, self.module?);
+        if self.near.contains_key(name) || !project.is_unbound_on_import(module, name) {
             return None;
         }
-        let import = schema::imports(catalog, module).find(|it| it.name == name)?;
-        Some(
-            import
-                .path
-                .map_or_else(|| project::import(import.target, name), |it| format!("import {it}")),
-        )
+        let mut conditional = schema::conditional(&project.catalog, module);
+        let import = schema::imports(&project.catalog, module).find(|it| it.name == name)?;
+        conditional.any(|it| it == name).then(|| project.repeat(module, import))
+    }
+
+    /// The statement that loads a module of the project, so that it is a member of its package.
+    pub fn import_to_load(&self, module: EntityId) -> Option<String> {
+        let project = &self.project;
+        let dotted = project.modules.spelling(self.module, module, false)?;
+        let package =
+            dotted.rsplit_once('.').and_then(|(outer, _)| project.module(self.module, outer));
+        let loads = |from| {
+            schema::imports(&project.catalog, from).any(|import| {
+                let mut along =
+                    project.modules.along(Some(from), import.path.unwrap_or(import.target));
+                along.any(|it| it.0 == module)
+            })
+        };
+        if self.module.into_iter().chain(package).any(loads) {
+            return None;
+        }
+        // `import app.mail` binds `app`, which may stand for something else here.
+        let top = first_part(&dotted);
+        let is_free = self
+            .meaning(top)
+            .is_none_or(|it| it.value.entity() == project.module(self.module, top));
+        let renamed =
+            if is_free { String::new() } else { format!(" as _{}", dotted.replace('.', "_")) };
+        Some(format!("import {dotted}{renamed}"))
     }
 
     pub fn any_starts_with(&self, start: &str) -> bool {
@@ -311,6 +365,7 @@ impl Scope {
                 format!("{} `{}`", self.project.entity(id).kind, self.project.dotted(id))
             }
             (Value::Super, _) => "`super()`".to_owned(),
+            _ if self.holder.is_some() => "`self`, whose class is unknown,".to_owned(),
             _ => "the project".to_owned(),
         };
         refuse(format!("{owner} has no member `{name}`"))
@@ -351,34 +406,34 @@ impl Scope {
             None if self.anywhere.is_some() => return Ok(Value::Opaque),
             None => return refuse("a relative import needs a place in the project"),
         };
-        let home = self.project.dotted(module);
-        let climbed = level - usize::from(self.project.entity(module).has_tag(tag::PACKAGE));
-        let Some(package) = home.rsplitn(climbed + 1, '.').nth(climbed) else {
+        if level > self.project.modules.levels(module) {
             return refuse("a relative import leads out of the top package");
-        };
-        self.module_at(&dotted.map_or(package.to_owned(), |it| format!("{package}.{it}")))
+        }
+        self.module_at(&(".".repeat(level) + dotted.unwrap_or_default()))
     }
 
     fn module_at(&self, dotted: &str) -> Result<Value, Refusal> {
-        if let Some(id) = self.project.module(dotted) {
-            return Ok(Value::Entity(id));
-        }
-        let mut packages = dotted.rmatch_indices('.').map(|(at, _)| &dotted[..at]);
-        match packages.find_map(|it| self.project.module(it)) {
-            Some(id) if self.is_checked(Value::Entity(id), Use::Read) => {
+        match self.project.modules.along(self.module, dotted).last() {
+            Some((id, "")) => Ok(Value::Entity(id)),
+            Some((id, _)) if self.is_checked(Value::Entity(id), Use::Read) => {
                 refuse(format!("the project has no module `{dotted}`"))
             }
             _ => Ok(Value::Opaque),
         }
     }
 
-    /// Whether the module's own imports, or those of the package around it, load this one.
-    pub fn loads(&self, dotted: &str) -> bool {
-        let package = dotted.rsplit_once('.').and_then(|(outer, _)| self.project.module(outer));
-        let modules = self.module.into_iter().chain(package);
-        modules.flat_map(|id| schema::imports(&self.project.catalog, id)).any(|import| {
+    /// The statement that loads a standard module such as `urllib.parse`, if that needs one.
+    pub fn import_standard(&self, dotted: &str) -> Option<String> {
+        let imports =
+            || self.module.into_iter().flat_map(|id| schema::imports(&self.project.catalog, id));
+        let top = first_part(dotted);
+        let is_module = self.meaning(top)?.is_missing
+            || !self.near.contains_key(top)
+                && imports().any(|it| it.name == top && it.target == top);
+        let is_loaded = imports().any(|import| {
             let rest = import.path.unwrap_or(import.target).strip_prefix(dotted);
             rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-        })
+        });
+        (is_module && !is_loaded).then(|| format!("import {dotted}"))
     }
 }

@@ -43,13 +43,21 @@ pub(crate) fn declared_encoding(bytes: &[u8]) -> Result<&'static Encoding, Probl
     })
 }
 
-pub(crate) fn is_declared_ascii(bytes: &[u8]) -> bool {
-    coding(bytes).is_some_and(|name| name.to_ascii_lowercase().ends_with("ascii"))
+/// Whether Python is sure to read `character` back, if it is written in the declared encoding of a
+/// file that has no byte-order mark. Some of the web's encodings have more than Python's of the same
+/// name: its Latin-1 and its ASCII are Windows-1252, and its GB2312 is GBK.
+pub(crate) fn is_exact(bytes: &[u8], character: char) -> bool {
+    let Some(name) = coding(bytes).map(|it| it.to_ascii_lowercase()) else { return true };
+    let Some(encoding) = encoding(&name).filter(|&it| it != UTF_8) else { return true };
+    let is_windows = name.starts_with("cp") || name.starts_with("windows");
+    let is_shared = matches!(*encoding.encode(&character.to_string()).0, [0xa0..=0xff]);
+    character.is_ascii() || is_windows || is_shared && !name.ends_with("ascii")
 }
 
 /// The name in a coding comment: on the first line, or on the second if the first has no code.
 fn coding(bytes: &[u8]) -> Option<String> {
-    let lines = bytes.split(|&byte| byte == b'\n').take(2).map(<[u8]>::trim_ascii);
+    let line_break = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
+    let lines = bytes.split(|&byte| byte == line_break).take(2).map(<[u8]>::trim_ascii);
     let mut comments = lines.take_while(|line| line.first().is_none_or(|&byte| byte == b'#'));
     comments.find_map(|line| {
         let marker = line.windows(7).position(|word| word == b"coding:" || word == b"coding=")?;

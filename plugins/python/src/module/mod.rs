@@ -3,10 +3,11 @@
 pub(crate) mod decode;
 mod header;
 mod lines;
-mod names;
+pub(crate) mod names;
 mod outline;
 pub(crate) mod parse;
 mod recover;
+mod sealed;
 mod template;
 mod tree;
 
@@ -17,12 +18,13 @@ use namebound_entity::{ErrorKind, Limits};
 use namebound_files::File;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use decode::{declared_encoding, is_declared_ascii};
+pub(crate) use decode::{declared_encoding, is_exact};
 use outline::Outline;
 use parse::Parser;
+pub(crate) use sealed::Sealed;
 
 /// Part of the cache's key. Raise it when a [`Module`] changes in shape or content.
-pub(crate) const FORMAT: u32 = 6;
+pub(crate) const FORMAT: u32 = 7;
 
 /// The parser's offsets have 32 bits, and decoding can treble a file's size.
 const LARGEST_FILE: u64 = 1 << 30;
@@ -38,6 +40,10 @@ pub(crate) struct Module {
     pub imports: String,
     pub globals: String,
     pub typing_only: String,
+    pub script_only: String,
+    pub conditional: String,
+    /// Whether it has a `#!` line or an `if __name__ == "__main__":`.
+    pub is_script: bool,
     /// The module's own `from` imports. Only an `__init__.py` keeps them.
     pub passed: Vec<Import>,
     /// The names in `__all__`, each followed by a space, if they are all literals.
@@ -110,13 +116,14 @@ impl Problem {
 
 impl Module {
     pub fn read(file: &Path, limits: &Limits, is_full: bool) -> Self {
-        match bytes(file, limits).and_then(|bytes| decode::decode(&bytes)) {
-            Ok(text) => Self::parse(Outline::new(&text, is_package_file(file), is_full), limits),
+        match text(file, limits) {
+            Ok(text) => Self::parse(&text, file, limits, is_full),
             Err(problem) => Self { problems: vec![problem], ..Self::default() },
         }
     }
 
-    fn parse(mut outline: Outline, limits: &Limits) -> Self {
+    fn parse(text: &str, file: &Path, limits: &Limits, is_full: bool) -> Self {
+        let mut outline = Outline::new(text, is_package_file(file), is_full);
         let parser = Parser::new(limits);
         match parser.parse_plainly(outline.text) {
             Ok(parsed) => tree::read(&parsed, &mut outline),
@@ -125,10 +132,13 @@ impl Module {
         outline.finish()
     }
 
-    /// Whether the system refused the file, which it may not do again.
-    pub fn was_refused(&self) -> bool {
-        self.problems.iter().any(|problem| problem.kind == ErrorKind::Other)
+    pub fn has_syntax_error(&self) -> bool {
+        self.problems.iter().any(|problem| problem.kind == ErrorKind::Invalid)
     }
+}
+
+fn text(file: &Path, limits: &Limits) -> Result<String, Problem> {
+    decode::decode(&bytes(file, limits)?)
 }
 
 /// Whether `file` is the `__init__.py` that stands for its folder.

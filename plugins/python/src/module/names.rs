@@ -5,7 +5,7 @@ use ruff_python_ast::{Comprehension, Expr, Pattern, Stmt};
 
 /// What is done with a name.
 #[derive(Clone, Copy)]
-pub(super) enum Use {
+pub(crate) enum Use {
     /// Bound in the statement's own scope.
     Bound,
     /// Declared `global`.
@@ -16,7 +16,7 @@ pub(super) enum Use {
 }
 
 /// Tells `found` of each use. The name is the parts given, from last to first.
-pub(super) fn find<'a>(statement: &'a Stmt, found: impl FnMut(Use, &[&'a str])) {
+pub(crate) fn find<'a>(statement: &'a Stmt, found: impl FnMut(Use, &[&'a str])) {
     let mut finder = Finder { found, waiting: Vec::new() };
     if let Stmt::Global(global) = statement {
         global.names.iter().for_each(|name| (finder.found)(Use::Global, &[name.as_str()]));

@@ -1,15 +1,15 @@
 //! Gathers a [`Module`], whether from a whole tree or line by line.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use namebound_entity::ErrorKind;
-use ruff_python_ast::{Expr, Stmt, StmtImportFrom};
+use ruff_python_ast::{ExceptHandler, Expr, Stmt, StmtImportFrom};
 
 use super::header::Header;
 use super::names::{self, NameSet, Use};
 use super::{Import, Module, Problem};
-use crate::dotted::{dotted, last_part};
+use crate::dotted::{dotted, first_part, last_part};
 
 /// Bytes in a name together with those around it, which every member's qualified name repeats.
 const LONGEST_NAME: usize = 1_000;
@@ -24,6 +24,8 @@ pub(super) struct Outline<'a> {
     /// Whether to keep bodies, and docstrings past their first paragraph.
     is_full: bool,
     imports: Vec<String>,
+    /// How many of the imports of each name stand in an `if` or a `try`.
+    conditional: HashMap<String, usize>,
     globals: NameSet,
     line_starts: Vec<usize>,
     open: Vec<Open>,
@@ -45,10 +47,15 @@ impl<'a> Outline<'a> {
     pub fn new(text: &'a str, is_package: bool, is_full: bool) -> Self {
         Self {
             text,
-            module: Module { is_read: true, ..Module::default() },
+            module: Module {
+                is_read: true,
+                is_script: text.starts_with("#!"),
+                ..Module::default()
+            },
             is_package,
             is_full,
             imports: Vec::new(),
+            conditional: HashMap::new(),
             globals: NameSet::default(),
             line_starts: text.match_indices('\n').map(|(offset, _)| offset + 1).collect(),
             open: Vec::new(),
@@ -133,6 +140,9 @@ impl<'a> Outline<'a> {
     /// Notes what a statement of the module itself imports or exports.
     fn note_at_top(&mut self, statement: &Stmt) {
         let is_all = |target: &Expr| target.as_name_expr().is_some_and(|name| name.id == "__all__");
+        for name in branches(statement).flatten().flat_map(imported_names) {
+            *self.conditional.entry(name.into()).or_default() += 1;
+        }
         let exports = &mut self.module.exports;
         match statement {
             Stmt::ImportFrom(import) => self.note_import(import),
@@ -146,6 +156,12 @@ impl<'a> Outline<'a> {
             Stmt::If(it) if it.elif_else_clauses.is_empty() && is_type_checking(&it.test) => {
                 let names = it.body.iter().flat_map(imported_names);
                 self.module.typing_only.extend(names.flat_map(|name| [name, " "]));
+            }
+            Stmt::If(it) if is_main_test(&it.test) => {
+                self.module.is_script = true;
+                let defined = it.body.iter().filter_map(defined_name);
+                let names = it.body.iter().flat_map(imported_names).chain(defined);
+                self.module.script_only.extend(names.flat_map(|name| [name, " "]));
             }
             Stmt::Assign(it) if it.targets.iter().any(is_all) => *exports = names(&it.value),
             Stmt::AnnAssign(it) if is_all(&it.target) => {
@@ -207,6 +223,12 @@ impl<'a> Outline<'a> {
         self.module.imports = imports.collect::<Vec<_>>().join(" ");
         let tops = self.module.definitions.iter().filter(|it| it.parent.is_none());
         let imported = self.imports.iter().filter_map(|it| it.split(['=', '.']).next());
+        let mut counts = HashMap::<_, usize>::new();
+        imported.clone().for_each(|name| *counts.entry(name).or_default() += 1);
+        let mut conditional = NameSet::default();
+        self.conditional.keys().for_each(|name| conditional.add(&[name]));
+        self.module.conditional =
+            conditional.finish(|name| counts.get(name) == self.conditional.get(name));
         let taken: HashSet<&str> = tops.map(|it| it.name.as_str()).chain(imported).collect();
         self.module.globals = self.globals.finish(|name| !taken.contains(name));
         self.module.problems.sort_by_key(|problem| problem.line);
@@ -222,13 +244,43 @@ fn is_type_checking(test: &Expr) -> bool {
     dotted(test).is_some_and(|name| last_part(&name) == "TYPE_CHECKING")
 }
 
+fn is_main_test(test: &Expr) -> bool {
+    test.as_compare_expr().is_some_and(|it| {
+        let sides = || [&*it.left].into_iter().chain(&it.comparators);
+        it.ops.iter().all(|operator| operator.is_eq())
+            && sides().any(|it| it.as_name_expr().is_some_and(|name| name.id == "__name__"))
+            && sides()
+                .any(|it| it.as_string_literal_expr().is_some_and(|it| it.value == *"__main__"))
+    })
+}
+
+/// The blocks of an `if` or a `try`.
+fn branches(statement: &Stmt) -> impl Iterator<Item = &[Stmt]> {
+    let of_if = statement.as_if_stmt().into_iter().flat_map(|it| {
+        [&it.body[..]].into_iter().chain(it.elif_else_clauses.iter().map(|it| &it.body[..]))
+    });
+    let of_try = statement.as_try_stmt().into_iter().flat_map(|it| {
+        let handlers = it.handlers.iter().map(|ExceptHandler::ExceptHandler(it)| &it.body[..]);
+        [&it.body[..], &it.orelse[..]].into_iter().chain(handlers)
+    });
+    of_if.chain(of_try)
+}
+
+fn defined_name(statement: &Stmt) -> Option<&str> {
+    match statement {
+        Stmt::FunctionDef(it) => Some(&it.name),
+        Stmt::ClassDef(it) => Some(&it.name),
+        _ => None,
+    }
+}
+
 fn imported_names(statement: &Stmt) -> impl Iterator<Item = &str> {
     let aliases = match statement {
         Stmt::Import(it) => &it.names[..],
         Stmt::ImportFrom(it) => &it.names[..],
         _ => &[],
     };
-    aliases.iter().filter_map(|it| it.asname.as_ref().unwrap_or(&it.name).split('.').next())
+    aliases.iter().map(|it| first_part(it.asname.as_ref().unwrap_or(&it.name)))
 }
 
 /// Keeps only the first paragraph, unless all is wanted.

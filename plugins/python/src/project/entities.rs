@@ -22,7 +22,7 @@ struct Place {
 }
 
 /// Each module, followed by its definitions.
-pub(super) fn build(units: Vec<Unit>) -> Vec<Entity> {
+pub(super) fn build(units: Vec<Unit>, folder: &Path) -> Vec<Entity> {
     let count = units.iter().map(Unit::entity_count).sum();
     let blanks = || Vec::from_iter(repeat_with(Entity::default).take(count));
     let (places, mut entities) = rayon::join(|| places(&units), blanks);
@@ -31,7 +31,7 @@ pub(super) fn build(units: Vec<Unit>) -> Vec<Entity> {
         units.iter().filter_map(|unit| rest.split_off_mut(..unit.entity_count())).collect();
     (units, places, shares)
         .into_par_iter()
-        .for_each(|(unit, place, share)| fill(share, unit, &place));
+        .for_each(|(unit, place, share)| fill(share, unit, &place, folder));
     entities
 }
 
@@ -53,13 +53,21 @@ fn places(units: &[Unit]) -> Vec<Place> {
     places
 }
 
-fn fill(entities: &mut [Entity], unit: Unit, place: &Place) {
-    let Unit { file, name, module } = unit;
+fn fill(entities: &mut [Entity], unit: Unit, place: &Place, folder: &Path) {
+    let Unit { file, name, module, tops } = unit;
+    let tags = [
+        (tag::PACKAGE, name.is_package),
+        (tag::SCRIPT, module.is_script),
+        (tag::RELATIVE, module.imports.contains("=.")),
+        (tag::BROKEN, module.has_syntax_error()),
+    ];
+    let tops = tops.iter().map(|top| top.strip_prefix(folder).unwrap_or(top).to_string_lossy());
+    let tops: String = tops.map(|top| format!("{top}\n")).collect();
     let imports = absolute(module.imports, &name);
     let mut entity = Entity::new(kind::MODULE, name.bare);
     entity.parent = place.package;
     entity.description = module.docstring;
-    entity.tags.extend(name.is_package.then(|| tag::PACKAGE.to_owned()));
+    entity.tags.extend(tags.iter().filter(|it| it.1).map(|it| it.0.to_owned()));
     entity.tags.extend(privacy(&entity.name));
     if name.is_importable {
         set(&mut entity, property::IMPORT, ["import ", &name.qualified].concat());
@@ -69,6 +77,9 @@ fn fill(entities: &mut [Entity], unit: Unit, place: &Place) {
     set(&mut entity, property::IMPORTS, imports);
     set(&mut entity, property::GLOBALS, module.globals);
     set(&mut entity, property::TYPING_ONLY, module.typing_only);
+    set(&mut entity, property::SCRIPT_ONLY, module.script_only);
+    set(&mut entity, property::CONDITIONAL, module.conditional);
+    set(&mut entity, property::IMPORT_TOPS, tops);
     // An empty list is a fact too.
     let exports = module.exports.map(|it| (property::EXPORTS.into(), it.trim_end().into()));
     entity.properties.extend(exports);

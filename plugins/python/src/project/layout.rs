@@ -1,4 +1,4 @@
-//! Works out the name by which Python would import a file.
+//! Works out the name by which Python would import a file, from the folders around it.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -22,6 +22,20 @@ pub(crate) struct ModuleName {
     pub is_package: bool,
     /// False for `0001_initial.py`, or a script with no extension.
     pub is_importable: bool,
+    /// Whether neither an `__init__.py` nor a project's `src` makes its folder a package.
+    pub is_loose: bool,
+}
+
+impl ModuleName {
+    /// The folder in which the qualified name starts.
+    pub fn root(&self) -> &Path {
+        self.path.ancestors().nth(depth(&self.qualified, &self.bare)).unwrap_or(&self.path)
+    }
+}
+
+/// The parts of a module's qualified name. Its last may hold dots, as in `settings.local.py`.
+pub(crate) fn depth(qualified: &str, bare: &str) -> usize {
+    qualified.strip_suffix(bare).unwrap_or(qualified).matches('.').count() + 1
 }
 
 /// What a folder is to an import.
@@ -47,7 +61,7 @@ impl<'a> Layout<'a> {
 
     pub fn name(&mut self, file: &'a Path) -> ModuleName {
         let folder = file.parent().unwrap_or(file);
-        let package = self.folder(folder).package;
+        let Folder { package, is_in_package, is_in_src } = self.folder(folder);
         let is_package = is_package_file(file);
         let path = if is_package { folder.to_owned() } else { file.with_extension("") };
         let bare = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -59,6 +73,7 @@ impl<'a> Layout<'a> {
                 join(&package, &bare)
             },
             is_importable: has_extension && is_identifier(&bare),
+            is_loose: !is_in_package && !is_in_src,
             bare,
             path,
             is_package,
@@ -103,7 +118,7 @@ fn has_any(folder: &Path, files: &[&str]) -> bool {
 }
 
 /// Whether an `import` statement can spell it.
-fn is_identifier(name: &str) -> bool {
+pub(crate) fn is_identifier(name: &str) -> bool {
     let mut lexer = lexer::lex(name, Mode::Module);
     let first = lexer.next_token();
     name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii())

@@ -3,6 +3,7 @@
 mod aliases;
 mod entities;
 pub(crate) mod layout;
+mod roots;
 pub(crate) mod walk;
 
 use std::path::{Path, PathBuf};
@@ -10,8 +11,9 @@ use std::path::{Path, PathBuf};
 use namebound_cache::Cache;
 use namebound_entity::{Catalog, Error, ErrorKind, Limits, Options, Result};
 use namebound_files as fs;
+use rayon::prelude::*;
 
-use crate::module::{FORMAT, Module};
+use crate::module::{FORMAT, Module, Sealed};
 use crate::schema::{LANGUAGE, property};
 use layout::{Layout, ModuleName};
 
@@ -21,6 +23,8 @@ struct Unit {
     file: String,
     name: ModuleName,
     module: Module,
+    /// The files, without their extensions, and the folders that its absolute imports start with.
+    tops: Vec<PathBuf>,
 }
 
 impl Unit {
@@ -66,12 +70,13 @@ pub(crate) fn read(location: &Path, options: &Options) -> Result<Catalog> {
         }
         if module.is_read {
             let file = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-            units.push(Unit { file, name: layout.name(path), module });
+            units.push(Unit { file, name: layout.name(path), module, tops: Vec::new() });
         }
     }
     let count = units.iter().map(Unit::entity_count).sum();
     check_count(count, location, &options.limits)?;
-    catalog.entities = entities::build(units);
+    roots::apply(&mut units);
+    catalog.entities = entities::build(units, &project.folder);
     catalog.properties.insert(property::FOLDER.into(), project.folder.to_string_lossy().into());
     Ok(catalog)
 }
@@ -115,19 +120,20 @@ impl Project {
 
     fn modules(&self, options: &Options, is_full: bool) -> Vec<Module> {
         let limits = &options.limits;
+        let read = |file: &PathBuf| Module::read(file, limits, is_full);
+        // Bodies are not kept, since they may hold secrets.
+        let Some(folder) = options.cache.as_deref().filter(|_| !is_full) else {
+            return self.files.par_iter().map(read).collect();
+        };
         let location = if self.is_one_file { &self.files[0] } else { &self.folder };
-        let key = format!(
-            "{LANGUAGE} {FORMAT} {location:?} {is_full} {} {}",
-            limits.file_bytes, limits.nesting
-        );
-        let cache = Cache::new(options.cache.as_deref(), &key);
-        let mut modules = cache.each(&self.files, |file| Module::read(file, limits, is_full));
-        for (module, file) in modules.iter_mut().zip(&self.files) {
-            if module.was_refused() {
-                *module = Module::read(file, limits, is_full);
-            }
-        }
-        modules
+        let key =
+            format!("{LANGUAGE} {FORMAT} {location:?} {} {}", limits.file_bytes, limits.nesting);
+        let sealed =
+            Cache::new(Some(folder), &key).each(&self.files, |file| Sealed::read(file, limits));
+        let modules = (sealed, &self.files).into_par_iter().map(|(sealed, file)| {
+            sealed.and_then(|it| it.open(file, limits)).unwrap_or_else(|| read(file))
+        });
+        modules.collect()
     }
 }
 

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use namebound_entity::Limits;
+use namebound_entity::{Limits, decode_text};
 use namebound_files::{self as fs, FileType};
 
 use crate::module::is_package_file;
@@ -61,9 +61,12 @@ impl Walk<'_> {
             return self.warn(&file, "not applied: it is larger than limits.file_bytes");
         }
         let Ok(bytes) = fs::read(&file) else { return };
+        let text = match decode_text(&bytes) {
+            Ok(text) => text,
+            Err(error) => return self.warn(&file, &format!("not applied: it {error}")),
+        };
         let mut rules = GitignoreBuilder::new(folder);
-        let text = String::from_utf8_lossy(&bytes);
-        let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
+        let lines = (1..).zip(text.lines());
         let faults = lines.filter_map(|(number, line)| {
             rules.add_line(None, line).err().map(|error| format!("line {number}: {error}"))
         });

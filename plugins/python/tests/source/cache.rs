@@ -45,3 +45,27 @@ fn follows_changes_to_files_layout_and_limits() {
     options.limits.file_bytes = 100;
     assert_eq!(modules(&reopen(&options)), ["app"]);
 }
+
+#[test]
+fn keeps_no_value_and_no_text() {
+    let code = "'''Module s3cret.'''\nKEY = 'constant-s3cret'\n\
+                def connect(\n    password='default-s3cret',  # Why.\n    pin=86420975):\n    \
+                '''Docstring s3cret é.'''\n    return 'body-s3cret'\n";
+    let project = Project::new(&[]);
+    write_settled(&project, "app/m.py", code);
+    write_settled(&project, "app/broken.py", "def f(token='broken-s3cret':\n");
+    write_settled(&project, "app/escaped.py", "def f(): '\\x41 s3cret'\n");
+    for full in ["false", "true"] {
+        let mut options = Options::default().with("full", full);
+        let fresh = project.open_with("app", &options).unwrap();
+        options.cache = Some(project.path("cache"));
+        for _ in 0..2 {
+            assert_eq!(project.open_with("app", &options).unwrap(), fresh);
+        }
+    }
+    let files = project.path("cache").read_dir().unwrap();
+    let kept: Vec<u8> = files.flat_map(|it| std::fs::read(it.unwrap().path()).unwrap()).collect();
+    let holds = |text: &str| kept.windows(text.len()).any(|it| it == text.as_bytes());
+    assert!(holds("connect"));
+    assert!(!holds("s3cret") && !holds("86420975"));
+}

@@ -73,10 +73,12 @@ fn an_open_docstring_does_not_pair_with_the_next() {
 }
 
 #[test]
-fn an_error_at_the_end_changes_no_entity() {
+fn an_error_at_the_end_only_tags_the_module() {
     for damage in ["x = = 1", "x = (", "x = \"\"\""] {
         let catalog = module(format!("{SAMPLE}{damage}\n"));
-        assert_eq!(catalog.entities, module(SAMPLE).entities, "{damage}");
+        let mut sound = module(SAMPLE).entities;
+        sound[0].tags.push("broken".into());
+        assert_eq!(catalog.entities, sound, "{damage}");
         assert_warns(&catalog, "m.py:72: syntax error: ");
     }
 }

@@ -17,7 +17,7 @@ fn written(contents: impl AsRef<[u8]>, code: &str, imports: &[&str]) -> Vec<u8> 
     let project = Project::new(&[]);
     project.write("m.py", contents);
     let mut body = Rendered::new(code);
-    body.warnings = imports.iter().map(|it| format!("needs: {it}")).collect();
+    body.imports = imports.iter().map(ToString::to_string).collect();
     find(&project, "m.py::f").unwrap().write(&Catalog::default(), &body, true).unwrap();
     fs::read(project.path("m.py")).unwrap()
 }
@@ -64,6 +64,8 @@ fn imports_go_after_those_that_are_there() {
             "from a import (\n b)  # C.\nimport os\nif b:\n import c\n",
         ),
         ("import  os\n", "import  os\n"),
+        ("('Doc.')\n", "('Doc.')\n\nimport os\n"),
+        ("if a: import b\n", "import os\n\n\nif a: import b\n"),
     ] {
         let text = written(format!("{before}def f():\n 0\nimport late"), "os", &["import os"; 2]);
         assert_eq!(String::from_utf8(text).unwrap(), format!("{after}def f():\n os\nimport late"));

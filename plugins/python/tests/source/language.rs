@@ -158,8 +158,9 @@ fn missing_imports_are_named() {
         "import shop",
         "import urllib.parse",
     ];
-    let warnings = shop.text().finish(&function(), draft).unwrap().warnings;
-    assert_eq!(warnings, needs.map(|it| format!("needs: {it}")));
+    let rendered = shop.text().finish(&function(), draft).unwrap();
+    assert_eq!(rendered.imports, needs);
+    assert_eq!(rendered.warnings, [""; 0]);
 }
 
 #[test]
@@ -173,14 +174,14 @@ fn a_name_gets_the_import_that_makes_it_run() {
     ]);
     let grammar = PythonPlugin.language().unwrap().bind(&project.open("")).unwrap();
     for (value, statement) in [
-        ("User()", "from shop.users import User"),
+        ("User()", "from .users import User"),
         ("os.sep", "import os.path"),
         ("datetime.now()", "from datetime import datetime"),
         ("datetime.datetime.now()", "import datetime"),
     ] {
         let draft = format!("\n    return {value}");
-        let warnings = grammar.text().unwrap().finish(&function(), &draft).unwrap().warnings;
-        assert_eq!(warnings, [format!("needs: {statement}")]);
+        let imports = grammar.text().unwrap().finish(&function(), &draft).unwrap().imports;
+        assert_eq!(imports, [statement]);
     }
 }
 
@@ -201,8 +202,8 @@ fn a_star_import_takes_only_what_is_exported() {
         ]);
         let grammar = PythonPlugin.language().unwrap().bind(&project.open("")).unwrap();
         let draft = format!("\n    return {name}()");
-        let warnings = grammar.text().unwrap().finish(&function(), &draft).unwrap().warnings;
-        assert_eq!(warnings.is_empty(), is_bound, "{list}: {warnings:?}");
+        let imports = grammar.text().unwrap().finish(&function(), &draft).unwrap().imports;
+        assert_eq!(imports.is_empty(), is_bound, "{list}: {imports:?}");
     }
 }
 
@@ -224,6 +225,13 @@ fn finishing_refuses_what_only_a_tree_shows() {
         ("return await cart", "async def"),
         ("load(a=1, a=2)", "`a` is given twice"),
         ("break", "outside a loop"),
+        ("global cart; return cart", "parameter"),
+        ("print(LIMIT); global LIMIT", "before it is declared"),
+        ("return [(yield x) for x in cart]", "yield"),
+        ("return lambda x, x: 0", "uplicate"),
+        ("*x = cart", "starred"),
+        ("try: load(1)\n    except: load(2)\n    except OSError: load(3)", "bare `except`"),
+        ("try: load(1)\n    except OSError, ValueError: load(3)", "3.14"),
         ("return (cart", "never closed"),
         ("return prices.nope", "module `shop.prices` has no member `nope`"),
         ("return [mail.nope for x in cart]", "no member"),

@@ -34,11 +34,30 @@ fn imports_start_at_src_and_at_the_top_of_a_project() {
         "src/app/__init__.py",
         "src/app/src/deep.py",
     ]);
-    let all =
-        ["company.tool.run", "tests.test_run", "clean", "space.inner.leaf", "app", "app.src.deep"];
+    let all = ["company.tool.run", "test_run", "clean", "space.inner.leaf", "app", "app.src.deep"];
     assert_eq!(modules(&project.open("")), all);
     assert_eq!(modules(&project.open("api/src/company/tool/run.py")), ["company.tool.run"]);
     assert_eq!(modules(&project.open("space/inner")), ["leaf"]);
+}
+
+#[test]
+fn names_start_where_the_projects_imports_do() {
+    let project = Project::new(&[
+        ("backend/app/cache.py", "import redis\nfrom celery import Celery"),
+        ("backend/app/celery.py", "from celery import Celery"),
+        ("backend/app/redis.py", ""),
+        ("backend/app/routes.py", "from app.cache import redis"),
+        ("backend/worker.py", ""),
+        ("main.py", "from src.billing import rates"),
+        ("src/billing/rates.py", ""),
+        ("tools/clean.py", "import paths"),
+        ("tools/paths.py", "import numpy"),
+        ("typings/numpy/__init__.pyi", ""),
+    ]);
+    let app = ["app.cache", "app.celery", "app.redis", "app.routes"];
+    let others = ["worker", "main", "src.billing.rates", "clean", "paths", "typings.numpy"];
+    assert_eq!(modules(&project.open("")), [&app[..], &others].concat());
+    assert_eq!(modules(&project.open("backend/app")), app);
 }
 
 #[test]

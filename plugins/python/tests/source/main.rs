@@ -6,12 +6,14 @@ mod definitions;
 mod doubts;
 mod drafts;
 mod editing;
+mod importing;
 mod language;
 mod layouts;
 mod limits;
 mod mined;
 mod mining;
 mod names;
+mod receivers;
 mod standard_library;
 mod walking;
 

@@ -1,5 +1,6 @@
 //! The last word on a whole body: Ruff parses it, and every name in it is resolved.
 
+mod compile;
 mod resolver;
 
 use std::collections::{BTreeSet, HashSet};
@@ -54,7 +55,8 @@ pub(super) fn undefined(name: &str) -> Refusal {
 }
 
 pub(super) fn verify(scope: &Scope, draft: &str) -> Result<References, Refusal> {
-    let parsed = parse(&format!("{DEF}{draft}"))?;
+    let text = format!("{DEF}{draft}");
+    let parsed = parse(&text)?;
     let [Stmt::FunctionDef(function)] = &parsed.suite()[..] else {
         return refuse("a line is indented less than the first");
     };
@@ -62,6 +64,12 @@ pub(super) fn verify(scope: &Scope, draft: &str) -> Result<References, Refusal> 
         check_substance(scope, &function.body)?;
     }
     let mut found = resolver::resolve(scope, &function.body)?;
+    if scope.anywhere.is_none() {
+        if let Some(error) = parsed.unsupported_syntax_errors().first() {
+            return refuse(format!("syntax error: {error}"));
+        }
+        compile::check(&scope.header, &text, &function.body)?;
+    }
     found.mentions.sort_by_key(|mention| mention.bytes.start);
     found.mentions.dedup();
     let mut seen = HashSet::new();
@@ -70,7 +78,9 @@ pub(super) fn verify(scope: &Scope, draft: &str) -> Result<References, Refusal> 
     found.mentions.retain(|it| draft.get(it.bytes.clone()) == Some(scope.project.name(it.entity)));
     // `import urllib.parse` binds `urllib` too.
     let all = found.imports.clone();
-    found.imports.retain(|it| !all.iter().any(|other| other.starts_with(&format!("{it}."))));
+    let binds =
+        |other: &str, import| other.starts_with(&format!("{import}.")) && !other.contains(" as ");
+    found.imports.retain(|it| !all.iter().any(|other| binds(other, it.clone())));
     Ok(found)
 }
 

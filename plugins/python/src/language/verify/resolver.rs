@@ -178,7 +178,9 @@ impl<'a> Resolver<'a> {
                 meaning.value
             }
             // With no request, it may be a parameter that is named like a module.
-            (Some(meaning), _) if !meaning.is_missing || scope.project.module(name).is_some() => {
+            (Some(meaning), _)
+                if !meaning.is_missing || scope.project.module(None, name).is_some() =>
+            {
                 meaning.value
             }
             (_, Some(names)) if used != Use::Call || names.contains(name) => Value::Opaque,
@@ -243,22 +245,18 @@ impl<'a> Resolver<'a> {
         let (scope, project) = (self.scope, &self.scope.project);
         let Some(written) = dotted(attribute) else { return };
         let root = written.split('.').next().unwrap_or_default();
-        let module = match (owner.entity(), value.entity()) {
+        let statement = match (owner.entity(), value.entity()) {
             _ if self.local(root).is_some() => return,
             (Some(package), Some(id)) if project.is(id, kind::MODULE) => {
                 let is_bound = project.members(package).bound(project.name(id)).is_some();
-                (!is_bound).then(|| project.dotted(id))
+                scope.import_to_load(id).filter(|_| !is_bound)
             }
             _ if known::STANDARD_SUBMODULES.contains(written.as_str()) => {
-                let is_module =
-                    scope.loads(root) || scope.meaning(root).is_some_and(|it| it.is_missing);
-                is_module.then(|| written.clone())
+                scope.import_standard(&written)
             }
             _ => None,
         };
-        self.found
-            .imports
-            .extend(module.filter(|it| !scope.loads(it)).map(|it| format!("import {it}")));
+        self.found.imports.extend(statement);
     }
 
     fn compound(&mut self, expression: &'a Expr) {

@@ -1,0 +1,230 @@
+//! The statement that brings a name into a module, and whether it is safe at the top of that module.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use namebound_entity::EntityId;
+
+use super::known;
+use super::members::Value;
+use super::project::Project;
+use crate::dotted::{first_part, last_part};
+use crate::schema::{self, Import, kind, tag};
+
+/// Why an import must stand inside the function.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Hazard {
+    Circular,
+    Broken,
+    OffPath,
+    Optional,
+    Shadowing,
+}
+
+impl fmt::Display for Hazard {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Circular => "at the top of the file it would be circular",
+            Self::Broken => "it loads a file that has a syntax error",
+            Self::OffPath => "nothing shows that its package is on this module's path",
+            Self::Optional => "the project imports that package only under a condition",
+            Self::Shadowing => "at the top of the file it could replace another name",
+        })
+    }
+}
+
+/// The statement that binds `name` to a dotted name, which may be relative.
+pub(super) fn statement(target: &str, name: &str) -> String {
+    let statement = match target.rsplit_once('.') {
+        Some((dots, last)) if dots.bytes().all(|it| it == b'.') => {
+            format!("from {dots}. import {last}")
+        }
+        Some((module, last)) => format!("from {module} import {last}"),
+        None => format!("import {target}"),
+    };
+    if last_part(target) == name { statement } else { format!("{statement} as {name}") }
+}
+
+/// The name that a [`statement`] binds, and its dotted name.
+fn read(statement: &str) -> Option<(&str, String)> {
+    let (import, renamed) =
+        statement.split_once(" as ").map_or((statement, None), |it| (it.0, Some(it.1)));
+    match import.split(' ').collect::<Vec<_>>()[..] {
+        ["from", module, "import", name] => Some((renamed.unwrap_or(name), member(module, name))),
+        ["import", module] => Some((renamed.unwrap_or(first_part(module)), module.to_owned())),
+        _ => None,
+    }
+}
+
+fn member(module: &str, name: &str) -> String {
+    [module, if module.ends_with('.') { "" } else { "." }, name].concat()
+}
+
+impl Project {
+    /// The statement that gives `from` a module, or a definition at the top of one, by its name.
+    pub(super) fn import(&self, from: Option<EntityId>, id: EntityId) -> String {
+        let (name, module) = (self.name(id), self.module_of(id));
+        let target = if self.is(id, kind::MODULE) {
+            // Dots can lead to what is in a package around the importer, but not to its name.
+            let is_around = from.is_some_and(|it| self.modules.contains(id, it));
+            self.modules.spelling(from, id, !is_around)
+        } else {
+            let defined = || Some(member(&self.modules.spelling(from, module, true)?, name));
+            self.public_name(from, id).or_else(defined)
+        };
+        statement(&target.unwrap_or_else(|| self.dotted(id)), name)
+    }
+
+    /// The shortest name under which a package passes a definition on. Code inside that package
+    /// may run before the package has the name, so it does not use it.
+    fn public_name(&self, from: Option<EntityId>, id: EntityId) -> Option<String> {
+        let is_hidden = self.dotted(id).split('.').any(|part| part.starts_with('_'));
+        let names = self.entity(id).aliases.iter().filter_map(|alias| {
+            let (package, name) = alias.rsplit_once('.')?;
+            let package = self.module(Some(self.module_of(id)), package)?;
+            let is_usable = (name == self.name(id) || is_hidden)
+                && !from.is_some_and(|it| self.modules.contains(package, it))
+                && self.members(package).bound(name) == Some(Value::Entity(id))
+                && !self.is_unbound_on_import(package, name);
+            let spelling = self.modules.spelling(from, package, true).filter(|_| is_usable)?;
+            Some(((name != self.name(id), alias.matches('.').count()), member(&spelling, name)))
+        });
+        names.min().map(|(_, name)| name)
+    }
+
+    /// One of a module's own imports, as a statement that would work in that module.
+    pub(super) fn repeat(&self, module: EntityId, import: Import) -> String {
+        if let Some(path) = import.path {
+            return format!("import {path}");
+        }
+        // The catalog has made it absolute, by a name that may not be the module's way.
+        let respelled = import.target.rsplit_once('.').and_then(|(source, name)| {
+            let source = self.module(Some(module), source)?;
+            Some(member(&self.modules.spelling(Some(module), source, true)?, name))
+        });
+        statement(respelled.as_deref().unwrap_or(import.target), import.name)
+    }
+
+    /// Whether a module binds a name only for a type checker, or only when it is run as a script.
+    pub(super) fn is_unbound_on_import(&self, module: EntityId, name: &str) -> bool {
+        let catalog = &self.catalog;
+        schema::typing_only(catalog, module)
+            .chain(schema::script_only(catalog, module))
+            .any(|it| it == name)
+    }
+
+    /// What could go wrong if `statement` stood at the top of `file`.
+    pub fn hazard_in(&self, file: &str, statement: &str) -> Option<Hazard> {
+        self.hazard(self.files().find(|&id| self.file(id) == file)?, statement)
+    }
+
+    pub(super) fn hazard(&self, home: EntityId, statement: &str) -> Option<Hazard> {
+        let (name, target) = read(statement)?;
+        let along: Vec<_> = self.modules.along(Some(home), &target).map(|it| it.0).collect();
+        let loaded =
+            self.loaded(self.entered(home, &target), |it, target| self.entered(it, target));
+        let is_absolute = !target.starts_with('.');
+        if loaded.contains(&home) || along.last().is_some_and(|&it| self.imports_itself(it)) {
+            Some(Hazard::Circular)
+        } else if loaded.iter().any(|&it| self.entity(it).has_tag(tag::BROKEN)) {
+            Some(Hazard::Broken)
+        } else if is_absolute
+            && along.first().is_some_and(|&top| !self.modules.is_on_path(home, top))
+        {
+            Some(Hazard::OffPath)
+        } else if along.is_empty() && self.is_optional(first_part(&target)) {
+            Some(Hazard::Optional)
+        } else {
+            self.could_shadow(home, name, &target).then_some(Hazard::Shadowing)
+        }
+    }
+
+    /// The modules that an import in `from` may have to load.
+    fn entered(&self, from: EntityId, target: &str) -> Vec<EntityId> {
+        let along: Vec<_> = self.modules.along(Some(from), target).collect();
+        let needed = along.iter().enumerate().filter(|&(position, &(module, rest))| {
+            // The packages around `from` have started before it. An import may pass through
+            // them, but a name of their own may not be there yet.
+            let is_own_name = || {
+                self.members(module)
+                    .bound(rest)
+                    .is_some_and(|it| it != Value::Entity(along[position + 1].0))
+            };
+            !self.modules.contains(module, from) || position + 1 == along.len() || is_own_name()
+        });
+        needed.map(|(_, it)| it.0).collect()
+    }
+
+    /// These modules, and all that importing them runs. `enter` gives the modules of one import.
+    fn loaded(
+        &self,
+        mut waiting: Vec<EntityId>,
+        enter: impl Fn(EntityId, &str) -> Vec<EntityId>,
+    ) -> HashSet<EntityId> {
+        let mut loaded = HashSet::new();
+        while let Some(module) = waiting.pop() {
+            if loaded.insert(module) {
+                waiting.extend(self.run_imports(module).flat_map(|target| enter(module, target)));
+            }
+        }
+        loaded
+    }
+
+    /// The dotted names of the imports that run when a module is imported.
+    fn run_imports(&self, module: EntityId) -> impl Iterator<Item = &str> {
+        let imports = schema::imports(&self.catalog, module).filter(move |import| {
+            !self.is_conditional(module, import.name)
+                || !self.is_unbound_on_import(module, import.name)
+        });
+        imports.map(|it| it.path.unwrap_or(it.target))
+    }
+
+    /// Such a cycle may work only if it is entered by another of its modules.
+    fn imports_itself(&self, module: EntityId) -> bool {
+        let enter = |from, target: &str| {
+            let along = self.modules.along(Some(from), target).map(|it| it.0);
+            let is_around = |it| {
+                self.modules.contains(it, module)
+                    && (it != module || self.entity(it).has_tag(tag::PACKAGE))
+            };
+            along.filter(|&it| !is_around(it)).collect::<Vec<_>>()
+        };
+        let first = self.run_imports(module).flat_map(|target| enter(module, target));
+        self.loaded(first.collect(), enter).contains(&module)
+    }
+
+    fn is_conditional(&self, module: EntityId, name: &str) -> bool {
+        schema::conditional(&self.catalog, module).any(|it| it == name)
+    }
+
+    /// Whether an outside package may be missing, for all that the project shows.
+    fn is_optional(&self, top: &str) -> bool {
+        let relies_on_it = |module| {
+            let mut imports = schema::imports(&self.catalog, module);
+            imports.any(|it| first_part(it.target) == top && !self.is_conditional(module, it.name))
+        };
+        !known::STANDARD_MODULES.contains(top) && !self.files().any(relies_on_it)
+    }
+
+    /// Whether binding `name` in `home` could change what other code means by it.
+    fn could_shadow(&self, home: EntityId, name: &str, target: &str) -> bool {
+        let stars = |module| {
+            let imports = schema::imports(&self.catalog, module).filter(|it| it.name == "*");
+            imports.map(move |it| self.module(Some(module), it.target))
+        };
+        // What a `*` brings from outside the project is unknown.
+        let (mut waiting, mut seen) = (vec![Some(home)], HashSet::new());
+        while let Some(source) = waiting.pop() {
+            let Some(source) = source else { return true };
+            waiting.extend(seen.insert(source).then(|| stars(source)).into_iter().flatten());
+        }
+        let hides_submodule = self
+            .modules
+            .children(home)
+            .any(|(child, &id)| child == name && self.module(Some(home), target) != Some(id));
+        let is_passed_on = schema::is_exported(&self.catalog, home, name);
+        let mut takers =
+            self.files().filter(|&it| is_passed_on && stars(it).any(|it| it == Some(home)));
+        hides_submodule || takers.any(|it| self.members(it).bound(name).is_some())
+    }
+}
