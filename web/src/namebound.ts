@@ -137,15 +137,14 @@ export class Namebound {
     }
     const writing = this.writers.write(source.language, source.origin, request, options);
     const answer = await abortable(writing, options.signal);
-    const candidate = ({ code, confidence, used, reasons }: RawCandidate): Candidate => ({
-      code,
-      confidence,
-      reasons,
-      mentions: findMentions(source.language, code, used, source.entities),
-    });
-    const { entities, warnings, device, seconds } = answer;
+    const candidate = (raw: RawCandidate): Candidate => {
+      const { code, confidence, warnings, imports, used, reasons } = raw;
+      const mentions = findMentions(source.language, code, used, source.entities);
+      return { code, confidence, warnings, imports, mentions, reasons };
+    };
+    const { entities, device, seconds } = answer;
     const alternatives = answer.alternatives.map(candidate);
-    return { ...candidate(answer), entities, warnings, alternatives, device, seconds };
+    return { ...candidate(answer), entities, alternatives, device, seconds };
   }
 
   /** Runs one `SELECT`, in SQLite's dialect, on a `sql:` source. Anything else is refused. */

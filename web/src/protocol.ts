@@ -23,7 +23,7 @@ export interface RawCandidate extends Omit<Candidate, "mentions"> {
   used: number[];
 }
 
-export interface RawAnswer extends RawCandidate, Pick<Answer, "entities" | "warnings" | "seconds"> {
+export interface RawAnswer extends RawCandidate, Pick<Answer, "entities" | "seconds"> {
   alternatives: RawCandidate[];
   /** Each weighed entity, with its highest probability at any step. */
   scores: [number, number][];

@@ -12,6 +12,7 @@ export type ErrorKind =
   | "invalid"
   | "unsupported"
   | "limit"
+  /** The request was understood, and has no right answer. The message says why. */
   | "refused"
   | "model"
   /** The engine stopped, as when memory runs out. The next call starts it again. */
@@ -86,7 +87,7 @@ export interface Entity {
 export interface GenerateOptions {
   /** Cancels the request, and any download for it. */
   signal?: AbortSignal;
-  /** Where the code belongs: the utility `tar`, or the file `app/orders.py`. */
+  /** Where the code belongs: the utility `tar`, the file `app/orders.py` or the class `app/orders.py::Cart`. */
   place?: string;
   /** Is shown the likeliest draft after each step. SQL has no drafts. */
   onDraft?: (draft: string) => void;
@@ -107,6 +108,10 @@ export interface Candidate {
   code: string;
   /** How often such an answer was right on held-out examples, from 0 to 1. */
   confidence: number;
+  /** What the user should be shown with this code, such as that a command deletes files. */
+  warnings: string[];
+  /** The statements that must stand before the code, such as a Python body's imports. */
+  imports: string[];
   /** In order, and never overlapping. */
   mentions: Mention[];
   /** One for each entity that the code uses. */
@@ -116,7 +121,7 @@ export interface Candidate {
 export interface Answer extends Candidate {
   /** The entities that the code uses, each after its parent's name: `orders.total`. */
   entities: string[];
-  /** The source's warnings, then this answer's. */
+  /** The source's warnings that concern this answer, then its own. */
   warnings: string[];
   /** Other code that passed the check, best first. */
   alternatives: Candidate[];

@@ -73,12 +73,15 @@ export async function browse({ webgpu = false, ...options } = {}) {
   return { page, requests, faults, close: () => browser.close() };
 }
 
-/** Asks on the demo page, and gives the code or else the error. */
+/** Asks on the demo page, and gives the code, or else the refusal or the error. */
 export async function ask(page, request) {
   if (request !== undefined) await page.fill("#request", request);
   await page.click("#generate");
   await page.waitForSelector("#panel:not(.busy)");
-  return (await page.textContent("#code")) || (await page.textContent("#error"));
+  const texts = await Promise.all(
+    ["#code", "#refusal", "#error"].map((it) => page.textContent(it)),
+  );
+  return texts.find(Boolean) ?? "";
 }
 
 /** The cells of the result table, once there is one. */

@@ -17,14 +17,21 @@ export interface Shown {
 const LOW_CONFIDENCE = 0.5;
 
 const code = byId("code");
+const imports = byId("imports");
+const refusal = byId("refusal");
 const confidence = byId("confidence");
 const warnings = byId("warnings");
 const alternatives = byId("alternatives");
 
 export function clearAnswer(): void {
-  for (const element of [code, confidence, warnings]) element.replaceChildren();
+  for (const element of [code, imports, refusal, confidence, warnings]) element.replaceChildren();
   clearWhy("Point at a name in the code to see why the model chose it.");
   alternatives.replaceChildren(hint("Other code that passed the check is listed here."));
+}
+
+/** Says why there is no code. That is an answer to the request, and no failure of the page. */
+export function showRefusal(cause: string): void {
+  refusal.replaceChildren(prose(sentence(cause)));
 }
 
 /** A draft is drawn by the style sheet, so that `#code` only ever holds finished code. */
@@ -36,6 +43,7 @@ export function showDraft(draft: string): void {
 export function showEdited(source: Source, text: string): void {
   code.replaceChildren(...codeNodes(source, { code: text, mentions: [] }));
   confidence.replaceChildren("Edited");
+  refusal.replaceChildren();
   warnings.replaceChildren();
   clearWhy("Names are explained only in code that the model wrote.");
   for (const button of alternatives.querySelectorAll("button")) button.ariaPressed = "false";
@@ -55,6 +63,7 @@ export function showAnswer(
     }
   };
   code.replaceChildren(...codeNodes(source, candidate, point));
+  imports.textContent = candidate.imports.join("\n");
   const [first] = candidate.mentions;
   if (first) point(first.entity);
   else clearWhy("This code names nothing from the source.");
@@ -66,10 +75,10 @@ export function showAnswer(
     h("span", {}, h("b", {}, percent(candidate.confidence)), " confidence"),
   );
 
-  const own =
-    candidate === answer
-      ? answer.warnings.slice(source.warnings.length)
-      : ["this is an alternative, which the model ranks below its answer"];
+  // The source's own warnings are listed with its catalog.
+  const own = candidate.warnings.filter((warning) => !source.warnings.includes(warning));
+  if (candidate !== answer)
+    own.push("this is an alternative, which the model ranks below its answer");
   warnings.replaceChildren(...own.map((warning) => h("li", {}, prose(sentence(warning)))));
 
   const option = (one: Candidate): Node => {

@@ -67,7 +67,7 @@ addEventListener("keydown", ({ key }) => {
 });
 
 byId("copy").onclick = () =>
-  navigator.clipboard.writeText(tab.code).then(
+  navigator.clipboard.writeText(tab.copied).then(
     () => say("Copied."),
     (error: unknown) => say(sentence(error)),
   );

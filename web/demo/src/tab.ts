@@ -1,11 +1,25 @@
 // One language's state, and what the shared panel does while it is the current one.
 
-import type { Candidate, Language, Namebound, Source } from "namebound";
-import { type Shown, clearAnswer, showAnswer, showDraft, showEdited } from "./answer.ts";
+import {
+  type Candidate,
+  type Language,
+  type Namebound,
+  NameboundError,
+  type Source,
+} from "namebound";
+import {
+  type Shown,
+  clearAnswer,
+  showAnswer,
+  showDraft,
+  showEdited,
+  showRefusal,
+} from "./answer.ts";
 import { showCatalog, sizeOf } from "./catalog.ts";
 import { byId, h, prose } from "./dom.ts";
 import { DEVICE_NAMES, getEngine, showDevice } from "./engine.ts";
 import { type Picked, nameOf, openPicked } from "./files.ts";
+import { placesOf } from "./places.ts";
 import { clearResult, runQuery, stopQuery } from "./result.ts";
 import { type Example, SAMPLES, type Sample } from "./samples.ts";
 import { say } from "./status.ts";
@@ -41,6 +55,12 @@ export class Tab {
 
   get code(): string {
     return this.#edited ?? this.#shown?.candidate.code ?? "";
+  }
+
+  /** The code, below the imports that it needs. */
+  get copied(): string {
+    const imports = this.#shown?.candidate.imports.join("\n");
+    return imports ? `${imports}\n\n${this.code}` : this.code;
   }
 
   enter(): void {
@@ -102,7 +122,9 @@ export class Tab {
     } catch (failure) {
       if (signal.aborted) return;
       this.#setWriting(undefined);
-      error.replaceChildren(prose(sentence(failure)));
+      if (failure instanceof NameboundError && failure.kind === "refused")
+        showRefusal(failure.message);
+      else error.replaceChildren(prose(sentence(failure)));
       say("");
     }
   }
@@ -197,10 +219,7 @@ export class Tab {
 
   #showPlaces(): void {
     const isPython = this.language === "python";
-    const tops = this.language === "sql" ? [] : (this.#source?.entities ?? []);
-    const names = tops.flatMap(({ kind, name, properties }) =>
-      kind === "module" || kind === "utility" ? (properties.file ?? name) : [],
-    );
+    const names = this.#source ? placesOf(this.#source) : [];
     byId("place-field").hidden = this.language === "sql";
     byId("place-label").textContent = isPython ? "In" : "Start with";
     place.replaceChildren(new Option(isPython ? "no particular file" : "any utility", ""));

@@ -11,11 +11,16 @@ pub fn to_json(answer: &Answer, request: &str) -> String {
         json!({ "code": code, "confidence": confidence, "used": used, "reasons": reasons })
     };
     let mut whole = candidate(&answer.code, answer.confidence, &answer.used, &answer.reasons);
-    whole["alternatives"] = (answer.alternatives.iter())
-        .map(|it| candidate(&it.code, it.confidence, &it.used, &it.reasons))
-        .collect();
+    let alternatives = answer.alternatives.iter().map(|it| {
+        let mut alternative = candidate(&it.code, it.confidence, &it.used, &it.reasons);
+        alternative["warnings"] = json!(it.warnings);
+        alternative["imports"] = json!(it.imports);
+        alternative
+    });
+    whole["alternatives"] = alternatives.collect();
     whole["entities"] = json!(answer.entities);
     whole["warnings"] = json!(answer.warnings);
+    whole["imports"] = json!(answer.imports);
     whole["scores"] = answer.considered.iter().map(|it| json!([it.id, it.score])).collect();
     whole.to_string()
 }

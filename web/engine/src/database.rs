@@ -45,7 +45,7 @@ fn cell(value: Value) -> JsValue {
         Value::Integer(number) if number.unsigned_abs() < 1 << 53 => (number as f64).into(),
         Value::Integer(number) => number.into(),
         Value::Real(number) => number.into(),
-        Value::Text(text) => text.into(),
+        Value::Decimal(text) | Value::Text(text) => text.into(),
         Value::Blob(bytes) => Uint8Array::from(&bytes[..]).into(),
     }
 }

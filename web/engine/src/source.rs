@@ -38,7 +38,7 @@ impl Source {
         let mut options = Options::default();
         options.named = serde_json::from_str(named)?;
         files.mount();
-        let opened = refuse_log(location).and_then(|()| Ok(plugin.open(location, &options)?));
+        let opened = plugin.open(location, &options);
         Files::new().mount();
         Self::new(opened?.into())
     }
@@ -68,16 +68,4 @@ impl Source {
         })?;
         Ok(Self { entities, language, answerer: OnceCell::new() })
     }
-}
-
-/// SQLite cannot apply a write-ahead log in memory, and without it the newest rows would be missing.
-fn refuse_log(location: &str) -> Result<()> {
-    if namebound_files::metadata(format!("{location}-wal")).is_ok_and(|log| log.len() > 0) {
-        let message = format!(
-            "{location} has changes in its -wal file, which a browser cannot read; \
-             close the program that uses it, or copy it with sqlite3's .backup"
-        );
-        return Err(Failure::new("unsupported", message));
-    }
-    Ok(())
 }

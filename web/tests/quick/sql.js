@@ -84,6 +84,16 @@ test("edited SQL runs read-only, and can be stopped", async () => {
   assert.deepEqual(await rows(page), [["10", "9007199254740993", "NULL"]]);
 });
 
+test("a refusal is a plain answer, and no error", async () => {
+  const said = await ask(page, "Delete the customers from Canada");
+  assert.match(said, /read/);
+  assert.equal(await page.textContent("#refusal"), said);
+  assert.equal(await page.textContent("#error"), "");
+  assert.deepEqual(await violations(page), []);
+  await ask(page, "How many orders are there?");
+  assert.equal(await page.textContent("#refusal"), "");
+});
+
 test("markup in names and values stays text", async () => {
   const markup = "<img src=x onerror=alert(1)>";
   const script = `CREATE TABLE "${markup}" ("<b>a</b>" TEXT, size INT);

@@ -70,24 +70,31 @@ test("SQL: the catalog is searched by name and by description", async () => {
 });
 
 test("SQL: a SQLite file, with or without a log", async () => {
-  const script = `import sqlite3, sys
+  const script = `import shutil, sqlite3, sys
 db = sqlite3.connect(sys.argv[1])
 db.executescript("""PRAGMA journal_mode=wal; CREATE TABLE pets(name TEXT, weight REAL);
-INSERT INTO pets VALUES ('Rex', 31), ('Tom', 4);""")
+INSERT INTO pets VALUES ('Rex', 31), ('Tom', 4); PRAGMA wal_checkpoint;
+INSERT INTO pets VALUES ('Max', 20);""")
+for ending in "", "-wal":
+    shutil.copy(sys.argv[1] + ending, sys.argv[2] + ending)
 db.close()`;
-  execFileSync("python3", ["-c", script, join(folder, "pets.db")]);
+  execFileSync("python3", ["-c", script, join(folder, "live.db"), join(folder, "pets.db")]);
   const bytes = readFileSync(join(folder, "pets.db"));
   await drop(page, { "pets.db": bytes });
   await ask(page, "Names of pets with a weight over 10");
   assert.deepEqual(await rows(page), [["Rex"]]);
+  assert.match(await page.textContent("#catalog .warnings"), /without its -wal file/);
+  await drop(page, { "pets.db": bytes, "pets.db-wal": readFileSync(join(folder, "pets.db-wal")) });
+  await ask(page, "Names of pets with a weight over 10");
+  assert.deepEqual(await rows(page), [["Rex"], ["Max"]]);
+  assert.equal(await page.locator("#catalog .warnings").count(), 0);
   for (const [files, cause] of [
-    [{ "pets.db": bytes, "pets.db-wal": "changes" }, /-wal file/],
     [{ "cut.db": bytes.subarray(0, 5000) }, /damaged or incomplete/],
     [{ "book.xlsx": "PK\x03\x04" }, /save it as CSV/],
   ]) {
     await drop(page, files);
     assert.match(await page.textContent("#source-error"), cause);
-    assert.equal(await page.textContent("#source-name"), "pets.db");
+    assert.equal(await page.textContent("#source-name"), "2 files");
   }
 });
 
@@ -119,6 +126,19 @@ test("shell: the common utilities, and a request can be cancelled", async () => 
   assert.match(await page.textContent("#why .description"), /units of space/);
   assert.ok((await page.locator("#why mark").count()) > 0);
   await looksRight();
+});
+
+test("shell: each alternative that deletes says so", async () => {
+  await ask(page, "delete the build directory");
+  const options = await page.locator("#alternatives button").all();
+  let removals = 0;
+  for (const option of options.slice(1)) {
+    await option.click();
+    if (!(await page.textContent("#code")).startsWith("rm ")) continue;
+    assert.match(await page.textContent("#warnings"), /delete.*an alternative/is);
+    removals += 1;
+  }
+  assert.ok(removals > 0);
 });
 
 test("shell: a page must be exported first", async () => {
@@ -153,6 +173,23 @@ test("Python: the sample, and a folder", async () => {
   assert.equal(await size(), "1 module, 1 function");
   const code = await ask(page, 'def total_area(beds):\n    """Sum the area of each bed."""');
   assert.ok((await names()).includes("bed_area"), code);
+  assert.equal(await page.textContent("#imports"), "from beds import bed_area");
+  for (const option of await page.locator("#alternatives button").all()) {
+    await option.click();
+    const isUsed = (await names()).includes("bed_area");
+    assert.equal((await page.textContent("#imports")).includes("bed_area"), isUsed);
+  }
+});
+
+test("Python: a method's class is asked for, and can be chosen", async () => {
+  const classes = "class Cart:\n    def size(self): ...\nclass Bill:\n    def due(self): ...\n";
+  await drop(page, { "shop.py": classes });
+  await page.selectOption("#place", "shop.py");
+  await ask(page, 'def is_empty(self):\n    """Tell whether there is nothing in it."""');
+  assert.match(await page.textContent("#refusal"), /Cart, Bill/);
+  await page.selectOption("#place", "shop.py::Cart");
+  assert.match(await ask(page), /return/);
+  assert.equal(await page.textContent("#refusal"), "");
 });
 
 test("nothing went to another origin, and nothing was thrown", () => {
