@@ -18,6 +18,9 @@ const PEOPLE: &str = "actor agent artist author buyer client coach contact custo
     doctor driver employee firstname fname forename fullname guest lastname lname manager member \
     nickname owner patient people person player rep seller singer staff student surname teacher \
     user username writer";
+/// The same for those whose rows have common nouns as their names.
+const THINGS: &str = "category class department genre group ingredient item kind part position \
+    product role service status tag type";
 /// The words before "name" that make it a person's.
 const NAME_PARTS: &str = "family first full given last maiden middle nick";
 
@@ -127,23 +130,28 @@ impl<'a> Stored<'a> {
     fn is_name(&self, typed: &str) -> bool {
         let is_code =
             !typed.contains(char::is_lowercase) && self.request.text().contains(char::is_lowercase);
-        let words = name_words(&self.tables[self.column].name);
-        let is_proper =
-            typed.starts_with(char::is_uppercase) && words.iter().any(|it| it == "name");
-        is_code || is_proper || self.holds_people()
+        // A bare `name` may be a person's in any table that is not plainly about things.
+        let may_be_surname = typed.starts_with(char::is_uppercase)
+            && !typed.contains(' ')
+            && self.tables[self.column].name.eq_ignore_ascii_case("name")
+            && !self.is_in_table_of(THINGS);
+        is_code || may_be_surname || self.holds_people()
     }
 
     fn holds_people(&self) -> bool {
-        let is_person = |word: &String| {
-            is_in(PEOPLE, word) || word.strip_suffix('s').is_some_and(|one| is_in(PEOPLE, one))
-        };
-        let table = &self.tables[self.tables.owner(self.column)];
         match &name_words(&self.tables[self.column].name)[..] {
-            [only] if only == "name" => name_words(&table.name).last().is_some_and(is_person),
-            [.., whose, last] if last == "name" => is_in(NAME_PARTS, whose) || is_person(whose),
-            [.., last] => is_person(last),
+            [only] if only == "name" => self.is_in_table_of(PEOPLE),
+            [.., whose, last] if last == "name" => {
+                is_in(NAME_PARTS, whose) || is_one_of(PEOPLE, whose)
+            }
+            [.., last] => is_one_of(PEOPLE, last),
             [] => false,
         }
+    }
+
+    fn is_in_table_of(&self, nouns: &str) -> bool {
+        let table = &self.tables[self.tables.owner(self.column)];
+        name_words(&table.name).last().is_some_and(|word| is_one_of(nouns, word))
     }
 
     /// Whether the look-up would pass over a stored spelling, since it looks only for words of
@@ -205,4 +213,9 @@ impl<'a> Stored<'a> {
     fn has(&self, property: &str) -> bool {
         self.tables[self.column].properties.contains_key(property)
     }
+}
+
+/// Whether a word is one of `nouns`, or the plural of one.
+fn is_one_of(nouns: &str, word: &str) -> bool {
+    is_in(nouns, word) || ending::other_numbers(word).iter().any(|form| is_in(nouns, form))
 }

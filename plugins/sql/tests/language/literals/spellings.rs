@@ -89,6 +89,8 @@ fn no_other_value_matches() {
         ],
     );
     assert_selects("last_name", &[("William", "williams", ""), ("adam|adams", "adam", "adam")]);
+    assert_selects("name", &[("DVD drive", "DVD drives", "DVD drive")]);
+    assert_selects("criteria_name", &[("Award", "Awards", "Award")]);
     assert_selects("name", &[("William", "Williams", ""), ("Teapot", "teapots", "Teapot")]);
 }
 
