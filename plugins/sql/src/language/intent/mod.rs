@@ -13,8 +13,8 @@ use namebound_entity::{EntityId, Request};
 
 use self::sentence::{Word, has, is_at, sentences};
 use self::words::{
-    ASKING, CLUTTER, FILLERS, FRAME, PRONOUNS, PRUNING, RELATIVES, RESULTS, SHAPING, SPEAKERS,
-    STRUCTURES,
+    ASKING, CLUTTER, CONTINUING, FILLERS, FRAME, PRONOUNS, PRUNING, RELATIVES, RESULTS, SHAPING,
+    SPEAKERS, STRUCTURES,
 };
 use super::doubts::{Vocabulary, is_in, stem};
 use super::tables::Tables;
@@ -26,8 +26,11 @@ pub fn change<'a>(
     request: &'a Request,
 ) -> Option<&'a str> {
     let sentences = sentences(request.text());
-    let has_question =
-        sentences.iter().flat_map(|words| clauses(words)).any(|it| is_question(it.1));
+    // In "orders that are old and are unpaid", the second "are" asks nothing.
+    let asks = |(before, clause): (&[Word], &[Word])| {
+        is_question(clause) && (before.is_empty() || !is_at(clause, 0, CONTINUING))
+    };
+    let has_question = sentences.iter().flat_map(|words| clauses(words)).any(asks);
     let reader = Reader { tables, vocabulary, request, has_question };
     let found =
         sentences.iter().find_map(|words| reader.order(words).or_else(|| reader.wish(words)));
@@ -54,7 +57,9 @@ impl Reader<'_> {
             let has_subject = before.last().is_some_and(|last| last.is("and ,"))
                 && !has(frame, "then please you")
                 && (has(before, RELATIVES) || is_at(before, 0, "how do does did can"));
-            let shapes = self.has_question && is_in(SHAPING, base) && !has(object, "table");
+            let is_stored =
+                self.is_one_row(object) || object.iter().take(2).any(|it| it.is("table new"));
+            let shapes = self.has_question && is_in(SHAPING, base) && !is_stored;
             let is_order = (refers_back || !has_subject && !shapes) && self.is_change(base, object);
             is_order.then_some(verb)
         })
@@ -62,12 +67,15 @@ impl Reader<'_> {
 
     /// Whether the words speak of what the query gives, and not of what is stored.
     fn is_about_result(&self, verb: &str, words: &[Word]) -> bool {
-        let is_result = |word: &Word| word.is(RESULTS) && self.named(&word.lower).is_empty();
+        let is_result = |at: usize| {
+            let is_known = at == 0 || words[at - 1].is("the this that my in to by");
+            is_known && words[at].is(RESULTS) && self.named(&words[at].lower).is_empty()
+        };
         let pairs = || words.windows(2);
         let has_pair = |first, second| pairs().any(|pair| pair[0].is(first) && pair[1].is(second));
         let is_listed = has_pair("the that this", "list") || has(words, "total count average");
         let is_stored = has(words, STRUCTURES) || words.iter().any(|word| self.is_table(word));
-        words.iter().any(is_result)
+        (0..words.len()).any(is_result)
             || has_pair("to", "show display include")
             || has_pair("that this", "information")
             || has(words, CLUTTER)

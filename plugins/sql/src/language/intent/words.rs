@@ -52,6 +52,8 @@ pub const SPEAKERS: &str = "i i'd i'm it let's lets me query sql statement u us 
 pub const ASKING: &str = "are calculate compute count did display do does find get give how \
     identify is list return select show sum tell was were what what's when where which who whose \
     why";
+/// Those of them that, inside a sentence, may only go on describing its rows.
+pub const CONTINUING: &str = "are did do does is was were when where which who whose";
 
 pub const DETERMINERS: &str = "a all an any every everybody everyone everything her his its my our \
     the their these this those";
