@@ -83,6 +83,17 @@ impl<'a> Stored<'a> {
         Spellings { texts, coverage, warning }
     }
 
+    /// Why no test of the column can find `typed`, if none can.
+    pub fn obstacle(&self, typed: &str) -> Option<String> {
+        (self.has(schema::HAS_LEGACY_TEXT) && !typed.is_ascii()).then(|| {
+            let column = self.tables.label(self.column);
+            format!(
+                "{column} holds text that is not UTF-8, so SQLite cannot compare it with \
+                 {typed:?}; import the data again as UTF-8, or ask about the CSV file itself"
+            )
+        })
+    }
+
     /// The known values that are `typed` but for their spelling, the very one first.
     pub fn same(&self, typed: &str) -> Vec<&'a str> {
         let mut found = self.known(|value| spelling::is_same(typed, value));

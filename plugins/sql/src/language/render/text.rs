@@ -24,6 +24,9 @@ impl Renderer<'_> {
             _ => None,
         });
         let literals: Vec<_> = literals.collect::<Option<_>>()?;
+        if let Some(cause) = literals.iter().find_map(|literal| self.obstacle(subject, literal)) {
+            self.refuse(cause);
+        }
         match (test, test.role(), &literals[..]) {
             (_, Role::Pattern, [literal]) => Some(self.pattern_test(subject, test, not, literal)),
             (Kw::Equal | Kw::NotEqual | Kw::In, ..) if !self.is_time(subject) => {
@@ -32,6 +35,12 @@ impl Renderer<'_> {
             }
             _ => None,
         }
+    }
+
+    fn obstacle(&self, subject: &Expr, literal: &Literal) -> Option<String> {
+        let Literal::Text(words) = literal else { return None };
+        Stored::new(self.tables, self.request, unfolded(subject).column()?)
+            .obstacle(self.typed(words))
     }
 
     fn value_test(

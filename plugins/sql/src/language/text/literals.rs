@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use namebound_entity::{EntityId, Rendered, Request, word_spans};
+use namebound_entity::{EntityId, Error, ErrorKind, Rendered, Request, Result, word_spans};
 
 use super::lex::{self, Kind};
 use super::lexicon::Lexicon;
@@ -71,13 +71,17 @@ pub(super) fn respell(
     request: &Request,
     code: &str,
     mentions: &[(Range<usize>, EntityId)],
-) -> Rendered {
+) -> Result<Rendered> {
     let mut warnings = Vec::new();
     let mut edits = Vec::new();
     for test in test::all(code, &lex::tokens(tables.dialect, code).0) {
         let subject = &code[test.subject.clone()];
         let column = mentions.iter().find(|(bytes, _)| *bytes == test.name).map(|&(_, id)| id);
         let column = column.filter(|&id| tables.is_column(id) && !period::holds_dates(&tables[id]));
+        let stored = column.map(|id| Stored::new(tables, request, id));
+        if let Some(cause) = test.texts.iter().find_map(|text| stored.as_ref()?.obstacle(text)) {
+            return Err(Error::new(ErrorKind::Refused, cause));
+        }
         let text = match column {
             _ if test.is_pattern => pattern(tables.dialect, subject, &test),
             Some(column) => equality(tables, request, column, subject, &test, &mut warnings),
@@ -91,7 +95,7 @@ pub(super) fn respell(
             rendered.warnings.push(warning);
         }
     }
-    rendered
+    Ok(rendered)
 }
 
 fn pattern(dialect: Dialect, subject: &str, test: &Test) -> Option<String> {

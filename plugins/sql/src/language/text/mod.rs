@@ -140,7 +140,7 @@ impl TextGrammar for SqlGrammar {
         let code = self.tidy(&[OPENING, draft].concat());
         let code = literals::restore(self.tables.dialect, self.lexicon(), request, &code);
         let mentions = self.mentions(&code)?;
-        let mut rendered = literals::respell(&self.tables, request, &code, &mentions);
+        let mut rendered = literals::respell(&self.tables, request, &code, &mentions)?;
         if rendered.code != code {
             self.check(&rendered.code)?;
         }

@@ -1,6 +1,6 @@
 //! A typed value matches every spelling of itself, and no other value.
 
-use namebound_entity::{Reader, Rendered};
+use namebound_entity::{ErrorKind, Reader, Rendered};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -175,6 +175,22 @@ fn a_column_that_was_partly_read_is_never_said_to_lack_a_value() {
             assert_eq!(rendered.warnings, warnings);
         }
     }
+}
+
+#[test]
+fn letters_beyond_ascii_are_refused_beside_text_that_is_not_utf_8() {
+    let bench = Bench::new(
+        "CREATE TABLE t(v TEXT); INSERT INTO t VALUES (CAST(x'5afc72696368' AS TEXT)), ('Bern')",
+    );
+    let copy =
+        bench.try_render("Zürich", &format!("SELECT @t.v WHERE @t.v = {}", copied("Zürich")));
+    let rules = bench.grammar.text().unwrap();
+    let spelled = rules.finish(&bench.request("Zürich"), " v FROM t WHERE v LIKE '%zür%'");
+    for error in [copy.unwrap_err(), spelled.unwrap_err()] {
+        assert_eq!(error.kind, ErrorKind::Refused);
+        assert!(error.message.starts_with("t.v holds text that is not UTF-8"), "{error}");
+    }
+    assert_eq!(bench.rows(&equal(&bench, "v", "bern").code), ["Bern"]);
 }
 
 #[test]
