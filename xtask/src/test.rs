@@ -16,6 +16,9 @@ pub fn run(arguments: &[&str]) -> Result<()> {
     {
         packages.extend(["postgresql", "openssl", "zlib1g-dev"]);
     }
+    if !is_on_path("mariadbd") && !Path::new("/usr/sbin/mariadbd").exists() {
+        packages.push("mariadb-server");
+    }
     packages.extend(
         ["tmux", "zsh", "fish", "cbindgen"].into_iter().filter(|program| !is_on_path(program)),
     );

@@ -37,6 +37,8 @@ fn stay_inside(context: AuthContext) -> Authorization {
         AuthAction::Pragma { pragma_name: "table_xinfo" | "foreign_key_list", .. } => {
             Authorization::Allow
         }
+        // Cascades need it. A script's own pragmas are never run.
+        AuthAction::Pragma { pragma_name: "recursive_triggers", .. } => Authorization::Allow,
         AuthAction::Pragma { .. } | AuthAction::Function { .. } => read_only(context),
         _ => Authorization::Allow,
     }

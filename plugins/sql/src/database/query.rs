@@ -86,8 +86,6 @@ impl Database {
         must_stop: impl FnMut() -> bool + Send + 'static,
         work: impl FnOnce(Statement) -> rusqlite::Result<T>,
     ) -> Result<rusqlite::Result<T>> {
-        let renamed = self.declared.with_stored_names(sql);
-        let sql = renamed.as_deref().unwrap_or(sql);
         let quoted_text = DbConfig::SQLITE_DBCONFIG_DQS_DML;
         self.with_connection(|connection| {
             // Listing connects the virtual tables, which prepare writes of their own as they do.
@@ -95,6 +93,10 @@ impl Database {
             if let Some(refusal) = names::refusal(connection, sql)? {
                 return Ok(Err(refusal));
             }
+            let sql = &match self.declared.runnable(connection, sql) {
+                Ok(runnable) => runnable,
+                Err(refusal) => return Ok(Err(refusal)),
+            };
             connection.set_db_config(quoted_text, quotes_may_hold_text)?;
             let outcome = guard::confined(connection, guard::read_only, must_stop, |connection| {
                 work(prepare(connection, sql)?)

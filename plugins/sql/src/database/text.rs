@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use namebound_entity::{Error, ErrorKind, Limits, Result, decode_text};
 use namebound_files::File;
 
-use super::failure;
+use super::{failure, script};
 
 pub(super) struct Text {
     /// Its path within a folder, or `None` if it is the whole source.
@@ -26,7 +26,7 @@ impl Text {
 /// Reads scripts, all or none, since any one may change the tables of the others.
 pub(super) fn read_scripts(root: &Path, files: &[PathBuf], limits: &Limits) -> Result<Vec<Text>> {
     let mut reader = Reader::new(root, limits);
-    files.iter().map(|path| reader.text(path, identity)).collect()
+    files.iter().map(|path| reader.text(path, script::with_hex_literals)).collect()
 }
 
 /// Reads the files of one source, which share the limit on size.

@@ -1,3 +1,11 @@
+#[cfg(unix)]
+mod against_server;
+mod oracle;
+mod refusals;
+#[cfg(unix)]
+mod server;
+mod sql_server;
+
 use namebound_entity::Catalog;
 use namebound_sql::schema;
 
@@ -6,6 +14,7 @@ use crate::{Folder, catalog_of, entity, links, matches, names, rows, script_cata
 /// The output of pg_dump, without its blank lines and most of its comments.
 pub const POSTGRES: &str = include_str!("dumps/postgres.sql");
 pub const MYSQL: &str = include_str!("dumps/mysql.sql");
+pub const ORACLE: &str = include_str!("dumps/oracle.sql");
 pub const SQL_SERVER: &str = include_str!("dumps/sqlserver.sql");
 
 fn dialect(catalog: &Catalog) -> &str {
@@ -52,6 +61,7 @@ fn a_postgres_dump_gives_schemas_views_comments_and_rows() {
     assert_eq!(tables(&catalog), expected);
     let expected = [
         "orders.customer_id > customers.id",
+        "spending.fullName > customers.fullName",
         "lines.order_id > orders.id",
         "lines.day > orders.day",
     ];
@@ -64,11 +74,8 @@ fn a_postgres_dump_gives_schemas_views_comments_and_rows() {
     assert!(entity(&catalog, "spending.spent").description.ends_with(". In euros"));
     assert!(entity(&catalog, "months").has_tag(schema::VIEW));
     assert!(names(&catalog).ends_with(&["months.month".into(), "months.count".into()]));
-    assert!(
-        matches!(&catalog.warnings[..], [only] if only.contains("sales.months")),
-        "{:?}",
-        catalog.warnings
-    );
+    assert_eq!(catalog.warnings, [""; 0]);
+    assert_eq!(rows(&path, "SELECT * FROM sales.months"), ["2024-02-01 00:00:00|2"]);
     assert_eq!(
         matches(&path, "wild buyers of a teapot"),
         ["customers.mood = wild", "lines.item = Teapot"]
@@ -87,7 +94,7 @@ fn a_mysql_dump_gives_escaped_text_and_final_views() {
     let catalog = catalog_of(&path);
     assert_eq!(catalog.warnings, [""; 0]);
     assert_eq!(tables(&catalog), ["customers", "orders", "big"]);
-    assert_eq!(links(&catalog), ["orders.buyer > customers.id"]);
+    assert_eq!(links(&catalog), ["orders.buyer > customers.id", "big.name > customers.name"]);
     assert_eq!(entity(&catalog, "customers").description, "customers (table). People who buy");
     assert_eq!(entity(&catalog, "customers.name").values, [r"Ann O'Hara\;", r#"Bo "B""#]);
     assert_eq!(entity(&catalog, "customers.size").values, ["small", "it's big"]);
@@ -107,18 +114,15 @@ fn a_sql_server_script_needs_no_semicolons() {
     assert_eq!(dialect(&catalog), "sqlite");
     assert_eq!(tables(&catalog), ["Customers", "Sales.Orders", "Greetings", "Latest"]);
     assert!(names(&catalog).ends_with(&["Latest.Id".into(), "Latest.Year".into()]));
-    assert!(
-        matches!(&catalog.warnings[..], [only] if only.contains("Latest")),
-        "{:?}",
-        catalog.warnings
-    );
-    assert_eq!(links(&catalog), ["Orders.Buyer > Customers.Id"]);
+    assert_eq!(catalog.warnings, [""; 0]);
+    assert_eq!(rows(&path, "SELECT * FROM Latest"), ["1|2024"]);
+    assert_eq!(links(&catalog), ["Orders.Buyer > Customers.Id", "Latest.Id > Customers.Id"]);
     assert_eq!(entity(&catalog, "Orders").description, "orders (table). What was sold");
     let name = entity(&catalog, "Customers.Full Name");
     assert_eq!(name.description, r"full name (text): Ann O'Hara\, Łucja. As on the card");
     assert_eq!(entity(&catalog, "Customers.Tier").values, ["gold", "tin"]);
     let join = "SELECT Seen, Price FROM Orders JOIN Customers c ON c.Id = Buyer";
-    assert_eq!(rows(&path, join), ["2024-03-01 10:00:00.000|10.0"]);
+    assert_eq!(rows(&path, join), ["2024-03-01 10:00:00|10.0"]);
     assert_eq!(rows(&path, "SELECT max(Greeting) FROM Greetings"), ["Dear Łucja"]);
 }
 
@@ -163,4 +167,13 @@ fn the_rows_of_a_copy_survive_an_editors_line_endings() {
         assert_eq!(crate::rows(&path, "SELECT * FROM t"), ["1|x ", "2|"], "{ending:?}");
         assert_eq!(crate::catalog_of(&path).warnings, [""; 0], "{ending:?}");
     }
+}
+
+#[test]
+fn a_mysql_script_is_told_by_its_use_of_a_database() {
+    let script = "DROP DATABASE IF EXISTS `Shop`; CREATE DATABASE `Shop`; USE `Shop`;
+        CREATE TABLE `Invoice` (`Id` INT NOT NULL, `Day` DATETIME NOT NULL, `City` NVARCHAR(40));
+        INSERT INTO `Invoice` (`Id`, `Day`, `City`) VALUES (1, '2021/1/1', N'Oslo'), (2, '2023/10/2', N'OSLO');";
+    let query = "SELECT date(max(Day)), count(DISTINCT City) FROM Invoice";
+    assert_eq!(crate::scripts::rows_of(script, query), ["2023-10-02|1"]);
 }

@@ -7,6 +7,14 @@ use crate::{Folder, dumps, open};
 const CHANGES: &str = "CREATE TABLE a (id INT PRIMARY KEY, b TEXT CHECK (b IN ('x')), c INT REFERENCES a);
     INSERT INTO a VALUES (DEFAULT, E'x', 1::numeric); ALTER TABLE a ALTER b TYPE int, DROP c, ADD d INT FIRST;
     ALTER TABLE a CHANGE b e TEXT; EXEC sp_rename 'a.e', 'f'; RENAME TABLE a TO b; DROP TABLE b CASCADE;";
+const SEEDS: [&str; 6] = [
+    include_str!("dumps/postgres/changes.sql"),
+    include_str!("dumps/postgres/code.sql"),
+    include_str!("dumps/postgres/values.sql"),
+    include_str!("dumps/postgres/views.sql"),
+    include_str!("dumps/mariadb/changes.sql"),
+    include_str!("dumps/mariadb/values.sql"),
+];
 const SHEET: &str =
     "Title;;\n\nid;\"pri\"\"ce\";day\n1;1.234,5 €;13.02.2024 1:05 pm\n2;(3);Mar 1, 2024\n";
 const PIECES: &str = "'|\"|`|[|]|(|)|$$|$|;|,|.|::|\\|\n|\r|\t|/*|/*!|*/|--|é|\0|N'|0x|\nGO\n|\nDELIMITER é\n|\
@@ -16,7 +24,8 @@ const PIECES: &str = "'|\"|`|[|]|(|)|$$|$|;|,|.|::|\\|\n|\r|\t|/*|/*!|*/|--|é|\
 fn mutate_and_open(seed: u64, rounds: usize) -> usize {
     let (folder, mut random) = (Folder::new(), StdRng::seed_from_u64(seed));
     let pieces: Vec<&str> = PIECES.split('|').collect();
-    let samples = [dumps::POSTGRES, dumps::MYSQL, dumps::SQL_SERVER, CHANGES, SHEET];
+    let samples = [dumps::POSTGRES, dumps::MYSQL, dumps::SQL_SERVER, dumps::ORACLE, CHANGES, SHEET];
+    let samples = [&samples[..], &SEEDS].concat();
     let mut opened = 0;
     for sample in samples.into_iter().cycle().take(rounds) {
         let mut bytes = sample.as_bytes().to_vec();

@@ -79,7 +79,7 @@ fn enums_keys_and_views_follow_their_changes() {
     assert_eq!(names(&catalog), ["z", "z.id", "z.role", "z.up", "z.down", "roles", "roles.role"]);
     assert_eq!(entity(&catalog, "z.role").values, ["a", "c"]);
     assert_eq!(entity(&catalog, "roles.role").values, ["c"]);
-    assert_eq!(links(&catalog), ["z.up > z.id"]);
+    assert_eq!(links(&catalog), ["z.up > z.id", "roles.role > z.role"]);
 }
 
 #[test]
@@ -95,4 +95,31 @@ fn a_key_is_dropped_by_its_given_or_default_name() {
         ));
         assert_eq!(links(&catalog), ["t.b > t.id"], "{drop}");
     }
+}
+
+#[test]
+fn a_script_waits_for_those_that_create_its_tables_and_types() {
+    let folder = Folder::new();
+    folder.file("all.sql", "\\i schema.sql\n");
+    folder.file("data.sql", "INSERT INTO public.members VALUES (1, 'high'), (2, 'low');");
+    folder.file(
+        "more.sql",
+        "DELETE FROM members WHERE id = 3; INSERT INTO members VALUES (3, 'low');",
+    );
+    folder.file(
+        "schema.sql",
+        "DROP TABLE IF EXISTS members; CREATE TABLE members (id int, rank rank);",
+    );
+    folder.file("types.sql", "CREATE TYPE rank AS ENUM ('low', 'high');");
+    assert_eq!(catalog_of(folder.path("")).warnings, [""; 0]);
+    assert_eq!(rows(&folder.path(""), "SELECT id FROM members ORDER BY rank, id"), ["2", "3", "1"]);
+}
+
+#[test]
+fn a_migration_does_not_wait_for_a_later_table_of_the_same_name() {
+    let folder = Folder::new();
+    folder.file("1.sql", "CREATE TABLE a (x); ALTER TABLE a RENAME TO b;");
+    folder.file("2.sql", "INSERT INTO b VALUES (1);");
+    folder.file("3.sql", "DROP TABLE b; CREATE TABLE b (y);");
+    assert_eq!(rows(&folder.path(""), "SELECT count(y) FROM b"), ["0"]);
 }

@@ -55,9 +55,9 @@ fn a_bad_statement_costs_only_itself() {
         "CREATE TABLE \"b (x);",
         "INSERT INTO a VALUES ('O'Hara');",
         "INSERT INTO nowhere VALUES ('\nDROP TABLE a;');",
-        "INSERT OR ROLLBACK INTO a VALUES (NULL);",
+        "INSERT INTO a VALUES (NULL);",
         "ALTER TABLE nowhere ADD FOREIGN KEY (x) REFERENCES a (x);",
-        "ROLLBACK;",
+        "ROLLBACK TO nowhere;",
         "and so on",
     ] {
         let catalog = script_catalog(format!(
@@ -108,7 +108,7 @@ fn encodings_and_line_ends_change_nothing() {
         assert_eq!(script_catalog(&variant), expected, "{variant:?}");
     }
     let latin1 = script_catalog(b"CREATE TABLE t (town); INSERT INTO t VALUES ('K\xf6ln')");
-    assert!(latin1.warnings[0].contains("UTF-8"));
+    assert_eq!(entity(&latin1, "t.town").values, ["Köln"]);
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn other_systems_counters_number_the_rows() {
     }
 }
 
-fn rows_of(script: &str, query: &str) -> Vec<String> {
+pub fn rows_of(script: &str, query: &str) -> Vec<String> {
     let folder = Folder::new();
     let path = folder.file("dump.sql", script);
     assert_eq!(catalog_of(&path).warnings, [""; 0]);
@@ -200,10 +200,25 @@ COPY pay (amount) FROM stdin;\n$1,200.50\n30,00 €\n\\.\n";
 }
 
 #[test]
-fn a_formula_that_a_change_loses_gets_a_warning() {
-    let catalog = script_catalog(
-        "CREATE TABLE t (id serial, twice int GENERATED ALWAYS AS (id * 2) STORED, note text);
-         ALTER TABLE t ALTER COLUMN note SET DEFAULT 'x';",
-    );
-    assert!(catalog.warnings[0].contains("twice"), "{:?}", catalog.warnings);
+fn a_formula_outlasts_a_change_of_its_table() {
+    let script =
+        "CREATE TABLE t (id serial, twice int GENERATED ALWAYS AS (id * 2) STORED, note int);
+         ALTER TABLE t ALTER COLUMN note TYPE text; INSERT INTO t (note) VALUES ('07');";
+    assert_eq!(rows_of(script, "SELECT * FROM t"), ["1|2|07"]);
+}
+
+#[test]
+fn sqlites_own_script_rolls_back_and_cascades_once_it_asks_to() {
+    let script = "CREATE TABLE a (id INTEGER PRIMARY KEY, up REFERENCES a ON DELETE CASCADE);
+        INSERT INTO a VALUES (1, NULL), (2, 1), (3, 2), (4, NULL);
+        BEGIN; CREATE TABLE gone (x); DELETE FROM a; ROLLBACK;
+        SAVEPOINT one; DELETE FROM a WHERE id = 1; SAVEPOINT two; DELETE FROM a; ROLLBACK TO two;
+        RELEASE one;";
+    for (start, left) in
+        [("PRAGMA foreign_keys = ON;", "1"), ("PRAGMA foreign_keys=OFF;", "3"), ("", "1")]
+    {
+        let script = format!("{start}\n{script}");
+        assert_eq!(rows_of(&script, "SELECT count(*) FROM a"), [left], "{start}");
+        assert_eq!(names(&script_catalog(script)), ["a", "a.id", "a.up"]);
+    }
 }

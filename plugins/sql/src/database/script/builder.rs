@@ -1,24 +1,25 @@
-//! Applies one statement, as it stands if SQLite can, and otherwise by reading it.
+//! The state of a database while a script builds it.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use namebound_entity::Limits;
 use rusqlite::Connection;
 
-use super::cursor::Cursor;
-use super::declared::{Declared, TableName};
-use super::fault::{Fault, Outcome};
+use super::branch::Branches;
+use super::declared::{Declared, Notes, Rules, TableName};
+use super::fault::Outcome;
 use super::flavor::Flavor;
-use super::split::{self, Statement, Statements};
-use super::token::{self, Token};
+use super::keys::Prepared;
+use super::session::{Session, Settings};
+use super::split::Statement;
+use super::token::Token;
+use super::transaction::Savepoint;
+use super::{collation, function};
 use crate::database::quoted;
 
-/// A statement's tokens take many times its size.
-const LONGEST_BYTES: usize = 16 << 20;
-
-/// Statements that change no name and no value. Without transactions, no fault can undo others.
-const PASSED_OVER: &str = "analyze,begin,checkpoint,cluster,commit,dbcc,declare,deny,else,end,\
-    explain,flush,grant,if,lock,pragma,print,refresh,reindex,release,reset,revoke,savepoint,\
-    security label,select,set,show,start transaction,unlock,create table sqlite_sequence,\
-    create table sqlite_stat1,create table sqlite_stat4";
+/// Ample for the inserts and defaults of the tables that a script fills in turns.
+const CACHED_STATEMENTS: usize = 128;
 
 /// A database in the making.
 pub(super) struct Builder<'a> {
@@ -27,39 +28,79 @@ pub(super) struct Builder<'a> {
     pub limits: &'a Limits,
     /// What was only partly understood.
     pub warnings: Vec<String>,
-    /// The schema that `USE` or `SET search_path` chose for bare names.
-    current_schema: Option<String>,
+    pub settings: Settings,
+    pub prepared: Prepared,
+    pub savepoints: Vec<Savepoint>,
+    pub branches: Branches,
+    /// The names of a folder's scripts, which all apply whether or not one includes another.
+    pub files: Vec<String>,
+    /// Where the current statement stands, as in `line 3`.
+    pub place: String,
+    /// How many statements have begun.
+    pub clock: usize,
+    /// The clock at each table's last change of rows.
+    pub written: HashMap<String, usize>,
+    session: Arc<Mutex<Session>>,
+    orders: usize,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(connection: &'a Connection, flavor: Flavor, limits: &'a Limits) -> Self {
-        let declared = Declared::new(flavor);
-        Self { connection, declared, limits, warnings: Vec::new(), current_schema: None }
+    pub fn new(
+        connection: &'a Connection,
+        flavor: Flavor,
+        limits: &'a Limits,
+    ) -> rusqlite::Result<Self> {
+        let session = Arc::new(Mutex::new(Session::new(flavor)));
+        collation::register(connection, flavor)?;
+        function::register(connection, &session)?;
+        connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
+        Ok(Self {
+            connection,
+            declared: Declared::new(flavor),
+            limits,
+            warnings: Vec::new(),
+            settings: Settings::new(flavor),
+            prepared: Prepared::default(),
+            savepoints: Vec::new(),
+            branches: Branches::default(),
+            files: Vec::new(),
+            place: String::new(),
+            clock: 0,
+            written: HashMap::new(),
+            session,
+            orders: 0,
+        })
     }
 
-    pub fn apply(&mut self, statement: Statement) -> Outcome {
-        if statement.is_unclosed {
-            return Err(Fault::Syntax("a quote or a comment in it is never closed".into()));
+    /// Functions lock it too, so it must not be held while SQLite runs a statement.
+    pub fn session(&self) -> MutexGuard<'_, Session> {
+        self.session.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A name for the collation of one more enum.
+    pub fn new_order(&mut self) -> String {
+        self.orders += 1;
+        format!("namebound_enum_{}", self.orders)
+    }
+
+    /// Applies a script's next statement. If that fails, what it would have changed is flawed.
+    pub fn run(&mut self, statement: Statement, place: String) -> Outcome {
+        self.place = place;
+        self.clock += 1;
+        if !self.is_reached(statement) && !statement.is_unclosed {
+            return Ok(());
         }
-        if statement.depth > self.limits.nesting {
-            let limit = self.limits.nesting;
-            return Err(Fault::Other(format!("its brackets pass the limit nesting, {limit}")));
-        }
-        let is_native = self.is_native();
-        match statement.object {
-            "index" | "trigger" if is_native => match self.execute(statement.text) {
-                Err(fault) if fault.may_be_foreign() => self.pass_over(statement),
-                outcome => outcome,
-            },
-            "" if statement.starts_with("set search_path") => self.read(statement),
-            "" | "table" if is_passed_over(statement) => self.pass_over(statement),
-            "" if is_native => self.execute_or_read(statement),
-            "table" | "view" if is_native && statement.starts_with("create") => {
-                self.execute_or_read(statement)
-            }
-            "" | "table" | "view" | "type" | "domain" => self.read(statement),
-            _ => self.pass_over(statement),
-        }
+        self.apply(statement).inspect_err(|fault| self.recover(statement, fault))
+    }
+
+    /// Makes the database ready for queries.
+    pub fn finish(&mut self) {
+        self.forget().ok();
+        *self.session() = Session::new(self.declared.flavor);
+        self.settle_flaws();
+        self.gather_inherited_rows();
+        self.create_views();
+        self.connection.flush_prepared_statement_cache();
     }
 
     /// Whether the script is in SQLite's own dialect, as far as can be told.
@@ -71,110 +112,10 @@ impl<'a> Builder<'a> {
         Ok(self.connection.execute_batch(sql)?)
     }
 
-    fn pass_over(&self, statement: Statement) -> Outcome {
-        match split::quoted_opening(statement.text, self.declared.flavor) {
-            Some(_) if !statement.is_routine() => {
-                Err(Fault::Syntax("it has a stray quote, or SQL inside text".into()))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn execute_or_read(&mut self, statement: Statement) -> Outcome {
-        match self.execute(statement.text) {
-            Err(fault) if fault.may_be_foreign() => self.read(statement).map_err(|_| fault),
-            Ok(()) if !statement.object.is_empty() => {
-                // SQLite has accepted it, so a clause that is not understood is no fault.
-                self.with_tokens(statement, Self::note_native).ok();
-                Ok(())
-            }
-            outcome => outcome,
-        }
-    }
-
-    fn with_tokens(
-        &mut self,
-        statement: Statement,
-        work: impl FnOnce(&mut Self, Cursor) -> Outcome,
-    ) -> Outcome {
-        if statement.text.len() > LONGEST_BYTES {
-            let limit = LONGEST_BYTES >> 20;
-            return Err(Fault::Other(format!("it is longer than {limit} MiB; split it")));
-        }
-        let flavor = self.declared.flavor;
-        let tokens: Vec<Token> = token::tokens(statement.text, flavor).collect();
-        work(self, Cursor { rest: &tokens, flavor })
-    }
-
-    fn read(&mut self, statement: Statement) -> Outcome {
-        self.with_tokens(statement, |builder, input| match input.after(statement.object) {
-            Some(rest) if statement.starts_with("create") => match statement.object {
-                "table" => builder.create_table(rest),
-                "view" => builder.create_view(rest),
-                _ => builder.create_type(rest),
-            },
-            Some(rest) if statement.starts_with("alter") => match statement.object {
-                "table" | "view" => builder.alter_table(rest),
-                _ => builder.alter_type(rest),
-            },
-            Some(rest) if matches!(statement.object, "table" | "view") => builder.drop_tables(rest),
-            Some(_) => Ok(()),
-            None => builder.read_command(statement, input),
-        })
-    }
-
-    fn read_command(&mut self, statement: Statement, mut input: Cursor) -> Outcome {
-        if input.at_any("insert replace") {
-            self.insert(input)
-        } else if input.eat("copy") {
-            self.copy(input, statement.rows)
-        } else if input.at_any("update delete truncate") {
-            self.change_rows(input)
-        } else if input.eat("comment on") {
-            self.comment(input)
-        } else if input.eat("rename table") {
-            self.rename_tables(input)
-        } else if input.eat("exec") || input.eat("execute") || input.at("sp_rename") {
-            self.call(input)
-        } else if input.eat("do") {
-            self.run_block(
-                &input.rest.iter().find(|it| it.is_text()).map(Token::value).unwrap_or_default(),
-            )
-        } else if input.eat("use") {
-            // SQL Server's databases are above its schemas.
-            self.current_schema = input.name().ok().filter(|_| input.flavor == Flavor::MySql);
-            Ok(())
-        } else if input.eat("set search_path") {
-            input.step();
-            let schemas = input.items().into_iter().filter_map(|mut item| item.name().ok());
-            self.current_schema =
-                schemas.into_iter().find(|it| !["", "$user", "default"].contains(&it.as_str()));
-            Ok(())
-        } else {
-            self.execute(statement.text)
-        }
-    }
-
-    /// Migration tools wrap plain DDL in a block to ignore the error if it has already run.
-    fn run_block(&mut self, code: &str) -> Outcome {
-        let flavor = self.declared.flavor;
-        let words = token::tokens(code, flavor).skip_while(|word| word.is("begin"));
-        let body: Vec<Token> = words.take_while(|word| !word.is("exception")).collect();
-        let body = token::joined(&body);
-        let statements: Vec<_> = Statements::new(&body, flavor).collect();
-        if statements.iter().all(|it| !it.object.is_empty() || it.starts_with("end")) {
-            return statements.into_iter().try_for_each(|statement| self.apply(statement));
-        }
-        if token::tokens(code, flavor).any(|word| word.is_any("table view enum insert")) {
-            return Err(Fault::Other("its code is not run; write it as plain statements".into()));
-        }
-        Ok(())
-    }
-
     /// The table that a path creates.
     pub fn new_name(&mut self, path: &[String]) -> TableName {
         let (schema, name) = split_path(path);
-        let schema = schema.or(self.current_schema.as_deref());
+        let schema = schema.or(self.settings.schema.as_deref());
         if self.declared.flavor == Flavor::MySql {
             self.declared.home.get_or_insert_with(|| schema.unwrap_or_default().into());
         }
@@ -184,12 +125,35 @@ impl<'a> Builder<'a> {
     /// The table that a path refers to, which need not exist yet.
     pub fn known_name(&self, path: &[String]) -> TableName {
         let (given, name) = split_path(path);
-        let Some(schema) = given.or(self.current_schema.as_deref()) else {
-            return self.declared.name(None, name);
-        };
-        let found = self.declared.find(schema, name);
+        let schema = given.or(self.settings.schema.as_deref());
+        let found = schema.and_then(|schema| self.declared.find(schema, name));
         let found = found.or_else(|| self.declared.find("main", name).filter(|_| given.is_none()));
-        found.cloned().unwrap_or_else(|| self.declared.name(Some(schema), name))
+        found.cloned().unwrap_or_else(|| self.declared.name(schema, name))
+    }
+
+    pub fn is_known(&self, table: &TableName) -> bool {
+        self.declared.tables.contains_key(&table.key())
+    }
+
+    /// The tables whose names are among the tokens.
+    pub fn tables_in(&self, tokens: &[Token]) -> Vec<&Notes> {
+        let mut tables = Vec::new();
+        let mut seen = HashSet::new();
+        for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.is_name()) {
+            let has_schema = at >= 2 && tokens[at - 1].is(".");
+            let path = Vec::from_iter(
+                has_schema.then(|| tokens[at - 2].value()).into_iter().chain([token.value()]),
+            );
+            let key = self.known_name(&path).key();
+            tables.extend(self.declared.tables.get(&key).filter(|_| seen.insert(key.clone())));
+        }
+        tables
+    }
+
+    /// The columns of those tables, by name. Of two with one name, the first is taken.
+    pub fn columns_in(&self, tokens: &[Token]) -> HashMap<&str, &Rules> {
+        let columns = self.tables_in(tokens).into_iter().rev().flat_map(|notes| &notes.columns);
+        columns.map(|(name, column)| (name.as_str(), &column.rules)).collect()
     }
 
     /// The table that holds the rows of `table`, which may be a partition.
@@ -199,16 +163,11 @@ impl<'a> Builder<'a> {
 
     /// Fails as SQLite does if there is no such table or view.
     pub fn require(&self, table: &TableName) -> Outcome {
-        if self.declared.tables.contains_key(&table.key()) {
+        if self.is_known(table) {
             return Ok(());
         }
         self.execute(&format!("SELECT 1 FROM {} LIMIT 0", quoted(&table.stored())))
     }
-}
-
-fn is_passed_over(statement: Statement) -> bool {
-    statement.text.eq_ignore_ascii_case("vacuum")
-        || PASSED_OVER.split(',').any(|phrase| statement.starts_with(phrase))
 }
 
 fn split_path(path: &[String]) -> (Option<&str>, &str) {

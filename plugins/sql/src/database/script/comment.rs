@@ -2,7 +2,8 @@
 
 use super::builder::Builder;
 use super::cursor::Cursor;
-use super::fault::{Fault, Outcome};
+use super::fault::Outcome;
+use super::split::Statement;
 use super::token::Token;
 
 const PROPERTY_PARAMETERS: [&str; 8] = [
@@ -37,9 +38,9 @@ impl Builder<'_> {
     }
 
     /// What follows `EXEC`.
-    pub fn call(&mut self, mut input: Cursor) -> Outcome {
-        let procedure = input.path()?.pop().unwrap_or_default().to_ascii_lowercase();
-        match procedure.as_str() {
+    pub fn call(&mut self, statement: Statement, mut input: Cursor) -> Outcome {
+        let procedure = input.path().ok().and_then(|mut path| path.pop()).unwrap_or_default();
+        match procedure.to_ascii_lowercase().as_str() {
             "sp_rename" => {
                 let [old, new, kind] = arguments(input, ["objname", "newname", "objtype"]);
                 self.rename_object(&old, &new, &kind)
@@ -56,8 +57,7 @@ impl Builder<'_> {
                     column => self.describe(&[schema, table], column, text),
                 }
             }
-            other if other.starts_with("sp_") && other != "sp_executesql" => Ok(()),
-            _ => Err(Fault::Other("its code is not run; write it as plain statements".into())),
+            _ => self.skip_code(statement),
         }
     }
 

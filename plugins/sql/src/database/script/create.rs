@@ -1,12 +1,16 @@
 //! Creates and drops tables.
 
 use super::builder::Builder;
+use super::code::{Change, Event};
 use super::cursor::Cursor;
-use super::declared::{ColumnNotes, Named, TableName, key};
+use super::declared::{Action, Named, Reference, TableName, Unique, key};
 use super::definition::{self, Constraint, Definition};
-use super::fault::{Fault, Outcome};
+use super::fault::Outcome;
 use super::flavor::Flavor;
-use super::{token, translate};
+use super::inherit::Inheritance;
+use super::split::Statement;
+use super::token::{self, Kind};
+use super::value::DataType;
 use crate::database::quoted;
 use crate::source::ForeignKey;
 
@@ -25,39 +29,154 @@ impl Builder<'_> {
         }
         if input.eat("as") || input.at("select") {
             let query = input.until(|here| here.at("with data") || here.at("with no data"));
-            let query = translate::to_sqlite(query, &self.declared);
-            self.execute(&format!("CREATE TABLE {} AS {query}", quoted(&table.stored())))?;
-            self.declared.notes(&table);
-            return Ok(());
+            return self.create_as(&table, &self.standard(query.unwrapped())?, input.at("with no"));
         }
         let body = if input.at("like") { input.until(|_| false) } else { input.group()? };
-        let (mut columns, mut constraints) = (Vec::new(), Vec::new());
-        if let Some(mut parents) = input.after("inherits") {
-            for mut parent in parents.group()?.items() {
-                columns.extend(self.columns_of(&self.known_name(&parent.path()?))?);
+        if input.after("select").is_some() {
+            return Err(input.expected("the end of the statement"));
+        }
+        let mut parents = Vec::new();
+        if let Some(mut list) = input.after("inherits") {
+            for mut parent in list.group()?.items() {
+                parents.push(self.known_name(&parent.path()?));
             }
+        }
+        let mut columns: Vec<Definition> = Vec::new();
+        let mut constraints = Vec::new();
+        for parent in &parents {
+            let inherited = self.columns_of(parent)?.into_iter();
+            let new: Vec<_> =
+                inherited.filter(|it| columns.iter().all(|own| own.name != it.name)).collect();
+            columns.extend(new.into_iter().map(|column| Definition { flaw: None, ..column }));
         }
         for mut item in body.items() {
             if item.eat("like") {
-                columns.extend(self.columns_of(&self.known_name(&item.path()?))?);
+                self.copy_layout(item, &mut columns, &mut constraints)?;
             } else if definition::is_constraint(item) {
-                constraints.extend(definition::constraint(item)?);
+                constraints.extend(definition::constraint(item, self)?);
+            } else if let Some(inherited) =
+                columns.iter_mut().find(|it| item.clone().name().is_ok_and(|own| own == it.name))
+            {
+                item.step();
+                inherited.amend(item, self)?;
             } else {
-                let mut column = Definition::read(item, &self.declared)?;
-                constraints.append(&mut column.constraints);
-                columns.retain(|inherited| inherited.name != column.name);
-                columns.push(column);
+                columns.push(Definition::read(item, self)?);
             }
+        }
+        let collation = definition::collation(input).unwrap_or(self.settings.collation);
+        for column in &mut columns {
+            constraints.append(&mut column.constraints);
+            self.complete(&table, collation, column)?;
         }
         let primary = constraints.iter().find_map(|constraint| match &constraint.value {
             Constraint::Primary(columns) => Some(columns.as_slice()),
             _ => None,
         });
         self.build(&table, &mut columns, primary.unwrap_or_default())?;
-        self.declared.notes(&table).comment = table_comment(input).unwrap_or_default();
+        let engine = input.option("engine").map(|name| key(&name)).unwrap_or_default();
+        let notes = self.declared.notes(&table);
+        notes.comment = input.option("comment").unwrap_or_default();
+        notes.collation = collation;
+        notes.lacks_transactions =
+            ["myisam", "aria", "memory", "archive", "csv"].contains(&&*engine);
         columns.into_iter().for_each(|column| self.note_column(&table, column));
         constraints.into_iter().for_each(|constraint| self.constrain(&table, constraint));
+        self.start_counter(&table, input);
+        let links = parents.into_iter().map(|parent| Inheritance { child: table.clone(), parent });
+        self.declared.inheritance.extend(links);
         Ok(())
+    }
+
+    /// What follows `LIKE`. MySQL copies keys and defaults, and PostgreSQL those that it is asked for.
+    fn copy_layout(
+        &self,
+        mut input: Cursor,
+        columns: &mut Vec<Definition>,
+        constraints: &mut Vec<Named<Constraint>>,
+    ) -> Outcome {
+        let model = self.known_name(&input.path()?);
+        let has = |part: &str| {
+            input.flavor == Flavor::MySql || input.after("all").or(input.after(part)).is_some()
+        };
+        for mut column in self.columns_of(&model)? {
+            column.flaw = None;
+            column.rules.default = column.rules.default.filter(|_| has("defaults"));
+            column.rules.formula = column.rules.formula.filter(|_| has("generated"));
+            column.rules.counter = column.rules.counter.filter(|_| has("defaults"));
+            if input.flavor == Flavor::MySql {
+                column.sequence = column.rules.counter.take().map(|_| Default::default());
+            }
+            columns.push(column);
+        }
+        if let Some(notes) = self.declared.tables.get(&model.key()).filter(|_| has("indexes")) {
+            let primary = notes.primary_key.iter().map(|it| Constraint::Primary(it.value.clone()));
+            let uniques = notes.uniques.iter().map(|it| Constraint::Unique(it.value.clone()));
+            constraints
+                .extend(primary.chain(uniques).map(|value| Named { name: String::new(), value }));
+        }
+        Ok(())
+    }
+
+    /// MySQL's `AUTO_INCREMENT = 100` among a table's options.
+    pub fn start_counter(&mut self, table: &TableName, options: Cursor) {
+        let Some(start) = options.option("auto_increment").and_then(|it| it.parse::<i64>().ok())
+        else {
+            return;
+        };
+        for column in self.columns_of(table).unwrap_or_default() {
+            let mut session = self.session();
+            let sequence = column.rules.counter.and_then(|name| session.sequences.get(&name));
+            sequence.into_iter().for_each(|sequence| sequence.pass(start - 1));
+        }
+    }
+
+    /// `SELECT … INTO table FROM …`.
+    pub fn create_from_query(&mut self, mut input: Cursor) -> Outcome {
+        let values = input.until(|here| here.at("into"));
+        input.eat_all("into temp temporary table");
+        let table = self.new_name(&input.path()?);
+        self.create_as(
+            &table,
+            &format!("{} {}", self.standard(values)?, self.standard(input)?),
+            false,
+        )
+    }
+
+    /// A column keeps the type and collation of the one that it is named after.
+    fn create_as(&mut self, table: &TableName, query: &str, is_empty: bool) -> Outcome {
+        let limit = if is_empty { " LIMIT 0" } else { "" };
+        let rows = format!("SELECT * FROM ({}){limit}", self.query_sql(query)?);
+        self.execute(&format!("CREATE TABLE {} AS {rows}", quoted(&table.stored())))?;
+        let tokens: Vec<_> = token::tokens(query, Flavor::Sqlite).collect();
+        let mut columns = self.columns_of(table)?;
+        for column in &mut columns {
+            let name = key(&column.name);
+            let is_alias =
+                tokens.windows(2).any(|it| it[0].is("as") && key(&it[1].value()) == name);
+            let source = self.tables_in(&tokens).into_iter().find_map(|it| it.columns.get(&name));
+            if let Some(source) = source.filter(|_| !is_alias).cloned() {
+                column.declared_type = source.declared_type.unwrap_or_default();
+                column.rules.kind = source.rules.kind;
+                column.rules.order = source.rules.order;
+                column.rules.collation = source.rules.collation;
+            } else if column.declared_type == "TEXT" {
+                column.rules.kind = DataType::Text;
+            }
+            self.complete(table, self.settings.collation, column)?;
+        }
+        self.declared.notes(table).collation = self.settings.collation;
+        columns.iter().for_each(|column| self.note_column(table, column.clone()));
+        self.rebuild(table, columns)
+    }
+
+    /// A table that a query has just filled has the flaws of what that read.
+    pub fn check_created(&mut self, statement: Statement) {
+        let newest = || self.declared.tables.values().max_by_key(|notes| notes.order);
+        if let Some(notes) = self.declared.is_inexact().then(newest).flatten() {
+            let table = notes.name.clone();
+            let change = Change { table, event: Event::Insert, columns: Vec::new() };
+            self.check_sources(statement, &[change]);
+        }
     }
 
     /// Notes what SQLite does not tell of a table or view that it has just created.
@@ -72,90 +191,34 @@ impl Builder<'_> {
         self.declared.notes(&table);
         for item in input.group()?.items() {
             let constraints = if definition::is_constraint(item) {
-                definition::constraint(item)?.into_iter().collect()
+                definition::constraint(item, self)?.into_iter().collect()
             } else {
-                Definition::read(item, &self.declared)?.constraints
+                Definition::read(item, self)?.constraints
             };
             self.note_unreported(&table, constraints);
         }
         Ok(())
     }
 
-    /// Notes what SQLite does not report: labels, and the names by which keys are dropped.
-    pub fn note_unreported(&mut self, table: &TableName, mut constraints: Vec<Named<Constraint>>) {
-        constraints.retain(|constraint| match constraint.value {
-            Constraint::Labels { .. } => true,
-            Constraint::Foreign { .. } => !constraint.name.is_empty(),
-            Constraint::Primary(_) => false,
-        });
-        constraints.into_iter().for_each(|constraint| self.constrain(table, constraint));
-    }
-
-    /// Creates the table in SQLite. It needs the primary key to count rows and to skip duplicates.
-    pub fn build(
-        &mut self,
-        table: &TableName,
-        columns: &mut [Definition],
-        primary: &[String],
-    ) -> Outcome {
-        if columns.is_empty() {
-            return Err(Fault::Other("the table has no columns".into()));
+    /// Notes what SQLite does not report or act on: labels, actions and the names of keys.
+    pub fn note_unreported(&mut self, table: &TableName, constraints: Vec<Named<Constraint>>) {
+        for mut constraint in constraints {
+            let is_unreported = match &mut constraint.value {
+                Constraint::Labels { .. } => true,
+                Constraint::Unique(unique) => {
+                    unique.is_native = true;
+                    true
+                }
+                Constraint::Foreign(key) => {
+                    !constraint.name.is_empty()
+                        || [key.on_delete, key.on_update] != [Action::Restrict; 2]
+                }
+                Constraint::Primary(_) => false,
+            };
+            if is_unreported {
+                self.constrain(table, constraint);
+            }
         }
-        let create = |columns: &[Definition]| {
-            let mut parts: Vec<String> = columns.iter().map(Definition::to_sqlite).collect();
-            parts.extend((!primary.is_empty()).then(|| format!("PRIMARY KEY ({})", list(primary))));
-            format!("CREATE TABLE {} ({})", quoted(&table.stored()), parts.join(", "))
-        };
-        if self.execute(&create(columns)).is_ok() {
-            return Ok(());
-        }
-        let generated =
-            columns.iter_mut().filter_map(|it| it.formula.take().map(|_| it.name.clone()));
-        let generated: Vec<String> = generated.collect();
-        self.execute(&create(columns))?;
-        self.warn_of_formulas(table, &generated);
-        Ok(())
-    }
-
-    pub fn warn_of_formulas(&mut self, table: &TableName, columns: &[String]) {
-        let (columns, table) = (list(columns), table.stored());
-        self.warnings.push(format!(
-            "SQLite cannot compute {columns} of {table:?}, so it holds only what rows give it"
-        ));
-    }
-
-    /// The columns that a table has now, without their constraints.
-    pub fn columns_of(&self, table: &TableName) -> Outcome<Vec<Definition>> {
-        let stored = quoted(&table.stored());
-        self.execute(&format!("SELECT 1 FROM {stored} LIMIT 0"))?;
-        let notes = self.declared.tables.get(&table.key());
-        let mut columns = Vec::new();
-        self.connection.pragma(None, "table_xinfo", table.stored(), |row| {
-            let name: String = row.get("name")?;
-            let noted =
-                notes.and_then(|it| it.columns.get(&key(&name))).cloned().unwrap_or_default();
-            let stored_type: String = row.get("type")?;
-            columns.push(Definition {
-                is_counter: stored_type.eq_ignore_ascii_case("integer"),
-                declared_type: noted.declared_type.unwrap_or(stored_type),
-                labels: noted.labels.value,
-                is_generated: row.get::<_, i64>("hidden")? > 1,
-                default: row.get("dflt_value")?,
-                name,
-                ..Definition::default()
-            });
-            Ok(())
-        })?;
-        Ok(columns)
-    }
-
-    pub fn note_column(&mut self, table: &TableName, column: Definition) {
-        *self.declared.notes(table).column(&column.name) = ColumnNotes {
-            declared_type: Some(column.declared_type),
-            comment: column.comment,
-            labels: Named { name: String::new(), value: column.labels },
-        };
-        column.constraints.into_iter().for_each(|constraint| self.constrain(table, constraint));
     }
 
     /// A constraint without a name gets the one that its system would give it.
@@ -173,7 +236,23 @@ impl Builder<'_> {
                 let name = name(format!("{column}_check"));
                 self.declared.notes(table).column(&column).labels = Named { name, value };
             }
-            Constraint::Foreign { columns, target, target_columns } => {
+            Constraint::Unique(value) => {
+                let columns = key_columns(&value);
+                let name = match self.declared.flavor {
+                    Flavor::MySql if constraint.name.is_empty() => {
+                        columns.first().cloned().unwrap_or_default()
+                    }
+                    _ => name(format!("{}_key", columns.join("_"))),
+                };
+                self.declared.notes(table).uniques.push(Named { name, value });
+            }
+            Constraint::Foreign(definition::Foreign {
+                columns,
+                target,
+                target_columns,
+                on_delete,
+                on_update,
+            }) => {
                 let number = self.declared.notes(table).foreign_keys.len() + 1;
                 let name = name(match self.declared.flavor {
                     Flavor::MySql => format!("ibfk_{number}"),
@@ -182,7 +261,12 @@ impl Builder<'_> {
                 let TableName { schema: target_schema, name: target_table } =
                     self.holder(self.known_name(&target));
                 let value = ForeignKey { columns, target_schema, target_table, target_columns };
-                self.declared.notes(table).foreign_keys.push(Named { name, value });
+                self.declared.notes(table).foreign_keys.push(Reference {
+                    name,
+                    value,
+                    on_delete,
+                    on_update,
+                });
             }
         }
     }
@@ -193,6 +277,10 @@ impl Builder<'_> {
         let cascades = input.after("cascade").is_some();
         for mut item in input.items() {
             let table = self.known_name(&item.path()?);
+            if let Some(holder) = self.declared.partitions.get(&table.key()).cloned() {
+                self.lose_partition(&holder);
+            }
+            self.declared.descendants(&table).iter().try_for_each(|it| self.drop_table(it))?;
             self.drop_table(&table)?;
             if cascades {
                 self.drop_dependents(table);
@@ -205,9 +293,25 @@ impl Builder<'_> {
         let stored = quoted(&table.stored());
         self.execute(&format!("DROP TABLE IF EXISTS {stored}"))
             .or_else(|fault| self.execute(&format!("DROP VIEW {stored}")).map_err(|_| fault))?;
-        self.declared.tables.remove(&table.key());
-        self.declared.partitions.remove(&table.key());
+        let columns =
+            self.declared.tables.remove(&table.key()).into_iter().flat_map(|it| it.columns);
+        // Another table's sequence is only borrowed.
+        let counters = columns.filter_map(|(_, column)| column.rules.counter);
+        for name in counters.filter(|name| name.starts_with(&table.key())) {
+            self.session().sequences.remove(&name);
+        }
+        self.declared.partitions.retain(|own, holder| *own != table.key() && holder != table);
+        self.declared.inheritance.retain(|link| link.child != *table);
         Ok(())
+    }
+
+    /// What follows `DROP SCHEMA` or `DROP DATABASE`.
+    pub fn drop_schema(&mut self, mut input: Cursor) -> Outcome {
+        input.eat("if exists");
+        let schema = self.declared.name(Some(&input.name()?), "").schema.map(|it| key(&it));
+        let names = self.declared.tables.values().map(|notes| notes.name.clone());
+        let inside: Vec<_> = names.filter(|it| it.schema.as_deref().map(key) == schema).collect();
+        inside.iter().try_for_each(|table| self.drop_table(table))
     }
 
     fn drop_dependents(&mut self, table: TableName) {
@@ -216,7 +320,7 @@ impl Builder<'_> {
             self.declared.tables.retain(|_, notes| {
                 notes.foreign_keys.retain(|foreign| !table.is_target_of(&foreign.value));
                 let depends = notes.view.as_ref().is_some_and(|view| {
-                    let tokens: Vec<_> = token::tokens(&view.definition, flavor).collect();
+                    let tokens: Vec<_> = token::tokens(&view.query, flavor).collect();
                     (tokens.windows(2))
                         .any(|it| it[0].is_any("from join") && key(&it[1].value()) == table.key())
                 });
@@ -227,11 +331,9 @@ impl Builder<'_> {
     }
 }
 
-/// MySQL's `COMMENT = 'text'` among a table's options.
-pub(super) fn table_comment(options: Cursor) -> Option<String> {
-    let mut rest = options.after("comment")?;
-    rest.eat("=");
-    rest.text().ok()
+fn key_columns(unique: &Unique) -> Vec<String> {
+    let tokens = token::tokens(unique.sql.as_deref().unwrap_or_default(), Flavor::Sqlite);
+    tokens.filter(|token| token.kind == Kind::Name).map(|name| name.value()).collect()
 }
 
 /// Names in quotes, with commas between them.

@@ -87,6 +87,31 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// The same without any parentheses around the whole of it.
+    pub fn unwrapped(mut self) -> Self {
+        loop {
+            let mut rest = self;
+            match rest.group() {
+                Ok(inner) if rest.is_empty() => self = inner,
+                _ => return self,
+            }
+        }
+    }
+
+    /// The value of an option such as `ENGINE = InnoDB`, without any schema.
+    pub fn option(self, name: &str) -> Option<String> {
+        let mut rest = self.after(name)?;
+        rest.eat("=");
+        rest.path().ok()?.pop()
+    }
+
+    /// Its text, if all of it is one number.
+    pub fn number(self) -> Option<String> {
+        let text: String = self.rest.iter().take(8).map(|token| &*token.text).collect();
+        let has_digits = self.rest.iter().take(3).any(Token::is_number);
+        (has_digits && self.rest.len() < 8 && text.parse::<f64>().is_ok()).then_some(text)
+    }
+
     /// The parts between the commas that are outside brackets.
     pub fn items(mut self) -> Vec<Self> {
         let mut items = Vec::new();

@@ -1,15 +1,20 @@
-//! What a script declares and SQLite cannot hold: schemas, comments, enums and late keys.
+//! What a script declares and SQLite cannot hold: schemas, comments, enums, keys and code.
 
 use std::collections::HashMap;
 
+use super::code::Event;
+use super::collation::Collation;
+use super::definition::{AS_TEXT, Definition};
 use super::flavor::Flavor;
-use super::{token, translate};
-use crate::source::{Column, ForeignKey, Table};
+use super::inherit::Inheritance;
+use super::translate;
+use super::value::DataType;
+use crate::source::{ForeignKey, Table};
 
 const DEFAULT_SCHEMAS: [&str; 3] = ["public", "dbo", "main"];
 
 /// Notes on the tables that SQLite holds. All keys are names in lower case.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Declared {
     pub(super) flavor: Flavor,
     /// The MySQL database of the first table, or the empty name if the script gives it none.
@@ -19,7 +24,13 @@ pub(crate) struct Declared {
     pub(super) types: HashMap<String, UserType>,
     /// The table that takes each partition's rows.
     pub(super) partitions: HashMap<String, TableName>,
-    created: usize,
+    pub(super) inheritance: Vec<Inheritance>,
+    /// The text of each function and procedure.
+    pub(super) routines: HashMap<String, String>,
+    /// Whether any table or column has had a flaw.
+    pub(super) has_flaws: bool,
+    /// At least the order of the newest table.
+    pub(super) created: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,16 +40,26 @@ pub(super) struct TableName {
     pub name: String,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Notes {
     pub order: usize,
     pub name: TableName,
     pub comment: String,
     /// `None` where SQLite knows it.
     pub primary_key: Option<Named<Vec<String>>>,
-    pub foreign_keys: Vec<Named<ForeignKey>>,
+    pub uniques: Vec<Named<Unique>>,
+    pub foreign_keys: Vec<Reference>,
+    pub triggers: Vec<Trigger>,
+    /// That of its new columns of text.
+    pub collation: Collation,
+    /// As MySQL's MyISAM does.
+    pub lacks_transactions: bool,
+    /// Why its rows may differ from the server's.
+    pub flaw: Option<String>,
+    /// Whether it is a view that may compute intervals.
+    pub may_give_intervals: bool,
     pub columns: HashMap<String, ColumnNotes>,
-    /// A view that SQLite does not hold.
+    /// A view that SQLite does not hold yet, or cannot compute.
     pub view: Option<View>,
 }
 
@@ -48,6 +69,64 @@ pub(super) struct ColumnNotes {
     pub declared_type: Option<String>,
     pub comment: String,
     pub labels: Named<Vec<String>>,
+    pub rules: Rules,
+    /// Why its values may differ from the server's.
+    pub flaw: Option<String>,
+}
+
+/// How the server fills and compares a column.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Rules {
+    pub kind: DataType,
+    pub collation: Option<Collation>,
+    /// The name of the collation that sorts an enum's labels.
+    pub order: Option<String>,
+    /// In SQLite's dialect, or why it cannot be.
+    pub default: Option<Result<String, String>>,
+    /// The expression of a generated column, likewise.
+    pub formula: Option<Result<String, String>>,
+    /// The name of the sequence that numbers it.
+    pub counter: Option<String>,
+    pub is_required: bool,
+    /// Whether an update sets it to the present.
+    pub is_stamped: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Unique {
+    /// What follows the table in SQLite's `CREATE UNIQUE INDEX`, if SQLite can compute it.
+    pub sql: Option<String>,
+    /// Whether SQLite has it from the script itself.
+    pub is_native: bool,
+}
+
+/// A foreign key, with its name and its actions.
+#[derive(Clone, Debug)]
+pub(super) struct Reference {
+    pub name: String,
+    pub value: ForeignKey,
+    pub on_delete: Action,
+    pub on_update: Action,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Action {
+    #[default]
+    Restrict,
+    Cascade,
+    SetNull,
+    SetDefault,
+}
+
+/// A trigger or a rule of another system.
+#[derive(Clone, Debug)]
+pub(super) struct Trigger {
+    pub name: String,
+    pub events: Vec<Event>,
+    pub is_before: bool,
+    pub is_instead: bool,
+    pub is_enabled: bool,
+    pub code: String,
 }
 
 /// A constraint, with the name by which it is dropped.
@@ -57,10 +136,14 @@ pub(super) struct Named<T> {
     pub value: T,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct View {
-    /// What follows the name in SQLite's `CREATE VIEW`.
-    pub definition: String,
+    /// Its query in SQLite's dialect, or else in the script's.
+    pub query: String,
+    /// Why the query has no translation.
+    pub fault: Option<String>,
+    /// The clock at which a materialized view took its rows, or zero if it never has.
+    pub filled: Option<usize>,
     /// The columns that could be named without running it.
     pub columns: Vec<String>,
     pub has_unnamed_columns: bool,
@@ -68,9 +151,10 @@ pub(super) struct View {
 
 #[derive(Clone, Debug)]
 pub(super) enum UserType {
-    Enum(Vec<String>),
-    /// Another name for a type.
-    Domain(String),
+    /// With the name of the collation that sorts it.
+    Enum { labels: Vec<String>, order: String },
+    /// Another name for a type, perhaps with a default.
+    Domain(Box<Definition>),
 }
 
 impl TableName {
@@ -92,7 +176,23 @@ pub(super) fn key(name: &str) -> String {
     name.to_ascii_lowercase()
 }
 
+impl Unique {
+    pub fn reads(&self, column: &str) -> bool {
+        self.sql.as_ref().is_some_and(|sql| translate::reads(sql, column))
+    }
+}
+
 impl Notes {
+    pub fn is_in_key(&self, column: &str) -> bool {
+        let mut primary = self.primary_key.iter().flat_map(|primary| &primary.value);
+        primary.any(|name| name.eq_ignore_ascii_case(column))
+            || self.uniques.iter().any(|unique| unique.value.reads(column))
+    }
+
+    pub fn has_unknown_key(&self) -> bool {
+        self.uniques.iter().any(|unique| unique.value.sql.is_none() && !unique.value.is_native)
+    }
+
     pub fn column(&mut self, name: &str) -> &mut ColumnNotes {
         self.columns.entry(key(name)).or_default()
     }
@@ -100,9 +200,12 @@ impl Notes {
     fn annotate(&self, table: &mut Table, types: &HashMap<String, UserType>) {
         (table.schema, table.name) = (self.name.schema.clone(), self.name.name.clone());
         table.comment.clone_from(&self.comment);
+        table.is_view |= self.view.is_some();
         table.foreign_keys.retain(|own| self.foreign_keys.iter().all(|noted| noted.value != *own));
         table.foreign_keys.extend(self.foreign_keys.iter().map(|key| key.value.clone()));
         for column in &mut table.columns {
+            column.sample.partial |= self.view.is_some();
+            column.declared_type.truncate(column.declared_type.trim_end_matches(AS_TEXT).len());
             if let Some(primary) = &self.primary_key {
                 let mut places = primary.value.iter().zip(1..);
                 let place = places.find(|(name, _)| name.eq_ignore_ascii_case(&column.name));
@@ -114,7 +217,7 @@ impl Notes {
                     column.declared_type = declared;
                 }
             }
-            if let Some(UserType::Enum(labels)) = types.get(&key(&column.declared_type)) {
+            if let Some(UserType::Enum { labels, .. }) = types.get(&key(&column.declared_type)) {
                 column.labels.clone_from(labels);
             }
         }
@@ -135,22 +238,17 @@ impl Declared {
         match self.flavor {
             Flavor::Postgres => "public",
             Flavor::SqlServer => "dbo",
-            Flavor::MySql | Flavor::Sqlite => self.home.as_deref().unwrap_or("main"),
+            _ => self.home.as_deref().unwrap_or("main"),
         }
     }
 
-    /// Completes the tables that were read from SQLite, and adds the views that it does not hold.
+    /// Completes the tables that were read from SQLite, and adds those that were left unread.
     pub fn annotate(&self, tables: &mut Vec<Table>) {
-        for notes in self.tables.values() {
-            let Some(view) = &notes.view else { continue };
-            let mut table = Table { name: notes.name.stored(), is_view: true, ..Table::default() };
-            for name in &view.columns {
-                let mut column = Column { name: name.clone(), ..Column::default() };
-                column.sample.partial = true;
-                table.columns.push(column);
-            }
-            tables.push(table);
-        }
+        let unread = self
+            .tables
+            .values()
+            .filter(|notes| notes.view.as_ref().is_some_and(|it| it.columns.is_empty()));
+        tables.extend(unread.map(|notes| Table { name: notes.name.stored(), ..Table::default() }));
         // SQLite's order is lost where a table was rebuilt, or a view was put off.
         if tables.iter().all(|table| self.tables.contains_key(&key(&table.name))) {
             tables.sort_by_cached_key(|table| self.tables[&key(&table.name)].order);
@@ -160,15 +258,6 @@ impl Declared {
                 notes.annotate(table, &self.types);
             }
         }
-    }
-
-    /// A query with each `schema.table` under its stored name, or `None` if it has none.
-    pub fn with_stored_names(&self, sql: &str) -> Option<String> {
-        if self.tables.is_empty() {
-            return None;
-        }
-        let tokens: Vec<_> = token::tokens(sql, Flavor::Sqlite).collect();
-        translate::with_stored_names(&tokens, self).map(|tokens| token::joined(&tokens))
     }
 
     /// Notes a table of the default schema, with the column that is its primary key.
@@ -200,6 +289,30 @@ impl Declared {
         self.created += 1;
         let new = || Notes { order: self.created, name: name.clone(), ..Notes::default() };
         self.tables.entry(name.key()).or_insert_with(new)
+    }
+
+    /// Whether a query of the tables as they are may give other rows than on the server.
+    pub(super) fn is_inexact(&self) -> bool {
+        self.has_flaws || !self.inheritance.is_empty()
+    }
+
+    /// The labels of a column that is an enum.
+    pub(super) fn labels_of<'a>(&'a self, column: &'a Definition) -> &'a [String] {
+        match self.types.get(&key(&column.declared_type)) {
+            Some(UserType::Enum { labels, .. }) => labels,
+            _ => &column.labels,
+        }
+    }
+
+    /// The keys that refer to a table and act, each with its own table.
+    pub(super) fn references_to(&self, table: &TableName) -> Vec<(TableName, Reference)> {
+        let mut found = Vec::new();
+        for notes in self.tables.values().filter(|notes| !notes.lacks_transactions) {
+            let own = notes.foreign_keys.iter().filter(|it| table.is_target_of(&it.value));
+            found.extend(own.map(|reference| (notes.name.clone(), reference.clone())));
+        }
+        found.sort_by_cached_key(|(table, _)| table.key());
+        found
     }
 
     pub(super) fn foreign_keys(&mut self) -> impl Iterator<Item = &mut ForeignKey> {

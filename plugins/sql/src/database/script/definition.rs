@@ -1,10 +1,17 @@
 //! Reads the definition of one column or constraint.
 
+use rusqlite::types::Value;
+
+use super::builder::Builder;
+use super::collation::Collation;
 use super::cursor::Cursor;
-use super::declared::{Declared, Named, UserType, key};
+use super::declared::{Action, Named, Rules, Unique, UserType, key};
 use super::fault::Outcome;
+use super::flavor::Flavor;
+use super::sequence::Sequence;
 use super::token::{self, Kind, Token};
 use super::translate;
+use super::value::DataType;
 use crate::database::quoted;
 use crate::schema;
 use crate::source::type_tag;
@@ -12,49 +19,78 @@ use crate::source::type_tag;
 /// The words that end a column's type, or its default.
 const OPTIONS: &str = "not null default primary references unique check constraint collate \
     comment generated auto_increment autoincrement identity as on charset first after using key \
-    foreign sparse rowguidcol storage compression invisible masked";
+    foreign sparse rowguidcol storage compression invisible masked enable disable";
 
-#[derive(Default)]
+/// It follows a date's type, or SQLite would compare the column with `'19970101'` as with a number.
+pub(super) const AS_TEXT: &str = " as text";
+
+#[derive(Clone, Debug, Default)]
 pub(super) struct Definition {
     pub name: String,
     pub declared_type: String,
     pub comment: String,
     pub labels: Vec<String>,
-    /// A constant, in SQLite's dialect.
-    pub default: Option<String>,
-    /// The expression of a generated column, in SQLite's dialect.
-    pub formula: Option<String>,
+    pub rules: Rules,
+    pub flaw: Option<String>,
+    /// Whether SQLite must see its type as `INTEGER`, to number it as a primary key.
     pub is_counter: bool,
+    /// The sequence that it asks for, and does not have yet.
+    pub sequence: Option<Sequence>,
     /// Whether SQLite already computes it.
     pub is_generated: bool,
+    /// SQL for its values when its table is made again, if they change.
+    pub source: Option<String>,
     pub constraints: Vec<Named<Constraint>>,
 }
 
+#[derive(Clone, Debug)]
 pub(super) enum Constraint {
     Primary(Vec<String>),
-    Foreign { columns: Vec<String>, target: Vec<String>, target_columns: Vec<String> },
+    Unique(Unique),
+    Foreign(Foreign),
     Labels { column: String, labels: Vec<String> },
 }
 
+#[derive(Clone, Debug, Default)]
+pub(super) struct Foreign {
+    pub columns: Vec<String>,
+    pub target: Vec<String>,
+    pub target_columns: Vec<String>,
+    pub on_delete: Action,
+    pub on_update: Action,
+}
+
 impl Definition {
-    pub fn read(mut input: Cursor, declared: &Declared) -> Outcome<Self> {
+    pub fn read(mut input: Cursor, builder: &Builder) -> Outcome<Self> {
         let mut column = Self { name: input.name()?, ..Self::default() };
-        column.read_type(&mut input, declared)?;
+        column.amend(input, builder)?;
+        Ok(column)
+    }
+
+    /// Reads what follows the name. Whatever that leaves out stays as it is.
+    pub fn amend(&mut self, mut input: Cursor, builder: &Builder) -> Outcome {
+        self.read_type(&mut input, builder)?;
+        if let Some(collation) = collation(input) {
+            self.rules.collation = Some(collation);
+        }
         let mut name = String::new();
         while !input.is_empty() {
             if input.eat("constraint") {
                 name = input.name()?;
-            } else if let Some(value) = column.read_option(&mut input, declared)? {
-                column.constraints.push(Named { name: std::mem::take(&mut name), value });
+            } else if let Some(value) = self.read_option(&mut input, builder)? {
+                self.constraints.push(Named { name: std::mem::take(&mut name), value });
             }
         }
-        Ok(column)
+        Ok(())
     }
 
-    pub fn read_type(&mut self, input: &mut Cursor, declared: &Declared) -> Outcome {
+    pub fn read_type(&mut self, input: &mut Cursor, builder: &Builder) -> Outcome {
         let mut words = input.until(|here| here.at_any(OPTIONS) || here.at("character set"));
         while words.rest.get(1).is_some_and(|token| token.is(".")) {
             words.rest = &words.rest[2..];
+        }
+        if words.is_empty() {
+            return Ok(());
         }
         let unquoted = |token: &Token<'_>| {
             let is_name = token.kind == Kind::Name && token.text != "[]";
@@ -62,15 +98,35 @@ impl Definition {
             Token { kind: token.kind, text: text.into(), spaced: token.spaced }
         };
         self.declared_type = token::joined(&words.rest.iter().map(unquoted).collect::<Vec<_>>());
-        self.is_counter = words.at_any("serial bigserial smallserial");
+        self.is_counter = false;
+        self.rules.order = None;
+        self.rules.collation = None;
+        if words.at_any("serial bigserial smallserial") {
+            self.count(Sequence::default());
+        }
         if words.at("set (") {
             self.declared_type = "set".into();
         } else if words.at("enum (") {
             words.step();
             self.labels = texts(words.group()?)?;
             self.declared_type = "enum".into();
-        } else if let Some(UserType::Domain(base)) = declared.types.get(&key(&self.declared_type)) {
-            self.declared_type.clone_from(base);
+        }
+        match builder.declared.types.get(&key(&self.declared_type)) {
+            Some(UserType::Domain(base)) => {
+                self.declared_type.clone_from(&base.declared_type);
+                self.rules = base.rules.clone();
+            }
+            Some(UserType::Enum { order, .. }) => {
+                self.rules.kind = DataType::Text;
+                self.rules.order = Some(order.clone());
+            }
+            None if builder.is_native() => self.rules.kind = DataType::Other,
+            None => self.rules.kind = DataType::of(&self.declared_type, words.flavor),
+        }
+        if words.at("citext") {
+            self.rules.collation = Some(Collation::CASELESS);
+        } else if self.rules.kind.is_text() && words.after("binary").is_some() {
+            self.rules.collation = Some(Collation::named("bin", words.flavor));
         }
         Ok(())
     }
@@ -79,67 +135,174 @@ impl Definition {
     fn read_option(
         &mut self,
         input: &mut Cursor,
-        declared: &Declared,
+        builder: &Builder,
     ) -> Outcome<Option<Constraint>> {
         if input.eat("primary key") {
             return Ok(Some(Constraint::Primary(vec![self.name.clone()])));
+        } else if input.eat("unique") {
+            let sql = Some(format!("({})", translate::identifier(&self.name)));
+            return Ok(Some(Constraint::Unique(Unique { sql, is_native: false })));
         } else if input.eat("references") {
             return reference(vec![self.name.clone()], input).map(Some);
         } else if input.eat("check") {
             return Ok(input.group().ok().and_then(labels));
         } else if input.eat("comment") {
             self.comment = input.text()?;
-        } else if input.eat("set default") || input.eat("by default") {
+        } else if ["set default", "set null", "by default", "on null"]
+            .iter()
+            .any(|it| input.eat(it))
+        {
             // These belong to a foreign key and to a counter.
-        } else if input.eat("default") {
-            self.default = constant(input.until(|here| here.at_any(OPTIONS)), declared);
-        } else if input.at("as (") {
+        } else if input.at("not null") || input.at("null") {
+            self.rules.is_required = input.eat("not");
             input.step();
-            self.formula = Some(translate::to_sqlite(input.group()?, declared));
+        } else if input.eat("on update") {
+            self.rules.is_stamped |= input.at_any("current_timestamp now");
+        } else if input.eat("default") {
+            self.read_default(
+                input.until(|here| here.at_any(OPTIONS) || here.at("with values")),
+                builder,
+            );
+        } else if input.eat("as") && !input.at("identity") {
+            let formula =
+                input.until(|here| here.at_any("stored virtual persisted") || here.at_any(OPTIONS));
+            self.rules.formula = Some(builder.expression_sql(formula).map_err(|it| it.reason()));
+        } else if input.at_any("auto_increment autoincrement identity") {
+            input.step();
+            let mut sequence = Sequence::default();
+            sequence.set(input.group().unwrap_or(*input));
+            self.count(sequence);
         } else {
-            self.is_counter |= input.at_any("auto_increment autoincrement identity");
             input.step();
         }
         Ok(None)
     }
 
+    pub fn read_default(&mut self, value: Cursor, builder: &Builder) {
+        let is_none = value.is_empty() || value.at("null");
+        let sql = (!is_none).then(|| builder.expression_sql(value));
+        let explain = |reason| format!("its default cannot be computed: {reason}");
+        self.rules.default = sql.map(|sql| sql.map_err(|fault| explain(fault.reason())));
+    }
+
+    fn count(&mut self, sequence: Sequence) {
+        self.is_counter = true;
+        self.sequence = Some(sequence).filter(|_| self.rules.counter.is_none());
+    }
+
+    /// The sequence that numbers it, as its own or through its default.
+    pub fn sequence_name(&self) -> Option<String> {
+        self.rules.counter.clone().or_else(|| {
+            let call = self.rules.default.as_ref()?.as_ref().ok()?.split_once("'nextval', ")?.1;
+            token::tokens(call, Flavor::Sqlite).find(Token::is_text).map(|name| name.value())
+        })
+    }
+
+    /// What MySQL gives a column that has no default and cannot be NULL.
+    pub fn implicit_default(&self) -> Value {
+        match self.rules.kind {
+            _ if self.rules.counter.is_some() => Value::Null,
+            DataType::Text | DataType::Char | DataType::Bytes => {
+                self.labels.first().cloned().unwrap_or_default().into()
+            }
+            DataType::Date => "0000-00-00".to_owned().into(),
+            DataType::Timestamp(_) => "0000-00-00 00:00:00".to_owned().into(),
+            DataType::Instant(_) | DataType::Other => Value::Null,
+            _ => Value::Integer(0),
+        }
+    }
+
     /// A type under which SQLite stores and computes the values as their own system does.
-    pub fn stored_type(&self) -> &str {
+    fn stored_type(&self, flavor: Flavor) -> &str {
         let name = self.declared_type.to_ascii_lowercase().replace(' ', "");
         let has_fraction = ["num", "dec", "money"].iter().any(|part| name.contains(part))
             && (!name.contains('(') || name.contains(',') && !name.ends_with(",0)"));
+        // Oracle's plain `NUMBER` mostly holds whole numbers.
+        let is_open = flavor == Flavor::Oracle && self.rules.kind == DataType::Decimal(None);
         match type_tag(&name) {
             _ if self.is_counter => "INTEGER",
-            Some(schema::NUMBER) if has_fraction => "REAL",
-            Some(schema::TEXT) if !name.contains("char") => "TEXT",
+            _ if self.rules.order.is_some() => "TEXT",
+            Some(schema::NUMBER) if has_fraction && !is_open => "REAL",
+            tag if (tag == Some(schema::TEXT) || self.rules.kind.is_text())
+                && !name.contains("char") =>
+            {
+                "TEXT"
+            }
             _ => &self.declared_type,
         }
     }
 
     /// The column in SQLite's `CREATE TABLE`. In quotes, any type name is valid.
-    pub fn to_sqlite(&self) -> String {
+    pub fn to_sqlite(&self, flavor: Flavor) -> String {
+        let Rules { kind, order, collation, formula, default, .. } = &self.rules;
         let mut sql = quoted(&self.name);
-        if !self.stored_type().is_empty() {
-            sql += &format!(" {}", quoted(self.stored_type()));
+        let suffix = if kind.is_time() { AS_TEXT } else { "" };
+        if !self.stored_type(flavor).is_empty() {
+            sql += &format!(" {}", quoted(&format!("{}{suffix}", self.stored_type(flavor))));
         }
-        match (&self.formula, &self.default) {
-            (Some(formula), _) => format!("{sql} AS ({formula})"),
-            (None, Some(default)) => format!("{sql} DEFAULT ({default})"),
-            (None, None) => sql,
+        let by_time = kind.is_time().then(|| super::collation::TIME.into());
+        if let Some(name) = order.clone().or(by_time).or(collation.map(Collation::name)) {
+            sql += &format!(" COLLATE {name}");
         }
+        match (formula, default) {
+            (Some(Ok(formula)), _) => format!("{sql} AS ({})", self.converted(formula)),
+            // Other systems' rows come with their defaults filled in.
+            (_, Some(Ok(default))) if flavor == Flavor::Sqlite => {
+                format!("{sql} DEFAULT ({default})")
+            }
+            _ => sql,
+        }
+    }
+
+    /// SQL for what the column stores when it is given `value`.
+    pub fn converted(&self, value: &str) -> String {
+        if let Some(order) = self.rules.order.as_ref().filter(|_| !self.labels.is_empty()) {
+            let arms = self.labels.iter().map(|label| translate::text_sql(label)).zip(1..);
+            let arm = |(label, at)| format!(" WHEN {label} THEN {label} WHEN {at} THEN {label}");
+            let arms: String = arms.map(arm).collect();
+            return format!("CASE ({value}) COLLATE {order}{arms} ELSE {value} END");
+        }
+        if self.rules.kind == DataType::Other || self.rules.order.is_some() {
+            return value.into();
+        }
+        let kind = translate::text_sql(&self.declared_type);
+        format!("{}('cast', {value}, {kind})", super::function::CALL)
     }
 }
 
-/// The value in SQLite's dialect, if it is a constant.
-pub(super) fn constant(input: Cursor, declared: &Declared) -> Option<String> {
-    let tokens = translate::plain(input);
-    let is_constant = match tokens.as_slice() {
-        [] => false,
-        [only] if only.is_text() || only.is_any("true false") => true,
-        [bits, text] if bits.is("b") => text.is_text(),
-        _ => token::joined(&tokens).parse::<f64>().is_ok_and(f64::is_finite),
-    };
-    is_constant.then(|| translate::to_sqlite(Cursor { rest: &tokens, ..input }, declared))
+/// The collation that `COLLATE`, or else MySQL's character set, chooses among these options.
+pub(super) fn collation(options: Cursor) -> Option<Collation> {
+    let set = || options.option("charset").or_else(|| options.option("character set"));
+    match options.option("collate") {
+        Some(name) if name.eq_ignore_ascii_case("database_default") => None,
+        Some(name) => Some(Collation::named(&name, options.flavor)),
+        None => set()
+            .filter(|_| options.flavor == Flavor::MySql)
+            .map(|it| Collation::of_character_set(&it)),
+    }
+}
+
+/// Reads the list of a unique key or index, and any `WHERE` after it.
+pub(super) fn unique(mut input: Cursor, builder: &Builder) -> Outcome<Unique> {
+    let mut parts = Vec::new();
+    for mut item in input.group()?.items() {
+        let part = item.until(|here| here.at_any("asc desc nulls"));
+        // MySQL's `name(10)` and PostgreSQL's `name text_ops` are no expressions.
+        let is_column = match part.rest {
+            [name, next, size, ..] if next.is("(") => name.is_name() && size.is_number(),
+            [name, class] => name.is_name() && class.is_name(),
+            _ => false,
+        };
+        let part = if is_column { Cursor { rest: &part.rest[..1], ..part } } else { part };
+        parts.push(builder.expression_sql(part).ok());
+    }
+    let filter = input.after("where").map(|mut rest| rest.until(|here| here.at_any("with on")));
+    let filter = filter.map_or(Some(String::new()), |condition| {
+        Some(format!(" WHERE {}", builder.expression_sql(condition).ok()?))
+    });
+    let parts: Option<Vec<String>> = parts.into_iter().collect();
+    let sql = parts.zip(filter).map(|(parts, filter)| format!("({}){filter}", parts.join(", ")));
+    Ok(Unique { sql: sql.filter(|_| input.after("nulls not").is_none()), is_native: false })
 }
 
 pub(super) fn texts(list: Cursor) -> Outcome<Vec<String>> {
@@ -163,13 +326,26 @@ pub(super) fn is_constraint(mut item: Cursor) -> bool {
 }
 
 /// `None` for a constraint that the catalog does not show.
-pub(super) fn constraint(mut input: Cursor) -> Outcome<Option<Named<Constraint>>> {
+pub(super) fn constraint(
+    mut input: Cursor,
+    builder: &Builder,
+) -> Outcome<Option<Named<Constraint>>> {
     let is_named = input.eat("constraint") && !input.at_any("primary foreign check unique");
-    let name = if is_named { input.name()? } else { String::new() };
+    let mut name = if is_named { input.name()? } else { String::new() };
     let is_primary = input.eat("primary key");
     let (is_foreign, is_check) = (input.eat("foreign key"), input.at("check"));
-    input.until(|here| here.at("("));
-    let value = if is_primary {
+    let is_unique = input.eat("unique");
+    input.eat_all("key index clustered nonclustered");
+    let mut head = input.until(|here| here.at("("));
+    if is_unique && name.is_empty() && !head.at_any("using nulls") {
+        name = head.name().unwrap_or_default();
+    }
+    let value = if input.is_empty() {
+        // PostgreSQL's `USING INDEX` names one that is noted already.
+        None
+    } else if is_unique {
+        Some(Constraint::Unique(unique(input, builder)?))
+    } else if is_primary {
         Some(Constraint::Primary(input.names()?))
     } else if is_foreign {
         let columns = input.names()?;
@@ -184,7 +360,15 @@ pub(super) fn constraint(mut input: Cursor) -> Outcome<Option<Named<Constraint>>
 fn reference(columns: Vec<String>, input: &mut Cursor) -> Outcome<Constraint> {
     let target = input.path()?;
     let target_columns = if input.at("(") { input.names()? } else { Vec::new() };
-    Ok(Constraint::Foreign { columns, target, target_columns })
+    let action = |event| match input.after(event) {
+        Some(action) if action.at("cascade") => Action::Cascade,
+        Some(action) if action.at("set null") => Action::SetNull,
+        Some(action) if action.at("set default") => Action::SetDefault,
+        _ => Action::Restrict,
+    };
+    let on_delete = action("on delete");
+    let on_update = action("on update");
+    Ok(Constraint::Foreign(Foreign { columns, target, target_columns, on_delete, on_update }))
 }
 
 /// Reads `x IN ('a', 'b')`, which dumps also write with `= ANY (ARRAY[…])` or with `OR`.

@@ -38,6 +38,12 @@ impl Fault {
         matches!(self, Self::Sqlite(error) if error.sqlite_error_code() == code)
     }
 
+    /// Whether a row broke a constraint.
+    pub fn is_violation(&self) -> bool {
+        let code = Some(ErrorCode::ConstraintViolation);
+        matches!(self, Self::Sqlite(error) if error.sqlite_error_code() == code)
+    }
+
     pub fn is_syntax(&self) -> bool {
         matches!(self, Self::Syntax(_))
             || self.starts_with(&["near ", "unrecognized token", "incomplete input"])

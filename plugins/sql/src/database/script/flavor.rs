@@ -16,10 +16,12 @@ pub(super) enum Flavor {
     Postgres,
     MySql,
     SqlServer,
+    Oracle,
 }
 
 /// What the dump programs write in their first lines.
 const BANNERS: &[(Flavor, &str)] = &[
+    (Flavor::Sqlite, "PRAGMA "),
     (Flavor::Postgres, "-- PostgreSQL database"),
     (Flavor::MySql, "-- MySQL dump"),
     (Flavor::MySql, "-- MariaDB dump"),
@@ -39,7 +41,18 @@ const SIGNS: &[(Flavor, &str)] = &[
     (Flavor::Postgres, r"\bfrom\s+stdin\b|^\\(restrict|connect|c)\s|\bowner\s+to\b"),
     (Flavor::Postgres, r"\bcomment\s+on\s|\bcreate\s+(extension|materialized|domain)\b"),
     (Flavor::Postgres, r"\balter\s+(column\s+)?\S+\s+(set\s+data\s+)?type\s|\bpartition\s+of\b"),
+    (
+        Flavor::Postgres,
+        r"\binherits\s*\(|\w\s+interval\s*(,|\)|not|default)|\binterval\s+''\s*[,;)]",
+    ),
+    (Flavor::Postgres, r"\b(datestyle|citext|setval|nextval\s*\(|plpgsql|set\s+time\s+zone)"),
     (Flavor::MySql, r"\bauto_increment\b"),
+    (Flavor::MySql, r"^\s*use\s+(`|\w+\s*;)|\bdatabase\s+(if\s+(not\s+)?exists\s+)?`"),
+    (
+        Flavor::MySql,
+        r"\binsert\s+ignore\b|\bon\s+duplicate\s+key\b|\bstr_to_date\b|\bset\s+names\b",
+    ),
+    (Flavor::MySql, r"\bcollate\s*=?\s*\w+_ci\b|\bforeign_key_checks\b|\b(long|medium)text\b"),
     (Flavor::MySql, r"\)\s*engine\s*=|\bdefault\s+charset\b|\butf8mb4"),
     (Flavor::MySql, r"/\*!\d|^\s*delimiter\s|\block\s+tables\b"),
     (Flavor::MySql, r"[\w`]\s+enum\s*\(|\scomment\s+'|\)\s*comment\s*="),
@@ -50,11 +63,17 @@ const SIGNS: &[(Flavor, &str)] = &[
     (Flavor::SqlServer, r"\bidentity\s*\(\s*\d+\s*,|\bidentity_insert\b"),
     (Flavor::SqlServer, r"\(max\)|\b(non)?clustered\b|\bdatetime2\b|\buniqueidentifier\b"),
     (Flavor::SqlServer, r"\bsp_(rename|addextendedproperty)\b|\bansi_nulls\b|\bgetdate\("),
+    (Flavor::SqlServer, r"\bbegin\s+tran\b|\bset\s+(dateformat|nocount)\b|\bobject_id\("),
+    (Flavor::Oracle, r"\bn?varchar2\b"),
+    (Flavor::Oracle, r"\w\x22?\s+number\s*(\(|,|\)|not|primary)"),
+    (Flavor::Oracle, r"\bto_date\s*\(|\bsysdate\b|\.nextval\b|\bfrom\s+dual\b"),
+    (Flavor::Oracle, r"^/\s*$|^(rem|prompt)\s|\bset\s+define\b|\balter\s+session\b"),
+    (Flavor::Oracle, r"\badd\s*\(\s*constraint\b"),
 ];
 
 impl Flavor {
-    /// The system with the most signs in the scripts, or SQLite if none has more.
-    pub fn of<'a>(scripts: impl IntoIterator<Item = &'a str>) -> Self {
+    /// The system with the most signs in the scripts, or `None` if they have none.
+    pub fn of<'a>(scripts: impl IntoIterator<Item = &'a str>) -> Option<Self> {
         static PATTERNS: LazyLock<(Regex, RegexSet)> = LazyLock::new(|| {
             let mut signs = RegexSetBuilder::new(SIGNS.iter().map(|sign| sign.1));
             signs.unicode(false).case_insensitive(true).multi_line(true).crlf(true);
@@ -67,7 +86,7 @@ impl Flavor {
             let mut top = script.lines().take(8);
             let banner = |line: &str| BANNERS.iter().find(|banner| line.starts_with(banner.1));
             if let Some(banner) = top.find_map(banner) {
-                return banner.0;
+                return Some(banner.0);
             }
             let head = &script.as_bytes()[..script.len().min(HEAD_BYTES)];
             let code = prose.replace_all(head, &b"$1$1"[..]);
@@ -77,8 +96,8 @@ impl Flavor {
             SIGNS.iter().zip(seen).filter(|(sign, is_seen)| *is_seen && sign.0 == *flavor).count()
         };
         // The last of equals wins.
-        let flavors = [Self::SqlServer, Self::MySql, Self::Postgres, Self::Sqlite];
-        flavors.into_iter().max_by_key(count).unwrap_or_default()
+        let flavors = [Self::Oracle, Self::MySql, Self::SqlServer, Self::Postgres, Self::Sqlite];
+        flavors.into_iter().max_by_key(count).filter(|flavor| count(flavor) > 0)
     }
 
     /// The dialect that queries are written in by default.
@@ -86,7 +105,7 @@ impl Flavor {
         match self {
             Self::Postgres => schema::POSTGRES,
             Self::MySql => schema::MYSQL,
-            Self::Sqlite | Self::SqlServer => schema::SQLITE,
+            Self::Sqlite | Self::SqlServer | Self::Oracle => schema::SQLITE,
         }
     }
 }

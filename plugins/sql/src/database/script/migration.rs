@@ -1,9 +1,20 @@
 //! The conventions of migration tools: which files and sections apply, and in what order.
 
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex::Regex;
+
+use super::cursor::Cursor;
+use super::declared::key;
+use super::flavor::Flavor;
+use super::split::Statements;
+use super::token::{self, Token};
+use crate::database::text::Text;
+
+/// The tokens in which a statement on rows has named its table.
+const HEAD_TOKENS: usize = 12;
 
 /// The scripts below `root` that migrate forwards, in the order in which they apply.
 pub(in crate::database) fn in_order(root: &Path, mut scripts: Vec<PathBuf>) -> Vec<PathBuf> {
@@ -18,6 +29,87 @@ pub(in crate::database) fn in_order(root: &Path, mut scripts: Vec<PathBuf>) -> V
         (name.starts_with("R__"), version, natural(&relative(path)), path.clone())
     });
     scripts
+}
+
+/// Puts off each script until those that create what it uses have run, as `data.sql` waits for
+/// `schema.sql`. Otherwise the order stays.
+pub(super) fn after_their_tables(scripts: Vec<Text>, flavor: Flavor) -> Vec<Text> {
+    if scripts.len() < 2 {
+        return scripts;
+    }
+    let mut pending: VecDeque<_> =
+        scripts.into_iter().map(|it| (Outline::of(&it.content, flavor), it)).collect();
+    // Whether each object that a script creates exists by now.
+    let mut exists: HashMap<_, _> = pending
+        .iter()
+        .flat_map(|(outline, _)| &outline.creates)
+        .map(|it| (it.clone(), false))
+        .collect();
+    let mut ordered = Vec::new();
+    loop {
+        let is_ready =
+            |outline: &Outline| outline.uses.iter().all(|it| exists.get(it) != Some(&false));
+        let next = pending.iter().position(|(outline, _)| is_ready(outline)).unwrap_or(0);
+        let Some((outline, script)) = pending.remove(next) else { return ordered };
+        exists.extend(outline.creates.into_iter().map(|object| (object, true)));
+        ordered.push(script);
+    }
+}
+
+/// A name in lower case, and whether it is a type's or else a table's.
+type Object = (String, bool);
+
+#[derive(Default)]
+struct Outline {
+    creates: HashSet<Object>,
+    /// What it needs and does not create itself.
+    uses: HashSet<Object>,
+}
+
+impl Outline {
+    fn of(script: &str, flavor: Flavor) -> Self {
+        let mut outline = Self::default();
+        for statement in Statements::new(script, flavor).filter(|it| !it.starts_with("drop")) {
+            let has_rows = statement.starts_with_any("insert,replace,copy,update,delete,truncate");
+            let length = if has_rows { HEAD_TOKENS } else { usize::MAX };
+            let tokens: Vec<Token> = token::tokens(statement.text, flavor).take(length).collect();
+            let mut input = Cursor { rest: &tokens, flavor };
+            let name = |mut input: Cursor| {
+                input.eat_all("if not exists only");
+                input.path().ok()?.pop().map(|name| key(&name))
+            };
+            let after = |word| Cursor { rest: &tokens, flavor }.after(word).and_then(name);
+            let names = || tokens.iter().filter(|it| it.is_name()).map(|it| key(&it.value()));
+            let mut tables = Vec::new();
+            match statement.object {
+                _ if tokens.iter().any(|it| it.is_any("rename sp_rename")) && !has_rows => {
+                    let new = tokens.windows(2).filter(|it| it[0].is_any("to as , rename"));
+                    let is_type = statement.object == "type";
+                    outline.creates.extend(new.map(|it| (key(&it[1].value()), is_type)));
+                }
+                "type" | "domain" => {
+                    outline.creates.extend(after(statement.object).map(|it| (it, true)))
+                }
+                "table" if statement.starts_with("create") => {
+                    outline.creates.extend(after("table").map(|it| (it, false)));
+                    outline.uses.extend(names().map(|it| (it, true)));
+                    tables.extend(after("inherits (").or(after("partition of")).or(after("from")));
+                }
+                "table" => tables.extend(after("table")),
+                "index" | "trigger" => tables.extend(after("on")),
+                "" if has_rows => {
+                    input.eat_all(
+                        "insert replace copy update delete truncate or ignore into from table",
+                    );
+                    tables.extend(name(input));
+                }
+                _ => {}
+            }
+            outline.uses.extend(tables.into_iter().map(|table| (table, false)));
+        }
+        outline.uses.retain(|used| !outline.creates.contains(used));
+        outline
+    }
 }
 
 fn undoes(path: &str) -> bool {

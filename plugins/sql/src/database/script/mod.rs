@@ -1,28 +1,45 @@
 //! Runs SQL scripts, statement by statement, in a database that exists only in memory.
 
+mod adapt;
 mod alter;
+mod binary;
+mod branch;
 mod builder;
+mod code;
+mod collation;
+mod column;
 mod comment;
 mod create;
 mod cursor;
 mod declared;
 mod definition;
+mod dispatch;
 mod fault;
 mod flavor;
+mod flaw;
+mod function;
+mod inherit;
+mod keys;
 mod migration;
+mod rebuild;
 mod rename;
 mod rows;
+mod sequence;
+mod session;
 mod split;
 mod token;
+mod transaction;
 mod translate;
 mod types;
+mod value;
 mod view;
 
 use namebound_entity::{Error, ErrorKind, Limits, Result};
 
-use super::Loaded;
 use super::guard::{self, Budget};
 use super::text::Text;
+use super::{Loaded, failure};
+pub(super) use binary::with_hex_literals;
 use builder::Builder;
 pub(crate) use declared::Declared;
 use flavor::Flavor;
@@ -39,16 +56,23 @@ pub(super) fn load(
     budget: &Budget,
 ) -> Result<Loaded> {
     scripts.iter_mut().for_each(|script| migration::keep_up_sections(&mut script.content));
-    let flavor = Flavor::of(scripts.iter().map(|script| script.content.as_str()));
+    let told = Flavor::of(scripts.iter().map(|script| script.content.as_str()));
+    let flavor = told.unwrap_or_default();
+    let scripts = migration::after_their_tables(scripts, flavor);
     let mut progress = Progress::default();
     let (connection, (declared, mut warnings, has_tables)) =
         guard::build(location, budget, |connection| {
-            let mut builder = Builder::new(connection, flavor, limits);
+            let mut builder = Builder::new(connection, flavor, limits)
+                .map_err(|error| failure::of_sqlite(location, &error))?;
+            // Only SQLite leaves foreign keys idle until it is asked.
+            builder.settings.checks_keys = told != Some(Flavor::Sqlite);
+            builder.files = scripts.iter().filter_map(file_name).collect();
             for script in &scripts {
                 progress
                     .run(&mut builder, script, budget)
                     .map_err(|place| budget.refusal(location, &place))?;
             }
+            budget.restart();
             builder.finish();
             let any =
                 connection.prepare("SELECT 1 FROM sqlite_schema").and_then(|mut it| it.exists([]));
@@ -64,6 +88,10 @@ pub(super) fn load(
     }
     progress.warnings.append(&mut warnings);
     Ok(Loaded { connection, declared, warnings: progress.warnings })
+}
+
+fn file_name(script: &Text) -> Option<String> {
+    Some(script.label.as_ref()?.rsplit(['/', '\\']).next()?.into())
 }
 
 fn no_tables(location: &str, scripts: &[Text], progress: &Progress) -> Error {
@@ -100,8 +128,8 @@ impl Progress {
         let mut statements = Statements::new(&script.content, builder.declared.flavor);
         while let Some(statement) = statements.next() {
             budget.restart();
-            let outcome = builder.apply(statement);
             let place = || script.place(statement.line);
+            let outcome = builder.run(statement, place());
             if budget.is_spent() || outcome.as_ref().is_err_and(fault::Fault::is_interruption) {
                 return Err(place());
             }
@@ -118,6 +146,7 @@ impl Progress {
                 self.warnings.push(format!("the statement on {} was left out: {reason}", place()));
             }
         }
+        builder.end_transaction().ok();
         Ok(())
     }
 }

@@ -43,6 +43,7 @@ impl Builder<'_> {
         let notes = self.declared.notes(table);
         let names = (notes.foreign_keys.iter_mut().map(|it| &mut it.name))
             .chain(notes.primary_key.iter_mut().map(|it| &mut it.name))
+            .chain(notes.uniques.iter_mut().map(|it| &mut it.name))
             .chain(notes.columns.values_mut().map(|it| &mut it.labels.name));
         replace(names, &old, &new);
         Ok(())
@@ -59,8 +60,13 @@ impl Builder<'_> {
             self.declared.tables.insert(new.key(), notes);
         }
         for view in self.declared.tables.values_mut().filter_map(|notes| notes.view.as_mut()) {
-            view.definition =
-                translate::with_table_renamed(&view.definition, &old.stored(), &new.stored());
+            view.query = translate::with_table_renamed(&view.query, &old.stored(), &new.stored());
+        }
+        let links = self.declared.inheritance.iter_mut();
+        for table in
+            links.flat_map(|link| [&mut link.child, &mut link.parent]).filter(|it| *it == old)
+        {
+            table.clone_from(new);
         }
         for foreign in self.declared.foreign_keys().filter(|it| old.is_target_of(it)) {
             (foreign.target_schema, foreign.target_table) = (new.schema.clone(), new.name.clone());
@@ -80,6 +86,11 @@ impl Builder<'_> {
         let notes = self.declared.notes(table);
         if let Some(column) = notes.columns.remove(&key(old)) {
             notes.columns.insert(key(new), column);
+        }
+        let formulas =
+            notes.columns.values_mut().filter_map(|it| it.rules.formula.as_mut()?.as_mut().ok());
+        for sql in notes.uniques.iter_mut().filter_map(|it| it.value.sql.as_mut()).chain(formulas) {
+            *sql = translate::with_column_renamed(sql, old, new);
         }
         replace(notes.primary_key.iter_mut().flat_map(|it| &mut it.value), old, new);
         replace(notes.foreign_keys.iter_mut().flat_map(|it| &mut it.value.columns), old, new);

@@ -17,6 +17,8 @@ pub(super) struct Statement<'a> {
     pub depth: usize,
     /// Whether it ends inside a quote or a comment.
     pub is_unclosed: bool,
+    /// Whether it is a block of Oracle's code.
+    pub is_block: bool,
     offset: usize,
 }
 
@@ -26,17 +28,30 @@ impl Statement<'_> {
         starts_with_words(self.text, phrase)
     }
 
+    /// Whether it starts with one of the phrases in a list with commas between them.
+    pub fn starts_with_any(&self, phrases: &str) -> bool {
+        starts_with_any(self.text, phrases)
+    }
+
     /// Whether it defines code, which holds statements of its own.
     pub fn is_routine(&self) -> bool {
-        ["function", "procedure", "proc", "trigger", "event", "rule"].contains(&self.object)
-            && !self.starts_with("drop")
+        ROUTINES.contains(&self.object) && !self.starts_with("drop")
+    }
+
+    /// Whether it asks a client to read another file.
+    pub fn is_inclusion(&self) -> bool {
+        is_inclusion(self.text)
     }
 }
+
+pub(super) const ROUTINES: [&str; 7] =
+    ["function", "procedure", "proc", "trigger", "event", "rule", "package"];
 
 const OBJECTS: &str = "table view type domain index trigger function procedure proc event rule \
     sequence schema database extension role user login group policy aggregate operator cast \
     collation conversion language publication subscription server statistics privileges synonym \
-    tablespace search wrapper method transform routine fulltext collection partition assembly";
+    tablespace search wrapper method transform routine fulltext collection partition assembly \
+    package session";
 
 /// At the start of a line, these begin a statement even if the last one has no semicolon.
 const OPENINGS: &[&str] = &[
@@ -67,11 +82,27 @@ const SERVER_OPENINGS: &[&str] = &[
     "execute",
     "if",
     "insert",
+    "merge",
     "print",
-    "set identity_insert",
+    "raiserror",
+    "return",
+    "rollback",
+    "save",
+    "truncate",
     "update",
     "use",
+    "while",
 ];
+
+/// These end SQL Server's `IF` too.
+const AFTER_CONDITION: &str = "alter,drop,goto,select,set,throw";
+/// These are whole statements of SQL Server, the longer first.
+const BLOCK_MARKS: [&str; 7] =
+    ["begin try", "begin catch", "end try", "end catch", "begin", "end", "else"];
+
+/// The commands of Oracle's client, each of which takes a line.
+const CLIENT_COMMANDS: &str = "rem,remark,prompt,pro,set,spool,conn,connect,disconnect,whenever,\
+    define,undefine,accept,pause,column,show,host,exit,quit";
 
 pub(super) struct Statements<'a> {
     script: &'a str,
@@ -114,7 +145,14 @@ impl<'a> Statements<'a> {
                 let line = &rest[..line_length(rest)];
                 self.delimiter = line.split_whitespace().nth(1).unwrap_or(";");
                 line.len()
-            } else if rest.starts_with(['.', '\\', '#', ':']) || is_go(rest) {
+            } else if is_inclusion(rest)
+                || rest.strip_prefix('\\').is_some_and(|it| starts_with_words(it, "copy"))
+            {
+                return;
+            } else if rest.starts_with(['.', '\\', '#', ':'])
+                || self.is_separator(rest)
+                || self.flavor == Flavor::Oracle && starts_with_any(rest, CLIENT_COMMANDS)
+            {
                 line_length(rest)
             } else {
                 match token::first(rest, self.flavor) {
@@ -132,10 +170,16 @@ impl<'a> Statements<'a> {
         let text = self.rest();
         let (line, offset, object) = (self.line, self.offset, object(text, self.flavor));
         let mut statement = Statement { text, line, offset, object, ..Statement::default() };
+        if let Some(whole) = self.short_statement(text) {
+            return Statement { text: whole, ..statement };
+        }
+        statement.is_block =
+            self.flavor == Flavor::Oracle && statement.starts_with_any("begin,declare");
         let mut inside = Inside {
-            routine: statement.is_routine(),
+            routine: statement.is_routine() || statement.is_block,
             with: statement.starts_with("with"),
-            condition: statement.starts_with("if"),
+            condition: statement.starts_with_any("if,while"),
+            may_set: statement.starts_with_any("update,merge,alter"),
             ..Inside::default()
         };
         let (mut at, mut end) = (0, 0);
@@ -156,24 +200,53 @@ impl<'a> Statements<'a> {
         Statement { text: &text[..end], ..statement }
     }
 
+    /// A client's command, or a word by which SQL Server opens or closes a block.
+    fn short_statement(&self, text: &'a str) -> Option<&'a str> {
+        if is_inclusion(text) || text.starts_with('\\') {
+            return Some(&text[..line_length(text)]);
+        }
+        let is_it = |mark: &&str| starts_with_words(text, mark);
+        let mark =
+            BLOCK_MARKS.into_iter().filter(|_| self.flavor == Flavor::SqlServer).find(is_it)?;
+        let rest = mark.split(' ').fold(text, |rest, word| &rest.trim_start()[word.len()..]);
+        let opens_block = !starts_with_any(text, "begin tran,begin transaction");
+        opens_block.then(|| &text[..text.len() - rest.len()])
+    }
+
+    /// Whether the line is SQL Server's `GO` or Oracle's `/`.
+    fn is_separator(&self, text: &str) -> bool {
+        let is_slash = self.flavor == Flavor::Oracle && text.starts_with('/');
+        (is_slash || starts_with_words(text, "go"))
+            && text[if is_slash { 1 } else { 2 }..line_length(text)].trim().is_empty()
+    }
+
     fn ends_before(&self, rest: &str, starts_line: bool, inside: &Inside) -> bool {
         let is_server = self.flavor == Flavor::SqlServer;
-        if starts_line && is_go(rest) {
+        if starts_line && self.is_separator(rest) {
             return true;
         }
-        if inside.routine && (is_server || self.delimiter != ";") {
+        if inside.routine && (is_server || self.flavor == Flavor::Oracle || self.delimiter != ";") {
             return false;
         }
         if rest.starts_with(';') {
             return inside.blocks == 0;
         }
-        if !starts_line && !inside.condition || inside.routine && self.flavor != Flavor::Sqlite {
+        let ends_block = is_server && starts_with_any(rest, "else,end");
+        if !starts_line && !inside.condition && !ends_block
+            || inside.routine && self.flavor != Flavor::Sqlite
+        {
             return false;
         }
         if is_server && inside.parentheses == 0 && inside.cases == 0 && !inside.with {
             let goes_on = inside.previous.eq_ignore_ascii_case("on")
                 && ["update", "delete"].iter().any(|verb| starts_with_words(rest, verb));
-            if !goes_on && SERVER_OPENINGS.iter().any(|phrase| starts_with_words(rest, phrase)) {
+            let opens = SERVER_OPENINGS.iter().any(|phrase| starts_with_words(rest, phrase))
+                || inside.condition && starts_with_any(rest, AFTER_CONDITION)
+                || !inside.may_set
+                    && starts_with_words(rest, "set")
+                    && !starts_with_any(rest, "set null,set default")
+                || inside.has_values && starts_with_words(rest, "select");
+            if opens && !goes_on {
                 return true;
             }
         }
@@ -200,6 +273,10 @@ impl<'a> Iterator for Statements<'a> {
         self.skip_to_statement();
         let mut statement = self.measure();
         self.advance(statement.text.len());
+        if !statement.is_inclusion() && statement.text.starts_with('\\') {
+            statement.text = &statement.text[1..];
+            statement.offset += 1;
+        }
         if statement.starts_with("copy")
             && token::tokens(statement.text, self.flavor).any(|token| token.is("stdin"))
         {
@@ -216,6 +293,9 @@ struct Inside<'a> {
     with: bool,
     /// SQL Server's `IF`, whose statement may follow on the same line.
     condition: bool,
+    /// Whether `SET` is one of the statement's own clauses.
+    may_set: bool,
+    has_values: bool,
     parentheses: usize,
     blocks: usize,
     cases: usize,
@@ -230,6 +310,8 @@ impl<'a> Inside<'a> {
             self.parentheses += 1;
         } else if is(")") {
             self.parentheses = self.parentheses.saturating_sub(1);
+        } else if is("values") {
+            self.has_values = true;
         } else if is("case") {
             self.cases += 1;
         } else if is("begin") && self.routine && self.parentheses == 0 && self.previous != "." {
@@ -280,9 +362,18 @@ fn is_opening(text: &str) -> bool {
     OPENINGS.iter().any(|phrase| starts_with_words(text, phrase))
 }
 
-/// Whether the line is SQL Server's separator.
-fn is_go(text: &str) -> bool {
-    starts_with_words(text, "go") && text[2..line_length(text)].trim().is_empty()
+fn is_inclusion(text: &str) -> bool {
+    match text.split_at_checked(1) {
+        Some(("\\", command)) => starts_with_any(command, "i,ir,include,include_relative"),
+        Some((".", command)) => starts_with_any(command, "read,import"),
+        Some((":", command)) => starts_with_words(command, "r"),
+        Some(("@", _)) => true,
+        _ => starts_with_words(text, "source"),
+    }
+}
+
+fn starts_with_any(text: &str, phrases: &str) -> bool {
+    phrases.split(',').any(|phrase| starts_with_words(text, phrase))
 }
 
 fn starts_with_words(mut text: &str, phrase: &str) -> bool {

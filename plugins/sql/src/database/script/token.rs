@@ -1,9 +1,6 @@
 //! The tokens of SQL, as each system quotes and comments it. No text fails to be cut.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
-
-use regex::bytes::{Captures, Regex};
 
 use super::flavor::Flavor;
 
@@ -55,22 +52,29 @@ impl Token<'_> {
         self.kind == Kind::Name || self.kind == Kind::Word && !self.is_number()
     }
 
-    /// What it stands for, without quotes and escapes.
+    /// What it stands for, without quotes and escapes. Escapes that give no text stay as they are.
     pub fn value(&self) -> String {
+        String::from_utf8(self.bytes()).unwrap_or_else(|_| self.text.to_string())
+    }
+
+    /// The bytes that it stands for.
+    pub fn bytes(&self) -> Vec<u8> {
         if !self.is_text() && self.kind != Kind::Name {
-            return self.text.to_string();
+            return self.text.as_bytes().into();
         }
         let text = self.text.trim_start_matches(['N', 'n', 'E', 'e']);
         if let Some(tag) = dollar_tag(text) {
             return text[tag.len()..text.len() - tag.len()].into();
         }
+        if text.starts_with(['Q', 'q']) {
+            return text[3..text.len() - 2].into();
+        }
         let (inner, quote) = text[1..].split_at(text.len() - 2);
         if self.kind == Kind::EscapedText {
             let has_codes = self.text.starts_with(['E', 'e']);
-            let inner = if has_codes { without_codes(inner) } else { inner.into() };
-            return unescape(&inner, quote.chars().next());
+            return unescape(inner.as_bytes(), quote.bytes().next(), has_codes);
         }
-        inner.replace(&quote.repeat(2), quote)
+        inner.replace(&quote.repeat(2), quote).into()
     }
 }
 
@@ -124,6 +128,11 @@ pub(super) fn first(text: &str, flavor: Flavor) -> Option<(Kind, usize)> {
         [b'\'', ..] => literal(1, b'\'', is_mysql),
         [b'N' | b'n', b'\'', ..] => literal(2, b'\'', is_mysql),
         [b'E' | b'e', b'\'', ..] => literal(2, b'\'', true),
+        [b'Q' | b'q', b'\'', open @ b'!'..=b'~', ..] if flavor == Flavor::Oracle => {
+            let close =
+                b"[]{}()<>".chunks(2).find(|pair| pair[0] == *open).map_or(*open, |it| it[1]);
+            closed(Kind::Text, until(3, &format!("{}'", char::from(close))))
+        }
         [b'"', ..] if is_mysql => literal(1, b'"', true),
         [quote @ (b'"' | b'`'), ..] => closed(Kind::Name, quoted_length(text, 1, *quote, false)),
         [b'[', ..] if matches!(flavor, Flavor::Sqlite | Flavor::SqlServer) => {
@@ -176,44 +185,56 @@ pub(super) fn line_length(text: &str) -> usize {
     text.find(['\n', '\r']).unwrap_or(text.len())
 }
 
-/// Writes out the characters that PostgreSQL's `E'…'` gives by number, and leaves other escapes.
-fn without_codes(text: &str) -> String {
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"(?-u)\\(?:([0-7]{1,3})|x([[:xdigit:]]{1,2})|u([[:xdigit:]]{4})|U([[:xdigit:]]{8})|\\)";
-        Regex::new(pattern).expect("the pattern is valid")
-    });
-    let bytes = ESCAPE.replace_all(text.as_bytes(), |escape: &Captures| {
-        let number = |group: usize, radix| {
-            u32::from_str_radix(str::from_utf8(escape.get(group)?.as_bytes()).ok()?, radix).ok()
+/// Undoes backslash escapes, and the doubling of `quote`. PostgreSQL's escapes have codes, such as
+/// `\303` and `\u00e9`, and MySQL's do not.
+pub(super) fn unescape(mut text: &[u8], quote: Option<u8>, has_codes: bool) -> Vec<u8> {
+    let mut result = Vec::with_capacity(text.len());
+    while let [first, rest @ ..] = text {
+        let is_escape = *first == b'\\' || Some(*first) == quote;
+        let Some((&second, after)) = rest.split_first().filter(|_| is_escape) else {
+            result.push(*first);
+            text = rest;
+            continue;
         };
-        let character = number(3, 16).or(number(4, 16)).and_then(char::from_u32);
-        let bytes = character.map(|it| it.to_string().into_bytes());
-        match bytes.or(number(1, 8).or(number(2, 16)).map(|byte| vec![byte as u8])).as_deref() {
-            Some(&[special @ (b'\\' | b'\'')]) => vec![b'\\', special],
-            bytes => bytes.unwrap_or(&escape[0]).to_vec(),
+        text = after;
+        match (second, has_codes) {
+            (b'n', _) => result.push(b'\n'),
+            (b'r', _) => result.push(b'\r'),
+            (b't', _) => result.push(b'\t'),
+            (b'b', _) => result.push(8),
+            (b'f', true) => result.push(0xc),
+            (b'v', true) => result.push(0xb),
+            (b'0', false) => result.push(0),
+            (b'Z', false) => result.push(0x1a),
+            (b'%' | b'_', false) => result.extend([b'\\', second]),
+            (b'0'..=b'7', true) => {
+                text = rest;
+                result.extend(take_code(&mut text, 8, 3).map(|code| code as u8));
+            }
+            (b'x', true) => result.push(take_code(&mut text, 16, 2).map_or(b'x', |it| it as u8)),
+            (b'u' | b'U', true) => {
+                let mut code = take_code(&mut text, 16, if second == b'u' { 4 } else { 8 });
+                if let (Some(high @ 0xd800..0xdc00), [b'\\', b'u', low @ ..]) = (code, text) {
+                    text = low;
+                    let low = take_code(&mut text, 16, 4);
+                    code = low.map(|low| 0x10000 + ((high & 0x3ff) << 10) + (low & 0x3ff));
+                }
+                match code.and_then(char::from_u32) {
+                    Some(character) => result.extend(character.to_string().bytes()),
+                    // This byte is in no text, so the value is known to be wrong.
+                    None => result.push(0xff),
+                }
+            }
+            _ => result.push(second),
         }
-    });
-    String::from_utf8_lossy(&bytes).into_owned()
-}
-
-/// Undoes backslash escapes, and the doubling of `quote`.
-pub(super) fn unescape(text: &str, quote: Option<char>) -> String {
-    let mut result = String::with_capacity(text.len());
-    let mut characters = text.chars();
-    while let Some(character) = characters.next() {
-        let is_escape = character == '\\' || Some(character) == quote;
-        result.push(match is_escape.then(|| characters.next()).flatten() {
-            None => character,
-            Some('n') => '\n',
-            Some('r') => '\r',
-            Some('t') => '\t',
-            Some('b') => '\u{8}',
-            Some('f') => '\u{c}',
-            Some('v') => '\u{b}',
-            Some('0') => '\0',
-            Some('Z') => '\u{1a}',
-            Some(other) => other,
-        });
     }
     result
+}
+
+fn take_code(text: &mut &[u8], radix: u32, longest: usize) -> Option<u32> {
+    let digits = text.iter().take(longest).map_while(|&byte| char::from(byte).to_digit(radix));
+    let length = digits.clone().count();
+    let code = digits.reduce(|code, digit| code * radix + digit);
+    *text = &text[length..];
+    code
 }

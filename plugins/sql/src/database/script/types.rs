@@ -1,6 +1,7 @@
 //! Reads the types that a script defines.
 
 use super::builder::Builder;
+use super::collation::{Collation, register_labels};
 use super::cursor::Cursor;
 use super::declared::{UserType, key};
 use super::definition::{self, Definition};
@@ -12,15 +13,18 @@ impl Builder<'_> {
     pub fn create_type(&mut self, mut input: Cursor) -> Outcome {
         let name = input.path()?.pop().unwrap_or_default();
         let defined = if input.eat("as enum") {
-            UserType::Enum(definition::texts(input.group()?)?)
+            let labels = definition::texts(input.group()?)?;
+            let order = self.new_order();
+            register_labels(self.connection, &order, &labels, Collation::default())?;
+            UserType::Enum { labels, order }
         } else {
             input.eat_all("as from");
-            if input.is_empty() || input.at_any("( range table") {
+            if input.is_empty() || input.at_any("( range table object varray") {
                 return Ok(());
             }
             let mut base = Definition::default();
-            base.read_type(&mut input, &self.declared)?;
-            UserType::Domain(base.declared_type)
+            base.amend(input, self)?;
+            UserType::Domain(Box::new(base))
         };
         self.declared.types.insert(key(&name), defined);
         Ok(())
@@ -31,9 +35,10 @@ impl Builder<'_> {
         if input.eat("rename to") {
             self.rename_type(&name, &input.name()?);
         }
-        let Some(UserType::Enum(labels)) = self.declared.types.get_mut(&name) else {
+        let Some(UserType::Enum { labels, order }) = self.declared.types.get_mut(&name) else {
             return Ok(());
         };
+        let mut renamed = None;
         if input.eat("add value") {
             input.eat("if not exists");
             let (label, is_after) = (input.text()?, input.eat("after"));
@@ -52,9 +57,15 @@ impl Builder<'_> {
                 .iter_mut()
                 .filter(|label| **label == old)
                 .for_each(|label| label.clone_from(&new));
-            self.rename_label(&name, &old, &new)?;
+            renamed = Some((old, new));
         }
-        Ok(())
+        let (labels, order) = (labels.clone(), order.clone());
+        // An index is sorted by the labels as they were.
+        for change in self.everything().iter().filter(|_| renamed.is_some()) {
+            self.drop_indexes(&change.table)?;
+        }
+        register_labels(self.connection, &order, &labels, Collation::default())?;
+        renamed.map_or(Ok(()), |(old, new)| self.rename_label(&name, &old, &new))
     }
 
     fn rename_type(&mut self, old: &str, new: &str) {

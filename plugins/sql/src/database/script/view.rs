@@ -1,99 +1,140 @@
 //! Reads other systems' views. They are created last, so that they never block a change to a table.
 
-use std::collections::{HashMap, HashSet};
-use std::ptr;
+use std::collections::HashMap;
 
 use super::builder::Builder;
 use super::create::list;
 use super::cursor::Cursor;
-use super::declared::{TableName, View, key};
+use super::declared::{Notes, TableName, View, key};
 use super::fault::{Fault, Outcome};
 use super::flavor::Flavor;
-use super::translate;
+use super::token::{self, Token};
 use crate::database::quoted;
 
 /// The words that end an expression and so are no alias.
 const NOT_NAMES: &str = "end null true false";
 
 impl Builder<'_> {
-    pub fn create_view(&mut self, mut input: Cursor) -> Outcome {
+    pub fn create_view(&mut self, mut input: Cursor, is_materialized: bool) -> Outcome {
         input.eat("if not exists");
         let view = self.new_name(&input.path()?);
-        self.define_view(&view, input)
+        self.define_view(&view, input, is_materialized)
     }
 
-    pub fn define_view(&mut self, name: &TableName, mut input: Cursor) -> Outcome {
+    pub fn define_view(
+        &mut self,
+        name: &TableName,
+        mut input: Cursor,
+        is_materialized: bool,
+    ) -> Outcome {
         let listed = if input.at("(") { input.names()? } else { Vec::new() };
         let mut rest = input.after("as").ok_or_else(|| input.expected("AS"))?;
-        let endings = ["with no", "with data", "with check", "with cascaded", "with local"];
-        let mut query = rest.until(|here| endings.iter().any(|ending| here.at(ending)));
-        while let Some(inner) = only_group(query) {
-            query = inner;
-        }
+        let endings =
+            ["with no", "with data", "with check", "with cascaded", "with local", "with read"];
+        let query = rest.until(|here| endings.iter().any(|ending| here.at(ending))).unwrapped();
         let names: Vec<_> = if listed.is_empty() {
             select_list(query).into_iter().map(column_name).collect()
         } else {
-            listed.iter().cloned().map(Some).collect()
+            listed.into_iter().map(Some).collect()
         };
-        let has_unnamed_columns = names.is_empty() || names.contains(&None);
-        let columns: Vec<String> = names.into_iter().flatten().collect();
-        let header =
-            if has_unnamed_columns { String::new() } else { format!("({})", list(&columns)) };
-        // The header names the columns, so SQL Server's `name =` can go.
-        let assigned = select_list(query).into_iter().filter(|item| is_assigned(*item));
-        let dropped: HashSet<_> =
-            assigned.flat_map(|item| &item.rest[..2]).map(ptr::from_ref).collect();
-        let kept = query
-            .rest
-            .iter()
-            .filter(|token| has_unnamed_columns || !dropped.contains(&ptr::from_ref(*token)));
-        let query = Cursor { rest: &kept.cloned().collect::<Vec<_>>(), ..query };
-        let definition = format!("{header} AS {}", translate::to_sqlite(query, &self.declared));
+        let translated = self.standard(query).and_then(|text| self.query_sql(&text));
+        let view = View {
+            fault: translated.as_ref().err().map(Fault::reason),
+            query: translated.unwrap_or_else(|_| token::joined(query.rest)),
+            filled: is_materialized.then_some(if rest.at("with no") { 0 } else { self.clock }),
+            has_unnamed_columns: names.is_empty() || names.contains(&None),
+            columns: names.into_iter().flatten().collect(),
+        };
         self.execute(&format!("DROP VIEW IF EXISTS {}", quoted(&name.stored())))?;
-        self.declared.notes(name).view = Some(View { definition, columns, has_unnamed_columns });
+        self.declared.notes(name).view = Some(view);
         Ok(())
     }
 
-    /// Hands SQLite the views that it can compute, and warns of the others.
-    pub fn finish(&mut self) {
-        let mut views: Vec<_> = (self.declared.tables.values())
-            .filter_map(|notes| Some((notes.order, notes.name.clone(), notes.view.as_ref()?)))
-            .map(|(order, name, view)| {
-                let create = format!("CREATE VIEW {} {}", quoted(&name.stored()), view.definition);
-                (order, self.execute(&create), name)
-            })
-            .collect();
-        views.sort_by_key(|view| view.0);
-        // One view may use a later one, so none is tried before all exist.
-        let views: Vec<_> = (views.into_iter())
-            .map(|(_, created, name)| {
-                let stored = quoted(&name.stored());
-                let tried = || self.execute(&format!("SELECT * FROM {stored} LIMIT 0"));
-                (created.and_then(|()| tried()), name)
-            })
-            .collect();
-        for (outcome, name) in views {
-            match outcome {
-                Ok(()) => self.declared.notes(&name).view = None,
-                Err(fault) => self.give_up(&name, &fault),
+    /// What follows `REFRESH MATERIALIZED VIEW`.
+    pub fn refresh_view(&mut self, mut input: Cursor) -> Outcome {
+        input.eat("concurrently");
+        let name = self.known_name(&input.path()?);
+        if let Some(view) =
+            self.declared.tables.get_mut(&name.key()).and_then(|it| it.view.as_mut())
+        {
+            view.filled = Some(if input.at("with no") { 0 } else { self.clock });
+        }
+        Ok(())
+    }
+
+    /// Hands SQLite the views that it can compute. Each of the others becomes a flawed table.
+    pub fn create_views(&mut self) {
+        let mut views: Vec<&Notes> =
+            self.declared.tables.values().filter(|it| it.view.is_some()).collect();
+        views.sort_by_key(|notes| notes.order);
+        let created = views
+            .iter()
+            .filter_map(|it| Some((it.name.clone(), self.hand_over(it, it.view.as_ref()?))));
+        let mut views: Vec<(TableName, Outcome)> = created.collect();
+        // One view may use a later one, so none is tried before all exist or have a stand-in.
+        views.sort_by_key(|(_, created)| created.is_ok());
+        for (name, created) in views {
+            let tried =
+                || self.execute(&format!("SELECT * FROM {} LIMIT 0", quoted(&name.stored())));
+            if let Err(fault) = created.and_then(|()| tried()) {
+                self.give_up(&name, &fault);
+                continue;
+            }
+            let has_intervals = matches!(self.declared.flavor, Flavor::Postgres | Flavor::Oracle);
+            let notes = self.declared.notes(&name);
+            let view = notes.view.take().unwrap_or_default();
+            notes.may_give_intervals = has_intervals && view.query.contains(super::collation::TIME);
+            if self.is_stale(&view) {
+                self.add_flaw(
+                    &name,
+                    None,
+                    "it is not refreshed after the last change of its tables",
+                );
             }
         }
         self.add_short_names();
     }
 
-    fn give_up(&mut self, name: &TableName, fault: &Fault) {
-        self.execute(&format!("DROP VIEW IF EXISTS {}", quoted(&name.stored()))).ok();
-        let result = match &self.declared.notes(name).view {
-            Some(view) if !view.has_unnamed_columns => "it has its columns but no rows",
-            Some(view) if !view.columns.is_empty() => {
-                "it has only some of its columns, and no rows"
-            }
-            _ => {
-                self.declared.tables.remove(&name.key());
-                "it was left out"
-            }
+    fn hand_over(&self, notes: &Notes, view: &View) -> Outcome {
+        if let Some(reason) = &view.fault {
+            return Err(Fault::Other(reason.clone()));
+        }
+        let tokens: Vec<Token> = token::tokens(&view.query, Flavor::Sqlite).collect();
+        let computes = self.declared.flavor == Flavor::Postgres && view.query.contains("'minus'");
+        let adapted = self.declared.adapted(&tokens, &self.columns_in(&tokens), computes);
+        let query = adapted.map_err(Fault::Other)?.unwrap_or_else(|| view.query.clone());
+        let header = if view.has_unnamed_columns {
+            String::new()
+        } else {
+            format!("({})", list(&view.columns))
         };
-        let (name, reason) = (name.stored(), fault.reason());
+        self.execute(&format!("CREATE VIEW {} {header} AS {query}", quoted(&notes.name.stored())))
+    }
+
+    /// Whether it is a materialized view that lacks changes of the tables that it reads.
+    fn is_stale(&self, view: &View) -> bool {
+        let tokens: Vec<Token> = token::tokens(&view.query, Flavor::Sqlite).collect();
+        let written =
+            self.tables_in(&tokens).into_iter().filter_map(|it| self.written.get(&it.name.key()));
+        view.filled.is_some_and(|filled| written.max().is_some_and(|&last| last > filled))
+    }
+
+    fn give_up(&mut self, name: &TableName, fault: &Fault) {
+        let stored = quoted(&name.stored());
+        let view = self.declared.notes(name).view.clone().unwrap_or_default();
+        let stand_in = format!(
+            "DROP VIEW IF EXISTS {stored}; CREATE TABLE {stored} ({})",
+            list(&view.columns)
+        );
+        let reason = fault.reason();
+        let result = if self.execute(&stand_in).is_ok() {
+            self.add_flaw(name, None, &format!("SQLite cannot compute that view ({reason})"));
+            "a query that reads it is refused"
+        } else {
+            self.declared.tables.remove(&name.key());
+            "it was left out"
+        };
+        let name = name.stored();
         self.warnings
             .push(format!("SQLite cannot compute the view {name:?} ({reason}), so {result}"));
     }
@@ -112,10 +153,6 @@ impl Builder<'_> {
             }
         }
     }
-}
-
-fn only_group(mut input: Cursor) -> Option<Cursor> {
-    input.group().ok().filter(|_| input.is_empty())
 }
 
 fn select_list(mut query: Cursor) -> Vec<Cursor> {
