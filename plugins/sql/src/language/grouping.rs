@@ -11,6 +11,7 @@ use super::keyword::Kw;
 use super::tables::Tables;
 use super::tree::{Expr, Item, Select, SortKey};
 use super::types::Type;
+use crate::cells::{Form, Reading};
 
 /// The select as the dialect takes it, with a warning for each change that may split groups.
 /// What cannot be mended is left for the check to refuse.
@@ -44,7 +45,11 @@ impl Grouping<'_> {
     /// DISTINCT rows cannot be sorted by what they do not show, but groups can.
     fn replace_distinct(&mut self, has_one_row: bool) {
         let (shown, select) = (self.shown(), &self.select);
-        if !select.distinct || select.order.iter().all(|key| shown.contains(&key.value)) {
+        let is_shown = |key: &SortKey| {
+            shown.contains(&key.value)
+                && !key.value.column().is_some_and(|it| self.is_converted(it))
+        };
+        if !select.distinct || select.order.iter().all(is_shown) {
             return;
         }
         if select.group.is_empty() && !select.aggregates() {
@@ -59,6 +64,13 @@ impl Grouping<'_> {
         } else if has_one_row || select.group.iter().all(|key| shown.contains(key)) {
             self.select.distinct = false;
         }
+    }
+
+    /// Whether a column sorts by a reading of its cells, and not by what it shows.
+    fn is_converted(&self, column: EntityId) -> bool {
+        let Reading { form, missing, .. } = Reading::of(&self.tables[column]);
+        let is_text = matches!(Type::of_column(&self.tables[column]), Type::Text | Type::Unknown);
+        !missing.is_empty() || is_text && !matches!(form, Form::Text | Form::Unknown)
     }
 
     fn cover_items(&mut self) {

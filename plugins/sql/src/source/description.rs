@@ -1,13 +1,12 @@
 //! A database as plain data, whatever engine or file it came from.
 
 use namebound_entity::Catalog;
-use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
 use super::{Probe, add_keys, catalog};
 
 /// All that a catalog and an index of values are built from.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub(crate) struct Description {
     /// The source's own, as one of [`schema::DIALECTS`](crate::schema::DIALECTS).
     pub dialect: String,
@@ -21,7 +20,7 @@ pub(crate) struct Description {
 }
 
 /// A table or a view.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub(crate) struct Table {
     /// `None` for the default schema.
     pub schema: Option<String>,
@@ -32,7 +31,7 @@ pub(crate) struct Table {
     pub foreign_keys: Vec<ForeignKey>,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub(crate) struct Column {
     pub name: String,
     pub declared_type: String,
@@ -45,7 +44,7 @@ pub(crate) struct Column {
 }
 
 /// A key as it is declared. Its names may differ in case from the real ones, or name nothing.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct ForeignKey {
     pub columns: Vec<String>,
     /// `None` for the default schema.

@@ -5,7 +5,6 @@
 use std::collections::HashSet;
 
 use rusqlite::types::ValueRef;
-use serde::{Deserialize, Serialize};
 
 use super::description::Table;
 use crate::cells::Survey;
@@ -25,7 +24,7 @@ const LONGEST_TEXT: usize = 100;
 const FEW: usize = 12;
 
 /// Distinct values of one column, in the order of its rows.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub(crate) struct Sample {
     pub texts: Vec<String>,
     integers: Vec<i64>,
@@ -36,9 +35,7 @@ pub(crate) struct Sample {
     pub may_lack_values: bool,
     /// Whether a text was not UTF-8.
     pub has_legacy_text: bool,
-    #[serde(skip)]
     pub survey: Survey,
-    #[serde(skip)]
     seen: HashSet<String>,
 }
 

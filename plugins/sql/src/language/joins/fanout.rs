@@ -10,12 +10,14 @@ use crate::language::tables::Tables;
 use crate::language::tree::{Expr, Item, Select};
 
 /// The select with its FROM clause, in the plainest form in which each aggregate takes each of its
-/// rows once. The error says why there is none.
+/// rows once. So does a list whose rows are limited or aggregated later, which `is_counted`. The error
+/// says why there is no such form.
 pub fn without_fanout(
     tables: &Tables,
     mentions: &Mentions,
     mut select: Select,
     from: FromClause,
+    is_counted: bool,
 ) -> Result<Select, String> {
     let is_crossed = from.components(from.routes()).len() > 1;
     let measures = match from.sources.len() < 2 || is_crossed && mentions.asks_for_all_pairs() {
@@ -23,7 +25,13 @@ pub fn without_fanout(
         false => grain::measures(tables, mentions, &select, &from),
     };
     if measures.is_empty() {
-        return Ok(Select { from: Some(from), ..select });
+        let needed = shown(tables, &select, &from);
+        select.from = Some(from.clone());
+        let is_list = is_counted && !select.distinct && select.group.is_empty();
+        if is_list && !needed.is_empty() && repeats(tables, &select, &from.span(&needed)) {
+            semi::narrow(tables, &mut select, &from, &needed);
+        }
+        return Ok(select);
     }
     let measures = count_matches(&mut select, &from, measures);
     let mut needed = shown(tables, &select, &from);

@@ -115,9 +115,12 @@ impl Grains<'_> {
         let mut choices = vec![named];
         choices.extend((!aggregated.is_subset(&self.fixed)).then_some(shown));
         choices.push(all.clone());
-        // Where there are several child tables, the count is of one source, the first named.
+        // Where there are several child tables, the count is of the likeliest one source.
         let mut singles: Vec<_> = from.sources.iter().map(|source| &source.route).collect();
-        singles.sort_by_key(|it| (!aggregated.contains(it), !self.mentions.names(it.table)));
+        let tested = routes_in(tables, &self.select.filter);
+        singles.sort_by_key(|it| {
+            (!aggregated.contains(it), tested.contains(it), !self.mentions.names(it.table))
+        });
         choices.extend(singles.into_iter().map(|route| Routes::from([route.clone()])));
         let fits = |routes: &Routes| {
             !routes.is_subset(&self.fixed) && from.finest(tables, &from.span(routes)).len() == 1

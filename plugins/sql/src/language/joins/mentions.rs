@@ -74,18 +74,22 @@ impl<'a> Mentions<'a> {
         mentions
     }
 
-    /// The words that name a table, and nothing that the query has already. The parts of its name
-    /// that are its neighbours' need not be said: "members" names `project_members`.
-    pub fn of_table(&self, table: EntityId) -> Places {
+    /// The words that name a table. Those that the query has count only if it `is_chosen`. The
+    /// parts of its name that are its parents' need not be said: "members" names `project_members`.
+    pub fn of_table(&self, table: EntityId, is_chosen: bool) -> Places {
         let keys = self.tables.keys().of(table).filter(|key| key.from == table);
-        let own = self.stems_of(table);
-        let places: Places = own.iter().flat_map(|stem| self.places(stem, false)).collect();
-        if places.is_empty() {
-            return places;
-        }
-        let beside: Vec<_> = keys.flat_map(|key| self.stems_of(key.to)).collect();
-        let is_said = |stem: &String| beside.contains(stem) || !self.places(stem, true).is_empty();
-        if own.iter().all(is_said) { places } else { Places::new() }
+        let parents: Vec<_> = keys.flat_map(|key| self.stems_of(key.to)).collect();
+        let mut own = self.stems_of(table);
+        own.retain(|stem| !is_chosen || !parents.contains(stem));
+        let mut places: Places = own.iter().flat_map(|it| self.places(it, is_chosen)).collect();
+        places.retain(|at| !self.counted.contains(at));
+        let is_said = |stem: &String| parents.contains(stem) || !self.places(stem, true).is_empty();
+        if !places.is_empty() && own.iter().all(is_said) { places } else { Places::new() }
+    }
+
+    /// Whether the name of a table has the last word of another's.
+    pub fn is_named_after(&self, table: EntityId, other: EntityId) -> bool {
+        self.stems_of(other).last().is_some_and(|last| self.stems_of(table).contains(last))
     }
 
     /// The words that name a key's role. Those that the query has count only if it `is_chosen`.
@@ -150,9 +154,12 @@ impl<'a> Mentions<'a> {
             for item in &select.items {
                 used.extend(if let Item::AllOf(table) = item { Some(*table) } else { None });
             }
-            for hint in &select.hints {
-                used.extend(if let Hint::Via(column) = hint { Some(*column) } else { None });
-            }
+            used.extend(select.hints.iter().filter_map(|hint| match *hint {
+                Hint::Table(id) | Hint::Left(id) | Hint::LeftThrough(id) | Hint::Via(id) => {
+                    Some(id)
+                }
+                Hint::On(..) => None,
+            }));
             for value in select.values() {
                 value.visit(&mut |expr| {
                     used.extend(expr.column().into_iter().flat_map(|id| [id, tables.owner(id)]));
@@ -187,6 +194,9 @@ impl<'a> Mentions<'a> {
         let ends = DIRECTIONS.iter().filter(|(said, _)| is_in(said, &own));
         let mut stems: Vec<_> = ends.flat_map(|end| end.1.split(' ')).map(String::from).collect();
         stems.extend((!is_break).then_some(own));
+        if at > 1 && self.text(at - 1) == "-" {
+            stems.push(stem(&format!("{}{text}", self.text(at - 2))));
+        }
         stems
     }
 

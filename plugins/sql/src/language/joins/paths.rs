@@ -17,8 +17,6 @@ const MOST_PATHS: usize = 24;
 const MOST_RIVALS: usize = 2;
 /// How many more tables than the best a rival may go through.
 const LONGEST_DETOUR: usize = 2;
-/// The columns that a table may have beside two keys and still be there only to link others.
-const LINK_DETAILS: usize = 3;
 
 /// One way to join all of a select's tables.
 #[derive(Clone)]
@@ -38,6 +36,10 @@ impl Path {
         self.beyond(other).is_empty() && other.beyond(self).is_empty()
     }
 
+    fn has(&self, table: EntityId) -> bool {
+        self.0.iter().any(|join| join.table == table)
+    }
+
     fn unlinked(&self) -> usize {
         self.0.iter().filter(|join| join.keys.is_empty()).count()
     }
@@ -52,9 +54,11 @@ pub fn paths(tables: &Tables, mentions: &Mentions, select: &Select) -> Vec<Path>
     }
     let chooser = Chooser { tables, mentions, hints: &select.hints, planner };
     let mut all = chooser.explore();
+    // Between the same tables, a key with no role comes before one whose role goes unsaid.
     let rank = |path: &Path| {
-        let is_as_short = path.0.len() == all[0].0.len() && chooser.keeps_hints(path);
-        (Reverse(chooser.named(path).len()), !is_as_short, chooser.unsaid_roles(path))
+        let is_variant =
+            path.0.iter().all(|join| all[0].has(join.table)) && chooser.keeps_hints(path);
+        (Reverse(chooser.named(path).len()), !is_variant, chooser.unsaid_roles(path))
     };
     let allowed = (0..all.len()).filter(|&at| at == 0 || chooser.may_replace(&all[0], &all[at]));
     let best = allowed.min_by_key(|&at| rank(&all[at])).unwrap_or(0);
@@ -95,10 +99,9 @@ impl Chooser<'_> {
     }
 
     fn cost(&self, key: &Key) -> u32 {
-        let is_named = |table| !self.mentions.of_table(table).is_empty();
         match () {
             () if !self.mentions.of_key(key, false).is_empty() => 0,
-            () if is_named(key.from) => 1,
+            () if self.is_named(key.from) => 1,
             () => self.planner.length(key),
         }
     }
@@ -109,7 +112,19 @@ impl Chooser<'_> {
             |table: &EntityId| path.keys().filter(|key| key.across(*table).is_some()).count() > 1;
         let passed = path.0.iter().map(|join| join.table).filter(is_passed);
         let keys = path.keys().flat_map(|key| self.words_of(key));
-        passed.flat_map(|table| self.mentions.of_table(table)).chain(keys).collect()
+        passed.flat_map(|table| self.words_of_table(table)).chain(keys).collect()
+    }
+
+    /// A table that `FROM` adds is passed through only if it has no other use: if it is a link.
+    fn words_of_table(&self, table: EntityId) -> Places {
+        let is_wanted = |key: &&Key| key.from == table && self.planner.wanted.contains(&key.to);
+        let is_link = self.hints.contains(&Hint::Table(table))
+            && self.tables.keys().of(table).filter(is_wanted).count() > 1;
+        self.mentions.of_table(table, is_link)
+    }
+
+    fn is_named(&self, table: EntityId) -> bool {
+        !self.words_of_table(table).is_empty()
     }
 
     fn words_of(&self, key: &Key) -> Places {
@@ -137,33 +152,49 @@ impl Chooser<'_> {
         self.hints.contains(&Hint::On(key.pairs[0].0, key.pairs[0].1))
     }
 
+    /// Whether the request accounts for each table that `path` adds, and names no key that it drops.
     fn may_replace(&self, shortest: &Path, path: &Path) -> bool {
         let added = path.beyond(shortest);
-        let gain = self.named(path).len().saturating_sub(self.named(shortest).len());
-        let forks = forks(&added);
+        let is_implied_by = |key: &Key, table| {
+            key.across(table).is_some() && !self.words_of(key).is_empty()
+                || key.to == table
+                    && self.is_named(key.from)
+                    && self.mentions.is_named_after(key.from, table)
+        };
+        let is_meant = |table| {
+            shortest.has(table)
+                || self.is_named(table)
+                || added.iter().any(|key| is_implied_by(key, table))
+        };
         !added.is_empty()
-            && (forks == 0 || gain > forks)
+            && !forks(&added)
+            && path.0.iter().all(|join| is_meant(join.table))
             && shortest.beyond(path).into_iter().all(|key| self.words_of(key).is_empty())
     }
 
     /// Whether someone could have meant `path` by the same words, and would get other rows.
     fn is_rival(&self, best: &Path, path: &Path) -> bool {
-        let (added, dropped) = (path.beyond(best), best.beyond(path));
-        let is_new = |table: EntityId| best.0.iter().all(|join| join.table != table);
-        let is_link = |table| added.iter().filter(|key| key.from == table).count() > 1;
-        let mut links = added.iter().map(|key| key.from).filter(|&it| is_new(it) && is_link(it));
-        // `orders.customer_id` is what joins the two, unless a table is there only for that.
-        let is_settled = dropped.iter().all(|key| !self.has_role(key))
-            && (added.iter().any(|key| self.has_role(key))
-                || links.any(|table| self.tables.columns_of(table).len() > 2 + LINK_DETAILS));
+        let added = path.beyond(best);
+        let dropped = best.beyond(path);
         !added.is_empty()
             && !dropped.is_empty()
             && path.0.len() <= best.0.len() + LONGEST_DETOUR
             && self.named(path).len() >= self.named(best).len()
-            && forks(&added) == 0
-            && !is_settled
-            && !added.iter().any(|key| is_new(key.from) && self.is_view(key.from))
+            && !forks(&added)
+            && !self.is_settled(&dropped, &added)
+            && !added.iter().any(|key| !best.has(key.from) && self.is_view(key.from))
             && !added.iter().any(|new| dropped.iter().any(|old| self.is_echo(old, new)))
+    }
+
+    /// Whether `own` keys such as `orders.customer_id` are what joins their tables. Another way is
+    /// then not meant if it has a role, or goes through a link that is named after neither.
+    fn is_settled(&self, own: &[&Key], other: &[&Key]) -> bool {
+        let mut ends = own.iter().flat_map(|key| [key.from, key.to]);
+        let is_foreign = |link| !ends.any(|end| self.mentions.is_named_after(link, end));
+        let is_own_link = link(own).is_some_and(|it| !self.planner.wanted.contains(&it));
+        own.iter().all(|key| !self.has_role(key))
+            && (other.iter().any(|key| self.has_role(key))
+                || !is_own_link && link(other).is_some_and(is_foreign))
     }
 
     /// Whether `new` leads to the rows that `old` does: from a view by way of its own table, or by
@@ -176,9 +207,15 @@ impl Chooser<'_> {
     }
 }
 
-/// How often two of the keys lead to one table. Rows that are joined so only share a parent.
-fn forks(keys: &[&Key]) -> usize {
-    (0..keys.len()).filter(|&at| keys[..at].iter().any(|other| other.to == keys[at].to)).count()
+/// Whether two of the keys lead to one table. Rows that are joined so only share a parent.
+fn forks(keys: &[&Key]) -> bool {
+    (0..keys.len()).any(|at| keys[..at].iter().any(|other| other.to == keys[at].to))
+}
+
+/// The table that two of the keys start from.
+fn link(keys: &[&Key]) -> Option<EntityId> {
+    let mut starts = keys.iter().map(|key| key.from);
+    starts.find(|&table| keys.iter().filter(|key| key.from == table).count() > 1)
 }
 
 fn is_known(tables: &Tables, key: &Key) -> bool {

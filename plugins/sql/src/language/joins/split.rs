@@ -85,6 +85,13 @@ impl Split<'_> {
         match call {
             Expr::Apply(Kw::CountRows, _) => count(one),
             Expr::Apply(Kw::CountIf, test) => count(Expr::apply(Kw::Case, [test[0].clone(), one])),
+            // A choice between cells is read as a number only where it is computed with.
+            Expr::Apply(head @ (Kw::Sum | Kw::Avg), operands)
+                if matches!(operands[0].head(), Some(Kw::Case | Kw::Coalesce | Kw::NullIf)) =>
+            {
+                let number = Expr::apply(Kw::Plus, [operands[0].clone(), Expr::constant(Kw::Zero)]);
+                Expr::apply(*head, [self.aggregate(&number, part)])
+            }
             Expr::Apply(head, operands) if call.is_aggregate() || *head == Kw::Distinct => {
                 Expr::apply(*head, [self.aggregate(&operands[0], part)])
             }

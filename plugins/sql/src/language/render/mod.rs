@@ -13,6 +13,7 @@ mod time;
 
 use namebound_entity::{EntityId, Error, ErrorKind, Rendered, Request, Result};
 
+use self::plan::RowUse;
 use super::dialect::Dialect;
 use super::joins::{Mentions, Path};
 use super::keyword::Kw;
@@ -109,8 +110,7 @@ impl Renderer<'_> {
     }
 
     fn query(&mut self, query: &Query, names: &[OutputName]) -> String {
-        let mut text =
-            self.select(&query.first, names, query.rest.is_empty() && query.has_one_row());
+        let mut text = self.select(&query.first, names, RowUse::of(query, names));
         let mut is_loose = false;
         for (operator, select) in &query.rest {
             // Set operators apply from the left, but outside SQLite INTERSECT would go first.
@@ -118,7 +118,7 @@ impl Renderer<'_> {
                 text = format!("({text})");
             }
             is_loose = *operator != Kw::Intersect;
-            text += &format!(" {} {}", operator.text(), self.select(select, &[], false));
+            text += &format!(" {} {}", operator.text(), self.select(select, &[], RowUse::Listed));
         }
         // Positions, because the selects of a set operation need not agree on names.
         text += &self.order(&query.order, |this, key| match key {
@@ -133,10 +133,10 @@ impl Renderer<'_> {
         text
     }
 
-    fn select(&mut self, select: &Select, names: &[OutputName], has_one_row: bool) -> String {
+    fn select(&mut self, select: &Select, names: &[OutputName], rows: RowUse) -> String {
         let is_shown = self.shown.is_some_and(|shown| std::ptr::eq(shown, select));
         let write = if is_shown { Self::label } else { Self::expr };
-        let select = self.plan(select, has_one_row);
+        let select = self.plan(select, rows);
         let (from, row_numbers) = self.open_scope(&select);
         let sources = self.scope(0).sources.clone();
         let mut items = Vec::new();

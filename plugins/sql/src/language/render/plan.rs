@@ -4,20 +4,42 @@ use std::borrow::Cow;
 
 use namebound_entity::EntityId;
 
-use super::Renderer;
+use super::{OutputName, Renderer};
 use crate::language::joins::{self, FromClause, Path};
 use crate::language::keys::Key;
-use crate::language::tree::Select;
+use crate::language::tree::{Query, Select};
 use crate::language::{grouping, routes};
+
+/// What becomes of the rows of a select.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum RowUse {
+    /// There is only one.
+    Single,
+    /// A limit or another select takes them, so a repeated row would displace one or count twice.
+    Counted,
+    Listed,
+}
+
+impl RowUse {
+    /// The use of a query's first select. It has `names` if another selects from it.
+    pub fn of(query: &Query, names: &[OutputName]) -> Self {
+        match query.rest.is_empty() {
+            true if query.has_one_row() && query.offset.is_none() => Self::Single,
+            true if query.limit.is_some() || !names.is_empty() => Self::Counted,
+            _ => Self::Listed,
+        }
+    }
+}
 
 impl Renderer<'_> {
     /// The select as it will be written: with an inner query or a FROM clause, and grouped as its
     /// dialect needs.
-    pub(super) fn plan<'s>(&mut self, select: &'s Select, has_one_row: bool) -> Cow<'s, Select> {
+    pub(super) fn plan<'s>(&mut self, select: &'s Select, rows: RowUse) -> Cow<'s, Select> {
         if select.from.is_some() {
             return Cow::Borrowed(select);
         }
         let tables = self.tables;
+        let has_one_row = rows == RowUse::Single;
         let joins = if select.inner.is_some() { Vec::new() } else { self.path(select).0 };
         let (strict, warnings) = grouping::strict(tables, select.clone(), &joins, has_one_row);
         warnings.into_iter().for_each(|warning| self.warn(warning));
@@ -25,7 +47,10 @@ impl Renderer<'_> {
             return Cow::Owned(strict);
         }
         let from = FromClause::new(tables, select, &joins);
-        Cow::Owned(match joins::without_fanout(tables, self.mentions, strict, from.clone()) {
+        let is_counted = rows == RowUse::Counted;
+        let planned =
+            joins::without_fanout(tables, self.mentions, strict, from.clone(), is_counted);
+        Cow::Owned(match planned {
             // The columns of an inner query have no keys that would spare them from GROUP BY.
             Ok(split) if split.inner.is_some() => {
                 grouping::strict(tables, split, &[], has_one_row).0

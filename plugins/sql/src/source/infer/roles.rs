@@ -24,7 +24,8 @@ const DEEDS: &str = "\
     assigned closed opened posted uploaded entered recorded processed handled signed owned written";
 /// The words before a table's name in `from_account` or `home_depot`.
 const SIDES: &str = "from to src source dest destination orig origin home parent";
-const STAFF: &str = "employee emp staff staffmember worker agent rep doctor teacher technician";
+const STAFF: &str =
+    "employee emp staff staffmember worker agent rep doctor teacher tech technician";
 const OTHER_PEOPLE: &str = "user usr member person customer cust client contact patient student";
 const CONTRACTIONS: [(&str, &str); 4] =
     [("dept", "department"), ("acct", "account"), ("pmt", "payment"), ("whs", "warehouse")];

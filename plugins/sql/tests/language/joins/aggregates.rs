@@ -1,6 +1,6 @@
 //! Each aggregate takes each of its rows once, in the plainest SQL that does so.
 
-use super::rows;
+use super::{AIR, rows};
 use crate::bench::{Bench, FIRM, SHOP};
 
 const ACCOUNTS: &str = "
@@ -81,6 +81,36 @@ fn totals_are_those_of_the_rows_themselves() {
     ] {
         assert_eq!(rows(ACCOUNTS, request, notation).join(" "), expected, "{notation}");
     }
+}
+
+#[test]
+fn a_repeated_row_takes_no_place_under_a_limit_and_is_not_added_later() {
+    let list = "SELECT @orders.id , @orders.fee WHERE @items.kind = 1";
+    assert_eq!(rows(ACCOUNTS, "", &format!("{list} ORDER BY @orders.id LIMIT 2")), ["1|10", "3|5"]);
+    assert_eq!(rows(ACCOUNTS, "", &format!("FROM ( {list} ) SELECT SUM( @orders.fee )")), ["15"]);
+}
+
+#[test]
+fn numbers_in_text_are_read_through_an_inner_select() {
+    let script = "CREATE TABLE bills(id INT PRIMARY KEY, due TEXT);
+        CREATE TABLE lines(bill_id INT REFERENCES bills, kind INT);
+        INSERT INTO bills VALUES (1, '$1,200'), (2, '$30');
+        INSERT INTO lines VALUES (1, 1), (1, 1), (2, 1)";
+    for value in ["@bills.due", "COALESCE( @bills.due , 0 )"] {
+        assert_eq!(
+            rows(script, "", &format!("SELECT SUM( {value} ) GROUP BY @lines.kind")),
+            ["1230"]
+        );
+    }
+    assert_eq!(rows(script, "", "SELECT DISTINCT @bills.due ORDER BY @bills.due LIMIT 1"), ["$30"]);
+}
+
+#[test]
+fn a_composite_key_filters_by_exists() {
+    let notation = "SELECT SUM( @flight.day ) WHERE @seat.label IS NOT NULL";
+    let script = format!("{AIR} INSERT INTO seat VALUES (7, 2, 'C')");
+    assert_eq!(rows(&script, "", notation), ["3"]);
+    assert!(Bench::new(AIR).render("", notation).code.contains("WHERE EXISTS"));
 }
 
 #[test]

@@ -45,6 +45,17 @@ fn named_tables_and_keys_choose_the_path() {
 }
 
 #[test]
+fn a_table_that_the_query_uses_elsewhere_is_no_detour() {
+    let notation = "SELECT @staff.name FROM @accounts EXCEPT SELECT @staff.name FROM @tickets";
+    let code = Bench::new(DESK).render("staff with accounts and no tickets", notation).code;
+    assert_eq!(
+        code,
+        "SELECT name FROM staff JOIN accounts ON accounts.owner_id = staff.id EXCEPT \
+         SELECT name FROM staff JOIN tickets ON tickets.assignee_id = staff.id"
+    );
+}
+
+#[test]
 fn where_nothing_chooses_the_other_path_is_offered() {
     let work = Bench::new(WORK);
     let rendered = work.render("users of the project", "SELECT @users.name WHERE @projects.id = 1");
