@@ -40,14 +40,11 @@ impl SqlSource {
     /// `location` appears in errors, so it must hold no secret.
     pub(crate) fn new(
         location: &str,
-        mut description: Description,
+        description: Description,
         settings: &Settings,
         limits: &Limits,
     ) -> Result<Self> {
         check_size(location, &description, limits)?;
-        if description.catalog.entities.is_empty() {
-            description.finish(None);
-        }
         let Description { dialect, tables, mut catalog, .. } = description;
         let dialect = settings.dialect.map_or(dialect, String::from);
         catalog.properties.insert(schema::DIALECT.into(), dialect);

@@ -306,12 +306,17 @@ fn no_join_multiplies_an_aggregate() {
             if !is_full && !question.suits_gaps(&database) {
                 continue;
             }
-            let (request, notation) = (question.request(), question.notation(&database));
-            let code = bench.render(&request, &notation).code;
+            let request = bench.request(&question.request());
+            let notation = question.notation(&database);
+            let tokens = bench.force(&request, &notation).unwrap();
+            for Bench { grammar, .. } in &others {
+                let code = grammar.render(&request, &tokens).unwrap().code;
+                assert_eq!(grammar.check(&code), Ok(()), "{code}");
+            }
+            let code = bench.grammar.render(&request, &tokens).unwrap().code;
             let mut rows = bench.rows(&code);
             rows.sort();
             assert_eq!(rows, question.answer(&database), "{script}\n{notation}\n{code}");
-            others.iter().for_each(|other| drop(other.render(&request, &notation)));
             forms.iter_mut().for_each(|(form, count)| *count += usize::from(code.contains(form)));
         }
     }
