@@ -91,17 +91,21 @@ pub(crate) struct Locator {
     pub from_end: Option<usize>,
     /// It follows this character, when that has occurred so many times.
     pub after: Option<(char, usize)>,
+    /// Whether no digit comes before it, as in `May5`.
+    pub is_first_number: bool,
     pub width: Option<usize>,
 }
 
 impl Locator {
     fn of(cell: &str, field: &Range<usize>) -> Self {
         let before = &cell[..field.start];
-        let mark = before.chars().next_back().filter(|mark| !mark.is_ascii_digit());
+        let mark =
+            before.chars().next_back().filter(|mark| !mark.is_ascii_alphanumeric() || *mark == 'T');
         Self {
             from_start: Some(before.chars().count()),
             from_end: Some(cell[field.start..].chars().count()),
             after: mark.map(|mark| (mark, before.matches(mark).count())),
+            is_first_number: before.chars().all(|c| c.is_ascii_alphabetic()),
             width: Some(field.len()),
         }
     }
@@ -116,7 +120,11 @@ impl Locator {
         self.from_end.take_if(|it| Some(*it) != other.from_end);
         self.after.take_if(|it| Some(*it) != other.after);
         self.width.take_if(|it| Some(*it) != other.width);
-        self.from_start.is_some() || self.from_end.is_some() || self.after.is_some()
+        self.is_first_number &= other.is_first_number;
+        self.from_start.is_some()
+            || self.from_end.is_some()
+            || self.after.is_some()
+            || self.is_first_number
     }
 }
 
@@ -182,7 +190,7 @@ impl Layout {
             .into_iter()
             .chain(&mut self.day)
             .chain(&mut self.time);
-        for field in fields.filter(|it| it.after.is_some() || it.from_start == Some(0)) {
+        for field in fields.filter(|it| it.after.is_some() || it.is_first_number) {
             let is_last_year = field.width == Some(4) && field.from_end == Some(4);
             field.from_start.take_if(|before| *before > 0);
             field.from_end.take_if(|_| !is_last_year);

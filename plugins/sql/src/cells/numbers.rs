@@ -37,6 +37,21 @@ pub(crate) struct Spelling {
     pub zeros: Vec<String>,
     /// Whether cells that are equal as numbers may be different things: `007` and `7`.
     pub are_codes: bool,
+    /// Whether a cell has something before its first digit, if only a space, or an exponent.
+    pub has_lead: bool,
+}
+
+impl Numbers {
+    /// Whether all are text with as many digits before the mark, so that their order as text is
+    /// right.
+    pub fn sort_as_text(&self) -> bool {
+        let starts_with_digits = |text: &Spelling| {
+            text.currency.is_empty() && text.marks.is_empty() && !text.are_codes && !text.has_lead
+        };
+        self.least >= 1.0
+            && self.least.log10().floor() == self.most.log10().floor()
+            && self.text.as_ref().is_some_and(starts_with_digits)
+    }
 }
 
 impl Spelling {
@@ -172,6 +187,8 @@ impl Side {
         amount.odd_minus.into_iter().for_each(|mark| add_new(&mut text.minus_marks, mark));
         text.has_decimal_comma |= mark == Mark::Comma && !amount.fraction.is_empty();
         text.are_codes |= amount.is_code;
+        text.has_lead |=
+            !cell.starts_with(|c| ('1'..='9').contains(&c)) || inner.contains(['e', 'E']);
         Ok(())
     }
 }

@@ -83,7 +83,7 @@ fn filter(request: &str, condition: &str, rows: Vec<String>) -> (String, String,
 }
 
 /// `strftime` formats, and some of our own in capitals.
-const DATE_FORMS: [&str; 27] = [
+const DATE_FORMS: [&str; 28] = [
     "%F",
     "%F %T",
     "%FT%T",
@@ -102,6 +102,7 @@ const DATE_FORMS: [&str; 27] = [
     "%-m/%-d/%Y %-I:%M:%S %p",
     "%d/%m/%Y %H:%M",
     "%a %b %d %T %Y",
+    "%B%-d,%Y",
     "%Y%m%d",
     "%Y%m%d%H%M%S",
     "%FT%TZ",

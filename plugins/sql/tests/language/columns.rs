@@ -1,5 +1,7 @@
 //! A query computes with what a column holds, however that is stored.
 
+use std::process::Command;
+
 use jiff::ToSpan;
 use jiff::civil::date;
 use namebound_entity::ErrorKind;
@@ -39,6 +41,57 @@ fn every_form_of_date_number_and_duration_gives_the_right_rows() {
     }
 }
 
+/// What Debian's own `sqlite3` prints for a script, in a time zone.
+fn in_stock_sqlite(zone: &str, script: &str) -> Vec<String> {
+    let output =
+        Command::new("sqlite3").env("TZ", zone).args([":memory:", script]).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap().lines().map(str::to_owned).collect()
+}
+
+#[test]
+fn the_queries_run_as_they_stand_in_a_stock_sqlite() {
+    for case in cells::all(3) {
+        let bench = Bench::new(&case.script());
+        let mut script = case.script();
+        let mut wanted = Vec::new();
+        for (request, tokens, rows) in case.questions {
+            script += &format!("; {}", bench.render(&request, &tokens).code);
+            wanted.extend(rows);
+        }
+        let found = in_stock_sqlite("UTC", &script);
+        let found = Vec::from_iter(found.iter().map(|row| row.strip_suffix(".0").unwrap_or(row)));
+        assert_eq!(found, wanted, "{script}");
+    }
+}
+
+#[test]
+fn days_are_those_of_the_users_own_clock() {
+    // These zones are 26 hours apart, so at least one is always on another day than UTC.
+    for (zone, hours) in [("EAST-14", "+14 hours"), ("WEST+12", "-12 hours")] {
+        let script = format!(
+            "CREATE TABLE t(id INTEGER PRIMARY KEY, day DATE, sent_at INT, logged TEXT);
+             INSERT INTO t VALUES
+                 (1, date('now', '{hours}'), unixepoch(), strftime('%Y-%m-%dT%H:%M:%SZ', 'now')),
+                 (2, date('now', '{hours}', '-1 day'), unixepoch('now', '-1 day'),
+                     strftime('%Y-%m-%dT%H:%M:%SZ', 'now', '-1 day'))"
+        );
+        let bench = Bench::new(&script);
+        for (condition, id) in [
+            ("@t.day = TODAY", "1"),
+            ("@t.day = YESTERDAY", "2"),
+            ("@t.day >= NOW", "1"),
+            ("@t.sent_at = TODAY", "1"),
+            ("@t.logged = YESTERDAY", "2"),
+            ("@t.sent_at > HOURS AGO 2", "1"),
+            ("@t.logged < HOURS AGO 2", "2"),
+        ] {
+            let code = bench.render("", &format!("SELECT @t.id WHERE {condition}")).code;
+            assert_eq!(in_stock_sqlite(zone, &format!("{script}; {code}")), [id], "{zone}: {code}");
+        }
+    }
+}
+
 #[test]
 fn particular_columns_are_read_as_a_person_would() {
     for (column, cells, request, tokens, rows) in [
@@ -57,6 +110,9 @@ fn particular_columns_are_read_as_a_person_would() {
             "SELECT @t.id ORDER BY @t.seen_at LIMIT 1",
             "3",
         ),
+        ("seen_at TEXT", "0|1710500000|910500000", "", "SELECT @t.id ORDER BY @t.seen_at", "3|2|1"),
+        ("share TEXT", "22.7%|19%", "", "SELECT MAX( @t.share )", "22.7%"),
+        ("share TEXT", "22.7%|9%", "", "SELECT MAX( @t.share )", "22.7"),
         ("bytes INT", "1710500000|1610500000", "", "SELECT MAX( @t.bytes )", "1710500000"),
         ("day DATE", "2460384.5|2460000.5", "", "SELECT MAX( @t.day )", "2024-03-15 00:00:00"),
         ("dob TEXT", "5/23/45|5/3/05", "", "SELECT MIN( @t.dob )", "1945-05-23"),

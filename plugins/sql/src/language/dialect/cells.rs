@@ -17,7 +17,10 @@ impl Dialect {
         };
         match missing {
             [] => value.to_owned(),
-            [only] if value == cell => format!("NULLIF({cell}, {})", literal(only)),
+            // Unlike IN, NULLIF does not take a stored '0' for 0.
+            [only] if only != "0" && value.matches(cell).count() == 1 => {
+                value.replace(cell, &format!("NULLIF({cell}, {})", literal(only)))
+            }
             _ => {
                 let listed = missing.iter().map(literal).collect::<Vec<_>>().join(", ");
                 format!("CASE WHEN {cell} NOT IN ({listed}) THEN {value} END")
@@ -244,6 +247,9 @@ impl Dialect {
             (_, Some(length), _) if self == Self::Sqlite => format!("SUBSTR({cell}, -{length})"),
             (_, Some(length), _) => format!("RIGHT({cell}, {length})"),
             (_, _, Some((mark, count))) => self.after(cell, mark, count),
+            _ if self == Self::Sqlite => {
+                format!("LTRIM(LOWER({cell}), 'abcdefghijklmnopqrstuvwxyz')")
+            }
             _ => cell.to_owned(),
         };
         match locator.width.filter(|&width| is_exact && locator.from_end != Some(width)) {

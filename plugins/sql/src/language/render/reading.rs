@@ -9,6 +9,7 @@ use crate::language::keyword::Kw;
 use crate::language::tree::{Expr, Item};
 use crate::language::truth;
 use crate::language::types::Type;
+use crate::schema;
 
 /// What a query does with a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,7 +120,14 @@ impl Renderer<'_> {
                 self.unreadable(column, &reading, "is a date, not a number")
             }
             Form::Dates(_) if need == Need::Number => None,
-            Form::Dates(dates) if need == Need::Order && dates.sort_as_stored() => None,
+            // Counts that are stored as text may differ in their number of digits.
+            Form::Dates(dates)
+                if need == Need::Order
+                    && dates.sort_as_stored()
+                    && (dates.count.is_none() || cell.kind != Type::Text) =>
+            {
+                None
+            }
             Form::Dates(dates) => {
                 let kind = if dates.has_times { Type::Timestamp } else { Type::Date };
                 Some((dialect.date_in(text, dates), kind)).filter(|(read, _)| read != text)
@@ -173,6 +181,11 @@ impl Renderer<'_> {
             {
                 Some(self.read(value, Need::Order).text)
             }
+            (Expr::Apply(extreme @ (Kw::Min | Kw::Max), of), Form::Numbers(numbers))
+                if numbers.sort_as_text() && self.is_wholly_read_text(&of[0]) =>
+            {
+                Some(dialect.aggregate(*extreme, "", self.read(&of[0], Need::Presence)))
+            }
             (Expr::Apply(Kw::Min | Kw::Max, _), Form::Clock(clock)) if clock.sorts_as_text => {
                 Some(self.read(value, Need::Order).text)
             }
@@ -187,5 +200,12 @@ impl Renderer<'_> {
             }
             _ => None,
         }
+    }
+
+    fn is_wholly_read_text(&self, value: &Expr) -> bool {
+        value.column().map(|column| &self.tables[column]).is_some_and(|column| {
+            Type::of_column(column) == Type::Text
+                && !column.properties.contains_key(schema::HAS_UNREAD_VALUES)
+        })
     }
 }
