@@ -303,12 +303,3 @@ fn months_and_years_are_counted_as_a_calendar_does() {
         assert_eq!(answer(&bench, "", &format!("SELECT {tokens}")), wanted.join("|"));
     }
 }
-
-#[test]
-fn mysql_subtracts_unsigned_numbers_below_zero_and_quotes_its_words() {
-    let bench = Bench::new("CREATE TABLE library(a INT UNSIGNED, b INT)").speaking("mysql");
-    assert_eq!(
-        bench.render("", "SELECT @library.b - @library.a , @library.a + @library.b").code,
-        "SELECT b - CAST(a AS SIGNED), a + b FROM `library`"
-    );
-}

@@ -8,6 +8,7 @@ mod doubts;
 mod everyday;
 mod joins;
 mod literals;
+mod mariadb;
 mod mask;
 mod names;
 mod round_trips;
