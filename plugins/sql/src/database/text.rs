@@ -1,6 +1,5 @@
 //! Reads the text files of one source, within the limit on their size.
 
-use std::convert::identity;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 

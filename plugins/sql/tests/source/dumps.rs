@@ -176,4 +176,6 @@ fn a_mysql_script_is_told_by_its_use_of_a_database() {
         INSERT INTO `Invoice` (`Id`, `Day`, `City`) VALUES (1, '2021/1/1', N'Oslo'), (2, '2023/10/2', N'OSLO');";
     let query = "SELECT date(max(Day)), count(DISTINCT City) FROM Invoice";
     assert_eq!(crate::scripts::rows_of(script, query), ["2023-10-02|1"]);
+    let query = "SELECT count(*) FROM Invoice WHERE City GLOB '*[lL][öÖ]'";
+    assert_eq!(crate::scripts::rows_of(script, query), ["2"]);
 }

@@ -39,7 +39,7 @@ fn down_sections_are_passed_over_and_faults_name_their_file() {
 fn every_dialects_changes_give_the_same_tables_and_rows() {
     let start = "CREATE TABLE gone (x INT); CREATE TABLE crew (code INT PRIMARY KEY);
         CREATE TABLE pet (old INT UNIQUE, age VARCHAR(9), crew INT REFERENCES crew (code));
-        INSERT INTO pet VALUES (1, '7', 2);";
+        INSERT INTO crew VALUES (2); INSERT INTO pet VALUES (1, '7', 2);";
     for changes in [
         "ALTER TABLE public.Pet DROP COLUMN old, ALTER COLUMN age TYPE integer USING age::integer,
              ADD COLUMN IF NOT EXISTS Kind text DEFAULT 'cat'::text;

@@ -7,7 +7,7 @@ use namebound_entity::{Error, ErrorKind, Result};
 use rusqlite::Connection;
 use rusqlite::hooks::{AuthAction, AuthContext};
 
-use super::collation::{self, Strength};
+use super::collation::{self, Alphabet, Strength};
 use super::create::list;
 use super::cursor::Cursor;
 use super::declared::{Declared, Rules, key};
@@ -100,14 +100,17 @@ impl Declared {
                 start.checked_sub(steps).is_some_and(|at| tokens[at].is_any(words))
             };
             let is_extreme = before(1, "(") && before(2, "min max") && after.at(")");
+            let is_compared = after.at_any("< > between") && !after.at("< >")
+                || after.at("not between")
+                || before(1, "< >")
+                || before(1, "=") && before(2, "< >");
             let is_windowed = after.at(") over") || after.at(") filter");
             let text = rules.collation.unwrap_or_default();
             let order = (rules.kind == DataType::Interval).then_some(collation::TIME);
             match rules.order.as_deref().or(order) {
                 // MySQL sorts an enum by its labels' places, but compares it as text.
                 Some(_) if self.flavor == Flavor::MySql => {
-                    let is_compared = after.at_any("< > between") || after.at("not between");
-                    if is_extreme || is_compared || before(1, "< >") || before(2, "< >") {
+                    if is_extreme || is_compared {
                         append(at, &format!(" COLLATE {}", text.name()));
                     }
                 }
@@ -116,15 +119,35 @@ impl Declared {
                 }
                 _ => {}
             }
+            if rules.has_unknown_letters {
+                let has = |words, tokens: &[Token]| tokens.iter().any(|it| it.is_any(words));
+                let is_sorted = is_extreme
+                    || is_compared
+                    || has("order", &tokens[..at])
+                    || after.at("as") && has("order", tokens);
+                let is_shown = before(1, "select ,")
+                    && after.at_any(", from as")
+                    && !has("from", &tokens[..at])
+                    && !has("distinct union intersect except", tokens);
+                let is_counted = before(2, "count") && after.at(")") || after.at("is");
+                if is_sorted || text.strength == Strength::Letters && !is_shown && !is_counted {
+                    return Err(format!(
+                        "{name:?} is compared by the rules of a language, which are not known"
+                    ));
+                }
+            }
             if rules.kind == DataType::Interval && (is_used_as_number(after) || before(1, "+ - /"))
             {
                 return Err(format!("{name:?} holds intervals, and the query uses it as a number"));
             }
             let length = usize::from(after.at("not")) + 1;
+            // Swedish letters are folded to marks, which a pattern would take for its own.
             if text.strength == Strength::Letters
-                && (after.at("like") || after.at("not like"))
-                && after.rest.get(length).is_some_and(Token::is_text)
-                && !after.rest.get(length + 1).is_some_and(|next| next.is("|"))
+                && let [test, pattern, rest @ ..] = &after.rest[length - 1..]
+                && test.is_any("like glob")
+                && pattern.is_text()
+                && (text.alphabet != Alphabet::Swedish || pattern.text.is_ascii())
+                && !rest.first().is_some_and(|next| next.is("|"))
             {
                 let folded = |tokens| function::folded(&token::joined(tokens), text);
                 replacements.extend((start..at).map(|at| (at, String::new())));

@@ -36,6 +36,7 @@ impl Builder<'_> {
         if table != named && input.after("foreign key").is_none() && !input.at("attach") {
             return Ok(());
         }
+        self.settings.trusts_rows |= input.rest.iter().any(|it| it.is_any("nocheck disable"));
         if input.eat("with") {
             input.step();
         }
@@ -191,6 +192,8 @@ impl Builder<'_> {
         self.drop_unique(table, name)?;
         let notes = self.declared.notes(table);
         notes.foreign_keys.retain(|foreign| !is_it(&foreign.name));
+        // The server names a check that the script does not, so it may be this one.
+        notes.checks.retain(|check| !is_it(&check.name) && !check.name.is_empty());
         for column in notes.columns.values_mut().filter(|column| is_it(&column.labels.name)) {
             column.labels = Named::default();
         }

@@ -98,6 +98,7 @@ impl<'a> Builder<'a> {
         self.forget().ok();
         *self.session() = Session::new(self.declared.flavor);
         self.settle_flaws();
+        self.validate_rows();
         self.gather_inherited_rows();
         self.create_views();
         self.connection.flush_prepared_statement_cache();

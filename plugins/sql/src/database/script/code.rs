@@ -23,6 +23,8 @@ pub(super) enum Event {
     /// It fires triggers as an insert does, but no rules.
     Copy,
     Update,
+    /// A trigger sets a column of a new row where that is NULL.
+    Fill,
     Delete,
 }
 
@@ -61,7 +63,7 @@ impl Builder<'_> {
                 }
                 Event::Delete if input.at_any("on cascade restrict set no") => continue,
                 Event::Update | Event::Delete => input.clone().until(|here| here.at("where")),
-                Event::Insert | Event::Copy => Cursor { rest: &[], ..input },
+                _ => Cursor { rest: &[], ..input },
             };
             let others =
                 (1..named.rest.len()).filter(|&at| named.rest[at - 1].is_any("from join ,"));
@@ -98,8 +100,11 @@ impl Builder<'_> {
                 if token.is_text() && (is_body || is_dynamic) {
                     let text = token.value();
                     let inner: Vec<Token> = token::tokens(&text, flavor).collect();
-                    let writes = inner.first().is_some_and(|it| it.is_any(VERBS) && !it.is("into"));
-                    if writes && self.changes_in(&inner).is_empty() {
+                    // Its table's name is put in as it runs.
+                    if is_dynamic
+                        && starts_a_change(&text, &inner)
+                        && self.changes_in(&inner).is_empty()
+                    {
                         return self.everything();
                     }
                     pending.push(text);
@@ -216,6 +221,17 @@ impl Builder<'_> {
     }
 }
 
+fn starts_a_change(text: &str, tokens: &[Token]) -> bool {
+    match tokens {
+        [verb] => verb.is_any("update truncate") && text.ends_with(' '),
+        [verb, next, rest @ ..] => {
+            verb.is_any(VERBS)
+                && (next.is_any("into from table %") || rest.iter().any(|it| it.is("set")))
+        }
+        [] => false,
+    }
+}
+
 /// The columns in the `SET` list of an update, or none if they cannot be told.
 fn assigned_columns(update: Cursor) -> Vec<String> {
     let Some(mut list) = update.after("set") else { return Vec::new() };
@@ -226,6 +242,8 @@ fn assigned_columns(update: Cursor) -> Vec<String> {
 
 /// What a trigger that runs before a row is stored does to that row.
 fn own_changes(tokens: &[Token], own: &TableName) -> Vec<Change> {
+    let is_test = |it: &&[Token]| it[0].is("new") && it[3].is("is") && it[4].is("null");
+    let tested: Vec<&Token> = tokens.windows(5).filter(is_test).map(|test| &test[2]).collect();
     let mut changes = Vec::new();
     for at in 0..tokens.len() {
         let before = tokens[..at].iter().rev().find(|token| !token.is(":"));
@@ -245,7 +263,10 @@ fn own_changes(tokens: &[Token], own: &TableName) -> Vec<Change> {
             }
             _ => continue,
         };
-        changes.push(Change { table: own.clone(), event: Event::Update, columns });
+        let fills =
+            columns.iter().any(|name| tested.iter().any(|it| key(&it.value()) == key(name)));
+        let event = if fills { Event::Fill } else { Event::Update };
+        changes.push(Change { table: own.clone(), event, columns });
     }
     changes
 }

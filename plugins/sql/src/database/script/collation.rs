@@ -43,6 +43,8 @@ pub(super) enum Alphabet {
     /// Marks come before digits and letters, and `ß` is `ss`.
     #[default]
     Unicode,
+    /// MySQL's `unicode_ci`, where `æ`, `ø`, `ł` and `đ` are letters of their own.
+    OldUnicode,
     /// MySQL's `general`, where each character is its capital without accents.
     General,
     /// The default of MySQL's Latin-1, where `å`, `ä` and `ö` follow `z`.
@@ -52,7 +54,8 @@ pub(super) enum Alphabet {
 }
 
 impl Alphabet {
-    pub const ALL: [Self; 4] = [Self::Unicode, Self::General, Self::Swedish, Self::Tailored];
+    pub const ALL: [Self; 5] =
+        [Self::Unicode, Self::OldUnicode, Self::General, Self::Swedish, Self::Tailored];
 
     /// The text in capitals without accents.
     pub fn letters(self, text: &str) -> String {
@@ -69,13 +72,18 @@ impl Alphabet {
                 (Self::Swedish, 'Ö') => letters.push(']'),
                 (Self::Swedish, 'Ü') => letters.push('Y'),
                 (Self::General, 'ß') => letters.push('S'),
-                (Self::Unicode, 'ß') => letters.push_str("SS"),
+                (Self::Unicode | Self::OldUnicode, 'ß') => letters.push_str("SS"),
                 (Self::Unicode, 'Æ') => letters.push_str("AE"),
-                (Self::Unicode, 'Œ') => letters.push_str("OE"),
+                (Self::Unicode | Self::OldUnicode, 'Œ') => letters.push_str("OE"),
                 (Self::Unicode, 'Ø') => letters.push('O'),
                 (Self::Unicode, 'Ł') => letters.push('L'),
                 (Self::Unicode, 'Đ') => letters.push('D'),
-                (Self::Unicode, '\u{300}'..='\u{36f}') => {}
+                (Self::Unicode | Self::OldUnicode, '\u{300}'..='\u{36f}') => {}
+                // Each follows all that starts with the letter that it is made from.
+                (Self::OldUnicode, 'Æ') => letters.push_str("Aǿ"),
+                (Self::OldUnicode, 'Ø') => letters.push_str("Oǿ"),
+                (Self::OldUnicode, 'Ł') => letters.push_str("Lǿ"),
+                (Self::OldUnicode, 'Đ') => letters.push_str("Dǿ"),
                 // Latin and Greek. In other scripts a mark makes another letter.
                 (_, ..='\u{3ff}' | '\u{1e00}'..='\u{1fff}' | 'Ё') => {
                     let mut base = None;
@@ -119,13 +127,17 @@ impl Collation {
         let is_mysql = flavor == Flavor::MySql;
         let strength = match () {
             () if has("bin binary bin2 c posix default ucs rtrim") => Strength::Bytes,
+            () if name == "latin1_general_ci" => Strength::Accents,
             () if has("ci") && (has("ai") || is_mysql && !has("as")) => Strength::Letters,
             () if has("ci nocase") => Strength::Accents,
             () => Strength::Case,
         };
-        let is_neutral = has(NEUTRAL) && (!has("0900") || name.starts_with("utf8mb4_0900"));
+        let is_neutral = has(NEUTRAL)
+            && (!has("0900") || name.starts_with("utf8mb4_0900"))
+            && (!has("uca1400") || ["0_ai", "0_as", "0_nopad"].iter().any(|it| name.contains(it)));
         let alphabet = match () {
             () if has("swedish") => Alphabet::Swedish,
+            () if is_mysql && has("unicode") && !has("520") => Alphabet::OldUnicode,
             () if is_mysql && has("general") => Alphabet::General,
             // In PostgreSQL a language changes only the order, and never what is equal.
             () if is_neutral || flavor == Flavor::Postgres => Alphabet::Unicode,
@@ -174,7 +186,7 @@ impl Collation {
     }
 
     fn weight(self, letter: char) -> (bool, char) {
-        let marks_lead = matches!(self.alphabet, Alphabet::Unicode | Alphabet::Tailored);
+        let marks_lead = !matches!(self.alphabet, Alphabet::General | Alphabet::Swedish);
         (marks_lead && letter.is_alphanumeric(), letter)
     }
 

@@ -86,6 +86,7 @@ impl Builder<'_> {
             labels: Named { name: std::mem::take(&mut notes.labels.name), value: column.labels },
             rules: column.rules,
             flaw: column.flaw,
+            flaw_of_nulls: notes.flaw_of_nulls.take(),
         };
         column.constraints.into_iter().for_each(|constraint| self.constrain(table, constraint));
     }

@@ -204,7 +204,7 @@ impl Builder<'_> {
     pub fn note_unreported(&mut self, table: &TableName, constraints: Vec<Named<Constraint>>) {
         for mut constraint in constraints {
             let is_unreported = match &mut constraint.value {
-                Constraint::Labels { .. } => true,
+                Constraint::Check { .. } => true,
                 Constraint::Unique(unique) => {
                     unique.is_native = true;
                     true
@@ -232,9 +232,14 @@ impl Builder<'_> {
                 self.declared.notes(table).primary_key =
                     Some(Named { name: name("pkey".into()), value });
             }
-            Constraint::Labels { column, labels: value } => {
-                let name = name(format!("{column}_check"));
-                self.declared.notes(table).column(&column).labels = Named { name, value };
+            Constraint::Check { sql, labels } => {
+                if let Some((column, value)) = labels {
+                    let name = name(format!("{column}_check"));
+                    self.declared.notes(table).column(&column).labels = Named { name, value };
+                }
+                let sql = sql.filter(|_| !self.has_rows(table, "1"));
+                let checks = &mut self.declared.notes(table).checks;
+                checks.extend(sql.map(|value| Named { name: constraint.name, value }));
             }
             Constraint::Unique(value) => {
                 let columns = key_columns(&value);
@@ -261,12 +266,9 @@ impl Builder<'_> {
                 let TableName { schema: target_schema, name: target_table } =
                     self.holder(self.known_name(&target));
                 let value = ForeignKey { columns, target_schema, target_table, target_columns };
-                self.declared.notes(table).foreign_keys.push(Reference {
-                    name,
-                    value,
-                    on_delete,
-                    on_update,
-                });
+                let came_first = !self.has_rows(table, "1");
+                let reference = Reference { name, value, on_delete, on_update, came_first };
+                self.declared.notes(table).foreign_keys.push(reference);
             }
         }
     }

@@ -49,6 +49,8 @@ pub(super) struct Notes {
     pub primary_key: Option<Named<Vec<String>>>,
     pub uniques: Vec<Named<Unique>>,
     pub foreign_keys: Vec<Reference>,
+    /// In SQLite's dialect, those that it had before it had rows.
+    pub checks: Vec<Named<String>>,
     pub triggers: Vec<Trigger>,
     /// That of its new columns of text.
     pub collation: Collation,
@@ -72,6 +74,8 @@ pub(super) struct ColumnNotes {
     pub rules: Rules,
     /// Why its values may differ from the server's.
     pub flaw: Option<String>,
+    /// The same, should any of them be NULL.
+    pub flaw_of_nulls: Option<String>,
 }
 
 /// How the server fills and compares a column.
@@ -90,6 +94,8 @@ pub(super) struct Rules {
     pub is_required: bool,
     /// Whether an update sets it to the present.
     pub is_stamped: bool,
+    /// Whether it has letters that its collation compares by rules that are not known.
+    pub has_unknown_letters: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -107,6 +113,8 @@ pub(super) struct Reference {
     pub value: ForeignKey,
     pub on_delete: Action,
     pub on_update: Action,
+    /// Whether its table had no rows yet, so that the server tested each against it.
+    pub came_first: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

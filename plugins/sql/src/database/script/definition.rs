@@ -48,7 +48,11 @@ pub(super) enum Constraint {
     Primary(Vec<String>),
     Unique(Unique),
     Foreign(Foreign),
-    Labels { column: String, labels: Vec<String> },
+    /// Its condition in SQLite's dialect, and the column and labels if it only lists some.
+    Check {
+        sql: Option<String>,
+        labels: Option<(String, Vec<String>)>,
+    },
 }
 
 #[derive(Clone, Debug, Default)]
@@ -123,7 +127,9 @@ impl Definition {
             None if builder.is_native() => self.rules.kind = DataType::Other,
             None => self.rules.kind = DataType::of(&self.declared_type, words.flavor),
         }
-        if words.at("citext") {
+        if words.flavor == Flavor::SqlServer && words.at_any("timestamp rowversion") {
+            self.rules.default = Some(Err("the server numbers its versions".into()));
+        } else if words.at("citext") {
             self.rules.collation = Some(Collation::CASELESS);
         } else if self.rules.kind.is_text() && words.after("binary").is_some() {
             self.rules.collation = Some(Collation::named("bin", words.flavor));
@@ -145,7 +151,7 @@ impl Definition {
         } else if input.eat("references") {
             return reference(vec![self.name.clone()], input).map(Some);
         } else if input.eat("check") {
-            return Ok(input.group().ok().and_then(labels));
+            return Ok(input.group().ok().map(|condition| check(condition, builder)));
         } else if input.eat("comment") {
             self.comment = input.text()?;
         } else if ["set default", "set null", "by default", "on null"]
@@ -352,7 +358,7 @@ pub(super) fn constraint(
         let mut target = input.after("references").ok_or_else(|| input.expected("REFERENCES"))?;
         Some(reference(columns, &mut target)?)
     } else {
-        input.group().ok().filter(|_| is_check).and_then(labels)
+        input.group().ok().filter(|_| is_check).map(|condition| check(condition, builder))
     };
     Ok(value.map(|value| Named { name, value }))
 }
@@ -371,8 +377,13 @@ fn reference(columns: Vec<String>, input: &mut Cursor) -> Outcome<Constraint> {
     Ok(Constraint::Foreign(Foreign { columns, target, target_columns, on_delete, on_update }))
 }
 
+fn check(condition: Cursor, builder: &Builder) -> Constraint {
+    let sql = (!builder.is_native()).then(|| builder.expression_sql(condition).ok());
+    Constraint::Check { sql: sql.flatten(), labels: labels(condition) }
+}
+
 /// Reads `x IN ('a', 'b')`, which dumps also write with `= ANY (ARRAY[…])` or with `OR`.
-fn labels(check: Cursor) -> Option<Constraint> {
+fn labels(check: Cursor) -> Option<(String, Vec<String>)> {
     let tokens = translate::plain(check);
     let mut input = Cursor { rest: &tokens, ..check };
     let column = input.clone().name().ok()?;
@@ -386,7 +397,7 @@ fn labels(check: Cursor) -> Option<Constraint> {
         }
         if !input.eat("or") {
             let is_whole = input.is_empty() && !labels.is_empty();
-            return is_whole.then_some(Constraint::Labels { column, labels });
+            return is_whole.then_some((column, labels));
         }
     }
 }

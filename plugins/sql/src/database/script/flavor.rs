@@ -50,7 +50,7 @@ const SIGNS: &[(Flavor, &str)] = &[
     (Flavor::MySql, r"^\s*use\s+(`|\w+\s*;)|\bdatabase\s+(if\s+(not\s+)?exists\s+)?`"),
     (
         Flavor::MySql,
-        r"\binsert\s+ignore\b|\bon\s+duplicate\s+key\b|\bstr_to_date\b|\bset\s+names\b",
+        r"\binsert\s+ignore\b|\bon\s+duplicate\s+key\b|\bstr_to_date\b|\bset\s+names\s+['\w]",
     ),
     (Flavor::MySql, r"\bcollate\s*=?\s*\w+_ci\b|\bforeign_key_checks\b|\b(long|medium)text\b"),
     (Flavor::MySql, r"\)\s*engine\s*=|\bdefault\s+charset\b|\butf8mb4"),
@@ -65,9 +65,9 @@ const SIGNS: &[(Flavor, &str)] = &[
     (Flavor::SqlServer, r"\bsp_(rename|addextendedproperty)\b|\bansi_nulls\b|\bgetdate\("),
     (Flavor::SqlServer, r"\bbegin\s+tran\b|\bset\s+(dateformat|nocount)\b|\bobject_id\("),
     (Flavor::Oracle, r"\bn?varchar2\b"),
-    (Flavor::Oracle, r"\w\x22?\s+number\s*(\(|,|\)|not|primary)"),
+    (Flavor::Oracle, r"\w\x22?\s+number\s*\("),
     (Flavor::Oracle, r"\bto_date\s*\(|\bsysdate\b|\.nextval\b|\bfrom\s+dual\b"),
-    (Flavor::Oracle, r"^/\s*$|^(rem|prompt)\s|\bset\s+define\b|\balter\s+session\b"),
+    (Flavor::Oracle, r"^/\s*$|^rem\s|\bset\s+define\b|\balter\s+session\b"),
     (Flavor::Oracle, r"\badd\s*\(\s*constraint\b"),
 ];
 

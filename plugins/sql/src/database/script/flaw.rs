@@ -1,6 +1,6 @@
 //! Marks the tables and columns whose content differs from the server's, so that no query reads them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::builder::Builder;
 use super::code::{Change, Event};
@@ -45,6 +45,14 @@ impl Builder<'_> {
     pub fn spoil(&mut self, mut changes: Vec<Change>, cause: &str) {
         let mut followed = HashSet::new();
         while let Some(Change { table, event, columns }) = changes.pop() {
+            if event == Event::Fill {
+                self.declared.has_flaws = true;
+                let notes = self.declared.notes(&table);
+                columns
+                    .iter()
+                    .for_each(|name| notes.column(name).flaw_of_nulls = Some(cause.into()));
+                continue;
+            }
             if columns.is_empty() {
                 self.add_flaw(&table, None, cause);
             }
@@ -149,7 +157,8 @@ impl Builder<'_> {
             tokens.windows(2).any(|it| it[1].is("*") && it[0].is_any("select distinct , ."));
         self.tables_in(tokens).into_iter().find_map(|notes| {
             let read = notes.columns.iter().filter(|(name, _)| reads_all || names.contains(*name));
-            notes.flaw.clone().or_else(|| read.filter_map(|(_, column)| column.flaw.clone()).min())
+            let flaws = read.filter_map(|(_, it)| it.flaw.clone().or(it.flaw_of_nulls.clone()));
+            notes.flaw.clone().or_else(|| flaws.min())
         })
     }
 
@@ -162,34 +171,29 @@ impl Builder<'_> {
 
     /// Adds the flaws that only the finished tables show, and drops those of columns with no rows.
     pub fn settle_flaws(&mut self) {
-        let tables: Vec<_> = self.everything().into_iter().map(|change| change.table).collect();
-        for table in tables {
-            let columns = &self.declared.tables[&table.key()].columns;
-            let mut found = Vec::new();
-            for (name, column) in columns {
-                let formula = column.rules.formula.as_ref().and_then(|it| it.as_ref().ok());
-                let sources = columns
-                    .iter()
-                    .filter(|(own, _)| formula.is_some_and(|it| translate::reads(it, own)));
-                found.extend(
-                    sources
-                        .filter_map(|(_, it)| it.flaw.clone())
-                        .min()
-                        .map(|it| (name.clone(), it)),
-                );
-                let has_other_letters = format!("octet_length({0}) > length({0})", quoted(name));
-                if column.rules.collation.is_some_and(|it| it.alphabet == Alphabet::Tailored)
-                    && self.has_rows(&table, &has_other_letters)
-                {
-                    found.push((name.clone(), "its collation has a language's own rules".into()));
+        for Change { table, .. } in self.everything() {
+            let mut columns = std::mem::take(&mut self.declared.notes(&table).columns);
+            for (name, column) in &mut columns {
+                let has =
+                    |condition: &str| self.has_rows(&table, &condition.replace('?', &quoted(name)));
+                let of_nulls = column.flaw_of_nulls.take().filter(|_| has("? IS NULL"));
+                column.flaw = column.flaw.take().or(of_nulls).filter(|_| has("1"));
+                let is_tailored =
+                    column.rules.collation.is_some_and(|it| it.alphabet == Alphabet::Tailored);
+                column.rules.has_unknown_letters =
+                    is_tailored && has("octet_length(?) > length(?)");
+            }
+            let flaws =
+                columns.iter().filter_map(|(name, it)| Some((name.clone(), it.flaw.clone()?)));
+            let flaws: BTreeMap<String, String> = flaws.collect();
+            for column in columns.values_mut() {
+                if let Some(Ok(formula)) = &column.rules.formula {
+                    let source = flaws.iter().find(|(name, _)| translate::reads(formula, name));
+                    column.flaw = column.flaw.take().or(source.map(|(_, cause)| cause.clone()));
                 }
             }
-            found.iter().for_each(|(name, cause)| self.add_flaw(&table, Some(name), cause));
-            let is_flawed =
-                self.declared.notes(&table).columns.values().any(|it| it.flaw.is_some());
-            if is_flawed && !self.has_rows(&table, "1") {
-                self.declared.notes(&table).columns.values_mut().for_each(|it| it.flaw = None);
-            }
+            self.declared.has_flaws |= !flaws.is_empty();
+            self.declared.notes(&table).columns = columns;
         }
     }
 }

@@ -117,6 +117,19 @@ impl Builder<'_> {
         Ok(names.collect::<Result<_, _>>()?)
     }
 
+    pub fn referred_columns(
+        &self,
+        parent: &TableName,
+        reference: &Reference,
+    ) -> Outcome<Vec<String>> {
+        let noted = self.declared.tables.get(&parent.key()).and_then(|it| it.primary_key.as_ref());
+        match (&reference.value.target_columns[..], noted) {
+            ([], Some(primary)) => Ok(primary.value.clone()),
+            ([], None) => self.stored_primary_key(parent),
+            (named, _) => Ok(named.to_vec()),
+        }
+    }
+
     fn add_triggers(
         &self,
         parent: &TableName,
@@ -124,12 +137,7 @@ impl Builder<'_> {
         reference: &Reference,
     ) -> Outcome {
         let own = &reference.value.columns;
-        let noted = self.declared.tables.get(&parent.key()).and_then(|it| it.primary_key.as_ref());
-        let referred = match (&reference.value.target_columns[..], noted) {
-            ([], Some(primary)) => primary.value.clone(),
-            ([], None) => self.stored_primary_key(parent)?,
-            (named, _) => named.to_vec(),
-        };
+        let referred = self.referred_columns(parent, reference)?;
         self.add_index(child, "", &format!("({})", list(own)))?;
         let row =
             |of: &str| Vec::from_iter(referred.iter().map(|it| format!("{of}.{}", quoted(it))));

@@ -31,6 +31,7 @@ mod token;
 mod transaction;
 mod translate;
 mod types;
+mod validate;
 mod value;
 mod view;
 

@@ -44,6 +44,7 @@ impl Builder<'_> {
         let names = (notes.foreign_keys.iter_mut().map(|it| &mut it.name))
             .chain(notes.primary_key.iter_mut().map(|it| &mut it.name))
             .chain(notes.uniques.iter_mut().map(|it| &mut it.name))
+            .chain(notes.checks.iter_mut().map(|it| &mut it.name))
             .chain(notes.columns.values_mut().map(|it| &mut it.labels.name));
         replace(names, &old, &new);
         Ok(())
@@ -89,6 +90,7 @@ impl Builder<'_> {
         }
         let formulas =
             notes.columns.values_mut().filter_map(|it| it.rules.formula.as_mut()?.as_mut().ok());
+        let formulas = formulas.chain(notes.checks.iter_mut().map(|check| &mut check.value));
         for sql in notes.uniques.iter_mut().filter_map(|it| it.value.sql.as_mut()).chain(formulas) {
             *sql = translate::with_column_renamed(sql, old, new);
         }

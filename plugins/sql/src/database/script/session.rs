@@ -42,6 +42,8 @@ pub(super) struct Settings {
     /// Those whose values are known.
     pub variables: HashMap<String, Value>,
     pub checks_keys: bool,
+    /// Whether the script has ever turned a constraint off, or holds rows that a server wrote.
+    pub trusts_rows: bool,
     pub fires_triggers: bool,
     pub autocommit: bool,
     /// Whether MySQL takes a zero in an `AUTO_INCREMENT` column to ask for the next number.
@@ -57,6 +59,7 @@ impl Settings {
             collation: Collation::usual(flavor),
             variables: HashMap::new(),
             checks_keys: true,
+            trusts_rows: false,
             fires_triggers: true,
             autocommit: flavor != Flavor::Oracle,
             numbers_zero: flavor == Flavor::MySql,
@@ -125,6 +128,7 @@ impl Builder<'_> {
             }
             _ => {}
         }
+        self.settings.trusts_rows |= !self.settings.checks_keys;
         Ok(())
     }
 

@@ -86,6 +86,37 @@ fn a_column_that_lacks_a_value_is_refused_alone() {
 }
 
 #[test]
+fn a_row_that_the_server_would_refuse_flaws_its_table() {
+    let table = "CREATE TABLE u (id int REFERENCES t, name varchar(3), n int CONSTRAINT low CHECK (n < 9));";
+    for (row, rule) in
+        [("2, 'a', 1", "foreign key"), ("1, 'four', 1", "length"), ("1, 'a', 9", "CHECK")]
+    {
+        let script = format!("{POSTGRES}{TABLES}{table} INSERT INTO u VALUES ({row});");
+        assert!(refusal(&script, "SELECT count(*) FROM u").contains(rule), "{row}");
+    }
+    let rows =
+        "ALTER TABLE u DROP CONSTRAINT low; INSERT INTO u VALUES (NULL, 'ééé', 9), (1, NULL, NULL);
+        ALTER TABLE u ADD CHECK (n = 1) NOT VALID;";
+    assert_eq!(
+        answer(&format!("{POSTGRES}{TABLES}{table}{rows}"), "SELECT count(*) FROM u"),
+        ["2"]
+    );
+}
+
+#[test]
+fn a_trigger_that_only_fills_in_a_column_matters_where_a_row_lacks_it() {
+    let script = "CREATE TABLE t (id NUMBER(4) NOT NULL, name VARCHAR2(9));
+CREATE TRIGGER numbering BEFORE INSERT ON t FOR EACH ROW
+BEGIN IF :NEW.id IS NULL THEN SELECT ids.NEXTVAL INTO :NEW.id FROM dual; END IF; END;
+/
+INSERT INTO t VALUES (7, 'a');";
+    assert_eq!(answer(script, "SELECT id FROM t"), ["7"]);
+    let script = format!("{script} INSERT INTO t (name) VALUES ('b');");
+    assert!(refusal(&script, "SELECT id FROM t").contains("numbering"));
+    assert_eq!(answer(&script, "SELECT name FROM t"), ["a", "b"]);
+}
+
+#[test]
 fn a_file_that_is_not_read_may_change_any_table() {
     for (banner, command) in
         [("", ".read more.sql"), (POSTGRES, "\\i more.sql"), (MYSQL, "source more.sql;")]
@@ -101,6 +132,7 @@ fn what_the_server_leaves_out_too_is_no_flaw() {
     for (statement, count) in [
         ("INSERT INTO t VALUES (2, NULL, 1), (1, NULL, 1);", "1"),
         ("COPY t FROM 't.csv'; TRUNCATE t;", "0"),
+        ("SELECT 1 AS \"x\", 'Delete done'; EXECUTE report('insert');", "1"),
         ("BEGIN; COPY t FROM 't.csv'; ROLLBACK;", "1"),
     ] {
         assert_eq!(

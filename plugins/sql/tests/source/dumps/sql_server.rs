@@ -70,3 +70,12 @@ fn conditions_blocks_and_transactions_are_followed() {
         GO";
     assert_eq!(rows_of(script, "SELECT * FROM u WHERE name IN ('A', 'C')"), ["1|a", "2|c"]);
 }
+
+#[test]
+fn older_tools_write_dates_as_bytes() {
+    let script = "CREATE TABLE [dbo].[t] (a datetime, b smalldatetime, c date)
+        INSERT t VALUES (CAST(0x00008EAC00C5C100 AS DateTime), CAST(0x8EAC003C AS SmallDateTime),
+            CAST(0x07240B00 AS Date))";
+    let expected = "2000-01-01 12:00:00|2000-01-01 01:00:00|2000-01-01";
+    assert_eq!(rows_of(script, "SELECT * FROM t"), [expected]);
+}

@@ -15,7 +15,7 @@ use rusqlite::{Connection, Error};
 use super::collation::{Collation, Strength};
 use super::flavor::Flavor;
 use super::session::Session;
-use super::value::{DataType, Misfit, excerpt, text_of};
+use super::value::{DataType, Misfit, excerpt, size_of_type, text_of};
 use arithmetic::Total;
 
 /// SQLite's name for all of them. Its first argument says which is meant.
@@ -103,7 +103,7 @@ pub(super) fn call(name: &str, arguments: &[Value], session: &mut Session) -> Co
     let skips_nulls = match name {
         "concat" | "greatest" | "least" if flavor == Flavor::MySql => false,
         "greatest" | "least" => flavor != Flavor::Oracle,
-        _ => matches!(name, "concat" | "concat_ws"),
+        _ => matches!(name, "concat" | "concat_ws" | "array"),
     };
     if !skips_nulls && arguments.contains(&Value::Null) {
         return Ok(Value::Null);
@@ -127,7 +127,7 @@ fn cast(value: Value, name: &str, session: &Session) -> Computed {
     {
         return Err(cannot("cast", &[value]));
     }
-    let size = name.split(['(', ')']).nth(1).and_then(|size| size.parse().ok());
+    let size = size_of_type(name);
     Ok(match (kind, kind.convert(value, session).map_err(Misfit::reason)?, size) {
         (DataType::Text | DataType::Char, Value::Text(text), Some(size)) => {
             text.chars().take(size).collect::<String>().into()

@@ -35,6 +35,9 @@ pub(super) fn call(name: &str, arguments: &[Value], flavor: Flavor) -> Option<Va
         ("octet_length", [value]) => count(text_of(value).len()),
         ("length" | "char_length", [value]) => count(text_of(value).chars().count()),
         ("len", [value]) => count(text_of(value).trim_end_matches(' ').chars().count()),
+        ("array", _) => {
+            format!("{{{}}}", Vec::from_iter(arguments.iter().map(element)).join(",")).into()
+        }
         ("concat", _) => texts(arguments).concat().into(),
         ("concat_ws", [Value::Text(separator), rest @ ..]) => texts(rest).join(separator).into(),
         ("left", [value, length]) => part(&text_of(value), 0, size(length)?),
@@ -77,6 +80,19 @@ pub(super) fn call(name: &str, arguments: &[Value], flavor: Flavor) -> Option<Va
 
 fn part(text: &str, skipped: usize, length: usize) -> Value {
     text.chars().skip(skipped).take(length).collect::<String>().into()
+}
+
+/// A value as PostgreSQL writes it in an array.
+fn element(value: &Value) -> String {
+    let text = text_of(value);
+    let is_special = |character: char| character.is_whitespace() || r#"{}",\"#.contains(character);
+    match value {
+        Value::Null => "NULL".into(),
+        _ if text.is_empty() || text.eq_ignore_ascii_case("null") || text.contains(is_special) => {
+            format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))
+        }
+        _ => text,
+    }
 }
 
 fn capitalised(text: &str) -> String {

@@ -27,6 +27,7 @@ impl Builder<'_> {
         let places = target.places(&names, names.len(), input.flavor)?;
         let mut writer = self.writer(target, places, "INSERT")?;
         writer.is_from_server = true;
+        self.settings.trusts_rows = true;
         // Spaces are data in a row, but those after the end mark were added to every line.
         let (rows, padding) = rows.split_at(rows.trim_end_matches(' ').len());
         let whole = rows.strip_suffix("\\.");

@@ -86,7 +86,11 @@ impl<'a> Builder<'a> {
         if let Some(known) = self.prepared.targets.get(&table.key()) {
             return Ok(Rc::clone(known));
         }
-        let columns = self.columns_of(table)?;
+        let mut columns = self.columns_of(table)?;
+        // A trigger may fill in what a row lacks.
+        if self.declared.notes(table).triggers.iter().any(|trigger| trigger.is_before) {
+            columns.iter_mut().for_each(|column| column.rules.is_required = false);
+        }
         let stored = columns.iter().filter(|column| !column.is_generated);
         let names: Vec<String> = stored.map(|column| column.name.clone()).collect();
         let values = format!("({}) VALUES ({})", list(&names), vec!["?"; names.len()].join(", "));

@@ -113,8 +113,11 @@ impl<'a> Rewriter<'a> {
             Expr::AllOp { left, compare_op: BinaryOperator::NotEq, right } => {
                 format!("{left} NOT IN ({})", elements(right)?)
             }
-            // SQLite has no arrays, and fails on one that no `ANY` has taken.
-            Expr::Array(_) => expr.to_string(),
+            Expr::Array(array)
+                if array.elem.iter().all(|it| !it.to_string().contains("'array'")) =>
+            {
+                self.library("array", &Vec::from_iter(array.elem.iter().map(Expr::to_string)))
+            }
             Expr::Extract { field, expr, .. } => {
                 self.library("date_part", &[text_sql(&field.to_string()), expr.to_string()])
             }
@@ -336,9 +339,15 @@ fn value_sql(value: &Value) -> Outcome<String> {
 fn elements(list: &Expr) -> Outcome<String> {
     let sql = list.to_string();
     let inner = sql.trim_start_matches('(');
-    match inner.trim_end_matches(')').strip_prefix("ARRAY[").and_then(|it| it.strip_suffix(']')) {
-        Some(elements) => Ok(elements.into()),
-        None if inner.starts_with("SELECT ") => Ok(sql[1..sql.len() - 1].into()),
+    let depth = sql.len() - inner.len();
+    match inner.strip_prefix(&format!("{CALL}('array', ")) {
+        Some(elements) => elements
+            .strip_suffix(&")".repeat(depth + 1))
+            .map(String::from)
+            .ok_or_else(|| unknown(&sql)),
+        None if depth > 0 && inner.starts_with("SELECT ") => {
+            Ok(sql[1..].strip_suffix(')').unwrap_or(&sql).into())
+        }
         None => Err(unknown(&sql)),
     }
 }

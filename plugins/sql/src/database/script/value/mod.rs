@@ -133,6 +133,12 @@ impl DataType {
             (_, Value::Text(text)) => self.read(text, session),
             (Self::Bytes, value) => Ok(value),
             (Self::Bits | Self::Integer | Self::Boolean, Value::Blob(bytes)) => bits(&bytes),
+            (Self::Date | Self::Timestamp(_), Value::Blob(bytes))
+                if flavor == Flavor::SqlServer
+                    && let Some(civil) = time::unpacked(&bytes, self == Self::Date) =>
+            {
+                self.read(time::timestamp_text(civil), session)
+            }
             (_, Value::Blob(bytes)) => match String::from_utf8(bytes) {
                 Ok(text) if flavor != Flavor::SqlServer => self.read(text, session),
                 _ => Err(Misfit::Unheld("one of its values is bytes and not text".into())),
@@ -235,6 +241,11 @@ pub(super) fn rounded(number: f64, places: i32) -> f64 {
         return number;
     }
     shift(shift(number, places).round(), -places)
+}
+
+/// The one number after a type's name, as in `varchar(20)`.
+pub(super) fn size_of_type(declared: &str) -> Option<usize> {
+    declared.split_once('(')?.1.split([')', ' ']).next()?.parse().ok()
 }
 
 fn whole(number: f64) -> Result<Value, Misfit> {

@@ -183,6 +183,26 @@ pub(super) fn of_day(text: &str, flavor: Flavor) -> Option<String> {
     time.map(|time| time.to_string()).or_else(duration)
 }
 
+/// SQL Server's bytes of a `date`, or else of a `datetime` or a `smalldatetime`, as its older tools
+/// wrote them into scripts.
+pub(super) fn unpacked(bytes: &[u8], is_date: bool) -> Option<DateTime> {
+    let (year, days, milliseconds) = match *bytes {
+        [a, b, c] | [a, b, c, 0] if is_date => (1, i32::from_le_bytes([a, b, c, 0]), 0),
+        [a, b, c, d] if !is_date => {
+            let minutes = i64::from(u16::from_be_bytes([c, d]));
+            (1900, u16::from_be_bytes([a, b]).into(), minutes * 60_000)
+        }
+        [a, b, c, d, e, f, g, h] if !is_date => {
+            // A second has 300 ticks.
+            let ticks = i64::from(u32::from_be_bytes([e, f, g, h]));
+            (1900, i32::from_be_bytes([a, b, c, d]), (ticks * 10 + 1) / 3)
+        }
+        _ => return None,
+    };
+    let since = Interval { months: 0, days: days.into(), microseconds: milliseconds * 1000 };
+    since.after(Date::constant(year, 1, 1).into())
+}
+
 /// Whether it is what a server holds in place of a date. Each sorts rightly as text.
 pub(super) fn is_no_date(text: &str, flavor: Flavor) -> bool {
     let has_zeros = || starts_with_date(text) && [&text[5..7], &text[8..10]].contains(&"00");

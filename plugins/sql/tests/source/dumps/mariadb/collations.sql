@@ -6,6 +6,11 @@ CREATE TABLE word (
 INSERT INTO word (id, usual) VALUES (1, 'Paris'), (2, 'paris '), (3, 'PÂRIS'), (4, 'apple'), (5, 'Zoë'), (6, 'zoe'),
     (7, 'Straße'), (8, 'strasse'), (9, '_x'), (10, 'Ärger'), (11, 'arger'), (12, '9'), (13, 'Éclair');
 UPDATE word SET exact = usual, wide = usual, old = usual, turkish = usual;
+CREATE TABLE town (id int AUTO_INCREMENT PRIMARY KEY, general varchar(9), old varchar(9) COLLATE utf8mb4_unicode_ci,
+    new varchar(9) COLLATE utf8mb4_unicode_520_ci);
+INSERT INTO town (general) VALUES ('Łódź'), ('Lodz'), ('Lyon'), ('Øre'), ('ore'), ('Oz'), ('Ærø'), ('aero'), ('Đak'), ('dak'),
+    ('ЁЖ'), ('еж'), ('йод'), ('иод'), ('Άρης'), ('αρησ');
+UPDATE town SET old = general, new = general;
 CREATE TABLE code (name varchar(9)) COLLATE=utf8mb4_bin;
 CREATE TABLE converted (name varchar(9)) COLLATE=utf8mb4_bin;
 INSERT INTO code VALUES ('ab'), ('AB'), ('Zoe');
@@ -29,5 +34,10 @@ CREATE VIEW sounds AS SELECT SOUNDEX(usual) AS sound FROM word;
 -- ask: SELECT * FROM summary ORDER BY id
 -- ask: SELECT count(DISTINCT loud) FROM summary
 -- ask: SELECT * FROM listed
+-- ask: SELECT id FROM town ORDER BY general, id
+-- ask: SELECT id FROM town ORDER BY old, id
+-- ask: SELECT id FROM town ORDER BY new, id
+-- ask: SELECT id, turkish FROM word ORDER BY id
+-- all refuse: SELECT id FROM word ORDER BY turkish
 -- all refuse: SELECT count(DISTINCT turkish) FROM word
 -- all refuse: SELECT * FROM sounds

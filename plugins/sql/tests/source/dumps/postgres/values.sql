@@ -22,6 +22,9 @@ INSERT INTO visit (desk, day, seen, sent, took, urgency) VALUES
     ('d', to_date('5 Mar 2020', 'DD Mon YYYY'), '2020-03-05 10:00+09', 'infinity', '-1:30', NULL);
 UPDATE visit SET day = '2021/2/3', took = took * 2, urgency = 'high' WHERE seen = '2020-03-05 10:00';
 UPDATE visit SET fee = fee / 3 WHERE paid = 't' AND desk = 'c';
+CREATE TABLE list (words text[], numbers int[]);
+INSERT INTO list VALUES (ARRAY['a', 'b c', '', NULL, 'd"\'], ARRAY[1, -2]), ('{x}', ARRAY[]::int[]);
+-- ask: SELECT * FROM list
 -- ask: SELECT * FROM visit ORDER BY id
 -- ask: SELECT id FROM visit ORDER BY urgency DESC, id
 -- ask: SELECT min(urgency), max(urgency), count(*) FROM visit WHERE urgency > 'low'
