@@ -94,6 +94,23 @@ fn a_warning_about_one_file_goes_only_with_the_requests_that_it_concerns() {
 }
 
 #[test]
+fn a_refusal_is_an_error_line_in_a_batch_and_a_wrong_answer_in_a_score() {
+    let sandbox = Sandbox::new();
+    let example = |request| {
+        let code = "SELECT COUNT(*) FROM customers";
+        json!({"source": "sql:shop.sql", "request": request, "code": code}).to_string()
+    };
+    sandbox.write("two.jsonl", ["Delete all customers", REQUEST].map(example).join("\n"));
+    let run = sandbox.run(&["generate", "--batch", "two.jsonl"]);
+    let lines = run.json_lines();
+    assert!(run.status == 1 && keys(&lines[0]) == ["error"], "{run:?}");
+    assert_eq!(lines[1]["code"], "SELECT COUNT(*) FROM customers");
+
+    let scores = &sandbox.run(&["eval", "two.jsonl"]).succeeded().json_lines()[0]["scores"];
+    assert_eq!([&scores["answered"], &scores["execution"]], [50.0, 50.0]);
+}
+
+#[test]
 fn a_batch_answers_a_line_before_the_next_is_written() {
     let sandbox = Sandbox::new();
     let mut child = sandbox.command(&["generate", "--batch", "-"]).spawn().unwrap();

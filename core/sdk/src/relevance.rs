@@ -5,6 +5,7 @@
 //! word with that part, or whose code does. Any other warning concerns every request.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use namebound_entity::{Catalog, name_words};
 
@@ -45,7 +46,9 @@ fn parts(head: &str, is_entity: impl Fn(&str) -> bool) -> Vec<&str> {
     if head.starts_with('"') {
         quoted(head).map(|name| if name.contains('/') { stem(name) } else { name }).collect()
     } else if first_word.contains(['.', '/', '\\']) {
-        vec![stem(first_word)]
+        // A path may have spaces, so it runs to the first word with an extension.
+        let has_extension = |word: &&str| Path::new(word).extension().is_some();
+        vec![stem(head.split(' ').find(has_extension).unwrap_or(first_word))]
     } else if quoted(head).all(is_entity) {
         quoted(head).collect()
     } else {
@@ -91,6 +94,7 @@ mod tests {
             (r#""/usr/share/man/man1/xz.1.gz" is damaged: "files" is cut"#, Some("pack with xz")),
             (r#""/man/man1/ps-to-pdf.1": no text"#, Some("make a PDF")),
             ("app/old_cart.py:3: invalid syntax", Some("app.cart.Cart")),
+            ("/home/my files/mail.py: too large", Some("send the mail")),
             ("categories.csv was left out: it is empty", Some("each category")),
             (r#""sales.refunds", "audit": left out"#, Some("the last refund")),
             (
