@@ -85,12 +85,12 @@ fn a_warning_about_one_file_goes_only_with_the_requests_that_it_concerns() {
     let requests = ["How many pets?", "How many keepers?", "Names of each keeper"];
     let batch = requests.map(|request| task("sql:zoo", request)).join("\n");
     let run = Run::of(&mut sandbox.command(&["generate", "--batch", "-"]), &batch);
-    let is_warned = run.stdout.lines().map(|line| line.contains("keepers.csv was left out"));
+    let is_warned = run.stdout.lines().map(|line| line.contains("keepers.csv is compressed"));
     assert_eq!(Vec::from_iter(is_warned), [false, true, true], "{run:?}");
-    assert_eq!(run.stderr.matches("keepers.csv was left out").count(), 1, "{run:?}");
+    assert_eq!(run.stderr.matches("keepers.csv is compressed").count(), 1, "{run:?}");
 
     let run = sandbox.run(&["sql", "zoo", "How many pets?", "--explain"]);
-    assert!(run.stderr.contains("keepers.csv was left out"), "{run:?}");
+    assert!(run.stderr.contains("keepers.csv is compressed"), "{run:?}");
 }
 
 #[test]

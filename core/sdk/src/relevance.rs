@@ -1,8 +1,8 @@
 //! Which of a source's warnings concern one request.
 //!
 //! A warning is about a part of the source if it starts with a quoted name or a file's path, or if
-//! it quotes names of entities before its first colon. It then concerns a request that shares a
-//! word with that part, or whose code does. Any other warning concerns every request.
+//! before its first colon it names only entities, in quotes or as their files. It then concerns a
+//! request that shares a word with that part, or whose code does. Any other concerns every request.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -18,7 +18,7 @@ pub(crate) fn warnings<'a>(
     texts: impl IntoIterator<Item = &'a str>,
 ) -> Vec<String> {
     let mut unknown: HashSet<&str> =
-        catalog.warnings.iter().flat_map(|it| quoted(head(it))).collect();
+        catalog.warnings.iter().flat_map(|it| names(head(it))).collect();
     if !unknown.is_empty() {
         for entity in &catalog.entities {
             unknown.remove(&*entity.name);
@@ -40,6 +40,16 @@ fn quoted(text: &str) -> impl Iterator<Item = &str> {
     text.split('"').skip(1).step_by(2)
 }
 
+/// What a text quotes, and the files that it names besides.
+fn names(text: &str) -> impl Iterator<Item = &str> {
+    let unquoted = text.split('"').step_by(2).flat_map(str::split_whitespace);
+    quoted(text).chain(unquoted.filter(has_extension).map(stem))
+}
+
+fn has_extension(word: &&str) -> bool {
+    Path::new(word).extension().is_some_and(|it| !it.is_empty())
+}
+
 /// The names of the parts that a warning is about.
 fn parts(head: &str, is_entity: impl Fn(&str) -> bool) -> Vec<&str> {
     let first_word = head.split(' ').next().unwrap_or_default();
@@ -47,10 +57,9 @@ fn parts(head: &str, is_entity: impl Fn(&str) -> bool) -> Vec<&str> {
         quoted(head).map(|name| if name.contains('/') { stem(name) } else { name }).collect()
     } else if first_word.contains(['.', '/', '\\']) {
         // A path may have spaces, so it runs to the first word with an extension.
-        let has_extension = |word: &&str| Path::new(word).extension().is_some();
         vec![stem(head.split(' ').find(has_extension).unwrap_or(first_word))]
-    } else if quoted(head).all(is_entity) {
-        quoted(head).collect()
+    } else if names(head).all(is_entity) {
+        names(head).collect()
     } else {
         Vec::new()
     }
@@ -90,7 +99,10 @@ mod tests {
     fn a_warning_about_a_part_needs_a_word_of_that_part() {
         let mut catalog = Catalog::new("any");
         catalog.push(Entity::new("column", "due_date"));
+        catalog.push(Entity::new("table", "bills"));
         for (warning, related) in [
+            ("the row on line 9 of bills.csv was left out", Some("bills.amount")),
+            ("the row on line 9 was left out", None),
             (r#""/usr/share/man/man1/xz.1.gz" is damaged: "files" is cut"#, Some("pack with xz")),
             (r#""/man/man1/ps-to-pdf.1": no text"#, Some("make a PDF")),
             ("app/old_cart.py:3: invalid syntax", Some("app.cart.Cart")),
