@@ -71,6 +71,17 @@ fn nothing_but_one_select_runs() {
 }
 
 #[test]
+fn rows_come_in_order_across_batches() {
+    let database = Database::open(&url("admin", "postgres")).unwrap();
+    let limits = RunLimits { rows: usize::MAX, ..RunLimits::default() };
+    for count in [32, 96, 30_000] {
+        let result = database.query(&format!("SELECT generate_series(1, {count})"), &limits);
+        let expected = (1..=count).map(Value::Integer);
+        assert!(result.unwrap().rows.into_iter().flatten().eq(expected), "{count}");
+    }
+}
+
+#[test]
 fn limits_of_time_and_rows_hold_without_fetching_everything() {
     let database = Database::open(&url("admin", "postgres")).unwrap();
     let limits = RunLimits { time: Duration::from_millis(200), rows: 100 };

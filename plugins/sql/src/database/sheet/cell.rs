@@ -2,7 +2,16 @@
 
 use csv::StringRecord;
 
-use crate::cells::{is_date, is_missing, numbers};
+use crate::cells::{self, is_date, is_missing};
+
+/// The cell as a number with a decimal point, and with a decimal comma. A duration adds up too, as
+/// its seconds.
+pub(super) fn numbers(cell: &str) -> [Option<f64>; 2] {
+    let may_be_time = cell.starts_with(|first: char| first.is_ascii_digit())
+        && cell.contains(|character: char| character == ':' || character.is_ascii_alphabetic());
+    let seconds = may_be_time.then(|| cells::seconds(cell, 60)).flatten();
+    seconds.map_or_else(|| cells::numbers(cell), |seconds| [Some(seconds); 2])
+}
 
 pub(super) fn is_number(cell: &str) -> bool {
     numbers(cell) != [None, None]

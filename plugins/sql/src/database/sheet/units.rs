@@ -21,21 +21,35 @@ pub(super) fn is_row_of_units(row: &StringRecord, kinds: &[Kind]) -> bool {
     let (units, labels): (Vec<_>, Vec<_>) =
         cell::filled(row).partition(|(column, _)| is_numeric(*column));
     let units: Vec<&str> = units.iter().map(|it| it.1).filter(|it| !is_missing(it)).collect();
-    let may_be_unit = |cell: &str| cell.len() <= LONGEST_UNIT && !cell::starts_like_value(cell);
+    let may_be_unit = |cell: &str| {
+        cell.len() <= LONGEST_UNIT && (is_thousands(cell) || !cell::starts_like_value(cell))
+    };
     if units.is_empty() || !row.iter().all(may_be_unit) {
         return false;
     }
-    let known = units.iter().filter(|cell| is_unit(cell)).count();
+    // One word in brackets may be a remark on a missing number.
+    let is_known = |cell: &str| is_unit(cell) || is_bracketed(cell) && units.len() > 1;
+    let known = units.iter().filter(|cell| is_known(cell)).count();
     let lacks_label = kinds.iter().any(|kind| matches!(kind, Kind::Text | Kind::Date))
-        && labels.iter().all(|(_, cell)| cell.len() > SHORT_LABEL && is_unit(cell));
+        && labels
+            .iter()
+            .all(|(_, cell)| cell.len() > SHORT_LABEL && is_unit(cell) || is_bracketed(cell));
     known * 2 >= units.len() || lacks_label
 }
 
 fn is_unit(cell: &str) -> bool {
-    let cell = cell.to_lowercase();
-    let is_bracketed = cell.starts_with(['(', '[']) && cell.ends_with([')', ']']);
+    let cell = cell.trim_matches(['(', ')', '[', ']']).to_lowercase();
     let is_date_pattern = cell.contains("yy") && cell.contains("mm");
     let has_sign = cell.contains(['%', '‰', '°', '²', '³', 'µ', 'μ', '$', '€', '£', '¥', '₹']);
     let is_listed = cell.split(['/', ' ']).all(|part| UNITS.split(' ').any(|unit| unit == part));
-    is_bracketed || is_date_pattern || has_sign && !cell.starts_with(['<', '>']) || is_listed
+    is_thousands(&cell) || is_date_pattern || has_sign && !cell.starts_with(['<', '>']) || is_listed
+}
+
+fn is_bracketed(cell: &str) -> bool {
+    cell.starts_with(['(', '[']) && cell.ends_with([')', ']'])
+}
+
+/// As in `£000` or `'000s`.
+fn is_thousands(cell: &str) -> bool {
+    cell != "000" && cell.trim_matches(|character: char| !character.is_ascii_digit()) == "000"
 }

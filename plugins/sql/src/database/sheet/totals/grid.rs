@@ -6,8 +6,7 @@ use csv::StringRecord;
 use namebound_entity::name_words;
 
 use super::label::{Key, Label};
-use crate::cells::numbers;
-use crate::database::sheet::cell::{self, Kind};
+use crate::database::sheet::cell::{self, Kind, numbers};
 use crate::database::sheet::layout::Layout;
 
 /// The most columns that group rows. A report's groups come first.

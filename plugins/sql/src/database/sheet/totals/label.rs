@@ -10,7 +10,7 @@ use regex::Regex;
 const EXPLICIT: &str = "(?:grand|sub)[- ]?totals?|sous-total|total g[eé]n[eé]ral|zwischensumme\
     |gesamt(?:summe|ergebnis)|totale complessivo|subtotaal|eindtotaal|小[计計]|[总總総][计計]";
 const SUM: &str = "totals?|totale[sn]?|totaal|totalt|sum|summ[ae]|suma|somm[ae]|gesamt|insgesamt\
-    |ergebnis|razem|итого?|всего|合[计計]|all|overall";
+    |ergebnis|razem|итого?|всего|合[计計]|all|overall|(?:carried|brought) forward";
 const MEAN: &str = "average|avg|mean|mittelwert|durchschnitt|moyenne|promedio";
 const LONGEST_LABEL: usize = 120;
 
@@ -41,10 +41,11 @@ impl Label {
     pub fn read(column: usize, cell: &str) -> Option<Self> {
         static WORD: LazyLock<Regex> = LazyLock::new(|| {
             let word = format!("(?:{EXPLICIT}|{SUM}|{MEAN})");
-            pattern(&format!(r"^\W*{word}(?:$|\W+(?:(?:for|of) )?)|\W+{word}(?: ?\(.*\))?\W*$"))
+            let first = format!(r"^\W*{word}(?:$|\W+(?:(?:for|of) )?)");
+            let last = format!(r"\W+{word}(?: ?\(.*\))?\W*$");
+            pattern(&format!(r"{first}|{last}|\W+(?:sub)?total\W"))
         });
-        static KIND: LazyLock<[Regex; 2]> =
-            LazyLock::new(|| [EXPLICIT, MEAN].map(|words| pattern(words)));
+        static KIND: LazyLock<[Regex; 2]> = LazyLock::new(|| [EXPLICIT, MEAN].map(pattern));
         if cell.len() > LONGEST_LABEL {
             return None;
         }
