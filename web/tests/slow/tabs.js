@@ -134,7 +134,7 @@ test("shell: each alternative that deletes says so", async () => {
   let removals = 0;
   for (const option of options.slice(1)) {
     await option.click();
-    if (!(await page.textContent("#code")).startsWith("rm ")) continue;
+    if (!/\brm | -delete/.test(await page.textContent("#code"))) continue;
     assert.match(await page.textContent("#warnings"), /delete.*an alternative/is);
     removals += 1;
   }

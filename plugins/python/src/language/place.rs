@@ -44,6 +44,9 @@ pub(super) fn find(project: &Project, header: &Header, place: Option<&str>) -> R
         }
         _ if holder != module || !is_method(header) => Ok(Place::within(holder)),
         Some(_) => Ok(outside_class(project, header, module)),
+        None if receiver::classes(project, module).is_empty() => {
+            Ok(outside_class(project, header, module))
+        }
         None => in_file(project, header, module),
     }
 }

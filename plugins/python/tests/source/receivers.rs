@@ -78,6 +78,8 @@ fn a_function_outside_any_class_calls_no_unknown_method() {
         grammar.text().unwrap().finish(&at("none.py::patched", text), &draft)
     };
     assert!(finish("def patched(self):", "retry").unwrap().warnings[0].contains("no class"));
+    let new = at("none.py::new", "def new(self):");
+    assert!(grammar.text().unwrap().finish(&new, "\n    self.retry()").is_ok());
     assert!(finish("def patched(self):", "invented").is_err());
     assert!(finish("def patched(self: Cart):", "net_total").unwrap().warnings.is_empty());
     assert!(finish("def patched(self: Cart):", "due_date").is_err());
