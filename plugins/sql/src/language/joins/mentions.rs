@@ -25,10 +25,16 @@ const COUNTERS_OF: &str = "amount count counts fraction no num number numbers pe
     proportion share";
 const NUMBERS: &str = "one two three four five six seven eight nine ten";
 const IRREGULAR_PLURALS: &str = "people children men women staff crew faculty personnel aircraft";
-/// What a request says of each end of a journey, and what keys call that end.
-const DIRECTIONS: [(&str, &str); 2] = [
-    ("from depart leav origin originat sourc", "from origin sourc src depart start"),
-    ("to into arriv destination", "to dest target arriv end"),
+/// The stems of a request's words, with those of the roles that they speak of in other words.
+const ROLES: [(&str, &str); 8] = [
+    ("from depart leav origin originat sourc", "from origin sourc src depart start send"),
+    ("to into arriv destination", "to dest target arriv end receiv recipient"),
+    ("sent", "send"),
+    ("bought", "buy"),
+    ("sold", "seller"),
+    ("won", "winner"),
+    ("lost", "loser"),
+    ("wrot written", "author writer"),
 ];
 /// The longest noun phrase, in words.
 const PHRASE: usize = 5;
@@ -191,8 +197,11 @@ impl<'a> Mentions<'a> {
             return Vec::new();
         }
         let own = stem(text);
-        let ends = DIRECTIONS.iter().filter(|(said, _)| is_in(said, &own));
-        let mut stems: Vec<_> = ends.flat_map(|end| end.1.split(' ')).map(String::from).collect();
+        // In "sent to Rome", it is the second word that tells Rome's role.
+        let is_led_on = self.text(at + 1) == "to";
+        let roles = ROLES.iter().filter(|(said, _)| is_in(said, &own) && !is_led_on);
+        let mut stems: Vec<_> =
+            roles.flat_map(|role| role.1.split(' ')).map(String::from).collect();
         stems.extend((!is_break).then_some(own));
         if at > 1 && self.text(at - 1) == "-" {
             stems.push(stem(&format!("{}{text}", self.text(at - 2))));

@@ -88,11 +88,19 @@ impl Chooser<'_> {
             let cost = |key: &Key| (!banned.contains(key)).then(|| self.cost(key));
             let path = Path(self.planner.joins(&cost));
             let is_new = found.iter().all(|known| !known.is_same(&path));
-            if path.unlinked() > found[0].unlinked() || !is_new && at > 0 {
+            if path.unlinked() > found[0].unlinked() {
                 continue;
             }
             let open = path.keys().filter(|key| !self.is_spelled_out(key));
-            bans.extend(open.map(|key| [&banned[..], std::slice::from_ref(key)].concat()));
+            for key in open {
+                let more = [&banned[..], std::slice::from_ref(key)].concat();
+                let is_known = |it: &Vec<Key>| {
+                    it.len() == more.len() && more.iter().all(|key| it.contains(key))
+                };
+                if !bans.iter().any(is_known) {
+                    bans.push(more);
+                }
+            }
             found.extend(is_new.then_some(path));
         }
         found
@@ -155,11 +163,14 @@ impl Chooser<'_> {
     /// Whether the request accounts for each table that `path` adds, and names no key that it drops.
     fn may_replace(&self, shortest: &Path, path: &Path) -> bool {
         let added = path.beyond(shortest);
+        // A table is implied as the end of a named key, as a part of a named table's name, or as
+        // the step before a named table.
         let is_implied_by = |key: &Key, table| {
-            key.across(table).is_some() && !self.words_of(key).is_empty()
-                || key.to == table
-                    && self.is_named(key.from)
-                    && self.mentions.is_named_after(key.from, table)
+            let is_step = link(&added).is_none() && key.from == table && !shortest.has(key.to);
+            let is_part = key.to == table && self.mentions.is_named_after(key.from, table);
+            key.across(table).is_some_and(|other| {
+                !self.words_of(key).is_empty() || (is_step || is_part) && self.is_named(other)
+            })
         };
         let is_meant = |table| {
             shortest.has(table)

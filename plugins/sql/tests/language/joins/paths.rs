@@ -45,6 +45,22 @@ fn named_tables_and_keys_choose_the_path() {
 }
 
 #[test]
+fn a_named_table_may_lie_past_one_that_is_not() {
+    let script = "CREATE TABLE nation(n_nationkey INT, n_name TEXT);
+        CREATE TABLE supplier(s_suppkey INT, s_nationkey INT);
+        CREATE TABLE customer(c_custkey INT, c_nationkey INT);
+        CREATE TABLE orders(o_orderkey INT, o_custkey INT);
+        CREATE TABLE lineitem(l_orderkey INT, l_suppkey INT, l_quantity INT);
+        INSERT INTO nation VALUES (1, 'Peru'), (2, 'Chad'); INSERT INTO supplier VALUES (1, 1);
+        INSERT INTO customer VALUES (1, 2); INSERT INTO orders VALUES (1, 1);
+        INSERT INTO lineitem VALUES (1, 1, 5)";
+    let notation = "SELECT @nation.n_name , SUM( @lineitem.l_quantity ) GROUP BY @nation.n_name";
+    assert_eq!(rows(script, "quantity by supplier nation", notation), ["Peru|5"]);
+    assert_eq!(rows(script, "quantity by customer nation", notation), ["Chad|5"]);
+    assert_eq!(Bench::new(script).render("quantity by nation", notation).rivals.len(), 1);
+}
+
+#[test]
 fn a_table_that_the_query_uses_elsewhere_is_no_detour() {
     let notation = "SELECT @staff.name FROM @accounts EXCEPT SELECT @staff.name FROM @tickets";
     let code = Bench::new(DESK).render("staff with accounts and no tickets", notation).code;
