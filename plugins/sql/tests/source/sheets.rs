@@ -25,6 +25,7 @@ fn the_forms_that_people_save_give_the_same_table() {
             "Prices,,\nSaved:,2024-05-01,\n,,\nzip,price,day\n01234,1234.5,13/02/2024\n98765,-2,01/03/2024",
             1,
         ),
+        ("Item,,Sold\nzip,price,day\n01234,1234.5,2024-02-13\n98765,-2,2024-03-01\n", 1),
         ("zip, price, day\n01234, 1234.5, 2024/2/13\n98765, -2, 2024/3/1\nTotal, 1232.5,\n", 1),
     ] {
         let (columns, rows, given) = read(content);
@@ -57,8 +58,8 @@ fn a_folder_has_a_table_for_each_file_that_can_be_read() {
     assert_eq!(entity(&catalog, "cities.id").tags, [schema::NUMBER, schema::PRIMARY_KEY]);
     assert_eq!(links(&catalog), ["people.cityId > cities.id"]);
     assert!(
-        catalog.warnings[0].starts_with("empty.csv")
-            && catalog.warnings[1].starts_with("quote.csv")
+        catalog.warnings[0].starts_with("\"empty.csv")
+            && catalog.warnings[1].starts_with("\"quote.csv")
     );
     assert!(open(unclosed).err().unwrap().message.contains("quote on line 2"));
 }

@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-use super::cell::{Kind, is_number, is_number_or_date};
+use super::cell::{Kind, filled, is_number, is_number_or_date, starts_like_value};
 use super::{notes, totals, units};
+use crate::cells::is_missing;
 use crate::database::text::Text;
 
 /// Among equals the last wins. A comma is the likeliest to stand inside values.
@@ -295,7 +296,21 @@ fn first_table_row(top: &[Row]) -> Option<usize> {
         width(row) < usual && (filled * 2 <= usual || is_fact || row[0].starts_with('#'))
             || notes::has_page_number(row) && !row.iter().any(is_number)
     };
-    Some(top.iter().position(|row| !is_title(row)).unwrap_or(0))
+    let first = top.iter().position(|row| !is_title(row)).unwrap_or(0);
+    Some(first + usize::from(groups_columns(&top[first..])))
+}
+
+/// Whether the first row only groups the columns that the second names, as merged cells do.
+fn groups_columns(rows: &[Row]) -> bool {
+    let [(_, groups), (_, names), (_, values), ..] = rows else { return false };
+    let is_name = |(_, cell): (usize, &str)| !starts_like_value(cell) && !is_missing(cell);
+    filled(groups).count() < filled(names).count()
+        && width(names) >= width(values)
+        && filled(names).all(is_name)
+        && names
+            .iter()
+            .zip(values)
+            .any(|(name, value)| !name.is_empty() && is_number_or_date(value))
 }
 
 /// Whether a first row has numbers and dates wherever the next row does. Years can be names.

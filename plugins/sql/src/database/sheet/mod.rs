@@ -108,7 +108,7 @@ impl Loader<'_> {
     }
 
     fn leave_out(&mut self, name: &str, error: Error) {
-        self.warnings.push(format!("{name} was left out: {error}"));
+        self.warnings.push(format!("{name:?} was left out: {error}"));
         self.first_fault.get_or_insert(error);
     }
 
