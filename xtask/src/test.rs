@@ -20,7 +20,9 @@ pub fn run(arguments: &[&str]) -> Result<()> {
         packages.push("mariadb-server");
     }
     packages.extend(
-        ["tmux", "zsh", "fish", "cbindgen"].into_iter().filter(|program| !is_on_path(program)),
+        ["tmux", "zsh", "fish", "cbindgen", "sqlite3"]
+            .into_iter()
+            .filter(|program| !is_on_path(program)),
     );
     if !packages.is_empty() {
         install(&packages).with_context(|| format!("the tests need {}", packages.join(", ")))?;

@@ -1,16 +1,13 @@
-//! Tells how a column's dates are written, in terms that SQL can apply.
-
-use std::ops::Range;
+//! Tells how a column's dates are written.
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::date::{self, ORDERS, Order, Written};
 use super::excerpt;
+use super::layout::{Layout, Locator, narrow_all};
 use super::name::Name;
-
-/// How many ticks make a second in the forms of Unix time.
-const TICKS: [u32; 4] = [1, 1000, 1_000_000, 1_000_000_000];
+use super::numerals::{Count, Numerals};
 
 /// How a column's dates are written. At least one of `iso`, `layout` and `count` is there.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -54,159 +51,6 @@ pub(crate) enum Zone {
     Offset(Vec<Locator>),
 }
 
-/// What a number counts.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Count {
-    /// Unix time, with so many to a second.
-    Ticks(u32),
-    /// Days since the end of 1899.
-    SpreadsheetDays,
-    JulianDays,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Layout {
-    pub year: Locator,
-    /// A year of two digits is in the 2000s below this.
-    pub pivot: Option<i16>,
-    pub month: Locator,
-    pub has_month_names: bool,
-    pub day: Option<Locator>,
-    /// Those of the hour, minute and second that some cell has.
-    pub time: Vec<Locator>,
-    /// How many of those every cell has.
-    pub least_time_fields: usize,
-    pub has_meridiem: bool,
-}
-
-/// The ways of finding one field that hold for every cell. Places count characters.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Locator {
-    /// How many come before it.
-    pub from_start: Option<usize>,
-    /// How many there are from its start to the cell's end.
-    pub from_end: Option<usize>,
-    /// It follows this character, when that has occurred so many times.
-    pub after: Option<(char, usize)>,
-    /// Whether no digit comes before it, as in `May5`.
-    pub is_first_number: bool,
-    pub width: Option<usize>,
-}
-
-impl Locator {
-    fn of(cell: &str, field: &Range<usize>) -> Self {
-        let before = &cell[..field.start];
-        let mark =
-            before.chars().next_back().filter(|mark| !mark.is_ascii_alphanumeric() || *mark == 'T');
-        Self {
-            from_start: Some(before.chars().count()),
-            from_end: Some(cell[field.start..].chars().count()),
-            after: mark.map(|mark| (mark, before.matches(mark).count())),
-            is_first_number: before.chars().all(|c| c.is_ascii_alphabetic()),
-            width: Some(field.len()),
-        }
-    }
-
-    fn at(from_start: usize, width: usize) -> Self {
-        Self { from_start: Some(from_start), width: Some(width), ..Self::default() }
-    }
-
-    /// Keeps the ways that `other` has too, and says whether one is left.
-    fn narrow(&mut self, other: &Self) -> bool {
-        self.from_start.take_if(|it| Some(*it) != other.from_start);
-        self.from_end.take_if(|it| Some(*it) != other.from_end);
-        self.after.take_if(|it| Some(*it) != other.after);
-        self.width.take_if(|it| Some(*it) != other.width);
-        self.is_first_number &= other.is_first_number;
-        self.from_start.is_some()
-            || self.from_end.is_some()
-            || self.after.is_some()
-            || self.is_first_number
-    }
-}
-
-/// Narrows the locators that both lists have, and takes over the rest.
-fn narrow_all(known: &mut Vec<Locator>, others: &[Locator]) -> bool {
-    let holds = known.iter_mut().zip(others).all(|(known, other)| known.narrow(other));
-    known.extend(others.iter().skip(known.len()).cloned());
-    holds
-}
-
-impl Layout {
-    fn of(written: &Written, order: Order) -> Option<Self> {
-        let (year, month, day) = written.fields(order)?;
-        let locate = |field: &Range<usize>| Locator::of(written.cell, field);
-        Some(Self {
-            year: locate(&year),
-            pivot: (year.len() == 2).then_some(date::PIVOT),
-            month: locate(&month),
-            has_month_names: written.is_name(&month),
-            day: day.as_ref().map(locate),
-            time: written.time.iter().map(locate).collect(),
-            least_time_fields: written.time.len(),
-            has_meridiem: written.is_pm.is_some(),
-        })
-    }
-
-    /// `202401`, `20240115` or `20240115093000`.
-    fn compact(digits: u32) -> Self {
-        let time: Vec<_> = (8..digits as usize).step_by(2).map(|at| Locator::at(at, 2)).collect();
-        Self {
-            year: Locator::at(0, 4),
-            month: Locator::at(4, 2),
-            day: (digits > 6).then(|| Locator::at(6, 2)),
-            least_time_fields: time.len(),
-            time,
-            ..Self::default()
-        }
-    }
-
-    /// Makes it hold for the cells of `other` too, and says whether that could be done.
-    fn narrow(&mut self, other: &Self) -> bool {
-        let days = match (&mut self.day, &other.day) {
-            (Some(own), Some(other)) => own.narrow(other),
-            (own, other) => own.is_none() && other.is_none(),
-        };
-        let is_clock_alike = self.has_meridiem == other.has_meridiem
-            || self.time.is_empty()
-            || other.time.is_empty();
-        self.has_meridiem |= other.has_meridiem;
-        self.least_time_fields = self.least_time_fields.min(other.least_time_fields);
-        days && is_clock_alike
-            && self.pivot == other.pivot
-            && self.has_month_names == other.has_month_names
-            && self.year.narrow(&other.year)
-            && self.month.narrow(&other.month)
-            && narrow_all(&mut self.time, &other.time)
-    }
-
-    /// Gives up the places that hold only by chance where fields may be of any width, so that rows
-    /// which were not read are read rightly too.
-    fn loosen(&mut self) {
-        let fields = [&mut self.year, &mut self.month]
-            .into_iter()
-            .chain(&mut self.day)
-            .chain(&mut self.time);
-        for field in fields.filter(|it| it.after.is_some() || it.is_first_number) {
-            let is_last_year = field.width == Some(4) && field.from_end == Some(4);
-            field.from_start.take_if(|before| *before > 0);
-            field.from_end.take_if(|_| !is_last_year);
-            field.width = None;
-        }
-    }
-
-    /// Whether the fields have fixed places and widths, largest first.
-    fn sorts_as_text(&self) -> bool {
-        let fields = [&self.year, &self.month].into_iter().chain(&self.day).chain(&self.time);
-        let places: Option<Vec<usize>> = fields.map(|it| it.width.and(it.from_start)).collect();
-        places.is_some_and(|places| places[0] == 0 && places.is_sorted())
-            && !(self.has_month_names || self.has_meridiem || self.pivot.is_some())
-    }
-}
-
 /// What the cells so far allow, for each order of the fields.
 #[derive(Clone, Debug, Default)]
 pub(super) struct DateSurvey {
@@ -231,7 +75,7 @@ pub(super) struct DateSurvey {
     offset: Vec<Locator>,
     /// The first cell whose offset is not where the others have theirs.
     odd_offset: Option<String>,
-    numbers: Numerals,
+    pub numerals: Numerals,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -243,36 +87,7 @@ struct Side {
     years: Option<(i16, i16)>,
 }
 
-/// The cells that are digits alone, apart from zeros.
-#[derive(Clone, Debug, Default)]
-struct Numerals {
-    count: usize,
-    zeros: usize,
-    range: Option<(f64, f64)>,
-    has_fraction: bool,
-    /// For each of [`TICKS`], whether a number is other than a midnight in UTC.
-    has_times: [bool; 4],
-    /// How many are a compact date.
-    compact: usize,
-}
-
 impl DateSurvey {
-    pub fn add_number(&mut self, value: f64) {
-        let numbers = &mut self.numbers;
-        if value == 0.0 {
-            numbers.zeros += 1;
-            return;
-        }
-        let (least, most) = numbers.range.unwrap_or((value, value));
-        numbers.range = Some((least.min(value), most.max(value)));
-        numbers.has_fraction |= value.fract() != 0.0;
-        numbers.compact += usize::from(numbers.compact == numbers.count && is_compact(value));
-        numbers.count += 1;
-        for (has_times, ticks) in numbers.has_times.iter_mut().zip(TICKS) {
-            *has_times = *has_times || value % (86_400.0 * f64::from(ticks)) != 0.0;
-        }
-    }
-
     /// Adds a cell of text that is no number, and says whether it is a date.
     pub fn add(&mut self, cell: &str) -> bool {
         let written = date::parse(cell);
@@ -365,30 +180,26 @@ impl DateSurvey {
             () => Zone::None,
         };
         dates.has_odd_ending |= self.is_zoned && dates.zone == Zone::None;
-        let Some((least, most)) = self.numbers.range else {
+        if self.numerals.is_empty() {
             return (self.count > 0).then_some(dates);
-        };
-        let digits = most.abs().log10() as u32 + 1;
-        let is_compact =
-            self.numbers.compact == self.numbers.count && least >= 10_f64.powi(digits as i32 - 1);
-        if is_compact && name.allows_dates() && dates.layout.is_none() {
-            dates.layout = Some(Layout::compact(digits));
-            dates.has_times |= digits > 8;
-        } else {
-            let count = counted(least, most, name)?;
-            dates.has_times |= match count {
-                Count::Ticks(ticks) => self.numbers.has_times[ticks.ilog10() as usize / 3],
-                _ => self.numbers.has_fraction,
-            };
-            dates.count = Some(count);
+        }
+        match self
+            .numerals
+            .compact_digits()
+            .filter(|_| name.allows_dates() && dates.layout.is_none())
+        {
+            Some(digits) => {
+                dates.layout = Some(Layout::compact(digits));
+                dates.has_times |= digits > 8;
+            }
+            None => {
+                let count = self.numerals.count(name)?;
+                dates.has_times |= self.numerals.have_times(count);
+                dates.count = Some(count);
+            }
         }
         dates.are_days &= !dates.has_times;
         Some(dates).filter(|dates| dates.count.is_none() || dates.layout.is_none())
-    }
-
-    /// Whether a cell is the number zero, which programs store for no date.
-    pub fn has_zeros(&self) -> bool {
-        self.numbers.zeros > 0
     }
 }
 
@@ -412,35 +223,4 @@ impl Side {
             }
         }
     }
-}
-
-fn is_compact(value: f64) -> bool {
-    let day = match value as i64 {
-        month @ 190_001..=210_012 => month * 100 + 1,
-        day @ 19_000_101..=21_001_231 => day,
-        moment @ 19_000_101_000_000..=21_001_231_235_959 => moment / 1_000_000,
-        _ => return false,
-    };
-    let date = Date::new((day / 10_000) as i16, (day / 100 % 100) as i8, (day % 100) as i8);
-    value.fract() == 0.0 && date.is_ok()
-}
-
-/// What numbers from `least` to `most` count, if under this name they are dates.
-fn counted(least: f64, most: f64, name: &Name) -> Option<Count> {
-    let lie_in = |from: f64, to: f64| from <= least && most < to;
-    // From 1927 to 2099.
-    if name.suggests_dates() && lie_in(10_000.0, 73_051.0) {
-        return Some(Count::SpreadsheetDays);
-    }
-    if name.suggests_dates() && lie_in(2_400_000.0, 2_490_000.0) {
-        return Some(Count::JulianDays);
-    }
-    let fits = |&ticks: &u32| {
-        let seconds = |value: f64| value / f64::from(ticks);
-        // From 1985 to 2100. A sure name allows earlier ones, such as births, beside those.
-        let is_late = |value: f64| (4.7e8..4.2e9).contains(&seconds(value).abs());
-        let is_wide = name.promises_dates() && (1e8..4.2e9).contains(&seconds(most.max(-least)));
-        is_wide || name.allows_dates() && is_late(least) && is_late(most)
-    };
-    TICKS.into_iter().find(fits).map(Count::Ticks)
 }

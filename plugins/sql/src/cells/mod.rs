@@ -8,10 +8,12 @@ mod clock;
 mod convert;
 mod date;
 mod dates;
+mod layout;
 mod missing;
 mod name;
 mod number;
 mod numbers;
+mod numerals;
 mod survey;
 pub(crate) mod unit;
 
@@ -20,9 +22,11 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::clock::{Clock, seconds};
 pub(crate) use self::convert::Converter;
-pub(crate) use self::dates::{Count, Dates, Layout, Locator, Zone};
+pub(crate) use self::dates::{Dates, Zone};
+pub(crate) use self::layout::{Layout, Locator};
 pub(crate) use self::missing::is_missing;
 pub(crate) use self::numbers::{Numbers, Spelling};
+pub(crate) use self::numerals::Count;
 pub(crate) use self::survey::{Convention, Survey};
 use crate::schema;
 

@@ -83,7 +83,7 @@ impl Survey {
         self.present += 1;
         self.first.get_or_insert_with(|| value.to_string());
         self.numbers.add_stored(value);
-        self.dates.add_number(value);
+        self.dates.numerals.add(value);
     }
 
     pub(super) fn add_text(&mut self, cell: &str) {
@@ -110,7 +110,7 @@ impl Survey {
         let near = self.numbers.near;
         let clocks = self.clocks.count;
         let plain = self.numbers.add(cell);
-        plain.into_iter().for_each(|value| self.dates.add_number(value));
+        plain.into_iter().for_each(|value| self.dates.numerals.add(value));
         let is_date = plain.is_none() && self.dates.add(cell);
         // One cell that is none settles it, unless most were.
         if self.clocks.fault.is_none()
@@ -136,7 +136,7 @@ impl Survey {
         let name = Name::new(name, declared);
         let mut reading = self.read(&name, convention);
         match &reading.form {
-            Form::Dates(_) if self.dates.has_zeros() => reading.missing.push("0".into()),
+            Form::Dates(_) if self.dates.numerals.has_zeros => reading.missing.push("0".into()),
             Form::Unknown | Form::Text => reading.missing.retain(|cell| cell.trim().is_empty()),
             _ => {}
         }
