@@ -42,7 +42,7 @@ impl Builder {
         let Some(&id) = self.utilities.get(name) else { return };
         let entity = &mut self.catalog.entities[id];
         let synopsis = entity.properties.get(schema::SYNOPSIS).map_or("", String::as_str);
-        let alias = subcommand::name(stem, synopsis);
+        let alias = subcommand::alias(stem, synopsis, name);
         entity.aliases.push(alias.clone());
         self.utilities.entry(alias).or_insert(id);
     }

@@ -1,16 +1,15 @@
-//! Reads a page's bytes, within the limits.
+//! Reads a page's text, within the limits.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
-use flate2::bufread::MultiGzDecoder;
-use namebound_entity::{Error, ErrorKind, Limits, Result};
+use namebound_entity::{Error, ErrorKind, Limits, Result, decode_text};
 
-const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
+use crate::compression::{Compression, at_most};
 
-/// The roff source in a plain or gzipped file.
-pub fn read(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
+/// The roff source in a plain or compressed file.
+pub fn read(path: &Path, limits: &Limits) -> Result<String> {
     // Opening a named pipe would wait for ever.
     if !path.metadata().map_err(|error| unreadable(path, &error))?.is_file() {
         let message = format!(
@@ -22,23 +21,28 @@ pub fn read(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
         .and_then(|file| at_most(file, limits.file_bytes))
         .map_err(|error| unreadable(path, &error))?
         .ok_or_else(|| too_large(path, "holds", limits.file_bytes, "file_bytes"))?;
-    if bytes.starts_with(GZIP_MAGIC) {
+    if let Some(compression) = Compression::of(&bytes) {
         let limit = limits.decompressed_bytes;
-        bytes = at_most(MultiGzDecoder::new(&bytes[..]), limit)
+        bytes = compression
+            .expand(&bytes, limit)
             .map_err(|error| {
-                let message = format!("{path:?} is a damaged gzip file ({error}); reinstall it");
+                let format = compression.name();
+                let message =
+                    format!("{path:?} is a damaged {format} file ({error}); reinstall it");
                 Error::new(ErrorKind::Invalid, message)
             })?
             .ok_or_else(|| too_large(path, "expands to", limit, "decompressed_bytes"))?;
     }
+    let text = decode_text(&bytes)
+        .map_err(|error| Error::new(error.kind, format!("{path:?} {}", error.message)))?;
     // The parser would take a NUL for the end of the page.
-    if bytes.contains(&0) {
+    if text.contains('\0') {
         let message = format!(
-            "{path:?} is neither text nor gzip; decompress it, or save it as UTF-8 or Latin-1"
+            "{path:?} is not text, gzip, bzip2, xz or zstd; decompress it, or save it as UTF-8"
         );
         return Err(Error::new(ErrorKind::Unsupported, message));
     }
-    Ok(bytes)
+    Ok(text.into_owned())
 }
 
 /// The error for a file that the system would not give.
@@ -47,13 +51,7 @@ pub fn unreadable(path: &Path, error: &io::Error) -> Error {
         let fault = if path.is_symlink() { "links to nothing" } else { "does not exist" };
         return Error::new(ErrorKind::NotFound, format!("{path:?} {fault}; check the path"));
     }
-    Error::new(ErrorKind::Other, format!("cannot read {path:?}: {error}"))
-}
-
-fn at_most(reader: impl Read, limit: u64) -> io::Result<Option<Vec<u8>>> {
-    let mut bytes = Vec::with_capacity(16 << 10);
-    let length = reader.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
-    Ok((length as u64 <= limit).then_some(bytes))
+    Error::new(ErrorKind::Other, format!("{path:?} cannot be read: {error}"))
 }
 
 fn too_large(path: &Path, verb: &str, limit: u64, field: &str) -> Error {

@@ -1,12 +1,14 @@
 //! The man-page source of Namebound.
 //!
-//! A page goes from `search` (which file) through `file` (its bytes), `roff` (its paragraphs) and
+//! A page goes from `search` (which file) through `file` (its text), `roff` (its paragraphs) and
 //! `page` (its flags) to `catalog`. `reader` caches the middle three and follows redirects.
 //!
 //! libmandoc does not build for WebAssembly, so there the crate holds only the language.
 
 #[cfg(not(target_family = "wasm"))]
 mod catalog;
+#[cfg(not(target_family = "wasm"))]
+mod compression;
 #[cfg(not(target_family = "wasm"))]
 mod file;
 mod language;

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use namebound_cache::Cache;
 use namebound_entity::{Error, ErrorKind, Options, Result};
 
+use crate::compression;
 use crate::file::unreadable;
 use crate::page::{Content, Page};
 use crate::search::{self, PageFile};
 
 /// Rises whenever the same file would give another [`Content`].
-const CACHE_VERSION: u32 = 4;
+const CACHE_VERSION: u32 = 5;
 
 /// What some files lead to.
 pub struct Pages {
@@ -46,6 +47,14 @@ impl Pages {
         let nesting = options.limits.nesting;
         pages.targets = starts.into_iter().map(|start| pages.follow(start?, nesting)).collect();
         pages
+    }
+
+    /// The page at one of the [`targets`](Self::targets), unless it has been taken.
+    pub fn get(&self, target: &Path) -> Option<&Page> {
+        match self.contents.get(target)? {
+            Ok(Content::Page(page)) => Some(page),
+            _ => None,
+        }
     }
 
     /// The page at one of the [`targets`](Self::targets), the first time that it is asked for.
@@ -116,7 +125,8 @@ fn locate(from: &Path, name: &str) -> Result<PathBuf> {
         );
         return Err(Error::new(ErrorKind::Invalid, message));
     }
-    let names = [name.to_owned(), format!("{name}.gz")];
+    let compressed = compression::SUFFIXES.iter().map(|suffix| format!("{name}{suffix}"));
+    let names: Vec<_> = std::iter::once(name.to_owned()).chain(compressed).collect();
     let folders = from.ancestors().skip(1).take(if name == file_name { 1 } else { 2 });
     let mut candidates = folders.flat_map(|folder| names.iter().map(|name| folder.join(name)));
     candidates.find_map(|path| path.canonicalize().ok()).ok_or_else(|| {

@@ -5,6 +5,8 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::{env, fmt, io};
 
+use crate::compression;
+
 /// The sections of commands, in the order in which `man` tries them.
 const SECTIONS: [&str; 3] = ["man1", "man8", "man6"];
 const SYSTEM_FOLDERS: [&str; 5] = [
@@ -14,8 +16,6 @@ const SYSTEM_FOLDERS: [&str; 5] = [
     "/opt/local/share/man",
     "/usr/share/man",
 ];
-/// Only gzip is read. Pages in the other formats are found so that they can be reported.
-const COMPRESSIONS: [&str; 6] = [".gz", ".bz2", ".xz", ".lzma", ".zst", ".Z"];
 
 /// The folders to search, in order.
 pub struct ManPath(Vec<PathBuf>);
@@ -62,7 +62,9 @@ impl ManPath {
             match pages_in(&folder, &is_wanted) {
                 Ok(pages) => listing.pages.extend(pages),
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                Err(error) => listing.warnings.push(format!("cannot list {folder:?}: {error}")),
+                Err(error) => {
+                    listing.warnings.push(format!("{folder:?} cannot be listed: {error}"))
+                }
             }
         }
         let mut seen = HashSet::with_capacity(listing.pages.len());
@@ -104,7 +106,7 @@ pub fn split_name(name: &str) -> Option<(&str, &str)> {
 }
 
 fn uncompressed_name(name: &str) -> &str {
-    COMPRESSIONS.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name)
+    compression::SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name)
 }
 
 /// The manuals beside the programs on `PATH`, then the system's.

@@ -1,7 +1,7 @@
 //! Decides which pages a location means, and which utility each name goes to.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use namebound_entity::{Catalog, EntitySource, Error, ErrorKind, Options, Result};
 
@@ -21,7 +21,8 @@ impl ManSource {
         let mut catalog = Builder::new(options.limits.catalog_entities);
         if is_path(location) {
             let file = PageFile::at(Path::new(location));
-            add_page(&mut catalog, &file.stem, read_page(&file, options)?.0)?;
+            let page = read_page(&file, options)?.0;
+            add_page(&mut catalog, &file.stem, page, |_| false)?;
             return Ok(Self(catalog.finish()));
         }
         let command = location.trim();
@@ -74,8 +75,13 @@ fn is_own(file: &PageFile, target: &Path) -> bool {
 }
 
 /// Adds a page's utility, and returns its name.
-fn add_page(catalog: &mut Builder, stem: &str, page: Page) -> Result<String> {
-    let name = subcommand::name(stem, &page.utility.synopsis);
+fn add_page(
+    catalog: &mut Builder,
+    stem: &str,
+    page: Page,
+    takes_commands: impl FnOnce(&str) -> bool,
+) -> Result<String> {
+    let name = subcommand::name(stem, &page.utility.synopsis, &page.typing, takes_commands);
     catalog.warn(page.warnings);
     catalog.add_program(&name, page.utility)?;
     Ok(name)
@@ -99,10 +105,15 @@ fn add_command(
         }
     }
     let Some((file, page)) = found else { return Ok(false) };
-    let name = add_page(catalog, &file.stem, page?.0)?;
+    let has_page = |stem: &str| listing.find(stem).is_some();
+    let takes_commands = |program: &str| {
+        let page = listing.find(program).and_then(|file| read_page(file, options).ok());
+        page.is_some_and(|(page, _)| page.takes_commands(program, has_page))
+    };
+    let name = add_page(catalog, &file.stem, page?.0, takes_commands)?;
     for file in subcommand::ancestors(&name).filter_map(|ancestor| listing.find(ancestor)) {
         match read_page(file, options) {
-            Ok((page, _)) => drop(add_page(catalog, &file.stem, page)?),
+            Ok((page, _)) => drop(add_page(catalog, &file.stem, page, takes_commands)?),
             Err(error) => catalog.warn([error.message]),
         }
     }
@@ -126,6 +137,13 @@ fn add_all(catalog: &mut Builder, listing: &Listing, scope: &str, options: &Opti
     }
     let (own, others): (Vec<_>, Vec<_>) =
         found.into_iter().partition(|(file, target)| is_own(file, target));
+    let stems: HashSet<_> = listing.pages.iter().map(|file| file.stem.as_str()).collect();
+    let holds = |(file, target): &&(&PageFile, PathBuf)| {
+        let page = pages.get(target);
+        page.is_some_and(|page| page.takes_commands(&file.stem, |stem| stems.contains(stem)))
+    };
+    let holders: HashSet<_> = own.iter().filter(holds).map(|it| it.0.stem.as_str()).collect();
+    let takes_commands = |program: &str| holders.contains(program);
     let mut names = HashMap::with_capacity(own.len());
     let mut builtins = Vec::new();
     for (file, target) in own {
@@ -133,7 +151,7 @@ fn add_all(catalog: &mut Builder, listing: &Listing, scope: &str, options: &Opti
         if file.stem == SHELL {
             builtins = std::mem::take(&mut page.builtins);
         }
-        names.insert(target, add_page(catalog, &file.stem, page)?);
+        names.insert(target, add_page(catalog, &file.stem, page, takes_commands)?);
     }
     for (name, utility) in builtins {
         catalog.add_builtin(&name, utility)?;
@@ -145,7 +163,7 @@ fn add_all(catalog: &mut Builder, listing: &Listing, scope: &str, options: &Opti
             catalog.add_alias(name, &file.stem);
         } else if let Some(page) = pages.take(&target) {
             // The page lies outside the sections of commands, so its first link names it.
-            names.insert(target, add_page(catalog, &file.stem, page)?);
+            names.insert(target, add_page(catalog, &file.stem, page, takes_commands)?);
         }
     }
     Ok(())

@@ -1,11 +1,98 @@
 //! Tells `git commit` from `ssh-keygen`, whose pages are named alike.
 
+use serde::{Deserialize, Serialize};
+
+use crate::roff::{Section, plain};
+
 const JOINERS: [char; 2] = ['-', '_'];
 
-/// What is typed to run the command whose page is named `stem`, as its synopsis first spells it.
-pub fn name(stem: &str, synopsis: &str) -> String {
-    let mut forms = synopsis.lines().filter(|_| stem.contains(JOINERS));
-    forms.find_map(|form| spelling(stem, form)).unwrap_or_else(|| stem.into())
+/// Sections that name pages, and do not say what is typed.
+const INDEXES: [&str; 2] = ["NAME", "SEE ALSO"];
+/// No page shows more subcommands than this.
+const MAX_FOLLOWERS: usize = 256;
+
+/// What a page's text shows of how its command is typed, where its synopsis leaves that open.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Typing {
+    /// Whether it writes `npm install` more often than `npm-install`, if it has either.
+    is_apart: Option<bool>,
+    /// Whether it is titled like its file, and so is not about some other program.
+    is_titled: bool,
+    /// The words that follow the page's own name, as `help` follows `npm`.
+    pub followers: Vec<String>,
+}
+
+impl Typing {
+    pub fn read(stem: &str, synopsis: &str, sections: &[Section]) -> Self {
+        let (program, rest) = split(stem).unwrap_or((stem, ""));
+        if !rest.is_empty() && synopsis.contains(program) {
+            return Self::default();
+        }
+        let mut typing = Self::default();
+        let mut apart = 0;
+        let mut joined = 0;
+        for section in sections {
+            let is_index = INDEXES.contains(&section.title.as_str());
+            for paragraph in section.paragraphs.iter().filter(|it| it.text.contains(program)) {
+                let text = plain(&paragraph.text);
+                let words: Vec<_> = text.split(' ').map(bare).collect();
+                typing.is_titled |= section.title == "NAME" && words.contains(&stem);
+                if is_index {
+                    continue;
+                }
+                joined += words.iter().filter(|word| **word == stem).count();
+                for pair in words.windows(2).filter(|pair| pair[0] == program) {
+                    apart += usize::from(pair[1] == rest);
+                    typing.followers.extend(rest.is_empty().then(|| pair[1].to_owned()));
+                }
+            }
+        }
+        typing.is_apart = (apart + joined > 0).then_some(apart > joined);
+        typing.followers.sort_unstable();
+        typing.followers.dedup();
+        typing.followers.truncate(MAX_FOLLOWERS);
+        typing
+    }
+}
+
+/// Whether a synopsis requires a command, as `parcel <command> [args]` does.
+pub fn is_demanded(synopsis: &str) -> bool {
+    let mut words = synopsis.lines().flat_map(required_words).map(bare);
+    words.any(|word| ["command", "subcommand"].iter().any(|it| it.eq_ignore_ascii_case(word)))
+}
+
+/// A word without the punctuation around it. A reference such as `npm-ci(1)` keeps its bracket.
+fn bare(word: &str) -> &str {
+    word.trim_matches(|it: char| !it.is_alphanumeric())
+}
+
+/// What is typed to run the command whose page is named `stem`.
+///
+/// Its synopsis decides, or else its text, or else whether the program that the stem starts with
+/// `takes_commands`.
+pub fn name(
+    stem: &str,
+    synopsis: &str,
+    typing: &Typing,
+    takes_commands: impl FnOnce(&str) -> bool,
+) -> String {
+    let Some((program, rest)) = split(stem) else { return stem.into() };
+    synopsis.lines().find_map(|form| spelling(stem, form)).unwrap_or_else(|| {
+        match typing.is_apart.unwrap_or_else(|| typing.is_titled && takes_commands(program)) {
+            true => format!("{program} {rest}"),
+            false => stem.into(),
+        }
+    })
+}
+
+/// What is typed for the file `stem`, which leads to the page of the command `name`.
+pub fn alias(stem: &str, synopsis: &str, name: &str) -> String {
+    let typing = Typing { is_titled: synopsis.is_empty(), ..Typing::default() };
+    self::name(stem, synopsis, &typing, |program| ancestors(name).any(|it| it == program))
+}
+
+fn split(stem: &str) -> Option<(&str, &str)> {
+    stem.split_once(JOINERS).filter(|(program, rest)| !program.is_empty() && !rest.is_empty())
 }
 
 /// The commands that hold a subcommand, nearest first: `a b c` gives `a b`, then `a`.

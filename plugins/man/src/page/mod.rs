@@ -15,6 +15,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::file;
 use crate::roff::{Document, Role, Section, plain};
+use crate::search::PageFile;
+use crate::subcommand::{self, Typing};
 
 pub use flag::Flag;
 
@@ -48,6 +50,7 @@ pub struct Page {
     pub utility: Utility,
     /// A shell's builtins, with their names.
     pub builtins: Vec<(String, Utility)>,
+    pub typing: Typing,
     pub warnings: Vec<String>,
 }
 
@@ -76,6 +79,12 @@ impl Content {
 }
 
 impl Page {
+    /// Whether this page's `program` takes subcommands. `has_page` knows the stems of the manual.
+    pub fn takes_commands(&self, program: &str, has_page: impl Fn(&str) -> bool) -> bool {
+        subcommand::is_demanded(&self.utility.synopsis)
+            || self.typing.followers.iter().any(|word| has_page(&format!("{program}-{word}")))
+    }
+
     fn new(document: Document, path: &Path) -> Self {
         let Document { sections, includes, mut warnings } = document;
         if !includes.is_empty() {
@@ -102,7 +111,8 @@ impl Page {
             synopsis: usage.map(synopsis).unwrap_or_default(),
             flags,
         };
-        Self { utility, builtins, warnings }
+        let typing = Typing::read(&PageFile::at(path).stem, &utility.synopsis, &sections);
+        Self { utility, builtins, typing, warnings }
     }
 }
 

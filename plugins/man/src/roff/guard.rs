@@ -54,7 +54,7 @@ pub fn too_deep(path: &Path, limits: &Limits) -> Error {
 
 pub fn too_expansive(path: &Path) -> Error {
     let message = format!(
-        "the macros and strings of {path:?} expand to more than {BUDGET} bytes; \
+        "{path:?} has macros and strings that expand to more than {BUDGET} bytes; \
          look for one that calls itself"
     );
     Error::new(ErrorKind::Limit, message)

@@ -63,8 +63,8 @@ pub struct Indent {
 }
 
 impl Document {
-    pub fn parse(source: &[u8], path: &Path, limits: &Limits) -> Result<Self> {
-        guard::check_source(source, path)?;
+    pub fn parse(source: &str, path: &Path, limits: &Limits) -> Result<Self> {
+        guard::check_source(source.as_bytes(), path)?;
         let Expanded { text, endless_line } =
             expand::expand(source, limits.nesting).map_err(|excess| match excess {
                 Excess::Expansion => guard::too_expansive(path),
@@ -108,10 +108,10 @@ pub fn plain(text: &str) -> String {
     plain
 }
 
-fn includes(source: &[u8]) -> Vec<String> {
-    let requests = source.split(|&byte| byte == b'\n').filter_map(|line| {
-        let argument = line.strip_prefix(b".")?.trim_ascii_start().strip_prefix(b"so")?;
-        argument.first()?.is_ascii_whitespace().then(|| String::from_utf8_lossy(argument))
+fn includes(source: &str) -> Vec<String> {
+    let requests = source.lines().filter_map(|line| {
+        let argument = line.strip_prefix('.')?.trim_ascii_start().strip_prefix("so")?;
+        argument.starts_with([' ', '\t']).then_some(argument)
     });
     requests.filter_map(|argument| Some(argument.split_whitespace().next()?.into())).collect()
 }
@@ -131,6 +131,6 @@ fn parser_failure(path: &Path, cause: &str, limits: &Limits) -> Error {
     } else if cause.contains("budget") {
         guard::too_long(path)
     } else {
-        Error::new(ErrorKind::Other, format!("cannot parse {path:?}: {cause}"))
+        Error::new(ErrorKind::Other, format!("{path:?} cannot be parsed: {cause}"))
     }
 }

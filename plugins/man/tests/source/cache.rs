@@ -1,7 +1,7 @@
 //! Reopening.
 
 use std::path::PathBuf;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use namebound_entity::ErrorKind;
 
@@ -27,9 +27,10 @@ fn an_unchanged_manual_is_not_read_again() {
     // Reading any page would write the cache anew.
     let [store] = &cache_files(&manual)[..] else { panic!("expected one cache file") };
     let file = std::fs::File::options().write(true).open(store).unwrap();
-    file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    let written = SystemTime::now() - Duration::from_secs(60);
+    file.set_modified(written).unwrap();
     assert_eq!(manual.open("").unwrap(), first);
-    assert_eq!(store.metadata().unwrap().modified().unwrap(), SystemTime::UNIX_EPOCH);
+    assert_eq!(store.metadata().unwrap().modified().unwrap(), written);
 
     std::fs::write(store, "damaged").unwrap();
     assert_eq!(manual.open("").unwrap(), first);

@@ -64,6 +64,34 @@ fn the_synopsis_decides_what_is_a_subcommand() {
 }
 
 #[test]
+fn without_a_synopsis_the_text_or_the_parent_decides() {
+    let manual = Manual::new();
+    for (stem, synopsis, text) in [
+        ("pkg", "", "Run pkg help to get a list."),
+        ("pkg-add", "", "pkg add left-pad, as pkg-add(1) says"),
+        ("pkg-add-test", "<!-- USAGE -->", "Adds and tests."),
+        ("pkg-daemon", "", "Start pkg-daemon first."),
+        ("pkg-help", "", "Gives help."),
+        ("tool", "tool <command>", "A tool."),
+        ("tool-run", "", "Runs."),
+        ("wire", "wire host [command]", "Connects."),
+        ("wire-keygen", "", "Makes keys."),
+    ] {
+        let page = format!(
+            ".TH X 1\n.SH NAME\n{stem}\n.SH SYNOPSIS\n{synopsis}\n.SH DESCRIPTION\n{text}\n"
+        );
+        manual.file(&format!("man1/{stem}.1"), page);
+    }
+    manual.file("man1/pkg-a.1", ".so man1/pkg-add.1\n");
+    let all = manual.open("").unwrap();
+    let names = "pkg,pkg add,pkg add-test,pkg-daemon,pkg help,tool,tool run,wire,wire-keygen";
+    assert_eq!(utilities(&all).join(","), names);
+    assert_eq!(all.entities[1].aliases, ["pkg a"]);
+    assert_eq!(utilities(&manual.open("pkg add-test").unwrap()), ["pkg add-test", "pkg"]);
+    assert_eq!(utilities(&manual.open("wire-keygen").unwrap()), ["wire-keygen"]);
+}
+
+#[test]
 fn a_missing_page_gives_the_fix() {
     let manual = Manual::new();
     for location in ["", "zap"] {
@@ -84,12 +112,14 @@ fn a_bad_file_is_an_error_alone_and_a_warning_among_many() {
     let bad = [
         ("cut.1", &gzip(ZAP.as_bytes())[..40], ErrorKind::Invalid),
         ("empty.1", b"", ErrorKind::Invalid),
-        ("packed.1.xz", b"\xfd7zXZ\0\0", ErrorKind::Unsupported),
+        ("packed.1.lzma", b"\x5d\0\0\x80\0", ErrorKind::Unsupported),
         ("prose.1", b"Just words.\n", ErrorKind::Invalid),
     ];
     let errors = bad.map(|(name, content, kind)| {
         let error = manual.open(manual.file(&format!("man1/{name}"), content)).unwrap_err();
         assert!(error.kind == kind && error.message.contains(name), "{error:?}");
+        // An answer finds what a warning is about by the path that it starts with.
+        assert!(error.message.starts_with('"'), "{error:?}");
         error.message
     });
     let all = manual.open("").unwrap();

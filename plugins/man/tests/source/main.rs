@@ -3,6 +3,7 @@
 mod builtins;
 mod cache;
 mod flags;
+mod formats;
 mod limits;
 mod locations;
 mod machine;

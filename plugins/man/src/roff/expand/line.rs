@@ -4,17 +4,6 @@ use std::borrow::Cow;
 
 const BLANKS: [char; 2] = [' ', '\t'];
 
-/// Reads as Latin-1 whatever is not UTF-8.
-pub fn decode(source: &[u8]) -> String {
-    let source = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(source);
-    let mut text = String::with_capacity(source.len());
-    for chunk in source.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
-    }
-    text
-}
-
 /// Lines without their comments, joined where they end in a backslash.
 pub struct Lines<'a> {
     rest: std::str::Lines<'a>,

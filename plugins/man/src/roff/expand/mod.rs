@@ -65,9 +65,8 @@ struct Interpreter {
     max_parentheses: usize,
 }
 
-pub fn expand(source: &[u8], max_parentheses: usize) -> Result<Expanded, Excess> {
-    let source = line::decode(source);
-    let mut lines = Lines::new(&source);
+pub fn expand(source: &str, max_parentheses: usize) -> Result<Expanded, Excess> {
+    let mut lines = Lines::new(source);
     let mut interpreter = Interpreter { max_parentheses, ..Default::default() };
     let mut endless_line = None;
     while let Some(line) = lines.next() {
