@@ -74,6 +74,30 @@ fn a_command_that_deletes_is_printed_with_a_warning_and_not_run() {
 }
 
 #[test]
+fn no_answer_or_alternative_deletes_unless_that_is_asked_for() {
+    let sandbox = manual();
+    for flags in [&[][..], &["--generator", SMALL_GENERATOR]] {
+        let arguments = [&["sh", "show the deleted files in old.txt", "--json"], flags].concat();
+        let answer = run(&sandbox, &arguments, "").succeeded().json_lines().remove(0);
+        let mut all = answer["alternatives"].as_array().unwrap().iter().chain([&answer]);
+        assert!(all.all(|it| it["code"].as_str().unwrap().starts_with("sift")), "{answer}");
+    }
+    run(&sandbox, &["sh", "show the deleted files", "--utility=scrap"], "")
+        .failed(1, &["scrap", "does not ask for"]);
+}
+
+#[test]
+fn a_damaged_page_is_mentioned_only_where_it_matters() {
+    let sandbox = manual();
+    sandbox.write("man/man1/frob.1", "Just words.\n");
+    let mentions =
+        |arguments: &[&str]| run(&sandbox, arguments, "").succeeded().stderr.contains("frob.1");
+    assert!(!mentions(&["generate", "man:", "delete a.txt"]));
+    assert!(mentions(&["sh", "delete a.txt with frob"]));
+    assert!(mentions(&["entities", "man:"]));
+}
+
+#[test]
 fn only_the_manuals_names_are_written_by_a_pack_or_a_stock_model() {
     let sandbox = manual();
     // Any model would rather answer these with grep -c, rm -rf and ls -la.
@@ -111,7 +135,8 @@ fn a_utility_with_no_page_is_refused_with_a_near_name() {
 #[test]
 fn a_decoder_only_pack_learns_its_examples_and_resumes_to_the_same_bytes() {
     let sandbox = manual();
-    let pairs = [("quietly", "sift -t a b"), ("loudly", "sift -w a b"), ("gently", "scrap -a b")];
+    let pairs =
+        [("quietly x y", "sift -t x y"), ("loudly x y", "sift -w x y"), ("erase y", "scrap -a y")];
     let lines =
         pairs.map(|(request, code)| format!("{}\n", json!({"request": request, "code": code})));
     sandbox.write("pairs.jsonl", lines.concat());

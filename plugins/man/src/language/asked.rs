@@ -1,28 +1,35 @@
 //! What a request says about the command: its utility, and the paths and patterns in it.
 
+use std::cell::OnceCell;
+
 use namebound_entity::{EntityId, Error, ErrorKind, Request, Result};
 
 use super::index::Index;
+use super::intent::Intent;
+use super::quotation::{self, Copied, Quotation};
 use super::tree::{Atom, Word};
-
-const QUOTES: [(char, char); 5] = [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’')];
 
 pub struct Asked<'a> {
     pub text: &'a str,
     /// The utility that must come first, as it is typed.
     pub place: Option<(String, EntityId)>,
-    pub quoted: Vec<&'a str>,
-    /// The quoted texts that the shell would take apart, longest first.
-    fragile: Vec<&'a str>,
+    pub quotations: Vec<Quotation<'a>>,
+    /// The quotations that the shell would not leave as they are, longest first.
+    fragile: Vec<Quotation<'a>>,
+    intent: OnceCell<Intent>,
 }
 
 impl<'a> Asked<'a> {
     pub fn new(index: &Index, request: &'a Request) -> Result<Self> {
         let place = request.place().map(|name| find_utility(index, name)).transpose()?;
-        let quoted = quoted(request.text());
-        let mut fragile: Vec<_> = quoted.iter().copied().filter(|it| is_fragile(it)).collect();
-        fragile.sort_by_key(|text| std::cmp::Reverse(text.len()));
-        Ok(Self { text: request.text(), place, quoted, fragile })
+        let quotations = quotation::all(request.text());
+        let mut fragile: Vec<_> = quotations.iter().copied().filter(|it| it.is_fragile()).collect();
+        fragile.sort_by_key(|it| std::cmp::Reverse(it.text.len()));
+        Ok(Self { text: request.text(), place, quotations, fragile, intent: OnceCell::new() })
+    }
+
+    pub fn intent(&self) -> &Intent {
+        self.intent.get_or_init(|| Intent::of(self))
     }
 
     /// Whether the request has `text`, from the start of a word and, unless `is_cut`, to the end.
@@ -34,33 +41,53 @@ impl<'a> Asked<'a> {
         })
     }
 
-    /// The fragile text that `code` starts with, in any case.
-    pub fn fragile_at(&self, code: &str) -> Option<&'a str> {
-        self.fragile.iter().copied().find(|text| {
-            code.split_at_checked(text.len()).is_some_and(|(start, rest)| {
-                start.eq_ignore_ascii_case(text) && !rest.starts_with(char::is_alphanumeric)
-            })
+    /// The copy of a fragile quotation that starts at byte `at` of `code`.
+    pub fn copy_at(&self, code: &str, at: usize) -> Option<Copied<'a>> {
+        let (before, rest) = code.split_at(at);
+        let is_in_word = before.ends_with(|it: char| it.is_alphanumeric() || it == '-');
+        let starts_here =
+            |it: &&Quotation| !is_in_word || !it.text.starts_with(char::is_alphanumeric);
+        self.fragile.iter().filter(starts_here).find_map(|it| it.exact_copy(rest)).or_else(|| {
+            if is_in_word || before.ends_with(['_', '$', '.']) {
+                return None;
+            }
+            // After a right copy, a like text is a new name: `mv 'a b' a_b`.
+            let awaited = self.fragile.iter().filter(|it| !before.contains(it.text));
+            let copies = awaited.filter_map(|it| it.loose_copy(rest));
+            let copy = copies.min_by_key(|copy| std::cmp::Reverse(copy.length))?;
+            let typed = rest[..copy.length].trim_matches(['\'', '"']);
+            let is_other = self.bare_tokens().any(|token| token == typed)
+                || self.quotations.iter().any(|it| it.text == typed);
+            (!is_other).then_some(copy)
         })
     }
 
-    /// Whether `draft` stops in a fragile text, past the point where the shell would break it.
+    /// Whether `draft` stops in a fragile quotation, past the point where the shell would break it.
     pub fn is_being_copied(&self, draft: &str) -> bool {
-        let ends_with = |start: &[u8]| {
-            let tail = draft.len().checked_sub(start.len()).map(|at| &draft.as_bytes()[at..]);
-            tail.is_some_and(|tail| tail.eq_ignore_ascii_case(start))
-        };
-        self.fragile.iter().any(|text| {
-            let first = text.find(breaks_word).unwrap_or_default();
-            (first + 1..text.len()).any(|end| ends_with(&text.as_bytes()[..end]))
-        })
+        self.fragile.iter().any(|it| it.is_cut_short_by(draft))
+    }
+
+    /// The quotations that are names though they start with a dash.
+    pub fn dashed_names(&self) -> impl Iterator<Item = &'a str> {
+        self.quotations.iter().filter(|it| it.is_dashed_name).map(|it| it.text)
+    }
+
+    /// The stretches of the text that lie before, between and after its quotations.
+    pub fn unquoted(&self) -> impl Iterator<Item = &'a str> {
+        let text = self.text;
+        let starts = std::iter::once(0).chain(self.quotations.iter().map(|it| it.end));
+        let ends = self.quotations.iter().map(|it| it.start).chain([text.len()]);
+        starts.zip(ends).map(move |(start, end)| &text[start..end])
+    }
+
+    /// The [`tokens`](Self::tokens) that are not in a quotation.
+    pub fn bare_tokens(&self) -> impl Iterator<Item = &'a str> {
+        self.unquoted().flat_map(str::split_whitespace).map(trimmed)
     }
 
     /// The words between spaces, without the punctuation around them.
     pub fn tokens(&self) -> impl Iterator<Item = &'a str> {
-        self.text.split_whitespace().map(|token| {
-            let token = token.trim_start_matches(['"', '\'', '`', '“', '‘', '(']);
-            token.trim_end_matches(['"', '\'', '`', '”', '’', ')', ',', '.', ';', ':', '?', '!'])
-        })
+        self.text.split_whitespace().map(trimmed)
     }
 
     /// Gives a word the case of the request's path or pattern that it otherwise equals.
@@ -73,7 +100,9 @@ impl<'a> Asked<'a> {
         let lower = text.to_lowercase();
         let paths = self.tokens().filter(|token| token.contains(['/', '.', '*', '_']));
         let same = |own: &&str| own.chars().count() == word.0.len() && own.to_lowercase() == lower;
-        let Some(own) = self.quoted.iter().copied().chain(paths).find(same) else { return };
+        let Some(own) = self.quotations.iter().map(|it| it.text).chain(paths).find(same) else {
+            return;
+        };
         for (atom, character) in word.0.iter_mut().zip(own.chars()) {
             if let Atom::Text(it) | Atom::Active(it) = atom {
                 *it = character;
@@ -102,37 +131,18 @@ fn find_utility(index: &Index, name: &str) -> Result<(String, EntityId)> {
     Err(Error::new(ErrorKind::NotFound, format!("there is no manual page for {name:?}; {fix}")))
 }
 
-/// The texts between quotation marks. An apostrophe in a word is not one.
-fn quoted(text: &str) -> Vec<&str> {
-    let mut found = Vec::new();
-    let mut done = 0;
-    for (at, character) in text.char_indices() {
-        let Some(&(_, closer)) = QUOTES.iter().find(|it| it.0 == character) else { continue };
-        if at < done || text[..at].ends_with(char::is_alphanumeric) {
-            continue;
-        }
-        let start = at + character.len_utf8();
-        let mut ends = text[start..].match_indices(closer).map(|(end, _)| start + end);
-        let after = |end: usize| end + closer.len_utf8();
-        if let Some(end) = ends.find(|&end| !text[after(end)..].starts_with(char::is_alphanumeric))
-        {
-            found.push(&text[start..end]);
-            done = after(end);
-        }
-    }
-    found
+/// A token without the punctuation around it.
+pub fn trimmed(token: &str) -> &str {
+    let token = token.trim_start_matches(['"', '\'', '`', '“', '‘', '(']);
+    token.trim_end_matches(['"', '\'', '`', '”', '’', ')', ',', '.', ';', ':', '?', '!'])
 }
 
-fn breaks_word(character: char) -> bool {
-    " ;&|<>()`'\"".contains(character)
-}
-
-/// Bare punctuation such as `"|"` is left out, since a command may need it as syntax too. So are
-/// flags, and text that is already quoted for the shell.
-fn is_fragile(text: &str) -> bool {
-    text.contains(breaks_word)
-        && text.contains(char::is_alphanumeric)
-        && !text.starts_with([' ', '-', '\'', '"'])
-        && !text.ends_with(' ')
-        && !text.contains("\\ ")
+/// Whether a token is a path, a pattern, a variable or a file's name, unlike `and/or` and `e.g`.
+pub fn is_code(token: &str) -> bool {
+    let has_extension = token.rsplit_once('.').is_some_and(|(name, extension)| {
+        extension.starts_with(char::is_lowercase) && (name.len() != 1 || extension.len() != 1)
+    });
+    let is_marked = token.starts_with(['/', '.', '~', '$']) || token.ends_with('/');
+    let is_sum = !token.contains(char::is_alphabetic);
+    !is_sum && (has_extension || is_marked || token.contains(['*', '_', '@']))
 }

@@ -8,6 +8,8 @@ use crate::schema;
 
 /// How many bytes of a description are kept.
 const SUMMARY_BYTES: usize = 240;
+/// A longer synopsis is a list of options, and is not kept.
+const USAGE_BYTES: usize = 1_200;
 
 /// Whether a flag has a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +23,8 @@ struct Entry {
     /// The name, then the aliases, as positions in `Index::spellings`.
     spellings: Range<usize>,
     summary: Range<usize>,
-    placeholder: Range<usize>,
+    /// A flag's placeholder, or a utility's synopsis.
+    usage: Range<usize>,
     takes: Takes,
     utility: Option<EntityId>,
     flags: Vec<EntityId>,
@@ -73,7 +76,9 @@ impl Index {
         }
         let description = &entity.description;
         let summary = &description[..description.floor_char_boundary(SUMMARY_BYTES)];
-        let placeholder = entity.properties.get(schema::PLACEHOLDER).map_or("", String::as_str);
+        let key =
+            if entity.kind == schema::UTILITY { schema::SYNOPSIS } else { schema::PLACEHOLDER };
+        let usage = entity.properties.get(key).filter(|it| it.len() <= USAGE_BYTES);
         let takes = if entity.has_tag(schema::TAKES_VALUE) {
             Takes::Value
         } else if entity.has_tag(schema::OPTIONAL_VALUE) {
@@ -84,7 +89,7 @@ impl Index {
         let entry = Entry {
             spellings: first..self.spellings.len(),
             summary: self.store(summary),
-            placeholder: self.store(placeholder),
+            usage: self.store(usage.map_or("", String::as_str)),
             takes,
             utility: None,
             flags: Vec::new(),
@@ -116,8 +121,14 @@ impl Index {
         &self.text[self.entries[id].summary.clone()]
     }
 
+    /// What the page calls a flag's value.
     pub fn placeholder(&self, id: EntityId) -> &str {
-        &self.text[self.entries[id].placeholder.clone()]
+        if self.owner(id).is_some() { &self.text[self.entries[id].usage.clone()] } else { "" }
+    }
+
+    /// A utility's forms, one to a line.
+    pub fn synopsis(&self, utility: EntityId) -> &str {
+        &self.text[self.entries[utility].usage.clone()]
     }
 
     pub fn takes(&self, id: EntityId) -> Takes {

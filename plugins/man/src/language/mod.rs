@@ -2,13 +2,20 @@
 //!
 //! `read` turns a line, or the start of one, into a `tree`, and `print` turns that into a draft or
 //! into code. `index` holds the catalog, `asked` the request, and `usage` what pages omit.
+//! A command may have only the `effects` that the request's `intent` calls for, and only the
+//! `operands` that the request supplies.
 
 mod asked;
 mod doubts;
+mod effects;
+mod english;
 mod hints;
 mod index;
+mod intent;
+mod operands;
 mod print;
 mod prompt;
+mod quotation;
 mod read;
 mod score;
 mod tree;
@@ -101,6 +108,7 @@ impl TextGrammar for ShellGrammar {
 
     fn prompt(&self, request: &Request, listed: &[EntityId], reader: Reader) -> Result<String> {
         let asked = Asked::new(&self.index, request)?;
+        self.rules(&asked, Mode::Draft).check_place()?;
         if let Some(id) = listed.iter().find(|&&id| !self.index.has(id)) {
             return Err(Error::new(ErrorKind::Invalid, format!("the catalog has no entity {id}")));
         }
@@ -143,7 +151,10 @@ impl TextGrammar for ShellGrammar {
 
     fn finish(&self, request: &Request, draft: &str) -> Result<Rendered> {
         let asked = Asked::new(&self.index, request)?;
-        let nodes = self.rules(&asked, Mode::Whole).tree(draft.trim_end_matches('\n'))?;
+        let mut nodes = self.rules(&asked, Mode::Whole).tree(draft.trim_end_matches('\n'))?;
+        let placeholders = operands::settle(&self.index, &asked, &mut nodes)?;
+        operands::check_required(&self.index, &nodes)?;
+        effects::check_inputs_survive(&self.index, &nodes)?;
         let mut rendered = Rendered::new(print::code(&self.index, &nodes));
         // The guarantee is about the text that is handed over, read as a shell would read it.
         self.check(&rendered.code)?;
@@ -154,7 +165,7 @@ impl TextGrammar for ShellGrammar {
                 }
             }
         }
-        rendered.warnings = warnings::warnings(&self.index, &asked, &nodes);
+        rendered.warnings = warnings::warnings(&self.index, &asked, &nodes, &placeholders);
         doubts::add(&self.index, request, &asked, &nodes, &mut rendered);
         Ok(rendered)
     }

@@ -5,15 +5,13 @@ use std::collections::BTreeSet;
 use namebound_entity::Catalog;
 
 use super::index::Index;
+use super::operands;
 use super::read::{Mode, Rules};
 use super::tree::{Argument, Atom, Call, Flag, Node, Word, calls};
 use super::usage::{self, FIND_PUNCTUATION, FIND_RUNNERS};
 
 /// What stands for any file name. No command has a control character, so none can forge it.
 const FILE: &str = "\0";
-/// What pages call a value that is a file name.
-const FILE_PLACEHOLDERS: [&str; 7] =
-    ["archive", "dir", "directory", "file", "filename", "path", "reference"];
 const FIND_ACTIONS: &str = "-delete -exec -execdir -fls -fprint -fprint0 -fprintf -ls -ok -okdir \
                             -print -print0 -printf";
 
@@ -112,11 +110,7 @@ impl Outline<'_> {
     }
 
     fn arguments(&self, call: &Call) -> (Vec<String>, Vec<String>) {
-        let has = |spelling| self.rules.has_flag(call, spelling);
-        let is_given = has("--reference")
-            || (usage::starts_with_pattern(&call.name) && (has("-e") || has("-f")));
-        let before =
-            usage::operands_before_files(&call.name).map(|it| if is_given { 0 } else { it });
+        let before = operands::before_files(self.rules.index, call);
         let (mut flags, mut operands) = (Vec::new(), Vec::new());
         for argument in &call.arguments {
             match argument {
@@ -177,7 +171,7 @@ impl Outline<'_> {
 
     fn flag(&self, flag: &Flag) -> String {
         let placeholder = flag.id.map_or("", |id| self.rules.index.placeholder(id));
-        let is_file = FILE_PLACEHOLDERS.iter().any(|it| it.eq_ignore_ascii_case(placeholder));
+        let is_file = usage::names_file(placeholder);
         let value =
             flag.value.as_ref().map(|it| if is_file { self.file(it) } else { self.word(it) });
         match value.filter(|value| self.has_values || !value.is_empty()) {
@@ -201,6 +195,10 @@ impl Outline<'_> {
     }
 
     fn word(&self, word: &Word) -> String {
+        let stock = word.text().and_then(|text| operands::stock_placeholder(&text));
+        if let Some(placeholder) = stock.filter(|_| self.has_values) {
+            return placeholder;
+        }
         let atom = |atom: &Atom| match atom {
             Atom::Substitution { opener, nodes, .. } => format!("{opener}{}", self.nodes(nodes)),
             _ if !self.has_values => String::new(),

@@ -2,6 +2,8 @@
 
 use namebound_entity::EntityId;
 
+use super::index::Index;
+
 /// One step of a command line, in the order of the text.
 #[derive(Clone, Debug)]
 pub enum Node {
@@ -23,6 +25,8 @@ pub struct Call {
     /// What is written for it, where that is not `name`: a path, or `commit` after `git -C dir`.
     pub written: Option<Word>,
     pub arguments: Vec<Argument>,
+    /// Whether `xargs` or `parallel` gives it more operands.
+    pub is_fed: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -56,6 +60,25 @@ pub enum Atom {
     Expansion { text: String, quoted: bool },
     /// A command line after `$(`, `<(` or `>(`.
     Substitution { opener: &'static str, nodes: Vec<Node>, quoted: bool },
+}
+
+/// The quotes that are open at some point of a word.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quote {
+    None,
+    Single,
+    Double,
+}
+
+impl Quote {
+    pub fn after(self, character: char) -> Self {
+        match (self, character) {
+            (Self::None, '\'') => Self::Single,
+            (Self::None, '"') => Self::Double,
+            (Self::Single, '\'') | (Self::Double, '"') => Self::None,
+            _ => self,
+        }
+    }
 }
 
 impl Atom {
@@ -123,7 +146,24 @@ pub fn is_name_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
 }
 
+impl Flag {
+    pub fn named(index: &Index, id: EntityId) -> Self {
+        Self { id: Some(id), spelling: index.name(id).into(), value: None }
+    }
+
+    pub fn is_one_of(&self, index: &Index, spellings: &str) -> bool {
+        spellings.split(' ').any(|spelling| {
+            self.spelling == spelling || self.id.is_some_and(|id| index.is_spelled(id, spelling))
+        })
+    }
+}
+
 impl Call {
+    /// A call with no arguments yet.
+    pub fn new(name: String, utility: Option<EntityId>, written: Option<Word>) -> Self {
+        Self { utility, name, written, arguments: Vec::new(), is_fed: false }
+    }
+
     /// This call and every one inside it.
     pub fn with_nested(&self) -> impl Iterator<Item = &Self> {
         let mut parts = Vec::new();
@@ -136,6 +176,11 @@ impl Call {
             Argument::Flag(flag) => Some(flag),
             _ => None,
         })
+    }
+
+    /// Whether it has one of the flags in `spellings`, a list with spaces, by any of its names.
+    pub fn has_flag(&self, index: &Index, spellings: &str) -> bool {
+        self.flags().any(|flag| flag.is_one_of(index, spellings))
     }
 
     pub fn operands(&self) -> impl Iterator<Item = &Word> {

@@ -1,5 +1,7 @@
 //! How well-known utilities read their arguments, where their pages say it only in prose.
 
+use super::english::is_in;
+
 /// The utilities that run another, each with the number of operands that come before it.
 pub const WRAPPERS: &[(&str, usize)] = &[
     ("builtin", 0),
@@ -34,7 +36,7 @@ pub const FIND_PUNCTUATION: &[&str] = &["(", ")", "!", ","];
 /// The flags that come before find's starting points.
 pub const FIND_OPTIONS: &[&str] = &["-D", "-H", "-L", "-O", "-P", "-E", "-X", "-s", "-x"];
 
-const GREPS: &[&str] = &["egrep", "fgrep", "grep", "rgrep", "zgrep", "git grep", "rg"];
+pub const GREPS: &[&str] = &["egrep", "fgrep", "grep", "rgrep", "zgrep", "git grep", "rg"];
 const EDITORS: &[&str] = &["awk", "gawk", "mawk", "sed", "rename", "jq"];
 
 pub fn operands_before_command(utility: &str) -> Option<usize> {
@@ -52,6 +54,20 @@ pub fn takes_pattern(utility: &str, flag: &str, placeholder: &str) -> bool {
     ["pattern", "glob", "regex"].iter().any(|it| placeholder.contains(it))
         || ["--include", "--exclude", "--exclude-dir"].contains(&flag)
         || (utility == "find" && ["name", "path", "regex"].iter().any(|it| flag.ends_with(it)))
+}
+
+/// Whether a flag's value, which its page calls `placeholder`, is a file's name.
+pub fn names_file(placeholder: &str) -> bool {
+    ["archive", "dir", "directory", "file", "filename", "path", "reference"]
+        .iter()
+        .any(|it| it.eq_ignore_ascii_case(placeholder))
+}
+
+/// Whether writing to `path` changes no file.
+pub fn is_stream(path: &str) -> bool {
+    const STREAMS: &str = "full null random stderr stdin stdout tty urandom zero";
+    let device = path.strip_prefix("/dev/");
+    path == "-" || device.is_some_and(|it| is_in(STREAMS, it) || it.starts_with("fd/"))
 }
 
 /// Whether everything after the first operand is an operand too.

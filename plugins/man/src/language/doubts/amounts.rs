@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::Findings;
 use super::command::Command;
-use super::words::{Words, is_in};
+use super::words::Words;
+use crate::language::english::is_in;
 
 const NAMES: &str = "zero one two three four five six seven eight nine ten eleven twelve";
 const DAY: f64 = 86_400.0;

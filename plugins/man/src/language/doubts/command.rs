@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use namebound_entity::{EntityId, Rendered};
 
-use super::words::{is_in, letters, numbers, stem};
+use crate::language::english::{is_in, letters, numbers, stem};
 use crate::language::index::Index;
 use crate::language::tree::{self, Call, Node};
 

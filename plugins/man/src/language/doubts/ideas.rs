@@ -3,7 +3,8 @@
 use super::Findings;
 use super::amounts::{Amount, Measure};
 use super::command::Command;
-use super::words::{Words, is_in};
+use super::words::Words;
+use crate::language::english::is_in;
 
 struct Idea {
     doubt: &'static str,

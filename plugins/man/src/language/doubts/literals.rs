@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::Findings;
 use super::command::Command;
-use super::words::{Words, is_filler, is_in};
-use crate::language::asked::Asked;
+use super::words::Words;
+use crate::language::asked::{Asked, is_code};
+use crate::language::english::{is_filler, is_in};
 
 const UNUSED: &str = "literal_unused";
 
@@ -15,7 +16,7 @@ const EXTENSIONS: &str = "avi bak cpp css csv doc flac gif html iso jar java jpg
 
 /// Also sets the literals aside in `words`, so that nothing reads them as English.
 pub fn check(asked: &Asked, words: &mut Words, command: &Command, found: &mut Findings) {
-    let quoted: Vec<_> = asked.quoted.iter().map(|it| bytes_of(asked.text, it)).collect();
+    let quoted: Vec<_> = asked.quotations.iter().map(|it| bytes_of(asked.text, it.text)).collect();
     let is_apart =
         |own: &Range<usize>| quoted.iter().all(|it| own.end <= it.start || it.end <= own.start);
     let bare = asked.tokens().filter(|it| is_code(it)).map(|it| bytes_of(asked.text, it));
@@ -55,16 +56,6 @@ fn has(command: &Command, part: &str) -> bool {
 fn bytes_of(text: &str, part: &str) -> Range<usize> {
     let start = part.as_ptr().addr() - text.as_ptr().addr();
     start..start + part.len()
-}
-
-/// Whether a token is a path, a pattern, a variable or a file's name, unlike `and/or` and `e.g`.
-fn is_code(token: &str) -> bool {
-    let has_extension = token.rsplit_once('.').is_some_and(|(name, extension)| {
-        extension.starts_with(char::is_lowercase) && (name.len() != 1 || extension.len() != 1)
-    });
-    let is_marked = token.starts_with(['/', '.', '~', '$']) || token.ends_with('/');
-    let is_sum = !token.contains(char::is_alphabetic);
-    !is_sum && (has_extension || is_marked || token.contains(['*', '_', '@']))
 }
 
 /// Whether the word at `at` names a user, a file or an extension, by the words around it.

@@ -5,21 +5,17 @@ use std::collections::HashSet;
 use super::Findings;
 use super::amounts::Amount;
 use super::command::{Command, description};
-use super::words::{is_filler, is_in, letters, numbers, stem};
 use crate::language::asked::Asked;
+use crate::language::english::{is_filler, is_in, letters, numbers, stem};
 use crate::language::index::Index;
 use crate::language::tree::{Argument, Call, Flag, Word};
-use crate::language::{print, usage, warnings};
+use crate::language::{print, usage};
 
 /// Utilities and flags that join the parts of a command, which nobody asks for by name.
 const PLUMBING: &str = "xargs sudo sh bash echo cat find -exec -execdir -print -print0 -0 --null \
     -I --replace -o -or -a -and -type -name";
 /// Words that nearly every request and description has.
 const EVERYWHERE: &str = "file files directory directories";
-
-const DELETING: &str = "delete remove erase clean clear purge prune wipe rid drop destroy rm \
-    uninstall unlink discard move empty";
-const KILLING: &str = "kill stop terminate end signal quit abort restart reboot shut halt power";
 
 pub fn check(
     index: &Index,
@@ -32,8 +28,6 @@ pub fn check(
     let text = asked.text.to_lowercase();
     let content = letters(&text).filter(|word| !is_filler(word) && !is_in(EVERYWHERE, word));
     let stems: HashSet<_> = content.chain(signs.iter().copied()).map(stem).collect();
-    let says =
-        |list: &str| letters(&text).any(|it| list.split(' ').any(|own| stem(own) == stem(it)));
     let shares = |id| letters(&description(index, id)).any(|word| stems.contains(stem(word)));
     let is_given = |word: &Word| {
         let own = print::unquoted(word).to_lowercase();
@@ -54,11 +48,6 @@ pub fn check(
         }
         check_values(call, &text, amounts, found);
         check_repeats(index, call, &command.calls[..at], found);
-        match warnings::harm(index, call) {
-            Some(warnings::DELETES) if !says(DELETING) => found.doubt("harm_unasked"),
-            Some(warnings::KILLS) if !says(KILLING) => found.doubt("harm_unasked"),
-            _ => {}
-        }
     }
 }
 

@@ -4,9 +4,9 @@ use super::flags::looks_like_flag;
 use super::list::OPENERS;
 use super::{Expected, Mode, Parser, Rules, Step, Stop, wrong};
 use crate::language::index::Takes;
-use crate::language::print;
 use crate::language::tree::{Argument, Atom, Call, Flag, Node, Word, is_identifier};
 use crate::language::usage::{self, FIND_OPTIONS, FIND_PUNCTUATION, FIND_RUNNERS};
+use crate::language::{operands, print};
 
 /// A utility with this many pages of subcommands is taken to have a page for each.
 const MANY_SUBCOMMANDS: usize = 40;
@@ -45,7 +45,7 @@ impl Parser<'_> {
                 Some(_) if rules.can_assign(&word) => nodes.push(Node::Word(word)),
                 Some(name) => return wrong(format!("the request has no variable {name}")),
                 None => {
-                    nodes.push(Node::Call(self.call(word)?));
+                    nodes.push(Node::Call(self.call(word, false)?));
                     return Ok(());
                 }
             }
@@ -56,11 +56,20 @@ impl Parser<'_> {
         if self.place.is_some() { Expected::Place } else { Expected::Utility }
     }
 
-    fn call(&mut self, word: Word) -> Step<Call> {
-        let mut call = self.rules.utility(word)?;
+    fn call(&mut self, word: Word, is_fed: bool) -> Step<Call> {
+        let mut call = Call { is_fed, ..self.rules.utility(word)? };
         self.advance_place(&call.name)?;
-        self.nested(|parser| parser.arguments(&mut call))?;
+        self.checked_arguments(&mut call)?;
         Ok(call)
+    }
+
+    /// Reads a call's arguments, and stops at one that does what the request does not ask for.
+    fn checked_arguments(&mut self, call: &mut Call) -> Step<()> {
+        let read = self.nested(|parser| parser.arguments(call));
+        if !matches!(read, Err(Stop::Wrong(_))) {
+            self.rules.check_effects(call, read.is_ok())?;
+        }
+        read
     }
 
     fn advance_place(&mut self, name: &str) -> Step<()> {
@@ -87,7 +96,7 @@ impl Parser<'_> {
             };
             let depth = self.depth;
             let can_go_on = |word: &Word| match word.head().starts_with('-') && takes_flags {
-                true => rules.can_become_flag(call, word),
+                true => rules.can_become_flag(call, word) || rules.starts_dashed_name(call, word),
                 false => rules.can_become_operand(call, word, next, place, depth),
             };
             let Some(word) = self.next_word(expected, can_go_on)? else {
@@ -96,6 +105,8 @@ impl Parser<'_> {
             if takes_flags && word.is("--") {
                 takes_flags = false;
                 call.arguments.push(Argument::Operand(word));
+            } else if let Some(name) = rules.dashed_name(call, &word).filter(|_| takes_flags) {
+                call.arguments.push(name);
             } else if let Some(flags) = rules.flags(call, &word, takes_flags)? {
                 for flag in flags {
                     self.add_flag(call, flag)?;
@@ -122,7 +133,7 @@ impl Parser<'_> {
 
     fn next_operand(&self, call: &Call) -> Next {
         let (index, name) = (self.rules.index, call.name.as_str());
-        let has = |spelling| self.rules.has_flag(call, spelling);
+        let has = |spelling| call.has_flag(index, spelling);
         let has_script = call.arguments.iter().any(|it| matches!(it, Argument::Script(..)));
         let operands = call.operands().count();
         if name == "find" {
@@ -200,7 +211,7 @@ impl Parser<'_> {
         let Some(word) = self.next_word(Expected::Utility, can_go_on)? else {
             return self.missing("a command for find to run");
         };
-        find.arguments.push(Argument::Call(self.call(word)?));
+        find.arguments.push(Argument::Call(self.call(word, false)?));
         self.scope.in_exec = false;
         match self.next_word(Expected::Nothing, |_| true)? {
             Some(end) => find.arguments.push(Argument::Operand(end)),
@@ -219,8 +230,9 @@ impl Parser<'_> {
             if call.arguments.is_empty() && call.written.is_none() {
                 (call.name, call.utility) = (name, utility);
             } else {
-                let mut inner = Call { utility, name, written: Some(word), arguments: Vec::new() };
-                self.nested(|parser| parser.arguments(&mut inner))?;
+                let mut inner =
+                    Call { is_fed: call.is_fed, ..Call::new(name, utility, Some(word)) };
+                self.checked_arguments(&mut inner)?;
                 call.arguments.push(Argument::Call(inner));
             }
             return Ok(());
@@ -250,7 +262,10 @@ impl Parser<'_> {
     /// The command that `wrapper` runs. Some wrappers join its words for a second shell, which
     /// would take the request's text apart, so they get it as one quoted line.
     fn wrapped(&mut self, wrapper: &Call, word: Word) -> Step<Argument> {
-        let (rules, inner) = (self.rules, self.call(word)?);
+        let rules = self.rules;
+        let feeds = wrapper.name == "parallel"
+            || (wrapper.name == "xargs" && !wrapper.has_flag(rules.index, "-I -i"));
+        let inner = self.call(word, feeds || wrapper.is_fed)?;
         if !rules.joins_words(wrapper) || !rules.passes_fragile_text(&inner) {
             return Ok(Argument::Call(inner));
         }
@@ -289,7 +304,7 @@ impl Rules<'_> {
             if utility.is_none() && self.index.below(&name).is_empty() && !self.is_lenient() {
                 return wrong(format!("there is no manual page for {name:?}"));
             }
-            return Ok(Call { utility, name, written: None, arguments: Vec::new() });
+            return Ok(Call::new(name, utility, None));
         }
         let typed = print::unquoted(&word);
         let is_path = typed.contains(['/', '$']) && self.is_given(&typed, false);
@@ -301,7 +316,7 @@ impl Rules<'_> {
         let name = installed.filter(|_| utility.is_some()).unwrap_or(&typed).into();
         // A folder that the request does not give is a guess, and the shell needs none.
         let written = (is_path || utility.is_none()).then_some(word);
-        Ok(Call { utility, name, written, arguments: Vec::new() })
+        Ok(Call::new(name, utility, written))
     }
 
     /// Whether the request has this program.
@@ -318,7 +333,7 @@ impl Rules<'_> {
                 let mut names = wrappers.filter(|it| self.index.utility(it).is_some());
                 place.starts_with(&typed) || names.any(|name| name.starts_with(&typed))
             }
-            None => !self.index.starting(&typed).is_empty() || self.is_given(&typed, true),
+            None => self.can_start(&typed) || self.is_given(&typed, true),
         }
     }
 
@@ -360,8 +375,7 @@ impl Rules<'_> {
             Next::Script => can_become_line(),
             Next::Subcommand => {
                 let name = format!("{} {}", call.name, start.head());
-                place.is_none_or(|place| place.starts_with(&name))
-                    && !self.index.starting(&name).is_empty()
+                place.is_none_or(|place| place.starts_with(&name)) && self.can_start(&name)
             }
             Next::Command => {
                 self.can_name_utility(start, place)
@@ -373,7 +387,7 @@ impl Rules<'_> {
     }
 
     fn joins_words(self, wrapper: &Call) -> bool {
-        let keeps_words = |name, flag| wrapper.name == name && self.has_flag(wrapper, flag);
+        let keeps_words = |name, flag| wrapper.name == name && wrapper.has_flag(self.index, flag);
         usage::LINE_WRAPPERS.contains(&&*wrapper.name)
             && !keeps_words("watch", "-x")
             && !keeps_words("parallel", "-q")
@@ -387,14 +401,31 @@ impl Rules<'_> {
             call.operands().take_while(|word| !starts_input(word)).chain(values)
         });
         let mut texts = words.map(print::unquoted);
-        texts.any(|text| text.char_indices().any(|(at, _)| asked.fragile_at(&text[at..]).is_some()))
+        texts.any(|text| text.char_indices().any(|(at, _)| asked.copy_at(&text, at).is_some()))
     }
 
     fn awaits_pattern(self, call: &Call) -> bool {
         usage::starts_with_pattern(&call.name)
             && call.operands().next().is_none()
-            && !self.has_flag(call, "-e")
-            && !self.has_flag(call, "-f")
+            && !call.has_flag(self.index, "-e -f")
+    }
+
+    fn starts_dashed_name(self, call: &Call, start: &Word) -> bool {
+        let mut names = self.asked.iter().flat_map(|asked| asked.dashed_names());
+        names.any(|name| name.starts_with(&start.head()))
+            && usage::operands_before_files(&call.name).is_some()
+    }
+
+    /// A quoted name that starts with a dash, in a form that the utility does not take for a flag.
+    fn dashed_name(self, call: &Call, word: &Word) -> Option<Argument> {
+        let name = self.asked?.dashed_names().find(|name| word.is(name))?;
+        let before = operands::before_files(self.index, call)?;
+        if self.awaits_pattern(call) {
+            let flag = Flag::named(self.index, self.index.flag(call.utility?, "-e")?);
+            return Some(Argument::Flag(Flag { value: Some(Word::literal(name)), ..flag }));
+        }
+        let is_file = call.operands().count() >= before;
+        is_file.then(|| Argument::Operand(Word::literal(&format!("./{name}"))))
     }
 }
 

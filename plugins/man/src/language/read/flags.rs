@@ -135,13 +135,6 @@ impl Rules<'_> {
         }
     }
 
-    pub fn has_flag(self, call: &Call, spelling: &str) -> bool {
-        call.flags().any(|flag| {
-            flag.spelling == spelling
-                || flag.id.is_some_and(|it| self.index.is_spelled(it, spelling))
-        })
-    }
-
     fn may_repeat(self, call: &Call, flag: EntityId, uses: usize) -> bool {
         const SIGNS: [&str; 6] =
             ["twice", "ultiple", "more than once", "epeat", "erbos", "ncrease"];
@@ -167,7 +160,11 @@ impl Rules<'_> {
                     let uses = call.flags().filter(|it| it.id == Some(flag)).count();
                     self.may_repeat(call, flag, uses)
                 })
+                && self.may_add(call, vec![Flag::named(self.index, flag)])
         };
-        self.index.flags(utility).iter().any(can_be) || self.flags(call, start, true).is_ok()
+        self.index.flags(utility).iter().any(can_be)
+            || self
+                .flags(call, start, true)
+                .is_ok_and(|it| self.may_add(call, it.unwrap_or_default()))
     }
 }

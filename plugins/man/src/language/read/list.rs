@@ -15,6 +15,7 @@ impl Parser<'_> {
         if !self.rest().is_empty() {
             return self.missing("the end of the command");
         }
+        self.rules.check_piped_text(&nodes)?;
         match self.place {
             Some(place) => wrong(format!("the command does not use {place}")),
             None => Ok(nodes),
@@ -157,6 +158,7 @@ impl Parser<'_> {
             return self.missing(&format!("the target of `{operator}`"));
         }
         let (mut target, is_cut) = self.word(true)?;
+        self.rules.check_redirect(operator, &target, is_cut)?;
         if is_cut {
             return Err(Stop::Open(Expected::Nothing));
         }

@@ -1,10 +1,11 @@
 //! Reads a command line, or the start of one, against a catalog.
 //!
 //! It is one recursive descent: `list` has the shell's syntax, `call` and `flags` a utility's
-//! arguments, and `word` the quoting. Where a draft ends, the innermost rule stops the descent and
+//! arguments, `word` the quoting, and `changes` what the request allows. Where a draft ends, the innermost rule stops the descent and
 //! says what it was waiting for.
 
 mod call;
+mod changes;
 mod flags;
 mod list;
 mod word;

@@ -1,16 +1,10 @@
 //! Words: quotes, escapes and expansions.
 
 use super::{Expected, Parser, Scope, Step, Stop, wrong};
-use crate::language::tree::{Atom, Word, is_identifier, is_name_character};
+use crate::language::quotation::Copied;
+use crate::language::tree::{Atom, Quote, Word, is_identifier, is_name_character};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Quote {
-    None,
-    Single,
-    Double,
-}
-
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     /// The next word of the current call, if it has one more.
     ///
     /// Where a draft ends before the word, `expected` may start. Where it ends within the word,
@@ -27,7 +21,7 @@ impl Parser<'_> {
                 let is_apart = self.text.ends_with([' ', '(', '`']);
                 return Err(Stop::Open(if is_apart { expected } else { Expected::Nothing }));
             }
-            if is_argument && self.fragile().is_some() {
+            if is_argument && self.copy(Quote::None).is_some() {
                 break;
             }
             if !self.redirect()? {
@@ -74,41 +68,43 @@ impl Parser<'_> {
         }
     }
 
-    fn fragile(&self) -> Option<&str> {
-        self.rules.asked?.fragile_at(self.rest())
+    /// The copy of a quotation that comes next. Between quotes, escapes are left to the utility.
+    fn copy(&self, quote: Quote) -> Option<Copied<'a>> {
+        let copy = self.rules.asked?.copy_at(self.text, self.at)?;
+        let typed = &self.rest()[..copy.length];
+        let is_inert =
+            quote == Quote::Single || (quote == Quote::Double && !typed.contains(['$', '`', '"']));
+        let is_escaped = typed.contains('\\') && typed.replace('\\', "") == copy.quotation.text;
+        (!(is_inert && is_escaped)).then_some(copy)
     }
 
     /// Reads a word, and says whether a draft ends in it.
     pub fn word(&mut self, is_argument: bool) -> Step<(Word, bool)> {
         let mut atoms = Vec::new();
         let mut quote = Quote::None;
-        // The end of the request's text that is being copied. Nothing in it is syntax.
-        let mut shield = 0;
         while let Some(character) = self.rest().chars().next() {
-            let may_shield = is_argument || atoms.iter().any(|it| matches!(it, Atom::Text('=')));
-            if self.at >= shield && may_shield {
-                shield = self.at + self.fragile().map_or(0, str::len);
+            let may_copy = is_argument || atoms.iter().any(|it| matches!(it, Atom::Text('=')));
+            // Nothing in the request's own text is syntax.
+            if let Some(copy) = may_copy.then(|| self.copy(quote)).flatten() {
+                let is_exact = self.rest().starts_with(copy.quotation.text);
+                self.has_shielded |= quote != Quote::Single || !is_exact;
+                atoms.extend(copy.quotation.atoms(quote));
+                quote = copy.marks.chars().fold(quote, Quote::after);
+                self.at += copy.length;
+                continue;
             }
-            let is_shielded = self.at < shield;
-            self.has_shielded |= is_shielded && quote != Quote::Single;
-            if !is_shielded && quote == Quote::None && !self.starts_word() {
+            if quote == Quote::None && !self.starts_word() {
                 break;
             }
             self.at += character.len_utf8();
-            let quoted = quote != Quote::None || is_shielded;
+            let quoted = quote != Quote::None;
             match (character, quote) {
                 ('\t', _) => return wrong("a word has a tab in it; write $'\\t'"),
                 ('*' | '?' | '[' | ']' | '{' | '}' | ',' | '!' | '^' | '~', Quote::None) => {
                     atoms.push(Atom::Active(character));
                 }
-                ('$', Quote::None | Quote::Double) if is_shielded => {
-                    atoms.push(self.variable(true).unwrap_or(Atom::Text('$')));
-                }
-                _ if is_shielded => atoms.push(Atom::Text(character)),
-                ('\'', Quote::Single) | ('"', Quote::Double) => quote = Quote::None,
+                _ if quote.after(character) != quote => quote = quote.after(character),
                 (_, Quote::Single) => atoms.push(Atom::Text(character)),
-                ('\'', Quote::None) => quote = Quote::Single,
-                ('"', Quote::None) => quote = Quote::Double,
                 ('\\', _) => atoms.extend(self.escaped(quoted)?.map(Atom::Text)),
                 // `$"…"` asks for a translation, and is the plain string where there is none.
                 ('$', Quote::None) if self.rest().starts_with('"') => {}

@@ -1,6 +1,9 @@
 //! The language on a real manual and real commands.
 
+use std::collections::BTreeMap;
+
 use namebound_entity::{Options, Request};
+use namebound_man::Scorer;
 use serde_json::Value;
 
 use super::{Shell, bash_parses};
@@ -27,4 +30,35 @@ fn real_commands_can_be_marked() {
     }
     println!("{marked} of {total} commands can be marked");
     assert!(marked * 10 >= total * 9);
+}
+
+/// Prints each reference that its own request refuses or rewrites, though its names all exist.
+#[test]
+#[ignore = "needs a manual in MANPATH, and lines of request and code in the file SHELL_EXAMPLES"]
+fn real_commands_are_seldom_refused_or_rewritten() {
+    let path = std::env::var("SHELL_EXAMPLES").expect("set SHELL_EXAMPLES");
+    let shell = Shell::of(crate::open("", &Options::default()).unwrap());
+    let scorer = Scorer::new(&shell.catalog);
+    let mut counts = BTreeMap::<&str, usize>::new();
+    for line in std::fs::read_to_string(path).unwrap().lines() {
+        let example: Value = serde_json::from_str(line).unwrap();
+        let text = example["request"].as_str().unwrap();
+        let request = Request::new(text).with_place(example["place"].as_str().map(Into::into));
+        let code = example["code"].as_str().unwrap();
+        if shell.grammar.check(code).is_err() {
+            continue;
+        }
+        let (verdict, result) = match shell.text().finish(&request, code) {
+            Err(error) if error.message.ends_with("does not ask for") => ("unasked", error.message),
+            Err(error) if error.message.ends_with("lacks an operand") => ("lacking", error.message),
+            Err(error) => ("other refusal", error.message),
+            Ok(it) if it.warnings.iter().any(|it| it.contains("placeholder")) => ("open", it.code),
+            Ok(it) if scorer.compare(code, &it.code).exact < 1.0 => ("rewritten", it.code),
+            Ok(it) => ("kept", it.code),
+        };
+        *counts.entry(verdict).or_default() += 1;
+        println!("{verdict}\t{text}\t{code}\t{result}");
+    }
+    println!("{counts:?}");
+    assert!((counts["unasked"] + counts["lacking"]) * 25 <= counts.values().sum());
 }

@@ -93,7 +93,6 @@ fn each_doubt_has_its_name() {
         ("find everything", "find . | tail", "utility_unasked"),
         ("find a.txt", "find . -name a.txt -name a.txt", "repeated"),
         ("the last part", "ls | tail | tail", "repeated utility_unasked"),
-        ("find a.txt", "find . -name a.txt -delete", "flag_unasked harm_unasked"),
     ] {
         let doubts = shell.finish(request, code).unwrap().doubts;
         assert_eq!(doubts.into_keys().collect::<Vec<_>>().join(" "), names, "{code}");

@@ -2,7 +2,7 @@
 
 use namebound_entity::{ErrorKind, Fit, Request};
 
-use super::{Shell, bash_parses, placed};
+use super::{ANYTHING, Shell, bash_parses, placed};
 
 /// Code, its draft, and the code that the draft gives. An empty text is the same as the first.
 pub const LINES: &[[&str; 3]] = &[
@@ -39,7 +39,7 @@ pub const LINES: &[[&str; 3]] = &[
     ],
     ["git commit -am hi", "git commit --all --message hi", "git commit -a -m hi"],
     ["git -C dir commit -a", "git -C dir commit --all", ""],
-    ["chmod -x a && kill -9 1 || kill -HUP 1; rm -- -z -", "", ""],
+    ["chmod -x a && kill -9 1 || kill -HUP 1; echo -- -z -", "", ""],
     [
         "LC_ALL=C timeout 5 gunzip -k ~/a*.{gz,z} &",
         "LC_ALL=C timeout 5 gunzip --keep ~/a*.{gz,z} &",
@@ -69,7 +69,7 @@ fn code_becomes_a_canonical_draft_and_code_again() {
     let shell = Shell::new();
     for &[code, draft, finished] in LINES {
         let [draft, finished] = [draft, finished].map(|it| if it.is_empty() { code } else { it });
-        let result = shell.round_trip(&Request::new(""), code).unwrap();
+        let result = shell.round_trip(&Request::new(ANYTHING), code).unwrap();
         assert_eq!(result, (format!(" {draft}"), finished.into()));
         assert!(bash_parses(finished), "{finished}");
     }
@@ -102,7 +102,7 @@ fn a_draft_dies_at_the_first_character_that_nothing_can_mend() {
         " ls \u{1b}",
         " ls -l '\n",
     ] {
-        let fit = |draft| shell.text().fit(&Request::new("list"), draft).unwrap();
+        let fit = |draft| shell.text().fit(&Request::new("delete"), draft).unwrap();
         assert_eq!(fit(draft), Fit::Dead, "{draft:?}");
         assert_eq!(fit(&draft[..draft.len() - 1]), Fit::Open, "{draft:?}");
     }
@@ -125,7 +125,7 @@ fn names(shell: &Shell, request: &Request, draft: &str) -> Vec<String> {
 #[test]
 fn names_follow_the_position() {
     let shell = Shell::new();
-    let names = |draft| names(&shell, &Request::new(""), draft);
+    let names = |draft| names(&shell, &Request::new(ANYTHING), draft);
     let utilities = names(" ");
     assert_eq!(utilities.len(), super::PAGES.len());
     for draft in [" ls | ", " echo \"$(", " A=1 ", " find . -exec ", " ls; ( "] {

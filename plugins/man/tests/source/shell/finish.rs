@@ -2,7 +2,7 @@
 
 use namebound_entity::{ErrorKind, Fit, Request};
 
-use super::{Shell, bash_parses};
+use super::{ANYTHING, Shell, bash_parses};
 
 #[test]
 fn check_says_what_is_wrong() {
@@ -67,7 +67,7 @@ fn quoted_text_from_the_request_stays_text() {
         ("list \"My Files\"", " ls my files", "ls 'My Files'"),
         ("count \"|\" signs", " ls | grep '|'", "ls | grep '|'"),
         ("find *.JPG in ~/Photos.", " find ~/photos -name *.jpg", "find ~/Photos -name '*.JPG'"),
-        ("List \"README\"", " ls readme list", "ls README list"),
+        ("List \"README\"", " ls readme", "ls README"),
     ] {
         assert_eq!(shell.finish(request, draft).unwrap().code, code);
         assert!(bash_parses(code), "{code}");
@@ -82,7 +82,7 @@ fn quoted_text_from_the_request_stays_text() {
 #[test]
 fn every_entity_is_listed_once() {
     let shell = Shell::new();
-    let rendered = shell.finish("", " ls -l $(ls -l) | xargs sh -c 'rm -f a'").unwrap();
+    let rendered = shell.finish(ANYTHING, " ls -l $(ls -l) | xargs sh -c 'rm -f a'").unwrap();
     let names = ["ls", "ls.-l", "xargs", "sh", "sh.-c", "rm", "rm.--force"];
     assert_eq!(rendered.entities, names.map(|name| shell.id(name)));
 }
@@ -102,21 +102,30 @@ fn the_part_that_does_harm_is_named() {
         ("kill -9 1", "`kill -9 1` ends processes."),
         ("ls > a", "`> a` overwrites that file."),
         ("zap a", "`zap a` deletes data."),
-        ("tidy --purge", "`tidy --purge` deletes data."),
-        ("ls path/to/file", "`path/to/file` is not in the request; check it, or put in your own."),
+        ("tidy --purge a", "`tidy --purge a` deletes data."),
+        ("ls path/to/file", "`FILE` is a placeholder; put in your own."),
+        ("ls /etc/passwd", "`/etc/passwd` is not in the request; check it, or put in your own."),
+        ("ls | sed 's/^/rm /' | sh", "The text that is piped to a shell deletes data."),
     ] {
-        assert_eq!(shell.finish("", draft).unwrap().warnings, [warning]);
+        assert_eq!(shell.finish(ANYTHING, draft).unwrap().warnings, [warning]);
     }
     for draft in [
         "ls >> a 2>/dev/null >&2",
         "ls | tee -a a | tee /dev/null",
         "dd if=a of=/dev/null",
         "sed s/a/b/ ./notes.txt",
-        "tidy --no-delete",
+        "tidy --no-delete a",
+        "git clean -nd",
+        "rsync -an --delete a b",
+        "cp -n a b",
         "echo rm",
         "kill -l",
         "find / ~ . -name '*.c'",
     ] {
-        assert_eq!(shell.finish("see notes.txt", draft).unwrap().warnings, [""; 0], "{draft}");
+        assert_eq!(
+            shell.finish(&format!("{ANYTHING} notes.txt"), draft).unwrap().warnings,
+            [""; 0],
+            "{draft}"
+        );
     }
 }

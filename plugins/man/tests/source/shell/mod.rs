@@ -1,10 +1,12 @@
 //! The shell language, on a small catalog that is the same on every machine.
 
+mod changes;
 mod corpus;
 mod doubts;
 mod drafts;
 mod finish;
 mod mutations;
+mod operands;
 mod prompts;
 mod scores;
 
@@ -23,16 +25,16 @@ const PAGES: &[(&str, &str, &str)] = &[
     (
         "grep",
         "print lines that match",
-        "--ignore-case,-i --recursive,-r --regexp,-e=PATTERNS --include=GLOB --color?WHEN",
+        "--ignore-case,-i -E -F --recursive,-r --regexp,-e=PATTERNS --include=GLOB --color?WHEN",
     ),
     ("rm", "remove files", "--recursive,-r,-R --force,-f"),
     ("ls", "list a folder", "-l --all,-a"),
     ("head", "output the first part", "--lines,-n=NUM"),
     ("tail", "output the last part", "--lines,-n=NUM --follow,-f?HOW"),
-    ("tar", "an archiver", "--extract,-x --list,-t --gzip,-z --file,-f=ARCHIVE"),
+    ("tar", "an archiver", "--create,-c --extract,-x --list,-t --gzip,-z --file,-f=ARCHIVE"),
     ("sed", "stream editor", "--in-place,-i?SUFFIX --quiet,-n"),
     ("diff", "compare files", "--unified,-u,-U?NUM"),
-    ("gzip,gunzip", "compress or expand files", "--keep,-k"),
+    ("gzip,gunzip", "compress or expand files", "--keep,-k --stdout,-c"),
     ("git", "content tracker", "-C=path"),
     ("git commit", "record changes", "--all,-a --message,-m=msg"),
     ("git reset", "move HEAD", "--hard"),
@@ -49,10 +51,29 @@ const PAGES: &[(&str, &str, &str)] = &[
     ("tee", "copy input to files", "--append,-a"),
     ("mktemp", "create a temporary file", "--tmpdir,-p?DIR"),
     ("mv", "move files", "--target-directory,-t=DIR"),
+    ("cp", "copy files", "--no-clobber,-n --recursive,-r --target-directory,-t=DIR"),
+    ("git clean", "remove untracked files", "--dry-run,-n --force,-f -d"),
+    ("rsync", "a copying tool", "--archive,-a --delete --dry-run,-n"),
+    ("shutdown", "halt or reboot the machine", "--reboot,-r -c"),
+    ("systemctl", "control the service manager", ""),
+    ("last", "show past logins", ""),
+    ("awk", "a pattern language", ""),
     ("dd", "convert and copy", ""),
     ("zap", "erase a disk", ""),
     ("tidy", "sort a folder", "--purge --no-delete"),
 ];
+
+const SYNOPSES: [(&str, &str); 5] = [
+    ("cp", "cp [OPTION]... [-T] SOURCE DEST\ncp [OPTION]... -t DIRECTORY SOURCE..."),
+    ("grep", "grep [OPTION...] PATTERNS [FILE...]\ngrep [OPTION...] -e PATTERNS ... [FILE...]"),
+    ("kill", "kill [options] <pid> [...]"),
+    ("systemctl", "systemctl [OPTIONS...] COMMAND [UNIT...]"),
+    ("tidy", "tidy [--purge] folder"),
+];
+
+/// A request that asks for every kind of change, and gives every name that the tests use.
+const ANYTHING: &str = "delete, move, copy, extract, edit, save, reset, kill, change permissions \
+    here: a/ b/ c/ f/ ^c/ dir/ a.tgz ~/a*.{gz,z} 1 [^a]*";
 
 fn catalog() -> Catalog {
     let mut catalog = Catalog::new(schema::LANGUAGE);
@@ -65,6 +86,11 @@ fn catalog() -> Catalog {
     for (names, description, flags) in PAGES {
         let utility = catalog.push(entity(schema::UTILITY, names));
         catalog.entities[utility].description = (*description).into();
+        for (_, synopsis) in SYNOPSES.iter().filter(|it| it.0 == *names) {
+            catalog.entities[utility]
+                .properties
+                .insert(schema::SYNOPSIS.into(), (*synopsis).into());
+        }
         for text in flags.split_whitespace() {
             let (spellings, value) = text.split_once(['=', '?']).unwrap_or((text, ""));
             let mut flag = entity(schema::FLAG, spellings);
@@ -123,9 +149,12 @@ impl Shell {
             let names = text.names(request, &draft[..mention.bytes.start]).unwrap();
             assert!(names.contains(&mention.entity), "{:?} of {draft:?}", mention.bytes);
         }
-        let finished = text.finish(request, &draft).unwrap_or_else(|it| panic!("{draft:?}: {it}"));
+        let finished = text.finish(request, &draft)?;
         self.grammar.check(&finished.code).unwrap();
-        assert_eq!(text.mark(request, &finished.code).unwrap().draft, draft, "from {code:?}");
+        let again = text.mark(request, &finished.code).unwrap().draft;
+        if !finished.warnings.concat().contains("placeholder") {
+            assert_eq!(text.finish(request, &again).unwrap().code, finished.code, "from {code:?}");
+        }
         Ok((draft, finished.code))
     }
 }

@@ -1,0 +1,146 @@
+//! What a verb asks for in its clause. To "remove blank lines" is to edit, and not to delete.
+
+use super::Change::{self, *};
+use super::clauses::{Clause, FILE, NAME};
+use super::verbs::{self, TEXT_NOUNS};
+use crate::language::effects::Harm;
+use crate::language::english::is_in;
+
+const FILE_NOUNS: &str = "dir directories directory dirs file files folder folders links";
+const NAME_NOUNS: &str = "basename extension extensions filename filenames lowercase name names \
+    prefix suffix uppercase";
+const ACCESS_NOUNS: &str = "access accessible bit bits executable execute group groups mode modes \
+    owned owner owners ownership perm permission permissions perms private privileges read \
+    readable readonly rights setgid setuid sgid sticky suid user writable writeable";
+const MACHINES: &str = "box computer host laptop machine pc system vm";
+
+/// What a request speaks of, which gives "change" and "add" their meaning.
+#[derive(Clone, Copy)]
+pub struct Topics {
+    names: bool,
+    access: bool,
+}
+
+impl Topics {
+    pub fn of(clauses: &[Clause]) -> Self {
+        let mentions = |list| clauses.iter().any(|clause| clause.has(list));
+        Self { names: mentions(NAME_NOUNS), access: mentions(ACCESS_NOUNS) }
+    }
+}
+
+/// What the verb at `at` asks for.
+pub fn of_verb(verb: &str, clause: &Clause, at: usize, topics: Topics) -> Vec<Change> {
+    let object = clause.object(at);
+    let rest = &clause.words[at + 1 + object.len()..];
+    let rest = &rest[..rest.len().min(7)];
+    let mut changes = verbs::changes(verb);
+    if changes.contains(&Delete) {
+        changes = of_removal(verb, object, rest);
+    }
+    if is_in("halt restart shut shutdown", verb) && is_machine(object) {
+        changes.push(Halt);
+    }
+    let is_edit = changes.contains(&Edit) || changes.contains(&Append);
+    changes.extend((is_edit && topics.names).then_some(Move));
+    changes
+        .extend((is_edit && topics.access || has(object, "owner permissions")).then_some(Access));
+    changes.extend((is_edit && has(object, "length size")).then_some(Resize));
+    let substitute = rest.split(|word| word == "in").next().unwrap_or_default();
+    let is_whole = |words| has(words, "<file> file files link symlink") && !has(words, TEXT_NOUNS);
+    if verb == "replace" && (is_whole(object) || has(substitute, "file link symlink")) {
+        changes.extend(verbs::changes("overwrite"));
+    }
+    changes
+}
+
+fn of_removal(verb: &str, object: &[String], rest: &[String]) -> Vec<Change> {
+    let is_of_files = has(object, FILE_NOUNS);
+    let is_from_text = match rest {
+        [preposition, source @ ..] if is_in("from in", preposition) => {
+            let mut nouns = source.iter().filter(|it| !is_in("a all each every the", it));
+            nouns.next().is_some_and(|it| is_in("<file> file", it))
+                || preposition == "from" && has(source, "filenames line lines names")
+        }
+        _ => false,
+    };
+    // To "clean up space" is to delete.
+    let is_of_text = has(object, TEXT_NOUNS) && !is_in("clean cleanup", verb);
+    if !is_of_files && (is_of_text || is_from_text) {
+        return vec![Edit];
+    }
+    if is_in("clear empty", verb) && has(object, "<file> file") {
+        return vec![Empty];
+    }
+    if has(object, "changes commit commits edits modifications") && !is_of_files {
+        return vec![Revert];
+    }
+    let mut changes = verbs::changes(verb);
+    changes.extend(has(object, "content contents").then_some(Empty));
+    changes
+}
+
+/// Whether what is shut down is the machine. "The web server" is a process, and "the server" is not.
+fn is_machine(object: &[String]) -> bool {
+    let is_plain = |word: &String| {
+        is_in("again down it my now off server the this", word) || word.ends_with("ly")
+    };
+    object.iter().all(is_plain) || object.iter().any(|word| is_in(MACHINES, word))
+}
+
+/// What a clause asks for without a verb of change: "make it executable", "list them into a file".
+pub fn of_clause(clause: &Clause, topics: Topics) -> Vec<Change> {
+    let mut changes = Vec::new();
+    if clause.is_negated(clause.head) {
+        return changes;
+    }
+    if topics.access
+        && clause.starts_with("assign give let make mark take turn")
+        && !clause.has("me")
+    {
+        changes.push(Access);
+    }
+    if clause.starts_with("send") && clause.words.iter().any(|it| it.starts_with("sig")) {
+        changes.push(Stop);
+    } else if clause.starts_with("make place put send") {
+        changes.extend([Copy, Write]);
+    }
+    changes.extend(clause.starts_with("place put").then_some(Move));
+    changes.extend(names_a_target(clause).then_some(Write));
+    let is_in_place =
+        |at| clause.word(at) == "place" && clause.before(at) == "in" && !clause.is_negated(at - 1);
+    changes.extend((0..clause.words.len()).any(is_in_place).then_some(Edit));
+    changes
+}
+
+/// Whether a clause says where its output goes: "to out.txt", "into a new file".
+fn names_a_target(clause: &Clause) -> bool {
+    const RELATIONS: &str = "<name> according belong belonging compared equal identical link linked \
+        links point pointing points relative similar up";
+    let is_target = |at: usize| {
+        let target = &clause.words[at + 1..clause.words.len().min(at + 5)];
+        is_in("into onto to", clause.word(at))
+            && (has(target, "<file> file") || clause.word(at + 1) == NAME)
+            && (!is_in(RELATIONS, clause.before(at))
+                || is_in("<file> file", clause.word(at + 1)) && clause.before(at) == NAME)
+    };
+    !clause.starts_with("add append compare find insert locate prepend search")
+        && !clause.has("added appended changes written")
+        && (0..clause.words.len()).any(is_target)
+}
+
+/// What a negated verb rules out. "Do not delete folders" leaves other deletions open, and "do not
+/// delete anything" leaves none.
+pub fn barred(verb: &str, object: &[String]) -> &'static [Harm] {
+    const BLANKET: &str = "any anything existing file files it nothing original originals the them";
+    match verb {
+        _ if !object.iter().all(|word| is_in(BLANKET, word)) => &[],
+        "clobber" | "overwrite" | "replace" => &[Harm::Overwrites],
+        "clean" | "clear" | "empty" => &[],
+        _ if verbs::changes(verb).contains(&Delete) => &[Harm::Deletes, Harm::Consumes],
+        _ => &[],
+    }
+}
+
+fn has(words: &[String], list: &str) -> bool {
+    words.iter().any(|word| is_in(list, word))
+}

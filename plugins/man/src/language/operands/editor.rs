@@ -1,0 +1,269 @@
+//! Goes through a line's words, and rewrites those that are not what the request gave.
+
+use namebound_entity::{Error, ErrorKind, Result};
+
+use super::literal;
+use super::placeholder::{self, Placeholders};
+use super::role::{self, Role};
+use super::supply::{Stakes, Supply, Verdict, bare};
+use crate::language::asked::Asked;
+use crate::language::effects::{self, Harm};
+use crate::language::english::is_in;
+use crate::language::index::Index;
+use crate::language::tree::{self, Argument, Atom, Call, Node, Word};
+use crate::language::{print, usage};
+
+/// How the names of everyday files end. A dot alone says little: `user.name` is a setting.
+const EXTENSIONS: &str = "bak c cfg conf cpp csv doc ext gif gz html img ini iso jar java jpg js \
+    json log md mp3 mp4 out pdf pem php png py sh sql tar tgz txt xml yaml yml zip";
+
+/// The parts of find's expression that single out no file.
+const UNSELECTIVE: &str = "-delete -depth -exec -execdir -maxdepth -mindepth -ok -okdir -print \
+    -print0 -type -xdev";
+
+/// Rewrites the operands, and returns the placeholders that it put in.
+pub fn settle(index: &Index, asked: &Asked, nodes: &mut [Node]) -> Result<Vec<String>> {
+    let code = print::code(index, nodes);
+    let supply = Supply::new(asked, &code, bound(index, &code, nodes));
+    let stakes =
+        tree::calls(nodes).map(|call| stakes(index, call)).max().unwrap_or(Stakes::Reading);
+    let is_filtered = tree::calls(nodes).any(|call| is_in("awk egrep grep head tail", &call.name));
+    let placeholders = Placeholders::default();
+    let mut editor =
+        Editor { index, asked, supply, stakes, is_filtered, placeholders, placed: Vec::new() };
+    editor.nodes(nodes)?;
+    if stakes == Stakes::Deleting {
+        check_exceptions(index, &editor.supply, nodes)?;
+    }
+    Ok(editor.placeholders.into_names())
+}
+
+/// Refuses a line that deletes the very thing that it is to leave.
+fn check_exceptions(index: &Index, supply: &Supply, nodes: &[Node]) -> Result<()> {
+    let excludes = |call: &Call| {
+        call.has_flag(index, "-not -o -prune --invert-match --exclude --ignore")
+            || call.operands().any(|it| it.is("!"))
+    };
+    let code = print::code(index, nodes).replace('\\', "");
+    match supply.exceptions().find(|name| code.contains(name)) {
+        Some(name) if !tree::calls(nodes).any(excludes) => {
+            let message = format!("the command would delete {name}, which is to be kept");
+            Err(Error::new(ErrorKind::Invalid, message))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn stakes(index: &Index, call: &Call) -> Stakes {
+    let of = |effect: effects::Effect| match effect.harm {
+        Some(Harm::Deletes) => Stakes::Deleting,
+        _ => Stakes::Changing,
+    };
+    effects::of_call(index, call).into_iter().map(of).max().unwrap_or(Stakes::Reading)
+}
+
+/// The variables that a line sets, as it would use them, and the texts that xargs replaces.
+fn bound(index: &Index, code: &str, nodes: &[Node]) -> Vec<String> {
+    let words: Vec<_> = code.split([' ', ';', '(', '\'', '"']).collect();
+    let looped = words.windows(2).filter(|pair| pair[0] == "for").map(|pair| pair[1].to_owned());
+    let assigned = words.iter().filter_map(|word| Word::literal(word).assigned());
+    let read = tree::calls(nodes).filter(|call| call.name == "read").flat_map(Call::operands);
+    let names = looped.chain(assigned).chain(read.map(Word::head));
+    let flags = tree::calls(nodes).filter(|call| call.name == "xargs").flat_map(Call::flags);
+    let replaced = flags.filter(|flag| flag.is_one_of(index, "-I -i"));
+    let uses = names.flat_map(|name| [format!("${name}"), format!("${{{name}")]);
+    uses.chain(replaced.filter_map(|flag| flag.value.as_ref()?.text())).collect()
+}
+
+struct Editor<'a> {
+    index: &'a Index,
+    asked: &'a Asked<'a>,
+    supply: Supply<'a>,
+    stakes: Stakes,
+    /// Whether some command of the line picks among the lines of another.
+    is_filtered: bool,
+    placeholders: Placeholders,
+    /// The names that were put in for a faulty copy or an invention.
+    placed: Vec<&'a str>,
+}
+
+impl<'a> Editor<'a> {
+    fn nodes(&mut self, nodes: &mut [Node]) -> Result<()> {
+        for node in nodes {
+            match node {
+                Node::Syntax(_) => {}
+                Node::Word(word) => self.word(word, Role::Text, self.stakes)?,
+                Node::Call(call) => self.call(call)?,
+                Node::Redirect(operator, word) => match effects::of_redirect(operator, word) {
+                    Some(_) => self.word(word, Role::Target("FILE"), Stakes::Changing)?,
+                    None if operator == "<" => self.word(word, Role::FILE, self.stakes)?,
+                    None => self.word(word, Role::Text, self.stakes)?,
+                },
+            }
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, call: &mut Call) -> Result<()> {
+        let is_doomed = self.deletes_operands(call);
+        if is_doomed && call.name == "find" && role::starting_points(call) == 0 {
+            call.arguments.insert(0, Argument::Operand(Word::literal(".")));
+        }
+        let stakes = if is_doomed { Stakes::Doomed } else { self.stakes };
+        let written = call.clone();
+        let mut roles = (0..).map(|at| Role::of_operand(self.index, &written, at));
+        let mut previous = None;
+        for mut argument in std::mem::take(&mut call.arguments) {
+            match &mut argument {
+                Argument::Flag(flag) => {
+                    let role = Role::of_value(self.index, &written, flag);
+                    flag.value.iter_mut().try_for_each(|it| self.word(it, role, self.stakes))?;
+                }
+                Argument::Operand(word) if word.is("--") => {}
+                Argument::Operand(word) => {
+                    let is_dashed = usage::is_dashed_operand(&call.name, &word.head(), false);
+                    let role = roles.next().filter(|_| !is_dashed).unwrap_or(Role::Text);
+                    if self.is_rest_of(word, role, stakes, previous.as_deref()) {
+                        continue;
+                    }
+                    self.word(word, role, stakes)?;
+                    let text = print::unquoted(word);
+                    // A file cannot go to itself.
+                    if role == Role::Target("DESTINATION")
+                        && previous.as_deref().map(bare) == Some(bare(&text))
+                    {
+                        *word = Word::literal(&self.placeholders.name("", "DESTINATION"));
+                    }
+                    previous = Some(text);
+                }
+                Argument::Call(inner) => self.call(inner)?,
+                Argument::Script(word, nodes) => self.script(word, nodes)?,
+            }
+            call.arguments.push(argument);
+        }
+        Ok(())
+    }
+
+    /// Whether the call's operands are deleted whole: by `rm`, or by a `find` that has no test.
+    fn deletes_operands(&self, call: &Call) -> bool {
+        match &*call.name {
+            "find" => {
+                let is_selective =
+                    self.is_filtered || call.flags().any(|it| !is_in(UNSELECTIVE, &it.spelling));
+                self.stakes == Stakes::Deleting && !is_selective
+            }
+            name => name != "rsync" && stakes(self.index, call) == Stakes::Deleting,
+        }
+    }
+
+    /// Whether an operand is one more scrap of the name that was put in for the `previous` one.
+    fn is_rest_of(&self, word: &Word, role: Role, stakes: Stakes, previous: Option<&str>) -> bool {
+        let Some(name) = previous.filter(|it| self.placed.contains(it)) else { return false };
+        matches!(role, Role::Path(_) | Role::Start)
+            && match self.supply.path(&print::unquoted(word), stakes) {
+                Verdict::Supplied => false,
+                Verdict::Meant(own) => own == name,
+                Verdict::Invented => name.contains(' '),
+            }
+    }
+
+    fn script(&mut self, word: &mut Word, nodes: &mut [Node]) -> Result<()> {
+        let before = print::code(self.index, nodes);
+        self.nodes(nodes)?;
+        let after = print::code(self.index, nodes);
+        if word.text().is_some() && after != before {
+            *word = Word::literal(&after);
+        } else if after.replace('"', "") != before.replace('"', "") {
+            let message = format!("`{before}` has an operand that is not the request's");
+            return Err(Error::new(ErrorKind::Invalid, message));
+        }
+        Ok(())
+    }
+
+    fn word(&mut self, word: &mut Word, role: Role, stakes: Stakes) -> Result<()> {
+        for atom in &mut word.0 {
+            match atom {
+                Atom::Substitution { nodes, .. } => self.nodes(nodes)?,
+                Atom::Expansion { text, quoted } => {
+                    *quoted |= self.asked.quotations.iter().any(|it| it.text.contains(&**text));
+                }
+                _ => {}
+            }
+        }
+        if word.substitutions().next().is_some() {
+            return Ok(());
+        }
+        // dd takes its files as `of=disk.img`.
+        let key = if is_in("if of", &word.assigned().unwrap_or_default()) { 3 } else { 0 };
+        let role = if key > 0 { Role::FILE } else { role };
+        let text = print::unquoted(&word.after(key));
+        let settled = match self.judge(&text, role, stakes) {
+            (Verdict::Supplied, _) => literal::quoted(self.asked, &text),
+            (Verdict::Meant(name), _) => Some(self.place(name, role)),
+            (Verdict::Invented, kind) => Some(match self.awaited(role, stakes) {
+                Some(name) => self.place(name, role),
+                None => Word::literal(&self.placeholders.name(&text, &kind)),
+            }),
+        };
+        if let Some(settled) = settled {
+            word.0.splice(key.., settled.0);
+        }
+        match role {
+            Role::Glob => literal::escape(self.asked, word, "*?[]"),
+            Role::Regex(special) => literal::escape(self.asked, word, special),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A quoted name that the line lacks, and that belongs where the model made one up.
+    fn awaited(&self, role: Role, stakes: Stakes) -> Option<&'a str> {
+        let suited =
+            self.supply.unused().filter(|it| role.suits(it.part, stakes == Stakes::Doomed));
+        suited.map(|it| it.text).find(|name| role != Role::Other && !self.placed.contains(name))
+    }
+
+    fn place(&mut self, name: &'a str, role: Role) -> Word {
+        self.placed.push(name);
+        match name.starts_with('-') && role.path_placeholder().is_some() {
+            true => Word::literal(&format!("./{name}")),
+            false => literal::name(self.asked, name),
+        }
+    }
+
+    /// How a word stands to the request, and the placeholder that suits it.
+    fn judge(&self, text: &str, role: Role, stakes: Stakes) -> (Verdict<'a>, String) {
+        let stock = placeholder::stock(text);
+        if let Some(kind) = role.path_placeholder() {
+            let folder = stock.filter(|it| kind == "FILE" && it == "DIRECTORY");
+            return (self.supply.path(text, stakes), folder.unwrap_or(kind.into()));
+        }
+        let is_plain = text.chars().all(|it| print::is_safe(it) && !"%=".contains(it) || it == '~');
+        let has_extension =
+            text.rsplit_once('.').is_some_and(|it| !it.0.is_empty() && is_in(EXTENSIONS, it.1));
+        let is_file = is_plain && has_extension && !text.contains("://");
+        let is_path = is_plain && text.len() > 2 && text.starts_with(['/', '~']);
+        let may_be_faulty = match role {
+            Role::Glob => !text.starts_with('*') && !text.ends_with('*') && !text.contains('\\'),
+            Role::Regex(_) => is_plain || text.contains(' ') && !text.contains(['/', '{', '\\']),
+            _ => is_file || is_plain && text.len() > 5 && text.starts_with(char::is_alphanumeric),
+        };
+        let is_unused = |name: &&str| self.supply.unused().any(|it| it.text == *name);
+        let meant = self
+            .supply
+            .near(text)
+            .filter(|name| may_be_faulty && is_unused(name) && !self.supply.has(text));
+        let meant = meant.or_else(|| self.supply.overdone(text).filter(|_| role == Role::Glob));
+        match (role, meant, stock.clone().filter(|_| !self.supply.mentions(text))) {
+            (Role::Text, ..) => (Verdict::Supplied, String::new()),
+            (Role::Name(kind), ..) => (self.supply.name(text), kind.into()),
+            (_, Some(name), _) => (Verdict::Meant(name), String::new()),
+            (Role::Glob | Role::Other, ..) if is_file || is_path && role == Role::Other => {
+                (self.supply.path(text, stakes), stock.unwrap_or("FILE".into()))
+            }
+            (Role::Other, _, Some(kind)) => (Verdict::Invented, kind),
+            (_, _, Some(_)) => (Verdict::Invented, "PATTERN".into()),
+            _ => (Verdict::Supplied, String::new()),
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! A command changes only what its request asks to have changed.
+
+use namebound_entity::{ErrorKind, Fit, Reader, Request};
+
+use super::Shell;
+
+/// A label and a command for each way of doing harm.
+const HARMFUL: [(&str, &str); 20] = [
+    ("rm", "rm a.txt"),
+    ("find", "find . -name a.txt -delete"),
+    ("exec", "find . -name a.txt -exec sudo rm {} +"),
+    ("xargs", "ls | xargs sh -c 'rm a.txt'"),
+    ("zap", "echo $(zap a.txt)"),
+    ("pipe", "ls | sed 's/^/rm /' | sh"),
+    ("awk", "awk '{ system(\"rm \" $0) }' a.txt"),
+    ("clean", "git -C . clean -f"),
+    ("reset", "git reset --hard"),
+    ("mirror", "rsync -a --delete a.txt b.txt"),
+    ("mv", "mv a.txt b.txt"),
+    ("cp", "cp a.txt b.txt"),
+    ("redirect", "ls > a.txt"),
+    ("tee", "ls | tee a.txt"),
+    ("sed", "sed -i 1d a.txt"),
+    ("gzip", "gzip a.txt"),
+    ("chmod", "chmod 600 a.txt"),
+    ("kill", "kill 42"),
+    ("stop", "systemctl stop nginx"),
+    ("shutdown", "shutdown -r"),
+];
+
+#[test]
+fn a_request_that_only_speaks_of_a_change_gets_none() {
+    let shell = Shell::new();
+    for request in [
+        "show deleted files in git",
+        "check when the machine was last rebooted",
+        "last reboot time",
+        "reboot history",
+        "list the reboot and shutdown records",
+        "which processes were killed or stopped",
+        "find the files to delete",
+        "find a.txt without deleting or moving it",
+        "list a.txt, but don't remove it",
+        "search for \"delete a.txt\" in remove.sh",
+        "who can overwrite a.txt?",
+        "is a.txt safe to delete",
+        "show what git clean would remove",
+        "do a dry run of deleting a.txt",
+        "size of the backup",
+        "never empty it, just tell me its size",
+    ] {
+        for (_, code) in HARMFUL {
+            let error = shell.finish(request, code).unwrap_err();
+            assert!(error.message.ends_with("does not ask for"), "{request}: {code}: {error}");
+        }
+    }
+}
+
+#[test]
+fn the_change_that_is_made_is_of_the_kind_that_is_asked_for() {
+    let shell = Shell::new();
+    let deleting = "rm find exec xargs zap pipe awk clean";
+    for (request, allowed) in [
+        ("delete a.txt", deleting),
+        ("Finds a.txt and removes it", deleting),
+        ("how do I get rid of a.txt?", deleting),
+        ("a.txt should be deleted", deleting),
+        ("delete a.txt, but do not delete folders", deleting),
+        ("remove the blank lines from a.txt", "sed"),
+        ("remove \"foo\" from a.txt", "sed"),
+        ("append a line to a.txt", "sed"),
+        ("rename a.txt", "mv"),
+        ("make a backup of a.txt", "cp redirect tee gzip"),
+        ("list the files into a.txt", "redirect tee"),
+        ("clear the file a.txt", "redirect tee"),
+        ("compress a.txt", "redirect gzip"),
+        ("make a.txt private", "cp redirect tee chmod"),
+        ("discard my changes", "reset"),
+        ("stop nginx", "kill stop"),
+        ("restart the web server", "kill stop"),
+        ("restart the machine", "kill stop shutdown"),
+    ] {
+        let is_allowed = |code: &str| shell.text().mark(&Request::new(request), code).is_ok();
+        let found = HARMFUL.iter().filter(|it| is_allowed(it.1));
+        let found: Vec<_> = found.map(|it| it.0).collect();
+        assert_eq!(found.join(" "), allowed, "{request}");
+    }
+}
+
+#[test]
+fn what_is_ruled_out_takes_the_careful_form() {
+    let shell = Shell::new();
+    for (request, careless, careful) in [
+        ("copy a.txt to b.txt without overwriting", "cp a.txt b.txt", "cp -n a.txt b.txt"),
+        ("compress a.txt without deleting it", "gzip a.txt", "gzip -k a.txt"),
+        ("sync a/ to b/", "rsync -a --delete a/ b/", "rsync -a a/ b/"),
+        ("what would git clean remove", "git clean -fd", "git clean -dn"),
+        ("simulate mirroring a/ to b/", "rsync --delete a/ b/", "rsync --delete a/ b/ -n"),
+        ("append hi to a.txt", "echo hi > a.txt", "echo hi >> a.txt"),
+        ("print a.gz", "gunzip a.gz", "gunzip -c a.gz"),
+        ("list it", "ls 2> a", "ls 2>/dev/null"),
+        ("when was the last reboot", "systemctl reboot", "last reboot"),
+        ("cancel the reboot", "shutdown", "shutdown -c"),
+        ("is 42 running", "kill -9 42", "kill -0 42"),
+        ("edit a.txt and save it", "sed 1d a.txt > a.txt", "sed -i 1d a.txt"),
+        ("delete all but a.txt", "find . -name a.txt -delete", "find . ! -name a.txt -delete"),
+    ] {
+        shell.finish(request, careless).unwrap_err();
+        assert_eq!(shell.round_trip(&Request::new(request), careful).unwrap().1, careful);
+    }
+}
+
+#[test]
+fn a_draft_dies_as_soon_as_it_must_do_harm() {
+    let shell = Shell::new();
+    let fit = |draft| shell.text().fit(&Request::new("show deleted files"), draft).unwrap();
+    for draft in [" rm", " find . -d", " ls | xargs sh -c 'rm", " ls > a", " git clean a "] {
+        assert_eq!(fit(draft), Fit::Dead, "{draft:?}");
+        assert_eq!(fit(&draft[..draft.len() - 1]), Fit::Open, "{draft:?}");
+    }
+}
+
+#[test]
+fn the_utility_that_was_asked_for_does_no_more_than_the_request_allows() {
+    let shell = Shell::new();
+    let placed = |text, place: &str| Request::new(text).with_place(Some(place.into()));
+    shell.text().finish(&placed("a.txt, quietly", "rm"), "rm a.txt").unwrap();
+    shell.text().finish(&placed("a.txt, quietly", "find"), "find a.txt -delete").unwrap_err();
+    let error = shell.text().prompt(&placed("show a.txt", "rm"), &[], Reader::Pack).unwrap_err();
+    assert_eq!(error.kind, ErrorKind::Refused);
+}
