@@ -1,7 +1,6 @@
 //! Reopening.
 
 use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
 
 use namebound_entity::ErrorKind;
 
@@ -24,15 +23,13 @@ fn an_unchanged_manual_is_not_read_again() {
     let manual = cached_manual();
     manual.file("man1/empty.1", "");
     let first = manual.open("").unwrap();
-    // Reading any page would write the cache anew.
+    // Reading any page would put a new file in the place of the one that is linked here.
     let [store] = &cache_files(&manual)[..] else { panic!("expected one cache file") };
-    let file = std::fs::File::options().write(true).open(store).unwrap();
-    let written = SystemTime::now() - Duration::from_secs(60);
-    file.set_modified(written).unwrap();
+    let old = manual.folder.path().join("old");
+    std::fs::hard_link(store, &old).unwrap();
     assert_eq!(manual.open("").unwrap(), first);
-    assert_eq!(store.metadata().unwrap().modified().unwrap(), written);
-
-    std::fs::write(store, "damaged").unwrap();
+    std::fs::write(old, "damaged").unwrap();
+    assert_eq!(std::fs::read(store).unwrap(), b"damaged");
     assert_eq!(manual.open("").unwrap(), first);
 }
 

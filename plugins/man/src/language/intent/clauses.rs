@@ -7,7 +7,7 @@ use crate::language::english::{is_in, letters};
 /// Stands for a path, a variable or a quotation.
 pub const NAME: &str = "<name>";
 /// Stands for a name that ends like a file's.
-pub const FILE: &str = "<file>";
+const FILE: &str = "<file>";
 
 const CONJUNCTIONS: &str = ", and but or nor then";
 /// Words that may come before a clause's verb.

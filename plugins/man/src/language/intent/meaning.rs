@@ -1,7 +1,7 @@
 //! What a verb asks for in its clause. To "remove blank lines" is to edit, and not to delete.
 
 use super::Change::{self, *};
-use super::clauses::{Clause, FILE, NAME};
+use super::clauses::{Clause, NAME};
 use super::verbs::{self, TEXT_NOUNS};
 use crate::language::effects::Harm;
 use crate::language::english::is_in;

@@ -84,7 +84,7 @@ impl Role {
                 if is_last { Self::Target("DESTINATION") } else { Self::Path("SOURCE") }
             }
             Some(_) if is_in("cd du mkdir pushd rmdir tree", name) => Self::Path("DIRECTORY"),
-            Some(_) if name == "split" && at > 0 || name == "basename" && at > 0 => Self::Other,
+            Some(_) if is_in("basename split", name) && at > 0 => Self::Other,
             Some(before) if name == "git grep" && at >= before => Self::Other,
             Some(_) if name == "tee" => Self::Target("FILE"),
             Some(before) if at >= before => Self::FILE,
