@@ -80,6 +80,7 @@ impl Declared {
     ) -> std::result::Result<Option<String>, String> {
         let has_intervals = columns.values().any(|rules| rules.kind == DataType::Interval)
             || may_have_intervals && !tokens.iter().any(|token| token.is("over"));
+        let is_mysql = self.flavor == Flavor::MySql;
         let mut output = tokens.to_vec();
         let mut append = |at: usize, text: &str| output[at].text.to_mut().push_str(text);
         let mut replacements = Vec::new();
@@ -109,10 +110,8 @@ impl Declared {
             let order = (rules.kind == DataType::Interval).then_some(collation::TIME);
             match rules.order.as_deref().or(order) {
                 // MySQL sorts an enum by its labels' places, but compares it as text.
-                Some(_) if self.flavor == Flavor::MySql => {
-                    if is_extreme || is_compared {
-                        append(at, &format!(" COLLATE {}", text.name()));
-                    }
+                Some(_) if is_mysql && (is_extreme || is_compared) => {
+                    append(at, &format!(" COLLATE {}", text.name()));
                 }
                 Some(order) if is_extreme && !is_windowed => {
                     append(at + 1, &format!(" COLLATE {order}"))

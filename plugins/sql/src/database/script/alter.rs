@@ -1,10 +1,11 @@
 //! Changes tables, as migrations and the last part of a dump do.
 
 use super::builder::Builder;
+use super::constraint;
 use super::create::list;
 use super::cursor::Cursor;
 use super::declared::{Named, TableName, key};
-use super::definition::{self, Definition};
+use super::definition::Definition;
 use super::fault::{Fault, Outcome};
 use super::flavor::Flavor;
 use super::inherit::Inheritance;
@@ -52,7 +53,7 @@ impl Builder<'_> {
             subject.eat_all("add drop alter rename");
             let is_inherited = action.at_any("add drop alter rename")
                 && !subject.at("to")
-                && !definition::is_constraint(subject);
+                && !constraint::is_constraint(subject);
             for mut child in self.declared.descendants(&table) {
                 // A child may have the column already.
                 if includes_children && is_inherited {
@@ -141,11 +142,9 @@ impl Builder<'_> {
             column.read_default(value.until(|here| here.at("for")), self);
             return self.redefine(table, column, Cursor { rest: &[], ..input });
         }
-        if definition::is_constraint(input) || input.at("partition") || input.at("supplemental log")
+        if constraint::is_constraint(input) || input.at("partition") || input.at("supplemental log")
         {
-            definition::constraint(input, self)?
-                .into_iter()
-                .for_each(|it| self.constrain(table, it));
+            constraint::read(input, self)?.into_iter().for_each(|it| self.constrain(table, it));
             return Ok(());
         }
         let may_exist = input.eat("if not exists");
@@ -212,7 +211,8 @@ impl Builder<'_> {
     fn attach(&mut self, parent: &TableName, partition: TableName) -> Outcome {
         let columns = self.columns_of(&partition)?.into_iter().filter(|it| !it.is_generated);
         let names = list(&columns.map(|it| it.name).collect::<Vec<_>>());
-        let (to, from) = (quoted(&parent.stored()), quoted(&partition.stored()));
+        let to = quoted(&parent.stored());
+        let from = quoted(&partition.stored());
         if self.has_rows(&partition, "1") {
             self.execute(&format!("INSERT INTO {to} ({names}) SELECT {names} FROM {from}"))?;
         }

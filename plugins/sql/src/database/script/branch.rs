@@ -68,7 +68,8 @@ impl Builder<'_> {
                 Some(true) if tokens[0].is("if") => (Verdict::Runs, Verdict::Skipped),
                 _ => (unknown, unknown),
             };
-            let (own, otherwise) = (own.max(branch.own), otherwise.max(branch.own));
+            let own = own.max(branch.own);
+            let otherwise = otherwise.max(branch.own);
             self.branches.next = Some(Branch { own, otherwise });
         } else if statement.starts_with("else") {
             let own = self.branches.last.otherwise;

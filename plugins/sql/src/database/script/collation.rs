@@ -157,7 +157,8 @@ impl Collation {
     }
 
     pub fn compare(self, one: &str, other: &str) -> Ordering {
-        let (one, other) = (self.unpadded(one), self.unpadded(other));
+        let one = self.unpadded(one);
+        let other = self.unpadded(other);
         if one == other || self.strength == Strength::Bytes {
             return one.cmp(other);
         }

@@ -6,6 +6,7 @@ use super::fault::{Fault, Outcome};
 use super::flavor::Flavor;
 use super::split::{self, Statement};
 use super::token::{self, Token};
+use super::value::excerpt;
 
 /// A statement's tokens take many times its size.
 const LONGEST_BYTES: usize = 16 << 20;
@@ -190,7 +191,8 @@ impl Builder<'_> {
         } else if self.is_native() || input.at_any("attach vacuum") {
             self.execute(statement.text)
         } else {
-            Err(input.expected("a statement that can be followed here"))
+            let start = excerpt(&token::joined(&input.rest[..input.rest.len().min(2)]));
+            Err(Fault::Syntax(format!("a statement that starts with {start} is not run")))
         }
     }
 

@@ -58,7 +58,8 @@ impl Builder<'_> {
         // A key holds within one table, and not among its descendants.
         self.rebuild_with_key(parent, columns, &[])?;
         for child in descendants {
-            let (to, from) = (quoted(&parent.stored()), quoted(&child.stored()));
+            let to = quoted(&parent.stored());
+            let from = quoted(&child.stored());
             self.execute(&format!("INSERT INTO {to} ({0}) SELECT {0} FROM {from}", list(&names)))?;
             self.pass_flaws(child, parent);
         }

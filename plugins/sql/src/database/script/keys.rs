@@ -7,10 +7,10 @@ use std::rc::Rc;
 
 use super::builder::Builder;
 use super::code::Event;
+use super::constraint::{self, Constraint};
 use super::create::list;
 use super::cursor::Cursor;
 use super::declared::{Action, Named, Reference, TableName, key};
-use super::definition::{self, Constraint};
 use super::fault::Outcome;
 use super::rows::Target;
 use crate::database::quoted;
@@ -141,7 +141,8 @@ impl Builder<'_> {
         self.add_index(child, "", &format!("({})", list(own)))?;
         let row =
             |of: &str| Vec::from_iter(referred.iter().map(|it| format!("{of}.{}", quoted(it))));
-        let (old, new) = (row("OLD").join(", "), row("NEW").join(", "));
+        let old = row("OLD").join(", ");
+        let new = row("NEW").join(", ");
         let table = quoted(&child.stored());
         let refers = format!("WHERE ({}) = ({old})", list(own));
         let set =
@@ -192,7 +193,7 @@ impl Builder<'_> {
         let table = self.known_name(&input.path()?);
         if self.declared.tables.contains_key(&table.key()) {
             input.until(|here| here.at("("));
-            let mut value = definition::unique(input, self)?;
+            let mut value = constraint::unique(input, self)?;
             value.is_native = is_native;
             let value = Constraint::Unique(value);
             self.constrain(&table, Named { name: name.unwrap_or_default(), value });

@@ -2,9 +2,10 @@
 
 use super::alter::position;
 use super::builder::Builder;
+use super::constraint::{Constraint, Foreign};
 use super::create::list;
 use super::declared::{Named, TableName};
-use super::definition::{Constraint, Definition, Foreign};
+use super::definition::Definition;
 use super::fault::{Fault, Outcome};
 use crate::database::quoted;
 use crate::source::read_foreign_keys;

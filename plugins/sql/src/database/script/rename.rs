@@ -53,7 +53,8 @@ impl Builder<'_> {
     pub fn rename_table(&mut self, old: &TableName, new: &TableName) -> Outcome {
         self.require(old)?;
         if self.declared.notes(old).view.is_none() && old.key() != new.key() {
-            let (old, new) = (quoted(&old.stored()), quoted(&new.stored()));
+            let old = quoted(&old.stored());
+            let new = quoted(&new.stored());
             self.execute(&format!("ALTER TABLE {old} RENAME TO {new}"))?;
         }
         if let Some(mut notes) = self.declared.tables.remove(&old.key()) {

@@ -27,8 +27,7 @@ pub(super) struct Session {
 
 impl Session {
     pub fn new(flavor: Flavor) -> Self {
-        let date_order =
-            if flavor == Flavor::Oracle { DateOrder::DayFirst } else { DateOrder::MonthFirst };
+        let date_order = if flavor == Flavor::Oracle { DateOrder::Dmy } else { DateOrder::Mdy };
         Self { flavor, zone: Some(TimeZone::UTC), date_order, sequences: Sequences::default() }
     }
 }
@@ -107,9 +106,9 @@ impl Builder<'_> {
                 let has = |words: &str| words.split(' ').any(|word| text.contains(word));
                 let is_day_first = has("dmy euro german british french italian spanish");
                 self.session().date_order = match () {
-                    () if is_day_first || text.starts_with("dd") => DateOrder::DayFirst,
-                    () if has("ymd") || text.starts_with(['y', 'r']) => DateOrder::YearFirst,
-                    () if has("mdy us") || text.starts_with("mm") => DateOrder::MonthFirst,
+                    () if is_day_first || text.starts_with("dd") => DateOrder::Dmy,
+                    () if has("ymd") || text.starts_with(['y', 'r']) => DateOrder::Ymd,
+                    () if has("mdy us") || text.starts_with("mm") => DateOrder::Mdy,
                     () => return Ok(()),
                 };
             }

@@ -377,12 +377,16 @@ fn starts_with_any(text: &str, phrases: &str) -> bool {
 }
 
 fn starts_with_words(mut text: &str, phrase: &str) -> bool {
-    phrase.split(' ').all(|expected| {
-        let Some((word, rest)) = text.split_at_checked(expected.len()) else { return false };
-        let fits = word.eq_ignore_ascii_case(expected) && word_length(text) == word.len();
-        text = if fits { rest.trim_start() } else { rest };
-        fits
-    })
+    // Most fail at their first letter, and each statement meets many.
+    let is_possible =
+        text.bytes().next().map(|it| it.to_ascii_lowercase()) == phrase.bytes().next();
+    is_possible
+        && phrase.split(' ').all(|expected| {
+            let Some((word, rest)) = text.split_at_checked(expected.len()) else { return false };
+            let fits = word.eq_ignore_ascii_case(expected) && word_length(text) == word.len();
+            text = if fits { rest.trim_start() } else { rest };
+            fits
+        })
 }
 
 #[cfg(test)]

@@ -37,7 +37,8 @@ impl Token<'_> {
 
     /// Whether it is one of the keywords or marks in a list with spaces between them.
     pub fn is_any(&self, list: &str) -> bool {
-        list.split(' ').any(|expected| self.is(expected))
+        let own = self.text.as_bytes();
+        list.as_bytes().split(|&byte| byte == b' ').any(|it| own.eq_ignore_ascii_case(it))
     }
 
     pub fn is_text(&self) -> bool {

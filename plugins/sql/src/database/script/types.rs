@@ -59,7 +59,8 @@ impl Builder<'_> {
                 .for_each(|label| label.clone_from(&new));
             renamed = Some((old, new));
         }
-        let (labels, order) = (labels.clone(), order.clone());
+        let labels = labels.clone();
+        let order = order.clone();
         // An index is sorted by the labels as they were.
         for change in self.everything().iter().filter(|_| renamed.is_some()) {
             self.drop_indexes(&change.table)?;

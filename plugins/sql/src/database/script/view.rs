@@ -179,6 +179,14 @@ fn column_name(mut item: Cursor) -> Option<String> {
         return alias.name().ok();
     }
     let value = item.until(|here| here.at(": :"));
+    let mut call = value;
+    if item.flavor == Flavor::Postgres
+        && let Ok(function) = call.name()
+        && call.group().is_ok()
+        && call.is_empty()
+    {
+        return Some(function);
+    }
     let (last, before) = value.rest.split_last()?;
     let follows_operator = before.last().is_some_and(|it| it.is_any("+ - * / | = < > %"));
     let is_name = last.is_name() && !last.is_any(NOT_NAMES) && !follows_operator;

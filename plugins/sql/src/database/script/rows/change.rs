@@ -39,7 +39,8 @@ impl Chosen {
     /// A query in `table`, which is the statement's own or inherits from it.
     fn query(&self, table: &TableName, values: &str) -> String {
         let Self { before, after, .. } = self;
-        let (table, alias) = (quoted(&table.stored()), quoted(&self.alias));
+        let table = quoted(&table.stored());
+        let alias = quoted(&self.alias);
         format!("SELECT {alias}._rowid_ AS id{values} FROM {before} {table} AS {alias} {after}")
     }
 }

@@ -16,9 +16,6 @@ use super::split::Statement;
 use super::token::{self, Token};
 pub(super) use writer::Target;
 
-/// The tokens in which an `INSERT` or a `COPY` has named its table.
-const HEAD_TOKENS: usize = 12;
-
 impl Builder<'_> {
     /// Runs a statement that changes rows, and notes what else it would change on the server.
     pub fn write(&mut self, statement: Statement) -> Outcome {
@@ -48,12 +45,11 @@ impl Builder<'_> {
     }
 
     fn changes_of(&self, statement: Statement) -> Vec<Change> {
-        let has_rows = statement.starts_with_any("insert,replace,copy");
-        let is_whole = !has_rows || statement.starts_with("insert all");
-        let length = if is_whole { usize::MAX } else { HEAD_TOKENS };
-        let tokens: Vec<_> =
-            token::tokens(statement.text, self.declared.flavor).take(length).collect();
-        self.changes_in(&tokens)
+        let is_whole =
+            !statement.starts_with_any("insert,replace") || statement.starts_with("insert all");
+        let tokens = token::tokens(statement.text, self.declared.flavor);
+        let head = tokens.take_while(|token| is_whole || !token.is_any("( values select"));
+        self.changes_in(&Vec::from_iter(head))
     }
 
     /// What is computed from flawed rows, or under a condition that is not known, is flawed too.

@@ -3,6 +3,7 @@
 //! Only what is known to come out the same is translated. Anything else is a fault.
 
 mod call;
+mod clause;
 mod literal;
 mod names;
 mod rewrite;
@@ -47,6 +48,14 @@ impl Builder<'_> {
         let mut input = Cursor { rest: named.as_deref().unwrap_or(cursor.rest), ..cursor };
         let mut output: Vec<Token> = Vec::new();
         while let Some(token) = input.rest.first() {
+            // MySQL writes `CAST(x AS char charset utf8mb4)`.
+            if let [_, _, close, ..] = input.rest
+                && token.is("charset")
+                && close.is(")")
+            {
+                input.rest = &input.rest[2..];
+                continue;
+            }
             let names_table = output.last().is_some_and(|before| before.is_any("from join"))
                 && token.is_name()
                 && !input.rest.get(1).is_some_and(|next| next.is_any(". ("));

@@ -83,7 +83,7 @@ pub(in crate::database::script) fn read(text: &str, mask: &str, flavor: Flavor) 
         }
         let may_be_name = matches!(field, 'm' | 'b' | 'B' | 'p' | 'a' | 'A');
         rest = rest.trim_start_matches(|c: char| {
-            !c.is_ascii_digit() && !(may_be_name && c.is_ascii_alphabetic())
+            !(c.is_ascii_digit() || may_be_name && c.is_ascii_alphabetic())
         });
         if rest.is_empty() {
             break;

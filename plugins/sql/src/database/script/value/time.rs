@@ -32,9 +32,9 @@ const CLOCK: &str = r"(?<hour>[0-9]{1,2})(?:[:.]?(?<minute>[0-9]{1,2})(?:[:.]?(?
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(in crate::database::script) enum DateOrder {
     #[default]
-    MonthFirst,
-    DayFirst,
-    YearFirst,
+    Mdy,
+    Dmy,
+    Ymd,
 }
 
 /// A date as it was written, perhaps with a time of day and a zone.
@@ -72,7 +72,7 @@ impl Moment {
         let date = match parts.get(4).map(|it| it.as_str()) {
             Some(digits) => {
                 let (year, rest) = digits.split_at(digits.len() - 4);
-                date([year, &rest[..2], &rest[2..]], flavor, DateOrder::YearFirst)?
+                date([year, &rest[..2], &rest[2..]], flavor, DateOrder::Ymd)?
             }
             None => date([&parts[1], &parts[2], &parts[3]], flavor, order)?,
         };
@@ -98,9 +98,9 @@ fn date(fields: [&str; 3], flavor: Flavor, order: DateOrder) -> Option<Date> {
     let [year, month, day] = match order {
         _ if is_name(first) => [third, first, second],
         _ if first.len() > 2 || flavor == Flavor::MySql => fields,
-        DateOrder::YearFirst if third.len() <= 2 => fields,
+        DateOrder::Ymd if third.len() <= 2 => fields,
         _ if is_name(second) => [third, second, first],
-        DateOrder::DayFirst => [third, second, first],
+        DateOrder::Dmy => [third, second, first],
         _ => [third, first, second],
     };
     let number = year.parse().ok()?;

@@ -16,7 +16,7 @@ CREATE TABLE converted (name varchar(9)) COLLATE=utf8mb4_bin;
 INSERT INTO code VALUES ('ab'), ('AB'), ('Zoe');
 INSERT INTO converted SELECT * FROM code;
 ALTER TABLE converted CONVERT TO CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci;
-CREATE VIEW summary AS SELECT id, CONCAT(usual, '!') AS loud, id / 2 AS half, id DIV 2 AS whole, LENGTH(usual) AS bytes,
+CREATE VIEW summary AS SELECT id, CONCAT(usual, '!') AS loud, id / 2 AS half, CAST(id DIV 2 AS char) AS whole, LENGTH(usual) AS bytes,
     IF(usual LIKE 'par%', 1, 0) AS french, DATEDIFF('2024-03-01', '2024-02-01') AS days, YEAR('2024-03-01') = '2024' AS same,
     DATE_FORMAT('2024-03-01' + INTERVAL id DAY, '%Y-%m-%e') AS day FROM word;
 CREATE VIEW listed AS SELECT GROUP_CONCAT(name ORDER BY name SEPARATOR '; ') AS names FROM code;

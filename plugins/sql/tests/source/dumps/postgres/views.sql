@@ -14,6 +14,7 @@ CREATE VIEW dates AS SELECT id, day + 1 AS next, day - DATE '2024-01-01' AS sinc
     to_char(day, 'YYYY-MM') AS label, ordered::date AS ordered_on FROM sale;
 CREATE VIEW most AS SELECT item FROM sale ORDER BY units DESC FETCH FIRST 2 ROWS ONLY;
 CREATE VIEW totals AS SELECT max(box) AS box, sum(shipped - ordered) AS took, count(*) FILTER (WHERE units > 2) AS many FROM sale;
+CREATE VIEW plain AS SELECT count(*), sum(units) FROM sale;
 CREATE VIEW matched AS SELECT id FROM sale WHERE item ~ '^T';
 CREATE VIEW above AS SELECT count(*) AS n FROM matched;
 CREATE MATERIALIZED VIEW stale AS SELECT count(*) AS n FROM sale;
@@ -26,6 +27,7 @@ REFRESH MATERIALIZED VIEW fresh;
 -- ask: SELECT avg(took), max(took) FROM dates
 -- ask: SELECT * FROM most ORDER BY item
 -- ask: SELECT * FROM totals
+-- ask: SELECT sum, count FROM plain
 -- ask: SELECT * FROM fresh
 -- all refuse: SELECT count(*) FROM matched
 -- all refuse: SELECT n FROM above
