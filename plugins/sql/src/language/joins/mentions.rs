@@ -98,20 +98,31 @@ impl<'a> Mentions<'a> {
         self.stems_of(other).last().is_some_and(|last| self.stems_of(table).contains(last))
     }
 
-    /// The words that name a key's role. Those that the query has count only if it `is_chosen`.
+    /// The words that name a key's role, as "billing" does for `billing_address_id`. Those that
+    /// the query has count only if it `is_chosen`.
     pub fn of_key(&self, key: &Key, is_chosen: bool) -> Places {
-        self.role(key).iter().flat_map(|stem| self.places(stem, is_chosen)).collect()
+        let (column, target) = key.pairs[0];
+        let role = self.stems_beyond(column, &[key.from, key.to, target]);
+        role.iter().flat_map(|stem| self.places(stem, is_chosen)).collect()
     }
 
-    /// What a key's name says beyond its two tables: `billing` for `billing_address_id`.
-    pub fn role(&self, key: &Key) -> Vec<String> {
-        let known = [key.from, key.to, key.pairs[0].1].map(|id| self.stems_of(id)).concat();
+    /// Whether a key's name says more, or something else, than what it refers to.
+    pub fn has_role(&self, key: &Key) -> bool {
+        let (column, target) = key.pairs[0];
+        let own = self.stems_of(column);
+        !self.stems_beyond(column, &[key.from, key.to, target]).is_empty()
+            || !own.is_empty() && self.stems_beyond(column, &[key.to, target]) == own
+    }
+
+    /// The stems of a name that are not, even cut short, in those of the `others`.
+    fn stems_beyond(&self, id: EntityId, others: &[EntityId]) -> Vec<String> {
+        let known: Vec<_> = others.iter().flat_map(|&other| self.stems_of(other)).collect();
         let is_known = |stem: &String| {
             known.iter().any(|it| it.starts_with(stem) || it.len() > 2 && stem.starts_with(it))
         };
-        let mut role = self.stems_of(key.pairs[0].0);
-        role.retain(|stem| !is_known(stem));
-        role
+        let mut stems = self.stems_of(id);
+        stems.retain(|stem| !is_known(stem));
+        stems
     }
 
     /// Whether the request has the last word of a name.

@@ -141,11 +141,9 @@ impl Chooser<'_> {
 
     /// How many of its keys have a role, such as `manager`, that the request does not speak of.
     fn unsaid_roles(&self, path: &Path) -> usize {
-        path.keys().filter(|key| self.has_role(key) && self.words_of(key).is_empty()).count()
-    }
-
-    fn has_role(&self, key: &Key) -> bool {
-        !self.mentions.role(key).is_empty()
+        path.keys()
+            .filter(|key| self.mentions.has_role(key) && self.words_of(key).is_empty())
+            .count()
     }
 
     fn is_view(&self, table: EntityId) -> bool {
@@ -203,8 +201,8 @@ impl Chooser<'_> {
         let mut ends = own.iter().flat_map(|key| [key.from, key.to]);
         let is_foreign = |link| !ends.any(|end| self.mentions.is_named_after(link, end));
         let is_own_link = link(own).is_some_and(|it| !self.planner.wanted.contains(&it));
-        own.iter().all(|key| !self.has_role(key))
-            && (other.iter().any(|key| self.has_role(key))
+        own.iter().all(|key| !self.mentions.has_role(key))
+            && (other.iter().any(|key| self.mentions.has_role(key))
                 || !is_own_link && link(other).is_some_and(is_foreign))
     }
 

@@ -91,6 +91,18 @@ fn where_nothing_chooses_the_other_path_is_offered() {
 }
 
 #[test]
+fn a_key_that_is_named_after_its_own_table_is_not_the_plain_one() {
+    let bench = Bench::new(
+        "CREATE TABLE people(id INT PRIMARY KEY);
+         CREATE TABLE guests(host_id INT REFERENCES people, guest_id INT REFERENCES people)",
+    );
+    let notation = "SELECT COUNT(*) FROM @guests GROUP BY @people.id";
+    let rendered = bench.render("number of guests of each person", notation);
+    assert!(rendered.code.contains("ON guests.host_id = people.id"), "{rendered:?}");
+    assert_eq!(rendered.rivals.len(), 1);
+}
+
+#[test]
 fn a_path_that_nobody_would_mean_is_no_rival() {
     let bench = Bench::new(
         "CREATE TABLE cities(id INT PRIMARY KEY);
