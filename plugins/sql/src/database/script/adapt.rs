@@ -59,7 +59,8 @@ impl Declared {
         }
         let mut tokens = renamed.unwrap_or(tokens);
         while tokens.pop_if(|last| last.is(";")).is_some() {}
-        Ok(match self.adapted(&tokens, &columns, reads_view).map_err(refusal)? {
+        let adapted = self.adapted(&tokens, &columns, reads_view);
+        Ok(match adapted.map_err(|cause| Error::new(ErrorKind::Refused, cause))? {
             Some(query) => {
                 let names = list(&outline.columns);
                 format!(
@@ -137,7 +138,9 @@ impl Declared {
             }
             if rules.kind == DataType::Interval && (is_used_as_number(after) || before(1, "+ - /"))
             {
-                return Err(format!("{name:?} holds intervals, and the query uses it as a number"));
+                return Err(format!(
+                    "{name:?} holds intervals, and the query uses it as a number with no unit"
+                ));
             }
             let length = usize::from(after.at("not")) + 1;
             // Swedish letters are folded to marks, which a pattern would take for its own.
