@@ -12,7 +12,7 @@ use crate::page::{Content, Page};
 use crate::search::{self, PageFile};
 
 /// Rises whenever the same file would give another [`Content`].
-const CACHE_VERSION: u32 = 5;
+const CACHE_VERSION: u32 = 6;
 
 /// What some files lead to.
 pub struct Pages {

@@ -25,7 +25,9 @@ pub struct Typing {
 impl Typing {
     pub fn read(stem: &str, synopsis: &str, sections: &[Section]) -> Self {
         let (program, rest) = split(stem).unwrap_or((stem, ""));
-        if !rest.is_empty() && synopsis.contains(program) {
+        let mut starts = synopsis.lines().filter_map(|form| form.split(' ').next());
+        let is_shown = synopsis.contains(stem) || starts.any(|start| start.contains(program));
+        if !rest.is_empty() && is_shown {
             return Self::default();
         }
         let mut typing = Self::default();

@@ -69,7 +69,7 @@ fn without_a_synopsis_the_text_or_the_parent_decides() {
     for (stem, synopsis, text) in [
         ("pkg", "", "Run pkg help to get a list."),
         ("pkg-add", "", "pkg add left-pad, as pkg-add(1) says"),
-        ("pkg-add-test", "<!-- USAGE -->", "Adds and tests."),
+        ("pkg-add-test", "See the pkg site.", "Adds and tests."),
         ("pkg-daemon", "", "Start pkg-daemon first."),
         ("pkg-help", "", "Gives help."),
         ("tool", "tool <command>", "A tool."),

@@ -97,6 +97,7 @@ fn what_is_ruled_out_takes_the_careful_form() {
         ("what would git clean remove", "git clean -fd", "git clean -dn"),
         ("simulate mirroring a/ to b/", "rsync --delete a/ b/", "rsync --delete a/ b/ -n"),
         ("append hi to a.txt", "echo hi > a.txt", "echo hi >> a.txt"),
+        ("unpack a.gz", "gzip a.gz", "gunzip a.gz"),
         ("print a.gz", "gunzip a.gz", "gunzip -c a.gz"),
         ("list it", "ls 2> a", "ls 2>/dev/null"),
         ("when was the last reboot", "systemctl reboot", "last reboot"),
