@@ -17,7 +17,7 @@ const PIECES: [&str; 30] = [
 fn mutated_lines_are_refused_or_round_trip() {
     let shell = Shell::new();
     let scorer = Scorer::new(&shell.catalog);
-    let request = Request::new(&format!("{ANYTHING} for \"a; b\""));
+    let request = Request::new(format!("{ANYTHING} for \"a; b\""));
     let mut random = StdRng::seed_from_u64(4);
     let mut accepted = 0;
     for round in 0..1500 {
