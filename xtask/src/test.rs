@@ -19,11 +19,9 @@ pub fn run(arguments: &[&str]) -> Result<()> {
     if !is_on_path("mariadbd") && !Path::new("/usr/sbin/mariadbd").exists() {
         packages.push("mariadb-server");
     }
-    packages.extend(
-        ["tmux", "zsh", "fish", "cbindgen", "sqlite3"]
-            .into_iter()
-            .filter(|program| !is_on_path(program)),
-    );
+    let programs = ["tmux", "zsh", "fish", "cbindgen", "sqlite3", "bzip2", "zstd"];
+    packages.extend(programs.into_iter().filter(|program| !is_on_path(program)));
+    packages.extend((!is_on_path("xz")).then_some("xz-utils"));
     if !packages.is_empty() {
         install(&packages).with_context(|| format!("the tests need {}", packages.join(", ")))?;
     }

@@ -36,17 +36,16 @@ pub fn row(bench: &Bench) -> Result<Vec<Line>> {
         time(whole[1].first[0]),
         whole[1].most("resident")? / 1e6,
     );
-    let lines =
-        [("a warm question", warm), ("a whole process, cached", whole)].map(|(work, sides)| {
-            let [small, large] = sides.map(|side| side.seconds());
-            Line {
-                work: format!("100,000 entities, {work}"),
-                ours: time(large),
-                beside: format!("100 entities: {}", time(small)),
-                result: format!("{} times as long", figure(large / small)),
-                target: Some((format!("at most {HIGHEST_RATIO}"), large / small <= HIGHEST_RATIO)),
-            }
-        });
+    let lines = [("a warm question", warm), ("a whole process", whole)].map(|(work, sides)| {
+        let [small, large] = sides.map(|side| side.seconds());
+        Line {
+            work: format!("100,000 entities, {work}"),
+            ours: time(large),
+            beside: format!("100 entities: {}", time(small)),
+            result: format!("{} times as long", figure(large / small)),
+            target: Some((format!("at most {HIGHEST_RATIO}"), large / small <= HIGHEST_RATIO)),
+        }
+    });
     Ok(lines.into())
 }
 
