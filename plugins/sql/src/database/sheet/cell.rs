@@ -1,6 +1,7 @@
 //! What single cells and the first rows say, before any column has a type.
 
 use csv::StringRecord;
+use regex::Regex;
 
 use crate::cells::{self, is_date, is_missing};
 
@@ -35,6 +36,11 @@ pub(super) fn is_blank(cell: &str) -> bool {
 /// The cells that are not blank, after their columns' positions.
 pub(super) fn filled(row: &StringRecord) -> impl Iterator<Item = (usize, &str)> {
     row.iter().enumerate().filter(|(_, cell)| !is_blank(cell))
+}
+
+/// A constant pattern for cells, in any case.
+pub(super) fn pattern(text: &str) -> Regex {
+    Regex::new(&format!("(?i){text}")).expect("the pattern is a valid constant")
 }
 
 /// What at least half of a column's cells are.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use csv::StringRecord;
 use regex::Regex;
 
-use super::cell::{self, Kind};
+use super::cell::{self, Kind, pattern};
 use super::layout::Layout;
 use crate::cells::is_missing;
 
@@ -27,15 +27,13 @@ static NOTE: LazyLock<Regex> = LazyLock::new(|| {
         r"(?x)^\W*(?:
             (?:report\s)?(?:printed|generated|exported|created|downloaded|run)(?:\s(?:on|at|by)\b|\s?:|\s\d)
             | (?:sources?|notes?|filters?)\s?: | end\sof\s(?:report|list|data|file|page)
-            | continued\b | (?:company\s|strictly\s)?confidential\b | copyright\b
+            | (?:continued|(?:company\s|strictly\s)?confidential)(?:$|\s?[^\w\s]|\s(?:on|from|and|information)\b)
+            | copyright\s?(?:[©(:\d]|by\b)
             | \d[\d,.]*\s(?:rows?|records?)\b | (?:total\s)?(?:rows|records)\s?:
+            | (?:totals?|(?:row\s|record\s)?count)\s?:\s?\W?\d
         ) | ^© | ^[-=_*\s]{3,}$",
     )
 });
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(&format!("(?i){text}")).expect("the pattern is a valid constant")
-}
 
 pub(super) fn has_page_number(row: &StringRecord) -> bool {
     cell::filled(row).nth(MARGIN_CELLS).is_none()

@@ -38,6 +38,15 @@ fn every_form_of_report_gives_the_same_rows() {
         ",,250 / East,Tea,100 / East,Jam,50 / West,Tea,70 / West,Jam,30 / West,,100 / East,,150 / \
          ,Tea,170 / ,Jam,80",
         "East,Tea,100 / East,Jam,50 / West,Tea,70 / West,Jam,30 / Total East,,150 / Total West,,100",
+        // Counts and extremes, beside the totals or in their place.
+        "East,Tea,100 / East,Jam,50 / West,Tea,70 / West,Jam,30 / Count,,4 / Total,,250 / \
+         Average,,62.5 / Median,,60 / Max,,100 / Min,,30",
+        "East,Tea,100 / East,Jam,50 / West,Tea,70 / West,Jam,30 / ,Total,250 / ,Maximum:,100",
+        "East,Tea,100 / East,Jam,50 / East Count,,2 / West,Tea,70 / West,Jam,30 / West Count,2, / \
+         Grand Count,,4",
+        "East,Tea,100 / East,Jam,50 / East Max,,100 / East Total,,150 / West,Tea,70 / West,Jam,30 / \
+         West Max,,70 / West Total,,100 / Grand Max,,100 / Grand Total,,250",
+        "East,Tea,100 / East,Jam,50 / West,Tea,70 / West,Jam,30 / Record count: 4,,",
         // Pages.
         "East,Tea,100 / East,Jam,50 / Page 1 of 2 / region,product,sales / West,Tea,70 / \
          West,Jam,30 / Total,,250 / Page 2 of 2",
@@ -66,6 +75,12 @@ fn what_only_looks_like_a_total_or_a_footer_is_data() {
         "rating,votes / Good,10 / Average,20 / Poor,30",
         "from,to,amount / Bank,,10 / ,Rent,10 / Bank,,20 / ,Food,20",
         "station,rain / Quay,(closed) / Moor,120 / Park,8",
+        "name,score / Ann,10 / Bob,20 / Max,35",
+        "name,score / Ann,10 / Bob,35 / Max,35",
+        "name,score / Ann,10 / Bob,35 / Max,35 / Min,12",
+        "name,team,score / Ann,Red,10 / Bob,Red,35 / Max,Blue,35 / Min,Blue,10",
+        "title,holders / Duke,10 / Earl,20 / Count,7",
+        "firm,staff / Orbit,3 / Confidential Shredding, / Copyright Agency, / Continued Care, / Oak,5",
         "x,y / 1,2 / 3,4 / 4,6",
         "page,views / Page 1,300 / Page 2, / Page 3,20",
         "name,pupils / Page,1 / Hill,2",
@@ -82,6 +97,7 @@ fn a_total_may_be_rounded_and_hold_rates() {
         ("a;b / x;600,50 € / y;700 € / Summe;1.300,50 €", 2),
         ("a,b / x,\"$1,200.00\" / y,($200.00) / ,\"$1,000.00\"", 2),
         ("a,qty,price,sum / x,2,1.5,3 / y,1,6,6 / Total,3,3,9", 2),
+        ("name,score / Ann,10 / Bob,35 / Max,35 / Total,80", 3),
         ("name,hours / Ann,1:30 / Bob,2:45 / Total,4:15", 2),
         ("line,amount / Tea,10 / Jam,20 / Net total sales,30", 2),
         ("a,n / x,1 / y,2 / Carried forward,3 / Brought forward,3 / z,5 / Total,8", 3),

@@ -6,6 +6,7 @@ use csv::StringRecord;
 use namebound_entity::name_words;
 
 use super::label::{Key, Label};
+use super::summary::Summary;
 use crate::database::sheet::cell::{self, Kind, numbers};
 use crate::database::sheet::layout::Layout;
 
@@ -19,6 +20,7 @@ pub(super) struct Grid {
     /// The columns that name or group rows.
     pub key_columns: Vec<usize>,
     pub labels: HashMap<usize, Label>,
+    pub summaries: HashMap<usize, Summary>,
     /// `[rows, key_columns]`
     keys: Vec<Option<Key>>,
     /// For each row, a bit for each key that is neither blank nor a total's label.
@@ -67,6 +69,7 @@ impl Grid {
             offsets: Vec::new(),
             key_columns,
             labels: HashMap::new(),
+            summaries: HashMap::new(),
             keys: Vec::new(),
             masks: Vec::new(),
             measures: measured.into_iter().map(measure).collect(),
@@ -96,6 +99,11 @@ impl Grid {
             self.keys.push(key);
         }
         self.labels.extend(labels.first().map(|label| (self.offsets.len(), *label)));
+        // A record may have "Max" in some cell too, but it has other words beside it.
+        let mut words = row.iter().filter(|cell| has_letters(cell));
+        let summary = words.next().and_then(Summary::read);
+        let summary = summary.filter(|_| words.all(cell::starts_like_value));
+        self.summaries.extend(summary.map(|summary| (self.offsets.len(), summary)));
         self.masks.push(mask);
         self.offsets.push(offset);
     }

@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::database::sheet::cell::pattern;
+
 /// Labels that no company or product has.
 const EXPLICIT: &str = "(?:grand|sub)[- ]?totals?|sous-total|total g[eé]n[eé]ral|zwischensumme\
     |gesamt(?:summe|ergebnis)|totale complessivo|subtotaal|eindtotaal|小[计計]|[总總総][计計]";
@@ -60,8 +62,4 @@ impl Label {
             group: (!rest.is_empty()).then(|| Key::of(rest)),
         })
     }
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(&format!("(?i){text}")).expect("the pattern is a valid constant")
 }

@@ -7,10 +7,11 @@
 mod grid;
 mod label;
 mod search;
+mod summary;
 mod tally;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::layout::Layout;
 use grid::Grid;
@@ -49,13 +50,12 @@ const NO_SUM: &str = "is written like a total and does not add up";
 
 pub(super) fn find(layout: &Layout) -> Result<Totals, Doubt> {
     let Some(grid) = Grid::of(layout) else { return Ok(Totals::default()) };
-    let mut finder = Finder::new(&grid);
-    for _ in 0..MOST_ROUNDS {
-        if !finder.round() {
-            break;
-        }
+    let summaries = summary::candidates(&grid);
+    let finder = Finder::search(&grid, &summaries);
+    if summaries.is_empty() || summary::are_right(&grid, &summaries, &finder.is_total) {
+        return finder.finish();
     }
-    finder.finish()
+    Finder::search(&grid, &HashSet::new()).finish()
 }
 
 struct Finder<'a> {
@@ -71,7 +71,8 @@ struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    fn new(grid: &'a Grid) -> Self {
+    /// Looks for totals among the rows that are not `set_aside`.
+    fn search(grid: &'a Grid, set_aside: &HashSet<usize>) -> Self {
         let mut forms = BTreeMap::<Form, Vec<usize>>::new();
         for row in 0..grid.rows() {
             if let Some(form) = Form::of(grid, row) {
@@ -80,15 +81,20 @@ impl<'a> Finder<'a> {
         }
         let mut forms: Vec<_> = forms.into_iter().collect();
         forms.sort_by_key(|(form, _)| Reverse((form.mask.count_ones(), *form)));
-        let unknown = vec![false; grid.rows()];
-        Self {
+        let mut finder = Self {
             grid,
             forms,
-            is_total: unknown.clone(),
-            is_data: unknown,
+            is_total: (0..grid.rows()).map(|row| set_aside.contains(&row)).collect(),
+            is_data: vec![false; grid.rows()],
             totals: Vec::new(),
             doubts: BTreeMap::new(),
+        };
+        for _ in 0..MOST_ROUNDS {
+            if !finder.round() {
+                break;
+            }
         }
+        finder
     }
 
     fn is_open(&self, row: usize) -> bool {

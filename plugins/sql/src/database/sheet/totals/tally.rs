@@ -1,6 +1,7 @@
 //! Adds rows up, and compares the result with a row that may be their total.
 
 use super::grid::{Figure, Grid};
+use super::summary::Statistic;
 
 /// The share of a sum of whole numbers that rounding may explain. Small ones are mostly counts.
 const WHOLE_SLACK: f64 = 0.04;
@@ -61,6 +62,18 @@ impl Tally {
         [2.0, 3.0].into_iter().any(|times| {
             let comparison = self.compare(grid, row, times);
             self.rows as f64 >= 2.0 * times && comparison.equal > comparison.different
+        })
+    }
+
+    /// Whether every number in `row` is that statistic of its column.
+    pub fn has(&self, statistic: Statistic, grid: &Grid, row: usize) -> bool {
+        self.columns.iter().zip(grid.figures(row)).all(|(sum, figure)| {
+            figure.is_none_or(|Figure { value, .. }| match statistic {
+                Statistic::Count => value == sum.count as f64 || value == self.rows as f64,
+                Statistic::Most => value == sum.most,
+                Statistic::Least => value == sum.least,
+                Statistic::Median => (sum.least..=sum.most).contains(&value),
+            })
         })
     }
 
