@@ -54,6 +54,8 @@ fn each_sslmode_means_what_it_does_in_libpq() {
         ("admin@localhost", "sslmode=verify-ca&sslrootcert=system".into(), Err("verify-full")),
         ("admin@localhost", format!("sslmode=verify-ca&{root}.none"), Err("cannot be read")),
         ("admin@localhost", "sslmode=on".into(), Err("unknown sslmode")),
+        ("admin@localhost", "sslmode=".into(), Err("unknown sslmode")),
+        ("admin@localhost", "channel_binding=".into(), Err("unknown channel_binding")),
     ] {
         let url = format!("postgresql://{who}:{port}/users?hostaddr=127.0.0.1&{parameters}");
         match (run(&url, "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()"), expected) {

@@ -23,6 +23,7 @@ enum Values {
 use Values::{Any, Integer, Limited, OneOf, Unsupported};
 
 const SSL_MODES: &str = "prefer disable allow require verify-ca verify-full";
+const MODES: [&str; 4] = ["sslmode", "sslcertmode", "gssencmode", "channel_binding"];
 const SESSION_KINDS: &str = "any read-write read-only primary standby prefer-standby";
 
 /// Every parameter of libpq 18, with its environment variable if it has one.
@@ -117,8 +118,9 @@ impl Settings {
         if variable("PGREQUIRESSL").is_some_and(|value| value.starts_with('1')) {
             values.entry("sslmode").or_insert("require".into());
         }
-        // An empty parameter hides those after it, and then stands for the default.
-        values.retain(|_, value| !value.is_empty());
+        // An empty parameter hides those after it, and then stands for the default. That must not
+        // switch off a protection, so libpq takes it for no mode.
+        values.retain(|name, value| !value.is_empty() || MODES.contains(name));
         let settings = Self(values);
         PARAMETERS.iter().try_for_each(|(name, _, values)| settings.check(name, *values))?;
         Ok(settings)
