@@ -54,6 +54,8 @@ pub mod tag {
     pub const PACKAGE: &str = "package";
     /// A module with a `#!` line or an `if __name__ == "__main__":`.
     pub const SCRIPT: &str = "script";
+    /// A module with a call, a loop or a `with` at its top level, which importing it would run.
+    pub const ACTIVE: &str = "active";
     /// A module that has relative imports.
     pub const RELATIVE: &str = "relative";
 }

@@ -16,6 +16,7 @@ use crate::schema::{self, Import, kind, tag};
 pub(crate) enum Hazard {
     Circular,
     Broken,
+    Program,
     OffPath,
     Optional,
     Shadowing,
@@ -26,6 +27,7 @@ impl fmt::Display for Hazard {
         formatter.write_str(match self {
             Self::Circular => "at the top of the file it would be circular",
             Self::Broken => "it loads a file that has a syntax error",
+            Self::Program => "it runs the top-level code of a file that nothing else imports",
             Self::OffPath => "nothing shows that its package is on this module's path",
             Self::Optional => "the project imports that package only under a condition",
             Self::Shadowing => "at the top of the file it could replace another name",
@@ -128,6 +130,8 @@ impl Project {
             Some(Hazard::Circular)
         } else if loaded.iter().any(|&it| self.entity(it).has_tag(tag::BROKEN)) {
             Some(Hazard::Broken)
+        } else if along.last().is_some_and(|&it| self.is_program(it)) {
+            Some(Hazard::Program)
         } else if is_absolute
             && along.first().is_some_and(|&top| !self.modules.is_on_path(home, top))
         {
@@ -191,6 +195,18 @@ impl Project {
         };
         let first = self.run_imports(module).flat_map(|target| enter(module, target));
         self.loaded(first.collect(), enter).contains(&module)
+    }
+
+    /// Whether a file does its work as it loads, and nothing shows that it is fit to be imported.
+    fn is_program(&self, module: EntityId) -> bool {
+        let imports_it = |other| {
+            let mut targets = self.run_imports(other);
+            targets.any(|target| self.modules.along(Some(other), target).any(|it| it.0 == module))
+        };
+        let entity = self.entity(module);
+        entity.has_tag(tag::ACTIVE)
+            && !entity.has_tag(tag::PACKAGE)
+            && !self.files().any(imports_it)
     }
 
     fn is_conditional(&self, module: EntityId, name: &str) -> bool {

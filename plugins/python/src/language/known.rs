@@ -50,6 +50,12 @@ pub(super) static STANDARD_MODULES: Words = words!(
     zipfile zlib zoneinfo"
 );
 
+/// Whether Python takes a module of its own before a folder of this name without an `__init__.py`.
+pub(crate) fn hides_folder(name: &str) -> bool {
+    static EVERYDAY: Words = words!("cmd code profile resource site test token trace");
+    STANDARD_MODULES.contains(name) || EVERYDAY.contains(name)
+}
+
 pub(crate) fn is_standard_module(name: &str) -> bool {
     STANDARD_MODULES.contains(name)
 }

@@ -30,7 +30,7 @@ use draft::Stop;
 use header::Header;
 use hints::Calls;
 pub(crate) use imports::Hazard;
-pub(crate) use known::is_standard_module;
+pub(crate) use known::{hides_folder, is_standard_module};
 pub(crate) use project::Project;
 use scope::Scope;
 use tidy::{Margin, tidy};

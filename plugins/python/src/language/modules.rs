@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use namebound_entity::{Catalog, Entity, EntityId};
 
+use super::is_standard_module;
 use crate::project::layout::{depth, is_identifier};
 use crate::schema::{self, kind, property, tag};
 
@@ -283,8 +284,12 @@ impl Modules {
         };
         routes.into_iter().find(|&route| match route {
             Route::Absolute { top } => {
-                let taken = self.top(from, &self.nodes[&top].name);
-                taken.is_none_or(|it| it == top) && self.is_spellable(module, self.parent(top))
+                let name = &self.nodes[&top].name;
+                // Python may have loaded its own `time` before it looks for the project's.
+                let is_hidden = self.shape(top) != Shape::Package && is_standard_module(name);
+                !is_hidden
+                    && self.top(from, name).is_none_or(|it| it == top)
+                    && self.is_spellable(module, self.parent(top))
             }
             Route::Relative { package } => {
                 may_be_relative && self.is_spellable(module, Some(package))

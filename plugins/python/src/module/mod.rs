@@ -24,7 +24,7 @@ use parse::Parser;
 pub(crate) use sealed::Sealed;
 
 /// Part of the cache's key. Raise it when a [`Module`] changes in shape or content.
-pub(crate) const FORMAT: u32 = 7;
+pub(crate) const FORMAT: u32 = 8;
 
 /// The parser's offsets have 32 bits, and decoding can treble a file's size.
 const LARGEST_FILE: u64 = 1 << 30;
@@ -44,6 +44,8 @@ pub(crate) struct Module {
     pub conditional: String,
     /// Whether it has a `#!` line or an `if __name__ == "__main__":`.
     pub is_script: bool,
+    /// Whether a call, a loop or a `with` stands at its top level, under no condition.
+    pub is_active: bool,
     /// The module's own `from` imports. Only an `__init__.py` keeps them.
     pub passed: Vec<Import>,
     /// The names in `__all__`, each followed by a space, if they are all literals.

@@ -11,7 +11,16 @@ use super::parse::Parsed;
 
 pub(super) fn read(parsed: &Parsed, outline: &mut Outline) {
     outline.module.docstring = docstring(parsed.suite()).unwrap_or_default().0;
+    outline.module.is_active = parsed.suite().iter().any(acts);
     Reader { tokens: parsed.tokens(), outline }.visit_body(parsed.suite());
+}
+
+/// Whether a statement is there for what it does, and not for what it binds.
+fn acts(statement: &Stmt) -> bool {
+    match statement {
+        Stmt::Expr(it) => it.value.is_call_expr(),
+        _ => matches!(statement, Stmt::For(_) | Stmt::While(_) | Stmt::With(_)),
+    }
 }
 
 struct Reader<'a, 'text> {

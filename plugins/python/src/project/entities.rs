@@ -58,6 +58,7 @@ fn fill(entities: &mut [Entity], unit: Unit, place: &Place, folder: &Path) {
     let tags = [
         (tag::PACKAGE, name.is_package),
         (tag::SCRIPT, module.is_script),
+        (tag::ACTIVE, module.is_active),
         (tag::RELATIVE, module.imports.contains("=.")),
         (tag::BROKEN, module.has_syntax_error()),
     ];

@@ -7,6 +7,7 @@ use ruff_python_ast::token::TokenKind;
 use ruff_python_parser::{Mode, lexer};
 
 use crate::dotted::join;
+use crate::language::hides_folder;
 use crate::module::is_package_file;
 
 /// A folder with one of these is the top of a project, and so is no part of any name.
@@ -104,6 +105,9 @@ impl<'a> Layout<'a> {
                 is_in_src: has_any(parent, &PROJECT_FILES),
                 ..Folder::default()
             });
+        }
+        if !has_init && outer.package.is_empty() && hides_folder(name) {
+            return None;
         }
         (is_in_package || outer.is_in_src || parent.starts_with(self.opened)).then(|| Folder {
             package: join(&outer.package, name),

@@ -202,6 +202,33 @@ fn an_import_that_could_fail_at_the_top_goes_inside() {
     python(&project, "", "", &["tools/run.py"]);
 }
 
+#[test]
+fn a_script_is_not_run_by_loading_the_module() {
+    let guarded = "if __name__ == '__main__':\n    exit(1)\n";
+    for (work, other, is_program) in
+        [("exit(1)\n", "", true), ("print()\n", "import job", false), (guarded, "", false)]
+    {
+        let job = format!("{SEND}{work}");
+        let project = marked(&[("m.py", STUB), ("job.py", &job), ("other.py", other)]);
+        let body = write(&project, "m.py", "return send()").unwrap();
+        assert_eq!(is_inside(&project, "m.py", "from job import send"), is_program, "{job}");
+        assert_eq!(body.warnings.iter().any(|it| it.contains("top-level code")), is_program);
+        python(&project, "", "", &["m.py"]);
+    }
+}
+
+#[test]
+fn no_import_starts_with_the_name_of_a_standard_module() {
+    let project = marked(&[("code/a.py", STUB), ("code/b.py", SEND)]);
+    let imports = write(&project, "code/a.py", "return send()").unwrap().imports;
+    assert_eq!(imports, ["from b import send"]);
+    call(&project, "code", "b", "a");
+
+    let project = marked(&[("m.py", STUB), ("time.py", SEND)]);
+    assert!(write(&project, "m.py", "return send()").is_err());
+    assert_eq!(fs::read_to_string(project.path("m.py")).unwrap(), STUB);
+}
+
 /// Prints the modules of `app` that can be the first to be imported.
 const ENTRIES: &str = "
 import importlib, sys
