@@ -121,6 +121,14 @@ pub(crate) fn seconds(text: &str, last_field: u32) -> Option<f64> {
     Some(count * if fields.values.len() == 2 { last_field.into() } else { 1.0 })
 }
 
+/// Seconds as `1:30:00`.
+pub(crate) fn clock_text(seconds: f64) -> String {
+    let minutes = (seconds / 60.0).floor();
+    let rest = ((seconds - minutes * 60.0) * 1e6).round() / 1e6;
+    let padding = if rest < 10.0 { "0" } else { "" };
+    format!("{}:{:02}:{padding}{rest}", (minutes / 60.0).floor(), minutes % 60.0)
+}
+
 /// Reads `1h 30m`, `2 days 03:00:00` and ISO 8601's `PT1H30M`.
 fn spelled_seconds(cell: &str) -> Option<f64> {
     if cell.len() > 40

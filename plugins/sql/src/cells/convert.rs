@@ -129,7 +129,9 @@ impl Converter {
                 Ok(number) => counted(cell, number, count, has_times).map(Value::Text),
                 Err(_) => date::parse(cell).and_then(|it| it.iso(order, pivot)).map(Value::Text),
             },
-            Kind::Duration => clock::seconds(cell, 60).map(|seconds| clock_text(seconds).into()),
+            Kind::Duration => {
+                clock::seconds(cell, 60).map(|seconds| clock::clock_text(seconds).into())
+            }
         };
         let is_typed = !matches!(self.0, Kind::Text | Kind::Ambiguous);
         value.unwrap_or_else(|| {
@@ -160,11 +162,4 @@ fn counted(cell: &str, number: f64, count: Option<Count>, has_times: bool) -> Op
         }
     };
     Some(moment.strftime(if has_times { "%F %T" } else { "%F" }).to_string())
-}
-
-fn clock_text(seconds: f64) -> String {
-    let minutes = (seconds / 60.0).floor();
-    let rest = ((seconds - minutes * 60.0) * 1e6).round() / 1e6;
-    let padding = if rest < 10.0 { "0" } else { "" };
-    format!("{}:{:02}:{padding}{rest}", (minutes / 60.0).floor(), minutes % 60.0)
 }

@@ -11,9 +11,11 @@ const WORDS: &str = "\
 
 /// Whether a cell among numbers or dates stands for none. Among text, it is text.
 pub(crate) fn is_missing(cell: &str) -> bool {
+    if has_digit(cell) {
+        return is_mark(cell);
+    }
     let word = cell.trim().trim_matches(['(', ')', '[', ']', '<', '>']).trim_end_matches('.');
-    let is_denial = word.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("not "))
-        && !word.contains(|c: char| c.is_ascii_digit());
+    let is_denial = word.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("not "));
     is_mark(cell) || is_denial || is_listed(WORDS, word) || is_listed(MARKS, word)
 }
 
@@ -21,7 +23,13 @@ pub(crate) fn is_missing(cell: &str) -> bool {
 pub(super) fn is_mark(cell: &str) -> bool {
     let cell = cell.trim();
     let is_spreadsheet_error = cell.starts_with('#') && cell.ends_with(['!', '?']);
-    is_spreadsheet_error || cell.starts_with("0000-00-00") || is_listed(MARKS, cell)
+    is_spreadsheet_error
+        || cell.starts_with("0000-00-00")
+        || !has_digit(cell) && is_listed(MARKS, cell)
+}
+
+fn has_digit(cell: &str) -> bool {
+    cell.bytes().any(|byte| byte.is_ascii_digit())
 }
 
 fn is_listed(list: &str, word: &str) -> bool {

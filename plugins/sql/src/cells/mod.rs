@@ -14,13 +14,14 @@ mod name;
 mod number;
 mod numbers;
 mod numerals;
+mod shape;
 mod survey;
 pub(crate) mod unit;
 
 use namebound_entity::Entity;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::clock::{Clock, seconds};
+pub(crate) use self::clock::{Clock, clock_text, seconds};
 pub(crate) use self::convert::Converter;
 pub(crate) use self::dates::{Dates, Zone};
 pub(crate) use self::layout::{Layout, Locator};
@@ -58,6 +59,8 @@ pub(crate) enum Form {
     /// Quantities or dates that no one rule reads. The cause follows the example in a sentence.
     Mixed {
         are_dates: bool,
+        /// Whether they still sort as text and tell their year, as `1995` and `1995-03-12` do.
+        start_with_years: bool,
         cause: String,
     },
 }
@@ -68,6 +71,12 @@ impl Reading {
         let json = column.properties.get(schema::READING);
         json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
     }
+}
+
+/// Whether a column's name or type is sure to be meant for dates.
+pub(crate) fn promises_dates(column: &Entity) -> bool {
+    let declared = column.properties.get(schema::DECLARED_TYPE).map_or("", String::as_str);
+    name::Name::new(&column.name, declared).promises_dates()
 }
 
 /// The number that one cell shows if its decimal mark is a point, and if it is a comma.

@@ -30,8 +30,28 @@ impl Name {
         let starts_so = matches!(&self.words[..], [first, second, ..]
             if first == "date" && (second == "of" || second.ends_with("ed")));
         self.is_declared(&["date", "timestamp"])
-            || self.ends_with("date datetime timestamp birthdate dob")
+            || self.ends_with("date datetime timestamp birthdate dob") && !self.is_over_a_period()
             || starts_so
+    }
+
+    /// Whether it ends as `steps_per_day` and `sales_to_date` do.
+    fn is_over_a_period(&self) -> bool {
+        let is_led = matches!(&self.words[..], [_, .., lead, _]
+            if ["last", "next", "per", "this", "to"].contains(&&**lead));
+        is_led && self.ends_with("date day month period week") && !self.has("effective valid")
+    }
+
+    /// Whether it is of how much or how many, whatever it says of time: `amount_due`, `jobs_created`.
+    pub fn is_of_quantities(&self) -> bool {
+        let is_plural = |word: &String| {
+            word.len() > 3 && word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us")
+        };
+        let names_a_moment = self.has("date datetime epoch timestamp unix utc")
+            || self.ends_with("at dt on time ts");
+        let measures = self.is_of_amounts()
+            || self.has("budget bytes count income memory profit rent size")
+            || self.words.iter().rev().skip(1).any(is_plural);
+        !self.promises_dates() && (self.is_over_a_period() || measures && !names_a_moment)
     }
 
     /// Whether it would be a usual name for dates, as `shipped_at` and `Month` would.
@@ -64,11 +84,14 @@ impl Name {
 
     /// Whether its cells tell things apart, and measure nothing.
     pub fn is_of_codes(&self) -> bool {
-        self.ends_with("code id isbn key no phone postcode ref sk sku tel telephone zip zipcode")
+        self.ends_with(
+            "code fax id isbn key mobile no phone postcode ref sk sku tel telephone zip zipcode",
+        ) || self.has("phone") && self.ends_with("number")
     }
 
+    /// Whether `1.10` under it is two whole numbers.
     pub fn is_of_versions(&self) -> bool {
-        self.has("build chapter clause firmware release rev revision section ver version")
+        self.has("build chapter clause firmware ip release rev revision section ver version")
     }
 
     /// Whether its cells measure something, so that `2.5` and `2.50` are the same.

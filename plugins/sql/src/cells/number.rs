@@ -1,5 +1,7 @@
 //! Reads one cell as a number, as spreadsheets and accounts display them.
 
+use std::borrow::Cow;
+
 use super::unit;
 
 const SPACES: [char; 3] = [' ', '\u{a0}', '\u{202f}'];
@@ -14,6 +16,8 @@ const CURRENCIES: &str = "\
     Fr. Ft KSh Ksh Kč RM Rp Rs Rs. kr kr. lei zł";
 /// After digits, these multiply them, or else name a seat or a flat.
 const MAGNITUDES: [&str; 9] = ["k", "K", "M", "B", "bn", "mn", "thousand", "million", "billion"];
+/// What a score such as `8/10` is out of, which is its unit.
+const SCALES: [&str; 3] = ["/5", "/10", "/100"];
 /// From this many digits, a plus sign starts a telephone number.
 const SHORTEST_TELEPHONE: usize = 8;
 
@@ -46,6 +50,11 @@ pub(super) struct Amount<'a> {
 }
 
 pub(super) fn read(cell: &str, mark: Mark) -> Option<Amount<'_>> {
+    if let Some((score, scale)) = SCALES.iter().find_map(|it| Some((cell.strip_suffix(it)?, it))) {
+        let score = score.trim_end();
+        let amount = magnitude(score, mark).filter(|it| !score.is_empty() && it.value <= 100.0)?;
+        return Some(Amount { unit: scale, ..amount });
+    }
     let Some((before, digits, after)) = cut(cell) else { return dash(cell) };
     let is_sign = |c: char| SPACES.contains(&c) || "()+-−".contains(c);
     let (prefix, suffix) = (before.trim_matches(is_sign), after.trim_matches(is_sign));
@@ -72,6 +81,8 @@ pub(super) fn read(cell: &str, mark: Mark) -> Option<Amount<'_>> {
     let mut amount = Amount { currency, unit, odd_minus, ..magnitude(digits, mark)? };
     amount.is_code |=
         before.trim() == "+" && digits.len() >= SHORTEST_TELEPHONE && !digits.contains(['.', ',']);
+    // `65+` is not `65`.
+    amount.is_code |= after.contains('+') && amount.fraction.is_empty();
     if odd_minus.is_some() || before.contains('-') {
         amount.value = -amount.value;
         amount.whole = amount.whole.map(|whole| -whole);
@@ -109,7 +120,7 @@ fn dash(cell: &str) -> Option<Amount<'_>> {
 fn is_currency(text: &str) -> bool {
     let sign = text.trim_matches(|c: char| c.is_ascii_uppercase());
     let is_sign = sign.chars().count() == 1 && CURRENCY_SIGNS.contains(sign) && text.len() <= 5;
-    is_sign || CURRENCIES.split(' ').any(|code| code == text)
+    is_sign || CURRENCIES.contains(text) && CURRENCIES.split(' ').any(|code| code == text)
 }
 
 /// Any short word in lower case counts after a space, as in `12 pcs`.
@@ -133,7 +144,7 @@ fn magnitude(text: &str, mark: Mark) -> Option<Amount<'_>> {
     let separator = whole.chars().find(|c| SEPARATORS.contains(c));
     let digits =
         ungrouped(whole, separator).filter(|_| is_exponent_sound && is_digits(fraction))?;
-    let value: f64 = format!("0{digits}.{fraction}{exponent}").parse().ok()?;
+    let value: f64 = ["0", &digits, ".", fraction, exponent].concat().parse().ok()?;
     // Data frames write whole numbers as `12.0` once one is missing.
     let is_whole = matches!(fraction, "" | "0") && exponent.is_empty();
     let whole = digits.parse().ok().filter(|_| is_whole);
@@ -150,8 +161,8 @@ fn magnitude(text: &str, mark: Mark) -> Option<Amount<'_>> {
 }
 
 /// The digits, if the separator parts them in thousands, or in India's lakhs.
-fn ungrouped(text: &str, separator: Option<char>) -> Option<String> {
-    let Some(separator) = separator else { return is_digits(text).then(|| text.to_owned()) };
+fn ungrouped(text: &str, separator: Option<char>) -> Option<Cow<'_, str>> {
+    let Some(separator) = separator else { return is_digits(text).then_some(text.into()) };
     let groups: Vec<&str> = text.split(separator).collect();
     let [first, middle @ .., last] = groups.as_slice() else { return None };
     let fits = |group: &&str| group.len() == 3 || group.len() == 2 && separator == ',';
@@ -159,7 +170,7 @@ fn ungrouped(text: &str, separator: Option<char>) -> Option<String> {
         && !first.starts_with('0')
         && middle.iter().all(fits)
         && last.len() == 3;
-    Some(groups.concat()).filter(|digits| is_grouped && is_digits(digits))
+    Some(Cow::from(groups.concat())).filter(|digits| is_grouped && is_digits(digits))
 }
 
 fn is_digits(text: &str) -> bool {

@@ -181,7 +181,9 @@ impl Side {
             inner.trim_matches(|c| amount.currency.contains(c)).trim_matches(' ').contains(' ');
         let spaces = cell.chars().filter(|c| c.is_whitespace() && (*c != ' ' || has_inner_space));
         let closing = amount.odd_minus.filter(|&mark| mark == '(').map(|_| ')');
-        for mark in spaces.chain(amount.separator).chain(amount.odd_minus).chain(closing) {
+        let plus = inner.ends_with('+').then_some('+');
+        let signs = [amount.separator, amount.odd_minus, closing, plus];
+        for mark in spaces.chain(signs.into_iter().flatten()) {
             add_new(&mut text.marks, mark);
         }
         amount.odd_minus.into_iter().for_each(|mark| add_new(&mut text.minus_marks, mark));

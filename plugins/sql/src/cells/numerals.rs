@@ -63,7 +63,11 @@ impl Numerals {
     /// What they count, if under this name they are dates.
     pub fn count(&self, name: &Name) -> Option<Count> {
         let (least, most) = self.range?;
-        counted(least, most, name)
+        counted(least, most, name).filter(|_| !name.is_of_quantities())
+    }
+
+    pub fn least(&self) -> Option<f64> {
+        self.range.map(|(least, _)| least)
     }
 
     pub fn have_times(&self, count: Count) -> bool {
@@ -87,8 +91,11 @@ fn is_compact(value: f64) -> bool {
 
 fn counted(least: f64, most: f64, name: &Name) -> Option<Count> {
     let lie_in = |from: f64, to: f64| from <= least && most < to;
-    // From 1927 to 2099.
-    if name.suggests_dates() && lie_in(10_000.0, 73_051.0) {
+    // From 1980 to 2039, or under a sure name from 1927 to 2099. Numbers that all stay below 1980
+    // are as likely to be days since 1970.
+    let is_wide = name.is_of_births() || name.promises_dates() && most >= 29_221.0;
+    let (from, to) = if is_wide { (10_000.0, 73_051.0) } else { (29_221.0, 51_136.0) };
+    if name.suggests_dates() && lie_in(from, to) {
         return Some(Count::SpreadsheetDays);
     }
     if name.suggests_dates() && lie_in(2_400_000.0, 2_490_000.0) {
@@ -99,7 +106,9 @@ fn counted(least: f64, most: f64, name: &Name) -> Option<Count> {
         // From 1985 to 2100. A sure name allows earlier ones, such as births, beside those.
         let is_late = |value: f64| (4.7e8..4.2e9).contains(&seconds(value).abs());
         let is_wide = name.promises_dates() && (1e8..4.2e9).contains(&seconds(most.max(-least)));
-        is_wide || name.allows_dates() && is_late(least) && is_late(most)
+        // Nanoseconds that end before 2001 are rather the ticks of .NET or of Apple's clock.
+        let is_foreign = ticks == TICKS[3] && seconds(most) < 1e9;
+        !is_foreign && (is_wide || name.allows_dates() && is_late(least) && is_late(most))
     };
     TICKS.into_iter().find(fits).map(Count::Ticks)
 }

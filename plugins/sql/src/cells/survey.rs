@@ -9,6 +9,7 @@ use super::dates::DateSurvey;
 use super::name::Name;
 use super::number::Mark;
 use super::numbers::NumberSurvey;
+use super::shape::{Alignment, Tally};
 use super::{Dates, Form, Reading, excerpt, is_missing};
 
 /// The declared type of a CSV file's column whose decimal mark the file leaves open.
@@ -34,6 +35,8 @@ pub(crate) struct Survey {
     clocks: ClockSurvey,
     /// How many are whole numbers between dots, and the most numbers in one.
     versions: (usize, usize),
+    alignment: Alignment,
+    skimmed: Tally,
 }
 
 /// What the columns of one table or file insist on. It writes all its numbers and dates one way.
@@ -79,7 +82,23 @@ impl Survey {
         }
     }
 
+    /// Adds a cell only if it is text of a shape that few have had, which is much faster.
+    pub fn skim(&mut self, cell: ValueRef) {
+        if let Ok(text) = cell.as_str()
+            && self.skimmed.is_fresh(text)
+        {
+            self.add_text(text);
+        }
+    }
+
+    /// Whether the column is text, whatever else comes.
+    pub fn is_text(&self) -> bool {
+        self.words >= ENOUGH_WORDS && self.words * 2 > self.present
+    }
+
     fn add_number(&mut self, value: f64) {
+        // A number sorts before any text.
+        self.alignment.is_ragged = true;
         self.present += 1;
         self.first.get_or_insert_with(|| value.to_string());
         self.numbers.add_stored(value);
@@ -87,9 +106,8 @@ impl Survey {
     }
 
     pub(super) fn add_text(&mut self, cell: &str) {
-        let is_text = self.words >= ENOUGH_WORDS && self.words * 2 > self.present;
-        let may_be_missing = !cell.starts_with(|c| ('1'..='9').contains(&c));
-        if cell.trim().is_empty() || !is_text && may_be_missing && is_missing(cell) {
+        let is_text = self.is_text();
+        if cell.trim().is_empty() || !is_text && is_missing(cell) {
             if self.missing.iter().any(|known| known == cell) {
                 return;
             } else if self.missing.len() < MOST_MISSING {
@@ -101,6 +119,7 @@ impl Survey {
         }
         self.present += 1;
         self.first.get_or_insert_with(|| excerpt(cell));
+        self.alignment.add(cell);
         if super::convert::boolean(cell).is_some() {
             self.booleans += 1;
             self.dates.fault.get_or_insert_with(|| cell.into());
@@ -149,8 +168,9 @@ impl Survey {
             missing: self.missing.clone(),
             example: example.or(self.first.as_deref()).unwrap_or_default().into(),
         };
-        let mixed = |are_dates, cause: &str, example| {
-            with(Form::Mixed { are_dates, cause: cause.into() }, example)
+        let mixed = |are_dates, cause: &str, example: Option<&str>| {
+            let start_with_years = are_dates && self.alignment.start_with_years();
+            with(Form::Mixed { are_dates, start_with_years, cause: cause.into() }, example)
         };
         let are_most = |count: usize| count * 3 >= self.present * 2 && !name.is_of_codes();
         let (dates, clocks) = (&self.dates, &self.clocks);
@@ -191,8 +211,10 @@ impl Survey {
                 return mixed(false, cause, self.numbers.ambiguous.as_deref());
             };
             let mut numbers = self.numbers.under(mark);
-            if let Some(text) = numbers.text.as_mut().filter(|text| text.is_plain()) {
-                text.are_codes |= self.numbers.has_twins && !name.is_of_amounts();
+            if let Some(text) = &mut numbers.text {
+                text.are_codes |=
+                    text.is_plain() && self.numbers.has_twins && !name.is_of_amounts();
+                text.are_codes |= name.is_of_codes() && text.marks.contains(&' ');
             }
             return with(Form::Numbers(numbers), None);
         }
@@ -208,7 +230,12 @@ impl Survey {
         if are_most(dates.count)
             || name.promises_dates() && !are_most(near) && !are_most(clocks.count)
         {
-            mixed(true, "is not a date in a known form", dates.fault.as_deref())
+            let numeral = dates.numerals.least().map(|it| it.to_string());
+            mixed(
+                true,
+                "is not a date in a known form",
+                dates.fault.as_deref().or(numeral.as_deref()),
+            )
         } else if let Some((cell, cause)) = self.numbers.fault().filter(|_| are_most(near)) {
             mixed(false, cause, Some(cell))
         } else if are_most(clocks.count) {

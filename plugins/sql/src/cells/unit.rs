@@ -26,6 +26,7 @@ pub(crate) struct Unit {
 impl Unit {
     pub const FRACTION: Self = Self { dimension: Dimension::Ratio, size: 1.0 };
     pub const PERCENT: Self = Self { dimension: Dimension::Ratio, size: 0.01 };
+    pub const MONTH: Self = Self { dimension: Dimension::Calendar, size: 1.0 };
 
     pub fn seconds(count: u32) -> Self {
         Self { dimension: Dimension::Time, size: count.into() }

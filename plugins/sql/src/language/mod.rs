@@ -20,6 +20,7 @@ mod keyword;
 mod number;
 mod parse;
 mod period;
+mod ranking;
 mod render;
 mod routes;
 mod shorthand;
@@ -121,7 +122,8 @@ impl Grammar for SqlGrammar {
             let message = "the query needs a value that the request does not give; spell it out";
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        let mut rendered = render::query(&self.tables, request, &query)?;
+        let ranked = ranking::ranked(&self.tables, &query);
+        let mut rendered = render::query(&self.tables, request, &ranked)?;
         doubts::add(&self.tables, self.vocabulary(), request, tokens, &query, &mut rendered);
         Ok(rendered)
     }

@@ -32,7 +32,11 @@ pub fn coarser_part(
         _ => time_form(column).is_some() || !has_word(column, &["year", "month"]),
     };
     let applies = holds_dates(column) && test.role() != Role::Pattern;
-    let is_read = matches!(Reading::of(column).form, Form::Dates(dates) if !dates.is_ambiguous);
+    let is_read = match Reading::of(column).form {
+        Form::Dates(dates) => !dates.is_ambiguous,
+        Form::Mixed { start_with_years, .. } => start_with_years && part == Kw::Year,
+        _ => false,
+    };
     (applies && is_needed && (is_read || !are_stored(request, subject, objects))).then_some(part)
 }
 

@@ -175,6 +175,19 @@ fn particular_columns_are_read_as_a_person_would() {
         ("paid TEXT", "Y|N|Y", "", "SELECT SUM( @t.paid )", "2"),
         ("built INT", "1999|2024", "2000", "SELECT @t.id WHERE YEAR( @t.built ) > #2000", "2"),
         ("price REAL", "20|NULL|5", "", "SELECT @t.id ORDER BY @t.price", "3|1|2"),
+        ("at TEXT", "2024-10-15 10:30|2024-10-15 9:30", "", "SELECT @t.id ORDER BY @t.at", "2|1"),
+        ("score TEXT", "10/10|9.5/10|7/10", "", "SELECT @t.id ORDER BY @t.score", "3|2|1"),
+        ("beds TEXT", "10+|4|4+", "4", "SELECT @t.id WHERE @t.beds = #4", "2"),
+        ("beds TEXT", "10+|4|5+", "", "SELECT @t.id ORDER BY @t.beds", "2|3|1"),
+        ("season TEXT", "2012-13|2010-11|2011-12", "", "SELECT @t.id ORDER BY @t.season", "2|3|1"),
+        ("date TEXT", "1995-03-12|1995|1980-01-02", "", "SELECT MIN( @t.date )", "1980-01-02"),
+        (
+            "date TEXT",
+            "1995-03-12|1995|1980-01-02",
+            "1995",
+            "SELECT @t.id WHERE @t.date = #1995",
+            "1|2",
+        ),
     ] {
         assert_eq!(answer(&table(column, cells), request, tokens), rows, "{cells}: {tokens}");
     }
@@ -201,6 +214,9 @@ fn a_request_is_scaled_to_the_unit_of_its_column() {
         ("discount INT", "5|25", "over 10%", "#10 #%", "2"),
         ("discount TEXT", "0.5%|0.8%", "over 0.6%", "#0.6 #%", "2"),
         ("fee_pct REAL", "0.5|0.8", "over 0.6%", "#0.6", "2"),
+        ("hours INT", "6|9", "over 8 a day", "#8", "2"),
+        ("minutes INT", "20|40", "over half an hour", "#half", "2"),
+        ("spread INT", "20|80", "over 50 bps", "#50", "2"),
         ("min_weight INT", "1|3", "over 2 hours", "#2", "2"),
     ] {
         let name = column.split(' ').next().unwrap();
@@ -212,6 +228,101 @@ fn a_request_is_scaled_to_the_unit_of_its_column() {
     assert_eq!(answer(&prices, "between 10 and 20 dollars", between), "2");
     assert_eq!(answer(&prices, "the total in dollars", "SELECT SUM( @t.price_cents )"), "62.5");
     assert_eq!(answer(&prices, "the total", "SELECT SUM( @t.price_cents )"), "6250");
+}
+
+#[test]
+fn a_duration_is_written_in_a_servers_own_type() {
+    for (dialect, column, request, literal) in [
+        ("postgres", "took interval", "over 2 hours", "'2:00:00'"),
+        ("postgres", "took interval", "over 2 years", "'24 months'"),
+        ("mysql", "took time", "over 2 minutes", "'0:02:00'"),
+    ] {
+        let bench = table(column, "01:30:00").speaking(dialect);
+        let tokens = "SELECT @t.id WHERE @t.took > #2";
+        assert_eq!(
+            bench.render(request, tokens).code,
+            format!("SELECT id FROM t WHERE took > {literal}")
+        );
+        assert!(refusal(&bench, "over 2", tokens).contains("t.took"));
+    }
+}
+
+#[test]
+fn a_word_that_chooses_rows_is_no_unit() {
+    let leave = Bench::new(
+        "CREATE TABLE t(team TEXT, week INT, sick_days INT); INSERT INTO t VALUES ('HR', 1, 3)",
+    );
+    for (request, filter) in [
+        ("total in HR", "@t.team = <text> #HR </text>"),
+        ("total in weeks 1 and up", "@t.week >= #1"),
+    ] {
+        let tokens = format!("SELECT SUM( @t.sick_days ) WHERE {filter}");
+        assert_eq!(answer(&leave, request, &tokens), "3");
+    }
+}
+
+#[test]
+fn quantities_under_names_that_speak_of_time_stay_numbers() {
+    let [days, seconds] = ["41000|45000", "900000000|1700000000"];
+    for (name, cells) in [
+        ("amount_due", days),
+        ("steps_per_day", days),
+        ("traffic_last_month", days),
+        ("paid_to_date", days),
+        ("jobs_created", days),
+        ("due", "12000|70000"),
+        ("revenue_to_date", seconds),
+        ("shares_issued", seconds),
+        ("memory_used", seconds),
+    ] {
+        let bench = table(&format!("{name} INT"), cells);
+        assert_eq!(
+            answer(&bench, "", &format!("SELECT MIN( @t.{name} ) , MAX( @t.{name} )")),
+            cells
+        );
+        assert_eq!(answer(&bench, "5000", &format!("SELECT @t.id WHERE @t.{name} > #5000")), "1|2");
+    }
+    for name in ["to_date", "valid_to_date", "sales_date", "price_updated_at", "last_day"] {
+        let bench = table(&format!("{name} INT"), days);
+        assert_eq!(answer(&bench, "", &format!("SELECT MAX( @t.{name} )")), "2023-03-15");
+    }
+}
+
+#[test]
+fn dates_that_are_counted_in_no_known_way_have_no_year() {
+    for cells in ["19700|19800", "15012024|20032023", "638400000000000000"] {
+        let bench = table("order_date INT", cells);
+        let message = refusal(&bench, "2024", "SELECT @t.id WHERE @t.order_date = #2024");
+        assert!(message.contains("is not a date"), "{message}");
+    }
+}
+
+#[test]
+fn a_limit_takes_no_row_that_lacks_what_it_is_ranked_by() {
+    for gap in ["NULL", "", "N/A"] {
+        let goods = table("price REAL", &format!("20|{gap}|5"));
+        for (tokens, rows) in [
+            ("SELECT @t.id ORDER BY @t.price LIMIT 3", "3|1"),
+            ("SELECT @t.id WHERE @t.id = 2 ORDER BY @t.price DESC LIMIT 1", ""),
+            ("SELECT @t.id WHERE @t.id = 2 OR @t.id = 1 ORDER BY @t.price LIMIT 2", "1"),
+            ("SELECT @t.id GROUP BY @t.id ORDER BY AVG( @t.price ) LIMIT 3", "3|1"),
+            ("SELECT COUNT(*) WHERE @t.id IN ( SELECT @t.id ORDER BY @t.price LIMIT 3 )", "2"),
+        ] {
+            assert_eq!(answer(&goods, "", tokens), rows, "{gap}: {tokens}");
+        }
+    }
+}
+
+#[test]
+fn a_form_that_first_comes_beyond_the_sample_is_noticed() {
+    let bench = Bench::new(
+        "CREATE TABLE t(pay INT, fee TEXT);
+         WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100500)
+         INSERT INTO t SELECT i % 90, '$5' FROM n;
+         INSERT INTO t VALUES ('Unknown', '€5')",
+    );
+    assert_eq!(answer(&bench, "", "SELECT MAX( @t.pay )"), "89");
+    assert!(refusal(&bench, "", "SELECT SUM( @t.fee )").contains("€5"));
 }
 
 #[test]
@@ -230,6 +341,7 @@ fn what_cannot_be_read_is_refused_with_the_column_and_a_cell() {
         ("01/02/2024|03/04/2023", sort, "01/02/2024"),
         ("01/02/2024|03/04/2023", "SELECT MONTH( @t.a )", "01/02/2024"),
         ("25/12/2024|12/25/2024", sort, "12/25/2024"),
+        ("2024-01-01|2024-01-02|77", year, "77"),
         ("2024-01-01|2024-01-02|last spring", year, "last spring"),
         ("3:45|12:10", "SELECT @t.id WHERE @t.a > 5", "3:45"),
     ] {

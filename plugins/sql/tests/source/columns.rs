@@ -36,6 +36,7 @@ fn cells_become_numbers_and_dates_where_nothing_is_lost() {
         ("at", "2024-01-31 23:30:00 -0500", "DATETIME", "2024-01-31 23:30:00-05:00"),
         ("took", "1h 30m|45m|PT2H", "TEXT", "1:30:00|0:45:00|2:00:00"),
         ("salary", "45335|45352", "INTEGER", "45335|45352"),
+        ("Amount Due", "45335|45352", "INTEGER", "45335|45352"),
         ("date_key", "20231228|20240115", "INTEGER", "20231228|20240115"),
     ] {
         assert_eq!(converted(',', name, cells), (declared.into(), stored.into()), "{cells}");
@@ -53,6 +54,9 @@ fn cells_that_would_lose_something_stay_as_they_are() {
         ("n", "$100.00|€50.00"),
         ("n", "12 kg|5 kg"),
         ("n", "A1|A2"),
+        ("n", "7+|13+|4"),
+        ("Phone", "912 345 678|913 000 111"),
+        ("ip", "192.168.100.200|192.168.100.201"),
         ("n", "INV 1001|INV 1002"),
         ("n", "1B|2B"),
         ("month", "Jan 2024|Feb 2024"),

@@ -66,9 +66,20 @@ impl Dialect {
             (None, None) => return iso(),
         };
         match dates.has_iso {
+            // `2024-01-15 9:30` only starts as ISO does.
+            true if dates.layout.as_ref().is_some_and(|layout| !layout.time.is_empty()) => {
+                let is_iso = format!("{cell} LIKE '____-__-__' OR {cell} LIKE '____-__-_____:%'");
+                format!("CASE WHEN {is_iso} THEN {} ELSE {other} END", iso())
+            }
             true => format!("CASE WHEN {cell} LIKE '____-__-__%' THEN {} ELSE {other} END", iso()),
             false => other,
         }
+    }
+
+    /// The first day of the year that a cell starts with.
+    pub fn year_in(self, cell: &str) -> String {
+        let iso = self.joined(&[format!("SUBSTR({cell}, 1, 4)"), "'-01-01'".into()]);
+        self.moment(&iso, "", &Dates::default())
     }
 
     /// ISO text as a date, with any offset that is still to be taken from `cell`.

@@ -6,6 +6,7 @@ use crate::cells::Form;
 use crate::language::dialect::{Dialect, Term};
 use crate::language::emit::negates_in_place;
 use crate::language::keyword::{Kw, Role};
+use crate::language::ranking::ranked;
 use crate::language::tree::{Binding, Expr, Literal, Query};
 use crate::language::types::Type;
 use crate::schema;
@@ -46,10 +47,11 @@ impl Renderer<'_> {
 
     /// A subquery as a value. SQLite takes its first row, and the others refuse a second.
     fn scalar(&mut self, query: &Query) -> String {
+        let query = ranked(self.tables, query);
         if self.tables.dialect == Dialect::Sqlite || query.has_one_row() {
-            return format!("({})", self.query(query, &[]));
+            return format!("({})", self.query(&query, &[]));
         }
-        let first = Query { limit: Some(Literal::Keyword(Kw::One)), ..query.clone() };
+        let first = Query { limit: Some(Literal::Keyword(Kw::One)), ..query };
         format!("({})", self.query(&first, &[]))
     }
 

@@ -109,6 +109,14 @@ impl Renderer<'_> {
             }
             Form::Unknown => None,
             Form::Text if need != Need::Number && !needs_date => return cell,
+            Form::Mixed { start_with_years: true, .. } if need == Need::Year => {
+                Some((dialect.year_in(text), Type::Date))
+            }
+            Form::Mixed { start_with_years: true, .. }
+                if matches!(need, Need::Order | Need::Value) =>
+            {
+                None
+            }
             Form::Mixed { cause, .. } => self.unreadable(column, &reading, cause),
             Form::Dates(dates) if dates.is_ambiguous && need != Need::Year => {
                 let cause = "may start with the day or the month, so only its year is known; save it as YYYY-MM-DD";

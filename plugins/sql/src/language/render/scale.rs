@@ -8,7 +8,7 @@ use super::Renderer;
 use super::reading::{Need, measured_column};
 use crate::cells::unit::{self, Dimension, Unit};
 use crate::cells::{self, Form};
-use crate::language::dialect::{Term, VERSION_BASE};
+use crate::language::dialect::{Dialect, Term, VERSION_BASE};
 use crate::language::keyword::{Kw, Role};
 use crate::language::number;
 use crate::language::tree::{Binding, Expr, Literal};
@@ -30,6 +30,9 @@ impl Renderer<'_> {
     /// The number that an object stands for beside `subject`, if that is not the number as typed.
     pub(super) fn scaled(&mut self, subject: &Expr, object: &Expr) -> Option<String> {
         let column = measured_column(subject)?;
+        if self.has_duration_type(column) {
+            return self.duration(column, object);
+        }
         let form = self.reading(column).form;
         let typed = match object {
             Expr::Literal(Literal::Text(words) | Literal::Number(words, _)) => {
@@ -45,7 +48,7 @@ impl Renderer<'_> {
             _ => {}
         }
         let converted = self.quantity(object).and_then(|quantity| {
-            let own = self.units_of(column, &form, quantity.value);
+            let own = self.units_of(column, &form, Some(&quantity));
             Some(quantity.value * factor(&quantity.units, &own)?)
         });
         if let (None, Form::Clock(_), true) = (converted, &form, object.is_literal()) {
@@ -62,22 +65,59 @@ impl Renderer<'_> {
         converted.map(rounded)
     }
 
+    /// Whether the database itself knows a column's cells as lengths of time, or times of day.
+    fn has_duration_type(&self, column: EntityId) -> bool {
+        let declared = self.tables[column].properties.get(schema::DECLARED_TYPE);
+        let declared = declared.map(|it| it.to_lowercase()).unwrap_or_default();
+        let word = declared.split([' ', '(']).next();
+        self.tables.dialect != Dialect::Sqlite && matches!(word, Some("interval" | "time"))
+    }
+
+    /// A quantity as a literal of such a type, which would take a bare number for seconds.
+    fn duration(&mut self, column: EntityId, object: &Expr) -> Option<String> {
+        let Quantity { value, units } = self.quantity(object)?;
+        let sign = if value < 0.0 { "-" } else { "" };
+        let seconds = factor(&units, &[Unit::seconds(1)]).or((value == 0.0).then_some(0.0));
+        let months =
+            factor(&units, &[Unit::MONTH]).filter(|_| self.tables.dialect == Dialect::Postgres);
+        let text = match (seconds, months) {
+            (Some(size), _) => format!("{sign}{}", cells::clock_text(value.abs() * size)),
+            (_, Some(size)) => format!("{} months", rounded(value * size)),
+            _ => {
+                let label = self.tables.label(column);
+                self.refuse(format!("{label} holds times, and {value} has no unit of time; give one, or write it as 1:30:00"));
+                return None;
+            }
+        };
+        Some(self.tables.dialect.text(&text))
+    }
+
     /// A shown value in the unit that the request asks for, as `in dollars` does.
     pub(super) fn in_asked_unit(&mut self, value: &Expr) -> Option<String> {
         let column = measured_column(value)?;
         let words = Vec::from_iter(self.request.words().map(str::to_lowercase));
-        let asks = |pair: &&[String]| {
-            ["in", "many"].contains(&&*pair[0]) && (pair[1].ends_with('s') || pair[1].len() <= 3)
+        // `in HR` and `in weeks 1 to 4` choose rows.
+        let is_copied = |at: usize| {
+            let covers = |part: &Expr| matches!(part, Expr::Literal(Literal::Text(own)) if own.contains(&at));
+            self.shown.is_some_and(|select| select.clauses().any(|clause| clause.holds(covers)))
+        };
+        let is_numbered =
+            |at: usize| words.get(at + 1).is_some_and(|next| next.parse::<u8>().is_ok());
+        let asks = |&at: &usize| {
+            ["in", "many"].contains(&&*words[at - 1])
+                && (words[at].ends_with('s') || words[at].len() <= 3)
+                && !is_numbered(at)
+                && !is_copied(at)
         };
         let asked: Vec<Unit> =
-            words.windows(2).filter(asks).flat_map(|it| unit::named(&it[1])).collect();
+            (1..words.len()).filter(asks).flat_map(|at| unit::named(&words[at])).collect();
         if asked.is_empty() {
             return None;
         }
         let form = self.reading(column).form;
         let is_quantity = matches!(form, Form::Numbers(_) | Form::Clock(_))
             || self.tables[column].has_tag(schema::NUMBER);
-        let factor = factor(&self.units_of(column, &form, 0.0), &asked);
+        let factor = factor(&self.units_of(column, &form, None), &asked);
         let factor = factor.filter(|&factor| is_quantity && factor != 1.0)?;
         let (number, places) = match value {
             Expr::Apply(Kw::Round, operands) => (&operands[0], Some(&operands[1..])),
@@ -95,8 +135,8 @@ impl Renderer<'_> {
         Some(self.tables.dialect.call(Kw::Round, arguments))
     }
 
-    /// The units that a column may count in. `asked` is the number that it is compared with.
-    fn units_of(&self, column: EntityId, form: &Form, asked: f64) -> Vec<Unit> {
+    /// The units that a column may count in. `asked` is what it is compared with.
+    fn units_of(&self, column: EntityId, form: &Form, asked: Option<&Quantity>) -> Vec<Unit> {
         let entity = &self.tables[column];
         let numbers = match form {
             Form::Clock(clock) => return Vec::from_iter(clock.step().map(Unit::seconds)),
@@ -114,10 +154,12 @@ impl Renderer<'_> {
             // A name may say percent over fractions, which then could not reach what is asked.
             let is_named = units.contains(&Unit::PERCENT);
             match numbers.map(|it| (it.most.max(-it.least), it.are_whole)) {
-                Some((..=1.0, false)) if !is_named || asked > 1.0 => {
+                Some((..=1.0, false)) if !is_named || asked.is_some_and(|it| it.value > 1.0) => {
                     units.insert(0, Unit::FRACTION)
                 }
-                Some((5.0..=1000.0, _)) => units.push(Unit::PERCENT),
+                Some((5.0..=1000.0, _)) if asked.is_some_and(|it| it.units == [Unit::PERCENT]) => {
+                    units.push(Unit::PERCENT)
+                }
                 _ => {}
             }
         }
@@ -169,10 +211,12 @@ impl Renderer<'_> {
         let word = |at: usize| self.typed(&(at..at + 1)).to_lowercase();
         let sign =
             words.start.checked_sub(1).map(word).filter(|it| !it.contains(char::is_alphanumeric));
+        // `half an hour` is an amount, and `8 a day` is a rate.
+        let is_half = word(words.start) == "half";
         let is_passed = |at: &usize| {
             let word = word(*at);
             LINKS.contains(&&*word)
-                || ["a", "an"].contains(&&*word)
+                || is_half && ["a", "an"].contains(&&*word)
                 || word.starts_with(|c: char| c.is_ascii_digit())
         };
         let after = (words.end..self.request.len()).find(|at| !is_passed(at)).map(word);

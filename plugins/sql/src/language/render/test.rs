@@ -5,6 +5,7 @@ use super::reading::{Need, measured_column, stored_column};
 use crate::cells::{self, Form};
 use crate::language::dialect::{Dialect, Term};
 use crate::language::keyword::{Kw, Role};
+use crate::language::ranking::ranked;
 use crate::language::tables::Tables;
 use crate::language::tree::{Expr, Item, Literal, Query};
 use crate::language::types::Type;
@@ -101,6 +102,15 @@ impl Renderer<'_> {
             Form::Dates(_) if objects.iter().all(is_number) => Need::Stored,
             Form::Clock(_) if !is_equality || are_literals => Need::Value,
             Form::Version(_) if !is_equality => Need::Value,
+            // Dates that are counted in no known way must not be taken for years.
+            Form::Numbers(numbers)
+                if numbers.least > 9999.0
+                    && measured_column(subject)
+                        .is_some_and(|it| cells::promises_dates(&self.tables[it]))
+                    && period::precision(self.request, test, objects).is_some() =>
+            {
+                Need::Date
+            }
             Form::Numbers(numbers) if is_equality && is_stored && are_literals => {
                 let is_text = measured_column(subject)
                     .is_some_and(|it| Type::of_column(&self.tables[it]) == Type::Text);
@@ -205,7 +215,7 @@ impl Renderer<'_> {
 
     /// The subquery after IN, where MySQL allows a LIMIT only one level further in.
     fn members(&mut self, query: &Query) -> String {
-        let text = self.query(query, &[]);
+        let text = self.query(&ranked(self.tables, query), &[]);
         if self.tables.dialect == Dialect::Mysql && query.limit.is_some() {
             return format!("(SELECT * FROM ({text}) AS {})", self.alias("t"));
         }
