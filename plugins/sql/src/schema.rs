@@ -46,6 +46,9 @@ pub(crate) const READING: &str = "reading";
 pub const HAS_TIME_MARK: &str = "has_time_mark";
 /// The property of a column that holds NULL, or may in rows that were not read. It is `true`.
 pub const HAS_NULLS: &str = "has_nulls";
+/// The property of a column of text whose rows were all read, and all differ by more than case,
+/// accents and punctuation. It is `true`.
+pub const HAS_NO_REPEATS: &str = "has_no_repeats";
 /// The property of a column of which some values were not read, so that a value which was not
 /// found may still be there. It is `true`.
 pub const HAS_UNREAD_VALUES: &str = "has_unread_values";

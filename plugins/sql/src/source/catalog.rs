@@ -74,6 +74,7 @@ fn column_entity(column: &Column, reading: &Reading, table: EntityId) -> Entity 
     let facts = [
         (schema::HAS_TIME_MARK, content::has_time_mark(column, reading)),
         (schema::HAS_NULLS, sample.may_lack_values && column.key_position.is_none()),
+        (schema::HAS_NO_REPEATS, sample.has_no_repeats()),
         (schema::HAS_TEXTS, !sample.texts.is_empty()),
         (schema::HAS_UNREAD_VALUES, sample.partial),
         (schema::HAS_LEGACY_TEXT, sample.has_legacy_text),

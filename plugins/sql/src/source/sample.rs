@@ -8,6 +8,7 @@ use rusqlite::types::ValueRef;
 
 use super::description::Table;
 use crate::cells::Survey;
+use crate::language::spelling;
 
 /// The rows read from one table, unless [`CELLS`] allows fewer.
 const ROWS: usize = 100_000;
@@ -37,6 +38,8 @@ pub(crate) struct Sample {
     pub has_legacy_text: bool,
     pub survey: Survey,
     seen: HashSet<String>,
+    /// How many cells were read.
+    cells: usize,
 }
 
 /// Shares the bounds between the tables of one database.
@@ -84,6 +87,15 @@ impl Sample {
         if self.partial { Vec::new() } else { self.few_seen() }
     }
 
+    /// Whether each row has a text that no collation would take for another's.
+    pub fn has_no_repeats(&self) -> bool {
+        let mut forms = HashSet::new();
+        !self.partial
+            && self.cells > 0
+            && self.cells == self.texts.len()
+            && self.texts.iter().all(|text| forms.insert(spelling::bare(text)))
+    }
+
     /// Notes that the table has rows beyond those that were read.
     pub fn cut_short(&mut self) {
         (self.partial, self.may_lack_values) = (true, true);
@@ -109,6 +121,7 @@ impl Sample {
 
     fn add(&mut self, value: ValueRef, texts_left: &mut usize) {
         self.survey.add(value);
+        self.cells += 1;
         let known = match value {
             ValueRef::Null => {
                 self.may_lack_values = true;

@@ -1,6 +1,7 @@
 //! FROM clauses are derived from keys.
 
 mod aggregates;
+mod lists;
 mod paths;
 mod property;
 

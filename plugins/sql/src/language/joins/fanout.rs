@@ -2,6 +2,7 @@
 
 use super::clause::{Field, FromClause, Routes, routes_in};
 use super::grain::{self, Measure};
+use super::lookup::Lookup;
 use super::mentions::Mentions;
 use super::{semi, split};
 use crate::language::keyword::Kw;
@@ -10,28 +11,21 @@ use crate::language::tables::Tables;
 use crate::language::tree::{Expr, Item, Select};
 
 /// The select with its FROM clause, in the plainest form in which each aggregate takes each of its
-/// rows once. So does a list whose rows are limited or aggregated later, which `is_counted`. The error
-/// says why there is no such form.
+/// rows once. The error says why there is no such form.
 pub fn without_fanout(
     tables: &Tables,
     mentions: &Mentions,
     mut select: Select,
     from: FromClause,
-    is_counted: bool,
+    lookups: &[Lookup],
 ) -> Result<Select, String> {
     let is_crossed = from.components(from.routes()).len() > 1;
     let measures = match from.sources.len() < 2 || is_crossed && mentions.asks_for_all_pairs() {
         true => Vec::new(),
-        false => grain::measures(tables, mentions, &select, &from),
+        false => grain::measures(tables, mentions, &select, &from, lookups),
     };
     if measures.is_empty() {
-        let needed = shown(tables, &select, &from);
-        select.from = Some(from.clone());
-        let is_list = is_counted && !select.distinct && select.group.is_empty();
-        if is_list && !needed.is_empty() && repeats(tables, &select, &from.span(&needed)) {
-            semi::narrow(tables, &mut select, &from, &needed);
-        }
-        return Ok(select);
+        return Ok(Select { from: Some(from), ..select });
     }
     let measures = count_matches(&mut select, &from, measures);
     let mut needed = shown(tables, &select, &from);
@@ -75,8 +69,20 @@ pub fn shown(tables: &Tables, select: &Select, from: &FromClause) -> Routes {
     routes
 }
 
+/// The items with a column for each that a star stands for.
+pub fn spelled_out(tables: &Tables, items: &[Item], from: &FromClause) -> Vec<Item> {
+    let spell = |item: &Item| match item {
+        Item::Value(_) => vec![item.clone()],
+        star => (starred(star, from).iter())
+            .flat_map(|route| tables.columns_of(route.table))
+            .map(|&column| Item::Value(Expr::Column(column)))
+            .collect(),
+    };
+    items.iter().flat_map(spell).collect()
+}
+
 /// The sources whose every column an item stands for.
-pub fn starred(item: &Item, from: &FromClause) -> Vec<Route> {
+fn starred(item: &Item, from: &FromClause) -> Vec<Route> {
     let routes = from.sources.iter().map(|source| &source.route);
     let is_meant = |route: &&Route| *item == Item::Star || *item == Item::AllOf(route.table);
     routes.filter(|route| route.keys.is_empty()).filter(is_meant).cloned().collect()

@@ -1,17 +1,12 @@
 //! Finds the grain of each aggregate: the sources of whose rows it takes each once in a group.
 
-use namebound_entity::name_words;
-
 use super::clause::{Field, FromClause, Routes, routes_in};
+use super::lookup::Lookup;
 use super::mentions::Mentions;
-use crate::language::doubts::is_in;
 use crate::language::keyword::Kw;
 use crate::language::routes::Route;
 use crate::language::tables::Tables;
 use crate::language::tree::{Expr, Hint, Select};
-
-/// The words in the name of an amount that is charged for each use, unless it is a total.
-const RATES: &str = "price rate fare tariff unit";
 
 /// An aggregate of a select.
 pub struct Measure {
@@ -34,6 +29,7 @@ pub fn measures(
     mentions: &Mentions,
     select: &Select,
     from: &FromClause,
+    lookups: &[Lookup],
 ) -> Vec<Measure> {
     let mut calls: Vec<&Expr> = Vec::new();
     for value in select.values() {
@@ -44,10 +40,10 @@ pub fn measures(
         });
     }
     let routes: Vec<_> = from.sources.iter().map(|source| &source.route).collect();
-    let fixed = from.determined(tables, &Routes::new(), &grouped_fields(tables, select));
+    let fixed = fixed_sources(tables, select, from);
     let mut counted = mentions.counted(&routes);
     counted.retain(|route| !fixed.contains(route));
-    let grains = Grains { tables, mentions, select, from, calls: &calls, fixed, counted };
+    let grains = Grains { tables, mentions, select, from, lookups, calls: &calls, fixed, counted };
     let measure = |call: &&Expr| {
         let grain = from.finest(tables, &from.span(&grains.of(call)));
         Measure { call: (*call).clone(), grain }
@@ -60,11 +56,17 @@ pub fn grouped_fields(tables: &Tables, select: &Select) -> Vec<Field> {
     select.group.iter().filter_map(|key| Field::of(tables, key)).collect()
 }
 
+/// The sources of which a group has one row.
+pub fn fixed_sources(tables: &Tables, select: &Select, from: &FromClause) -> Routes {
+    from.determined(tables, &Routes::new(), &grouped_fields(tables, select))
+}
+
 struct Grains<'a> {
     tables: &'a Tables,
     mentions: &'a Mentions<'a>,
     select: &'a Select,
     from: &'a FromClause,
+    lookups: &'a [Lookup],
     calls: &'a [&'a Expr],
     /// The sources of which a group has one row.
     fixed: Routes,
@@ -91,10 +93,10 @@ impl Grains<'_> {
                 let is_grouped = own.is_subset(&routes_in(self.tables, &self.select.group));
                 if is_grouped { with_rows() } else { own }
             }
-            Expr::Apply(Kw::Sum | Kw::Avg, operands) if self.is_per_use(&operands[0]) => {
-                let referring = self.from.equalities.iter().filter(|it| own.contains(&it[1].route));
-                let uses: Routes = referring.map(|it| it[0].route.clone()).collect();
-                if uses.len() == 1 { &own | &uses } else { own }
+            Expr::Apply(Kw::Sum | Kw::Avg, operands) => {
+                let is_used = |it: &&Lookup| it.is_per_use && it.field.expr() == operands[0];
+                let referrers = self.lookups.iter().filter(is_used).map(|it| it.referrer.clone());
+                &own | &referrers.collect()
             }
             _ => own,
         }
@@ -146,16 +148,5 @@ impl Grains<'_> {
             value.holds(|it| it == call) && value.holds(|it| it.head() == Some(Kw::CountRows))
         };
         self.select.values().any(has_both)
-    }
-
-    /// Whether a value is a price that each referring row pays anew, as in "what Ada spent" or
-    /// "revenue per package", and not a fact about the rows that the request names.
-    fn is_per_use(&self, value: &Expr) -> bool {
-        let Some(Field { route, column }) = Field::of(self.tables, value) else { return false };
-        let words = name_words(&self.tables[column].name);
-        let is_rate =
-            words.iter().any(|word| is_in(RATES, word)) && !words.contains(&"total".into());
-        let is_derived = self.fixed.contains(&route) && !self.mentions.names(column);
-        is_rate && (is_derived || !self.mentions.names(route.table))
     }
 }

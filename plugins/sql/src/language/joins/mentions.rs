@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use namebound_entity::{EntityId, Request, name_words};
 
+use super::clause::Routes;
 use crate::language::doubts::{is_in, stem};
 use crate::language::keys::Key;
 use crate::language::routes::Route;
@@ -19,6 +20,12 @@ const BREAKS: &str = "\
     within without would you";
 /// Words that say what to do, though a table may be called so.
 const COMMANDS: &str = "average count find give list many name names number return show total";
+/// The other words that may come before a request's subject.
+const OPENERS: &str = ", all and are avg for get is me mean of sum the what";
+/// The words before a value that is summed or averaged.
+const SUMMARIES: &str = "average avg mean total";
+/// What a table of the parts of another's rows may be called.
+const PARTS: &str = "detail item line";
 /// The words before what is counted, directly or past `of` or a number.
 const COUNTERS: &str = "many most fewest least more fewer";
 const COUNTERS_OF: &str = "amount count counts fraction no num number numbers percent percentage \
@@ -132,23 +139,76 @@ impl<'a> Mentions<'a> {
 
     /// Those of `routes` whose rows the request counts, in its order.
     pub fn counted<'r>(&self, routes: &[&'r Route]) -> Vec<&'r Route> {
-        let meant = |&at: &usize| {
-            let nouns = names::singulars(&self.words[at].text);
-            let fit = |route: &&'r Route| {
-                let words =
-                    name_words(&self.tables[*route.keys.last().unwrap_or(&route.table)].name);
-                let mut words = names::without_affixes(&words).to_vec();
-                words.pop_if(|last| KEY_ENDINGS.contains(&last.as_str()));
-                let own = names::singulars(words.last()?);
-                let is_same = own.iter().any(|stem| nouns.contains(stem));
-                let is_short = own.iter().any(|it| it.len() > 2 && nouns[0].starts_with(it));
-                let unsaid = words.iter().filter(|it| self.places(&stem(it), true).is_empty());
-                let rank = (!is_same, unsaid.count(), !self.text(at.wrapping_sub(1)).eq(&words[0]));
-                (is_same || is_short).then_some(((rank, words.len()), *route))
-            };
-            routes.iter().filter_map(fit).min_by_key(|&(rank, _)| rank).map(|(_, route)| route)
+        self.counted.iter().filter_map(|&at| self.meant(at, routes)).collect()
+    }
+
+    /// Those of `routes` that the request wants a row for each of: its subject, as in "the cities
+    /// of orders", and any after "each".
+    pub fn listed(&self, routes: &Routes) -> Vec<Route> {
+        let routes = Vec::from_iter(routes);
+        let each = (0..self.words.len()).filter(|&at| is_in("each every", self.text(at)));
+        let nouns = each.filter_map(|at| self.head(at + 1)).chain(self.subject(&routes));
+        nouns.filter_map(|at| self.meant(at, &routes)).cloned().collect()
+    }
+
+    /// Whether the request's subject is none of `routes` by name.
+    pub fn has_unknown_subject(&self, routes: &Routes) -> bool {
+        let routes = Vec::from_iter(routes);
+        self.subject(&routes).is_some_and(|at| self.meant(at, &routes).is_none())
+    }
+
+    /// Whether the request names a column's table, and not only its value, as "average grade" does.
+    pub fn names_rows_of(&self, column: EntityId) -> bool {
+        let Some(stem) = self.stems_of(self.tables.owner(column)).pop() else { return false };
+        let may_be_value = self.stems_of(column).contains(&stem) || !self.names(column);
+        let is_value = |at: usize| {
+            let opens =
+                is_in(SUMMARIES, self.text(at.wrapping_sub(1))) || self.says_at(at + 1, column);
+            may_be_value && opens && !self.is_plural(at)
         };
-        self.counted.iter().filter_map(meant).collect()
+        !self.places(&stem, true).into_iter().all(is_value)
+    }
+
+    /// Whether a table is named as the parts of another's rows are: `order_notes`, or `lines`.
+    pub fn is_part_of(&self, table: EntityId, whole: EntityId) -> bool {
+        let own = self.stems_of(table);
+        own.len() > 1 && own.first() == self.stems_of(whole).last()
+            || own.last().is_some_and(|last| PARTS.split(' ').any(|part| stem(part) == *last))
+    }
+
+    fn says_at(&self, at: usize, id: EntityId) -> bool {
+        self.words.get(at).is_some_and(|word| self.stems_of(id).iter().any(|it| word.says(it)))
+    }
+
+    /// The plural that the request opens with, past the columns that it asks for.
+    fn subject(&self, routes: &[&Route]) -> Option<usize> {
+        let is_passed = |&at: &usize| {
+            let Word { text, is_taken, .. } = &self.words[at];
+            let is_table = self.is_plural(at) && self.meant(at, routes).is_some();
+            is_in(OPENERS, text) || is_in(COMMANDS, text) || *is_taken && !is_table
+        };
+        let start = (0..self.words.len()).find(|at| !is_passed(at))?;
+        let head = self.head(start).filter(|&head| self.is_plural(head))?;
+        // In "anyone buying Office items", the plural is an object.
+        let before = self.words[start..head].iter().filter(|it| !it.is_copied && it.text.len() > 2);
+        (before.count() < 2).then_some(head)
+    }
+
+    /// The one of `routes` that the noun at `at` names.
+    fn meant<'r>(&self, at: usize, routes: &[&'r Route]) -> Option<&'r Route> {
+        let nouns = names::singulars(&self.words[at].text);
+        let fit = |route: &&'r Route| {
+            let words = name_words(&self.tables[*route.keys.last().unwrap_or(&route.table)].name);
+            let mut words = names::without_affixes(&words).to_vec();
+            words.pop_if(|last| KEY_ENDINGS.contains(&last.as_str()));
+            let own = names::singulars(words.last()?);
+            let is_same = own.iter().any(|stem| nouns.contains(stem));
+            let is_short = own.iter().any(|it| it.len() > 2 && nouns[0].starts_with(it));
+            let unsaid = words.iter().filter(|it| self.places(&stem(it), true).is_empty());
+            let rank = (!is_same, unsaid.count(), !self.text(at.wrapping_sub(1)).eq(&words[0]));
+            (is_same || is_short).then_some(((rank, words.len()), *route))
+        };
+        routes.iter().filter_map(fit).min_by_key(|&(rank, _)| rank).map(|(_, route)| route)
     }
 
     /// Whether the request has one of the words of `list`, other than in a value.
@@ -256,14 +316,16 @@ impl<'a> Mentions<'a> {
         }
     }
 
+    fn is_plural(&self, at: usize) -> bool {
+        let text = self.text(at);
+        let is_regular = text.len() > 2
+            && text.strip_suffix('s').is_some_and(|it| !it.ends_with(['s', 'u', 'i']));
+        !self.words[at].is_copied && (is_regular || is_in(IRREGULAR_PLURALS, text))
+    }
+
     /// The main noun of the phrase that starts at `start`: its plural, or else its last word.
     fn head(&self, start: usize) -> Option<usize> {
-        let is_plural = |at: &usize| {
-            let text = self.text(*at);
-            let is_regular = text.len() > 2
-                && text.strip_suffix('s').is_some_and(|it| !it.ends_with(['s', 'u', 'i']));
-            !self.words[*at].is_copied && (is_regular || is_in(IRREGULAR_PLURALS, text))
-        };
+        let is_plural = |at: &usize| self.is_plural(*at);
         let goes_on = |at: &usize| {
             let word = &self.words[*at];
             word.is_copied || !is_in(BREAKS, &word.text) && !is_in(", . ? ;", &word.text)

@@ -38,14 +38,7 @@ pub fn by_grain(
     from: &FromClause,
     measures: &[Measure],
 ) -> Result<Select, String> {
-    let spelled_out = |item: Item| match item {
-        Item::Value(_) => vec![item],
-        star => (fanout::starred(&star, from).iter())
-            .flat_map(|route| tables.columns_of(route.table))
-            .map(|&column| Item::Value(Expr::Column(column)))
-            .collect(),
-    };
-    select.items = std::mem::take(&mut select.items).into_iter().flat_map(spelled_out).collect();
+    select.items = fanout::spelled_out(tables, &select.items, from);
     let mut grains = Vec::new();
     for Measure { grain, .. } in measures {
         grains.extend((!grains.contains(&grain)).then_some(grain));
@@ -132,7 +125,7 @@ impl Split<'_> {
         let minds = self.measures.iter().any(|it| it.grain == *grain && it.minds_repeats());
         let repeats = minds && fanout::repeats(tables, &select, grain);
         if repeats {
-            self.group_by_row(&mut select, grain);
+            group_by_row(tables, &mut select, grain);
         } else {
             select.group.clear();
         }
@@ -169,20 +162,6 @@ impl Split<'_> {
         &routes | needed
     }
 
-    fn group_by_row(&self, select: &mut Select, grain: &Routes) {
-        let Some(from) = &mut select.from else { return };
-        for at in 0..from.sources.len() {
-            let route = &from.sources[at].route;
-            if grain.contains(route) {
-                let identity = from.identity(self.tables, route);
-                from.sources[at].is_numbered = identity.is_none();
-                let keys = identity.iter().flatten().map(Field::expr);
-                let keys: Vec<_> = keys.filter(|key| !select.group.contains(key)).collect();
-                select.group.extend(keys);
-            }
-        }
-    }
-
     /// NULL. PostgreSQL takes it for text where the first two selects both have it, so there the
     /// first gets it from a subquery that has the slot's type and no rows.
     fn padding(&self, slot: &Slot, part: usize) -> Expr {
@@ -197,5 +176,20 @@ impl Split<'_> {
             ..Select::default()
         };
         Expr::Subquery(Box::new(Query { first, ..Query::default() }))
+    }
+}
+
+/// Groups a planned select by the rows of the `grain` as well.
+pub fn group_by_row(tables: &Tables, select: &mut Select, grain: &Routes) {
+    let Some(from) = &mut select.from else { return };
+    for at in 0..from.sources.len() {
+        let route = &from.sources[at].route;
+        if grain.contains(route) {
+            let identity = from.identity(tables, route);
+            from.sources[at].is_numbered = identity.is_none();
+            let keys = identity.iter().flatten().map(Field::expr);
+            let keys: Vec<_> = keys.filter(|key| !select.group.contains(key)).collect();
+            select.group.extend(keys);
+        }
     }
 }

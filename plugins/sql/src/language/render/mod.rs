@@ -11,6 +11,8 @@ mod test;
 mod text;
 mod time;
 
+use std::collections::BTreeMap;
+
 use namebound_entity::{EntityId, Error, ErrorKind, Rendered, Request, Result};
 
 use self::plan::RowUse;
@@ -24,13 +26,15 @@ use super::types::Type;
 
 pub fn query(tables: &Tables, request: &Request, query: &Query) -> Result<Rendered> {
     let mentions = Mentions::new(tables, request, query);
-    let render = |detour| {
+    let render = |detour, reversed| {
         let mut renderer = Renderer {
             tables,
             request,
             mentions: &mentions,
             detour,
             rivals: Vec::new(),
+            reversed,
+            guesses: BTreeMap::new(),
             shown: query.rest.is_empty().then_some(&query.first),
             scopes: Vec::new(),
             result: Rendered::default(),
@@ -39,12 +43,20 @@ pub fn query(tables: &Tables, request: &Request, query: &Query) -> Result<Render
         renderer.result.code = renderer.query(query, &[]);
         match renderer.refusal {
             Some(cause) => Err(Error::new(ErrorKind::Refused, cause)),
-            None => Ok((renderer.result, renderer.rivals)),
+            None => Ok((renderer.result, renderer.rivals, renderer.guesses)),
         }
     };
-    let (mut rendered, detours) = render(None)?;
+    let (mut rendered, detours, guesses) = render(None, None)?;
     for detour in detours {
-        rendered.rivals.extend(render(Some(detour)).map(|(rival, _)| rival));
+        rendered.rivals.extend(render(Some(detour), None).map(|(rival, ..)| rival));
+    }
+    for (column, warning) in guesses {
+        if let Ok((rival, ..)) = render(None, Some(column))
+            && rival.code != rendered.code
+        {
+            rendered.warnings.push(warning);
+            rendered.rivals.push(rival);
+        }
     }
     Ok(rendered)
 }
@@ -57,6 +69,10 @@ struct Renderer<'a> {
     detour: Option<Path>,
     /// The paths that fit the request as well as those that were taken.
     rivals: Vec<Path>,
+    /// A looked-up column to count in the less likely way.
+    reversed: Option<EntityId>,
+    /// The looked-up columns that could count either way, each with a warning of the way taken.
+    guesses: BTreeMap<EntityId, String>,
     /// The select whose values go to the user, and are compared with nothing.
     shown: Option<&'a Select>,
     /// The selects that are open, innermost last.
@@ -110,7 +126,8 @@ impl Renderer<'_> {
     }
 
     fn query(&mut self, query: &Query, names: &[OutputName]) -> String {
-        let mut text = self.select(&query.first, names, RowUse::of(query, names));
+        let rows = RowUse::of(query, self.scopes.is_empty() || !names.is_empty());
+        let mut text = self.select(&query.first, names, rows);
         let mut is_loose = false;
         for (operator, select) in &query.rest {
             // Set operators apply from the left, but outside SQLite INTERSECT would go first.
@@ -118,7 +135,7 @@ impl Renderer<'_> {
                 text = format!("({text})");
             }
             is_loose = *operator != Kw::Intersect;
-            text += &format!(" {} {}", operator.text(), self.select(select, &[], RowUse::Listed));
+            text += &format!(" {} {}", operator.text(), self.select(select, &[], rows));
         }
         // Positions, because the selects of a set operation need not agree on names.
         text += &self.order(&query.order, |this, key| match key {

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use namebound_entity::EntityId;
 
-use super::{OutputName, Renderer};
-use crate::language::joins::{self, FromClause, Path};
+use super::Renderer;
+use crate::language::joins::{self, FromClause, List, Lookup, Path};
 use crate::language::keys::Key;
+use crate::language::keyword::Kw;
 use crate::language::tree::{Query, Select};
 use crate::language::{grouping, routes};
 
@@ -15,18 +16,22 @@ use crate::language::{grouping, routes};
 pub(super) enum RowUse {
     /// There is only one.
     Single,
-    /// A limit or another select takes them, so a repeated row would displace one or count twice.
-    Counted,
+    /// They are shown, limited or aggregated, so a repeated row would be wrong.
     Listed,
+    /// A test or a set operator takes them, and ignores repeats.
+    Compared,
 }
 
 impl RowUse {
-    /// The use of a query's first select. It has `names` if another selects from it.
-    pub fn of(query: &Query, names: &[OutputName]) -> Self {
-        match query.rest.is_empty() {
-            true if query.has_one_row() && query.offset.is_none() => Self::Single,
-            true if query.limit.is_some() || !names.is_empty() => Self::Counted,
-            _ => Self::Listed,
+    /// The use of a query's selects. It `is_read` by the user or by a select around it.
+    pub fn of(query: &Query, is_read: bool) -> Self {
+        let is_stacked = query.rest.iter().all(|(operator, _)| *operator == Kw::UnionAll);
+        match () {
+            () if query.rest.is_empty() && query.has_one_row() && query.offset.is_none() => {
+                Self::Single
+            }
+            () if is_stacked && (is_read || query.limit.is_some()) => Self::Listed,
+            () => Self::Compared,
         }
     }
 }
@@ -41,15 +46,20 @@ impl Renderer<'_> {
         let tables = self.tables;
         let has_one_row = rows == RowUse::Single;
         let joins = if select.inner.is_some() { Vec::new() } else { self.path(select).0 };
-        let (strict, warnings) = grouping::strict(tables, select.clone(), &joins, has_one_row);
+        let from = FromClause::new(tables, select, &joins);
+        let list = select.inner.is_none().then(|| List::of(tables, self.mentions, select, &from));
+        let listed = list.flatten().map(|list| match rows {
+            RowUse::Listed => list.once(select),
+            RowUse::Single | RowUse::Compared => list.joined(select),
+        });
+        let given = listed.unwrap_or_else(|| select.clone());
+        let (strict, warnings) = grouping::strict(tables, given, &joins, has_one_row);
         warnings.into_iter().for_each(|warning| self.warn(warning));
-        if select.inner.is_some() {
+        if strict.inner.is_some() || strict.from.is_some() {
             return Cow::Owned(strict);
         }
-        let from = FromClause::new(tables, select, &joins);
-        let is_counted = rows == RowUse::Counted;
-        let planned =
-            joins::without_fanout(tables, self.mentions, strict, from.clone(), is_counted);
+        let lookups = self.lookups(select, &from);
+        let planned = joins::without_fanout(tables, self.mentions, strict, from.clone(), &lookups);
         Cow::Owned(match planned {
             // The columns of an inner query have no keys that would spare them from GROUP BY.
             Ok(split) if split.inner.is_some() => {
@@ -61,6 +71,26 @@ impl Renderer<'_> {
                 Select { from: Some(from), ..select.clone() }
             }
         })
+    }
+
+    /// The values that a select may look up. Each guess is kept to be rendered the other way too.
+    fn lookups(&mut self, select: &Select, from: &FromClause) -> Vec<Lookup> {
+        let mut lookups = joins::lookups(self.tables, self.mentions, select, from);
+        for lookup in lookups.iter_mut().filter(|it| it.is_guess) {
+            let column = lookup.field.column;
+            lookup.is_per_use ^= self.reversed == Some(column);
+            let mut ways =
+                [&lookup.field.route, &lookup.referrer].map(|it| &self.tables[it.table].name);
+            ways.rotate_left(usize::from(lookup.is_per_use));
+            let [used, other] = ways;
+            let warning = format!(
+                "the request does not say how often {} counts; once for each row of {used} was \
+                 used, and once for each row of {other} is an alternative",
+                self.tables.label(column)
+            );
+            self.guesses.insert(column, warning);
+        }
+        lookups
     }
 
     /// The path to join a select's tables by. Its rivals are kept to be rendered too.

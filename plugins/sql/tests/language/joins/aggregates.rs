@@ -161,3 +161,35 @@ fn a_price_is_paid_for_each_use_unless_the_request_is_about_its_table() {
     assert_eq!(rows(SHOP, "what the customer spent", notation), ["45"]);
     assert_eq!(rows(SHOP, "total price of the products that were bought", notation), ["42.5"]);
 }
+
+const SCHOOL: &str = "
+    CREATE TABLE students(id INT PRIMARY KEY, height INT, age INT);
+    CREATE TABLE grades(letter TEXT PRIMARY KEY, grade_points INT);
+    CREATE TABLE enrolments(student_id INT REFERENCES students, grade TEXT REFERENCES grades, term INT);
+    INSERT INTO students VALUES (1, 150, 20), (2, 180, 30);
+    INSERT INTO grades VALUES ('A', 4), ('C', 1);
+    INSERT INTO enrolments VALUES (1, 'A', 1), (1, 'A', 1), (1, 'C', 1), (2, 'A', 1);";
+
+#[test]
+fn a_looked_up_value_counts_for_each_row_that_refers_to_it() {
+    let points = "SELECT AVG( @grades.grade_points ) WHERE @students.id = 1";
+    let height = "SELECT AVG( @students.height ) WHERE @enrolments.term = 1";
+    for (request, notation, expected, rival) in [
+        ("average grade points of Smith", points, "3", Some("2.5")),
+        ("average grade of Smith", points, "3", Some("2.5")),
+        ("GPA of students called Smith", points, "3", Some("2.5")),
+        ("average points of the grades that Smith got", points, "2.5", None),
+        ("average student height in the first term", height, "165", None),
+        ("average height of people in the first term", height, "165", Some("157.5")),
+        ("average age", "SELECT AVG( @students.age ) WHERE @enrolments.term = 1", "25", None),
+    ] {
+        assert_eq!(rows(SCHOOL, request, notation), [expected], "{request}");
+        let bench = Bench::new(SCHOOL);
+        let rendered = bench.render(request, notation);
+        let rivals: Vec<_> = rendered.rivals.iter().flat_map(|it| bench.rows(&it.code)).collect();
+        assert_eq!(rivals, rival.as_slice(), "{request}");
+        assert_eq!(rendered.warnings.len(), rivals.len(), "{request}");
+    }
+    let list = "SELECT @grades.grade_points WHERE @students.id = 1";
+    assert_eq!(rows(SCHOOL, "grade points of Smith", list), ["1", "4", "4"]);
+}

@@ -194,7 +194,9 @@ impl Question {
         use Function::*;
         let counts =
             self.aggregates.iter().filter(|it| matches!(it.0, Count | CountIf | CountRows));
-        counts.map(|&(_, table)| format!("number of {}, ", NAMES[table])).collect()
+        let counts = counts.map(|&(_, table)| format!("number of {}, ", NAMES[table]));
+        let sums = self.aggregates.iter().filter(|it| matches!(it.0, Sum | Avg));
+        counts.chain(sums.map(|&(_, table)| format!("v of {}, ", NAMES[table]))).collect()
     }
 
     fn notation(&self, database: &Database) -> String {
