@@ -60,6 +60,7 @@ fn prefixes_and_suffixes_hide_no_key() {
             "raw_orders(id INT); raw_payments(id INT, order_id INT)",
             "raw_payments.order_id > raw_orders.id",
         ),
+        ("raw_customers(id INT); raw_orders(user_id INT)", "raw_orders.user_id > raw_customers.id"),
         ("orders_2024(id INT); notes(order_id INT)", "notes.order_id > orders_2024.id"),
         ("shop_order(id INT); crm_note(order_id INT)", "crm_note.order_id > shop_order.id"),
         (
@@ -156,4 +157,21 @@ fn a_column_that_is_referred_to_is_marked_if_it_repeats() {
     );
     let repeats = |name| entity(&catalog, name).properties.contains_key(schema::MAY_REPEAT);
     assert_eq!(["a.once", "a.twice"].map(repeats), [false, true]);
+}
+
+#[test]
+fn a_link_with_no_primary_key_is_referred_to_by_both_its_columns_if_they_are_unique() {
+    let script = |last: &str| {
+        format!(
+            "CREATE TABLE partsupp(ps_partkey INT, ps_suppkey INT, ps_cost REAL);
+             CREATE TABLE lineitem(l_orderkey INT, l_partkey INT, l_suppkey INT);
+             CREATE TABLE part(p_partkey INT, p_name TEXT);
+             INSERT INTO part VALUES (1, 'nut'), (2, 'gear');
+             INSERT INTO partsupp VALUES (1, 1, 1), (1, 2, 2), (2, 1, 3), {last};
+             INSERT INTO lineitem VALUES (1, 1, 2), (1, 2, 1), (2, 1, 2);"
+        )
+    };
+    let link = "lineitem.l_suppkey > partsupp.ps_suppkey".to_owned();
+    assert!(links(&script_catalog(script("(2, 2, 4)"))).contains(&link));
+    assert!(!links(&script_catalog(script("(2, 1, 4)"))).contains(&link));
 }

@@ -1,12 +1,15 @@
 //! Finds the grain of each aggregate: the sources of whose rows it takes each once in a group.
 
+use std::collections::BTreeSet;
+
 use super::clause::{Field, FromClause, Routes, routes_in};
 use super::lookup::Lookup;
 use super::mentions::Mentions;
 use crate::language::keyword::Kw;
 use crate::language::routes::Route;
 use crate::language::tables::Tables;
-use crate::language::tree::{Expr, Hint, Select};
+use crate::language::tree::{Expr, Hint, Item, Select};
+use crate::schema;
 
 /// An aggregate of a select.
 pub struct Measure {
@@ -49,6 +52,30 @@ pub fn measures(
         Measure { call: (*call).clone(), grain }
     };
     calls.iter().map(measure).collect()
+}
+
+/// The select with a count of each table that the request counts, if it shows `COUNT(*)` for each.
+pub fn with_own_counts(tables: &Tables, mentions: &Mentions, select: &Select) -> Option<Select> {
+    let is_count = |item: &Item| item.value().and_then(Expr::head) == Some(Kw::CountRows);
+    let width = select.items.iter().filter(|item| is_count(item)).count();
+    if width < 2 || select.inner.is_some() {
+        return None;
+    }
+    let all: Vec<_> = tables.tables().map(|table| Route { keys: Vec::new(), table }).collect();
+    let counted = mentions.counted(&Vec::from_iter(&all));
+    if counted.len() != width || BTreeSet::from_iter(&counted).len() != width {
+        return None;
+    }
+    let mut select = select.clone();
+    for (item, route) in select.items.iter_mut().filter(|item| is_count(item)).zip(counted) {
+        let columns = tables.columns_of(route.table).iter().copied();
+        let filled = columns.filter(|&it| !tables[it].properties.contains_key(schema::HAS_NULLS));
+        let keys = tables.keys().of(route.table).filter(|key| key.from == route.table);
+        let referring = keys.map(|key| key.pairs[0].0);
+        let column = tables.primary_key(route.table).chain(filled).chain(referring).next()?;
+        *item = Item::Value(Expr::apply(Kw::Count, [Expr::Column(column)]));
+    }
+    Some(select)
 }
 
 /// The columns that a select groups by as they stand.

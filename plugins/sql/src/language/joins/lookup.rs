@@ -1,6 +1,8 @@
 //! Tells a value that each referring row looks up, such as a grade's points, from an amount that
 //! belongs to its own row, such as an order's fee.
 
+use std::collections::BTreeSet;
+
 use namebound_entity::name_words;
 
 use super::clause::{Field, FromClause, Routes};
@@ -34,7 +36,7 @@ pub fn lookups(
     select: &Select,
     from: &FromClause,
 ) -> Vec<Lookup> {
-    let mut fields = std::collections::BTreeSet::new();
+    let mut fields = BTreeSet::new();
     for value in select.values() {
         value.visit(&mut |expr| {
             if let Expr::Apply(Kw::Sum | Kw::Avg, operands) = expr {

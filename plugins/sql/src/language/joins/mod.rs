@@ -19,6 +19,7 @@ mod split;
 
 pub use self::clause::{Field, FromClause, Source};
 pub use self::fanout::without_fanout;
+pub use self::grain::with_own_counts;
 pub use self::list::List;
 pub use self::lookup::{Lookup, lookups};
 pub use self::mentions::Mentions;

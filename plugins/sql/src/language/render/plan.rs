@@ -44,6 +44,8 @@ impl Renderer<'_> {
             return Cow::Borrowed(select);
         }
         let tables = self.tables;
+        let counting = joins::with_own_counts(tables, self.mentions, select);
+        let select = counting.as_ref().unwrap_or(select);
         let has_one_row = rows == RowUse::Single;
         let joins = if select.inner.is_some() { Vec::new() } else { self.path(select).0 };
         let from = FromClause::new(tables, select, &joins);

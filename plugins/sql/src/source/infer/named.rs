@@ -16,7 +16,7 @@ const SHORTEST_INNER: usize = 5;
 pub(super) struct Targets<'a> {
     /// Each under every name that a referring column may end in.
     by_name: HashMap<String, Vec<(Strength, &'a Table)>>,
-    /// Those with a primary key of several columns, under the bare name of the first.
+    /// Those with a key of several columns, under the bare name of the first.
     composite: HashMap<&'a str, Vec<&'a Table>>,
     by_schema: HashMap<&'a Option<String>, Directory<'a>>,
 }
@@ -29,7 +29,7 @@ impl<'a> Targets<'a> {
             if !table.is_view {
                 targets.by_schema.entry(&table.schema).or_default().add(table);
             }
-            if let [first, _, ..] = table.primary_key()[..] {
+            if let [first, _, ..] = table.composite_key()[..] {
                 targets.composite.entry(&first.bare).or_default().push(table);
             }
             let mut names = table.key().map(|key| names_of(table, key)).unwrap_or_default();
@@ -80,13 +80,18 @@ impl<'a> Targets<'a> {
         let rivals = table.columns.iter().filter_map(|column| self.composite.get(&*column.bare));
         let others = rivals.filter(|rivals| rivals.len() <= MOST_RIVALS).flatten();
         let candidates = others.filter(|to| to.schema == table.schema).filter_map(|&to| {
-            let pairs: Vec<_> = to.primary_key().into_iter().map(twin).collect::<Option<_>>()?;
+            let pairs: Vec<_> = to.composite_key().into_iter().map(twin).collect::<Option<_>>()?;
             // Two tables with the same primary key are peers.
             let is_peer = table.primary_key().len() == pairs.len()
                 && pairs.iter().all(|(own, _)| own.is_primary);
-            (!is_peer).then_some(Candidate { from: table, to, pairs })
+            (to.id != table.id && !is_peer).then_some(Candidate { from: table, to, pairs })
         });
-        candidates.filter(|key| Strength::Loose.support(key, evidence).is_some()).collect()
+        let is_confirmed = |key: &Candidate| {
+            let targets: Vec<_> = key.pairs.iter().map(|&(_, other)| other).collect();
+            evidence.is_unique(key.to, &targets) == Some(true)
+                && Strength::Loose.support(key, evidence).is_some()
+        };
+        candidates.filter(is_confirmed).collect()
     }
 
     /// The tables under the longest ending of a column's name, so that `billing_address_id` finds

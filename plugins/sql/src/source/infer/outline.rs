@@ -138,6 +138,23 @@ impl Table {
         self.columns.iter().filter(|column| column.is_primary).collect()
     }
 
+    /// The columns that may together be its key: a primary key of several or, in a table with no
+    /// key, the two identifiers that it starts with and is named after, as `partsupp` is.
+    pub fn composite_key(&self) -> Vec<&Column> {
+        let leading: Vec<_> = self.columns.iter().take_while(|it| it.is_identifier()).collect();
+        let name = self.words.concat();
+        let is_in_name = |column: &&Column| {
+            let mut starts = KEY_ENDINGS.iter().filter_map(|it| column.bare.strip_suffix(it));
+            starts.any(|start| start.len() >= SHORTEST_NAME && name.contains(start))
+        };
+        let is_link = leading.len() == 2 && leading.iter().all(is_in_name);
+        match self.primary_key() {
+            declared if declared.len() > 1 => declared,
+            _ if self.key.is_none() && !self.is_view && is_link => leading,
+            _ => Vec::new(),
+        }
+    }
+
     /// The stems of the ends of its name: `order` for `shop_orders`.
     pub fn heads(&self) -> impl Iterator<Item = String> {
         (1..self.words.len()).flat_map(|at| names::singulars(&self.words[at..].concat()))

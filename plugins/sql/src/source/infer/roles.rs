@@ -17,7 +17,7 @@ const PEERS: &str = "referrer referredby invitedby inviter sponsor";
 /// Roles of anyone who uses or runs an application.
 const ACTORS: &str = "\
     sender recipient receiver author owner creator assignee reporter requester reviewer approver \
-    follower followee assignedto";
+    follower followee assignedto user";
 /// What only a person does to a row. In `blocked_by` or `replaced_by`, another row does it.
 const DEEDS: &str = "\
     created updated modified deleted added edited approved reviewed submitted requested reported \

@@ -133,6 +133,18 @@ fn a_count_is_of_what_the_request_counts() {
 }
 
 #[test]
+fn each_count_is_of_its_own_table() {
+    let notation =
+        "SELECT @customers.name , COUNT(*) , COUNT(*) FROM @orders GROUP BY @customers.id";
+    for (request, expected) in [
+        ("number of orders and number of payments per customer", "Ada|2|3 Bram|1|1 Cleo|1|0"),
+        ("per customer, how many items and how many orders", "Ada|4|2 Bram|1|1 Cleo|0|1"),
+    ] {
+        assert_eq!(rows(ACCOUNTS, request, notation).join(" "), expected, "{request}");
+    }
+}
+
+#[test]
 fn a_left_join_keeps_the_rows_that_have_no_match() {
     for (notation, expected) in [
         ("SELECT COUNT(*) LEFT JOIN @orders GROUP BY @customers.id", "0 1 1 2"),
