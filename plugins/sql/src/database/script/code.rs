@@ -6,7 +6,6 @@ use super::builder::Builder;
 use super::cursor::Cursor;
 use super::declared::{TableName, Trigger, key};
 use super::fault::{Fault, Outcome};
-use super::flavor::Flavor;
 use super::split::{Statement, Statements};
 use super::token::{self, Token};
 
@@ -204,16 +203,16 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// PostgreSQL's `DO`. Migration tools wrap plain statements in one to ignore an error.
-    pub fn run_block(&mut self, statement: Statement, input: Cursor) -> Outcome {
-        let code = input.rest.iter().find(|it| it.is_text()).map(Token::value).unwrap_or_default();
-        let words = token::tokens(&code, Flavor::Postgres).skip_while(|word| word.is("begin"));
+    /// Runs the `code` of PostgreSQL's `DO` or of Oracle's `BEGIN`, if it is only plain statements.
+    pub fn run_block(&mut self, statement: Statement, code: &str) -> Outcome {
+        let words = token::tokens(code, self.declared.flavor).skip_while(|word| word.is("begin"));
         let mut body: Vec<Token> = words.take_while(|word| !word.is("exception")).collect();
         while body.pop_if(|last| last.is_any("end ;")).is_some() {}
         let body = token::joined(&body);
         let statements: Vec<_> = Statements::new(&body, self.declared.flavor).collect();
-        let is_plain =
-            |it: &Statement| !it.object.is_empty() || it.starts_with_any("insert,update,delete");
+        let is_plain = |it: &Statement| {
+            !it.object.is_empty() || it.starts_with_any("insert,update,delete,commit")
+        };
         if !statements.iter().all(is_plain) {
             return self.skip_code(statement);
         }

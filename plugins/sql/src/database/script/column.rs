@@ -33,6 +33,11 @@ impl Builder<'_> {
             column.rules.counter =
                 Some(self.session().sequences.add(table, &column.name, sequence));
         }
+        if self.declared.flavor == Flavor::SqlServer
+            && ["timestamp", "rowversion"].contains(&key(&column.declared_type).as_str())
+        {
+            column.rules.formula = Some(Err("it is the server's count of changes".into()));
+        }
         let uncomputed = match (&column.rules.formula, &column.rules.default) {
             (Some(Err(reason)), _) => Some(format!("its formula cannot be computed: {reason}")),
             // SQLite runs its own scripts' inserts, and tells of no default that it lacked.

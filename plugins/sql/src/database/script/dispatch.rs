@@ -162,7 +162,7 @@ impl Builder<'_> {
     }
 
     fn read_command(&mut self, statement: Statement, mut input: Cursor) -> Outcome {
-        if input.at_any("insert replace") {
+        if input.at_any("insert replace") || input.at("with") && input.after("insert").is_some() {
             self.insert(input)
         } else if input.eat("copy") {
             self.copy(input, statement.rows)
@@ -181,8 +181,11 @@ impl Builder<'_> {
         } else if input.eat("exec") || input.eat("execute") || input.at("sp_rename") {
             self.call(statement, input)
         } else if input.at("do") {
-            self.run_block(statement, input)
-        } else if statement.is_block || input.at_any("call prepare") {
+            let code = input.rest.iter().find(|token| token.is_text()).map(Token::value);
+            self.run_block(statement, &code.unwrap_or_default())
+        } else if statement.is_block {
+            self.run_block(statement, statement.text)
+        } else if input.at_any("call prepare") {
             self.skip_code(statement)
         } else if input.eat("use") {
             // SQL Server's databases are above its schemas.

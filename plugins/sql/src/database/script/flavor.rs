@@ -33,6 +33,7 @@ const SIGNS: &[(Flavor, &str)] = &[
     (Flavor::Sqlite, r"\bautoincrement\b"),
     (Flavor::Sqlite, r"^\s*pragma\s"),
     (Flavor::Sqlite, r"\bsqlite_sequence\b|\bwithout\s+rowid\b|\bcreate\s+virtual\b"),
+    (Flavor::Sqlite, r"\binsert\s+or\s+(replace|ignore)\b|\b(strftime|julianday)\s*\("),
     (Flavor::Postgres, r#"[(,]\s*"?\w+"?\s+(small|big)?serial\s*(,|\)|primary|not|unique)"#),
     (Flavor::Postgres, r"[\w')]::\w|\w\[\]"),
     (Flavor::Postgres, r#"\bpublic"?\.|\bsearch_path\b|_pkey\b"#),
@@ -71,17 +72,24 @@ const SIGNS: &[(Flavor, &str)] = &[
     (Flavor::Oracle, r"\badd\s*\(\s*constraint\b"),
 ];
 
+/// Syntax that rules a system out, whatever its signs. SQLite takes the types of any other.
+const BARS: &[(Flavor, &str)] = &[
+    (Flavor::MySql, r"\Abegin transaction;"),
+    (Flavor::Oracle, r"\Abegin transaction;"),
+    (Flavor::Oracle, r"\bcreate\s+table\s[^;]*[(,]\s*\S+\s+(text|datetime)\s*(,|\)|not\s)"),
+];
+
 impl Flavor {
     /// The system with the most signs in the scripts, or `None` if they have none.
     pub fn of<'a>(scripts: impl IntoIterator<Item = &'a str>) -> Option<Self> {
         static PATTERNS: LazyLock<(Regex, RegexSet)> = LazyLock::new(|| {
-            let mut signs = RegexSetBuilder::new(SIGNS.iter().map(|sign| sign.1));
+            let mut signs = RegexSetBuilder::new(SIGNS.iter().chain(BARS).map(|sign| sign.1));
             signs.unicode(false).case_insensitive(true).multi_line(true).crlf(true);
             let prose = Regex::new(r"(?s-u)(')[^'\r\n]*'|--[^\r\n]*|/\*[^!].*?\*/");
             prose.ok().zip(signs.build().ok()).expect("the patterns are valid constants")
         });
         let (prose, signs) = &*PATTERNS;
-        let mut seen = [false; SIGNS.len()];
+        let mut seen = [false; SIGNS.len() + BARS.len()];
         for script in scripts {
             let mut top = script.lines().take(8);
             let banner = |line: &str| BANNERS.iter().find(|banner| line.starts_with(banner.1));
@@ -92,8 +100,12 @@ impl Flavor {
             let code = prose.replace_all(head, &b"$1$1"[..]);
             signs.matches(&code).iter().for_each(|index| seen[index] = true);
         }
+        let (signs_seen, bars_seen) = seen.split_at(SIGNS.len());
         let count = |flavor: &Self| {
-            SIGNS.iter().zip(seen).filter(|(sign, is_seen)| *is_seen && sign.0 == *flavor).count()
+            let found = |list: &[(Self, &str)], seen: &[bool]| {
+                list.iter().zip(seen).filter(|(it, is_seen)| **is_seen && it.0 == *flavor).count()
+            };
+            if found(BARS, bars_seen) > 0 { 0 } else { found(SIGNS, signs_seen) }
         };
         // The last of equals wins.
         let flavors = [Self::Oracle, Self::MySql, Self::SqlServer, Self::Postgres, Self::Sqlite];

@@ -173,10 +173,12 @@ impl<'a> Statements<'a> {
         if let Some(whole) = self.short_statement(text) {
             return Statement { text: whole, ..statement };
         }
-        statement.is_block =
-            self.flavor == Flavor::Oracle && statement.starts_with_any("begin,declare");
+        let is_oracle = self.flavor == Flavor::Oracle;
+        statement.is_block = is_oracle && statement.starts_with_any("begin,declare");
+        // Oracle's `ALTER TRIGGER` and its like hold no code.
+        let has_code = statement.is_routine() && !(is_oracle && statement.starts_with("alter"));
         let mut inside = Inside {
-            routine: statement.is_routine() || statement.is_block,
+            routine: has_code || statement.is_block,
             with: statement.starts_with("with"),
             condition: statement.starts_with_any("if,while"),
             may_set: statement.starts_with_any("update,merge,alter"),
@@ -225,7 +227,11 @@ impl<'a> Statements<'a> {
         if starts_line && self.is_separator(rest) {
             return true;
         }
-        if inside.routine && (is_server || self.flavor == Flavor::Oracle || self.delimiter != ";") {
+        // Some of Oracle's clients need no `/` after code.
+        if inside.routine && self.flavor == Flavor::Oracle {
+            return inside.blocks == 0 && inside.previous == ";" && is_opening(rest);
+        }
+        if inside.routine && (is_server || self.delimiter != ";") {
             return false;
         }
         if rest.starts_with(';') {

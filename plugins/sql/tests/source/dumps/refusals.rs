@@ -32,7 +32,7 @@ fn a_table_that_lacks_a_change_is_refused_with_the_cause() {
         (POSTGRES, "\\copy t from 't.csv' csv\n", "COPY FROM stdin"),
         (POSTGRES, "COPY t (id) FROM stdin;\n2\n", "cut short"),
         (POSTGRES, "DELETE FROM t WHERE id::text ~ '1';", "\"~\""),
-        (POSTGRES, "WITH n AS (SELECT 2) INSERT INTO t SELECT * FROM n;", "line 4"),
+        (POSTGRES, "WITH n AS (DELETE FROM t RETURNING 2) INSERT INTO t TABLE n;", "line 4"),
         (POSTGRES, "DO $$ BEGIN IF true THEN TRUNCATE t; END IF; END $$;", "not run"),
         (
             POSTGRES,
@@ -67,6 +67,11 @@ fn a_column_that_lacks_a_value_is_refused_alone() {
             POSTGRES,
             "INSERT INTO t VALUES (2); UPDATE t SET size = 1 WHERE id::text ~ '1';",
             "line 4",
+        ),
+        (
+            POSTGRES,
+            "ALTER TABLE t DROP size, ADD size date; INSERT INTO t VALUES (2, NULL, 'now');",
+            "now",
         ),
         (MYSQL, "INSERT INTO t VALUES (2, NULL, @unset);", "@unset"),
         (
@@ -147,4 +152,13 @@ fn an_expression_too_deep_to_walk_is_refused() {
     let sum = vec!["1"; 100_000].join(" + ");
     let script = format!("{POSTGRES}{TABLES}INSERT INTO t VALUES (2, NULL, {sum});");
     assert!(refusal(&script, "SELECT size FROM t").contains("1000 tokens"));
+}
+
+#[test]
+fn a_row_version_is_refused_alone() {
+    let script = "CREATE TABLE dbo.t (id int, [version] [timestamp] NOT NULL, name varchar(9))
+        DELETE FROM t
+        INSERT t (id, name) VALUES (1, 'a')";
+    assert_eq!(answer(script, "SELECT id, name FROM t"), ["1|a"]);
+    assert!(refusal(script, "SELECT version FROM t").contains("count of changes"));
 }

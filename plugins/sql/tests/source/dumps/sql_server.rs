@@ -79,3 +79,10 @@ fn older_tools_write_dates_as_bytes() {
     let expected = "2000-01-01 12:00:00|2000-01-01 01:00:00|2000-01-01";
     assert_eq!(rows_of(script, "SELECT * FROM t"), [expected]);
 }
+
+#[test]
+fn money_may_have_its_sign_and_empty_text_is_a_zero() {
+    let script = "CREATE TABLE dbo.t (price money, day datetime, units int)
+        INSERT t VALUES ($19.99, '', '')";
+    assert_eq!(rows_of(script, "SELECT * FROM t"), ["19.99|1900-01-01 00:00:00|0"]);
+}

@@ -34,6 +34,7 @@ impl<'a> Builder<'a> {
         if input.eat("insert all") {
             return self.atomically(|builder| builder.insert_all(input));
         }
+        let common_tables = input.until(|here| here.at_any("insert replace into"));
         let replaces = input.at("replace") || input.at("insert or replace");
         let options = input.until(|here| {
             !here.at_any("insert replace or ignore delayed low_priority high_priority into")
@@ -57,6 +58,10 @@ impl<'a> Builder<'a> {
         let mut insert = Insert { target: self.target(&table)?, alias, names, verb, ending: input };
         if verb != "INSERT" && self.declared.notes(&table).has_unknown_key() {
             return Err(Fault::Other("SQLite cannot compute a unique index of its table".into()));
+        }
+        if !common_tables.is_empty() {
+            let query = [common_tables.rest, source.unwrapped().rest].concat();
+            return self.insert_selected(&insert, Cursor { rest: &query, ..source });
         }
         match self.listed_rows(source, &mut insert)? {
             Some(rows) => self.insert_listed(&insert, rows),

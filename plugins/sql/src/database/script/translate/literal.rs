@@ -112,6 +112,9 @@ impl Builder<'_> {
             [word] if word.is_any("true false") => Some(Value::Integer(word.is("true").into())),
             // SQLite, and SQL Server without `QUOTED_IDENTIFIER`, take it for text.
             [name] if name.text.starts_with('"') => Some(name.value().into()),
+            [amount, ..] if amount.text.starts_with('$') && input.flavor == Flavor::SqlServer => {
+                token::joined(input.rest)[1..].parse().ok().map(Value::Real)
+            }
             _ => match self.take_literal(&mut input).ok()? {
                 Some(value) => input.is_empty().then_some(value),
                 None => {

@@ -264,6 +264,14 @@ impl<'a> Rewriter<'a> {
             Arrow | LongArrow if self.flavor == Flavor::Sqlite => {
                 format!("{left} {operator} {right}")
             }
+            Arrow if self.flavor == Flavor::Postgres => format!("({left} -> {right})"),
+            // SQLite's gives a number for a number or for `true`, and PostgreSQL's gives text.
+            LongArrow if self.flavor == Flavor::Postgres => {
+                let json = format!("({left} -> {right})");
+                let text =
+                    format!("iif(json_type({json}) IN ('text', 'null'), {json} ->> '$', {json})");
+                format!("CAST({text} AS TEXT)")
+            }
             PGLikeMatch => like(false, self.collation(left)),
             PGNotLikeMatch => like(true, self.collation(left)),
             PGILikeMatch => like(false, Collation::CASELESS),

@@ -157,7 +157,11 @@ impl DataType {
     fn read(self, mut text: String, session: &Session) -> Result<Value, Misfit> {
         let flavor = session.flavor;
         let invalid = |what: &str| Misfit::Invalid(format!("{} is not {what}", excerpt(&text)));
-        let trimmed = text.trim();
+        let trimmed = match (text.trim(), self) {
+            ("", Self::Integer | Self::Float) if flavor == Flavor::SqlServer => "0",
+            ("", _) if flavor == Flavor::SqlServer && self.is_time() => "1900-01-01",
+            (trimmed, _) => trimmed,
+        };
         let number = || trimmed.parse::<f64>().map_err(|_| invalid("a number"));
         Ok(match self {
             Self::Other | Self::Text => text.into(),
@@ -202,7 +206,7 @@ impl DataType {
                 Interval::read(trimmed).ok_or_else(|| invalid("an interval"))?.to_string().into()
             }
             _ if time::is_no_date(trimmed, flavor) => text.into(),
-            _ if trimmed.ends_with(" BC") => {
+            _ if trimmed.ends_with(" BC") || time::is_word(trimmed, flavor) => {
                 return Err(Misfit::Unheld(format!("SQLite has no date {}", excerpt(&text))));
             }
             Self::Date | Self::DateAndTime | Self::Timestamp(_) | Self::Instant(_) => {

@@ -87,8 +87,12 @@ impl Moment {
 
     /// `usual` is the zone of a moment that names none.
     pub fn in_utc(&self, usual: Option<&TimeZone>) -> Option<DateTime> {
-        let instant = self.zone.as_ref().or(usual)?.to_timestamp(self.civil).ok()?;
-        Some(Offset::UTC.to_datetime(instant))
+        let zone = self.zone.as_ref().or(usual)?;
+        // A `Timestamp` ends before 9999-12-31, which many tables hold for "no end".
+        if let Ok(offset) = zone.to_fixed_offset() {
+            return self.civil.checked_sub(offset.duration_since(Offset::UTC)).ok();
+        }
+        Some(Offset::UTC.to_datetime(zone.to_timestamp(self.civil).ok()?))
     }
 }
 
@@ -207,6 +211,12 @@ pub(super) fn unpacked(bytes: &[u8], is_date: bool) -> Option<DateTime> {
 pub(super) fn is_no_date(text: &str, flavor: Flavor) -> bool {
     let has_zeros = || starts_with_date(text) && [&text[5..7], &text[8..10]].contains(&"00");
     matches!(text, "infinity" | "-infinity") || flavor == Flavor::MySql && has_zeros()
+}
+
+/// Whether it is a word that the server reads as a date.
+pub(super) fn is_word(text: &str, flavor: Flavor) -> bool {
+    let mut words = ["now", "today", "yesterday", "tomorrow", "epoch"].into_iter();
+    flavor == Flavor::Postgres && words.any(|word| word.eq_ignore_ascii_case(text))
 }
 
 /// Whether it starts with the form `2024-01-31`.
