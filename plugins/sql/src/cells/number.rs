@@ -90,9 +90,12 @@ pub(super) fn read(cell: &str, mark: Mark) -> Option<Amount<'_>> {
     Some(amount)
 }
 
-/// Whether a cell is a quantity such as `1.2M`, `>100` or `~5`, which is not read as a number.
+/// Whether a cell is a quantity such as `1.2M`, `>100` or `5'11"`, which is not read as a number.
 pub(super) fn is_rough(cell: &str) -> bool {
     let Some((before, digits, after)) = cut(cell) else { return false };
+    if before.is_empty() && digits.contains('\'') && after == "\"" {
+        return true;
+    }
     let rest = before.trim_matches(|c: char| "<>≤≥~≈=- ".contains(c));
     let has_magnitude = MAGNITUDES.contains(&after.trim())
         && (after != "B" || digits.contains('.'))

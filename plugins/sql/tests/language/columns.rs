@@ -177,6 +177,7 @@ fn particular_columns_are_read_as_a_person_would() {
         ("price REAL", "20|NULL|5", "", "SELECT @t.id ORDER BY @t.price", "3|1|2"),
         ("at TEXT", "2024-10-15 10:30|2024-10-15 9:30", "", "SELECT @t.id ORDER BY @t.at", "2|1"),
         ("score TEXT", "10/10|9.5/10|7/10", "", "SELECT @t.id ORDER BY @t.score", "3|2|1"),
+        ("month TEXT", "01|02|12", "2", "SELECT @t.id WHERE @t.month = #2", "2"),
         ("beds TEXT", "10+|4|4+", "4", "SELECT @t.id WHERE @t.beds = #4", "2"),
         ("beds TEXT", "10+|4|5+", "", "SELECT @t.id ORDER BY @t.beds", "2|3|1"),
         ("season TEXT", "2012-13|2010-11|2011-12", "", "SELECT @t.id ORDER BY @t.season", "2|3|1"),
@@ -235,6 +236,7 @@ fn a_duration_is_written_in_a_servers_own_type() {
     for (dialect, column, request, literal) in [
         ("postgres", "took interval", "over 2 hours", "'2:00:00'"),
         ("postgres", "took interval", "over 2 years", "'24 months'"),
+        ("sqlite", "took interval", "over 2 days", "'48:00:00'"),
         ("mysql", "took time", "over 2 minutes", "'0:02:00'"),
     ] {
         let bench = table(column, "01:30:00").speaking(dialect);
@@ -350,6 +352,12 @@ fn what_cannot_be_read_is_refused_with_the_column_and_a_cell() {
         assert!(message.contains("t.a") && message.contains(cell), "{message}");
         assert_eq!(answer(&bench, "", "SELECT @t.a"), cells);
     }
+}
+
+#[test]
+fn feet_and_inches_are_not_sorted_as_text() {
+    let heights = table("height TEXT", r#"5''11"|5''4""#);
+    assert!(refusal(&heights, "", "SELECT @t.id ORDER BY @t.height").contains("t.height"));
 }
 
 #[test]

@@ -70,7 +70,7 @@ impl Renderer<'_> {
         let declared = self.tables[column].properties.get(schema::DECLARED_TYPE);
         let declared = declared.map(|it| it.to_lowercase()).unwrap_or_default();
         let word = declared.split([' ', '(']).next();
-        self.tables.dialect != Dialect::Sqlite && matches!(word, Some("interval" | "time"))
+        word == Some("interval") || word == Some("time") && self.tables.dialect != Dialect::Sqlite
     }
 
     /// A quantity as a literal of such a type, which would take a bare number for seconds.
@@ -79,7 +79,7 @@ impl Renderer<'_> {
         let sign = if value < 0.0 { "-" } else { "" };
         let seconds = factor(&units, &[Unit::seconds(1)]).or((value == 0.0).then_some(0.0));
         let months =
-            factor(&units, &[Unit::MONTH]).filter(|_| self.tables.dialect == Dialect::Postgres);
+            factor(&units, &[Unit::MONTH]).filter(|_| self.tables.dialect != Dialect::Mysql);
         let text = match (seconds, months) {
             (Some(size), _) => format!("{sign}{}", cells::clock_text(value.abs() * size)),
             (_, Some(size)) => format!("{} months", rounded(value * size)),

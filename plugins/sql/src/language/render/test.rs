@@ -117,7 +117,12 @@ impl Renderer<'_> {
                 let matches_as_text = numbers.text.as_ref().is_some_and(|text| {
                     text.are_codes || is_text && text.is_plain() && numbers.are_whole
                 });
-                if matches_as_text || !objects.iter().all(is_number) {
+                // Month 2 is stored as `02`.
+                let is_padded = numbers.most < 100.0
+                    && numbers.are_whole
+                    && numbers.text.as_ref().is_some_and(|text| text.are_codes && text.is_plain())
+                    && !period::are_stored(self.request, subject, objects);
+                if matches_as_text && !is_padded || !objects.iter().all(is_number) {
                     Need::Stored
                 } else {
                     Need::Number
