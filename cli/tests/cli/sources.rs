@@ -63,6 +63,9 @@ fn a_password_is_not_repeated_when_a_server_cannot_be_reached() {
         run.failed(1, &["postgres"]);
         assert!(!run.stderr.contains("hunter2"), "{run:?}");
     }
+    let run = sandbox.run_without_model(&["entities", "user=me password=hunter2"]);
+    run.failed(1, &["names no plugin"]);
+    assert!(!run.stderr.contains("hunter2"), "{run:?}");
 }
 
 #[test]

@@ -23,7 +23,7 @@ pub enum Error {
          (plugins: {})", list(.known)
     )]
     UnknownPlugin {
-        /// The source, up to its first colon.
+        /// The source, up to its first colon or equals sign.
         given: String,
         /// The plugins that exist.
         known: Vec<String>,

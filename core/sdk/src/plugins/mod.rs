@@ -113,13 +113,13 @@ impl Plugins {
     /// Opens `PLUGIN:LOCATION` with options that the plugin defines.
     pub fn open_with(&self, source: &str, options: &Options) -> Result<Box<dyn EntitySource>> {
         // Only the name goes into the error, because a location may hold a password.
-        let unknown = |given: &str| Error::UnknownPlugin {
-            given: given.into(),
+        let unknown = || Error::UnknownPlugin {
+            given: source.split_inclusive([':', '=']).next().unwrap_or_default().into(),
             known: self.list().map(|(name, _)| name.into()).collect(),
         };
-        let (name, location) = source.split_once(':').ok_or_else(|| unknown(source))?;
+        let (name, location) = source.split_once(':').ok_or_else(unknown)?;
         let entry = self.entries.iter().find(|(plugin, _)| plugin.name() == name);
-        let (plugin, _) = entry.ok_or_else(|| unknown(&source[..=name.len()]))?;
+        let (plugin, _) = entry.ok_or_else(unknown)?;
         Ok(plugin.open(location, options)?)
     }
 
