@@ -3,11 +3,12 @@
 use super::english::{is_in, letters};
 use super::tree::{Atom, Quote, is_identifier, is_name_character};
 
-const MARKS: [(char, char); 5] = [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’')];
+const MARKS: [(char, char); 6] =
+    [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’'), ('«', '»')];
 /// How many bytes before a quotation are searched for words that say what it is.
 const CONTEXT_BYTES: usize = 48;
 
-const PATTERN_CUES: &str = "expression expressions glob globs like mask match matches matching \
+const PATTERN_CUES: &str = "expression expressions glob globs mask match matches matching \
     pattern patterns regex regexp regexes wildcard wildcards";
 const LITERAL_CUES: &str = "fixed literal literally verbatim";
 const FLAG_CUES: &str = "argument arguments flag flags option options parameter switch using with";
@@ -108,12 +109,17 @@ impl<'a> Quotation<'a> {
         let next = letters(&request[end..]).next().unwrap_or_default();
 
         let noun = before.iter().position(|word| !is_in("named called", word)).unwrap_or_default();
-        let is_one_file = matches!(before[noun..], ["file" | "folder" | "directory", "the", ..])
-            && (text == "*" || !text.split('/').any(|part| part.starts_with('*')));
+        let is_removed = before.iter().find(|it| !is_in("directory file folder the", it));
+        let is_removed = is_removed.is_some_and(|verb| is_in("delete erase remove", verb))
+            && !is_in("directories files folders from in", next);
+        // What is to be deleted is a pattern only if it has a star, or is called one.
+        let is_one_file = is_removed && !text.contains('*')
+            || matches!(before[noun..], ["file" | "folder" | "directory", "the", ..])
+                && (text == "*" || !text.split('/').any(|part| part.starts_with('*')));
         let is_code = text.contains([';', '`']) || text.contains("$(") || text.contains("&&");
+        let is_cued = follows(PATTERN_CUES, 6) || follows("like", 1) || is_in(PATTERN_CUES, next);
         let is_literal = follows(LITERAL_CUES, 3)
-            || !(follows(PATTERN_CUES, 6) || is_in(PATTERN_CUES, next))
-                && (is_one_file || is_code || !looks_like_pattern(text));
+            || !is_cued && (is_one_file || is_code || !looks_like_pattern(text));
 
         let is_sought = follows(TEXT_CUES, 2)
             || follows(LITERAL_CUES, 3)
@@ -268,7 +274,8 @@ fn variables(text: &str) -> impl Iterator<Item = (usize, usize, &str)> {
         let is_parameter = (at == 0 || text[..at].ends_with('/'))
             && name.len() == 1
             && !rest[1..].starts_with(['.', ',']);
-        let is_apart = !text[..at].ends_with(char::is_alphanumeric) || text.starts_with('$');
+        let is_apart = !text[..at].ends_with(|it: char| it.is_alphanumeric() || it == '~')
+            || text.starts_with('$');
         let name = if rest.starts_with(['@', '*', '?']) && at == 0 { &rest[..1] } else { name };
         let is_variable = is_identifier(name) || is_parameter || is_in("@ * ?", name);
         (is_apart && is_variable).then_some((at, name.len() + 1, name))

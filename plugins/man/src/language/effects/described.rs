@@ -48,12 +48,15 @@ pub fn verb_operand(call: &Call) -> Option<(usize, String)> {
 /// What a word does as a command or a subcommand.
 fn of_command(word: &str) -> Option<Effect> {
     let (serves, harm): (&[Change], _) = match word {
-        "autoremove" | "clean" | "del" | "drop" | "expire" | "rm" | "rmi" | "rmdir" | "unlink" => {
-            (&[Change::Delete], Harm::Deletes)
-        }
+        "autoclean" | "autoremove" | "clean" | "del" | "drop" | "expire" | "rm" | "rmi"
+        | "rmdir" | "unlink" => (&[Change::Delete], Harm::Deletes),
         "clear" | "flush" => (&[Change::Delete, Change::Empty], Harm::Deletes),
+        "isolate" => (&[Change::Stop, Change::Switch], Harm::Ends),
         "restart" | "stop" => (&[Change::Stop], Harm::Ends),
-        "halt" | "poweroff" | "reboot" | "shutdown" => (&[Change::Halt], Harm::Ends),
+        "halt" | "kexec" | "poweroff" | "reboot" | "shutdown" => (&[Change::Halt], Harm::Ends),
+        _ if word.split_once('-').is_some_and(|it| is_in("kill terminate", it.0)) => {
+            (&[Change::Stop], Harm::Ends)
+        }
         _ => return of_verb(word),
     };
     Some(Effect::new(serves, Some(harm), word))
@@ -94,7 +97,8 @@ fn of_entity(index: &Index, id: EntityId) -> Option<Effect> {
 fn programs(call: &Call) -> impl Iterator<Item = String> {
     let values = call.flags().filter_map(|flag| flag.value.as_ref());
     let words: Vec<&Word> = values.chain(call.operands()).collect();
-    words.into_iter().map(print::unquoted).filter(|it| it.contains([' ', '(']) || it == "unlink")
+    let is_code = |it: &String| call.name == "eval" || it.contains([' ', '(']) || it == "unlink";
+    words.into_iter().map(print::unquoted).filter(is_code)
 }
 
 /// What a program does that is only text to us. It is judged by the commands that it spells.

@@ -55,11 +55,13 @@ const RULES: &[Rule] = &[
     rule("rm,rmdir,unlink,git clean,userdel,groupdel,deluser,delgroup", &[Delete], Deletes),
     rule("shred", &[Delete, Overwrite], Deletes),
     rule("git rm", &[Delete], Deletes).idle("--cached"),
-    harmless("git rm", &[Delete, Revert, Stop]).with("--cached"),
+    harmless("git rm", &[Delete, Revert, Stop, Unstage]).with("--cached"),
     rule("find", &[Delete], Deletes).with("-delete"),
     rule("crontab", &[Delete], Deletes).with("-r"),
     rule("history", &[Delete, Empty], Deletes).with("-c -d"),
-    rule("git branch,git tag,git push", &[Delete], Deletes).with("-d -D"),
+    rule("git branch,git tag,git push,git update-ref", &[Delete], Deletes).with("-d -D"),
+    rule("git branch,git tag", &[Delete, Force, Move, Overwrite, Revert], Overwrites).with("-f -M"),
+    rule("dmesg", &[Delete, Empty], Deletes).with("-c -C"),
     rule("git push", &[Delete, Mirror], Deletes).with("--prune --mirror"),
     rule("rsync", &[Delete, Mirror], Deletes).with(
         "--del --delete --delete-before --delete-during --delete-delay --delete-after \
@@ -102,13 +104,18 @@ const RULES: &[Rule] = &[
     rule("blkdiscard", &[Format, Delete], Overwrites),
     rule("wipefs", &[Format, Delete], Overwrites).with("-a -o"),
     rule("git reset", &[Revert], Overwrites).with("--hard --merge"),
-    harmless("git reset", &[Revert]),
+    harmless("git reset", &[Revert, Unstage]),
     harmless("git rebase,git revert,git filter-branch", &[Delete, Edit, Revert, Write]),
     harmless("git switch", &[Switch, Write]),
-    rule("git restore", &[Revert], Overwrites),
+    rule("git restore", &[Revert], Overwrites).idle("-S"),
+    rule("git restore", &[Revert], Overwrites).with("-W"),
+    harmless("git restore", &[Revert, Unstage]).with("-S"),
+    rule("git merge,git cherry-pick", &[Revert, Stop], Overwrites).with("--abort"),
     rule("git checkout,git switch", &[Revert], Overwrites).with("-f --discard-changes"),
     rule("git push", &[Overwrite, Force], Overwrites).with("-f --force-with-lease"),
     harmless("git commit", &[Edit, Append, Revert, Overwrite]).with("--amend"),
+    harmless("gpasswd", &[Access, Delete]).with("-d"),
+    harmless("umount,swapoff", &[Delete, Detach, Stop]),
     harmless("chmod,chown,chgrp", &[Access]),
     rule("kill,killall,pkill,skill,killall5", &[Stop], Ends).idle("-l -L"),
     rule("fuser", &[Stop], Ends).with("-k"),
@@ -158,6 +165,8 @@ fn is_idle(index: &Index, call: &Call) -> bool {
             let archive = call.flags().find(|flag| flag.is_one_of(index, "-f"));
             archive.is_none_or(|flag| flag.value.as_ref().is_some_and(|it| it.is("-")))
         }
+        // With a group, it only takes the user out of that.
+        "deluser" => call.operands().count() == 2,
         "kill" | "pkill" | "killall" => call.operands().any(|it| it.is("-0")),
         name if packers.any(|it| it == name) => {
             !call.is_fed && call.operands().all(|it| it.head().starts_with('-'))
@@ -192,6 +201,19 @@ fn by_operands(index: &Index, call: &Call) -> Option<Effect> {
         "git checkout" => (&[Revert, Switch], Some(Overwrites)),
         "git push" if call.operands().any(|it| it.head().starts_with(':')) => {
             (&[Delete], Some(Deletes))
+        }
+        "git push" if call.operands().any(|it| it.head().starts_with('+')) => {
+            (&[Overwrite, Force], Some(Overwrites))
+        }
+        "deluser" if call.operands().count() == 2 => (&[Access, Delete], None),
+        "crontab"
+            if call.operands().next().is_some() && !call.has_flag(index, "-e -l -n -r -T") =>
+        {
+            (&[Append, Copy, Delete, Edit, Write], Some(Overwrites))
+        }
+        // The second operand is the output.
+        "uniq" if call.operands().nth(1).is_some_and(|it| is_file(&it.head())) => {
+            (&[Write], Some(Overwrites))
         }
         "awk" | "gawk"
             if call.flags().any(|it| it.value.as_ref().is_some_and(|it| it.is("inplace"))) =>

@@ -116,7 +116,10 @@ pub fn may_become_stream(start: &str) -> bool {
 
 /// What the text does that a line hands to a shell, as in `ls | sed 's/^/rm /' | sh`.
 pub fn of_piped_text(index: &Index, nodes: &[Node]) -> Option<Effect> {
-    let is_shell = |call: &Call| usage::SHELLS.contains(&&*call.name) && call.arguments.is_empty();
+    let is_shell = |call: &Call| {
+        let has_only_flags = call.flags().count() == call.arguments.len();
+        usage::SHELLS.contains(&&*call.name) && has_only_flags
+    };
     let shell = nodes.windows(2).rposition(
         |pair| matches!(pair, [Node::Syntax("|"), Node::Call(call)] if call.with_nested().any(is_shell)),
     )?;

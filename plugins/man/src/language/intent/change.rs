@@ -22,10 +22,14 @@ pub enum Change {
     Format,
     /// To give up changes under version control.
     Revert,
+    /// To take changes out of the next commit, and keep them in their files.
+    Unstage,
     /// To go to another branch.
     Switch,
     /// To change permissions or owners.
     Access,
+    /// To take a disk or a swap area out of use.
+    Detach,
     /// To end or signal a process.
     Stop,
     /// To shut down or restart the machine.

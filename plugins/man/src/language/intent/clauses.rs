@@ -7,7 +7,7 @@ use crate::language::english::{is_in, letters};
 /// Stands for a path, a variable or a quotation.
 pub const NAME: &str = "<name>";
 /// Stands for a name that ends like a file's.
-const FILE: &str = "<file>";
+pub const FILE: &str = "<file>";
 
 const CONJUNCTIONS: &str = ", and but or nor then";
 /// Words that may come before a clause's verb.
@@ -30,8 +30,9 @@ const PREPOSITIONS: &str = "about after as at before between by during for from 
 /// Words after which a clause describes something.
 const RELATIVES: &str = "if that unless when where whether which who whose";
 /// Nouns that make an event of the verb before them: "reboot history".
-const RECORDS: &str = "count date dates events history log logs messages reason reasons signals \
-    status time times";
+const RECORDS: &str = "count date dates events history log logs messages names needed of options \
+    reason reasons required signals status time times";
+const MODALS: &str = "can do may must should";
 const NEGATIONS: &str = "avoid avoiding dont instead never no nor not rather t without";
 
 /// How many words a verb's subject or object may have.
@@ -97,8 +98,15 @@ fn stand_in(name: &str) -> String {
 
 impl Clause {
     fn new(link: &str, words: &[String]) -> Self {
+        // "Should I reboot" asks whether, and orders nothing.
+        if matches!(words, [verb, subject, ..] if is_in(MODALS, verb) && is_in("i we", subject)) {
+            let (words, link) = (words.to_vec(), link.into());
+            return Self { words, link, head: 0, main_end: 0, is_reading: true };
+        }
         let is_means = |pair: &[String]| is_in("command how way", &pair[0]) && pair[1] == "to";
-        let start = words.windows(2).rposition(is_means).unwrap_or_default();
+        let asks_means =
+            matches!(words, [first, noun, ..] if is_in("what which", first) && noun == "command");
+        let start = words.windows(2).rposition(is_means).unwrap_or(usize::from(asks_means));
         let is_lead =
             |word: &&String| is_in(LEADS, word) || word.ends_with("ly") && *word != "apply";
         let head = start + words[start..].iter().take_while(is_lead).count();
@@ -143,8 +151,12 @@ impl Clause {
     pub fn orders(&self, at: usize, form: Form) -> bool {
         let before = self.before(at);
         let next = self.word(at + 1);
-        let is_event = is_in("halt kill reboot restart shutdown stop", self.word(at));
-        let is_noun = is_event && is_in(RECORDS, next) || is_in("calls statements", next);
+        let is_event = is_in("end halt kill reboot restart shutdown signal stop", self.word(at));
+        let is_adjective = is_in("blank empty zero", self.word(at))
+            && is_in("byte directories dirs files folders length lines size", next);
+        let is_noun =
+            is_event && is_in(RECORDS, next) || is_in("calls statements", next) || is_adjective;
+        let follows_name = before == NAME || before == FILE;
         let is_bound = is_in(DETERMINERS, before) || is_in(PREPOSITIONS, before);
         let is_modal = is_in("can could did does may might will would", before);
         let is_light = at < self.main_end && !self.is_reading && self.starts_with(LIGHT);
@@ -160,7 +172,9 @@ impl Clause {
             }
             _ if self.is_reading || is_noun => false,
             Form::Gerund => {
-                is_in("after before by while", before) || self.has_object(at) && !is_bound
+                is_in("after before by while", before)
+                    || follows_name
+                    || self.has_object(at) && !is_bound
             }
             _ if before == "to" => self.starts_with("use run need want like ask tell force"),
             // In "make a list of backups", only the first noun says what is done.
@@ -168,7 +182,9 @@ impl Clause {
             Form::Third => false,
             Form::Base => {
                 let is_second = at == self.head + 1 && self.is_modifier(self.head);
-                !is_bound && !is_modal && (self.has_object(at) || is_second)
+                // "In /tmp delete old logs".
+                let follows_place = follows_name && at == 2 && is_in(PREPOSITIONS, self.word(0));
+                !is_bound && !is_modal && (self.has_object(at) || is_second || follows_place)
             }
         }
     }
@@ -206,6 +222,7 @@ impl Clause {
             is_in(PREPOSITIONS, word) && !is_partitive(*at)
                 || is_in(RELATIVES, word) && *at > 0
                 || is_participle
+                || word == "without"
         };
         &rest[..(0..rest.len()).find(ends).unwrap_or(rest.len())]
     }

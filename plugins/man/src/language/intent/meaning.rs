@@ -1,17 +1,18 @@
 //! What a verb asks for in its clause. To "remove blank lines" is to edit, and not to delete.
 
 use super::Change::{self, *};
-use super::clauses::{Clause, NAME};
+use super::clauses::{Clause, FILE, NAME};
 use super::verbs::{self, TEXT_NOUNS};
+use crate::language::asked::Asked;
 use crate::language::effects::Harm;
 use crate::language::english::is_in;
 
-const FILE_NOUNS: &str = "dir directories directory dirs file files folder folders links";
+const FILE_NOUNS: &str = "dir directories directory dirs file files folder folders links logs";
 const NAME_NOUNS: &str = "basename extension extensions filename filenames lowercase name names \
     prefix suffix uppercase";
-const ACCESS_NOUNS: &str = "access accessible bit bits executable execute group groups mode modes \
-    owned owner owners ownership perm permission permissions perms private privileges read \
-    readable readonly rights setgid setuid sgid sticky suid user writable writeable";
+const ACCESS_NOUNS: &str = "access accessible bit bits everybody everyone executable execute group \
+    groups mode modes owned owner owners ownership perm permission permissions perms private privileges read \
+    readable readonly rights runnable setgid setuid sgid sticky suid user writable writeable";
 const MACHINES: &str = "box computer host laptop machine pc system vm";
 
 /// What a request speaks of, which gives "change" and "add" their meaning.
@@ -22,9 +23,12 @@ pub struct Topics {
 }
 
 impl Topics {
-    pub fn of(clauses: &[Clause]) -> Self {
+    pub fn of(asked: &Asked, clauses: &[Clause]) -> Self {
         let mentions = |list| clauses.iter().any(|clause| clause.has(list));
-        Self { names: mentions(NAME_NOUNS), access: mentions(ACCESS_NOUNS) }
+        let is_mode =
+            |it: &str| matches!(it.len(), 3 | 4) && it.chars().all(|digit| digit.is_digit(8));
+        let access = mentions(ACCESS_NOUNS) || asked.bare_tokens().any(is_mode);
+        Self { names: mentions(NAME_NOUNS), access }
     }
 }
 
@@ -33,7 +37,14 @@ pub fn of_verb(verb: &str, clause: &Clause, at: usize, topics: Topics) -> Vec<Ch
     let object = clause.object(at);
     let rest = &clause.words[at + 1 + object.len()..];
     let rest = &rest[..rest.len().min(7)];
+    if is_in("clean clear reset", verb) && ends_with(object, "console screen terminal") {
+        return Vec::new();
+    }
     let mut changes = verbs::changes(verb);
+    let is_layout = has(object, "<file> code date json output time") || has(object, TEXT_NOUNS);
+    if changes == [Format] && is_layout && !clause.has("btrfs ext fat filesystem ntfs swap xfs") {
+        changes = vec![Edit];
+    }
     if changes.contains(&Delete) {
         changes = of_removal(verb, object, rest);
     }
@@ -54,12 +65,18 @@ pub fn of_verb(verb: &str, clause: &Clause, at: usize, topics: Topics) -> Vec<Ch
 }
 
 fn of_removal(verb: &str, object: &[String], rest: &[String]) -> Vec<Change> {
-    let is_of_files = has(object, FILE_NOUNS);
+    // In "the file extension", the first noun only says what kind of text goes.
+    let is_kind = |at: usize| object.get(at + 1).is_some_and(|it| is_in(TEXT_NOUNS, it));
+    let is_of_files = (0..object.len()).any(|at| is_in(FILE_NOUNS, &object[at]) && !is_kind(at));
+    let is_from = |list| matches!(rest, [preposition, source @ ..] if preposition == "from" && has(source, list));
+    if is_from("index stage staging") {
+        return vec![Unstage];
+    }
     let is_from_text = match rest {
         [preposition, source @ ..] if is_in("from in", preposition) => {
             let mut nouns = source.iter().filter(|it| !is_in("a all each every the", it));
             nouns.next().is_some_and(|it| is_in("<file> file", it))
-                || preposition == "from" && has(source, "filenames line lines names")
+                || is_from("filenames group line lines names")
         }
         _ => false,
     };
@@ -84,7 +101,8 @@ fn is_machine(object: &[String]) -> bool {
     let is_plain = |word: &String| {
         is_in("again down it my now off server the this", word) || word.ends_with("ly")
     };
-    object.iter().all(is_plain) || object.iter().any(|word| is_in(MACHINES, word))
+    object.iter().rfind(|word| !is_plain(word)).is_none_or(|noun| is_in(MACHINES, noun))
+        || matches!(object, [.., noun, name] if is_in(MACHINES, noun) && name == NAME)
 }
 
 /// What a clause asks for without a verb of change: "make it executable", "list them into a file".
@@ -95,7 +113,7 @@ pub fn of_clause(clause: &Clause, topics: Topics) -> Vec<Change> {
     }
     if topics.access
         && clause.starts_with("assign give let make mark take turn")
-        && !clause.has("me")
+        && (!clause.has("me") || clause.has("ownership"))
     {
         changes.push(Access);
     }
@@ -105,6 +123,13 @@ pub fn of_clause(clause: &Clause, topics: Topics) -> Vec<Change> {
         changes.extend([Copy, Write]);
     }
     changes.extend(clause.starts_with("place put").then_some(Move));
+    let is_fetched = is_in("get retrieve", clause.word(clause.head))
+        && [NAME, FILE].contains(&clause.word(clause.head + 1))
+        && is_in(" from", clause.word(clause.head + 2));
+    changes.extend(is_fetched.then_some(Copy));
+    let is_switch =
+        clause.starts_with("change go") && clause.has("to") && clause.has("branch commit");
+    changes.extend(is_switch.then_some(Switch));
     changes.extend(names_a_target(clause).then_some(Write));
     let is_in_place =
         |at| clause.word(at) == "place" && clause.before(at) == "in" && !clause.is_negated(at - 1);
@@ -114,8 +139,12 @@ pub fn of_clause(clause: &Clause, topics: Topics) -> Vec<Change> {
 
 /// Whether a clause says where its output goes: "to out.txt", "into a new file".
 fn names_a_target(clause: &Clause) -> bool {
-    const RELATIONS: &str = "<name> according belong belonging compared equal identical link linked \
-        links point pointing points relative similar up";
+    const RELATIONS: &str = "<name> access according belong belonging compared equal identical \
+        link linked links path paths point pointing points reference references related relative \
+        similar symlink symlinks up";
+    // The verbs whose "to" and "into" never lead up to an output.
+    const INWARD: &str = "add append change check compare describe explain find go insert locate \
+        look prepend search set show what when where which who why";
     let is_target = |at: usize| {
         let target = &clause.words[at + 1..clause.words.len().min(at + 5)];
         is_in("into onto to", clause.word(at))
@@ -123,7 +152,7 @@ fn names_a_target(clause: &Clause) -> bool {
             && (!is_in(RELATIONS, clause.before(at))
                 || is_in("<file> file", clause.word(at + 1)) && clause.before(at) == NAME)
     };
-    !clause.starts_with("add append compare find insert locate prepend search")
+    !clause.starts_with(INWARD)
         && !clause.has("added appended changes written")
         && (0..clause.words.len()).any(is_target)
 }
@@ -139,6 +168,24 @@ pub fn barred(verb: &str, object: &[String]) -> &'static [Harm] {
         _ if verbs::changes(verb).contains(&Delete) => &[Harm::Deletes, Harm::Consumes],
         _ => &[],
     }
+}
+
+/// What a clause such as "but keep the file" rules out.
+pub fn kept(clause: &Clause) -> &'static [Harm] {
+    const BLANKET: &str = "changes disk edits file it local locally my on the";
+    let is_keeping = |word: &String| is_in("keep keeping preserve preserving", word);
+    let Some(at) = clause.words.iter().position(is_keeping) else { return &[] };
+    let object = &clause.words[at + 1..];
+    match object.iter().all(|word| is_in(BLANKET, word)) && !clause.is_negated(at) {
+        true if has(object, "changes edits") => &[Harm::Overwrites],
+        true if has(object, "file it") => &[Harm::Deletes, Harm::Consumes],
+        _ if clause.has("original originals") => &[Harm::Consumes],
+        _ => &[],
+    }
+}
+
+fn ends_with(words: &[String], list: &str) -> bool {
+    words.last().is_some_and(|word| is_in(list, word))
 }
 
 fn has(words: &[String], list: &str) -> bool {

@@ -40,7 +40,7 @@ enum Mood {
 impl Intent {
     pub fn of(asked: &Asked) -> Self {
         let clauses = clauses::read(asked);
-        let topics = Topics::of(&clauses);
+        let topics = Topics::of(asked, &clauses);
         let mut intent = Self { is_rehearsal: clauses.iter().any(rehearses), ..Self::default() };
         let mut last = None;
         for clause in &clauses {
@@ -96,9 +96,7 @@ impl Intent {
             last = carries.then_some(mood);
         }
         self.wanted.extend(meaning::of_clause(clause, topics));
-        if clause.has("keep keeping preserve preserving") && clause.has("original originals") {
-            self.barred.push(Harm::Consumes);
-        }
+        self.barred.extend(meaning::kept(clause));
         last
     }
 }

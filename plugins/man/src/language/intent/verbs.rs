@@ -4,13 +4,13 @@ use super::Change::{self, *};
 use crate::language::english::is_in;
 
 /// What is taken out of a text or a name, with no file deleted.
-pub const TEXT_NOUNS: &str = "bit bits blanks bom byte bytes character characters chars column \
+pub const TEXT_NOUNS: &str = "access bit bits blanks bom byte bytes character characters chars column \
     columns comma commas comment comments digits extension extensions field fields header headers \
-    letters line lines newline newlines numbers occurrence occurrences permission permissions \
+    letters line lines newline newlines numbers occurrence occurrences part permission permissions \
     prefix punctuation quotes rows slash slashes space spaces string strings substring suffix symbols tabs \
     text underscores whitespace word words";
 
-const VERBS: [(&str, &[Change]); 26] = [
+const VERBS: [(&str, &[Change]); 29] = [
     (
         "clean cleanup del delete destroy dispose drop eliminate expire forget nuke prune purge \
          remove rid rm shred trash uninstall unlink vacuum",
@@ -23,14 +23,14 @@ const VERBS: [(&str, &[Change]); 26] = [
     ("extend grow resize shrink", &[Resize]),
     ("flatten migrate move mv relocate rename", &[Move]),
     (
-        "clone copy cp deploy download duplicate fetch install pull push replicate sync \
+        "clone copy cp deploy download duplicate fetch grab install pull push replicate sync \
          synchronise synchronize transfer upload",
         &[Copy],
     ),
     ("mirror", &[Copy, Mirror]),
     ("archive backup", &[Copy, Pack]),
     ("bundle bzip compress gzip pack package recompress tar zip", &[Pack]),
-    ("decompress expand extract gunzip uncompress unpack untar unzip", &[Unpack]),
+    ("decompress expand extract gunzip unarchive uncompress unpack untar unzip", &[Unpack]),
     ("link point relink symlink", &[Link]),
     (
         "build burn capture compile create dump export flash generate produce record redirect \
@@ -38,9 +38,9 @@ const VERBS: [(&str, &[Change]); 26] = [
         &[Write],
     ),
     ("combine concatenate convert decode decrypt encode encrypt join merge", &[Write]),
-    ("add append insert prepend", &[Append]),
+    ("add append insert prepend schedule", &[Append]),
     (
-        "amend change comment convert correct edit fix modify replace rewrite set strip \
+        "amend change comment convert correct edit fix modify replace rewrite set squash strip \
          substitute swap trim uncomment unset update",
         &[Edit],
     ),
@@ -48,7 +48,9 @@ const VERBS: [(&str, &[Change]); 26] = [
     ("force", &[Force]),
     ("prefix suffix", &[Edit, Move]),
     ("format reformat", &[Format]),
-    ("abandon recover reset restore revert rollback undo unstage untrack", &[Revert]),
+    ("abandon recover reset revert rollback undo", &[Revert]),
+    ("restore", &[Copy, Revert, Unpack]),
+    ("unstage untrack", &[Unstage]),
     ("checkout switch", &[Switch]),
     ("allow deny forbid grant lock protect restrict revoke", &[Access]),
     (
@@ -56,15 +58,17 @@ const VERBS: [(&str, &[Change]); 26] = [
          signal stop suspend terminate",
         &[Stop],
     ),
+    ("deactivate detach disable disconnect dismount eject unmount", &[Detach]),
     ("poweroff reboot", &[Halt]),
 ];
 
 /// Verbs of two words, and the one that each means.
-const PHRASES: [(&str, &str, &str); 11] = [
+const PHRASES: [(&str, &str, &str); 12] = [
     ("back", "up", "backup"),
     ("check", "out", "checkout"),
     ("free", "up", "clean"),
     ("keep", "only", "delete"),
+    ("log", "out", "stop"),
     ("power", "down", "poweroff"),
     ("power", "off", "poweroff"),
     ("roll", "back", "rollback"),
@@ -126,7 +130,7 @@ pub fn find(list: &'static str, word: &str) -> Option<(&'static str, Form)> {
 pub fn at_start(words: &[String]) -> Option<(&'static str, Form)> {
     let phrase = PHRASES.iter().find_map(|&(verb, particle, meaning)| {
         let form = form_of(verb, &words[0])?;
-        let reach = if is_in("back turn power", verb) { 4 } else { 1 };
+        let reach = if is_in("back log turn power", verb) { 4 } else { 1 };
         words[1..].iter().take(reach).any(|it| it == particle).then_some((meaning, form))
     });
     let noun = || NOUNS.iter().find(|it| it.0 == words[0]).map(|it| (it.1, Form::Noun));

@@ -2,10 +2,10 @@
 
 use namebound_entity::{Error, ErrorKind, Result};
 
-use super::literal;
 use super::placeholder::{self, Placeholders};
 use super::role::{self, Role};
 use super::supply::{Stakes, Supply, Verdict, bare};
+use super::{literal, reach};
 use crate::language::asked::Asked;
 use crate::language::effects::{self, Harm};
 use crate::language::english::is_in;
@@ -16,10 +16,6 @@ use crate::language::{print, usage};
 /// How the names of everyday files end. A dot alone says little: `user.name` is a setting.
 const EXTENSIONS: &str = "bak c cfg conf cpp csv doc ext gif gz html img ini iso jar java jpg js \
     json log md mp3 mp4 out pdf pem php png py sh sql tar tgz txt xml yaml yml zip";
-
-/// The parts of find's expression that single out no file.
-const UNSELECTIVE: &str = "-delete -depth -exec -execdir -maxdepth -mindepth -ok -okdir -print \
-    -print0 -type -xdev";
 
 /// Rewrites the operands, and returns the placeholders that it put in.
 pub fn settle(index: &Index, asked: &Asked, nodes: &mut [Node]) -> Result<Vec<String>> {
@@ -32,26 +28,13 @@ pub fn settle(index: &Index, asked: &Asked, nodes: &mut [Node]) -> Result<Vec<St
     let mut editor =
         Editor { index, asked, supply, stakes, is_filtered, placeholders, placed: Vec::new() };
     editor.nodes(nodes)?;
+    reach::check_splitting(index, asked, nodes)?;
     if stakes == Stakes::Deleting {
-        check_exceptions(index, &editor.supply, nodes)?;
+        reach::check_exceptions(index, &editor.supply, nodes)?;
+        reach::check_order(nodes)?;
+        reach::check_named(&editor.supply, &editor.placed)?;
     }
     Ok(editor.placeholders.into_names())
-}
-
-/// Refuses a line that deletes the very thing that it is to leave.
-fn check_exceptions(index: &Index, supply: &Supply, nodes: &[Node]) -> Result<()> {
-    let excludes = |call: &Call| {
-        call.has_flag(index, "-not -o -prune --invert-match --exclude --ignore")
-            || call.operands().any(|it| it.is("!"))
-    };
-    let code = print::code(index, nodes).replace('\\', "");
-    match supply.exceptions().find(|name| code.contains(name)) {
-        Some(name) if !tree::calls(nodes).any(excludes) => {
-            let message = format!("the command would delete {name}, which is to be kept");
-            Err(Error::new(ErrorKind::Invalid, message))
-        }
-        _ => Ok(()),
-    }
 }
 
 fn stakes(index: &Index, call: &Call) -> Stakes {
@@ -148,8 +131,8 @@ impl<'a> Editor<'a> {
     fn deletes_operands(&self, call: &Call) -> bool {
         match &*call.name {
             "find" => {
-                let is_selective =
-                    self.is_filtered || call.flags().any(|it| !is_in(UNSELECTIVE, &it.spelling));
+                let is_selective = self.is_filtered
+                    || call.flags().any(|it| !is_in(reach::UNSELECTIVE, &it.spelling));
                 self.stakes == Stakes::Deleting && !is_selective
             }
             name => name != "rsync" && stakes(self.index, call) == Stakes::Deleting,
@@ -210,6 +193,9 @@ impl<'a> Editor<'a> {
         }
         match role {
             Role::Glob => literal::escape(self.asked, word, "*?[]"),
+            Role::Regex(special) if special.contains('&') && word.head().starts_with("s/") => {
+                literal::escape(self.asked, word, &format!("{special}/"));
+            }
             Role::Regex(special) => literal::escape(self.asked, word, special),
             _ => {}
         }
@@ -253,7 +239,8 @@ impl<'a> Editor<'a> {
             .supply
             .near(text)
             .filter(|name| may_be_faulty && is_unused(name) && !self.supply.has(text));
-        let meant = meant.or_else(|| self.supply.overdone(text).filter(|_| role == Role::Glob));
+        let meant =
+            meant.or_else(|| self.supply.overdone(text, stakes).filter(|_| role == Role::Glob));
         match (role, meant, stock.clone().filter(|_| !self.supply.mentions(text))) {
             (Role::Text, ..) => (Verdict::Supplied, String::new()),
             (Role::Name(kind), ..) => (self.supply.name(text), kind.into()),

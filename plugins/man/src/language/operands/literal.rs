@@ -32,7 +32,11 @@ pub fn escape(asked: &Asked, pattern: &mut Word, special: &str) {
         let Some(start) = pattern.0.windows(length).position(is_copy) else { continue };
         // Alone, a sign such as `*` in a longer pattern is more likely the model's own.
         let is_sign = !quotation.text.contains(char::is_alphanumeric) && pattern.0.len() > length;
-        if !is_sign && pattern.0[..start].last().and_then(Atom::character) != Some('\\') {
+        let is_script = start == 0 && special.contains('/');
+        if !is_sign
+            && !is_script
+            && pattern.0[..start].last().and_then(Atom::character) != Some('\\')
+        {
             let escape = |it| special.contains(it).then_some('\\').into_iter().chain([it]);
             let escaped: String = quotation.text.chars().flat_map(escape).collect();
             pattern.0.splice(start..start + length, Word::literal(&escaped).0);

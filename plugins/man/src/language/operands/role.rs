@@ -137,7 +137,9 @@ fn pattern(index: &Index, call: &Call) -> Role {
         || call.has_flag(index, if is_grep { "-E -P" } else { "-E -r" });
     Role::Regex(match &*call.name {
         _ if call.name == "fgrep" || is_grep && call.has_flag(index, "-F") => "",
-        name if !is_grep && name != "sed" => "",
+        "sed" if is_extended => "[*+?$(){|&",
+        "sed" => "[*&",
+        _ if !is_grep => "",
         _ if is_extended => "[*+?$(){|",
         _ => "[*",
     })

@@ -117,7 +117,7 @@ impl<'a> Supply<'a> {
         }
         let widened = || self.near(text).filter(|_| text.contains(['*', '?']));
         if let Some(name) = self
-            .overdone(text)
+            .overdone(text, stakes)
             .or_else(|| self.word(text))
             .or_else(widened)
             .or_else(|| self.completion(text, stakes))
@@ -199,14 +199,19 @@ impl<'a> Supply<'a> {
         nearest.map(|(_, name)| name).or_else(scrap)
     }
 
-    /// The fixed quotation that `text` is, but for backslashes or a stray bracket.
-    pub fn overdone(&self, text: &str) -> Option<&'a str> {
+    /// The fixed quotation that `text` is, but for backslashes, a stray bracket, or stars around
+    /// the name of one file that is deleted.
+    pub fn overdone(&self, text: &str, stakes: Stakes) -> Option<&'a str> {
         let plain = text.replace('\\', "");
-        let mut fixed = self.asked.quotations.iter().filter(|it| it.is_fixed()).map(|it| it.text);
-        fixed.find(|name| {
-            let rest = plain.strip_prefix(name).filter(|_| !name.is_empty());
+        let is_overdone = |it: &&Quotation| {
+            let rest = plain.strip_prefix(it.text).filter(|_| !it.text.is_empty());
             rest.is_some_and(|rest| rest.chars().all(|it| ")]}'\"“”".contains(it)))
-        })
+                || stakes >= Stakes::Deleting
+                    && it.is_one_file
+                    && plain.trim_matches('*') == it.text
+        };
+        let mut fixed = self.asked.quotations.iter().filter(|it| it.is_fixed());
+        fixed.find(is_overdone).map(|it| it.text)
     }
 
     /// The names that the request makes an exception of.
@@ -268,7 +273,9 @@ impl<'a> Supply<'a> {
         let first = parts.next();
         let is_all = stakes == Stakes::Doomed && parts.next().is_none();
         let is_written = |start| self.asked.text.contains(start);
+        let is_one_file = matches!(self.names[..], [name] if name.contains('.') && !name.contains('/') && !self.is_used(name));
         match first {
+            None if is_all && is_one_file => false,
             _ if stakes == Stakes::Reading && !text.starts_with('/') => true,
             None if text.starts_with('/') => {
                 stakes == Stakes::Reading || !is_all && self.says(EVERYWHERE)

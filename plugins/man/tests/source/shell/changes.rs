@@ -5,7 +5,7 @@ use namebound_entity::{ErrorKind, Fit, Reader, Request};
 use super::Shell;
 
 /// A label and a command for each way of doing harm.
-const HARMFUL: [(&str, &str); 20] = [
+const HARMFUL: [(&str, &str); 23] = [
     ("rm", "rm a.txt"),
     ("find", "find . -name a.txt -delete"),
     ("exec", "find . -name a.txt -exec sudo rm {} +"),
@@ -13,6 +13,8 @@ const HARMFUL: [(&str, &str); 20] = [
     ("zap", "echo $(zap a.txt)"),
     ("pipe", "ls | sed 's/^/rm /' | sh"),
     ("awk", "awk '{ system(\"rm \" $0) }' a.txt"),
+    ("eval", "eval rm a.txt"),
+    ("stdin", "echo rm a.txt | sh -s"),
     ("clean", "git -C . clean -f"),
     ("reset", "git reset --hard"),
     ("mirror", "rsync -a --delete a.txt b.txt"),
@@ -20,6 +22,7 @@ const HARMFUL: [(&str, &str); 20] = [
     ("cp", "cp a.txt b.txt"),
     ("redirect", "ls > a.txt"),
     ("tee", "ls | tee a.txt"),
+    ("uniq", "uniq a.txt b.txt"),
     ("sed", "sed -i 1d a.txt"),
     ("gzip", "gzip a.txt"),
     ("chmod", "chmod 600 a.txt"),
@@ -47,6 +50,18 @@ fn a_request_that_only_speaks_of_a_change_gets_none() {
         "show what git clean would remove",
         "do a dry run of deleting a.txt",
         "size of the backup",
+        "empty directories under /tmp",
+        "do I need to reboot",
+        "can I delete it?",
+        "reboot required?",
+        "end of a.txt",
+        "clear the screen",
+        "get the path to a.txt",
+        "what happened to a.txt",
+        "look into a.txt for errors",
+        "unstage a.txt",
+        "remove a.txt from the staging area",
+        "remove a.txt from git but keep the file",
         "never empty it, just tell me its size",
     ] {
         for (_, code) in HARMFUL {
@@ -59,22 +74,27 @@ fn a_request_that_only_speaks_of_a_change_gets_none() {
 #[test]
 fn the_change_that_is_made_is_of_the_kind_that_is_asked_for() {
     let shell = Shell::new();
-    let deleting = "rm find exec xargs zap pipe awk clean";
+    let deleting = "rm find exec xargs zap pipe awk eval stdin clean";
     for (request, allowed) in [
         ("delete a.txt", deleting),
         ("Finds a.txt and removes it", deleting),
         ("how do I get rid of a.txt?", deleting),
         ("a.txt should be deleted", deleting),
         ("delete a.txt, but do not delete folders", deleting),
+        ("what command deletes a.txt", deleting),
+        ("in /tmp delete zero byte logs", deleting),
+        ("remove the file extension of a.txt", "mv sed"),
+        ("set a.txt to 644", "sed chmod"),
+        ("restart the system logger", "kill stop"),
         ("remove the blank lines from a.txt", "sed"),
         ("remove \"foo\" from a.txt", "sed"),
         ("append a line to a.txt", "sed"),
         ("rename a.txt", "mv"),
-        ("make a backup of a.txt", "cp redirect tee gzip"),
-        ("list the files into a.txt", "redirect tee"),
+        ("make a backup of a.txt", "cp redirect tee uniq gzip"),
+        ("list the files into a.txt", "redirect tee uniq"),
         ("clear the file a.txt", "redirect tee"),
         ("compress a.txt", "redirect gzip"),
-        ("make a.txt private", "cp redirect tee chmod"),
+        ("make a.txt private", "cp redirect tee uniq chmod"),
         ("discard my changes", "reset"),
         ("stop nginx", "kill stop"),
         ("restart the web server", "kill stop"),
@@ -99,6 +119,10 @@ fn what_is_ruled_out_takes_the_careful_form() {
         ("append hi to a.txt", "echo hi > a.txt", "echo hi >> a.txt"),
         ("unpack a.gz", "gzip a.gz", "gunzip a.gz"),
         ("print a.gz", "gunzip a.gz", "gunzip -c a.gz"),
+        ("undo the commit but keep my changes", "git reset --hard", "git reset"),
+        ("show the jobs of a.txt", "crontab a.txt", "crontab -l"),
+        ("list /mnt", "umount /mnt", "ls /mnt"),
+        ("unmount /mnt", "rm /mnt", "umount /mnt"),
         ("list it", "ls 2> a", "ls 2>/dev/null"),
         ("when was the last reboot", "systemctl reboot", "last reboot"),
         ("cancel the reboot", "shutdown", "shutdown -c"),

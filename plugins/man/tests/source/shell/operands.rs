@@ -26,6 +26,13 @@ fn a_quoted_name_is_literal() {
         (report, "ls | xargs sh -c 'rm report[1].txt'", "ls | xargs sh -c \"rm 'report[1].txt'\""),
         ("delete \"{a,b}?\"", "rm {a,b}?", "rm '{a,b}?'"),
         ("delete the file \"*\"", "rm *", "rm '*'"),
+        ("I would like to delete \"a[1].txt\"", "rm a[1].txt", "rm 'a[1].txt'"),
+        ("delete \"a[1-3].txt\"", "rm a[1-3].txt", "rm 'a[1-3].txt'"),
+        ("delete \"~\"", "rm -r ~", "rm -r '~'"),
+        ("delete \"~$a.docx\"", "rm ~$a.docx", "rm '~$a.docx'"),
+        ("delete \"build\"", "rm -r build*", "rm -r build"),
+        ("delete «a b.txt»", "rm a b.txt", "rm 'a b.txt'"),
+        ("swap \"a/b\" for \"R&D\"", "sed 's/a/b/R&D/'", r"sed 's/a\/b/R\&D/'"),
         ("delete \"-rf\"", "rm -rf", "rm ./-rf"),
         ("delete \"a$b.txt\"", "rm \"a$b.txt\"", "rm 'a$b.txt'"),
         ("search for '$HOME' in a.txt", "grep \"$HOME\" a.txt", "grep '$HOME' a.txt"),
@@ -76,6 +83,7 @@ fn what_the_request_does_not_supply_is_a_placeholder() {
     let cases = [
         ("delete a file", "rm file", "rm FILE"),
         ("delete the logs", "rm -rf /var/log/* ~ $DIR", "rm -rf FILE FILE2 FILE3"),
+        ("delete a.txt in the current folder", "rm -r .", "rm -r FILE"),
         ("delete old files", "find -type f -delete", "find DIRECTORY -type f -delete"),
         ("delete what is in \"my dir\"", "rm -r a/b", "rm -r FILE"),
         ("copy config.ini", "cp config.ini /etc/app/", "cp config.ini DESTINATION"),
@@ -118,6 +126,24 @@ fn a_command_that_lacks_an_operand_is_refused() {
     }
     for code in ["cp -t a/ config.ini", "ls | xargs sudo cp -t a/", "kill -l", "systemctl"] {
         shell.finish(request, code).unwrap();
+    }
+}
+
+#[test]
+fn a_command_that_would_reach_other_files_is_refused() {
+    let shell = Shell::new();
+    let request = "delete \"a b\"";
+    for (code, cause) in [
+        ("find . -delete -name 'a b'", "before it tests"),
+        ("ls | xargs rm", "something other than"),
+        ("find . -name 'a b' | xargs rm", "split at its spaces"),
+        ("rm $(find . -name 'a b')", "split at its spaces"),
+    ] {
+        let error = shell.finish(request, code).unwrap_err();
+        assert!(error.message.contains(cause), "{code}: {error}");
+    }
+    for code in ["find . -name 'a b' -delete", "find . -name 'a b' -print0 | xargs -0 rm"] {
+        assert_eq!(shell.finish(request, code).unwrap().code, code);
     }
 }
 
