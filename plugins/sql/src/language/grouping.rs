@@ -63,6 +63,13 @@ impl Grouping<'_> {
             self.select.distinct = self.select.group.is_empty();
         } else if has_one_row || select.group.iter().all(|key| shown.contains(key)) {
             self.select.distinct = false;
+        } else if !select.values().any(|value| value.holds(Expr::is_aggregate))
+            && select.having.is_none()
+            && shown.iter().all(|value| self.loose_columns(value).is_empty())
+        {
+            // Groups that nothing aggregates give the same distinct rows as no groups do.
+            self.select.group.clear();
+            self.replace_distinct(has_one_row);
         }
     }
 

@@ -91,6 +91,43 @@ fn dates_numbers_and_durations_that_are_kept_in_other_forms_give_the_right_rows(
 }
 
 #[test]
+fn a_list_without_repeats_can_be_sorted_by_a_reading_of_its_text() {
+    let url = database(
+        "lists",
+        "CREATE TABLE bills(id int PRIMARY KEY, fee text, due text, tip_cents text, extra json);
+        CREATE TABLE lines(bill_id int REFERENCES bills, kind int);
+        INSERT INTO bills VALUES (1, '$1,200', '13/01/2024', '1000', '{}'),
+            (2, '$30', '25/12/2023', '200', '{}'), (3, '$30', '25/12/2023', '200', '{}');
+        INSERT INTO lines VALUES (1, 1), (1, 1), (2, 1)",
+    );
+    let (live, server) = (live(&url), Database::open(&url).unwrap());
+    for (request, notation, wanted) in [
+        ("", "SELECT DISTINCT @bills.fee ORDER BY @bills.fee", "$30 $1,200"),
+        ("", "SELECT DISTINCT @bills.due ORDER BY @bills.due", "25/12/2023 13/01/2024"),
+        (
+            "",
+            "SELECT @bills.id , @bills.fee WHERE @lines.kind = 1 ORDER BY @bills.fee",
+            "2|$30 1|$1,200",
+        ),
+        (
+            "",
+            "SELECT @bills.id , @bills.extra WHERE @lines.kind = 1 ORDER BY @bills.id",
+            "1|{} 2|{}",
+        ),
+        (
+            "",
+            "SELECT @bills.fee WHERE @lines.kind = 1 OR @bills.id = 3 ORDER BY @bills.due",
+            "$30 $30 $1,200",
+        ),
+        ("", "SELECT DISTINCT @bills.fee GROUP BY @bills.id ORDER BY @bills.fee", "$30 $1,200"),
+        ("tips in dollars", "SELECT DISTINCT @bills.tip_cents ORDER BY @bills.tip_cents", "2 10"),
+    ] {
+        let code = live.render(request, notation).code;
+        assert_eq!(rows(&server, &code).join(" "), wanted, "{code}");
+    }
+}
+
+#[test]
 fn the_check_agrees_with_the_server_on_names_syntax_and_grouping() {
     let live = live(&copy(&Bench::new(SHOP), SHOP, "walks"));
     let (request, mut client) = (live.request(REQUEST), admin("walks"));

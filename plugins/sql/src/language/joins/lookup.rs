@@ -80,7 +80,9 @@ impl Lookup {
         }
         // "The average weight of people" may call the column's table by another word.
         let is_renamed = mentions.has_unknown_subject(&from.routes());
-        let is_per_use = is_reference_table(tables, &field.route) && !is_renamed;
+        // "Total project cost" is likelier to add each project once than to mean a unit cost.
+        let is_own_total = mentions.says("total sum") && mentions.names(table);
+        let is_per_use = is_reference_table(tables, &field.route) && !is_renamed && !is_own_total;
         Some(Self { field, referrer, is_per_use, is_guess: true })
     }
 }

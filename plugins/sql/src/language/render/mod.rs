@@ -182,7 +182,11 @@ impl Renderer<'_> {
         let distinct = if select.distinct { "DISTINCT " } else { "" };
         let mut text = format!("SELECT {distinct}{}{from}", items.join(", "));
         text += &self.clause("WHERE", select.filter.as_slice());
-        let keys = select.group.iter().map(|key| write(self, key));
+        // A column is grouped as it is stored, so that any reading of it can be shown or sorted by.
+        let keys = select.group.iter().map(|key| match key.column() {
+            Some(_) => self.expr(key),
+            None => write(self, key),
+        });
         text += &listed("GROUP BY", keys.chain(row_numbers).collect());
         text += &self.clause("HAVING", select.having.as_slice());
         text += &self.order(&select.order, |this, key| match key {

@@ -202,6 +202,11 @@ fn a_looked_up_value_counts_for_each_row_that_refers_to_it() {
         assert_eq!(rivals, rival.as_slice(), "{request}");
         assert_eq!(rendered.warnings.len(), rivals.len(), "{request}");
     }
+    let script = "CREATE TABLE projects(id INT PRIMARY KEY, project_cost INT);
+        CREATE TABLE tasks(project_id INT REFERENCES projects, days INT);
+        INSERT INTO projects VALUES (1, 10); INSERT INTO tasks VALUES (1, 2), (1, 3)";
+    let total = "SELECT SUM( @projects.project_cost ) WHERE @tasks.days > 1";
+    assert_eq!(rows(script, "total project cost with long tasks", total), ["10"]);
     let list = "SELECT @grades.grade_points WHERE @students.id = 1";
     assert_eq!(rows(SCHOOL, "grade points of Smith", list), ["1", "4", "4"]);
 }
