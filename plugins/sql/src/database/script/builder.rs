@@ -6,16 +6,17 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use namebound_entity::Limits;
 use rusqlite::Connection;
 
-use super::branch::Branches;
+use super::control::branch::Branches;
+use super::control::session::{Session, Settings};
+use super::control::transaction::Savepoint;
+use super::ddl::keys::Prepared;
 use super::declared::{Declared, Notes, Rules, TableName};
 use super::fault::Outcome;
-use super::flavor::Flavor;
-use super::keys::Prepared;
-use super::session::{Session, Settings};
-use super::split::Statement;
-use super::token::Token;
-use super::transaction::Savepoint;
-use super::{collation, function};
+use super::function;
+use super::syntax::flavor::Flavor;
+use super::syntax::split::Statement;
+use super::syntax::token::Token;
+use super::value::collation;
 use crate::database::quoted;
 
 /// Ample for the inserts and defaults of the tables that a script fills in turns.

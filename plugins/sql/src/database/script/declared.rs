@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::code::Event;
-use super::collation::Collation;
-use super::definition::{AS_TEXT, Definition};
-use super::flavor::Flavor;
-use super::inherit::Inheritance;
+use super::ddl::definition::{AS_TEXT, Definition};
+use super::ddl::inherit::Inheritance;
+use super::flaw::code::Event;
+use super::syntax::flavor::Flavor;
 use super::translate;
 use super::value::DataType;
+use super::value::collation::Collation;
 use crate::source::{ForeignKey, Table};
 
 const DEFAULT_SCHEMAS: [&str; 3] = ["public", "dbo", "main"];

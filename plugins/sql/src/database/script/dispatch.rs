@@ -1,11 +1,11 @@
 //! Applies one statement, as it stands if SQLite can, and otherwise by reading it.
 
 use super::builder::Builder;
-use super::cursor::Cursor;
 use super::fault::{Fault, Outcome};
-use super::flavor::Flavor;
-use super::split::{self, Statement};
-use super::token::{self, Token};
+use super::syntax::cursor::Cursor;
+use super::syntax::flavor::Flavor;
+use super::syntax::split::{self, Statement};
+use super::syntax::token::{self, Token};
 use super::value::excerpt;
 
 /// A statement's tokens take many times its size.

@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::cursor::Cursor;
 use super::declared::key;
-use super::flavor::Flavor;
-use super::split::Statements;
-use super::token::{self, Token};
+use super::syntax::cursor::Cursor;
+use super::syntax::flavor::Flavor;
+use super::syntax::split::Statements;
+use super::syntax::token::{self, Token};
 use crate::database::text::Text;
 
 /// The tokens in which a statement on rows has named its table.

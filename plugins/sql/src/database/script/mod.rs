@@ -1,53 +1,30 @@
 //! Runs SQL scripts, statement by statement, in a database that exists only in memory.
 
-mod adapt;
-mod alter;
-mod binary;
-mod branch;
 mod builder;
-mod code;
-mod collation;
-mod column;
-mod comment;
-mod constraint;
-mod create;
-mod cursor;
+mod control;
+mod ddl;
 mod declared;
-mod definition;
 mod dispatch;
-mod drop;
 mod fault;
-mod flavor;
 mod flaw;
 mod function;
-mod inherit;
-mod keys;
 mod migration;
-mod rebuild;
-mod rename;
 mod rows;
-mod sequence;
-mod session;
-mod split;
-mod token;
-mod transaction;
+mod syntax;
 mod translate;
-mod types;
-mod validate;
 mod value;
-mod view;
 
 use namebound_entity::{Error, ErrorKind, Limits, Result};
 
 use super::guard::{self, Budget};
 use super::text::Text;
 use super::{Loaded, failure};
-pub(super) use binary::with_hex_literals;
 use builder::Builder;
 pub(crate) use declared::Declared;
-use flavor::Flavor;
 pub(super) use migration::in_order;
-use split::Statements;
+pub(super) use syntax::binary::with_hex_literals;
+use syntax::flavor::Flavor;
+use syntax::split::Statements;
 
 /// The bad statements that get a warning of their own.
 const LISTED_FAULTS: usize = 20;

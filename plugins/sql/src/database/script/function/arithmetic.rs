@@ -4,7 +4,7 @@ use rusqlite::functions::{Aggregate, Context};
 use rusqlite::types::Value;
 
 use super::{cannot, failure, integer, number};
-use crate::database::script::flavor::Flavor;
+use crate::database::script::syntax::flavor::Flavor;
 use crate::database::script::value::interval::Interval;
 use crate::database::script::value::time::{self, DateOrder, Moment};
 use crate::database::script::value::{rounded, text_of};

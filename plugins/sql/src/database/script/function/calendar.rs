@@ -6,8 +6,8 @@ use rusqlite::types::Value;
 
 use super::arithmetic::later;
 use super::{integer, number};
-use crate::database::script::flavor::Flavor;
-use crate::database::script::session::Session;
+use crate::database::script::control::session::Session;
+use crate::database::script::syntax::flavor::Flavor;
 use crate::database::script::value::interval::Interval;
 use crate::database::script::value::time::{self, Moment};
 use crate::database::script::value::{mask, text_of};

@@ -12,9 +12,9 @@ use rusqlite::functions::{Context, FunctionFlags};
 use rusqlite::types::Value;
 use rusqlite::{Connection, Error};
 
-use super::collation::{Collation, Strength};
-use super::flavor::Flavor;
-use super::session::Session;
+use super::control::session::Session;
+use super::syntax::flavor::Flavor;
+use super::value::collation::{Collation, Strength};
 use super::value::{DataType, Misfit, excerpt, size_of_type, text_of};
 use arithmetic::Total;
 

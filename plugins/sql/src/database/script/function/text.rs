@@ -3,8 +3,8 @@
 use rusqlite::types::Value;
 
 use super::integer;
-use crate::database::script::collation::Alphabet;
-use crate::database::script::flavor::Flavor;
+use crate::database::script::syntax::flavor::Flavor;
+use crate::database::script::value::collation::Alphabet;
 use crate::database::script::value::text_of;
 
 /// The widest text that `LPAD` makes.

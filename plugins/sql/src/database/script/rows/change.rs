@@ -4,14 +4,14 @@
 
 use super::writer::Target;
 use crate::database::quoted;
-use crate::database::script::alter::position;
 use crate::database::script::builder::Builder;
-use crate::database::script::code::{Change, Event};
-use crate::database::script::cursor::Cursor;
+use crate::database::script::ddl::alter::position;
+use crate::database::script::ddl::definition::Definition;
 use crate::database::script::declared::TableName;
-use crate::database::script::definition::Definition;
 use crate::database::script::fault::{Fault, Outcome};
-use crate::database::script::flavor::Flavor;
+use crate::database::script::flaw::code::{Change, Event};
+use crate::database::script::syntax::cursor::Cursor;
+use crate::database::script::syntax::flavor::Flavor;
 
 /// What ends the tables of a statement.
 const CLAUSES: &str = "where order limit returning";

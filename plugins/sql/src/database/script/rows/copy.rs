@@ -4,9 +4,9 @@ use rusqlite::types::Value;
 
 use super::writer::Cell;
 use crate::database::script::builder::Builder;
-use crate::database::script::cursor::Cursor;
 use crate::database::script::fault::{Fault, Outcome};
-use crate::database::script::token;
+use crate::database::script::syntax::cursor::Cursor;
+use crate::database::script::syntax::token;
 
 impl Builder<'_> {
     /// What follows `COPY`. The rows after a bad one still give their values to the catalog.

@@ -8,12 +8,12 @@ use super::change::Assigned;
 use super::writer::{Cell, Target, Writer};
 use crate::database::quoted;
 use crate::database::script::builder::Builder;
-use crate::database::script::code::Event;
-use crate::database::script::create::list;
-use crate::database::script::cursor::Cursor;
+use crate::database::script::ddl::create::list;
 use crate::database::script::fault::{Fault, Outcome};
-use crate::database::script::flavor::Flavor;
-use crate::database::script::token::{Kind, Token};
+use crate::database::script::flaw::code::Event;
+use crate::database::script::syntax::cursor::Cursor;
+use crate::database::script::syntax::flavor::Flavor;
+use crate::database::script::syntax::token::{Kind, Token};
 use crate::database::script::value::DataType;
 
 const STAGED: &str = "temp.\"staged rows\"";

@@ -10,10 +10,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::builder::Builder;
-use super::code::{Change, Event};
 use super::fault::{Fault, Outcome};
-use super::split::Statement;
-use super::token::{self, Token};
+use super::flaw::code::{Change, Event};
+use super::syntax::split::Statement;
+use super::syntax::token::{self, Token};
 pub(super) use writer::Target;
 
 impl Builder<'_> {

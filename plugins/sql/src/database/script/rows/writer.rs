@@ -7,15 +7,15 @@ use rusqlite::types::Value;
 use rusqlite::{CachedStatement, params_from_iter};
 
 use crate::database::quoted;
-use crate::database::script::alter::position;
 use crate::database::script::builder::Builder;
-use crate::database::script::code::Event;
-use crate::database::script::create::list;
+use crate::database::script::ddl::alter::position;
+use crate::database::script::ddl::create::list;
+use crate::database::script::ddl::definition::Definition;
 use crate::database::script::declared::TableName;
-use crate::database::script::definition::Definition;
 use crate::database::script::fault::{Fault, Outcome};
-use crate::database::script::flavor::Flavor;
+use crate::database::script::flaw::code::Event;
 use crate::database::script::function::integer;
+use crate::database::script::syntax::flavor::Flavor;
 use crate::database::script::value::{Misfit, excerpt, text_of};
 
 /// A table as it is until the next change of the schema.

@@ -6,10 +6,10 @@ use sqlparser::ast::{
 
 use super::rewrite::{Rewriter, is_utc, last_name, raw};
 use super::{text_sql, unknown};
-use crate::database::script::collation;
 use crate::database::script::fault::Outcome;
-use crate::database::script::flavor::Flavor;
 use crate::database::script::function::{self, CALL, DRAW, Returns};
+use crate::database::script::syntax::flavor::Flavor;
+use crate::database::script::value::collation;
 
 /// SQLite computes these as every server does.
 const SAME: &str = "count sum avg min max coalesce nullif ifnull iif abs sign replace ltrim rtrim \

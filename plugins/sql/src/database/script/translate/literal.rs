@@ -3,12 +3,12 @@
 use rusqlite::types::Value;
 
 use crate::database::script::builder::Builder;
-use crate::database::script::cursor::Cursor;
 use crate::database::script::declared::key;
 use crate::database::script::fault::{Fault, Outcome};
-use crate::database::script::flavor::Flavor;
 use crate::database::script::function;
-use crate::database::script::token::{self, Kind, Token};
+use crate::database::script::syntax::cursor::Cursor;
+use crate::database::script::syntax::flavor::Flavor;
+use crate::database::script::syntax::token::{self, Kind, Token};
 use crate::database::script::value::DataType;
 
 /// The words of a type's name after its first.

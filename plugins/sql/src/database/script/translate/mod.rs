@@ -16,10 +16,10 @@ use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::{Token as Piece, Tokenizer};
 
 use super::builder::Builder;
-use super::cursor::Cursor;
 use super::fault::{Fault, Outcome};
-use super::flavor::Flavor;
-use super::token::{self, Kind, Token};
+use super::syntax::cursor::Cursor;
+use super::syntax::flavor::Flavor;
+use super::syntax::token::{self, Kind, Token};
 use crate::database::failure::one_line;
 use crate::database::quoted;
 pub(super) use literal::{plain, sql_of, text_sql};

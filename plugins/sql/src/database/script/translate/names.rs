@@ -1,8 +1,8 @@
 //! The names of tables and columns inside a query.
 
 use crate::database::script::declared::Declared;
-use crate::database::script::flavor::Flavor;
-use crate::database::script::token::{self, Kind, Token};
+use crate::database::script::syntax::flavor::Flavor;
+use crate::database::script::syntax::token::{self, Kind, Token};
 
 /// What may follow a table in place of an alias.
 const AFTER_TABLE: &str = "where join inner left right full cross natural on using group order \

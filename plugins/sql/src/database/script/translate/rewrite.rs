@@ -12,13 +12,13 @@ use sqlparser::ast::{
 use super::clause::{rewrite_limit, rewrite_table};
 use super::{identifier, text_sql, unknown};
 use crate::database::script::builder::Builder;
-use crate::database::script::collation::{self, Collation};
 use crate::database::script::declared::{Rules, UserType, key};
 use crate::database::script::fault::{Fault, Outcome};
-use crate::database::script::flavor::Flavor;
 use crate::database::script::function::{self, CALL};
-use crate::database::script::token;
+use crate::database::script::syntax::flavor::Flavor;
+use crate::database::script::syntax::token;
 use crate::database::script::value::DataType;
+use crate::database::script::value::collation::{self, Collation};
 
 pub(super) struct Rewriter<'a> {
     pub builder: &'a Builder<'a>,

@@ -4,7 +4,7 @@
 use jiff::civil::{DateTime, Time};
 
 use super::time::{self, Moment};
-use crate::database::script::flavor::Flavor;
+use crate::database::script::syntax::flavor::Flavor;
 
 /// Oracle's and PostgreSQL's fields, the longer first, with their `strftime` directives.
 const NAMED: &str = "YYYY=%Y RRRR=%Y YY=%y RR=%y MONTH=%B Month=%B MON=%b Mon=%b MM=%m DDD= DD=%d \

@@ -1,13 +1,14 @@
 //! Other systems' types, and the value that each makes of what it is given.
 
+pub(super) mod collation;
 pub(super) mod interval;
 pub(super) mod mask;
 pub(super) mod time;
 
 use rusqlite::types::Value;
 
-use super::flavor::Flavor;
-use super::session::Session;
+use super::control::session::Session;
+use super::syntax::flavor::Flavor;
 use crate::cells;
 use crate::schema;
 use crate::source::type_tag;

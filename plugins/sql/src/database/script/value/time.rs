@@ -8,7 +8,7 @@ use jiff::{RoundMode, Unit};
 use regex::{Captures, Regex};
 
 use super::interval::Interval;
-use crate::database::script::flavor::Flavor;
+use crate::database::script::syntax::flavor::Flavor;
 
 const MONTHS: &str = "january february march april may june july august september october \
     november december";

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::builder::Builder;
-use super::cursor::Cursor;
-use super::declared::{TableName, Trigger, key};
-use super::fault::{Fault, Outcome};
-use super::split::{Statement, Statements};
-use super::token::{self, Token};
+use crate::database::script::builder::Builder;
+use crate::database::script::declared::{TableName, Trigger, key};
+use crate::database::script::fault::{Fault, Outcome};
+use crate::database::script::syntax::cursor::Cursor;
+use crate::database::script::syntax::split::{Statement, Statements};
+use crate::database::script::syntax::token::{self, Token};
 
 /// What may stand between a verb and its table.
 const FILLERS: &str = "into from table only ignore or replace rollback abort fail delayed \
@@ -17,7 +17,7 @@ const VERBS: &str = "insert replace merge into copy update delete truncate";
 const FURTHEST: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Event {
+pub(in crate::database::script) enum Event {
     Insert,
     /// It fires triggers as an insert does, but no rules.
     Copy,
@@ -29,7 +29,7 @@ pub(super) enum Event {
 
 /// A change of one table's rows.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Change {
+pub(in crate::database::script) struct Change {
     pub table: TableName,
     pub event: Event,
     /// Those that an update sets. If there are none, any may change.

@@ -10,7 +10,7 @@ use crate::schema;
 const HEAD_BYTES: usize = 256 << 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Flavor {
+pub(in crate::database::script) enum Flavor {
     #[default]
     Sqlite,
     Postgres,

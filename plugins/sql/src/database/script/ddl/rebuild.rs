@@ -1,13 +1,13 @@
 //! Makes a table in SQLite, and makes it again for the changes that `ALTER TABLE` lacks there.
 
 use super::alter::position;
-use super::builder::Builder;
 use super::constraint::{Constraint, Foreign};
 use super::create::list;
-use super::declared::{Named, TableName};
 use super::definition::Definition;
-use super::fault::{Fault, Outcome};
 use crate::database::quoted;
+use crate::database::script::builder::Builder;
+use crate::database::script::declared::{Named, TableName};
+use crate::database::script::fault::{Fault, Outcome};
 use crate::source::read_foreign_keys;
 
 const SPARE: &str = "temp.\"rebuilt rows\"";

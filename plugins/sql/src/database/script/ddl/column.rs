@@ -1,16 +1,17 @@
 //! Adds, changes and drops columns.
 
 use super::alter::position;
-use super::builder::Builder;
-use super::collation::{self, Collation};
-use super::cursor::Cursor;
-use super::declared::{ColumnNotes, Named, TableName, key};
 use super::definition::{self, Definition};
-use super::fault::Outcome;
-use super::flavor::Flavor;
-use super::function::{DRAW, integer};
-use super::{token, translate};
 use crate::database::quoted;
+use crate::database::script::builder::Builder;
+use crate::database::script::declared::{ColumnNotes, Named, TableName, key};
+use crate::database::script::fault::Outcome;
+use crate::database::script::function::{DRAW, integer};
+use crate::database::script::syntax::cursor::Cursor;
+use crate::database::script::syntax::flavor::Flavor;
+use crate::database::script::syntax::token;
+use crate::database::script::translate;
+use crate::database::script::value::collation::{self, Collation};
 
 impl Builder<'_> {
     /// Gives a column what it takes from its table, and what it needs registered.

@@ -1,11 +1,11 @@
 //! Drops tables, views and schemas.
 
-use super::builder::Builder;
-use super::cursor::Cursor;
-use super::declared::{TableName, key};
-use super::fault::Outcome;
-use super::token;
 use crate::database::quoted;
+use crate::database::script::builder::Builder;
+use crate::database::script::declared::{TableName, key};
+use crate::database::script::fault::Outcome;
+use crate::database::script::syntax::cursor::Cursor;
+use crate::database::script::syntax::token;
 
 impl Builder<'_> {
     /// Drops tables or views. A dump drops what it is about to create, so none need exist.

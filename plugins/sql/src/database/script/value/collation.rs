@@ -8,12 +8,12 @@ use jiff::tz::TimeZone;
 use rusqlite::Connection;
 use unicode_normalization::char::decompose_canonical;
 
-use super::flavor::Flavor;
-use super::value::interval::Interval;
-use super::value::time::{self, DateOrder, Moment};
+use crate::database::script::syntax::flavor::Flavor;
+use crate::database::script::value::interval::Interval;
+use crate::database::script::value::time::{self, DateOrder, Moment};
 
 /// Compares dates, times and intervals by what they stand for, however they are written.
-pub(super) const TIME: &str = "namebound_time";
+pub(in crate::database::script) const TIME: &str = "namebound_time";
 
 /// The parts of a collation's name that say that it has no language's own rules.
 const NEUTRAL: &str = "general unicode 0900 uca1400 520 bin binary bin2 c posix default ucs_basic \
@@ -21,7 +21,7 @@ const NEUTRAL: &str = "general unicode 0900 uca1400 520 bin binary bin2 c posix 
 
 /// A way to compare text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Collation {
+pub(in crate::database::script) struct Collation {
     pub strength: Strength,
     pub alphabet: Alphabet,
     /// Whether trailing spaces are ignored.
@@ -30,7 +30,7 @@ pub(super) struct Collation {
 
 /// Which differences count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) enum Strength {
+pub(in crate::database::script) enum Strength {
     Letters,
     Accents,
     Case,
@@ -39,7 +39,7 @@ pub(super) enum Strength {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) enum Alphabet {
+pub(in crate::database::script) enum Alphabet {
     /// Marks come before digits and letters, and `ß` is `ss`.
     #[default]
     Unicode,
@@ -199,7 +199,10 @@ impl Collation {
     }
 }
 
-pub(super) fn register(connection: &Connection, flavor: Flavor) -> rusqlite::Result<()> {
+pub(in crate::database::script) fn register(
+    connection: &Connection,
+    flavor: Flavor,
+) -> rusqlite::Result<()> {
     for collation in Collation::all() {
         let compare = move |one: &str, other: &str| collation.compare(one, other);
         connection.create_collation(collation.name().as_str(), compare)?;
@@ -208,7 +211,7 @@ pub(super) fn register(connection: &Connection, flavor: Flavor) -> rusqlite::Res
 }
 
 /// Registers the order of an enum. Text that is no label comes first.
-pub(super) fn register_labels(
+pub(in crate::database::script) fn register_labels(
     connection: &Connection,
     name: &str,
     labels: &[String],

@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::builder::Builder;
 use super::code::{Change, Event};
-use super::collation::Alphabet;
-use super::declared::{Action, TableName, key};
-use super::fault::Fault;
-use super::flavor::Flavor;
-use super::split::Statement;
-use super::token::Token;
-use super::translate;
 use crate::database::quoted;
+use crate::database::script::builder::Builder;
+use crate::database::script::declared::{Action, TableName, key};
+use crate::database::script::fault::Fault;
+use crate::database::script::syntax::flavor::Flavor;
+use crate::database::script::syntax::split::Statement;
+use crate::database::script::syntax::token::Token;
+use crate::database::script::translate;
+use crate::database::script::value::collation::Alphabet;
 
 /// How much of a statement that failed is searched for the tables that it would change.
 const SEARCHED_BYTES: usize = 1 << 20;

@@ -2,11 +2,11 @@
 
 use rusqlite::types::Value;
 
-use super::builder::Builder;
-use super::cursor::Cursor;
-use super::flavor::Flavor;
-use super::split::Statement;
-use super::token::{self, Kind, Token};
+use crate::database::script::builder::Builder;
+use crate::database::script::syntax::cursor::Cursor;
+use crate::database::script::syntax::flavor::Flavor;
+use crate::database::script::syntax::split::Statement;
+use crate::database::script::syntax::token::{self, Kind, Token};
 
 /// Whether statements run. The greater of two holds where both apply.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,7 +26,7 @@ struct Branch {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Branches {
+pub(in crate::database::script) struct Branches {
     blocks: Vec<Branch>,
     /// For the next statement or block.
     next: Option<Branch>,

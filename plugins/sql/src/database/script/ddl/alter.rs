@@ -1,15 +1,15 @@
 //! Changes tables, as migrations and the last part of a dump do.
 
-use super::builder::Builder;
 use super::constraint;
 use super::create::list;
-use super::cursor::Cursor;
-use super::declared::{Named, TableName, key};
 use super::definition::Definition;
-use super::fault::{Fault, Outcome};
-use super::flavor::Flavor;
 use super::inherit::Inheritance;
 use crate::database::quoted;
+use crate::database::script::builder::Builder;
+use crate::database::script::declared::{Named, TableName, key};
+use crate::database::script::fault::{Fault, Outcome};
+use crate::database::script::syntax::cursor::Cursor;
+use crate::database::script::syntax::flavor::Flavor;
 use crate::source::read_foreign_keys;
 
 /// The first words of the changes that touch no name, type, key or row.
@@ -247,7 +247,7 @@ fn actions(mut input: Cursor) -> Vec<Cursor> {
     actions
 }
 
-pub(super) fn position(columns: &[Definition], name: &str) -> Outcome<usize> {
+pub(in crate::database::script) fn position(columns: &[Definition], name: &str) -> Outcome<usize> {
     let found = columns.iter().position(|column| column.name.eq_ignore_ascii_case(name));
     found.ok_or_else(|| Fault::Other(format!("no such column: {name:?}")))
 }

@@ -5,7 +5,7 @@ use super::token::{self, Kind, line_length, word_length};
 
 /// One statement, without its semicolon and the comments before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Statement<'a> {
+pub(in crate::database::script) struct Statement<'a> {
     pub text: &'a str,
     /// The line that it starts on, from 1.
     pub line: usize,
@@ -44,7 +44,7 @@ impl Statement<'_> {
     }
 }
 
-pub(super) const ROUTINES: [&str; 7] =
+pub(in crate::database::script) const ROUTINES: [&str; 7] =
     ["function", "procedure", "proc", "trigger", "event", "rule", "package"];
 
 const OBJECTS: &str = "table view type domain index trigger function procedure proc event rule \
@@ -104,7 +104,7 @@ const BLOCK_MARKS: [&str; 7] =
 const CLIENT_COMMANDS: &str = "rem,remark,prompt,pro,set,spool,conn,connect,disconnect,whenever,\
     define,undefine,accept,pause,column,show,host,exit,quit";
 
-pub(super) struct Statements<'a> {
+pub(in crate::database::script) struct Statements<'a> {
     script: &'a str,
     flavor: Flavor,
     /// What MySQL's `DELIMITER` command has put in the semicolon's place.
@@ -347,7 +347,7 @@ fn object(text: &str, flavor: Flavor) -> &'static str {
 }
 
 /// The offset of the first line that lies within quotes and reads like a statement's start.
-pub(super) fn quoted_opening(text: &str, flavor: Flavor) -> Option<usize> {
+pub(in crate::database::script) fn quoted_opening(text: &str, flavor: Flavor) -> Option<usize> {
     let mut at = 0;
     while let Some((kind, length)) = token::first(&text[at..], flavor) {
         let word = &text[at..at + length];

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use super::builder::Builder;
-use super::cursor::Cursor;
-use super::declared::{Declared, TableName, key};
-use super::fault::{Fault, Outcome};
-use super::flavor::Flavor;
+use crate::database::script::builder::Builder;
+use crate::database::script::declared::{Declared, TableName, key};
+use crate::database::script::fault::{Fault, Outcome};
+use crate::database::script::syntax::cursor::Cursor;
+use crate::database::script::syntax::flavor::Flavor;
 
 /// Where an open transaction, or a savepoint in it, starts.
-pub(super) struct Savepoint {
+pub(in crate::database::script) struct Savepoint {
     name: String,
     place: String,
     clock: usize,

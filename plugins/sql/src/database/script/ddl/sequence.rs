@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 use rusqlite::types::Value;
 
-use super::builder::Builder;
-use super::cursor::Cursor;
-use super::declared::{TableName, key};
-use super::fault::Outcome;
-use super::function::integer;
+use crate::database::script::builder::Builder;
+use crate::database::script::declared::{TableName, key};
+use crate::database::script::fault::Outcome;
+use crate::database::script::function::integer;
+use crate::database::script::syntax::cursor::Cursor;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Sequence {
+pub(in crate::database::script) struct Sequence {
     pub start: i64,
     pub step: i64,
     pub next: i64,
@@ -54,7 +54,7 @@ impl Sequence {
 
 /// A rollback does not undo them.
 #[derive(Debug, Default)]
-pub(super) struct Sequences {
+pub(in crate::database::script) struct Sequences {
     by_name: HashMap<String, Sequence>,
     /// The number that was given out last.
     pub last: Option<i64>,

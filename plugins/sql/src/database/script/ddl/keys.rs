@@ -5,19 +5,19 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::builder::Builder;
-use super::code::Event;
 use super::constraint::{self, Constraint};
 use super::create::list;
-use super::cursor::Cursor;
-use super::declared::{Action, Named, Reference, TableName, key};
-use super::fault::Outcome;
-use super::rows::Target;
 use crate::database::quoted;
+use crate::database::script::builder::Builder;
+use crate::database::script::declared::{Action, Named, Reference, TableName, key};
+use crate::database::script::fault::Outcome;
+use crate::database::script::flaw::code::Event;
+use crate::database::script::rows::Target;
+use crate::database::script::syntax::cursor::Cursor;
 
 /// What holds until the next change of the schema. All keys are those of tables.
 #[derive(Default)]
-pub(super) struct Prepared {
+pub(in crate::database::script) struct Prepared {
     pub targets: HashMap<String, Rc<Target>>,
     /// The events whose triggers' effects have been noted.
     pub fired: HashSet<(String, Event)>,

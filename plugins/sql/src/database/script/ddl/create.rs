@@ -1,18 +1,18 @@
 //! Creates tables.
 
-use super::builder::Builder;
-use super::code::{Change, Event};
 use super::constraint::{self, Constraint, Foreign};
-use super::cursor::Cursor;
-use super::declared::{Action, Named, Reference, TableName, Unique, key};
 use super::definition::{self, Definition};
-use super::fault::Outcome;
-use super::flavor::Flavor;
 use super::inherit::Inheritance;
-use super::split::Statement;
-use super::token::{self, Kind};
-use super::value::DataType;
 use crate::database::quoted;
+use crate::database::script::builder::Builder;
+use crate::database::script::declared::{Action, Named, Reference, TableName, Unique, key};
+use crate::database::script::fault::Outcome;
+use crate::database::script::flaw::code::{Change, Event};
+use crate::database::script::syntax::cursor::Cursor;
+use crate::database::script::syntax::flavor::Flavor;
+use crate::database::script::syntax::split::Statement;
+use crate::database::script::syntax::token::{self, Kind};
+use crate::database::script::value::DataType;
 use crate::source::ForeignKey;
 
 impl Builder<'_> {
@@ -281,6 +281,6 @@ fn key_columns(unique: &Unique) -> Vec<String> {
 }
 
 /// Names in quotes, with commas between them.
-pub(super) fn list(names: &[String]) -> String {
+pub(in crate::database::script) fn list(names: &[String]) -> String {
     names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ")
 }

@@ -1,12 +1,12 @@
 //! Reads the types that a script defines.
 
-use super::builder::Builder;
-use super::collation::{Collation, register_labels};
-use super::cursor::Cursor;
-use super::declared::{UserType, key};
 use super::definition::{self, Definition};
-use super::fault::Outcome;
 use crate::database::quoted;
+use crate::database::script::builder::Builder;
+use crate::database::script::declared::{UserType, key};
+use crate::database::script::fault::Outcome;
+use crate::database::script::syntax::cursor::Cursor;
+use crate::database::script::value::collation::{Collation, register_labels};
 
 impl Builder<'_> {
     /// What follows `CREATE TYPE` or `CREATE DOMAIN`.

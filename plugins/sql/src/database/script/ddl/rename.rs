@@ -1,12 +1,13 @@
 //! Renames tables and columns, and everything that refers to them.
 
-use super::builder::Builder;
-use super::cursor::Cursor;
-use super::declared::{TableName, key};
-use super::fault::Outcome;
-use super::flavor::Flavor;
-use super::{token, translate};
 use crate::database::quoted;
+use crate::database::script::builder::Builder;
+use crate::database::script::declared::{TableName, key};
+use crate::database::script::fault::Outcome;
+use crate::database::script::syntax::cursor::Cursor;
+use crate::database::script::syntax::flavor::Flavor;
+use crate::database::script::syntax::token;
+use crate::database::script::translate;
 
 impl Builder<'_> {
     /// MySQL's `RENAME TABLE a TO b, c TO d`.

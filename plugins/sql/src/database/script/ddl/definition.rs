@@ -2,18 +2,19 @@
 
 use rusqlite::types::Value;
 
-use super::builder::Builder;
-use super::collation::Collation;
 use super::constraint::{Constraint, check, reference};
-use super::cursor::Cursor;
-use super::declared::{Named, Rules, Unique, UserType, key};
-use super::fault::Outcome;
-use super::flavor::Flavor;
 use super::sequence::Sequence;
-use super::token::{self, Kind, Token};
-use super::translate;
-use super::value::DataType;
 use crate::database::quoted;
+use crate::database::script::builder::Builder;
+use crate::database::script::declared::{Named, Rules, Unique, UserType, key};
+use crate::database::script::fault::Outcome;
+use crate::database::script::function;
+use crate::database::script::syntax::cursor::Cursor;
+use crate::database::script::syntax::flavor::Flavor;
+use crate::database::script::syntax::token::{self, Kind, Token};
+use crate::database::script::translate;
+use crate::database::script::value::DataType;
+use crate::database::script::value::collation::{self, Collation};
 use crate::schema;
 use crate::source::type_tag;
 
@@ -23,10 +24,10 @@ const OPTIONS: &str = "not null default primary references unique check constrai
     foreign sparse rowguidcol storage compression invisible masked enable disable";
 
 /// It follows a date's type, or SQLite would compare the column with `'19970101'` as with a number.
-pub(super) const AS_TEXT: &str = " as text";
+pub(in crate::database::script) const AS_TEXT: &str = " as text";
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Definition {
+pub(in crate::database::script) struct Definition {
     pub name: String,
     pub declared_type: String,
     pub comment: String,
@@ -226,7 +227,7 @@ impl Definition {
         if !self.stored_type(flavor).is_empty() {
             sql += &format!(" {}", quoted(&format!("{}{suffix}", self.stored_type(flavor))));
         }
-        let by_time = kind.is_time().then(|| super::collation::TIME.into());
+        let by_time = kind.is_time().then(|| collation::TIME.into());
         if let Some(name) = order.clone().or(by_time).or(collation.map(Collation::name)) {
             sql += &format!(" COLLATE {name}");
         }
@@ -252,12 +253,12 @@ impl Definition {
             return value.into();
         }
         let kind = translate::text_sql(&self.declared_type);
-        format!("{}('cast', {value}, {kind})", super::function::CALL)
+        format!("{}('cast', {value}, {kind})", function::CALL)
     }
 }
 
 /// The collation that `COLLATE`, or else MySQL's character set, chooses among these options.
-pub(super) fn collation(options: Cursor) -> Option<Collation> {
+pub(in crate::database::script) fn collation(options: Cursor) -> Option<Collation> {
     let set = || options.option("charset").or_else(|| options.option("character set"));
     match options.option("collate") {
         Some(name) if name.eq_ignore_ascii_case("database_default") => None,
@@ -268,6 +269,6 @@ pub(super) fn collation(options: Cursor) -> Option<Collation> {
     }
 }
 
-pub(super) fn texts(list: Cursor) -> Outcome<Vec<String>> {
+pub(in crate::database::script) fn texts(list: Cursor) -> Outcome<Vec<String>> {
     list.items().iter_mut().map(Cursor::text).collect()
 }

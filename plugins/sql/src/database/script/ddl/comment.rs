@@ -1,10 +1,10 @@
 //! Reads comments on tables and columns, and SQL Server's procedures that stand in for DDL.
 
-use super::builder::Builder;
-use super::cursor::Cursor;
-use super::fault::Outcome;
-use super::split::Statement;
-use super::token::Token;
+use crate::database::script::builder::Builder;
+use crate::database::script::fault::Outcome;
+use crate::database::script::syntax::cursor::Cursor;
+use crate::database::script::syntax::split::Statement;
+use crate::database::script::syntax::token::Token;
 
 const PROPERTY_PARAMETERS: [&str; 8] = [
     "name",

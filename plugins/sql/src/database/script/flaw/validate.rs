@@ -2,11 +2,11 @@
 //!
 //! What it would hold then depends on its client and its settings, so their table is flawed.
 
-use super::builder::Builder;
-use super::create::list;
-use super::declared::{Notes, key};
-use super::value::{DataType, size_of_type};
 use crate::database::quoted;
+use crate::database::script::builder::Builder;
+use crate::database::script::ddl::create::list;
+use crate::database::script::declared::{Notes, key};
+use crate::database::script::value::{DataType, size_of_type};
 
 impl Builder<'_> {
     pub fn validate_rows(&mut self) {

@@ -3,12 +3,12 @@
 //! A dump holds far more clauses than a catalog needs, and each release of each system adds some.
 //! So statements are not parsed whole: the readers take what they know and step over the rest.
 
-use super::fault::{Fault, Outcome};
 use super::flavor::Flavor;
 use super::token::{Kind, Token};
+use crate::database::script::fault::{Fault, Outcome};
 
 #[derive(Clone, Copy)]
-pub(super) struct Cursor<'a> {
+pub(in crate::database::script) struct Cursor<'a> {
     pub rest: &'a [Token<'a>],
     pub flavor: Flavor,
 }

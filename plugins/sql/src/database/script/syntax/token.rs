@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::flavor::Flavor;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(in crate::database::script) enum Kind {
     /// Space or a comment.
     Blank,
     /// A keyword, a bare name or digits.
@@ -22,7 +22,7 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Token<'a> {
+pub(in crate::database::script) struct Token<'a> {
     pub kind: Kind,
     pub text: Cow<'a, str>,
     /// Whether a blank comes before it.
@@ -80,7 +80,10 @@ impl Token<'_> {
 }
 
 /// Every token but the blanks.
-pub(super) fn tokens(mut text: &str, flavor: Flavor) -> impl Iterator<Item = Token<'_>> {
+pub(in crate::database::script) fn tokens(
+    mut text: &str,
+    flavor: Flavor,
+) -> impl Iterator<Item = Token<'_>> {
     std::iter::from_fn(move || {
         let mut spaced = false;
         loop {
@@ -96,7 +99,7 @@ pub(super) fn tokens(mut text: &str, flavor: Flavor) -> impl Iterator<Item = Tok
 }
 
 /// The tokens as one text again.
-pub(super) fn joined(tokens: &[Token]) -> String {
+pub(in crate::database::script) fn joined(tokens: &[Token]) -> String {
     let mut text = String::new();
     for token in tokens {
         text.extend((token.spaced && !text.is_empty()).then_some(' '));
@@ -106,7 +109,7 @@ pub(super) fn joined(tokens: &[Token]) -> String {
 }
 
 /// The kind and length of the first token.
-pub(super) fn first(text: &str, flavor: Flavor) -> Option<(Kind, usize)> {
+pub(in crate::database::script) fn first(text: &str, flavor: Flavor) -> Option<(Kind, usize)> {
     let is_mysql = flavor == Flavor::MySql;
     let closed = |kind, length: Option<usize>| match length {
         Some(length) => (kind, length),
@@ -175,20 +178,24 @@ fn is_wordlike(character: char) -> bool {
 }
 
 /// A name may hold a dollar sign, but the `$$` of `END$$` is a delimiter.
-pub(super) fn word_length(text: &str) -> usize {
+pub(in crate::database::script) fn word_length(text: &str) -> usize {
     let mut characters = text.char_indices();
     let end =
         characters.find(|&(at, c)| !is_wordlike(c) && (c != '$' || text[at..].starts_with("$$")));
     end.map_or(text.len(), |(at, _)| at)
 }
 
-pub(super) fn line_length(text: &str) -> usize {
+pub(in crate::database::script) fn line_length(text: &str) -> usize {
     text.find(['\n', '\r']).unwrap_or(text.len())
 }
 
 /// Undoes backslash escapes, and the doubling of `quote`. PostgreSQL's escapes have codes, such as
 /// `\303` and `\u00e9`, and MySQL's do not.
-pub(super) fn unescape(mut text: &[u8], quote: Option<u8>, has_codes: bool) -> Vec<u8> {
+pub(in crate::database::script) fn unescape(
+    mut text: &[u8],
+    quote: Option<u8>,
+    has_codes: bool,
+) -> Vec<u8> {
     let mut result = Vec::with_capacity(text.len());
     while let [first, rest @ ..] = text {
         let is_escape = *first == b'\\' || Some(*first) == quote;

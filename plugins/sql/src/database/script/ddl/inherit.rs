@@ -2,22 +2,22 @@
 
 use std::cmp::Reverse;
 
-use super::builder::Builder;
 use super::create::list;
-use super::declared::{Declared, TableName};
-use super::fault::Outcome;
 use crate::database::quoted;
+use crate::database::script::builder::Builder;
+use crate::database::script::declared::{Declared, TableName};
+use crate::database::script::fault::Outcome;
 
 /// A table and one that it inherits from.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Inheritance {
+pub(in crate::database::script) struct Inheritance {
     pub child: TableName,
     pub parent: TableName,
 }
 
 impl Declared {
     /// The tables that inherit from this one, directly or not.
-    pub(super) fn descendants(&self, table: &TableName) -> Vec<TableName> {
+    pub(in crate::database::script) fn descendants(&self, table: &TableName) -> Vec<TableName> {
         let mut family = vec![table.clone()];
         let mut done = 0;
         while let Some(parent) = family.get(done).cloned() {

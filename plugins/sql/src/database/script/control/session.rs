@@ -5,19 +5,20 @@ use std::collections::HashMap;
 use jiff::tz::TimeZone;
 use rusqlite::types::Value;
 
-use super::builder::Builder;
-use super::collation::Collation;
-use super::cursor::Cursor;
-use super::declared::key;
-use super::fault::Outcome;
-use super::flavor::Flavor;
-use super::sequence::Sequences;
-use super::token::{self, Token};
-use super::value::time::{self, DateOrder};
+use crate::database::script::builder::Builder;
+use crate::database::script::ddl::definition;
+use crate::database::script::ddl::sequence::Sequences;
+use crate::database::script::declared::key;
+use crate::database::script::fault::Outcome;
+use crate::database::script::syntax::cursor::Cursor;
+use crate::database::script::syntax::flavor::Flavor;
+use crate::database::script::syntax::token::{self, Token};
+use crate::database::script::value::collation::Collation;
+use crate::database::script::value::time::{self, DateOrder};
 
 /// The settings that functions read while SQLite runs them.
 #[derive(Debug)]
-pub(super) struct Session {
+pub(in crate::database::script) struct Session {
     pub flavor: Flavor,
     /// The zone of timestamps that name none, or `None` if it is one that is not known.
     pub zone: Option<TimeZone>,
@@ -33,7 +34,7 @@ impl Session {
 }
 
 /// The other settings.
-pub(super) struct Settings {
+pub(in crate::database::script) struct Settings {
     /// The schema that `USE` or `SET search_path` chose for bare names.
     pub schema: Option<String>,
     /// The database's, which its tables take.
@@ -158,7 +159,7 @@ impl Builder<'_> {
     pub fn define_database(&mut self, input: Cursor) -> Outcome {
         let locale = ["lc_collate", "locale"].into_iter().find_map(|word| input.option(word));
         let locale = locale.map(|name| Collation::named(&name, input.flavor));
-        if let Some(collation) = locale.or(super::definition::collation(input)) {
+        if let Some(collation) = locale.or(definition::collation(input)) {
             self.settings.collation = collation;
         }
         Ok(())

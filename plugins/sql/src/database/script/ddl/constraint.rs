@@ -1,13 +1,13 @@
 //! Reads keys and checks.
 
-use super::builder::Builder;
-use super::cursor::Cursor;
-use super::declared::{Action, Named, Unique};
-use super::fault::Outcome;
-use super::translate;
+use crate::database::script::builder::Builder;
+use crate::database::script::declared::{Action, Named, Unique};
+use crate::database::script::fault::Outcome;
+use crate::database::script::syntax::cursor::Cursor;
+use crate::database::script::translate;
 
 #[derive(Clone, Debug)]
-pub(super) enum Constraint {
+pub(in crate::database::script) enum Constraint {
     Primary(Vec<String>),
     Unique(Unique),
     Foreign(Foreign),
@@ -19,7 +19,7 @@ pub(super) enum Constraint {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Foreign {
+pub(in crate::database::script) struct Foreign {
     pub columns: Vec<String>,
     pub target: Vec<String>,
     pub target_columns: Vec<String>,
@@ -28,7 +28,7 @@ pub(super) struct Foreign {
 }
 
 /// Whether an item of a table is a constraint or an index, rather than a column.
-pub(super) fn is_constraint(mut item: Cursor) -> bool {
+pub(in crate::database::script) fn is_constraint(mut item: Cursor) -> bool {
     if item.at_any("constraint primary foreign unique check")
         || item.at("exclude using")
         || item.at("period for")
@@ -44,7 +44,10 @@ pub(super) fn is_constraint(mut item: Cursor) -> bool {
 }
 
 /// `None` for an index, or a constraint of a kind that changes nothing here.
-pub(super) fn read(mut input: Cursor, builder: &Builder) -> Outcome<Option<Named<Constraint>>> {
+pub(in crate::database::script) fn read(
+    mut input: Cursor,
+    builder: &Builder,
+) -> Outcome<Option<Named<Constraint>>> {
     let is_named = input.eat("constraint") && !input.at_any("primary foreign check unique");
     let mut name = if is_named { input.name()? } else { String::new() };
     let is_primary = input.eat("primary key");
@@ -72,7 +75,10 @@ pub(super) fn read(mut input: Cursor, builder: &Builder) -> Outcome<Option<Named
     Ok(value.map(|value| Named { name, value }))
 }
 
-pub(super) fn reference(columns: Vec<String>, input: &mut Cursor) -> Outcome<Constraint> {
+pub(in crate::database::script) fn reference(
+    columns: Vec<String>,
+    input: &mut Cursor,
+) -> Outcome<Constraint> {
     let target = input.path()?;
     let target_columns = if input.at("(") { input.names()? } else { Vec::new() };
     let action = |event| match input.after(event) {
@@ -86,7 +92,7 @@ pub(super) fn reference(columns: Vec<String>, input: &mut Cursor) -> Outcome<Con
     Ok(Constraint::Foreign(Foreign { columns, target, target_columns, on_delete, on_update }))
 }
 
-pub(super) fn check(condition: Cursor, builder: &Builder) -> Constraint {
+pub(in crate::database::script) fn check(condition: Cursor, builder: &Builder) -> Constraint {
     let sql = (!builder.is_native()).then(|| builder.expression_sql(condition).ok());
     Constraint::Check { sql: sql.flatten(), labels: labels(condition) }
 }
@@ -117,7 +123,7 @@ fn texts_to_end(list: Cursor) -> Option<Vec<String>> {
 }
 
 /// Reads the list of a unique key or index, and any `WHERE` after it.
-pub(super) fn unique(mut input: Cursor, builder: &Builder) -> Outcome<Unique> {
+pub(in crate::database::script) fn unique(mut input: Cursor, builder: &Builder) -> Outcome<Unique> {
     let mut parts = Vec::new();
     for mut item in input.group()?.items() {
         let part = item.until(|here| here.at_any("asc desc nulls"));

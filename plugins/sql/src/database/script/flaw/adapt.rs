@@ -7,16 +7,16 @@ use namebound_entity::{Error, ErrorKind, Result};
 use rusqlite::Connection;
 use rusqlite::hooks::{AuthAction, AuthContext};
 
-use super::collation::{self, Alphabet, Strength};
-use super::create::list;
-use super::cursor::Cursor;
-use super::declared::{Declared, Rules, key};
-use super::flavor::Flavor;
-use super::function::{self, AVERAGE, SUM};
-use super::token::{self, Kind, Token};
-use super::translate;
-use super::value::DataType;
 use crate::database::guard;
+use crate::database::script::ddl::create::list;
+use crate::database::script::declared::{Declared, Rules, key};
+use crate::database::script::function::{self, AVERAGE, SUM};
+use crate::database::script::syntax::cursor::Cursor;
+use crate::database::script::syntax::flavor::Flavor;
+use crate::database::script::syntax::token::{self, Kind, Token};
+use crate::database::script::translate;
+use crate::database::script::value::DataType;
+use crate::database::script::value::collation::{self, Alphabet, Strength};
 
 const REMEDY: &str = "load the script into its server, and ask that";
 
@@ -73,7 +73,7 @@ impl Declared {
 
     /// A query with the server's rules where no column's collation gives them, or `None` if it
     /// needs none. `columns` are those that it reads, by name.
-    pub(super) fn adapted(
+    pub(in crate::database::script) fn adapted(
         &self,
         tokens: &[Token],
         columns: &HashMap<&str, &Rules>,

@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::builder::Builder;
 use super::create::list;
-use super::cursor::Cursor;
-use super::declared::{Notes, TableName, View, key};
-use super::fault::{Fault, Outcome};
-use super::flavor::Flavor;
-use super::token::{self, Token};
 use crate::database::quoted;
+use crate::database::script::builder::Builder;
+use crate::database::script::declared::{Notes, TableName, View, key};
+use crate::database::script::fault::{Fault, Outcome};
+use crate::database::script::syntax::cursor::Cursor;
+use crate::database::script::syntax::flavor::Flavor;
+use crate::database::script::syntax::token::{self, Token};
+use crate::database::script::value::collation;
 
 /// The words that end an expression and so are no alias.
 const NOT_NAMES: &str = "end null true false";
@@ -83,7 +84,7 @@ impl Builder<'_> {
             let has_intervals = matches!(self.declared.flavor, Flavor::Postgres | Flavor::Oracle);
             let notes = self.declared.notes(&name);
             let view = notes.view.take().unwrap_or_default();
-            notes.may_give_intervals = has_intervals && view.query.contains(super::collation::TIME);
+            notes.may_give_intervals = has_intervals && view.query.contains(collation::TIME);
             if self.is_stale(&view) {
                 self.add_flaw(
                     &name,
