@@ -67,7 +67,9 @@ fn is_yes_no(column: &Column) -> bool {
     let ends_with = |names: &[&str]| words.last().is_some_and(|word| names.contains(&&**word));
     let is_named_so =
         words.len() > 1 && ASKING.contains(&&*words[0]) || ends_with(&["flag", "flg", "yn"]);
-    if column.key_position.is_some() || ends_with(&COUNTING) && !is_named_so {
+    // TPC-H runs its words together, as in `n_nationkey`.
+    let is_counting = ends_with(&COUNTING) || words.last().is_some_and(|it| it.ends_with("key"));
+    if column.key_position.is_some() || is_counting && !is_named_so {
         return false;
     }
     let values =

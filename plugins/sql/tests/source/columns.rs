@@ -45,6 +45,14 @@ fn cells_become_numbers_and_dates_where_nothing_is_lost() {
 }
 
 #[test]
+fn a_key_that_holds_only_zero_and_one_is_no_yes_or_no() {
+    let folder = Folder::new();
+    let catalog = catalog_of(folder.file("t.csv", "n_nationkey,paid\n0,0\n1,1\n1,1\n"));
+    assert_eq!(entity(&catalog, "t.n_nationkey").tags, ["number"]);
+    assert_eq!(entity(&catalog, "t.paid").tags, ["boolean"]);
+}
+
+#[test]
 fn cells_that_would_lose_something_stay_as_they_are() {
     for (name, cells) in [
         ("n", "3.10|3.1|2.7"),

@@ -52,10 +52,15 @@ fn of_command(word: &str) -> Option<Effect> {
         | "rmdir" | "unlink" => (&[Change::Delete], Harm::Deletes),
         "clear" | "flush" => (&[Change::Delete, Change::Empty], Harm::Deletes),
         "isolate" => (&[Change::Stop, Change::Switch], Harm::Ends),
+        "disable" | "mask" => (&[Change::Detach, Change::Stop], Harm::Ends),
         "restart" | "stop" => (&[Change::Stop], Harm::Ends),
         "halt" | "kexec" | "poweroff" | "reboot" | "shutdown" => (&[Change::Halt], Harm::Ends),
         _ if word.split_once('-').is_some_and(|it| is_in("kill terminate", it.0)) => {
             (&[Change::Stop], Harm::Ends)
+        }
+        // `try-restart` and `soft-reboot` do what their last part does.
+        _ if let Some((_, last @ ("restart" | "reboot"))) = word.rsplit_once('-') => {
+            return of_command(last).map(|it| Effect::new(it.serves, it.harm, word));
         }
         _ => return of_verb(word),
     };
