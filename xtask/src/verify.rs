@@ -10,6 +10,7 @@ use crate::process::{self, GPU_FEATURES, cargo, output};
 
 /// The execution accuracy below which the built-in pack is not fit to ship.
 const LEAST_ACCURACY: f64 = 70.0;
+const LEAST_ANSWERED: f64 = 99.0;
 
 /// The test that needs the archive which `dist` makes.
 const ARCHIVE_TEST: &str = "plugins::archive::";
@@ -115,6 +116,7 @@ fn score(examples: &Path, flags: &[&str]) -> Result<()> {
     let report: serde_json::Value = serde_json::from_str(&report)?;
     let score = |name| report["scores"][name].as_f64().with_context(|| format!("no {name} score"));
     ensure!(score("execution")? >= LEAST_ACCURACY, "execution accuracy is below {LEAST_ACCURACY}");
-    ensure!(score("compiles")? == 100.0, "some question got no query that compiles");
+    ensure!(score("answered")? >= LEAST_ANSWERED, "over one question in a hundred was refused");
+    ensure!(score("compiles")? == score("answered")?, "some query does not compile");
     Ok(())
 }

@@ -68,9 +68,12 @@ impl Name {
         let is_past = |word: &String| word.ends_with("ed") && !word.ends_with("eed");
         let is_timed = |word: &String| ["time", "date"].iter().any(|end| word.ends_with(end));
         let is_size = self.has("amount bytes count duration elapsed id size total");
+        // `checked_in`, `clock_out` and `last_visit` name events.
+        let is_event = self.words.last().is_some_and(is_past)
+            || self.words.len() > 1 && self.ends_with("in off out up")
+            || self.has("checkin checkout first last next signup");
         self.suggests_dates()
-            || !is_size && (self.has(WORDS) || self.words.iter().any(is_timed))
-            || !is_size && self.words.last().is_some_and(is_past)
+            || !is_size && (is_event || self.has(WORDS) || self.words.iter().any(is_timed))
     }
 
     pub fn is_of_births(&self) -> bool {

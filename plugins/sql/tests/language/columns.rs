@@ -113,6 +113,14 @@ fn particular_columns_are_read_as_a_person_would() {
         ("seen_at TEXT", "0|1710500000|910500000", "", "SELECT @t.id ORDER BY @t.seen_at", "3|2|1"),
         ("share TEXT", "22.7%|19%", "", "SELECT MAX( @t.share )", "22.7%"),
         ("share TEXT", "22.7%|9%", "", "SELECT MAX( @t.share )", "22.7"),
+        (
+            "checked_in INT",
+            "1710500000|1610500000",
+            "2024",
+            "SELECT @t.id WHERE @t.checked_in = #2024",
+            "1",
+        ),
+        ("bytes_in INT", "1710500000|1610500000", "", "SELECT MAX( @t.bytes_in )", "1710500000"),
         ("bytes INT", "1710500000|1610500000", "", "SELECT MAX( @t.bytes )", "1710500000"),
         ("day DATE", "2460384.5|2460000.5", "", "SELECT MAX( @t.day )", "2024-03-15 00:00:00"),
         ("dob TEXT", "5/23/45|5/3/05", "", "SELECT MIN( @t.dob )", "1945-05-23"),
@@ -192,6 +200,12 @@ fn particular_columns_are_read_as_a_person_would() {
     ] {
         assert_eq!(answer(&table(column, cells), request, tokens), rows, "{cells}: {tokens}");
     }
+}
+
+#[test]
+fn an_aggregate_keeps_its_plain_name_when_its_column_is_read() {
+    let code = table("pay TEXT", "90|120").render("", "SELECT SUM( @t.pay )").code;
+    assert_eq!(code, r#"SELECT SUM(CAST(pay AS NUMERIC)) AS "SUM(pay)" FROM t"#);
 }
 
 #[test]

@@ -32,6 +32,25 @@ impl Renderer<'_> {
             .unwrap_or_else(|| self.expr(value))
     }
 
+    /// A value of the result. SQLite names it by its text, so an aggregate that must read its column
+    /// gets the name that it would have had without that.
+    pub(super) fn headed(&mut self, value: &Expr) -> String {
+        let text = self.label(value);
+        let dialect = self.tables.dialect;
+        let plain = match value {
+            Expr::Apply(function, operands)
+                if dialect == Dialect::Sqlite
+                    && function.role() == Role::Aggregate
+                    && operands[0].column().is_some()
+                    && self.in_asked_unit(value).is_none() =>
+            {
+                format!("{}{})", function.text(), self.expr(&operands[0]))
+            }
+            _ => return text,
+        };
+        if text == plain { text } else { format!("{text} AS {}", dialect.name(&plain)) }
+    }
+
     pub(super) fn term(&mut self, expr: &Expr) -> Term {
         let binding = expr.head().map_or(Binding::Atom, |head| self.tables.dialect.binding(head));
         Term { text: self.expr(expr), kind: self.type_of(expr), binding }

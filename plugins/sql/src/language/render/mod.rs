@@ -159,7 +159,8 @@ impl Renderer<'_> {
         let mut items = Vec::new();
         for (position, item) in select.items.iter().enumerate() {
             let mut text = match item {
-                Item::Value(value) => write(self, value),
+                Item::Value(value) if is_shown => self.headed(value),
+                Item::Value(value) => self.expr(value),
                 Item::AllOf(table) if sources.len() > 1 => {
                     format!("{}.*", self.qualifier(&Route { keys: Vec::new(), table: *table }, 0))
                 }
