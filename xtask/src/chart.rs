@@ -38,8 +38,11 @@ impl Axis {
 
 impl Chart<'_> {
     pub fn svg(&self) -> String {
-        let ([left, right], [bottom, top], [across, up]) = (ACROSS, UP, &self.axes);
-        let (width, height) = (SIZE[0], SIZE[1] + KEY_LINE * self.series.len().div_ceil(2) as f64);
+        let [left, right] = ACROSS;
+        let [bottom, top] = UP;
+        let [across, up] = &self.axes;
+        let width = SIZE[0];
+        let height = SIZE[1] + KEY_LINE * self.series.len().div_ceil(2) as f64;
         let mut parts = vec![
             format!(
                 r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" fill="#222">"##
@@ -66,7 +69,8 @@ impl Chart<'_> {
     fn line(&self, at: usize, Series { name, points }: &Series) -> String {
         let place = |[x, y]: [f64; 2]| [self.axes[0].place(x, ACROSS), self.axes[1].place(y, UP)];
         let corners = points.iter().map(|point| place(point.0)).map(|[x, y]| format!("{x},{y}"));
-        let (colour, corners) = (COLOURS[at % COLOURS.len()], Vec::from_iter(corners).join(" "));
+        let colour = COLOURS[at % COLOURS.len()];
+        let corners = Vec::from_iter(corners).join(" ");
         let key = [ACROSS[0] + 400.0 * (at % 2) as f64, UP[0] + 72.0 + KEY_LINE * (at / 2) as f64];
         let mut parts = vec![
             format!(r#"<g fill="{colour}">"#),

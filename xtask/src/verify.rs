@@ -35,7 +35,8 @@ pub fn run(names: &[&str]) -> Result<()> {
     for name in names {
         ensure!(CHECKS.iter().any(|check| check.0 == *name), "there is no check {name:?}");
     }
-    let (mut summary, mut has_failed) = (String::new(), false);
+    let mut summary = String::new();
+    let mut has_failed = false;
     for (name, check) in CHECKS.iter().filter(|it| names.is_empty() || names.contains(&it.0)) {
         let start = Instant::now();
         let outcome = check();
@@ -72,7 +73,8 @@ fn ignored() -> Result<()> {
 
 /// Installs the last commit as a user would, and asks a question from another folder.
 fn install() -> Result<()> {
-    let (folder, repository) = (process::scratch_folder("install")?, std::env::current_dir()?);
+    let folder = process::scratch_folder("install")?;
+    let repository = std::env::current_dir()?;
     let url = format!("file://{}", repository.display());
     let mut install = cargo(&["install", "--locked", "--git", &url, "namebound-cli", "--root"]);
     install.arg(&folder).arg("--target-dir").arg(process::target_folder()?);

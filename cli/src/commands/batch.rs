@@ -39,7 +39,9 @@ pub fn run(engine: &Engine, opening: &Options, path: &Path) -> Result<ExitCode> 
     let spinner =
         if io::stdout().is_terminal() { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
     let mut batch = Batch { engine, opening, sources: HashMap::new() };
-    let (mut lines, mut total, mut failures) = (Lines::new(input), 0, 0);
+    let mut lines = Lines::new(input);
+    let mut total = 0;
+    let mut failures = 0;
     while let Some(arrived) = lines.read().with_context(unreadable)? {
         for group in arrived.chunks(GROUP) {
             for outcome in spinner.suspend(|| batch.open(group)).answer(engine) {

@@ -13,7 +13,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let (mut command, mut script) = (crate::Arguments::command(), Vec::new());
+    let mut command = crate::Arguments::command();
+    let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut command, "namebound", &mut script);
     output::exact(String::from_utf8(script)?.trim_end())?;
     Ok(ExitCode::SUCCESS)

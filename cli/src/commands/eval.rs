@@ -129,7 +129,8 @@ pub fn score(
     listing: &Listing,
     keep_distinct: bool,
 ) -> Result<Report> {
-    let (bar, mut judges) = (progress::bar(examples.len()), Judges::new(keep_distinct));
+    let bar = progress::bar(examples.len());
+    let mut judges = Judges::new(keep_distinct);
     let report =
         evaluate(engine, examples, listing, &mut judges, |done| bar.set_position(done as u64));
     bar.finish_and_clear();

@@ -25,7 +25,8 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
     let Arguments { words, utility, style } = arguments;
-    let (engine, request) = (engine(options.settings()?)?, words.join(" "));
+    let engine = engine(options.settings()?)?;
+    let request = words.join(" ");
     let manual = style.attempt(engine.open("man:"))?;
     let answer =
         style.attempt(engine.answer(Ask::new(&manual, &request).at(utility.as_deref())))?;

@@ -60,7 +60,8 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
     run.pause_at = arguments.pause_at;
     run.download = Progress::Bar;
     // Read first, so that a wrong path shows now and not after hours.
-    let (held_out, tests) = (read(&config.held_out)?, read(&config.test)?);
+    let held_out = read(&config.held_out)?;
+    let tests = read(&config.test)?;
     open_sources(held_out.iter().chain(&tests).flat_map(|(_, examples)| examples), &settings)?;
 
     let mut display = Display::new(arguments.list_skipped);
@@ -137,7 +138,8 @@ struct Display {
 
 impl Display {
     fn new(list_skipped: bool) -> Self {
-        let (bar, started) = (ProgressBar::hidden(), (Instant::now(), 0));
+        let bar = ProgressBar::hidden();
+        let started = (Instant::now(), 0);
         Self { list_skipped, bar, steps: 0, started, examples: 0, losses: Vec::new() }
     }
 
@@ -170,7 +172,8 @@ impl Display {
     fn stepped(&mut self, step: usize, examples: usize, loss: f32) {
         self.examples += examples;
         self.losses.push(loss);
-        let (elapsed, taken) = (self.started.0.elapsed(), step - self.started.1);
+        let elapsed = self.started.0.elapsed();
+        let taken = step - self.started.1;
         let status = format!(
             "loss {:.2}, {:.1} examples/s, {} left",
             self.losses.iter().sum::<f32>() / self.losses.len() as f32,

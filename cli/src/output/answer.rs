@@ -92,7 +92,8 @@ impl Style {
 
 /// A line for each listed entity without a parent or with listed children, and those children.
 fn shortlist(catalog: &Catalog, answer: &Answer) {
-    let (listed, entities) = (&answer.shortlisted, &catalog.entities);
+    let listed = &answer.shortlisted;
+    let entities = &catalog.entities;
     if listed.is_empty() {
         return;
     }
@@ -113,7 +114,8 @@ fn explain(answer: &Answer) {
     for (rank, entity) in answer.considered.iter().enumerate() {
         if entity.used || rank < EXPLAINED_ENTITIES {
             let mark = if entity.used { '*' } else { ' ' };
-            let (name, kind) = (visible(&entity.name), visible(&entity.kind));
+            let name = visible(&entity.name);
+            let kind = visible(&entity.kind);
             note(format_args!("  {:.3} {mark} {name} ({kind})", entity.score));
         }
     }

@@ -40,7 +40,8 @@ fn rows_for_a_program_have_standard_output_to_themselves() {
     let run = |flag| sandbox.run(&["sql", "shop.sql", REQUEST, "--run", flag]).succeeded();
     let table = run("--format=table");
     assert!(table.stdout.starts_with("SELECT") && table.stdout.contains('│'), "{table:?}");
-    let (csv, json) = (run("--format=csv"), run("--format=json"));
+    let csv = run("--format=csv");
+    let json = run("--format=json");
     assert!(csv.stderr.contains("SELECT") && json.stderr.contains("SELECT"));
     let rows = csv::Reader::from_reader(csv.stdout.as_bytes()).into_records().map(Result::unwrap);
     assert_eq!(rows.count(), json.json_lines()[0].as_array().unwrap().len());

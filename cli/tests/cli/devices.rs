@@ -51,7 +51,8 @@ fn with_no_gpu_auto_takes_the_cpu_and_doctor_says_why() {
 #[test]
 fn a_device_that_is_named_and_missing_is_an_error_before_any_download() {
     for back_end in BACK_ENDS {
-        let (flag, reason) = (format!("--device={}", back_end.0), reason(back_end));
+        let flag = format!("--device={}", back_end.0);
+        let reason = reason(back_end);
         run("none", &["sql", "shop.sql", "How many orders?", &flag]).failed(1, &[&reason]);
         let doctor = run("none", &["doctor", &flag]);
         let reported = |line: &str| line.starts_with("FAIL  device") && line.contains(&reason);

@@ -31,7 +31,8 @@ fn orders(sandbox: &Sandbox) -> String {
 #[test]
 fn a_body_calls_the_project_and_is_written_in_place_only_when_asked() {
     let sandbox = project();
-    let (before, import) = (orders(&sandbox), "from app.prices import refund_for_item");
+    let before = orders(&sandbox);
+    let import = "from app.prices import refund_for_item";
     let printed = sandbox.run(&["py", TARGET]).succeeded();
     assert!(
         printed.stdout.contains("refund_for_item(") && !printed.stdout.starts_with(' '),
@@ -56,7 +57,8 @@ fn a_body_calls_the_project_and_is_written_in_place_only_when_asked() {
 
 #[test]
 fn a_batch_line_is_a_def_with_its_docstring_for_a_pack_or_a_stock_model() {
-    let (sandbox, long) = (project(), "Many words. ".repeat(400));
+    let sandbox = project();
+    let long = "Many words. ".repeat(400);
     let request = format!(
         "def double_refund(item):\n    \"\"\"Return twice the refund for one item.\n\n    {long}\"\"\""
     );

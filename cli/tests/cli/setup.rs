@@ -82,7 +82,8 @@ fn a_language_overrules_the_pack_of_the_settings() {
 
 #[test]
 fn a_closed_pipe_costs_no_file() {
-    let (sandbox, (reader, closed)) = (Sandbox::new(), std::io::pipe().unwrap());
+    let sandbox = Sandbox::new();
+    let (reader, closed) = std::io::pipe().unwrap();
     drop(reader);
     sandbox.command(&["pack", "--save=sql.pack"]).stdout(closed).status().unwrap();
     assert!(sandbox.path("sql.pack").exists());

@@ -33,7 +33,8 @@ fn open(cache: &Path, files: &[PathBuf]) -> (String, String) {
 
 #[test]
 fn only_what_changed_is_read_again() {
-    let (folder, cache) = (tempdir().unwrap(), tempdir().unwrap());
+    let folder = tempdir().unwrap();
+    let cache = tempdir().unwrap();
     let mut files = vec![write(&folder, "1", "a"), write(&folder, "2", "b")];
     assert_eq!(open(cache.path(), &files), ("ab".into(), "ab".into()));
     assert_eq!(open(cache.path(), &files), ("ab".into(), "".into()));
@@ -46,7 +47,8 @@ fn only_what_changed_is_read_again() {
 #[test]
 #[cfg(unix)]
 fn a_file_replaced_by_one_of_the_same_size_and_age_is_read_again() {
-    let (folder, cache) = (tempdir().unwrap(), tempdir().unwrap());
+    let folder = tempdir().unwrap();
+    let cache = tempdir().unwrap();
     let files = [write(&folder, "1", "a")];
     open(cache.path(), &files);
     fs::rename(write(&folder, "new", "z"), &files[0]).unwrap();
@@ -55,7 +57,8 @@ fn a_file_replaced_by_one_of_the_same_size_and_age_is_read_again() {
 
 #[test]
 fn a_cache_damaged_anywhere_is_rebuilt() {
-    let (folder, cache) = (tempdir().unwrap(), tempdir().unwrap());
+    let folder = tempdir().unwrap();
+    let cache = tempdir().unwrap();
     let files = [write(&folder, "1", "a")];
     open(cache.path(), &files);
     let path = fs::read_dir(cache.path()).unwrap().next().unwrap().unwrap().path();
@@ -73,7 +76,8 @@ fn a_cache_damaged_anywhere_is_rebuilt() {
 
 #[test]
 fn writers_that_race_never_mislead_each_other() {
-    let (folder, cache) = (tempdir().unwrap(), tempdir().unwrap());
+    let folder = tempdir().unwrap();
+    let cache = tempdir().unwrap();
     let files = [write(&folder, "1", "a"), write(&folder, "2", "b")];
     std::thread::scope(|scope| {
         for (own, text) in files.chunks(1).zip(["a", "b"]) {

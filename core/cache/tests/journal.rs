@@ -22,10 +22,12 @@ fn only_file(folder: &Path) -> PathBuf {
 #[test]
 fn no_damage_gives_a_wrong_record_or_hides_later_ones() {
     let folder = tempdir().unwrap();
-    let (journal, written) = (Journal::new(folder.path(), "key", None), ["one", "two"]);
+    let journal = Journal::new(folder.path(), "key", None);
+    let written = ["one", "two"];
     written.iter().for_each(|record| journal.append(record.as_bytes()));
     assert_eq!(records(&journal), written);
-    let (path, whole) = (only_file(folder.path()), fs::read(only_file(folder.path())).unwrap());
+    let path = only_file(folder.path());
+    let whole = fs::read(only_file(folder.path())).unwrap();
     for at in 0..whole.len() {
         let mut flipped = whole.clone();
         flipped[at] ^= 0x10;

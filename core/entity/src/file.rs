@@ -32,7 +32,8 @@ fn read(path: &Path, most: u64, setting: &str) -> Result<String> {
         io::ErrorKind::NotFound => refuse(ErrorKind::NotFound, "no such file"),
         _ => refuse(ErrorKind::Other, &format!("cannot be read: {error}")),
     };
-    let (file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
+    let file = File::open(path).map_err(unreadable)?;
+    let mut bytes = Vec::new();
     // A pipe or a device does not tell its length.
     file.take(most.saturating_add(1)).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() as u64 > most {

@@ -84,7 +84,8 @@ struct Scan<'a> {
 
 impl Rules {
     fn scan<'a>(&self, line: &'a str) -> Scan<'a> {
-        let (mut scan, mut at) = (Scan::default(), 0);
+        let mut scan = Scan::default();
+        let mut at = 0;
         while let Some(first) = line[at..].chars().next() {
             let rest = &line[at..];
             scan.may_go_on |= self.starts_a_word(rest);
@@ -263,7 +264,8 @@ mod tests {
 
     #[test]
     fn only_known_words_pass() {
-        let (grammar, request) = (grammar(), Request::new("any"));
+        let grammar = grammar();
+        let request = Request::new("any");
         let rules = grammar.text().unwrap();
         for (code, entities) in [
             ("set Küche.main light to 50.5", vec![2, 3]),
@@ -294,7 +296,8 @@ mod tests {
 
     #[test]
     fn a_draft_dies_as_soon_as_no_name_starts_so() {
-        let (grammar, request) = (grammar(), Request::new("any"));
+        let grammar = grammar();
+        let request = Request::new("any");
         let fit = |draft| grammar.text().unwrap().fit(&request, draft).unwrap();
         assert_eq!([" main l", " --la", " set 'x"].map(fit), [Fit::Open; 3]);
         assert_eq!([" main x", " --lo", " hal ", " hallo"].map(fit), [Fit::Dead; 4]);

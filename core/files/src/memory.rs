@@ -59,7 +59,8 @@ pub fn read(path: impl AsRef<Path>) -> Result<Vec<u8>> {
 
 /// As [`std::fs::read_dir`].
 pub fn read_dir(path: impl AsRef<Path>) -> Result<impl Iterator<Item = Result<DirEntry>>> {
-    let (shown, folder) = (path.as_ref(), absolute(path.as_ref()));
+    let shown = path.as_ref();
+    let folder = absolute(path.as_ref());
     if find(shown)?.is_some() {
         return Err(ErrorKind::NotADirectory.into());
     }

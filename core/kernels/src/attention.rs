@@ -24,7 +24,8 @@ pub fn attend(
     bias: Tensor<2>,
     edges: &Arc<Edges>,
 ) -> Tensor<2> {
-    let ([rows, width], [count, heads]) = (queries.dims(), bias.dims());
+    let [rows, width] = queries.dims();
+    let [count, heads] = bias.dims();
     assert_eq!([rows, count], [edges.queries().len(), edges.count()], "edges do not fit");
     assert_eq!([keys.dims(), values.dims()], [[keys.dims()[0], width]; 2], "keys do not fit");
     assert_eq!(width % heads, 0, "heads do not divide the width");
@@ -87,7 +88,8 @@ impl Attention {
     /// `weights` is `[edges, heads]`.
     #[inline(always)]
     fn backward_rows(&self, inputs: [&[f32]; 4], weights: &[f32], grad: &[f32]) -> [Vec<f32>; 4] {
-        let (heads, features) = (self.heads, self.edges.feature_count());
+        let heads = self.heads;
+        let features = self.edges.feature_count();
         let [queries, keys, values, _] = inputs;
         let mut grads = inputs.map(|input| vec![0.0; input.len()]);
         let [by_query, by_key, by_value, by_score] = &mut grads;
@@ -97,7 +99,8 @@ impl Attention {
             let (by_mixed_values, by_mixed_features) = grad.split_at(self.width);
             means.fill(0.0);
             for edge in edges.clone() {
-                let (key, weights) = (self.edges.key(edge), &weights[edge * heads..][..heads]);
+                let key = self.edges.key(edge);
+                let weights = &weights[edge * heads..][..heads];
                 let by_weight = &mut by_score[edge * heads..][..heads];
                 self.add_dots(by_weight, by_mixed_values, self.row(values, key));
                 for (sum, by_mixed) in
@@ -109,7 +112,8 @@ impl Attention {
                 self.add_heads(self.row_mut(by_value, key), weights, by_mixed_values);
             }
             for edge in edges {
-                let (key, weights) = (self.edges.key(edge), &weights[edge * heads..][..heads]);
+                let key = self.edges.key(edge);
+                let weights = &weights[edge * heads..][..heads];
                 let by_score = &mut by_score[edge * heads..][..heads];
                 for head in 0..heads {
                     by_score[head] = weights[head] * (by_score[head] - means[head]);
@@ -133,7 +137,8 @@ impl Kernel<4> for Attention {
     fn forward(&self, [queries, keys, values, bias]: &[Matrix; 4]) -> (Matrix, Vec<f32>) {
         let heads =
             Heads { size: self.width / self.heads, width: self.width, key_width: self.width };
-        let (inputs, bias) = ([queries, keys, values].map(Matrix::values), bias.values());
+        let inputs = [queries, keys, values].map(Matrix::values);
+        let bias = bias.values();
         let [mut output, weights] =
             heads.attend(inputs, &self.edges, Scoring::Biased(bias), self.output_width());
         if self.edges.feature_count() > 0 {

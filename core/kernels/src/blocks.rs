@@ -94,7 +94,9 @@ struct Plan {
 impl Plan {
     /// Adds a query. If there is no room for it, the plan is only fit to be finished.
     fn add(&mut self, keys: &[usize]) -> bool {
-        let (row, columns, places) = (self.queries.len(), self.columns.len(), self.places.len());
+        let row = self.queries.len();
+        let columns = self.columns.len();
+        let places = self.places.len();
         for &key in keys {
             // A query may list a key twice, and each edge needs a cell of its own.
             let known = self.column_of_key.get(&key).filter(|&&at| self.columns[at].1 != row);
@@ -128,7 +130,8 @@ impl Plan {
     }
 
     fn finish(self, all: &Edges, device: &Device) -> Block {
-        let (shape, count) = ([self.queries.len(), self.width()], all.feature_count());
+        let shape = [self.queries.len(), self.width()];
+        let count = all.feature_count();
         let edges = self.first_edge..self.first_edge + self.places.len();
         let cells = || self.places.iter().map(|[row, column]| row * shape[1] + column);
         let mut mask = vec![SILENT; shape[0] * shape[1]];
@@ -159,7 +162,8 @@ impl Block {
         size: usize,
     ) -> Tensor<2> {
         let [rows, columns] = self.mask.dims();
-        let (heads, key_heads) = (queries.dims()[1] / size, keys.dims()[1] / size);
+        let heads = queries.dims()[1] / size;
+        let key_heads = keys.dims()[1] / size;
         // The heads that share a key head lie below each other, and take one product together.
         let stacked = heads / key_heads * rows;
         let queries = queries.reshape([rows, heads, size]).swap_dims(0, 1);

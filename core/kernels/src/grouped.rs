@@ -22,7 +22,8 @@ pub fn attend_grouped(
     size: usize,
     edges: &Arc<Edges>,
 ) -> Tensor<2> {
-    let ([rows, width], key_width) = (queries.dims(), keys.dims()[1]);
+    let [rows, width] = queries.dims();
+    let key_width = keys.dims()[1];
     assert_eq!([rows, edges.feature_count()], [edges.queries().len(), 0], "edges do not fit");
     assert_eq!(keys.dims(), values.dims(), "values do not fit");
     assert_eq!([width % key_width, key_width % size], [0, 0], "heads do not divide the width");
@@ -54,12 +55,16 @@ impl Grouped {
         let [queries, keys, values] = inputs;
         let mut grads = inputs.map(|input| vec![0.0; input.len()]);
         let [by_query, by_key, by_value] = &mut grads;
-        let (mut by_score, scale) = (Vec::new(), self.scale());
-        let (heads, Heads { size, width, key_width }) = (&self.heads, self.heads);
+        let mut by_score = Vec::new();
+        let scale = self.scale();
+        let heads = &self.heads;
+        let Heads { size, width, key_width } = self.heads;
         for (head, weights) in weights.chunks(self.edges.count()).enumerate() {
             for (query, edges) in self.edges.queries().enumerate() {
-                let (rows, weights) = (self.edges.keys(edges.clone()), &weights[edges]);
-                let (start, offset) = (query * width + head * size, heads.offset(head));
+                let rows = self.edges.keys(edges.clone());
+                let weights = &weights[edges];
+                let start = query * width + head * size;
+                let offset = heads.offset(head);
                 let own = start..start + size;
                 by_score.resize(rows.len(), 0.0);
                 heads.dots(&mut by_score, &grad[own.clone()], &values[offset..], rows, fused);
@@ -88,7 +93,8 @@ impl Kernel<3> for Grouped {
     }
 
     fn forward(&self, inputs: &[Matrix; 3]) -> (Matrix, Vec<f32>) {
-        let (shape, scoring) = (inputs[0].shape(), Scoring::Scaled(self.scale()));
+        let shape = inputs[0].shape();
+        let scoring = Scoring::Scaled(self.scale());
         let inputs = inputs.each_ref().map(Matrix::values);
         let [output, weights] = self.heads.attend(inputs, &self.edges, scoring, shape[1]);
         (Matrix::new(output, shape), weights)
@@ -128,7 +134,8 @@ mod tests {
             for _ in 0..queries {
                 edges.push_query((0..rng.random_range(1..20)).map(|_| rng.random_range(0..keys)));
             }
-            let (width, key_width) = (key_heads * group * size, key_heads * size);
+            let width = key_heads * group * size;
+            let key_width = key_heads * size;
             let kernel =
                 Grouped { edges: Arc::new(edges), heads: Heads { size, width, key_width } };
             let shapes = [[queries, width], [keys, key_width], [keys, key_width]];

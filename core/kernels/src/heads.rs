@@ -58,18 +58,19 @@ impl Heads {
                 #[inline(always)]
                 |fused| {
                     for (head, weights) in (first..).zip(weights.chunks_mut(edges.count())) {
-                        let (keys, values) =
-                            (&keys[self.offset(head)..], &values[self.offset(head)..]);
+                        let keys = &keys[self.offset(head)..];
+                        let values = &values[self.offset(head)..];
                         for (query, own) in edges.queries().enumerate() {
-                            let (rows, weights) =
-                                (edges.keys(own.clone()), &mut weights[own.clone()]);
+                            let rows = edges.keys(own.clone());
+                            let weights = &mut weights[own.clone()];
                             let vector = &queries[query * self.width + head * self.size..];
                             self.dots(weights, &vector[..self.size], keys, rows, fused);
                             self.weigh(weights, scoring, own.start * self.count() + head);
                         }
                         // In a pass of their own, a head's values do not push its keys out of L1.
                         for (query, own) in edges.queries().enumerate() {
-                            let (rows, weights) = (edges.keys(own.clone()), &weights[own]);
+                            let rows = edges.keys(own.clone());
+                            let weights = &weights[own];
                             let output = &mut output.row(query)[(head - first) * self.size..];
                             self.mix(&mut output[..self.size], weights, values, rows, fused);
                         }
@@ -136,7 +137,8 @@ impl Heads {
         for (products, keys) in products.chunks_mut(LANES).zip(keys.chunks(LANES)) {
             let mut lanes = [[0.0; LANES]; LANES];
             for (lanes, key) in lanes.iter_mut().zip(keys) {
-                let (row, mut sums) = (&table[key * self.key_width..][..SIZE], [0.0; LANES]);
+                let row = &table[key * self.key_width..][..SIZE];
+                let mut sums = [0.0; LANES];
                 for start in 0..SIZE / LANES {
                     for (lane, sum) in sums.iter_mut().enumerate() {
                         let at = start * LANES + lane;

@@ -56,7 +56,8 @@ impl Layout {
     }
 
     pub fn transposed(&self) -> Self {
-        let (values, [rows, columns]) = (self.to_rows(), self.shape());
+        let values = self.to_rows();
+        let [rows, columns] = self.shape();
         let transposed = Right::new(View::new(&values, [rows, columns]).transpose());
         match self {
             Self::Floats(_) | Self::Bytes(_) => Self::Floats(transposed),

@@ -75,7 +75,8 @@ impl Frozen {
     pub fn merged(&self, adapter: Adapter) -> Self {
         match (&self.0, Matrix::on_cpu(&adapter.down), Matrix::on_cpu(&adapter.up)) {
             (Storage::Cpu(packed), Some(down), Some(up)) => {
-                let (up, down) = (up.view().transpose(), down.view().transpose());
+                let up = up.view().transpose();
+                let down = down.view().transpose();
                 Self::packed(packed.forward.plus(up, down))
             }
             _ => Self::new(self.tensor(&adapter.up) + adapter.up.transpose().matmul(adapter.down)),
@@ -294,7 +295,8 @@ mod tests {
     fn quick_layers_are_close_to_exact_ones() {
         let rng = &mut StdRng::seed_from_u64(8);
         for [rows, inputs, outputs, rank] in sizes(rng).into_iter().chain([[7, 1000, 20, 2]]) {
-            let (weights, input) = (random([outputs, inputs], rng), random([rows, inputs], rng));
+            let weights = random([outputs, inputs], rng);
+            let input = random([rows, inputs], rng);
             let adapter =
                 Adapter { down: random([rank, inputs], rng), up: random([rank, outputs], rng) };
             let [exact, quick] = [Precision::Exact, Precision::Quick].map(|precision| {
@@ -319,8 +321,8 @@ mod tests {
     fn merging_an_adapter_changes_no_output() {
         let rng = &mut StdRng::seed_from_u64(4);
         for [rows, inputs, outputs, rank] in sizes(rng) {
-            let (frozen, input) =
-                (Frozen::new(random([outputs, inputs], rng)), random([rows, inputs], rng));
+            let frozen = Frozen::new(random([outputs, inputs], rng));
+            let input = random([rows, inputs], rng);
             let adapter =
                 Adapter { down: random([rank, inputs], rng), up: random([rank, outputs], rng) };
             let merged = frozen.merged(adapter.clone()).apply(input.clone(), None).into_data();

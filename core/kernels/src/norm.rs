@@ -69,9 +69,11 @@ impl Kernel<2> for Norm {
     }
 
     fn backward(&self, [input, gain]: &[Matrix; 2], _: &(), grad: &Matrix) -> [Matrix; 2] {
-        let (gain, width) = (gain.values(), input.shape()[1]);
+        let gain = gain.values();
+        let width = input.shape()[1];
         let mut by_input = grad.values().to_vec();
-        let (mut by_gain, mut unit) = (vec![0.0; width], vec![0.0; width]);
+        let mut by_gain = vec![0.0; width];
+        let mut unit = vec![0.0; width];
         vectorized(
             #[inline(always)]
             |_| {
@@ -105,7 +107,8 @@ mod tests {
     fn fused_norms_match_burn() {
         let rng = &mut StdRng::seed_from_u64(2);
         for _ in 0..20 {
-            let (rows, width) = (rng.random_range(1..6), rng.random_range(4..40));
+            let rows = rng.random_range(1..6);
+            let width = rng.random_range(4..40);
             let norm = Norm { centered: rng.random(), epsilon: 1e-5 };
             parity::check(&norm, [[rows, width], [1, width]], rng);
         }

@@ -36,7 +36,8 @@ pub(crate) fn map_rows(
     cost: usize,
     work: impl Fn(usize, &mut [f32]) + Sync,
 ) -> Matrix {
-    let (shape @ [rows, width], values) = (input.shape(), input.values());
+    let shape @ [rows, width] = input.shape();
+    let values = input.values();
     let step = rows.div_ceil(parts_for(values.len().saturating_mul(cost)));
     let output = fill_rows(shape, step, |first, run| {
         run.copy_from_slice(&values[first * width..][..run.len()]);

@@ -135,7 +135,8 @@ pub(crate) fn product(left: &Left, right: &Right) -> Vec<f32> {
 
 /// `result += left · rightᵀ`. The sums are the same whatever the number of threads.
 pub(crate) fn add_product(result: &mut [f32], left: &Left, right: &Right) {
-    let ([rows, depth], width) = (left.shape, right.shape[0]);
+    let [rows, depth] = left.shape;
+    let width = right.shape[0];
     assert_eq!([result.len(), depth], [rows * width, right.shape[1]], "the shapes do not fit");
     share_columns(result, [rows, width, depth], |result, width, strips| {
         add_strips(result, width, left, right, strips)
@@ -148,7 +149,8 @@ pub(crate) fn share_columns(
     [rows, width, depth]: [usize; 3],
     work: impl Fn(&mut [f32], usize, std::ops::Range<usize>) + Sync,
 ) {
-    let (strips, threads) = (width.div_ceil(COLUMNS), rayon::current_num_threads());
+    let strips = width.div_ceil(COLUMNS);
+    let threads = rayon::current_num_threads();
     if threads == 1 || strips == 1 || rows * width * depth < PARALLEL_FROM {
         return work(result, width, 0..strips);
     }

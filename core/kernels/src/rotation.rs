@@ -67,7 +67,8 @@ impl Kernel<1> for Rotation {
     type Saved = ();
 
     fn portable(&self, [input]: [Tensor<2>; 1]) -> Tensor<2> {
-        let ([rows, width], device) = (input.dims(), input.device().without_autodiff());
+        let [rows, width] = input.dims();
+        let device = input.device().without_autodiff();
         let pairs = self.pairs;
         let signed =
             |row: &[f32]| [Vec::from_iter(row.iter().map(|sine| -sine)), row.into()].concat();

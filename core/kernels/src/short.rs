@@ -79,8 +79,8 @@ impl ShortWeights {
     pub fn to_rows(&self) -> Vec<f32> {
         let mut values = vec![0.0; self.shape[0] * self.shape[1]];
         for (row, values) in values.chunks_mut(self.shape[1]).enumerate() {
-            let (runs, lane) =
-                (&self.runs[row / COLUMNS * self.shape[1].div_ceil(DEPTH)..], row % COLUMNS);
+            let runs = &self.runs[row / COLUMNS * self.shape[1].div_ceil(DEPTH)..];
+            let lane = row % COLUMNS;
             for (values, (pairs, scales)) in values.chunks_mut(DEPTH).zip(runs) {
                 for (at, value) in values.iter_mut().enumerate() {
                     *value = f32::from(pairs[at / 2][lane][at % 2]) * scales[lane];
@@ -92,7 +92,8 @@ impl ShortWeights {
 
     /// `result += input · selfᵀ`, row after row. The sums are the same whatever the number of threads.
     pub fn add_product(&self, result: &mut [f32], input: &[f32]) {
-        let ([width, depth], per_row) = (self.shape, self.shape[1].div_ceil(DEPTH));
+        let [width, depth] = self.shape;
+        let per_row = self.shape[1].div_ceil(DEPTH);
         let rows = input.len() / depth;
         // `[tiles, runs]`
         let mut tiles =

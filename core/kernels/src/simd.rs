@@ -111,7 +111,8 @@ pub(crate) fn whole(value: f32) -> u32 {
 /// Replaces each value by the exponential of how far it is above `top`, and gives their sum.
 #[inline(always)]
 pub(crate) fn exponentiate(values: &mut [f32], top: f32) -> f32 {
-    let ((chunks, rest), mut sums) = (values.as_chunks_mut::<LANES>(), [0.0; LANES]);
+    let (chunks, rest) = values.as_chunks_mut::<LANES>();
+    let mut sums = [0.0; LANES];
     // The rest is padded to a vector, since a short request has little else.
     let mut last = [f32::NEG_INFINITY; LANES];
     last[..rest.len()].copy_from_slice(rest);
@@ -128,7 +129,9 @@ pub(crate) fn exponentiate(values: &mut [f32], top: f32) -> f32 {
 /// The logarithm of the sum of the exponentials. It is NaN if any value is.
 #[inline(always)]
 pub(crate) fn log_total(values: &[f32]) -> f32 {
-    let (top, mut total, mut buffer) = (largest(values), 0.0, [0.0; 512]);
+    let top = largest(values);
+    let mut total = 0.0;
+    let mut buffer = [0.0; 512];
     for part in values.chunks(buffer.len()) {
         buffer[..part.len()].copy_from_slice(part);
         total += exponentiate(&mut buffer[..part.len()], top);

@@ -35,6 +35,7 @@ pub fn chrf(pairs: &[(impl AsRef<str>, impl AsRef<str>)]) -> f64 {
         let shares = orders.iter().map(|counts| counts.matched as f64 / whole(counts) as f64);
         shares.sum::<f64>() / orders.len() as f64
     };
-    let (precision, recall) = (mean_share(|it| it.predicted), mean_share(|it| it.wanted));
+    let precision = mean_share(|it| it.predicted);
+    let recall = mean_share(|it| it.wanted);
     100.0 * (1.0 + BETA * BETA) * precision * recall / (BETA * BETA * precision + recall)
 }

@@ -93,12 +93,13 @@ impl Bert {
 
     pub(crate) fn from_weights(weights: &Weights, device: &Device) -> Result<Self> {
         let config = Config::parse(weights.config)?;
-        let (width, inner) = (config.hidden_size, config.intermediate_size);
+        let width = config.hidden_size;
+        let inner = config.intermediate_size;
         let table = |name, rows| weights.table(&format!("embeddings.{name}.weight"), [rows, width]);
         let norm = |name: &str| -> Result<_> {
             let part = |part| weights.get(&format!("{name}.LayerNorm.{part}"), [1, width]);
-            let (gain, bias) =
-                (part("weight")?.into_tensor(device), part("bias")?.into_tensor(device));
+            let gain = part("weight")?.into_tensor(device);
+            let bias = part("bias")?.into_tensor(device);
             Ok(LayerNorm { gain, bias, epsilon: config.layer_norm_eps })
         };
         let layer = |at| {
@@ -152,10 +153,11 @@ impl Bert {
             .map(|text| &text[..text.len().min(self.position_embeddings.shape()[0] - 2)]);
         let framed: Vec<_> =
             texts.map(|text| [&self.frame[..1], text, &self.frame[1..]].concat()).collect();
-        let (rows, mut edges) = (Segments::new(framed.iter().map(Vec::len)), Edges::new(0));
+        let rows = Segments::new(framed.iter().map(Vec::len));
+        let mut edges = Edges::new(0);
         rows.iter().for_each(|text| text.clone().for_each(|_| edges.push_query(text.clone())));
-        let (edges, positions) =
-            (Arc::new(edges), framed.iter().flat_map(|text| 0..text.len() as u32));
+        let edges = Arc::new(edges);
+        let positions = framed.iter().flat_map(|text| 0..text.len() as u32);
         let embedded = self.word_embeddings.select(&framed.concat()).into_tensor(&self.device)
             + self.position_embeddings.select(&Vec::from_iter(positions)).into_tensor(&self.device);
         let mut states = self.norm.forward(embedded + self.token_type.clone());

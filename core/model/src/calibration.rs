@@ -107,10 +107,12 @@ mod tests {
     use super::*;
 
     fn candidate(code: &str, probability: f32, doubts: &[&str]) -> Candidate {
-        let (log_probability, merit) = (probability.ln(), probability.ln());
+        let log_probability = probability.ln();
+        let merit = probability.ln();
         let doubts = doubts.iter().map(|name| (name.to_string(), 1)).collect();
         let evidence = Evidence { log_probability, merit, doubts, ..Evidence::default() };
-        let (rendered, tokens) = (Rendered::new(code), Vec::new());
+        let rendered = Rendered::new(code);
+        let tokens = Vec::new();
         Candidate {
             rendered,
             tokens,

@@ -46,7 +46,8 @@ impl Encodings {
     /// The vectors that were computed since the last call, as bytes for [`restore`](Self::restore).
     pub async fn take_new(&self) -> Result<Vec<u8>> {
         self.settle().await?;
-        let (mut store, mut bytes) = (self.store(), Vec::new());
+        let mut store = self.store();
+        let mut bytes = Vec::new();
         for key in std::mem::take(&mut store.new) {
             let vector = &store.known[&key];
             bytes.extend(key.into_iter().chain((vector.len() as u32).to_le_bytes()));

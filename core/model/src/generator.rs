@@ -86,8 +86,10 @@ impl Reading {
 
 /// The negative log-likelihood of each request's target and its end, summed: `[1, 1]`.
 pub(crate) fn loss(decoder: &mut dyn Decoder, targets: &[&[Token]]) -> Result<Tensor<2>> {
-    let (vocabulary, mut steps) = (decoder.vocabulary().clone(), Vec::new());
-    let (mut wanted, mut foreign) = (Vec::new(), Vec::new());
+    let vocabulary = decoder.vocabulary().clone();
+    let mut steps = Vec::new();
+    let mut wanted = Vec::new();
+    let mut foreign = Vec::new();
     for (request, target) in targets.iter().enumerate() {
         let mut others = vec![-1e9; vocabulary.size()];
         vocabulary.rows(request).into_iter().for_each(|rows| others[rows].fill(0.0));
@@ -100,7 +102,8 @@ pub(crate) fn loss(decoder: &mut dyn Decoder, targets: &[&[Token]]) -> Result<Te
         }
     }
     let scores = decoder.feed(&steps)?;
-    let (shape, device) = (scores.dims(), scores.device().without_autodiff());
+    let shape = scores.dims();
+    let device = scores.device().without_autodiff();
     let right = scores.clone().gather(1, indices(wanted, &device).reshape([shape[0], 1]));
     Ok((log_sum_exp(scores + matrix(foreign, shape, &device)) - right).sum_dim(0))
 }

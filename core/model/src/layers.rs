@@ -32,7 +32,8 @@ impl Linear {
         outputs: usize,
         start: Start,
     ) -> Result<Self> {
-        let (weight, shape) = (format!("{name}.weight"), [outputs, inputs]);
+        let weight = format!("{name}.weight");
+        let shape = [outputs, inputs];
         Ok(Self {
             weight: match supply.is_final() {
                 true => Weight::Final(supply.freeze(weight, shape, start)?),

@@ -33,7 +33,8 @@ impl Model {
         let is_text = pack.manifest().architecture.text.is_some();
         let precision = if is_text { Precision::Quick } else { Precision::Exact };
         let weights = |files| Weights::new(files, precision);
-        let (generator, encoder) = (weights(checkpoint)?, encoder.map(weights).transpose()?);
+        let generator = weights(checkpoint)?;
+        let encoder = encoder.map(weights).transpose()?;
         Self::from_weights(pack, &generator, encoder.as_ref(), device)
     }
 

@@ -96,7 +96,8 @@ impl Labels {
         keywords: Vec<String>,
         catalogs: impl IntoIterator<Item = &'a Catalog>,
     ) -> Self {
-        let (mut traits, mut links) = (BTreeSet::new(), BTreeSet::new());
+        let mut traits = BTreeSet::new();
+        let mut links = BTreeSet::new();
         for entity in catalogs.into_iter().flat_map(|catalog| &catalog.entities) {
             traits.extend(Self::traits_of(entity));
             links.extend(entity.links.iter().map(|link| link.kind.clone()));

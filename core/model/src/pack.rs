@@ -182,7 +182,8 @@ impl Stored {
     }
 
     fn rounded(values: &Values) -> (Self, Self) {
-        let (mut bytes, mut scales) = (Vec::new(), Vec::new());
+        let mut bytes = Vec::new();
+        let mut scales = Vec::new();
         for row in values.data.chunks(values.shape[1]) {
             // The total order ranks NaN highest, so a faulty row keeps a faulty scale.
             let largest = row.iter().map(|value| value.abs()).max_by(f32::total_cmp);

@@ -47,7 +47,8 @@ impl Values {
 }
 
 pub(crate) fn mean(rows: impl ExactSizeIterator<Item: AsRef<[f32]>>, width: usize) -> Vec<f32> {
-    let (mut mean, count) = (vec![0.0; width], rows.len() as f32);
+    let mut mean = vec![0.0; width];
+    let count = rows.len() as f32;
     for row in rows {
         mean.iter_mut().zip(row.as_ref()).for_each(|(mean, value)| *mean += value / count);
     }

@@ -90,7 +90,8 @@ pub(crate) async fn mean_weights(layers: &[Gaze]) -> Result<Vec<Vec<f32>>> {
         let queries = Values::read(layer.queries.clone()).await?;
         let keys = Values::read(layer.keys.clone()).await?;
         let bias = Values::read(layer.bias.clone()).await?;
-        let (heads, size) = (bias.shape[1], queries.shape[1] / bias.shape[1]);
+        let heads = bias.shape[1];
+        let size = queries.shape[1] / bias.shape[1];
         for (query, (own, means)) in edges.queries().zip(&mut means).enumerate() {
             for (head, part) in queries.row(query).chunks(size).enumerate() {
                 let score = |edge: usize| {
@@ -127,7 +128,9 @@ mod tests {
             (0..3).for_each(|key| edges.push(key, &[0, 1, 2].map(|at| f32::from(at == key))));
             edges.end_query();
         }
-        let (queries, keys, bias) = (table([2, 8], 0.7), table([3, 8], 1.3), table([6, 2], 2.1));
+        let queries = table([2, 8], 0.7);
+        let keys = table([3, 8], 1.3);
+        let bias = table([6, 2], 2.1);
         let edges = Arc::new(edges);
         let mixed = attend(queries.clone(), keys.clone(), keys.clone(), bias.clone(), &edges);
         let mixed = pollster::block_on(Values::read(mixed)).unwrap();

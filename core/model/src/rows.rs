@@ -12,7 +12,8 @@ pub(crate) struct Rows {
 impl Rows {
     /// The whole matrix, which may end in unused rows.
     pub fn append(&mut self, new: Tensor<2>) -> Tensor<2> {
-        let ([count, width], start) = (new.dims(), self.used);
+        let [count, width] = new.dims();
+        let start = self.used;
         self.used += count;
         let all = match self.all.take() {
             None => new,

@@ -30,7 +30,8 @@ impl Vocabulary {
 
     /// The rows that one request may choose from: common ones, its entities and its words.
     pub fn rows(&self, request: usize) -> [Range<usize>; 3] {
-        let (entities, words) = (self.entities.of(request), self.words.of(request));
+        let entities = self.entities.of(request);
+        let words = self.words.of(request);
         let first_entity = 1 + self.keywords;
         let first_word = first_entity + self.entities.total();
         [

@@ -16,7 +16,8 @@ const ROUNDS: usize = 3;
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let plugins = Plugins::built_in()?;
     for source in std::env::args().skip(1).filter(|argument| !argument.starts_with('-')) {
-        let (mut best, mut entities) = ([f64::MAX; 2], 0);
+        let mut best = [f64::MAX; 2];
+        let mut entities = 0;
         for _ in 0..ROUNDS {
             let cache = tempfile::tempdir()?;
             let mut options = Options::default();

@@ -250,7 +250,8 @@ mod tests {
 
     #[test]
     fn a_pack_in_the_environment_overrules_a_generator_in_the_file() {
-        let (text, pack) = ("generator = 'some/model'", ("NAMEBOUND_PACK", "/a.pack"));
+        let text = "generator = 'some/model'";
+        let pack = ("NAMEBOUND_PACK", "/a.pack");
         assert_eq!(load(text, &[]).unwrap().generator.as_deref(), Some("some/model"));
         let settings = load(text, &[pack]).unwrap();
         assert_eq!((settings.generator, settings.pack), (None, Some("/a.pack".into())));

@@ -99,7 +99,8 @@ impl<'a> Weight<'a> {
     fn improve(&mut self, scores: &mut [Vec<f64>], rights: &[Vec<bool>], deviation: f64) {
         // The base rate is whatever the examples say.
         let pull = if self.name == Evidence::BASE { 0.01 } else { deviation.powi(-2) };
-        let (mut slope, mut curvature) = (pull * (self.start - self.value), pull);
+        let mut slope = pull * (self.start - self.value);
+        let mut curvature = pull;
         for ((scores, rights), measures) in scores.iter().zip(rights).zip(&self.column) {
             let options = || scores.iter().copied().zip(measures.iter().copied());
             let (mean, variance) = moments(options());

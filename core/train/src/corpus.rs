@@ -144,10 +144,8 @@ impl Encoder<'_> {
         source: &dyn EntitySource,
         grammar: &dyn Grammar,
     ) -> Encoded {
-        let (request, limits) = (
-            Request::new(&example.request).with_place(example.place.clone()),
-            &self.options.limits,
-        );
+        let request = Request::new(&example.request).with_place(example.place.clone());
+        let limits = &self.options.limits;
         if self.is_text() && example.request.chars().count() > limits.text_request_characters {
             return Err(format!(
                 "its request has more than {} characters",

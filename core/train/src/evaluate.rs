@@ -107,8 +107,8 @@ pub fn evaluate(
         for ((&(at, example), wanted), answer) in
             batch.iter().zip(&wanted).zip(engine.generate_batch(asks))
         {
-            let (catalog, code) =
-                (open[&*example.source].0.catalog(), answer.as_ref().ok().map(|it| &*it.code));
+            let catalog = open[&*example.source].0.catalog();
+            let code = answer.as_ref().ok().map(|it| &*it.code);
             let mut own = BTreeMap::from_iter(judge.judge(example, catalog, code)?);
             own.extend(measure(wanted, &answer));
             let trials = trials(example, catalog, wanted, answer.as_ref().ok(), judge)?;

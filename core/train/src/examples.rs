@@ -119,7 +119,8 @@ fn example(
         })?,
         (own, _) => own?.replace("{folder}", &folder.display().to_string()),
     };
-    let (request, code) = (field(REQUEST_FIELDS)?, field(CODE_FIELDS)?);
+    let request = field(REQUEST_FIELDS)?;
+    let code = field(CODE_FIELDS)?;
     Ok(Example { number, source, request, place: field(&["place"]).ok(), code })
 }
 
@@ -127,7 +128,8 @@ fn fill<E>(
     pattern: &str,
     value: impl Fn(&str) -> std::result::Result<String, E>,
 ) -> std::result::Result<String, E> {
-    let (mut filled, mut rest) = (String::new(), pattern);
+    let mut filled = String::new();
+    let mut rest = pattern;
     while let Some((before, (name, after))) =
         rest.split_once('{').and_then(|(before, open)| Some((before, open.split_once('}')?)))
     {
@@ -162,8 +164,9 @@ mod tests {
             r#"[{"db_id": "zoo", "SpiderQuestion": "x", "SpiderSynQuestion": "All cats", "query": "SELECT 1"}]"#,
         ] {
             let (examples, folder) = read(contents);
-            let (source, request, code) =
-                (format!("sql:{folder}/zoo.db"), "All cats".into(), "SELECT 1".into());
+            let source = format!("sql:{folder}/zoo.db");
+            let request = "All cats".into();
+            let code = "SELECT 1".into();
             assert_eq!(
                 examples.unwrap().usable,
                 [Example { number: 1, source, request, place: None, code }]

@@ -66,7 +66,8 @@ impl Learner {
         parameters: &Parameters,
         workers: &Workers,
     ) -> Result<()> {
-        let (catalogs, calm) = (&corpus.catalogs, Dropout::default());
+        let catalogs = &corpus.catalogs;
+        let calm = Dropout::default();
         match self {
             Self::Tokens(base, indexes) => {
                 let retriever = Network::trainable(base, manifest, parameters, calm)?.retriever;

@@ -97,7 +97,8 @@ fn train_on(
     mut report: impl FnMut(Event),
 ) -> Result<Option<Pack>> {
     [&config.output, &run.checkpoint].into_iter().try_for_each(|path| check_writable(path))?;
-    let (schedule, plugins) = (&config.schedule, Plugins::new(settings)?);
+    let schedule = &config.schedule;
+    let plugins = Plugins::new(settings)?;
     let language = plugins.language(&config.language)?;
     let workers = Workers::new(settings.threads, schedule.shards)?;
     let options = &settings.source_options();
@@ -135,7 +136,8 @@ fn train_on(
     learner.index(&corpus, &manifest, &state.parameters, &workers)?;
     let trainer = Trainer { schedule, learner, manifest: &manifest, corpus: &corpus, workers };
 
-    let (steps, mut saved) = (order.len().div_ceil(schedule.batch), Instant::now());
+    let steps = order.len().div_ceil(schedule.batch);
+    let mut saved = Instant::now();
     report(Event::Starting { done: state.step, steps, device: processor.name() });
     for batch in order.chunks(schedule.batch).skip(state.step) {
         if run.pause_at.is_some_and(|step| state.step >= step) {

@@ -10,7 +10,8 @@ use crate::manifest::{Column, Manifest, Node};
 type Columns<'a> = BTreeMap<(&'a str, &'a str), EntityId>;
 
 pub fn of(manifest: &Manifest, dialect: Option<&str>) -> Catalog {
-    let (mut catalog, mut columns) = (Catalog::new("sql"), Columns::new());
+    let mut catalog = Catalog::new("sql");
+    let mut columns = Columns::new();
     let own_dialect = match manifest.metadata.adapter_type.as_deref() {
         Some("sqlite") => "sqlite",
         Some("mysql" | "mariadb") => "mysql",
@@ -77,7 +78,8 @@ fn type_tag(declared: &str) -> &'static str {
 }
 
 fn apply_tests(catalog: &mut Catalog, manifest: &Manifest, columns: &Columns) {
-    let (mut unique, mut required) = (BTreeSet::new(), BTreeSet::new());
+    let mut unique = BTreeSet::new();
+    let mut required = BTreeSet::new();
     for node in manifest.nodes.values() {
         let (Some(test), Some(model)) = (&node.test_metadata, &node.attached_node) else {
             continue;

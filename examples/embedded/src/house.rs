@@ -85,7 +85,8 @@ impl Grammar for Commands {
         let [Token::Keyword(action), Token::Entity(device)] = *tokens else {
             return Err(Error::new(ErrorKind::Invalid, "a command is an action and a device"));
         };
-        let (action, name) = (&self.actions[action].text, &self.devices[device].name);
+        let action = &self.actions[action].text;
+        let name = &self.devices[device].name;
         let mut rendered = Rendered::new(format!("{action}({name})"));
         rendered.entities.push(device);
         Ok(rendered)

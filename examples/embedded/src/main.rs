@@ -23,7 +23,8 @@ fn main() -> ExitCode {
 fn run() -> namebound::Result<()> {
     let model = Model::new(model::Lookalikes, model::Matcher::new(&house::actions()));
     let engine = Engine::builder().plugin(house::House).model(house::LANGUAGE, model).build()?;
-    let (devices, requests) = (engine.open("house:")?, Vec::from_iter(std::env::args().skip(1)));
+    let devices = engine.open("house:")?;
+    let requests = Vec::from_iter(std::env::args().skip(1));
     for answer in engine.generate_batch(requests.iter().map(|text| (&devices, text.as_str()))) {
         println!("{}", answer?.code);
     }

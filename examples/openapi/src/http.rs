@@ -7,7 +7,8 @@ use crate::document::{METHOD, PATH};
 
 impl Api {
     pub fn write_line(&self, call: &Call) -> String {
-        let (mut path, mut query) = (self.property(call.operation, PATH).to_owned(), Vec::new());
+        let mut path = self.property(call.operation, PATH).to_owned();
+        let mut query = Vec::new();
         for (id, value) in &call.arguments {
             let name = &self.entities[*id].name;
             match format!("{{{name}}}") {
@@ -31,7 +32,8 @@ impl Api {
         pairs.extend(query.split_terminator('&').map(|it| it.split_once('=').unwrap_or((it, ""))));
         let mut call = Call { operation, arguments: Vec::new() };
         for (name, value) in pairs {
-            let (name, value) = (unescape(name)?, unescape(value)?);
+            let name = unescape(name)?;
+            let value = unescape(value)?;
             let id = self.unused(&call).into_iter().find(|&id| self.entities[id].name == name);
             call.arguments
                 .push((id.ok_or_else(|| format!("the API has no {name:?} here"))?, value));

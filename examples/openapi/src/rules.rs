@@ -47,7 +47,8 @@ impl TextGrammar for Api {
     }
 
     fn mark(&self, _: &Request, code: &str) -> Result<Marked> {
-        let (call, mut marked) = (self.read_line(code).map_err(invalid)?, Marked::new(" "));
+        let call = self.read_line(code).map_err(invalid)?;
+        let mut marked = Marked::new(" ");
         marked.push_name(call.operation, &self.entities[call.operation].name);
         marked.draft.push('(');
         for (at, (id, value)) in call.arguments.iter().enumerate() {
@@ -117,7 +118,8 @@ mod tests {
 
     #[test]
     fn a_call_becomes_a_line_and_back() {
-        let (api, request) = (shop(), Request::new("any"));
+        let api = shop();
+        let request = Request::new("any");
         for (draft, code) in [
             (" listPets()", "GET /pets"),
             (" listPets(limit=5, status=\"sold\")", "GET /pets?limit=5&status=sold"),
@@ -138,7 +140,8 @@ mod tests {
 
     #[test]
     fn what_the_api_lacks_is_refused_at_once() {
-        let (api, request) = (shop(), Request::new("any"));
+        let api = shop();
+        let request = Request::new("any");
         for draft in [
             " listO",
             " listPets(c",

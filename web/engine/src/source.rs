@@ -54,10 +54,9 @@ impl Source {
     }
 
     fn new(entities: Arc<dyn EntitySource>) -> Result<Self> {
-        let (catalog, languages): (_, [Arc<dyn Language>; 3]) = (
-            entities.catalog(),
-            [Arc::new(Sql), Arc::new(ShellLanguage), Arc::new(PythonLanguage)],
-        );
+        let catalog = entities.catalog();
+        let languages: [Arc<dyn Language>; 3] =
+            [Arc::new(Sql), Arc::new(ShellLanguage), Arc::new(PythonLanguage)];
         if catalog.entities.is_empty() {
             return Err(namebound::Error::EmptySource.into());
         }

@@ -22,7 +22,9 @@ extern "C" {
 /// Does `work`, and now and then returns to the event loop where it pauses. A future that only
 /// woke itself would go on as a microtask, ahead of every message.
 pub async fn in_turns<T>(work: impl Future<Output = T>) -> T {
-    let (mut work, mut start, mut pause) = (pin!(work), now(), None::<JsFuture>);
+    let mut work = pin!(work);
+    let mut start = now();
+    let mut pause = None::<JsFuture>;
     poll_fn(|context| {
         if pause.is_none() && now() - start > TURN_MILLISECONDS {
             pause = Some(Promise::new(&mut |resolve, _| set_timeout(&resolve)).into());

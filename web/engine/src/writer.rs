@@ -23,7 +23,8 @@ pub struct Writer(Arc<Model>);
 impl Writer {
     pub async fn load(pack: Bytes, bundle: Bytes) -> Result<Writer> {
         let device = device().await?;
-        let (pack, bundle) = (Pack::from_bytes(&{ pack.0 })?, Bundle::from_bytes(bundle.0)?);
+        let pack = Pack::from_bytes(&{ pack.0 })?;
+        let bundle = Bundle::from_bytes(bundle.0)?;
         Ok(Self(Arc::new(Model::from_bundle(Some(&pack), &bundle, &device)?)))
     }
 
@@ -38,7 +39,8 @@ impl Writer {
         let answerer = match source.answerer.get() {
             Some(answerer) => answerer,
             None => {
-                let (model, language) = (self.0.clone(), source.language.clone());
+                let model = self.0.clone();
+                let language = source.language.clone();
                 let answerer = Answerer::new(model, language, source.entities.clone())?;
                 source.answerer.get_or_init(|| Rc::new(answerer))
             }
@@ -53,7 +55,8 @@ impl Writer {
             let mut question = Question::new(&text);
             question.place = place.as_deref();
             question.watch = Some(&watch);
-            let (limits, search) = (Limits::default(), Search::default());
+            let limits = Limits::default();
+            let search = Search::default();
             let answer = in_turns(answerer.answer(question, &limits, &search)).await;
             Ok(answer::to_json(&answer.map_err(Failure::from)?, &text).into())
         }))

@@ -32,7 +32,8 @@ pub fn run(job: &Job, mut settings: Settings) -> Result<()> {
         }
     }
     crate::serve(|| {
-        let (mut seconds, mut codes) = (Vec::new(), Vec::new());
+        let mut seconds = Vec::new();
+        let mut codes = Vec::new();
         for Question { source, request } in &job.questions {
             let start = Instant::now();
             codes.push(engine.generate(&sources[source], request)?.code);

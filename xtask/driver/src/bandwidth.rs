@@ -29,7 +29,8 @@ pub fn run(pool: &ThreadPool) -> Result<()> {
 
 /// Adds up the lines, walking `STREAMS` parts of them in step.
 fn sum<const STREAMS: usize>(lines: &[Line]) -> Line {
-    let (length, mut total) = (lines.len() / STREAMS, Line::default());
+    let length = lines.len() / STREAMS;
+    let mut total = Line::default();
     for at in 0..length {
         for stream in 0..STREAMS {
             let line = &lines[stream * length + at];

@@ -76,7 +76,8 @@ mod tests {
             Values { shape: [rows.len(), 3], data }.into_tensor(&Device::flex())
         };
         // The first of the second rows sums to ten, which must not count in its favour.
-        let (first, second) = ([[0.1, 0.5, 0.4]], [[3.0, 3.0, 4.0], [0.9, 0.05, 0.05]]);
+        let first = [[0.1, 0.5, 0.4]];
+        let second = [[3.0, 3.0, 4.0], [0.9, 0.05, 0.05]];
         for (width, tokens, parents) in [(1, [1, 2], &[8][..]), (2, [2, 0], &[9, 8])] {
             let mut beam = Beam::new(width, 7);
             beam.advance(logits(&first)).unwrap();

@@ -48,7 +48,8 @@ pub fn llama(job: &Job, settings: &Settings) -> Result<()> {
     let llama = Llama::from_bundle(&Bundle::new(None, &checkpoint, None)?, &Device::flex())?;
     crate::serve(|| {
         let start = Instant::now();
-        let (mut cache, last) = (Cache::default(), job.input.len() - 1);
+        let mut cache = Cache::default();
+        let last = job.input.len() - 1;
         let parents = Vec::from_iter((0..=last).map(|row| row.checked_sub(1)));
         let states = llama.decode(llama.embed(&job.input), &parents, &mut cache);
         let mut beam = Beam::new(job.beam, last);

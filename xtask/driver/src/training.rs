@@ -45,9 +45,11 @@ pub fn describe(candidates: &Candidates, settings: &Settings) -> Result<()> {
 /// A target's tokens are numbered as the end, the keywords, the entities and then the words.
 fn lesson(example: &Example, plugins: &Plugins, language: &dyn Language) -> Result<Value> {
     let source = plugins.open(&example.source)?;
-    let (keywords, entities) = (language.keywords().len(), source.catalog().entities.len());
+    let keywords = language.keywords().len();
+    let entities = source.catalog().entities.len();
     ensure!(entities <= Schedule::default().max_entities, "its source is too large");
-    let (grammar, request) = (language.bind(source.catalog())?, Request::new(&example.request));
+    let grammar = language.bind(source.catalog())?;
+    let request = Request::new(&example.request);
     let values = source.lookup(&request)?;
     let request = request.with_values(values);
     let tokens = grammar.encode(&request, &example.code)?;
@@ -74,7 +76,9 @@ pub fn run(job: &Job, settings: &Settings) -> Result<()> {
 
     // The trainer cannot be stopped from here, and has nothing to keep.
     let begin = || if crate::wanted() { Instant::now() } else { std::process::exit(0) };
-    let (mut epoch, mut seen, mut start) = (0, 0, Instant::now());
+    let mut epoch = 0;
+    let mut seen = 0;
+    let mut start = Instant::now();
     train(&config, &run, settings, |event| match event {
         Event::Read { set, .. } => epoch += set.examples,
         Event::Starting { .. } => start = begin(),

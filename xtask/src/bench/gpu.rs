@@ -29,7 +29,8 @@ pub fn run(arguments: &[&str]) -> Result<()> {
     for row in &ours {
         let [error, first, own, cpu] =
             ["error", "first", "seconds", "cpu"].map(|it| number(row, it));
-        let (own, cpu) = (1e3 * own, 1e3 * cpu);
+        let own = 1e3 * own;
+        let cpu = 1e3 * cpu;
         println!("| {} | {error:.1e} | {first:.1} | {own:.1} | {cpu:.1} |", label(row));
     }
     check(&ours, if device == "cuda" { CUDA_TOLERANCE } else { TOLERANCE })?;
@@ -40,8 +41,10 @@ pub fn run(arguments: &[&str]) -> Result<()> {
     println!("| Model | Work | Error | PyTorch, ms | Our speed as a multiple |");
     println!("|---|---|---|---|---|");
     for (own, row) in ours.iter().zip(&peer) {
-        let (error, seconds) = (number(row, "error"), number(row, "seconds"));
-        let (time, ratio) = (1e3 * seconds, seconds / number(own, "seconds"));
+        let error = number(row, "error");
+        let seconds = number(row, "seconds");
+        let time = 1e3 * seconds;
+        let ratio = seconds / number(own, "seconds");
         println!("| {} | {error:.1e} | {time:.1} | {ratio:.3} |", label(row));
     }
     std::fs::remove_dir_all(folder)?;

@@ -30,7 +30,8 @@ pub fn python() -> Result<PathBuf> {
         return Ok(python);
     }
     let venv = kept()?.join("venv");
-    let (python, installed) = (venv.join("bin/python"), venv.join("requirements.txt"));
+    let python = venv.join("bin/python");
+    let installed = venv.join("requirements.txt");
     if fs::read(&installed).ok() != Some(fs::read(REQUIREMENTS)?) {
         eprintln!("installing the peers in {}", venv.display());
         process::run(Command::new("python3").args(["-m", "venv"]).arg(&venv))?;

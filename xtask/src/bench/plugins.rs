@@ -74,7 +74,8 @@ impl Bench {
     fn pairs(&self, arguments: &[&str]) -> Result<Vec<[f64; 2]>> {
         // This fills the caches.
         self.time(arguments, true)?;
-        let (start, mut pairs) = (Instant::now(), Vec::new());
+        let start = Instant::now();
+        let mut pairs = Vec::new();
         while pairs.len() < FEWEST_PAIRS || start.elapsed() < PATIENCE {
             let mut pair = [0.0; 2];
             for side in [pairs.len() % 2, 1 - pairs.len() % 2] {

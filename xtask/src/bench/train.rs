@@ -22,7 +22,8 @@ pub fn run(threads: &str, program: &str, arguments: &[&str]) -> Result<()> {
     ours.arg(process::sql_data()?).arg("--output").arg(folder.join("bench.pack"));
     let mut peer = Command::new(program);
     peer.args(arguments);
-    let (ours, peer) = (examples_per_second(ours)?, examples_per_second(peer)?);
+    let ours = examples_per_second(ours)?;
+    let peer = examples_per_second(peer)?;
     println!(
         "examples/s on {threads} threads: {ours:.1}, peer {peer:.1}, ratio {:.2}",
         ours / peer

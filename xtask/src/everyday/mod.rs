@@ -48,7 +48,8 @@ pub fn write(folder: &Path) -> Result<()> {
     let phrases = Phrases::read(Path::new(PHRASES))?;
     let examined = exams::write(folder)?;
     let share = COMPOSED.div_ceil(domains.len().max(1) * VARIANTS);
-    let (mut written, mut composed) = (Vec::new(), Vec::new());
+    let mut written = Vec::new();
+    let mut composed = Vec::new();
     for domain in &domains {
         let mut databases = Vec::new();
         for number in 0..VARIANTS {
@@ -101,7 +102,8 @@ fn composed_pairs(
     count: usize,
 ) -> Result<Vec<Pair>> {
     let chance = &mut Chance::seeded(&format!("pairs of {}", variant.id));
-    let (mut pairs, mut asked) = (Vec::new(), HashSet::new());
+    let mut pairs = Vec::new();
+    let mut asked = HashSet::new();
     // A small schema may not have that many questions in it.
     for _ in 0..count * 10 {
         if pairs.len() == count {
@@ -125,7 +127,8 @@ fn composed_pairs(
 /// Runs a query to its end.
 fn has_rows(database: &Connection, query: &str) -> Result<bool> {
     let mut statement = database.prepare(query).map_err(brief)?;
-    let (mut rows, mut has_rows) = (statement.query([])?, false);
+    let mut rows = statement.query([])?;
+    let mut has_rows = false;
     while rows.next()?.is_some() {
         has_rows = true;
     }
@@ -135,7 +138,8 @@ fn has_rows(database: &Connection, query: &str) -> Result<bool> {
 fn save(mut pairs: Vec<Pair>, examined: &HashSet<String>, path: &Path) -> Result<()> {
     let all = pairs.len();
     pairs.retain(|pair| !examined.contains(&exams::normalised(&pair.question)));
-    let (mut lines, mut kinds) = (String::new(), BTreeMap::<&str, usize>::new());
+    let mut lines = String::new();
+    let mut kinds = BTreeMap::<&str, usize>::new();
     for Pair { database, question, query, kind } in &pairs {
         lines += &format!("{}\n", json!({"db_id": database, "question": question, "query": query}));
         kind.split(' ').for_each(|kind| *kinds.entry(kind).or_default() += 1);

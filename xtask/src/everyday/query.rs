@@ -64,7 +64,8 @@ pub fn mentions_a_date(domain: &Domain, query: &str) -> bool {
 
 /// Each table, text column and text that a query compares for equality.
 pub fn compared_texts(domain: &Domain, query: &str) -> Vec<(usize, usize, String)> {
-    let (pieces, mut found) = (pieces(query), Vec::new());
+    let pieces = pieces(query);
+    let mut found = Vec::new();
     for at in 0..pieces.len() {
         let listed = |from: usize| pieces[from.min(pieces.len())..].iter().step_by(2);
         let compared = match (near(&pieces, at, 1), near(&pieces, at, 2)) {
@@ -105,7 +106,8 @@ fn text_column(
 /// A domain's query in a variant's names. There is none if it reckons with a yes/no column that
 /// the variant stores as text, or follows a foreign key that nothing shows there.
 pub fn rewritten(variant: &Variant, query: &str) -> Option<String> {
-    let (pieces, mut result) = (pieces(query), String::new());
+    let pieces = pieces(query);
+    let mut result = String::new();
     let mut clause = "";
     for (at, &Piece { space, text }) in pieces.iter().enumerate() {
         let near = |step| near(&pieces, at, step);
@@ -124,7 +126,8 @@ pub fn rewritten(variant: &Variant, query: &str) -> Option<String> {
                 return None;
             }
         }
-        let (table, column) = (variant.tables.get(text), variant.columns.get(text));
+        let table = variant.tables.get(text);
+        let column = variant.columns.get(text);
         let is_table = matches!(near(-1), "FROM" | "JOIN") || near(1) == ".";
         result += space;
         result += match text {

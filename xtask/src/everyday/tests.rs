@@ -52,7 +52,8 @@ fn results(database: &Connection, query: &str) -> Vec<Vec<rusqlite::types::Value
 
 #[test]
 fn the_same_seed_gives_the_same_pairs_whatever_the_dates_in_the_rows() {
-    let (domain, lexicon) = (shop(), lexicon());
+    let domain = shop();
+    let lexicon = lexicon();
     let phrases = Phrases::read(&in_repository(PHRASES)).unwrap();
     let composer = Composer::new(&domain, &lexicon, &phrases);
     let [one, other] = ["+0 days", "-900 days"].map(|shift| {
@@ -69,7 +70,8 @@ fn the_same_seed_gives_the_same_pairs_whatever_the_dates_in_the_rows() {
 
 #[test]
 fn renaming_keeps_results() {
-    let (domain, lexicon) = (shop(), lexicon());
+    let domain = shop();
+    let lexicon = lexicon();
     let plain = Variant::new(&domain, 0, &lexicon);
     let expected = filled(&plain);
     for number in 1..VARIANTS {
@@ -95,7 +97,8 @@ fn a_text_that_a_query_looks_for_is_stored() {
 
 #[test]
 fn a_sum_of_yes_and_no_is_left_out_where_they_are_text() {
-    let (domain, lexicon) = (shop(), lexicon());
+    let domain = shop();
+    let lexicon = lexicon();
     let query = "SELECT SUM(is_active) FROM customers";
     assert!(query::rewritten(&Variant::new(&domain, 0, &lexicon), query).is_some());
     assert!(query::rewritten(&Variant::new(&domain, 2, &lexicon), query).is_none());
@@ -141,7 +144,8 @@ fn noise_spares_literals() {
 #[test]
 fn a_test_question_is_kept_out_of_training() {
     let folder = tempfile::tempdir().unwrap();
-    let (source, set) = (folder.path(), folder.path().join("test"));
+    let source = folder.path();
+    let set = folder.path().join("test");
     std::fs::write(source.join("a.sql"), "CREATE TABLE t(x); INSERT INTO t VALUES (1);").unwrap();
     std::fs::write(source.join("questions.jsonl"), r#"{"question": "How many,  then?"}"#).unwrap();
     let examined = exams::write_set(source, &set).unwrap().into_iter().collect();

@@ -177,11 +177,13 @@ impl<'a> Variant<'a> {
     fn keys_not_implied(&self) -> Option<BTreeSet<&'a str>> {
         let sign = |table| {
             let (table, key) = self.table_and_key(table)?;
-            let (table, key) = (name_words(table).concat(), name_words(key).concat());
+            let table = name_words(table).concat();
+            let key = name_words(key).concat();
             Some(if key == "id" { singular(&table) + &key } else { key })
         };
         let signs: Vec<Option<String>> = self.domain.tables.iter().map(sign).collect();
-        let (mut missed, mut is_any_found) = (BTreeSet::new(), false);
+        let mut missed = BTreeSet::new();
+        let mut is_any_found = false;
         for column in self.domain.columns().filter(|column| column.content != Content::Key) {
             let words = name_words(&self.columns[column.name.as_str()]);
             let found = (0..words.len().saturating_sub(1).max(1)).find_map(|start| {

@@ -29,7 +29,8 @@ impl Merged {
             schemas.iter().flat_map(|&it| it.tables.iter().map(move |table| (it, table))).collect();
         let seed = crc32fast::hash(path.file_name().unwrap_or_default().as_encoded_bytes());
         order.shuffle(&mut StdRng::seed_from_u64(seed.into()));
-        let (mut names, mut taken) = (HashMap::<String, Names>::new(), HashSet::new());
+        let mut names = HashMap::<String, Names>::new();
+        let mut taken = HashSet::new();
         for (schema, table) in &order {
             let mut name = table.name.clone();
             while !taken.insert(name.to_lowercase()) {

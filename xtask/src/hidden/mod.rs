@@ -20,8 +20,9 @@ use crate::process;
 pub fn write(folder: &Path) -> Result<()> {
     let data = process::sql_data()?;
     let spider = |file: &str| examples(&data.join("spider").join(file));
-    let (train, others, dev) =
-        (spider("train.jsonl")?, spider("train_others.jsonl")?, spider("dev.jsonl")?);
+    let train = spider("train.jsonl")?;
+    let others = spider("train_others.jsonl")?;
+    let dev = spider("dev.jsonl")?;
     let open =
         |id: &str| Schema::of_file(id, &data.join(format!("spider/database/{id}/{id}.sqlite")));
     let ids = BTreeSet::from_iter(train.iter().chain(&others).map(|example| &*example.database));
@@ -35,7 +36,8 @@ pub fn write(folder: &Path) -> Result<()> {
     for (set, keeps_namesakes) in [("dev", true), ("dev-distinct", false)] {
         let mut lines = String::new();
         for id in BTreeSet::from_iter(dev.iter().map(|example| &*example.database)) {
-            let (own, file) = (open(id)?, format!("{set}/{id}.sqlite"));
+            let own = open(id)?;
+            let file = format!("{set}/{id}.sqlite");
             let crowd = crowd.iter().map(|other| match keeps_namesakes {
                 true => other.clone(),
                 false => other.without_namesakes_of(&own),
@@ -61,8 +63,8 @@ struct Example {
 
 impl Example {
     fn line(&self, merged: &Merged, file: &str) -> String {
-        let (source, code) =
-            (format!("sql:{{folder}}/{file}"), merged.query(&self.database, &self.query));
+        let source = format!("sql:{{folder}}/{file}");
+        let code = merged.query(&self.database, &self.query);
         let line = json!({ "source": source, "db_id": self.database, "request": self.question, "code": code });
         format!("{line}\n")
     }

@@ -114,7 +114,8 @@ fn listed(schema: &Value) -> Result<Schema> {
         tables[table].primary_key.push(name);
     }
     for (from, to) in foreign {
-        let ((table, from), (target, to)) = (column(from)?, column(to)?);
+        let (table, from) = column(from)?;
+        let (target, to) = column(to)?;
         let key =
             ForeignKey { columns: vec![from], table: names[target].clone(), targets: vec![to] };
         tables[table].foreign_keys.push(key);

@@ -25,7 +25,8 @@ pub fn fetch(list: &Path, folder: &Path) -> Result<()> {
     let packages = packages(&text).with_context(|| format!("{shown} is not a package list"))?;
     let wheels = Wheels::open(folder)?;
     wheels.download(&packages.iter().collect::<Vec<_>>())?;
-    let (mut table, mut kept) = (String::from("name\tversion\tlicence\tstatus\n"), 0);
+    let mut table = String::from("name\tversion\tlicence\tstatus\n");
+    let mut kept = 0;
     for package in &packages {
         let (licence, status) = match wheels.find(package)? {
             None => (String::new(), "no wheel"),

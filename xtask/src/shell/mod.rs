@@ -17,7 +17,8 @@ use pairs::Pair;
 pub fn write(sources: &Path, folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder)?;
     let read = |name: &str| pairs::read(&sources.join(name));
-    let (dev, test) = (read("nl2bash/dev.jsonl")?, read("nl2bash/test.jsonl")?);
+    let dev = read("nl2bash/dev.jsonl")?;
+    let test = read("nl2bash/test.jsonl")?;
     let held_out = pairs::HeldOut::new(dev.iter().chain(&test));
     let mut train = read("nl2bash/train.jsonl")?;
     train.retain(|pair| !held_out.has(pair));
@@ -25,7 +26,8 @@ pub fn write(sources: &Path, folder: &Path) -> Result<()> {
         pairs::write(folder, &format!("nl2bash-{split}"), pairs)?;
     }
 
-    let (train, dev) = (read("tldr/train.jsonl")?, read("tldr/dev.jsonl")?);
+    let train = read("tldr/train.jsonl")?;
+    let dev = read("tldr/dev.jsonl")?;
     let titles = train.iter().chain(&dev).filter_map(|pair| pair.place.as_deref());
     let manual = manual::write(folder, titles)?;
     let options = Options::default().with("manpath", manual.to_string_lossy());

@@ -23,7 +23,8 @@ pub fn run(arguments: &[&str]) -> Result<()> {
     for start in wanted {
         ensure!(all().any(|(_, run)| run.name.starts_with(start)), "there is no run {start:?}");
     }
-    let (results, mut open) = (Results::read()?, Vec::new());
+    let results = Results::read()?;
+    let mut open = Vec::new();
     for (table, run) in all() {
         let is_wanted = wanted.is_empty() || wanted.iter().any(|it| run.name.starts_with(it));
         if is_wanted && results.of(run)?.is_none() {

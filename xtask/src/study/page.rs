@@ -59,7 +59,8 @@ fn plot(table: &Table, rows: &[(&Run, Option<&Value>)]) -> Option<String> {
         });
         Some(Series { name: run.label.into(), points: points.collect() })
     });
-    let (series, most) = (Vec::from_iter(series), table.most_entities);
+    let series = Vec::from_iter(series);
+    let most = table.most_entities;
     let label = |count: usize| format!("{count}{}", if count == most { " or more" } else { "" });
     let counts = (1..=most).map(|count| (count as f64, label(count)));
     let shares = (0..=5).map(|fifth| (f64::from(20 * fifth), format!("{}%", 20 * fifth)));

@@ -76,7 +76,8 @@ impl Worker {
 
     /// Returns the folder that has its report and its predictions.
     fn score(&self, table: &Table, run: &Run) -> Result<PathBuf> {
-        let (_alone, folder) = (self.locks[run.name].lock(), folder(run.name, run.stages)?);
+        let _alone = self.locks[run.name].lock();
+        let folder = folder(run.name, run.stages)?;
         if folder.join("report.json").exists() {
             return Ok(folder);
         }

@@ -16,7 +16,9 @@ const UTILITIES: &str = "awk basename bzip2 cat cd chgrp chmod chown cmp column 
 
 /// Their entities as JSON Lines, from this machine's manual. One without a page is left out.
 pub fn export(namebound: &Path) -> Result<String> {
-    let (mut lines, mut seen, mut missing) = (String::new(), HashSet::new(), Vec::new());
+    let mut lines = String::new();
+    let mut seen = HashSet::new();
+    let mut missing = Vec::new();
     for utility in UTILITIES.split_whitespace() {
         let mut list = Command::new(namebound);
         let listed =

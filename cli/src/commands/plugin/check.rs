@@ -50,7 +50,8 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
     suite.samples = arguments.samples.chunks(2).map(|it| Sample::new(&it[0], &it[1])).collect();
     // An installed copy that is broken must not stop the check of its successor.
     let languages = |name: &str| Plugins::survey(&settings).0.language(name).ok();
-    let (mut failures, mut printed) = (0, Ok(()));
+    let mut failures = 0;
+    let mut printed = Ok(());
     suite.run(&*plugin, languages, |finding| {
         let verdict = match finding.verdict {
             Verdict::Passed => "ok",

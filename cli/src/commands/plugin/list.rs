@@ -27,7 +27,8 @@ pub fn run(options: &Options) -> Result<ExitCode> {
 }
 
 fn describe(plugin: &dyn Plugin, origin: &Origin, later: &[Attempt]) -> Result<()> {
-    let (name, place) = (plugin.name(), place_of(origin));
+    let name = plugin.name();
+    let place = place_of(origin);
     let is_namesake = |other: &&Attempt| other.outcome.as_ref().is_ok_and(|it| it.name() == name);
     match (later.iter().rfind(is_namesake), plugin.language()) {
         (Some(winner), _) => {

@@ -10,7 +10,8 @@ use crate::sandbox::{Run, Sandbox};
 #[test]
 #[ignore = "needs the archive"]
 fn unpacked_anywhere_it_loads_all_three_plugins_and_gives_identical_results() {
-    let (sandbox, archive) = (Sandbox::new(), std::env::var_os("DIST_ARCHIVE").unwrap());
+    let sandbox = Sandbox::new();
+    let archive = std::env::var_os("DIST_ARCHIVE").unwrap();
     let root = sandbox.path("some where/ñ");
     fs::create_dir_all(&root).unwrap();
     let mut tar = Command::new("tar");

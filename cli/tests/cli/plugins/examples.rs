@@ -5,7 +5,8 @@ use crate::sandbox::{SMALL_GENERATOR, Sandbox};
 
 #[test]
 fn a_source_in_c_gets_plain_names() {
-    let (sandbox, file) = (Sandbox::new(), in_repository("examples/c/Makefile.example"));
+    let sandbox = Sandbox::new();
+    let file = in_repository("examples/c/Makefile.example");
     compile("examples/c/make.c", &include_folder(), &[], &sandbox.path("libmake.so"));
     let sample = ["--sample", "build and test", "make compile unit-tests"];
     sandbox.run(&[&["plugin", "check", "libmake.so", &file][..], &sample].concat()).succeeded();
@@ -28,7 +29,8 @@ fn a_source_in_c_gets_plain_names() {
 
 #[test]
 fn the_plugin_in_the_page_on_the_c_interface_works() {
-    let (sandbox, page) = (Sandbox::new(), include_str!("../../../../docs/abi.md"));
+    let sandbox = Sandbox::new();
+    let page = include_str!("../../../../docs/abi.md");
     sandbox.write("one.c", page.split("```").find_map(|it| it.strip_prefix("c\n")).unwrap());
     compile(sandbox.path("one.c"), &include_folder(), &[], &sandbox.path("one.so"));
     let listing = sandbox.run(&["--plugin", "one.so", "entities", "one:pets"]).succeeded();
@@ -37,7 +39,8 @@ fn the_plugin_in_the_page_on_the_c_interface_works() {
 
 #[test]
 fn a_dbt_manifest_gets_queries_from_the_stock_pack() {
-    let (sandbox, library) = (Sandbox::new(), rust_library("dbt"));
+    let sandbox = Sandbox::new();
+    let library = rust_library("dbt");
     let file = in_repository("examples/dbt/manifest.json");
     let check = sandbox.run(&["plugin", "check", &library, &file]).succeeded();
     assert!(!check.stdout.lines().any(|line| line.starts_with("warn")), "{check:?}");
@@ -64,7 +67,8 @@ fn a_dbt_manifest_gets_queries_from_the_stock_pack() {
 
 #[test]
 fn a_language_with_no_pack_is_written_by_a_prompted_model() {
-    let (sandbox, library) = (Sandbox::new(), rust_library("openapi"));
+    let sandbox = Sandbox::new();
+    let library = rust_library("openapi");
     let file = in_repository("examples/openapi/petshop.json");
     let sample = ["--sample", "five sold pets", "GET /pets?status=sold&limit=5"];
     let check = sandbox.run(&[&["plugin", "check", &library, &file][..], &sample].concat());

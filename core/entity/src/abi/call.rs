@@ -101,7 +101,8 @@ struct Collector {
 /// # Safety
 /// `method` uses the reply as the interface says.
 pub(super) unsafe fn collect(method: impl FnOnce(*mut Reply)) -> (Handle, Answer) {
-    let (size, object) = (size_of::<Reply>(), ptr::null_mut());
+    let size = size_of::<Reply>();
+    let object = ptr::null_mut();
     let reply = Reply { size, object, release: None, write, quote, push, allow, fail };
     let mut collector = Collector { reply, answer: Answer::default() };
     method((&raw mut collector).cast());

@@ -50,7 +50,8 @@ impl HostedPlugin {
             let what = format!("is named {name:?}, which is not letters, digits, - and _");
             return Err(object.fault(what));
         }
-        let (object, packs) = (Arc::new(object), packing.is_some() && packing == PACKING);
+        let object = Arc::new(object);
+        let packs = packing.is_some() && packing == PACKING;
         let language = language.map(|words| HostedLanguage::validated(&object, words, packs));
         Ok(Arc::new(Self { language: language.transpose()?, object, name, packs }))
     }
@@ -69,7 +70,8 @@ impl Plugin for HostedPlugin {
             self.object.table().open,
             arguments,
         )?)?;
-        let (count, limit) = (source.catalog().entities.len(), options.limits.catalog_entities);
+        let count = source.catalog().entities.len();
+        let limit = options.limits.catalog_entities;
         if count > limit {
             let message = format!(
                 "the source has {count} entities, past the limit of {limit}; use a smaller part \
@@ -159,7 +161,8 @@ impl Language for HostedLanguage {
         let arguments = Arguments::message(packed::write(catalog, self.packs));
         let (object, answer) = self.plugin.make("bind", self.plugin.table().bind, arguments)?;
         let Bound { text: has_text } = object.read(&answer, message::read_or_default)?;
-        let (keywords, entities) = (self.keywords().len(), catalog.entities.len());
+        let keywords = self.keywords().len();
+        let entities = catalog.entities.len();
         Ok(Box::new(HostedGrammar { object, keywords, entities, has_text }))
     }
 }

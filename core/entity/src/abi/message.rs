@@ -97,7 +97,8 @@ pub(super) struct Circumstances<'a> {
 impl<'a> Circumstances<'a> {
     /// `None` if there is nothing to say.
     pub fn of(request: &'a Request) -> Option<Self> {
-        let (values, place) = (request.values(), request.place());
+        let values = request.values();
+        let place = request.place();
         (!values.is_empty() || place.is_some())
             .then(|| Self { values: values.into(), place: place.map(Into::into) })
     }

@@ -70,7 +70,8 @@ impl Object {
         arguments: Arguments,
     ) -> Result<(Self, Answer)> {
         let (handle, answer) = self.call(name, method, arguments)?;
-        let (library, _parent) = (Arc::clone(&self.library), Some(Arc::clone(self)));
+        let library = Arc::clone(&self.library);
+        let _parent = Some(Arc::clone(self));
         let made = Self { handle, library, _parent };
         Ok((made, self.accept(answer)?))
     }

@@ -151,7 +151,8 @@ fn values_and_errors_cross_unchanged() {
     assert_eq!(found, [ValueMatch::new(0, 1..3, "Łódź", Likeness::Typo)]);
     assert_eq!(open("locked").err(), Some(Error::new(ErrorKind::Locked, "try later")));
 
-    let (grammar, request) = (grammar(), Request::new("Muñoz"));
+    let grammar = grammar();
+    let request = Request::new("Muñoz");
     let tokens = [Token::Keyword(0), Token::Entity(0), Token::Word(0)];
     assert_eq!(grammar.allowed(&request, &tokens), Ok(tokens.into_iter().collect()));
     assert_eq!(grammar.encode(&request, &serde_json::to_string(&tokens).unwrap()).unwrap(), tokens);
@@ -162,7 +163,8 @@ fn values_and_errors_cross_unchanged() {
 
 #[test]
 fn rules_for_text_cross_and_are_validated() {
-    let (grammar, request) = (grammar(), &Request::new("").with_place(Some("tar".into())));
+    let grammar = grammar();
+    let request = &Request::new("").with_place(Some("tar".into()));
     let rules = grammar.text().unwrap();
     assert_eq!(rules.prompt(request, &[0], Reader::Stock).unwrap(), r#"Some("tar") [0] Stock"#);
     assert_eq!(
@@ -194,7 +196,8 @@ fn ids_out_of_range_are_refused() {
     for text in ["1 0 1", "0 0 4", "0 2 2", "0 2 1"] {
         assert_blamed(open("one").unwrap().lookup(&Request::new(text)), "out of range");
     }
-    let (grammar, request) = (grammar(), Request::new("word"));
+    let grammar = grammar();
+    let request = Request::new("word");
     for token in [Token::Keyword(1), Token::Entity(1), Token::Word(1)] {
         assert_blamed(grammar.allowed(&asking_for(token), &[]), "out of range");
         let code = serde_json::to_string(&[token]).unwrap();
@@ -234,7 +237,8 @@ fn the_wrong_table_is_refused_by_its_first_two_numbers() {
 fn a_mask_over_a_large_vocabulary_crosses_as_its_bits() {
     let catalog = Catalog { entities: vec![Entity::default(); 49_000], ..Catalog::new("echo") };
     let grammar = connect_to(namebound_plugin).unwrap().language().unwrap().bind(&catalog).unwrap();
-    let (request, tokens) = (Request::new("x"), Vec::from_iter((0..49_000).map(Token::Entity)));
+    let request = Request::new("x");
+    let tokens = Vec::from_iter((0..49_000).map(Token::Entity));
     let mask = grammar.allowed(&request, &tokens).unwrap();
     assert!(mask.tokens().eq(tokens));
     assert_eq!(mask.bits().map(|(_, bits)| size_of_val(bits)), [0, 0, 6_128, 0]);

@@ -32,7 +32,8 @@ impl Rounded {
     /// If they do not fill the shape, or it is empty.
     pub fn new(values: &[f32], shape: [usize; 2]) -> Self {
         assert_eq!(values.len(), shape[0] * shape[1], "the values do not fill the shape");
-        let (mut integers, mut row_factors) = (vec![0; values.len()], Vec::new());
+        let mut integers = vec![0; values.len()];
+        let mut row_factors = Vec::new();
         let [mut means, mut sizes, mut even] = [(); 3].map(|()| vec![0.0; shape[1]]);
         vectorized(
             #[inline(always)]
@@ -126,7 +127,8 @@ impl Rounded {
         assert!(row < self.shape[0], "there is no row {row}");
         let Parts { row_factors, column_factors, means, groups } = self.parts();
         let lane = row % COLUMNS;
-        let (pairs, factor) = (self.shape[1].div_ceil(2), f32::from_le_bytes(row_factors[row]));
+        let pairs = self.shape[1].div_ceil(2);
+        let factor = f32::from_le_bytes(row_factors[row]);
         let mut values = vec![0.0; 2 * pairs];
         let strip = &groups[row / COLUMNS * pairs..];
         for (pair, group) in values.as_chunks_mut().0.iter_mut().zip(strip) {

@@ -32,7 +32,8 @@ impl Rounded {
     /// `start + input · selfᵀ`, row after row, with the rows of `start` repeated as needed. The sums
     /// are the same whatever the number of threads, the other rows and the instruction set.
     pub(crate) fn product(&self, start: Option<&[f32]>, input: &[f32]) -> Vec<f32> {
-        let ([width, depth], rows) = (self.shape, input.len() / self.shape[1]);
+        let [width, depth] = self.shape;
+        let rows = input.len() / self.shape[1];
         let parts = team::parts_for((rows + FETCH_COST).saturating_mul(width * depth));
         if rows >= parts * LEAST_ROWS {
             let runs = rows.div_ceil(MOST_ROWS).next_multiple_of(parts);
@@ -51,7 +52,8 @@ impl Rounded {
     }
 
     fn add_product(&self, result: &mut [f32], input: &[f32], parts: usize) {
-        let (width, input) = (self.shape[0], self.round_input(input));
+        let width = self.shape[0];
+        let input = self.round_input(input);
         let step = width.div_ceil(parts).next_multiple_of(COLUMNS);
         team::share(Columns::split(result, [width, width], step), |mut columns| {
             vectorized(
@@ -62,11 +64,14 @@ impl Rounded {
     }
 
     fn round_input(&self, input: &[f32]) -> Input {
-        let (depth, Parts { column_factors, means, .. }) = (self.shape[1], self.parts());
-        let (rows, per_row) = (input.len() / depth, depth.div_ceil(2));
+        let depth = self.shape[1];
+        let Parts { column_factors, means, .. } = self.parts();
+        let rows = input.len() / depth;
+        let per_row = depth.div_ceil(2);
         // No sum of `depth` products can leave an i32.
         let range = (i32::MAX as usize / 128 / depth).min(i16::MAX as usize) as f32;
-        let (mut pairs, mut factors) = (vec![[0; 2]; rows * per_row], Vec::with_capacity(rows));
+        let mut pairs = vec![[0; 2]; rows * per_row];
+        let mut factors = Vec::with_capacity(rows);
         let mut scaled = vec![0.0; depth];
         vectorized(
             #[inline(always)]
@@ -93,7 +98,9 @@ impl Rounded {
 
     #[inline(always)]
     fn add_columns(&self, result: &mut Columns, input: &Input) {
-        let (parts, rows, range) = (self.parts(), input.factors.len(), result.range());
+        let parts = self.parts();
+        let rows = input.factors.len();
+        let range = result.range();
         let block = (WEIGHTS_PER_BLOCK / self.shape[1]).max(1).next_multiple_of(COLUMNS);
         for first in range.clone().step_by(block) {
             for top in (0..rows).step_by(ROWS) {
@@ -130,7 +137,8 @@ impl Strip<'_> {
     fn add<const R: usize>(&self, result: &mut Columns, input: &Input, top: usize) {
         let rows = std::array::from_fn(|row| &input.pairs[(top + row) * input.per_row..]);
         for (row, sums) in (top..).zip(tile::sums::<R>(rows, self.groups)) {
-            let ([factor, common], mut terms) = (input.factors[row], [0.0; COLUMNS]);
+            let [factor, common] = input.factors[row];
+            let mut terms = [0.0; COLUMNS];
             for at in 0..COLUMNS {
                 terms[at] =
                     sums[at] as f32 * factor * f32::from_le_bytes(self.factors[at]) + common;

@@ -209,7 +209,8 @@ impl Suite {
     }
 
     fn check_language(&self, subject: &Subject, report: &mut Report) {
-        let (has_tokens, rules) = (tokens::are_written(subject), subject.grammar.text());
+        let has_tokens = tokens::are_written(subject);
+        let rules = subject.grammar.text();
         report.add("invention", subject.refuses_invention(has_tokens));
         if has_tokens {
             report.add("tokens", tokens::walks(subject));

@@ -35,7 +35,8 @@ pub(super) struct Opening<'a> {
 impl Opening<'_> {
     pub fn open(&self) -> Outcome<(Box<dyn EntitySource>, String)> {
         let stamp = || std::fs::metadata(self.location).and_then(|file| file.modified()).ok();
-        let (before, source) = (stamp(), self.plugin.open(self.location, self.options)?);
+        let before = stamp();
+        let source = self.plugin.open(self.location, self.options)?;
         if stamp() != before {
             return fail("opening the location changed it; only read it");
         }
@@ -80,7 +81,8 @@ pub(super) fn catalog(catalog: &Catalog) -> Outcome {
     if catalog.entities.is_empty() {
         return fail("it has no entities, so no code can be written");
     }
-    let (mut seen, mut repeated) = (HashSet::new(), None);
+    let mut seen = HashSet::new();
+    let mut repeated = None;
     for (id, entity) in catalog.entities.iter().enumerate() {
         if entity.name.trim().is_empty() {
             return fail(format!("entity {id} has no name"));

@@ -8,7 +8,8 @@ use super::{INVENTED, Outcome, Sample, Subject, fail, odd_texts, skip, tolerate,
 const LISTED: usize = 12;
 
 pub(super) fn drafts(subject: &Subject, rules: &dyn TextGrammar) -> Outcome {
-    let (request, entities) = (subject.any_request()?, &subject.catalog().entities);
+    let request = subject.any_request()?;
+    let entities = &subject.catalog().entities;
     let listed = Vec::from_iter(0..entities.len().min(LISTED));
     let names = listed.iter().map(|&id| format!(" {}", entities[id].name));
     for draft in odd_texts().into_iter().chain(names).chain([String::new()]) {
@@ -48,7 +49,8 @@ pub(super) fn round_trip(subject: &Subject, rules: &dyn TextGrammar, sample: &Sa
         return fail(format!("`finish` gives {:?}, and `check` says: {error}", rendered.code));
     }
     for Mention { entity, bytes } in mentions {
-        let (name, before) = (&subject.catalog().entities[entity].name, &draft[..bytes.start]);
+        let name = &subject.catalog().entities[entity].name;
+        let before = &draft[..bytes.start];
         if draft[bytes.clone()] != *name {
             return fail(format!("`mark` takes {:?} for the name {name:?}", &draft[bytes]));
         }

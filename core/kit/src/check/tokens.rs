@@ -19,8 +19,10 @@ pub(super) fn are_written(subject: &Subject) -> bool {
 
 /// Follows the mask at random, as a bad model would.
 pub(super) fn walks(subject: &Subject) -> Outcome {
-    let (request, grammar) = (subject.any_request()?, subject.grammar);
-    let (mut random, mut accepted) = (StdRng::seed_from_u64(1), 0);
+    let request = subject.any_request()?;
+    let grammar = subject.grammar;
+    let mut random = StdRng::seed_from_u64(1);
+    let mut accepted = 0;
     if grammar.allowed(&request, &[])?.tokens().next().is_none() {
         return fail("`allowed` gives no first token");
     }
@@ -62,7 +64,8 @@ fn walk(subject: &Subject, request: &Request, random: &mut StdRng) -> Outcome<Op
 }
 
 pub(super) fn round_trip(subject: &Subject, Sample { request, code }: &Sample) -> Outcome {
-    let (request, grammar) = (subject.request(request)?, subject.grammar);
+    let request = subject.request(request)?;
+    let grammar = subject.grammar;
     let tokens = grammar.encode(&request, code)?;
     for (at, &token) in tokens.iter().chain([&Token::End]).enumerate() {
         if !grammar.allowed(&request, &tokens[..at])?.allows(token) {

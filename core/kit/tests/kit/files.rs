@@ -4,7 +4,8 @@ use namebound_entity::{ErrorKind, Limits};
 
 #[test]
 fn a_file_is_read_as_people_save_it_or_refused_by_name() {
-    let (folder, mut limits) = (tempfile::tempdir().unwrap(), Limits::default());
+    let folder = tempfile::tempdir().unwrap();
+    let mut limits = Limits::default();
     let path = folder.path().join("names.txt");
     limits.file_bytes = 6;
     for (bytes, expected) in [

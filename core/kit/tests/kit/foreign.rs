@@ -43,7 +43,8 @@ fn holds(whole: &serde_json::Value, part: &serde_json::Value) -> bool {
 
 #[test]
 fn the_frozen_plugin_opens_a_source() {
-    let (plugin, options) = (frozen(), Options::default());
+    let plugin = frozen();
+    let options = Options::default();
     let source = plugin.open("here", &options).unwrap();
     let world = json!({
         "name": "world", "kind": "planet", "parent": 0, "aliases": ["earth"], "tags": ["t"],
@@ -70,10 +71,12 @@ fn the_frozen_plugin_opens_a_source() {
 #[test]
 fn the_frozen_plugin_writes_its_language() {
     let plugin = frozen();
-    let (source, language) = (plugin.open("here", &Options::default()).unwrap(), plugin.language());
+    let source = plugin.open("here", &Options::default()).unwrap();
+    let language = plugin.language();
     let language = language.unwrap();
     assert_eq!((language.name(), &*language.keywords()[0].gloss), ("greetings", "say hello"));
-    let (grammar, request) = (language.bind(source.catalog()).unwrap(), Request::new("añ b"));
+    let grammar = language.bind(source.catalog()).unwrap();
+    let request = Request::new("añ b");
     let request = &request.clone().with_values(source.lookup(&request).unwrap());
 
     let tokens = grammar.encode(request, "greet world").unwrap();
@@ -104,7 +107,8 @@ fn the_frozen_plugin_conforms_and_gets_every_object_back() {
     let library = compile("frozen.c", &[]);
     // SAFETY: that is the function's signature.
     let live = unsafe { library.get::<extern "C" fn() -> i32>("frozen_live_objects") }.unwrap();
-    let (plugin, mut suite) = (connect(library).unwrap(), Suite::default());
+    let plugin = connect(library).unwrap();
+    let mut suite = Suite::default();
     suite.location = Some("here".into());
     suite.samples.push(Sample::new("say hello", "greet world"));
     suite.run(&*plugin, |_| None, |it| assert_eq!(it.verdict, Verdict::Passed, "{it:?}"));
@@ -118,7 +122,8 @@ fn the_frozen_plugin_conforms_and_gets_every_object_back() {
 
 #[test]
 fn a_plugin_is_lent_no_id_that_is_out_of_range() {
-    let (plugin, request) = (frozen(), Request::new("word"));
+    let plugin = frozen();
+    let request = Request::new("word");
     let mut catalog = plugin.open("here", &Options::default()).unwrap().catalog().clone();
     let grammar = plugin.language().unwrap().bind(&catalog).unwrap();
     let rules = grammar.text().unwrap();

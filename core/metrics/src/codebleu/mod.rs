@@ -37,12 +37,15 @@ impl CodeBleu {
         let pairs = pairs.iter().map(|(one, other)| [one.as_ref().trim(), other.as_ref().trim()]);
         let words = |pair: [_; 2]| pair.map(|code| str::split_whitespace(code).collect());
         let words: Vec<_> = pairs.clone().map(words).collect();
-        let (mut grammar, mut syntax, mut data_flow) = (Grammar::new(), Share::NONE, Share::NONE);
+        let mut grammar = Grammar::new();
+        let mut syntax = Share::NONE;
+        let mut data_flow = Share::NONE;
         for pair in pairs {
             let codes = pair.map(strip::comments_and_docstrings);
             let trees = codes.each_ref().map(|code| grammar.parse(code));
             let [wanted, found] = trees.each_ref().map(|it| it.iter().flat_map(syntax::shapes));
-            let (wanted, found) = (Vec::from_iter(wanted), HashSet::<_>::from_iter(found));
+            let wanted = Vec::from_iter(wanted);
+            let found = HashSet::<_>::from_iter(found);
             syntax.add(wanted.iter().filter(|shape| found.contains(*shape)).count(), wanted.len());
             let [wanted, found] = [0, 1].map(|side| {
                 trees[side].as_ref().and_then(|it| flow::of(it, &codes[side])).unwrap_or_default()

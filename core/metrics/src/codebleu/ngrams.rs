@@ -36,7 +36,8 @@ fn mean_share<'a>(
 ) -> f64 {
     let mut product = 1.0;
     for n in 1..=ORDERS {
-        let (mut matched, mut whole) = (0.0, 0.0);
+        let mut matched = 0.0;
+        let mut whole = 0.0;
         for pair @ [reference, prediction] in pairs {
             matched +=
                 shared(reference.windows(n), prediction.windows(n)).map(&weight).sum::<f64>();

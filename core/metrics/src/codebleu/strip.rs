@@ -7,14 +7,17 @@ pub(super) fn comments_and_docstrings(code: &str) -> String {
 }
 
 fn strip(mut rest: &str) -> Option<String> {
-    let (mut kept, mut indents, mut follows_code) = (String::new(), vec![0], true);
+    let mut kept = String::new();
+    let mut indents = vec![0];
+    let mut follows_code = true;
     while !rest.is_empty() {
         let code = rest.trim_start_matches([' ', '\t']);
         if code.starts_with(['#', '\n', '\r']) {
             (rest, follows_code) = (code.split_once('\n').map_or("", |(_, next)| next), false);
             continue;
         }
-        let (indent, outer) = (rest.len() - code.len(), *indents.last()?);
+        let indent = rest.len() - code.len();
+        let outer = *indents.last()?;
         indents.retain(|&open| open <= indent);
         if indent > outer {
             indents.push(indent);

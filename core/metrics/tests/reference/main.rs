@@ -21,7 +21,8 @@ fn differences(pairs: &[Pair], recorded: &str) -> Vec<[f64; 6]> {
             // The package takes no match at all for a perfect one.
             expected[5] -= 25.0;
         }
-        let (chrf, flow) = (chrf(corpus), parts.data_flow.unwrap_or(0.0));
+        let chrf = chrf(corpus);
+        let flow = parts.data_flow.unwrap_or(0.0);
         let found = [chrf, parts.ngrams, parts.weighted_ngrams, parts.syntax, flow, parts.score()];
         std::array::from_fn(|column| (found[column] - expected[column]).abs())
     });
@@ -48,7 +49,8 @@ fn a_larger_corpus_scores_nearly_the_same() {
     for (column, name) in COLUMNS.iter().enumerate() {
         let differing = rows.iter().filter(|row| row[column] > 1e-5).count();
         let largest = rows.iter().map(|row| row[column]).fold(0.0, f64::max);
-        let (count, corpus) = (rows.len(), corpus[column]);
+        let count = rows.len();
+        let corpus = corpus[column];
         println!("{name}: {differing} of {count} differ, by up to {largest:.2}; all: {corpus:.4}");
     }
     assert!(corpus[0] < 1e-5 && corpus[5] < 0.5);
@@ -64,7 +66,8 @@ fn nothing_scores_nothing() {
 
 #[test]
 fn any_text_scores_within_bounds() {
-    let (pairs, mut random) = (own_pairs(), StdRng::seed_from_u64(1));
+    let pairs = own_pairs();
+    let mut random = StdRng::seed_from_u64(1);
     let pieces = ["\"\"\"", "'", "\\", "\n", "\t", "(", "]", "#", "é", "=", " for ", "\r", "\0"];
     let loops: String = (0..60).map(|depth| " ".repeat(depth) + "while a:\n").collect();
     let mut texts = vec!["(".repeat(5_000) + &")".repeat(5_000), "a+".repeat(5_000) + "a"];

@@ -43,7 +43,8 @@ impl Blocks {
     }
 
     fn add_checkpoint(&mut self, checkpoint: &Checkpoint, pack: Option<&Pack>) -> Result<Part> {
-        let (shards, mut tensors) = (checkpoint.shards()?, BTreeMap::new());
+        let shards = checkpoint.shards()?;
+        let mut tensors = BTreeMap::new();
         let in_order: BTreeMap<_, _> = shards.iter().flat_map(|shard| shard.iter()).collect();
         for (name, tensor) in in_order {
             // Anything else is no part of a model that can be loaded.
@@ -57,7 +58,8 @@ impl Blocks {
                     format!("the tensor {name} is empty or holds a value that is not a number");
                 return Err(Error::Checkpoint(cause));
             }
-            let (mut values, mut is_adapted) = (table.into_values(), false);
+            let mut values = table.into_values();
+            let mut is_adapted = false;
             if let Some((pack, layer)) = pack.zip(name.strip_suffix(".weight")) {
                 is_adapted = merge(&mut values, pack, layer, adapter_scale)?;
             }
@@ -87,7 +89,8 @@ fn merge(weights: &mut Values, pack: &Pack, layer: &str, scale: f32) -> Result<b
     let (Some(down), Some(mut up)) = (pack.find(&name("down"))?, pack.find(&name("up"))?) else {
         return Ok(false);
     };
-    let ([outputs, inputs], rank) = (weights.shape, down.shape[0].max(1));
+    let [outputs, inputs] = weights.shape;
+    let rank = down.shape[0].max(1);
     for (factor, found, width) in [("down", down.shape, inputs), ("up", up.shape, outputs)] {
         if found != [rank, width] {
             return Err(misfit(&name(factor), [rank, width], Some(found)));

@@ -116,7 +116,8 @@ impl Bundle {
     }
 
     pub(crate) fn table(&self, entry: &Entry) -> Result<Table> {
-        let (bytes, shape) = (self.bytes.slice(entry.at.clone()), entry.shape);
+        let bytes = self.bytes.slice(entry.at.clone());
+        let shape = entry.shape;
         let table = if entry.is_rounded {
             Rounded::from_bytes(bytes, shape).map(Table::Bytes)
         } else {

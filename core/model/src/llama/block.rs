@@ -27,10 +27,11 @@ pub(super) struct Block {
 
 impl Block {
     pub fn load(config: &Config, weights: &Weights, at: usize, device: &Device) -> Result<Self> {
-        let (width, inner, head_size) =
-            (config.hidden_size, config.intermediate_size, config.head_size());
-        let (queries, keys) =
-            (config.num_attention_heads * head_size, config.key_heads() * head_size);
+        let width = config.hidden_size;
+        let inner = config.intermediate_size;
+        let head_size = config.head_size();
+        let queries = config.num_attention_heads * head_size;
+        let keys = config.key_heads() * head_size;
         let path = |name| format!("model.layers.{at}.{name}");
         let dense = |name, shape| Dense::load(weights, path(name), shape, device);
         let norm = |name| RmsNorm::load(weights, &path(name), width, config.rms_norm_eps, device);

@@ -25,9 +25,11 @@ impl Cache {
 
     /// Records new pieces, and gives what each attends to and its position in its own text.
     pub(super) fn grow(&mut self, parents: &[Option<usize>]) -> (Arc<Edges>, Vec<usize>) {
-        let (mut edges, mut positions) = (Edges::new(0), Vec::new());
+        let mut edges = Edges::new(0);
+        let mut positions = Vec::new();
         for &parent in parents {
-            let (row, before) = (self.rows(), edges.count());
+            let row = self.rows();
+            let before = edges.count();
             assert!(parent < Some(row), "a piece is fed before its parent");
             self.parents.push(parent);
             edges.push_query(std::iter::successors(Some(row), |&row| self.parents[row]));

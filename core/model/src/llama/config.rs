@@ -52,7 +52,8 @@ impl Config {
     pub fn parse(json: &[u8]) -> Result<Self> {
         let fault = |cause: String| Error::Checkpoint(format!("config.json: {cause}"));
         if !Self::describes_llama(json) {
-            let (found, known) = (model_type(json).unwrap_or_default(), MODEL_TYPES.join(" or "));
+            let found = model_type(json).unwrap_or_default();
+            let known = MODEL_TYPES.join(" or ");
             return Err(fault(format!("its model_type is {found:?}; use one of type {known}")));
         }
         let config: Self =

@@ -34,7 +34,8 @@ impl Rope {
         let given =
             config.rope_parameters.clone().or(config.rope_scaling.clone()).unwrap_or_default();
         let theta = given.rope_theta.or(config.rope_theta).unwrap_or(10_000.0);
-        let (size, factor) = (config.head_size() as f64, given.factor.unwrap_or(1.0));
+        let size = config.head_size() as f64;
+        let factor = given.factor.unwrap_or(1.0);
         let trained_on = given.original_max_position_embeddings;
         let trained_on = trained_on.unwrap_or(config.max_position_embeddings as f64);
         let kind = given.rope_type.as_deref().or(given.r#type.as_deref()).unwrap_or("default");

@@ -41,7 +41,8 @@ impl Model {
         jobs: &[Job<'_>],
         search: &Search,
     ) -> Result<Vec<Result<Outcome>>> {
-        let (mut all, mut catalogs) = (Vec::new(), Vec::new());
+        let mut all = Vec::new();
+        let mut catalogs = Vec::new();
         for job in jobs {
             all.push(Rivals::new(self.shortlists(job.index, job.request)?));
             catalogs.push(job.index.get::<Large>()?.source.catalog());

@@ -30,7 +30,8 @@ impl SpellingGenerator {
         supply: &mut Supply,
         dropout: Dropout,
     ) -> Result<Self> {
-        let (name, width) = ("generator.output_change", t5.width());
+        let name = "generator.output_change";
+        let width = t5.width();
         let output_change = Linear::starting(supply, name, width, width, Start::Constant(0.0))?;
         Ok(Self { t5, spelling, output_change, dropout })
     }
@@ -38,7 +39,8 @@ impl SpellingGenerator {
     /// Reads requests that no entity will join.
     pub(super) fn alone(&self, requests: &[&Request]) -> Result<Retrieved> {
         let reading = self.read(requests, None)?;
-        let (none, words) = (Segments::new(requests.iter().map(|_| 0)), reading.word_states());
+        let none = Segments::new(requests.iter().map(|_| 0));
+        let words = reading.word_states();
         Ok(Retrieved::new(reading, none, words))
     }
 }
@@ -78,7 +80,8 @@ struct SpellingDecoder<'a> {
 
 impl SpellingDecoder<'_> {
     fn embed(&self, steps: &[Step]) -> Result<Tensor<2>> {
-        let (mut pieces, mut rows) = (Vec::new(), Vec::new());
+        let mut pieces = Vec::new();
+        let mut rows = Vec::new();
         for Step { request, after } in steps {
             let token = after.map_or(Token::End, |(_, token)| token);
             let row = self.vocabulary.row(*request, token).ok_or_else(|| no_such_token(token))?;

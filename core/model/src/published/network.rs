@@ -130,7 +130,8 @@ impl PublishedNetwork {
             let most = variant.description_pieces;
             PublishedRetriever::new(t5, &base.generator, conditioning, most, supply)
         });
-        let (retriever, t5) = (retriever.transpose()?, base.generator.tuned(supply, "", tuning)?);
+        let retriever = retriever.transpose()?;
+        let t5 = base.generator.tuned(supply, "", tuning)?;
         let generator = SpellingGenerator::new(t5, base.spelling.clone(), supply, dropout.clone())?;
         Ok(Self { retriever, generator, base: base.clone(), variant, dropout })
     }
@@ -148,7 +149,9 @@ impl PublishedNetwork {
 
     /// The negative log-likelihood of each target and its end, summed over the batch: `[1, 1]`.
     pub async fn loss(&self, lessons: &[PublishedLesson<'_>]) -> Result<Tensor<2>> {
-        let (mut prompts, mut weighed, mut targets) = (Vec::new(), Vec::new(), Vec::new());
+        let mut prompts = Vec::new();
+        let mut weighed = Vec::new();
+        let mut targets = Vec::new();
         for &(request, index, target) in lessons {
             let wanted = BTreeSet::from_iter(target.mentions.iter().map(|it| it.entity));
             let nearest = self.nearest(request, index).await?;
@@ -175,7 +178,9 @@ impl PublishedNetwork {
 
     /// A draft as pieces, and as places among `offered`.
     fn tokens(&self, target: &Marked, offered: &[EntityId]) -> Vec<Token> {
-        let (spelling, mut tokens, mut written) = (&self.base.spelling, Vec::new(), 0);
+        let spelling = &self.base.spelling;
+        let mut tokens = Vec::new();
+        let mut written = 0;
         for mention in &target.mentions {
             let before = &target.draft[..mention.bytes.start];
             let bare = before.strip_suffix(' ').filter(|it| !lead(it).is_empty()).unwrap_or(before);
@@ -206,7 +211,8 @@ impl PublishedNetwork {
         index: &PublishedIndex,
         listed: &[EntityId],
     ) -> Result<Request> {
-        let (mut text, catalog) = (request.text().to_owned(), &index.catalog);
+        let mut text = request.text().to_owned();
+        let catalog = &index.catalog;
         let is_listed = |id: &usize| self.variant.listed > 0 && listed.contains(id);
         for id in (0..catalog.entities.len()).filter(is_listed) {
             let mut pieces = 0;

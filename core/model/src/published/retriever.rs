@@ -39,8 +39,9 @@ impl PublishedRetriever {
         most_pieces: usize,
         supply: &mut Supply,
     ) -> Result<Self> {
-        let (own, outer, faint) =
-            (t5.width(), generator.width(), Start::Normal { deviation: 0.01 });
+        let own = t5.width();
+        let outer = generator.width();
+        let faint = Start::Normal { deviation: 0.01 };
         let request = (own != outer).then(|| Linear::new(supply, "retriever.request", outer, own));
         Ok(Self {
             request: request.transpose()?,
@@ -55,7 +56,9 @@ impl PublishedRetriever {
 
     /// The encoder's states of the descriptions' pieces, each read after its request's prefix.
     fn encode(&self, texts: &[(usize, &[u32])], prefixes: &[Vec<u32>]) -> Tensor<2> {
-        let (mut pieces, mut own, mut lengths) = (Vec::new(), Vec::new(), Vec::new());
+        let mut pieces = Vec::new();
+        let mut own = Vec::new();
+        let mut lengths = Vec::new();
         for &(request, text) in texts {
             pieces.extend(&prefixes[request]);
             own.extend(pieces.len()..pieces.len() + text.len());
@@ -72,7 +75,8 @@ impl PublishedRetriever {
         encoded: Tensor<2>,
         reading: &Reading,
     ) -> Tensor<2> {
-        let (mut pieces, mut positions) = (Vec::new(), Vec::new());
+        let mut pieces = Vec::new();
+        let mut positions = Vec::new();
         for &(sequence, text) in texts {
             for (at, &piece) in text.iter().enumerate() {
                 positions.push(Position { sequence, parent: (at > 0).then(|| pieces.len() - 1) });
@@ -119,7 +123,8 @@ impl Retriever for PublishedRetriever {
     ) -> Result<Retrieved> {
         let requests = Vec::from_iter(batch.iter().map(|&(request, _)| request));
         let reading = generator.read(&requests, None)?;
-        let (mut texts, mut names) = (Vec::new(), Vec::new());
+        let mut texts = Vec::new();
+        let mut names = Vec::new();
         for (request, (_, Descriptions(all))) in batch.iter().enumerate() {
             texts.extend(all.iter().map(|it| (request, &it.pieces[..])));
             names.extend(all.iter().flat_map(|it| &it.name).map(|value| value / EMBEDDING_SIZE));
@@ -139,7 +144,8 @@ pub(super) fn max_rows(rows: Tensor<2>, groups: &Segments) -> Tensor<2> {
     let longest = groups.iter().map(|group| group.len()).max().unwrap_or(1);
     // A short group repeats its rows, which leaves its maximum as it is.
     let padded = groups.iter().flat_map(|group| group.cycle().take(longest));
-    let ([_, width], device) = (rows.dims(), rows.device().without_autodiff());
+    let [_, width] = rows.dims();
+    let device = rows.device().without_autodiff();
     let padded = rows.select(0, indices(padded, &device));
     padded.reshape([groups.iter().len(), longest, width]).max_dim(1).squeeze_dim(1)
 }

@@ -68,8 +68,8 @@ impl PublishedNetwork {
             prompts.push(self.prompt(request, index, &listed)?);
         }
         let weighed = beams.iter().filter_map(|beam| beam.index.descriptions());
-        let (mut decoder, mut fed) =
-            (self.generator.decoder(self.retrieve(&prompts, weighed)?)?, 0);
+        let mut decoder = self.generator.decoder(self.retrieve(&prompts, weighed)?)?;
+        let mut fed = 0;
         for _ in 0..MAX_STEPS {
             let steps = Vec::from_iter(beams.iter().flat_map(Beam::steps));
             if steps.is_empty() {
@@ -93,7 +93,8 @@ impl<'a> Beam<'a> {
         let rules = job.grammar.text();
         let rules =
             rules.ok_or_else(|| namebound_entity::Error::new(ErrorKind::Unsupported, no_rules))?;
-        let (index, width): (&PublishedIndex, _) = (job.index.get()?, width.max(1));
+        let index: &PublishedIndex = job.index.get()?;
+        let width = width.max(1);
         let entity_scores = vec![0.0; index.catalog.entities.len()];
         let live = vec![Draft { entity_scores, ..Draft::default() }];
         let finds = Finds::new(width, job.request);
@@ -111,7 +112,8 @@ impl<'a> Beam<'a> {
         vocabulary: &Vocabulary,
         pieces: &[String],
     ) -> Result<()> {
-        let (mut parents, mut options) = (std::mem::take(&mut self.live), Vec::new());
+        let mut parents = std::mem::take(&mut self.live);
+        let mut options = Vec::new();
         for (at, (parent, (_, scores))) in parents.iter_mut().zip(scored).enumerate() {
             let likely = self.likely(parent, scores, vocabulary)?;
             options.extend(likely.into_iter().map(|(token, total)| (total, at, token)));
@@ -148,8 +150,8 @@ impl<'a> Beam<'a> {
     }
 
     fn judge(&mut self, draft: Draft) {
-        let (verdict, merit) =
-            (self.rules.finish(self.request, &draft.text), draft.log_probability);
+        let verdict = self.rules.finish(self.request, &draft.text);
+        let merit = draft.log_probability;
         if verdict.is_err() && self.refused.as_ref().is_none_or(|it| it.log_probability < merit) {
             self.refused = Some(draft.clone());
         }

@@ -43,8 +43,11 @@ impl Describer {
         if catalog.entities.is_empty() {
             return Err(Error::EmptyCatalog);
         }
-        let (mut texts, mut text_of_entity) = (Vec::new(), Vec::new());
-        let (mut names, mut traits, mut seen) = (Vec::new(), Vec::new(), BTreeMap::new());
+        let mut texts = Vec::new();
+        let mut text_of_entity = Vec::new();
+        let mut names = Vec::new();
+        let mut traits = Vec::new();
+        let mut seen = BTreeMap::new();
         for entity in &catalog.entities {
             let mut ids = self.pieces.of_text(&name_words(&entity.name).join(" "))?;
             names.extend(self.pieces.mean_embedding(&ids));
@@ -59,7 +62,8 @@ impl Describer {
             }));
             traits.extend(self.traits(entity));
         }
-        let (count, width) = (catalog.entities.len(), self.pieces.width());
+        let count = catalog.entities.len();
+        let width = self.pieces.width();
         let unit = |rows| normalize(rows, Tensor::ones([1, width], &self.device), LAYER_NORM);
         let (encoded, row_of_text) = self.recall(&texts, encodings);
         let rows = text_of_entity.into_iter().map(|text| row_of_text[text]);
@@ -84,9 +88,11 @@ impl Describer {
     fn recall(&self, texts: &[Vec<u32>], encodings: &Encodings) -> (Tensor<2>, Vec<usize>) {
         let key_of =
             |ids: &Vec<u32>| key(&Vec::from_iter(ids.iter().flat_map(|id| id.to_le_bytes())));
-        let (keys, width): (Vec<Key>, _) =
-            (texts.iter().map(key_of).collect(), self.pieces.width());
-        let (mut known, mut numbers, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
+        let keys: Vec<Key> = texts.iter().map(key_of).collect();
+        let width = self.pieces.width();
+        let mut known = Vec::new();
+        let mut numbers = Vec::new();
+        let mut unknown = Vec::new();
         for (text, key) in keys.iter().enumerate() {
             match encodings.get(key, width) {
                 Some(vector) => {
@@ -116,7 +122,8 @@ impl Describer {
 
     /// The mean encoder state of each text, without that of its end mark.
     fn encode(&self, texts: &[Vec<u32>]) -> Tensor<2> {
-        let (mut ids, mut groups) = (Vec::new(), Vec::new());
+        let mut ids = Vec::new();
+        let mut groups = Vec::new();
         for (group, text) in texts.iter().enumerate() {
             ids.extend(text.iter().chain([&self.pieces.end]));
             groups.extend(text.iter().map(|_| group).chain([texts.len()]));

@@ -47,11 +47,15 @@ impl LinkRetriever {
         supply: &mut Supply,
         dropout: Dropout,
     ) -> Result<Self> {
-        let (sizes, labels) = (&manifest.architecture, &manifest.labels);
-        let (width, outer, relations) = (sizes.width, base.width(), relation_count(&labels.links));
+        let sizes = &manifest.architecture;
+        let labels = &manifest.labels;
+        let width = sizes.width;
+        let outer = base.width();
+        let relations = relation_count(&labels.links);
         let layer = |at| Layer::new(supply, &format!("retriever.layer.{at}"), sizes, relations);
         let layers = (0..sizes.layers).map(layer).collect::<Result<_>>()?;
-        let (faint, clear) = (Start::Normal { deviation: 0.04 }, Start::Normal { deviation: 0.25 });
+        let faint = Start::Normal { deviation: 0.04 };
+        let clear = Start::Normal { deviation: 0.25 };
         Ok(Self {
             describer: Describer {
                 pieces: base.pieces.clone(),
@@ -98,7 +102,8 @@ impl LinkRetriever {
 
     fn wire(&self, indexes: &[&LinkIndex], links: &[Links], words: Segments) -> Batch {
         let entities = Segments::new(indexes.iter().map(|index| index.names.len()));
-        let (mut to_words, mut to_entities) = (Edges::new(FEATURES), Edges::new(FEATURES));
+        let mut to_words = Edges::new(FEATURES);
+        let mut to_entities = Edges::new(FEATURES);
         let mut graph = Edges::new(relation_count(&self.describer.labels.links));
         for (at, (index, links)) in indexes.iter().zip(links).enumerate() {
             for (row, neighbours) in links.iter().zip(&index.neighbours) {
@@ -140,7 +145,8 @@ impl LinkRetriever {
     fn entity_states(&self, indexes: &[&LinkIndex], links: &[Links], batch: &Batch) -> Tensor<2> {
         let described =
             Tensor::cat(indexes.iter().map(|index| index.descriptions.clone()).collect(), 0);
-        let ([count, columns], text) = (described.dims(), 2 * self.describer.pieces.width());
+        let [count, columns] = described.dims();
+        let text = 2 * self.describer.pieces.width();
         let strongest =
             links.iter().flatten().flat_map(|row| row.iter().fold(Features::default(), stronger));
         let strongest = matrix(strongest.collect(), [count, FEATURES], &self.describer.device);

@@ -58,7 +58,8 @@ struct Word {
 impl Word {
     fn new(text: String, pieces: &Pieces) -> Result<Self> {
         let is_filler = is_filler(&text);
-        let (stem, direction) = (stem(&text), pieces.direction(&text)?);
+        let stem = stem(&text);
+        let direction = pieces.direction(&text)?;
         Ok(Self { stem, direction, is_filler, text, abbreviations: Vec::new() })
     }
 
@@ -70,7 +71,9 @@ impl Word {
 
 impl Names {
     pub fn new(catalog: &Catalog, pieces: &Pieces, linking: Linking) -> Result<Self> {
-        let (mut words, mut entities, mut known) = (Vec::new(), Vec::new(), HashMap::new());
+        let mut words = Vec::new();
+        let mut entities = Vec::new();
+        let mut known = HashMap::new();
         for entity in &catalog.entities {
             let texts = name_words(&entity.name);
             for text in &texts {

@@ -95,7 +95,8 @@ struct Visit {
 impl Grower<'_> {
     fn grow(&mut self, seed: usize) -> Cluster {
         let evidence = self.evidence;
-        let (mut families, mut covered) = (vec![seed], evidence.row(seed).to_vec());
+        let mut families = vec![seed];
+        let mut covered = evidence.row(seed).to_vec();
         let mut costs = -evidence.prior(seed);
         while families.len() < LARGEST
             && let Some((path, cost)) = self.next(&families, &covered)
@@ -116,7 +117,8 @@ impl Grower<'_> {
         let gain = |family| -> f32 {
             evidence.row(family).iter().zip(covered).map(|(own, had)| (own - had).max(0.0)).sum()
         };
-        let (mut profit, mut chosen) = (0.0, None);
+        let mut profit = 0.0;
+        let mut chosen = None;
         let visits = self.around(families);
         for &visit in &visits[families.len()..] {
             let cost = visit.cost;

@@ -106,7 +106,8 @@ pub(super) fn read(request: &Request, lexicon: &Lexicon, embed: Embed) -> Result
 impl Cue {
     fn new(text: &str, stem: String, lexicon: &Lexicon, embed: Embed) -> Result<Self> {
         let same = lexicon.find(text);
-        let (is_phrasing, is_number) = (has(PHRASING, text), text.starts_with(char::is_numeric));
+        let is_phrasing = has(PHRASING, text);
+        let is_number = text.starts_with(char::is_numeric);
         let mut likes = Vec::from_iter(same.map(|term| (term, Like::Same)));
         let measures = MEASURES.iter().filter(|(_, words)| has(words, text));
         for measure in measures.flat_map(|(measures, _)| measures.split(' ')) {
@@ -161,7 +162,8 @@ struct Word {
 fn words(request: &Request) -> Vec<Word> {
     let typed: Vec<&str> = request.words().collect();
     let has_lower_case = request.text().contains(char::is_lowercase);
-    let (mut words, mut is_quoted) = (Vec::new(), false);
+    let mut words = Vec::new();
+    let mut is_quoted = false;
     for (position, word) in typed.iter().enumerate() {
         let is_apostrophe = || typed.get(position + 1).is_none_or(|next| ["s", "t"].contains(next));
         if word.starts_with(['"', '“', '”'])

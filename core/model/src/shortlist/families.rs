@@ -24,7 +24,9 @@ impl Families {
         let entities = &catalog.entities;
         let mut has_children = vec![false; entities.len()];
         entities.iter().filter_map(|entity| entity.parent).for_each(|id| has_children[id] = true);
-        let (mut all, mut of, mut ties) = (Vec::<Family>::new(), Vec::<usize>::new(), Vec::new());
+        let mut all = Vec::<Family>::new();
+        let mut of = Vec::<usize>::new();
+        let mut ties = Vec::new();
         let mut is_linked = vec![false; entities.len()];
         for (id, entity) in entities.iter().enumerate() {
             if let Some(parent) = entity.parent.filter(|_| !has_children[id]) {

@@ -114,7 +114,9 @@ impl List<'_> {
     /// Adds families that the request names, where no listed one has that name and the cluster
     /// may have an undeclared link to them.
     fn add_guesses(&mut self, cluster: &[usize]) {
-        let (evidence, all, mut left) = (self.evidence, self.all, MOST_GUESSES);
+        let evidence = self.evidence;
+        let all = self.all;
+        let mut left = MOST_GUESSES;
         let name = |family: usize| evidence.shortlister.lexicon.terms_of(all.all[family].holder);
         let named = evidence
             .touched

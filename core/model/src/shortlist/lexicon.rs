@@ -50,7 +50,8 @@ impl Lexicon {
         let entities = catalog.entities.iter().enumerate();
         let aliases =
             entities.clone().flat_map(|(id, it)| it.aliases.iter().map(move |alias| (id, alias)));
-        let (mut lexicon, mut known) = (Self::default(), HashMap::new());
+        let mut lexicon = Self::default();
+        let mut known = HashMap::new();
         for (entity, name) in entities.map(|(id, entity)| (id, &entity.name)).chain(aliases) {
             let terms = known.entry(name).or_insert_with(|| lexicon.spell(name)).clone();
             for &term in &lexicon.spellings[terms.clone()] {
@@ -91,7 +92,8 @@ impl Lexicon {
                 continue;
             }
             let term = *self.places.entry(form(text)).or_insert_with_key(|(stem, _)| {
-                let (text, stem) = (text.to_owned(), stem.clone());
+                let text = text.to_owned();
+                let stem = stem.clone();
                 self.terms.push(Term { text, stem, names: Vec::new(), spread: 0 });
                 self.terms.len() - 1
             });

@@ -80,7 +80,8 @@ impl Shortlister {
     }
 
     fn rivals(&self, catalog: &Catalog, evidence: &Evidence) -> Vec<Shortlist> {
-        let (clusters, mut lists) = (clusters::find(evidence), Vec::<Shortlist>::new());
+        let clusters = clusters::find(evidence);
+        let mut lists = Vec::<Shortlist>::new();
         for cluster in &clusters {
             let holders = || cluster.families.iter().map(|&it| self.families.all[it].holder);
             let has_it = |list: &Shortlist| holders().all(|id| list.entities.contains(&id));
@@ -100,12 +101,14 @@ impl Shortlister {
     /// Whether a member of either family has no link and is named after the other, as an
     /// undeclared key is.
     fn may_be_linked(&self, one: usize, other: usize) -> bool {
-        let (families, lexicon) = (&self.families, &self.lexicon);
+        let families = &self.families;
+        let lexicon = &self.lexicon;
         let has = |entity, name: &[usize]| {
             name.iter().all(|term| lexicon.terms_of(entity).contains(term))
         };
         [(one, other), (other, one)].into_iter().any(|(from, to)| {
-            let (from, name) = (&families.all[from], lexicon.terms_of(families.all[to].holder));
+            let from = &families.all[from];
+            let name = lexicon.terms_of(families.all[to].holder);
             !has(from.holder, name)
                 && from.members.iter().any(|&it| !families.is_linked[it] && has(it, name))
         })

@@ -30,7 +30,8 @@ impl Loader<'_> {
     }
 
     pub fn attention(&self, layer: &str, kind: &str) -> Result<Attention> {
-        let (width, inner) = (self.config.d_model, self.config.num_heads * self.config.d_kv);
+        let width = self.config.d_model;
+        let inner = self.config.num_heads * self.config.d_kv;
         Ok(Attention {
             layer_norm: self.norm(&format!("{layer}.layer_norm"))?,
             q: self.dense(format!("{layer}.{kind}.q"), inner, width)?,
@@ -41,7 +42,8 @@ impl Loader<'_> {
     }
 
     pub fn feed_forward(&self, layer: &str) -> Result<FeedForward> {
-        let (width, inner) = (self.config.d_model, self.config.d_ff);
+        let width = self.config.d_model;
+        let inner = self.config.d_ff;
         let up = |name| self.dense(format!("{layer}.DenseReluDense.{name}"), inner, width);
         let (wi, gate) = match self.config.feed_forward_proj {
             Activation::Relu => (up("wi")?, None),

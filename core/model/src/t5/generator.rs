@@ -39,7 +39,8 @@ impl T5Generator {
         dropout: Dropout,
     ) -> Result<Self> {
         let keywords = manifest.labels.keywords.clone();
-        let (rows, width) = (1 + keywords.len(), manifest.architecture.width);
+        let rows = 1 + keywords.len();
+        let width = manifest.architecture.width;
         let outputs = Start::Normal { deviation: 0.3 };
         Ok(Self {
             keyword_inputs: supply.take(

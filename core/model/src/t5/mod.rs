@@ -115,7 +115,9 @@ impl T5 {
         dropout: &Dropout,
     ) -> Result<Reading> {
         let words = Reading::word_rows(requests);
-        let (mut ids, mut word_of_piece, mut lengths) = (Vec::new(), Vec::new(), Vec::new());
+        let mut ids = Vec::new();
+        let mut word_of_piece = Vec::new();
+        let mut lengths = Vec::new();
         for (request, rows) in requests.iter().zip(words.iter()) {
             let mut pieces = self.pieces.of_words(request)?;
             pieces.push(vec![self.pieces.end]);
@@ -162,7 +164,8 @@ impl T5 {
             None => (self.pieces.table(), (self.width() as f32).sqrt().recip()),
         };
         let layer = self.output_layer.get_or_init(|| table.clone().into_frozen(&self.device));
-        let (states, change) = (states * factor, self.embedding_change.clone());
+        let states = states * factor;
+        let change = self.embedding_change.clone();
         let change = change.filter(|_| self.lm_head.is_none());
         let changes = change.map(|change| states.clone().matmul(change.transpose()));
         changes.into_iter().fold(layer.apply(states, None), Tensor::add)

@@ -67,7 +67,10 @@ impl Pieces {
             return Err(fault("it has more pieces than the model has embeddings"));
         }
         let id = |piece| cutter.id(piece);
-        let (pad, end, unknown, space) = (id("<pad>")?, id("</s>")?, id("<unk>")?, id("▁").ok());
+        let pad = id("<pad>")?;
+        let end = id("</s>")?;
+        let unknown = id("<unk>")?;
+        let space = id("▁").ok();
         Ok(Self { cutter, mean: table.mean_row(), table, pad, end, unknown, space })
     }
 

@@ -66,7 +66,8 @@ impl Stack {
     }
 
     fn load(loader: &Loader, name: &str, depth: usize) -> Result<Self> {
-        let (config, is_decoder) = (loader.config, name == "decoder");
+        let config = loader.config;
+        let is_decoder = name == "decoder";
         let block = |block| {
             let layer = |layer: usize| format!("{name}.block.{block}.layer.{layer}");
             let cross_attention =
@@ -90,7 +91,8 @@ impl Stack {
     }
 
     pub fn encode(&self, mut states: Tensor<2>, sequences: &Segments) -> Tensor<2> {
-        let (mut edges, mut bias) = (Edges::new(0), Vec::new());
+        let mut edges = Edges::new(0);
+        let mut bias = Vec::new();
         for rows in sequences.iter() {
             for query in rows.clone() {
                 edges.push_query(rows.clone());
@@ -129,7 +131,9 @@ impl Stack {
         positions: &[Position],
         cache: &mut Cache,
     ) -> Tensor<2> {
-        let (mut ancestry, mut bias, mut requests) = (Edges::new(0), Vec::new(), Edges::new(0));
+        let mut ancestry = Edges::new(0);
+        let mut bias = Vec::new();
+        let mut requests = Edges::new(0);
         for position in positions {
             let row = cache.parents.len();
             assert!(position.parent < Some(row), "a token is fed before its parent");
@@ -143,7 +147,8 @@ impl Stack {
             requests.push_query(cache.sequences.of(position.sequence));
         }
         let no_bias = vec![0.0; requests.count() * self.position_bias.heads()];
-        let (ancestry, requests) = (self.pattern(ancestry, bias), self.pattern(requests, no_bias));
+        let ancestry = self.pattern(ancestry, bias);
+        let requests = self.pattern(requests, no_bias);
 
         for ((block, past), memory) in self.blocks.iter().zip(&mut cache.past).zip(&cache.memory) {
             states = block.self_attention.within(states, past, &ancestry);

@@ -45,7 +45,8 @@ impl Unigram {
         let File { normalizer, pre_tokenizer, model } = serde_json::from_slice(json).ok()?;
         let Model { unk_id, vocab, byte_fallback } = model;
         let rarest = vocab.iter().map(|piece| piece.1).fold(f64::INFINITY, f64::min);
-        let (size, longest) = (vocab.len(), vocab.iter().map(|piece| piece.0.len()).max()?);
+        let size = vocab.len();
+        let longest = vocab.iter().map(|piece| piece.0.len()).max()?;
         (!byte_fallback && (unk_id as usize) < size).then(|| Self {
             normalizer,
             splitter: pre_tokenizer,

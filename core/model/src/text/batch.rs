@@ -58,8 +58,11 @@ impl<'a> Batch<'a> {
         listed: &[Vec<EntityId>],
     ) -> Result<(Self, Tensor<2>)> {
         let generator = &network.base.generator;
-        let (mut pieces, mut parents, mut known) = (Vec::new(), Vec::new(), HashMap::new());
-        let (mut steps, mut attended) = (Vec::new(), Vec::new());
+        let mut pieces = Vec::new();
+        let mut parents = Vec::new();
+        let mut known = HashMap::new();
+        let mut steps = Vec::new();
+        let mut attended = Vec::new();
         for (task, (question, listed)) in questions.iter().zip(listed).enumerate() {
             let prompt = question.rules.prompt(question.request, listed, network.reader)?;
             let (own, ends) = generator.pieces.of_prompt(&prompt)?;
@@ -94,8 +97,8 @@ impl<'a> Batch<'a> {
         let context = network.retriever.as_ref().map(|retriever| {
             retriever.context(at(attended.concat()), Segments::new(attended.iter().map(Vec::len)))
         });
-        let (ends, menus) =
-            (at(steps.iter().map(|&(_, row)| row).collect()), vec![HashMap::new(); steps.len()]);
+        let ends = at(steps.iter().map(|&(_, row)| row).collect());
+        let menus = vec![HashMap::new(); steps.len()];
         Ok((
             Self {
                 network,
@@ -125,7 +128,8 @@ impl<'a> Batch<'a> {
 
     /// The names that may follow `text` with a given lead.
     pub async fn offers(&mut self, task: usize, text: &str, lead: Lead) -> Result<Vec<Offer>> {
-        let (network, question) = (self.network, &self.questions[task]);
+        let network = self.network;
+        let question = &self.questions[task];
         if network.retriever.is_none() || (lead == Lead::Dot && text.ends_with(char::is_whitespace))
         {
             return Ok(Vec::new());
@@ -134,10 +138,8 @@ impl<'a> Batch<'a> {
         let menu = match self.menus[task].get(&list) {
             Some(menu) => menu.clone(),
             None => {
-                let (ranking, start) = (
-                    question.rank(&list, network.sizes.shortlist, network).await?,
-                    self.entries.len(),
-                );
+                let ranking = question.rank(&list, network.sizes.shortlist, network).await?;
+                let start = self.entries.len();
                 self.entries.extend(question.entries(task, &ranking, &network.labels));
                 self.menus[task].insert(list, start..self.entries.len());
                 start..self.entries.len()
@@ -171,10 +173,15 @@ impl<'a> Batch<'a> {
 
     /// Feeds each choice after the step that it follows, and gives the state after each.
     pub fn feed(&mut self, choices: &[(usize, Choice)]) -> Result<Tensor<2>> {
-        let (network, first_row) = (self.network, self.cache.rows());
-        let (generator, device) = (&network.base.generator, network.base.generator.device());
-        let (mut embedded, mut parents, mut lasts) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut name_rows, mut name_entries) = (Vec::new(), Vec::new());
+        let network = self.network;
+        let first_row = self.cache.rows();
+        let generator = &network.base.generator;
+        let device = network.base.generator.device();
+        let mut embedded = Vec::new();
+        let mut parents = Vec::new();
+        let mut lasts = Vec::new();
+        let mut name_rows = Vec::new();
+        let mut name_entries = Vec::new();
         for &(after, choice) in choices {
             let (task, mut parent) = self.steps[after];
             let pieces = match &choice {
@@ -194,7 +201,8 @@ impl<'a> Batch<'a> {
             lasts.push(parent - first_row);
             self.steps.push((task, parent));
         }
-        let (shape, mut additions) = ([parents.len(), generator.width()], None);
+        let shape = [parents.len(), generator.width()];
+        let mut additions = None;
         if let Some(retriever) = network.retriever.as_ref().filter(|_| !name_rows.is_empty()) {
             let inputs = retriever.inputs(self.rows(name_entries)?, &network.base);
             let zeros = Tensor::zeros(shape, device);
@@ -222,7 +230,8 @@ impl<'a> Batch<'a> {
         states: Tensor<2>,
         places: &[Place],
     ) -> Result<Option<NameScores>> {
-        let (mut offers, mut columns) = (Vec::new(), HashMap::new());
+        let mut offers = Vec::new();
+        let mut columns = HashMap::new();
         for &offer in places.iter().flat_map(|place| &place.offers) {
             columns.entry(offer).or_insert_with(|| {
                 offers.push(offer);
@@ -233,7 +242,8 @@ impl<'a> Batch<'a> {
         let Some(retriever) = network.retriever.as_ref().filter(|_| !offers.is_empty()) else {
             return Ok(None);
         };
-        let (generator, device) = (&network.base.generator, network.base.generator.device());
+        let generator = &network.base.generator;
+        let device = network.base.generator.device();
         let rows = self.rows(offers.iter().map(|offer| offer.entry).collect())?;
         let mut firsts = vec![0.0; offers.len() * rows.dims()[1]];
         for (row, &offer) in firsts.chunks_mut(rows.dims()[1]).zip(&offers) {
@@ -241,8 +251,8 @@ impl<'a> Batch<'a> {
             row[..first.len()].copy_from_slice(&first);
         }
         let shape = [places.len(), offers.len()];
-        let (mut closed, mut used) =
-            (vec![NEVER; shape[0] * shape[1]], vec![0.0; shape[0] * shape[1]]);
+        let mut closed = vec![NEVER; shape[0] * shape[1]];
+        let mut used = vec![0.0; shape[0] * shape[1]];
         for (start, place) in (0..).step_by(offers.len()).zip(places) {
             for offer in &place.offers {
                 let at = start + columns[offer];
@@ -285,7 +295,8 @@ impl<'a> Batch<'a> {
 
     /// The rows of some entries. The retriever first catches up with any new menus.
     fn rows(&mut self, entries: Vec<usize>) -> Result<Tensor<2>> {
-        let (network, seen) = (self.network, self.rows.as_ref().map_or(0, |rows| rows.dims()[0]));
+        let network = self.network;
+        let seen = self.rows.as_ref().map_or(0, |rows| rows.dims()[0]);
         if let (Some(retriever), Some(context), [_, ..]) =
             (&network.retriever, &self.context, &self.entries[seen..])
         {

@@ -98,7 +98,8 @@ mod tests {
     #[test]
     fn a_piece_costs_more_for_each_time_that_it_followed_the_same_three() {
         let marks = [1, 2, 3, 4, 1, 2, 3, 4, 2, 3, 5, 1, 2, 3].map(Mark::Piece).into();
-        let (hints, draft) = (HashMap::new(), Draft { marks, ..Draft::default() });
+        let hints = HashMap::new();
+        let draft = Draft { marks, ..Draft::default() };
         let bonuses = Bonuses::new(DECODING, &hints, &draft);
         assert_eq!([4, 5].map(|piece| bonuses.of(Choice::Piece(piece))), [-3.0, 0.0]);
     }

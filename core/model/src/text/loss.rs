@@ -41,19 +41,24 @@ impl TextNetwork {
     ///
     /// One softmax runs over the generator's pieces and the names that are offered at a place.
     pub async fn loss(&self, lessons: &[Lesson<'_>]) -> Result<Tensor<2>> {
-        let (mut questions, mut listed) = (Vec::new(), Vec::new());
+        let mut questions = Vec::new();
+        let mut listed = Vec::new();
         for lesson in lessons {
             let question = Question::new(self, lesson.request, lesson.shelf, lesson.rules).await?;
             listed.push(self.listing(&question, lesson.target).await?);
             questions.push(question);
         }
         let (mut batch, prompt_ends) = Batch::start(self, questions, &listed)?;
-        let (generator, device) = (&self.base.generator, self.base.generator.device());
+        let generator = &self.base.generator;
+        let device = self.base.generator.device();
 
         // For each step: the place after it, and what is chosen there.
-        let (mut firsts, mut others, mut fed) = (Vec::new(), Vec::new(), Vec::new());
+        let mut firsts = Vec::new();
+        let mut others = Vec::new();
+        let mut fed = Vec::new();
         for (task, lesson) in lessons.iter().enumerate() {
-            let (mut draft, mut step) = (Draft::default(), task);
+            let mut draft = Draft::default();
+            let mut step = task;
             for choice in choices(&mut batch, task, lesson.target).await? {
                 let steps = if step == task { &mut firsts } else { &mut others };
                 steps.push((batch.place(task, &draft).await?, choice));
@@ -106,7 +111,8 @@ impl TextNetwork {
 async fn choices(batch: &mut Batch<'_>, task: usize, target: &Marked) -> Result<Vec<Choice>> {
     let pieces = &batch.network.base.generator.pieces;
     let spell = |text| pieces.of_sequel(text).map(|ids| ids.into_iter().map(Choice::Piece));
-    let (mut choices, mut written) = (Vec::new(), 0);
+    let mut choices = Vec::new();
+    let mut written = 0;
     for mention in &target.mentions {
         for lead in [Lead::Space, Lead::Dot, Lead::None] {
             let before = target.draft[..mention.bytes.start].strip_suffix(lead.text());

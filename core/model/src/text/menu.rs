@@ -37,7 +37,8 @@ impl Question<'_> {
         let best_likeness = all.iter().map(|ranked| ranked.likeness).fold(0.0, f32::max);
         let entry = |(rank, ranked): (usize, &Ranked)| {
             let item = &self.shelf.items[ranked.entity];
-            let (terms, links) = (item.terms(), self.links(item, &ranking.rarities));
+            let terms = item.terms();
+            let links = self.links(item, &ranking.rarities);
             let opening = &terms.description[..terms.description.len().min(OPENING_TERMS)];
             let evidence: [f32; EVIDENCE] = [
                 (ranked.overlap / 10.0).min(2.0),
@@ -98,8 +99,8 @@ impl Question<'_> {
 
     /// Whether the request spells the name or an alias, as a word of its own.
     fn quotes(&self, item: &Item) -> bool {
-        let (text, in_name) =
-            (self.request.text(), |c: char| c.is_alphanumeric() || "-_".contains(c));
+        let text = self.request.text();
+        let in_name = |c: char| c.is_alphanumeric() || "-_".contains(c);
         [&item.name].into_iter().chain(&item.aliases).any(|name| {
             text.match_indices(name).any(|(at, _)| {
                 !text[..at].ends_with(in_name) && !text[at + name.len()..].starts_with(in_name)

@@ -80,8 +80,10 @@ impl<'a> Question<'a> {
         for found in request.values() {
             hints.entry(found.entity).or_insert_with(|| Hint::new(found.entity, 0.7));
         }
-        let (mut terms, mut place_of_term, mut pieces, mut spans) =
-            (Vec::new(), HashMap::new(), Vec::new(), Vec::new());
+        let mut terms = Vec::new();
+        let mut place_of_term = HashMap::new();
+        let mut pieces = Vec::new();
+        let mut spans = Vec::new();
         for word in words(request.text()).take(MOST_WORDS) {
             // The encoder's first row is the mark before the text.
             let start = 1 + pieces.len();
@@ -148,7 +150,8 @@ impl<'a> Question<'a> {
 
     /// Each entity's BM25 score, and each term's rarity, with the list as the collection.
     fn overlaps(&self, list: &[EntityId]) -> (Vec<f32>, Vec<f32>) {
-        let (mut holders, mut documents) = (vec![0.0_f32; self.terms.len()], Vec::new());
+        let mut holders = vec![0.0_f32; self.terms.len()];
+        let mut documents = Vec::new();
         for &entity in list {
             let own = self.shelf.items[entity].terms();
             // A term of the name counts twice.

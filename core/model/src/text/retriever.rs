@@ -60,16 +60,19 @@ impl MenuRetriever {
         supply: &mut Supply,
         dropout: Dropout,
     ) -> Result<Self> {
-        let (sizes, labels) = (&manifest.architecture, &manifest.labels);
-        let (width, outer, evidence) =
-            (sizes.width, base.generator.width(), EVIDENCE + labels.traits.len());
+        let sizes = &manifest.architecture;
+        let labels = &manifest.labels;
+        let width = sizes.width;
+        let outer = base.generator.width();
+        let evidence = EVIDENCE + labels.traits.len();
         let mut layers = Vec::new();
         for at in 0..sizes.layers {
             let name = format!("retriever.layer.{at}");
             let attention = Attention::new(supply, &format!("{name}.to_prompt"), sizes, LINKS)?;
             layers.push((attention, FeedForward::new(supply, &format!("{name}.mix"), width)?));
         }
-        let (zero, clear) = (Start::Constant(0.0), Start::Normal { deviation: 0.4 });
+        let zero = Start::Constant(0.0);
+        let clear = Start::Normal { deviation: 0.4 };
         Ok(Self {
             meaning: Linear::new(supply, "retriever.meaning", 2 * base.meaning_width(), width)?,
             name: Projection::new(supply, "retriever.name", outer, width)?,
@@ -106,8 +109,11 @@ impl MenuRetriever {
         base: &TextBase,
         gazes: &mut Vec<Gaze>,
     ) -> Result<Tensor<2>> {
-        let (mut meanings, mut names, mut familiar) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut edges, size) = (Edges::new(LINKS), (base.meaning_width() as f32).sqrt());
+        let mut meanings = Vec::new();
+        let mut names = Vec::new();
+        let mut familiar = Vec::new();
+        let mut edges = Edges::new(LINKS);
+        let size = (base.meaning_width() as f32).sqrt();
         for entry in entries {
             let question = &questions[entry.task];
             let item = &question.shelf.items[entry.entity];
@@ -129,7 +135,8 @@ impl MenuRetriever {
         };
         let evidence = table(entries.iter().flat_map(|entry| &entry.evidence).copied().collect());
         let lags = table(entries.iter().map(|entry| entry.lag * LAG_SCORE).collect());
-        let (names, wiring) = (table(names), Wiring::new(edges, &self.device));
+        let names = table(names);
+        let wiring = Wiring::new(edges, &self.device);
         let requests =
             Segments::new(entries.chunk_by(|left, right| left.task == right.task).map(<[_]>::len));
         let noisy = |input, rate| self.dropout.columns(input, &requests, rate);
@@ -160,7 +167,8 @@ impl MenuRetriever {
 
     /// The vectors that score rows, and for each what a name gains by having been used: `[states, 1]`.
     pub fn queries(&self, states: Tensor<2>) -> (Tensor<2>, Tensor<2>) {
-        let (head, again) = (self.head.forward(states.clone()), self.again.forward(states.clone()));
+        let head = self.head.forward(states.clone());
+        let again = self.again.forward(states.clone());
         let [count, width] = head.dims();
         let ones = Tensor::ones([count, 1], &self.device);
         (Tensor::cat(vec![states, head * (1.5 / (width as f32).sqrt()), ones], 1), again * 0.3)

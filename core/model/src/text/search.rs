@@ -55,7 +55,9 @@ impl TextNetwork {
         jobs: &[Job<'_>],
         search: &Search,
     ) -> Result<Vec<Result<Outcome>>> {
-        let (mut questions, mut listed, mut beams) = (Vec::new(), Vec::new(), Vec::new());
+        let mut questions = Vec::new();
+        let mut listed = Vec::new();
+        let mut beams = Vec::new();
         for (task, &job) in jobs.iter().enumerate() {
             let question = Question::new(
                 self,
@@ -85,8 +87,8 @@ impl TextNetwork {
                     places.push(batch.place(beam.task, &sequence.draft).await?);
                 }
             }
-            let (mut options, mut fed) =
-                (options(&mut batch, states, &places).await?.into_iter(), Vec::new());
+            let mut options = options(&mut batch, states, &places).await?.into_iter();
+            let mut fed = Vec::new();
             for beam in &mut beams {
                 let own = options.by_ref().take(beam.live.len()).collect();
                 beam.advance(own, &batch, &mut fed)?;
@@ -120,12 +122,14 @@ async fn options(
     places: &[Place],
 ) -> Result<Vec<Options>> {
     let logits = batch.network.base.generator.logits(states.clone());
-    let (mut totals, mut names) = (log_sum_exp(logits.clone()), None);
+    let mut totals = log_sum_exp(logits.clone());
+    let mut names = None;
     if let Some(scored) = batch.score_names(states, places)? {
         totals = log_sum_exp(Tensor::cat(vec![totals, scored.scores.clone()], 1));
         names = Some((Values::read(scored.scores).await?, scored.columns));
     }
-    let (logits, totals) = (Values::read(logits).await?, Values::read(totals).await?.data);
+    let logits = Values::read(logits).await?;
+    let totals = Values::read(totals).await?.data;
     if !totals.iter().all(|total| total.is_finite()) {
         return Err(Error::NotFinite);
     }
@@ -176,8 +180,10 @@ impl<'a> Beam<'a> {
         batch: &Batch,
         fed: &mut Vec<(usize, Choice)>,
     ) -> Result<()> {
-        let (parents, rules) = (std::mem::take(&mut self.live), batch.questions[self.task].rules);
-        let (decoding, pieces) = (batch.network.decoding, &batch.network.base.generator.pieces);
+        let parents = std::mem::take(&mut self.live);
+        let rules = batch.questions[self.task].rules;
+        let decoding = batch.network.decoding;
+        let pieces = &batch.network.base.generator.pieces;
         let mut ranked = Vec::new();
         for (at, (parent, options)) in parents.iter().zip(options).enumerate() {
             let bonuses = Bonuses::new(decoding, &batch.questions[self.task].hints, &parent.draft);

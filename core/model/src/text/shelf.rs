@@ -100,7 +100,8 @@ impl Shelf {
     /// Has the sentence encoder, if there is one, read those of `entities` that it has not yet.
     pub(super) async fn encode(&self, entities: &[EntityId], base: &TextBase) -> Result<()> {
         let Some(encoder) = &base.encoder else { return Ok(()) };
-        let (items, mut unread) = (entities.iter().map(|&id| &self.items[id]), Vec::new());
+        let items = entities.iter().map(|&id| &self.items[id]);
+        let mut unread = Vec::new();
         for item in items.filter(|item| item.meaning.get().is_none()) {
             let words = words(&item.name).chain(words(&item.description)).take(ENCODED_PIECES);
             let text = Vec::from_iter(words.map(|word| word.text)).join(" ");

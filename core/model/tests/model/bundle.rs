@@ -14,7 +14,8 @@ static PLAIN_T5: LazyLock<Bundle> = LazyLock::new(|| Bundle::new(None, &T5_FILES
 /// The mean Kullback-Leibler divergence of each row's distribution from the exact one, in nats.
 fn divergence(exact: Tensor<2>, rounded: Tensor<2>) -> f32 {
     let logs = |logits| burn::tensor::activation::log_softmax(logits, 1);
-    let (exact, rounded) = (logs(exact), logs(rounded));
+    let exact = logs(exact);
+    let rounded = logs(rounded);
     read((exact.clone().exp() * (exact - rounded)).sum_dim(1).mean_dim(0)).data[0]
 }
 

@@ -72,8 +72,8 @@ impl Small {
 fn deviation(llama: &Llama, vocabulary: usize, wanted: &[Vec<f32>], stride: usize) -> f32 {
     let pieces: Vec<u32> =
         (0..200).map(|at| (20 + (at * at + 37 * at) % (vocabulary - 20)) as u32).collect();
-    let (parents, mut cache) =
-        (Vec::from_iter((0..200_usize).map(|at| at.checked_sub(1))), Cache::default());
+    let parents = Vec::from_iter((0..200_usize).map(|at| at.checked_sub(1)));
+    let mut cache = Cache::default();
     let feeds = pieces.chunks(stride).zip(parents.chunks(stride));
     let states =
         feeds.map(|(pieces, parents)| llama.decode(llama.embed(pieces), parents, &mut cache));
@@ -123,8 +123,8 @@ fn what_is_not_supported_is_refused_by_name() {
         ("num_hidden_layers", json!(3), "model.layers.2"),
         ("eos_token_id", json!(64), "eos_token_id"),
     ] {
-        let (mut checkpoint, mut config) =
-            (REFERENCE.small[0].checkpoint(), REFERENCE.small[0].config.clone());
+        let mut checkpoint = REFERENCE.small[0].checkpoint();
+        let mut config = REFERENCE.small[0].config.clone();
         config[key] = value;
         checkpoint.config = config.to_string().into_bytes();
         let error = Llama::load(&checkpoint, Precision::Exact, &DEVICE).err().unwrap();

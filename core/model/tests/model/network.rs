@@ -49,7 +49,8 @@ fn requests_in_a_batch_do_not_affect_each_other() {
     let (manifest, parameters) = untrained();
     let network =
         Network::trainable(&T5_SMALL, &manifest, &parameters, Dropout::default()).unwrap();
-    let (zoo, shelf) = (zoo(), catalog(&[("book", &["title", "year"])]));
+    let zoo = zoo();
+    let shelf = catalog(&[("book", &["title", "year"])]);
     let examples = [("keepers of the heaviest animals", &zoo), ("old books", &shelf)];
     let apart: f32 = examples.iter().map(|&example| read(loss(&network, &[example])).data[0]).sum();
     let together = read(loss(&network, &examples)).data[0];

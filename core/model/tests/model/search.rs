@@ -140,7 +140,8 @@ fn search(table: Table, languages: &[Letters], beam: usize) -> Vec<Result<Outcom
     let model = Model::new(OneEntity, Scripted { table, keywords: vec!["a".into(), "b".into()] });
     let mut catalog = Catalog::new("letters");
     catalog.push(Entity::new("thing", "E"));
-    let (request, index) = (Request::new(""), model.index(&catalog).unwrap());
+    let request = Request::new("");
+    let index = model.index(&catalog).unwrap();
     let jobs: Vec<Job> =
         languages.iter().map(|letters| Job::new(&request, &index, letters, letters)).collect();
     pollster::block_on(model.generate(&jobs, &Search::with_beam(beam))).unwrap()
@@ -204,7 +205,8 @@ fn a_wide_beam_agrees_with_trying_every_sequence() {
             let weights: [f32; 4] = rng.random();
             weights.map(|weight| weight / weights.iter().sum::<f32>())
         });
-        let (mut prefixes, mut best) = (vec![(0, 1.0)], 0.0_f32);
+        let mut prefixes = vec![(0, 1.0)];
+        let mut best = 0.0_f32;
         for _ in 0..3 {
             let extend = |(last, so_far): (usize, f32)| {
                 (1..4).map(move |next| (next, so_far * table[last][next]))

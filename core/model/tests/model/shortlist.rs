@@ -118,7 +118,8 @@ fn every_shortlist_is_a_small_sound_catalog() {
 fn two_named_tables_bring_the_keys_of_the_path_between_them() {
     for seed in 0..60 {
         let mut random = StdRng::seed_from_u64(seed);
-        let (mut catalog, mut path) = (crowded(&[]), vec!["glacier".to_owned()]);
+        let mut catalog = crowded(&[]);
+        let mut path = vec!["glacier".to_owned()];
         path.extend((0..random.random_range(0..3)).map(|at| word(300 + at)));
         path.push("orchid".into());
         for (at, table) in path.iter().enumerate() {

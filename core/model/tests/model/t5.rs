@@ -31,7 +31,8 @@ fn logits(t5: &T5, cases: &[Case], stride: usize) -> Values {
     let sequences = Segments::new(cases.iter().map(|case| case.encoder));
     let inputs: Vec<u32> = cases.iter().flat_map(|case| token_ids(case.encoder, 37)).collect();
     let mut cache = t5.start(t5.encode(t5.embed(&inputs), &sequences), sequences);
-    let (mut ids, mut positions) = (Vec::new(), Vec::new());
+    let mut ids = Vec::new();
+    let mut positions = Vec::new();
     for (sequence, case) in cases.iter().enumerate() {
         for (at, id) in token_ids(case.logits.len(), 101).into_iter().enumerate() {
             positions.push(Position { sequence, parent: (at > 0).then(|| ids.len() - 1) });

@@ -38,7 +38,8 @@ impl Lines {
         request: &str,
         watch: Option<namebound_model::Watch>,
     ) -> namebound_model::Result<Outcome> {
-        let (request, index) = (Request::new(request), model.index(&self.catalog())?);
+        let request = Request::new(request);
+        let index = model.index(&self.catalog())?;
         let mut job = Job::new(&request, &index, self, self);
         job.watch = watch;
         pollster::block_on(model.generate(&[job], &Search::default()))?.remove(0)
@@ -99,7 +100,8 @@ impl TextGrammar for Lines {
 }
 
 fn manifest(feed_spelling: bool) -> Manifest {
-    let (mut manifest, mut text) = (Manifest::default(), TextArchitecture::default());
+    let mut manifest = Manifest::default();
+    let mut text = TextArchitecture::default();
     (text.adapted_layers, text.feed_spelling) = (2, feed_spelling);
     let sizes = &mut manifest.architecture;
     (sizes.text, sizes.lora_rank, sizes.width, sizes.layers) = (Some(text), 2, 16, 1);
@@ -123,8 +125,8 @@ fn a_stock_model_is_held_to_real_names_and_writes_them_byte_for_byte() {
 
 #[test]
 fn drafts_stream_and_a_watcher_can_cancel() {
-    let (model, drafts) =
-        (Model::from(TextNetwork::prompted(BASE.clone())), Mutex::new(Vec::new()));
+    let model = Model::from(TextNetwork::prompted(BASE.clone()));
+    let drafts = Mutex::new(Vec::new());
     let record = |draft: &str| {
         drafts.lock().unwrap().push(draft.to_owned());
         ControlFlow::Continue(())
@@ -147,8 +149,8 @@ fn drafts_stream_and_a_watcher_can_cancel() {
 #[test]
 fn search_gives_a_line_the_probability_that_training_does() {
     for feed_spelling in [true, false] {
-        let (manifest, lines) =
-            (manifest(feed_spelling), Lines(vec![("peel_quince", ""), ("dry_fig", "")]));
+        let manifest = manifest(feed_spelling);
+        let lines = Lines(vec![("peel_quince", ""), ("dry_fig", "")]);
         // A network that has learned nothing would hide a part that only one of the two uses.
         let disturb = |(name, tensor): (String, namebound_model::Tensor<2>)| {
             let mut values = read(tensor);
@@ -176,14 +178,16 @@ fn search_gives_a_line_the_probability_that_training_does() {
 
         let whole = WholeNames(lines.clone());
         let model = Model::from(TextNetwork::from_pack(&BASE, &pack).unwrap());
-        let (request, index) = (Request::new("Dry a fig"), model.index(&lines.catalog()).unwrap());
+        let request = Request::new("Dry a fig");
+        let index = model.index(&lines.catalog()).unwrap();
         let jobs = [Job::new(&request, &index, &lines, &whole)];
         let found = pollster::block_on(model.generate(&jobs, &Search::with_beam(2)))
             .unwrap()
             .remove(0)
             .unwrap();
 
-        let (best, shelf) = (&found.candidates[0], network.index(&lines.catalog()).unwrap());
+        let best = &found.candidates[0];
+        let shelf = network.index(&lines.catalog()).unwrap();
         let target = lines.mark(&request, &best.rendered.code).unwrap();
         let loss =
             pollster::block_on(network.loss(&[Lesson::new(&request, &shelf, &lines, &target)]));
@@ -229,7 +233,8 @@ impl TextGrammar for WholeNames {
 
 #[test]
 fn a_batch_has_the_loss_of_its_lessons_and_gradients_reach_every_part() {
-    let (manifest, lines) = (manifest(true), fruit());
+    let manifest = manifest(true);
+    let lines = fruit();
     let parameters = TextNetwork::initialize(&BASE, &manifest, 1).unwrap().into_iter();
     let leaves: Parameters = parameters
         .map(|(name, tensor)| (name, (tensor + 0.01).autodiff().require_grad()))

@@ -30,7 +30,8 @@ fn main() -> Result<()> {
     let [device, tokens, folder] = &arguments[..] else {
         return Err("run this as `cargo xtask bench gpu`".into());
     };
-    let (processor, tokens) = (Processor::for_generating(device.parse()?)?, tokens.parse()?);
+    let processor = Processor::for_generating(device.parse()?)?;
+    let tokens = tokens.parse()?;
     for (model, make) in [("t5-small", random::t5_small as fn() -> _), ("smollm2", random::smollm2)]
     {
         let checkpoint = make();
@@ -72,7 +73,8 @@ fn error(found: &Values, expected: &Values) -> f32 {
 }
 
 fn best_seconds(work: impl Fn() -> namebound::model::Result<Values>) -> Result<f64> {
-    let (mut best, mut total) = (f64::MAX, 0.0);
+    let mut best = f64::MAX;
+    let mut total = 0.0;
     while total < LEAST_SECONDS {
         let start = Instant::now();
         work()?;

@@ -10,7 +10,12 @@ use safetensors::tensor::TensorView;
 use serde_json::{Value, json};
 
 pub fn t5_small() -> Checkpoint {
-    let (vocabulary, width, inner, heads, size, layers) = (32128, 512, 2048, 8, 64, 6);
+    let vocabulary = 32128;
+    let width = 512;
+    let inner = 2048;
+    let heads = 8;
+    let size = 64;
+    let layers = 6;
     let mut weights = Weights::new(1);
     weights.add("shared", &[vocabulary, width], 0.0, 1.0);
     for stack in ["encoder", "decoder"] {
@@ -43,7 +48,12 @@ pub fn t5_small() -> Checkpoint {
 }
 
 pub fn smollm2() -> Checkpoint {
-    let (vocabulary, width, inner, heads, key_heads, layers) = (49152, 576, 1536, 9, 3, 30);
+    let vocabulary = 49152;
+    let width = 576;
+    let inner = 1536;
+    let heads = 9;
+    let key_heads = 3;
+    let layers = 30;
     let key_width = width / heads * key_heads;
     let mut weights = Weights::new(2);
     weights.linear("model.embed_tokens", [vocabulary, width]);

@@ -74,7 +74,9 @@ fn transfer(
         client = client.token(token);
     }
     let (sender, events) = mpsc::channel();
-    let (id, revision, file) = (base.id.clone(), base.revision.clone(), file.to_owned());
+    let id = base.id.clone();
+    let revision = base.revision.clone();
+    let file = file.to_owned();
     std::thread::spawn(move || {
         let (owner, name) = hf_hub::split_id(&id);
         let outcome = client.build_sync().and_then(|client| {

@@ -63,7 +63,8 @@ pub fn fetch_base(base: &BaseModel, settings: &Settings, progress: Progress) -> 
         reason: format!("the hub has no such file at revision {}", base.revision),
     };
     let fetch = |file: &str| fetch_if_any(file)?.ok_or_else(|| absent(file));
-    let (config, tokenizer) = (fetch(CONFIG)?, fetch(TOKENIZER)?);
+    let config = fetch(CONFIG)?;
+    let tokenizer = fetch(TOKENIZER)?;
     let whole = if is_sharded(&place(base, settings)?) { None } else { fetch_if_any(WEIGHTS)? };
     let weights = match whole {
         Some(bytes) => [(WEIGHTS.to_owned(), bytes)].into(),

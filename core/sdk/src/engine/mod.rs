@@ -201,7 +201,8 @@ impl Engine {
         tasks: &[Task],
         watch: Option<Watch>,
     ) -> Vec<(usize, Result<Answer>)> {
-        let (mut results, mut ready) = (Vec::new(), Vec::new());
+        let mut results = Vec::new();
+        let mut ready = Vec::new();
         for task in tasks {
             match task.source.prepare(writer) {
                 Ok(prepared) => ready.push((task, prepared)),
@@ -217,7 +218,8 @@ impl Engine {
             writer.write(&jobs.collect::<Vec<_>>(), &Search::with_beam(self.settings.beam));
         ready.iter().for_each(|(_, prepared)| prepared.kept.save());
         results.extend(ready.iter().zip(outcomes).map(|((task, _), outcome)| {
-            let (catalog, is_calibrated) = (task.source.catalog(), writer.model.is_calibrated());
+            let catalog = task.source.catalog();
+            let is_calibrated = writer.model.is_calibrated();
             let answer = |outcome| Answer::new(outcome, &task.request, catalog, is_calibrated);
             (task.position, outcome.map(answer))
         }));

@@ -89,7 +89,8 @@ impl Source {
             kept.save();
             Ok((grammar, index))
         })?;
-        let (grammar, index) = (grammar?, index?);
+        let grammar = grammar?;
+        let index = index?;
         let prepared = Arc::new(Prepared { writer: Arc::clone(writer), grammar, index, kept });
         *slot() = Some(Arc::clone(&prepared));
         Ok(prepared)

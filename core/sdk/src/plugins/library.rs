@@ -50,7 +50,8 @@ pub(super) fn load(path: &Path) -> Result<Arc<dyn Plugin>> {
 /// Whether an ELF file ends before its table of sections, which linkers write last. The system's
 /// loader would map the missing part all the same, and the process would die on touching it.
 fn is_cut_short(path: &Path) -> Option<bool> {
-    let (mut file, mut header) = (File::open(path).ok()?, [0; 48]);
+    let mut file = File::open(path).ok()?;
+    let mut header = [0; 48];
     file.read_exact(&mut header).ok()?;
     // Of 64 bits, and with the least significant byte first.
     let sections = u64::from_le_bytes(*header.strip_prefix(b"\x7fELF\x02\x01")?.last_chunk()?);

@@ -66,7 +66,8 @@ impl Plugins {
 
     /// As [`new`](Self::new), but goes on past a failure, and tells of every attempt in order.
     pub fn survey(settings: &Settings) -> (Self, Vec<Attempt>) {
-        let (mut plugins, attempts) = (Self { entries: Vec::new() }, attempts(settings));
+        let mut plugins = Self { entries: Vec::new() };
+        let attempts = attempts(settings);
         for Attempt { origin, outcome } in &attempts {
             if let Ok(plugin) = outcome {
                 plugins.insert(Arc::clone(plugin), origin.clone());

@@ -10,15 +10,18 @@ const SHOP: &str = concat!("sql:", env!("CARGO_MANIFEST_DIR"), "/../../examples/
 #[test]
 fn it_gives_the_engines_answer_with_a_reason_for_each_entity() {
     let engine = Engine::builder().build().unwrap();
-    let (settings, plugins) = (engine.settings(), engine.plugins());
+    let settings = engine.settings();
+    let plugins = engine.plugins();
     let pack = find_pack("sql", settings).unwrap();
     let recipe = Recipe::Pack(Box::new(pack.clone()));
     let bundle = recipe.bundle(settings, Progress::default()).unwrap();
     let model = Arc::new(Model::from_bundle(Some(&pack), &bundle, &Device::flex()).unwrap());
-    let (language, shop) = (plugins.language("sql").unwrap(), plugins.open(SHOP).unwrap());
+    let language = plugins.language("sql").unwrap();
+    let shop = plugins.open(SHOP).unwrap();
     let answerer = Answerer::new(model, language, shop.into()).unwrap();
 
-    let (text, search) = ("The city of each customer with a pending order", Search::default());
+    let text = "The city of each customer with a pending order";
+    let search = Search::default();
     let answer = answerer.answer(Question::new(text), &settings.limits, &search);
     let Answer { code, confidence, entities, used, reasons, .. } =
         pollster::block_on(answer).unwrap();

@@ -58,8 +58,9 @@ impl Hub {
         settings.hub_endpoint = Some(format!("http://{}", server.server_addr()));
         let hub =
             Self { server, faults: Arc::default(), requests: Arc::default(), cache, settings };
-        let (server, faults, requests) =
-            (hub.server.clone(), hub.faults.clone(), hub.requests.clone());
+        let server = hub.server.clone();
+        let faults = hub.faults.clone();
+        let requests = hub.requests.clone();
         std::thread::spawn(move || {
             for request in server.incoming_requests() {
                 requests.fetch_add(1, Ordering::SeqCst);
@@ -140,7 +141,9 @@ fn a_model_is_downloaded_once_into_the_usual_layout() {
 #[test]
 fn a_bad_download_is_never_kept_and_the_next_try_works() {
     for (file, with_digests) in FILES.into_iter().flat_map(|file| [(file, true), (file, false)]) {
-        let (hub, base, whole) = (Hub::start(), base(COMMIT, with_digests), content(file));
+        let hub = Hub::start();
+        let base = base(COMMIT, with_digests);
+        let whole = content(file);
         for (status, body, cause) in [
             (200, &b"<!DOCTYPE html><p>Sign in"[..], "web page"),
             (200, &whole[..whole.len() / 2], "cut short"),
@@ -160,7 +163,8 @@ fn a_bad_download_is_never_kept_and_the_next_try_works() {
 
 #[test]
 fn a_file_damaged_in_the_cache_is_noticed_and_replaced() {
-    let (mut hub, base) = (Hub::start(), base(COMMIT, true));
+    let mut hub = Hub::start();
+    let base = base(COMMIT, true);
     hub.fetch(&base).unwrap();
     let mut weights = content(FILES[2]);
     *weights.last_mut().unwrap() ^= 1;
@@ -180,7 +184,8 @@ fn a_file_damaged_in_the_cache_is_noticed_and_replaced() {
 
 #[test]
 fn a_folder_stands_in_for_the_hub() {
-    let (mut hub, folder) = (Hub::start(), tempfile::tempdir().unwrap());
+    let mut hub = Hub::start();
+    let folder = tempfile::tempdir().unwrap();
     let by_id = BaseModel { id: folder.path().to_str().unwrap().into(), ..base("", false) };
     let message = hub.fetch(&by_id).unwrap_err().to_string();
     assert!(message.contains("config.json is missing"), "{message}");
@@ -208,8 +213,8 @@ fn a_name_cannot_leave_the_cache() {
 
 #[test]
 fn a_sharded_model_is_fetched_by_its_index_which_cannot_lead_elsewhere() {
-    let (hub, base) =
-        (Hub::start(), BaseModel { id: "acme/sharded".into(), ..base(COMMIT, false) });
+    let hub = Hub::start();
+    let base = BaseModel { id: "acme/sharded".into(), ..base(COMMIT, false) };
     let fetch = || fetch_base(&base, &hub.settings, Progress::Silent);
     assert_eq!(
         Vec::from_iter(fetch().unwrap().weights.into_keys()),

@@ -69,7 +69,8 @@ fn a_batch_keeps_its_order_and_its_failures_apart() {
     let empty = open(Table(Catalog::new("sql")));
     let mut foreign = table("pet");
     foreign.0.language = "cobol".into();
-    let (foreign, long) = (open(foreign), "word ".repeat(300));
+    let foreign = open(foreign);
+    let long = "word ".repeat(300);
     let results = ENGINE.generate_batch([
         (&ships, "How many ships?"),
         (&pets, ""),
@@ -104,14 +105,15 @@ fn a_loaded_model_answers_while_another_is_downloaded() {
     let mut settings = Settings::default();
     let pack = find_pack("sql", &settings).unwrap();
     let checkpoint = fetch_base(&pack.manifest().base, &settings, Progress::Silent).unwrap();
-    let (hub, cache) =
-        (tiny_http::Server::http("127.0.0.1:0").unwrap(), tempfile::tempdir().unwrap());
+    let hub = tiny_http::Server::http("127.0.0.1:0").unwrap();
+    let cache = tempfile::tempdir().unwrap();
     settings.hub_endpoint = Some(format!("http://{}", hub.server_addr()));
     (settings.hub_cache, settings.generator) =
         (Some(cache.path().into()), Some("acme/tiny".into()));
     let model = Model::load(&pack, &checkpoint).unwrap();
     let engine = Engine::builder().settings(settings).model("sql", model).build().unwrap();
-    let (pets, mut plain) = (open(table("pet")), table("pet"));
+    let pets = open(table("pet"));
+    let mut plain = table("pet");
     plain.0.language.clear();
     let ask = || engine.generate(&pets, "How many pets?").unwrap().code;
     let before = ask();
@@ -149,8 +151,10 @@ fn a_stock_model_streams_its_draft_and_then_the_code() {
     let mut settings = Settings::default();
     settings.generator =
         Some("HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac".into());
-    let (engine, pets) = (builder().settings(settings).build().unwrap(), open(table("pet")));
-    let (ask, mut drafts) = (Ask::new(&pets, "names of all pets"), Vec::new());
+    let engine = builder().settings(settings).build().unwrap();
+    let pets = open(table("pet"));
+    let ask = Ask::new(&pets, "names of all pets");
+    let mut drafts = Vec::new();
     let answer = engine.answer_streaming(ask, |draft| {
         drafts.push(draft.to_owned());
         ControlFlow::Continue(())

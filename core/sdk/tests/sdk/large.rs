@@ -50,7 +50,8 @@ fn crowd(tables: usize) -> Catalog {
 }
 
 fn shop_among(tables: usize) -> Catalog {
-    let (mut catalog, shop) = (crowd(tables), ENGINE.open(SHOP).unwrap());
+    let mut catalog = crowd(tables);
+    let shop = ENGINE.open(SHOP).unwrap();
     let offset = catalog.entities.len();
     for mut entity in shop.catalog().entities.iter().cloned() {
         entity.parent = entity.parent.map(|parent| parent + offset);
@@ -99,7 +100,8 @@ fn twins_lower_the_confidence_and_are_named() {
         }
         ENGINE.generate(&ENGINE.open_source(catalog).unwrap(), "How many pets are there?").unwrap()
     };
-    let (one, two) = (ask(&["pet"]), ask(&["pet", "pets"]));
+    let one = ask(&["pet"]);
+    let two = ask(&["pet", "pets"]);
     assert!(one.confidence > 0.7 && one.warnings.is_empty(), "{one:?}");
     assert!(two.confidence <= 0.5 && two.warnings[0].contains("may be about \"pet"), "{two:?}");
 }
@@ -156,7 +158,8 @@ fn encodings_are_kept_for_each_precision() {
 #[cfg(feature = "man")]
 fn the_sentence_encoders_readings_are_kept() {
     let folder = tempdir().unwrap();
-    let (engine, page) = (cached(folder.path(), false), folder.path().join("zap.1"));
+    let engine = cached(folder.path(), false);
+    let page = folder.path().join("zap.1");
     std::fs::write(&page, ".TH ZAP 1\n.SH OPTIONS\n.TP\n\\-\\-quiet\nsay nothing\n").unwrap();
     let open = || engine.open(&format!("man:{}", page.display())).unwrap();
     is_kept_and_mended(folder.path(), &engine, open, "zap quietly");

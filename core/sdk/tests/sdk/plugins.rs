@@ -31,7 +31,8 @@ fn the_loaded_man_and_python_plugins_agree_with_the_built_in_ones() {
         ("man", "zap.1", ".TH ZAP 1\n.SH OPTIONS\n.TP\n\\-q, \\-\\-quiet\nsay nothing\n"),
         ("python", "zap.py", "def quiet():\n    pass\n"),
     ] {
-        let (path, built_in) = (folder.path().join(file), Plugins::built_in().unwrap());
+        let path = folder.path().join(file);
+        let built_in = Plugins::built_in().unwrap();
         std::fs::write(&path, text).unwrap();
         let library = sql_library().with_file_name(file_name(&format!("namebound_{name}")));
         let mut loaded = built_in.clone();

@@ -193,7 +193,8 @@ impl<'a> Quotation<'a> {
             let is_whole = !rest.starts_with(char::is_alphanumeric);
             return (start.eq_ignore_ascii_case(self.text) && is_whole).then_some(copy);
         }
-        let (mut wanted, mut rest) = (self.text, code);
+        let mut wanted = self.text;
+        let mut rest = code;
         let mut marks = String::new();
         let mut found = None;
         loop {

@@ -56,7 +56,8 @@ impl Scorer {
     /// has no flags, and matches only the same text.
     pub fn compare(&self, reference: &str, prediction: &str) -> Scores {
         let rules = Rules { index: &self.index, asked: None, mode: Mode::Lenient };
-        let (reference, prediction) = (reference.trim(), prediction.trim());
+        let reference = reference.trim();
+        let prediction = prediction.trim();
         let [wanted, got] = [reference, prediction].map(|it| rules.tree(it).unwrap_or_default());
         let agree = |has_values| {
             let outline = Outline { rules, has_values };
@@ -111,7 +112,8 @@ impl Outline<'_> {
 
     fn arguments(&self, call: &Call) -> (Vec<String>, Vec<String>) {
         let before = operands::before_files(self.rules.index, call);
-        let (mut flags, mut operands) = (Vec::new(), Vec::new());
+        let mut flags = Vec::new();
+        let mut operands = Vec::new();
         for argument in &call.arguments {
             match argument {
                 Argument::Flag(flag) => flags.push(self.flag(flag)),
@@ -131,7 +133,8 @@ impl Outline<'_> {
     /// The terms of the expression, and the starting points. A negation stays with its term, and
     /// a command with its `-exec`.
     fn find_arguments(&self, find: &Call) -> (Vec<String>, Vec<String>) {
-        let (mut terms, mut starts) = (Vec::<String>::new(), Vec::new());
+        let mut terms = Vec::<String>::new();
+        let mut starts = Vec::new();
         let mut negation = "";
         let mut in_exec = false;
         for argument in explicit(find) {

@@ -38,7 +38,8 @@ pub fn members(entry: &Entry, body: &[Paragraph]) -> Option<Vec<Entry>> {
             |letter| entry.description.contains(&format!("invalid for {variable} to be {letter}"));
         letters.iter().filter(|(letter, _)| !is_ruled_out(*letter)).collect::<Vec<_>>()
     };
-    let (firsts, seconds) = (allowed(first), allowed(second));
+    let firsts = allowed(first);
+    let seconds = allowed(second);
     let pairs = firsts.iter().flat_map(|a| seconds.iter().map(move |b| (a, b)));
     let members = pairs.map(|((a, about_a), (b, about_b))| Entry {
         heads: vec![vec![Spelling { name: format!("{stem}{a}{b}"), ..template.clone() }]],

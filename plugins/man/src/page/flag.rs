@@ -154,7 +154,9 @@ fn runs(list: &[Spelling]) -> impl Iterator<Item = &[Spelling]> {
 /// only share a paragraph, unless they are nearly one word. So does a long medley.
 fn synonyms(run: &[Spelling]) -> impl Iterator<Item = &[Spelling]> {
     let count = |wanted| run.iter().filter(|spelling| rank(&spelling.name) == wanted).count();
-    let (double_dashes, single_dashes, shorts) = (count(0), count(1), count(2));
+    let double_dashes = count(0);
+    let single_dashes = count(1);
+    let shorts = count(2);
     let is_medley = single_dashes > 1 || (shorts > 1 && run.len() > 4);
     let is_one = shorts > 0 && double_dashes + single_dashes > 0 && !is_medley;
     run.chunk_by(move |a, b| is_one || is_same_word(&a.name, &b.name))

@@ -22,7 +22,8 @@ pub fn entries(title: &str, paragraphs: &[Paragraph]) -> Vec<Entry> {
     for (index, head) in heads.iter().enumerate() {
         let Some(head) = head else { continue };
         stacked.push(head.spellings.clone());
-        let (own, following) = (&paragraphs[index], &paragraphs[index + 1..]);
+        let own = &paragraphs[index];
+        let following = &paragraphs[index + 1..];
         let free = heads[index + 1..].iter().take_while(|head| head.is_none()).count();
         let has_twin = following.first().is_some_and(|next| next.indent == own.indent) && free == 0;
         if !(has_twin && head.rest.is_empty()) {

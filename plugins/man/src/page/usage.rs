@@ -86,7 +86,9 @@ fn is_own(form: &Paragraph, names: Option<&str>) -> bool {
 
 fn shown_in(form: &Paragraph) -> Vec<Shown> {
     let text = form.text.as_str();
-    let (mut shown, mut depth, mut previous) = (Vec::new(), 0_usize, ' ');
+    let mut shown = Vec::new();
+    let mut depth = 0_usize;
+    let mut previous = ' ';
     // Sentences about the synopsis may mention the flags of other programs.
     let is_sentence = text.ends_with('.') && !text.ends_with("..");
     for (at, character) in text.char_indices() {

@@ -16,7 +16,8 @@ const MAX_COPIED_BYTES: usize = 256 << 20;
 
 /// Holds for a page both before and after its macros are run.
 pub fn check_source(source: &[u8], path: &Path) -> Result<()> {
-    let (mut arguments, mut copies) = (0, 0_usize);
+    let mut arguments = 0;
+    let mut copies = 0_usize;
     for (index, line) in source.split(|&byte| byte == b'\n').enumerate() {
         if let Some(line) = line.strip_prefix(b".") {
             for word in line.split(|byte| b" \t\"".contains(byte)) {

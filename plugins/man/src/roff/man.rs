@@ -21,7 +21,8 @@ fn write_all(nodes: &[Node], writer: &mut Writer) {
 }
 
 fn block(name: ManMacro, node: &Node, writer: &mut Writer) {
-    let (head, body) = (part(node, NodeKind::Head), part(node, NodeKind::Body));
+    let head = part(node, NodeKind::Head);
+    let body = part(node, NodeKind::Body);
     match name {
         ManMacro::Sh => {
             writer.section(|writer| write_all(head, writer));

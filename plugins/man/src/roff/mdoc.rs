@@ -29,7 +29,8 @@ fn write_all(nodes: &[Node], writer: &mut Writer) {
 }
 
 fn block(name: MdocMacro, node: &Node, writer: &mut Writer) {
-    let (head, body) = (part(node, NodeKind::Head), part(node, NodeKind::Body));
+    let head = part(node, NodeKind::Head);
+    let body = part(node, NodeKind::Body);
     match name {
         MdocMacro::Sh => {
             writer.section(|writer| write_all(head, writer));

@@ -7,7 +7,8 @@ use crate::{Manual, ZAP, ZAP_FLAGS, flags, gzip, open, page, utilities};
 
 #[test]
 fn every_page_means_the_commands_of_each_folder_in_order() {
-    let (first, second) = (Manual::new(), Manual::new());
+    let first = Manual::new();
+    let second = Manual::new();
     first.file("man8/zap.8", page("zap", "--first"));
     first.file("man6/game.6.gz", page("game", "--play"));
     first.file("man1/ls.1posix", page("ls", "--posix"));

@@ -40,7 +40,8 @@ fn every_installed_page_parses_or_warns() {
         let source = ManPlugin.open("", &options);
         (source.unwrap(), start.elapsed())
     };
-    let ((first, cold), (second, warm)) = (timed(), timed());
+    let (first, cold) = timed();
+    let (second, warm) = timed();
     let catalog = first.catalog();
     assert!(catalog == second.catalog(), "the cache changed the catalog");
 
@@ -80,7 +81,9 @@ fn the_long_options_in_help_are_found() {
     let mentions = |text: &str| -> BTreeSet<String> {
         long_option.captures_iter(text).map(|found| found[1].into()).collect()
     };
-    let (mut programs, mut expected, mut missed) = (0, 0, Vec::new());
+    let mut programs = 0;
+    let mut expected = 0;
+    let mut missed = Vec::new();
     for program in PROGRAMS.split(' ') {
         let Some((help, source)) = help(program).zip(page_source(&folder, program)) else {
             continue;

@@ -131,7 +131,9 @@ fn insert(text: &str, above: &[Line], statements: &[&str], newline: &str) -> Str
 /// The end of the comments that are about the file: `#!`, a coding line, a licence. Those right
 /// above the first statement are about that.
 fn banner_end(text: &str) -> Option<usize> {
-    let (mut at, mut comments, mut banner) = (0, None, None);
+    let mut at = 0;
+    let mut comments = None;
+    let mut banner = None;
     let line_break = if text.contains('\n') { '\n' } else { '\r' };
     for (number, line) in text.split_inclusive(line_break).enumerate() {
         if line.trim().is_empty() {

@@ -124,7 +124,8 @@ impl Target {
         catalog: &Catalog,
         statements: &[&'a str],
     ) -> Result<(Vec<&'a str>, Vec<&'a str>)> {
-        let (mut inner, mut outer) = (Vec::new(), Vec::new());
+        let mut inner = Vec::new();
+        let mut outer = Vec::new();
         let project = LazyCell::new(|| Project::new(catalog));
         for &statement in statements {
             match project.hazard_in(&self.relative, statement) {

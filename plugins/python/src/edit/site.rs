@@ -94,7 +94,8 @@ impl<'a> Text<'a> {
     }
 
     fn functions(&self) -> Vec<Function> {
-        let (mut functions, mut outer) = (Vec::new(), Vec::<(usize, &str)>::new());
+        let mut functions = Vec::new();
+        let mut outer = Vec::<(usize, &str)>::new();
         for (at, line) in self.lines.iter().enumerate() {
             let indent = self.indent(at);
             outer.retain(|it| it.0 < indent);
@@ -156,7 +157,8 @@ impl<'a> Text<'a> {
     }
 
     fn site(&self, function: &Function) -> Site {
-        let (text, line) = (self.text, &self.lines[function.at]);
+        let text = self.text;
+        let line = &self.lines[function.at];
         let block = &self.lines[function.at + 1..function.end];
         let colon = line.iter().position(|it| it.depth == 0 && it.is(":"));
         let (header, inline) = line.split_at(colon.map_or(line.len(), |at| at + 1));
@@ -221,7 +223,8 @@ impl<'a> Text<'a> {
 
     /// The end of the line of `kept`, or of the comments between it and the first statement.
     fn after_comments(&self, function: &Function, kept: usize, first: Option<usize>) -> usize {
-        let (text, tokens) = (self.text, &self.scan.tokens);
+        let text = self.text;
+        let tokens = &self.scan.tokens;
         if first.is_some_and(|it| it < line_end(text, kept)) {
             return kept;
         }
@@ -236,7 +239,8 @@ impl<'a> Text<'a> {
     /// The margin of the body, and what a block adds to a margin in this file.
     fn indentation(&self, function: &Function) -> (String, String) {
         let step_after = |at: usize| {
-            let (outer, inner) = (&self.lines[at], self.lines.get(at + 1)?);
+            let outer = &self.lines[at];
+            let inner = self.lines.get(at + 1)?;
             let step = margin(self.text, inner).strip_prefix(margin(self.text, outer));
             step.filter(|it| !it.is_empty())
         };

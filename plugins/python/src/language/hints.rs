@@ -186,7 +186,9 @@ impl<'a> Evidence<'a> {
     }
 
     fn tags(&self, id: EntityId) -> impl Iterator<Item = &'static str> {
-        let (scope, project, header) = (self.scope, &self.scope.project, &self.scope.header);
+        let scope = self.scope;
+        let project = &self.scope.project;
+        let header = &self.scope.header;
         let name = project.name(id);
         let callers = || self.calls.callers[id].iter().copied().filter(|&it| !is_hidden(scope, it));
         let count = callers().count();

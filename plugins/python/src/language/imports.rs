@@ -65,7 +65,8 @@ fn member(module: &str, name: &str) -> String {
 impl Project {
     /// The statement that gives `from` a module, or a definition at the top of one, by its name.
     pub(super) fn import(&self, from: Option<EntityId>, id: EntityId) -> String {
-        let (name, module) = (self.name(id), self.module_of(id));
+        let name = self.name(id);
+        let module = self.module_of(id);
         let target = if self.is(id, kind::MODULE) {
             // Dots can lead to what is in a package around the importer, but not to its name.
             let is_around = from.is_some_and(|it| self.modules.contains(id, it));
@@ -229,7 +230,8 @@ impl Project {
             imports.map(move |it| self.module(Some(module), it.target))
         };
         // What a `*` brings from outside the project is unknown.
-        let (mut waiting, mut seen) = (vec![Some(home)], HashSet::new());
+        let mut waiting = vec![Some(home)];
+        let mut seen = HashSet::new();
         while let Some(source) = waiting.pop() {
             let Some(source) = source else { return true };
             waiting.extend(seen.insert(source).then(|| stars(source)).into_iter().flatten());

@@ -70,7 +70,8 @@ pub(super) fn for_stock(scope: &Scope, listed: &[EntityId]) -> String {
 
 /// `# self.save(path, force=False): Writes the cart.`
 fn comment(scope: &Scope, id: EntityId, budget: &Budget) -> String {
-    let (project, entity) = (&scope.project, scope.project.entity(id));
+    let project = &scope.project;
+    let entity = scope.project.entity(id);
     let callable = if project.is(id, kind::CLASS) {
         project.lineage(id).classes.iter().find_map(|&class| project.definition(class, "__init__"))
     } else {
@@ -150,8 +151,10 @@ fn summary(docstring: &str, most: usize) -> String {
 
 /// The request, under its class if it has one.
 fn function(scope: &Scope, budget: &Budget) -> String {
-    let (project, header) = (&scope.project, &scope.header);
-    let (mut text, mut margin) = (String::new(), "");
+    let project = &scope.project;
+    let header = &scope.header;
+    let mut text = String::new();
+    let mut margin = "";
     if let Some(class) = scope.class.filter(|_| scope.is_method()) {
         let bases = schema::bases(&project.catalog, class).filter(|&base| base != "?").take(3);
         let bases = bases.collect::<Vec<_>>().join(", ");

@@ -78,7 +78,8 @@ pub(super) fn question(
     module: EntityId,
     classes: &[EntityId],
 ) -> Error {
-    let (file, method) = (project.file(module), &header.name);
+    let file = project.file(module);
+    let method = &header.name;
     let receiver = header.parameters.first().map_or("self", String::as_str);
     let names: Vec<_> =
         classes.iter().take(MOST_LISTED).map(|&it| name_in_file(project, it)).collect();
@@ -100,7 +101,8 @@ pub(super) fn question(
 }
 
 pub(super) fn remark(project: &Project, header: &Header, class: EntityId) -> String {
-    let (file, class) = (project.file(class), name_in_file(project, class));
+    let file = project.file(class);
+    let class = name_in_file(project, class);
     format!(
         "`{}` was written for the class `{class}`; for another, give the place `{file}::CLASS`",
         header.name

@@ -143,7 +143,8 @@ impl Scanner<'_> {
     }
 
     fn push(&mut self, kind: Kind, start: usize, end: usize) {
-        let (text, depth) = (&self.text[start..end], self.open.len());
+        let text = &self.text[start..end];
+        let depth = self.open.len();
         self.scan.tokens.push(Token { kind, text, start, depth, is_in_field: self.fields > 0 });
         self.has_code = kind != Kind::Newline && (self.has_code || kind != Kind::Comment);
         self.at = end;
@@ -237,8 +238,8 @@ impl Scanner<'_> {
         if self.open.iter().any(clashes) {
             self.scan.reused_quote.get_or_insert(start);
         }
-        let (is_raw, has_fields) =
-            (letters.contains(['r', 'R']), letters.contains(['f', 'F', 't', 'T']));
+        let is_raw = letters.contains(['r', 'R']);
+        let has_fields = letters.contains(['f', 'F', 't', 'T']);
         self.at += prefix + length;
         self.string(start, Quote { mark, length, is_raw, has_fields, formats: 0 })
     }

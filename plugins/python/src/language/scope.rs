@@ -289,7 +289,8 @@ impl Scope {
     /// The statement that a name needs because its module imports it only for a type checker, or
     /// only when it is run as a script.
     pub fn import_at_run_time(&self, name: &str) -> Option<String> {
-        let (project, module) = (&self.project, self.module?);
+        let project = &self.project;
+        let module = self.module?;
         if self.near.contains_key(name) || !project.is_unbound_on_import(module, name) {
             return None;
         }
@@ -380,7 +381,8 @@ impl Scope {
         let mut bound = Vec::new();
         if let Stmt::Import(import) = statement {
             for alias in &import.names {
-                let (whole, top) = (self.module_at(&alias.name)?, alias.name.split('.').next());
+                let whole = self.module_at(&alias.name)?;
+                let top = alias.name.split('.').next();
                 bound.push(match (&alias.asname, top.unwrap_or_default()) {
                     (Some(name), _) => (name.as_str(), whole),
                     (None, top) => (top, self.module_at(top)?),

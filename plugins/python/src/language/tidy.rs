@@ -39,7 +39,8 @@ pub(crate) fn tidy(code: &str, margin: &Margin) -> Result<String, Refusal> {
         return refuse(flaw);
     }
     let mut text = String::with_capacity(code.len() * 2);
-    let (mut indents, mut opens_block) = (Vec::new(), false);
+    let mut indents = Vec::new();
+    let mut opens_block = false;
     for line in scan.lines() {
         if !opens_block && line.iter().all(|token| token.kind == Kind::Text) {
             continue;

@@ -46,7 +46,8 @@ fn margin_before(text: &str, offset: usize) -> Option<&str> {
 
 /// The end of the comments from `start` on that are indented by `margin` or more.
 fn end_of_comments(text: &str, start: usize, margin: &str) -> usize {
-    let (mut at, mut end) = (start, start);
+    let mut at = start;
+    let mut end = start;
     for line in text[start..].split_inclusive('\n') {
         at += line.len();
         if line.starts_with(margin) && line.trim_start().starts_with('#') {
@@ -67,7 +68,8 @@ fn strings(tokens: &Tokens, range: TextRange) -> Vec<Range<usize>> {
 
 /// Takes `margin` off each line, except those that start inside `strings`, whose values would change.
 fn dedent(text: &str, lines: Range<usize>, margin: &str, strings: &[Range<usize>]) -> String {
-    let (mut result, mut at) = (String::new(), lines.start);
+    let mut result = String::new();
+    let mut at = lines.start;
     for line in text[lines].split_inclusive('\n') {
         let is_in_string = strings.iter().any(|string| string.start < at && at <= string.end);
         let shared = line.bytes().zip(margin.bytes()).take_while(|(one, other)| one == other);

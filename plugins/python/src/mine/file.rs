@@ -93,7 +93,9 @@ impl File {
         let parsed = Parser::new(limits).parse(&text).map_err(|_| "it does not parse")?;
         // The copy is written as UTF-8, which a coding line could make into something else.
         let is_fertile = self.is_own_code() && decode(text.as_bytes()).is_ok_and(|it| it == text);
-        let (text, tokens, class) = (&*text, parsed.tokens(), String::new());
+        let text = &*text;
+        let tokens = parsed.tokens();
+        let class = String::new();
         Reader { file: self, text, tokens, class, is_fertile }.visit_body(parsed.suite());
         let is_single = |name: &str| self.definitions.get(name).is_none_or(|it| it.count == 1);
         self.functions.retain(|it| is_single(&it.class) && is_single(&it.qualified_name()));
@@ -207,7 +209,8 @@ impl Reader<'_> {
 /// The tokens other than layout and comments. An f-string is one.
 fn words<'a>(tokens: &[Token], text: &'a str) -> Vec<&'a str> {
     use TokenKind::*;
-    let (mut words, mut open) = (Vec::new(), Vec::new());
+    let mut words = Vec::new();
+    let mut open = Vec::new();
     for token in tokens {
         match token.kind() {
             Comment | Newline | NonLogicalNewline | Indent | Dedent => {}

@@ -61,7 +61,8 @@ impl<'a> Index<'a> {
 
     fn search(&self, start: (&'a File, String)) -> Option<Found<'a>> {
         self.names.get(last_part(&start.1))?;
-        let (mut pending, mut seen) = (vec![start], HashSet::new());
+        let mut pending = vec![start];
+        let mut seen = HashSet::new();
         while let Some((file, name)) = pending.pop().filter(|_| seen.len() < MOST_STEPS) {
             if let Some((name, definition)) = file.definitions.get_key_value(&name) {
                 return Some(Found { file, name, definition });

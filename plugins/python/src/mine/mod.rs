@@ -102,7 +102,8 @@ fn locate(folders: &[impl AsRef<Path>]) -> Result<Vec<Place>> {
     let mut places = places.collect::<Result<Vec<_>>>()?;
     places.sort_by(|one, other| one.name.cmp(&other.name));
     if let Some([one, other]) = places.windows(2).find(|pair| pair[0].name == pair[1].name) {
-        let (one, other) = (one.shown.display(), other.shown.display());
+        let one = one.shown.display();
+        let other = other.shown.display();
         let message = format!("{one} and {other} have the same name; rename or leave out one");
         return Err(Error::new(ErrorKind::Invalid, message));
     }

@@ -75,7 +75,8 @@ impl Output {
         }
         let source = &format!("python:{{folder}}/projects/{name}");
         for Candidate { place, function, rank, .. } in targets {
-            let (request, code) = (&function.excerpt.request, &function.excerpt.code);
+            let request = &function.excerpt.request;
+            let code = &function.excerpt.code;
             let line = serde_json::to_string(&Example { source, place, request, code });
             let line = line.map_err(|error| failure(&self.folder, error.into()))?;
             self.lines[split(name)].push((*rank, line + "\n"));
@@ -121,7 +122,9 @@ fn split(project: &str) -> usize {
 
 /// The file without the targets. The last member to leave a class leaves a `pass`.
 fn without<'a>(file: &File, targets: impl Iterator<Item = &'a Candidate<'a>>) -> Vec<u8> {
-    let (mut rest, mut copied, mut removed) = (Vec::new(), 0, HashMap::new());
+    let mut rest = Vec::new();
+    let mut copied = 0;
+    let mut removed = HashMap::new();
     for Candidate { function, .. } in targets {
         rest.extend(&file.bytes[copied..function.excerpt.lines.start]);
         copied = function.excerpt.lines.end;

@@ -61,7 +61,8 @@ struct Scan<'a> {
 
 impl Scan<'_> {
     fn run(mut self) -> Line {
-        let (start, bytes) = (self.at, self.text.as_bytes());
+        let start = self.at;
+        let bytes = self.text.as_bytes();
         let mut brackets = Vec::new();
         while let Some(&byte) = bytes.get(self.at) {
             match byte {
@@ -114,7 +115,8 @@ impl Scan<'_> {
 
     /// Whether the quotes at `end` belong to a later definition, past one that they would swallow.
     fn opens_another_string(&self, end: usize) -> bool {
-        let (inside, (quotes, after)) = (&self.text[self.at..end], self.text[end..].split_at(3));
+        let inside = &self.text[self.at..end];
+        let (quotes, after) = self.text[end..].split_at(3);
         let has_partner = || {
             let next = after.split_once(quotes);
             next.is_some_and(|(between, rest)| !looks_opening(between, rest))

@@ -80,7 +80,8 @@ impl<'a> Outline<'a> {
         definition.parent = self.open.last().map(|parent| parent.index);
         shorten(&mut definition.description, self.is_full);
         definition.line = self.line(start);
-        let (index, is_class) = (self.module.definitions.len(), definition.is_class);
+        let index = self.module.definitions.len();
+        let is_class = definition.is_class;
         let names = NameSet::default();
         self.module.definitions.push(definition);
         self.open.push(Open {

@@ -93,7 +93,9 @@ impl Parser {
 
     fn check_tokens(self, tokens: impl Iterator<Item = TokenKind>) -> Result<(), Failure> {
         use TokenKind::*;
-        let (mut blocks, mut outer, mut level) = (0usize, Vec::new(), Level::default());
+        let mut blocks = 0usize;
+        let mut outer = Vec::new();
+        let mut level = Level::default();
         for token in tokens {
             match token {
                 Name | Int | Float | Complex | String | FStringMiddle | TStringMiddle => continue,

@@ -113,7 +113,8 @@ impl Reader<'_, '_> {
         documented.into_iter().chain([undocumented.as_str(), code]).find_map(|snippet| {
             let parsed = self.parser.parse(snippet).ok()?;
             let header = Header::of(parsed.suite().first()?, snippet, parsed.tokens())?;
-            let (block_start, body_start) = (start + header.block_start, start + header.body_start);
+            let block_start = start + header.block_start;
+            let body_start = start + header.body_start;
             Some(Header { start, block_start, body_start, ..header })
         })
     }

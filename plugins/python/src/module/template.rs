@@ -45,7 +45,8 @@ impl Quotes {
 /// Each outermost template from its prefix to its last quote, or the start of one that is not closed.
 pub(super) fn find(text: &str) -> Result<Vec<Range<usize>>, usize> {
     let bytes = text.as_bytes();
-    let (mut found, mut at) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut at = 0;
     while let Some(gap) = bytes[at..].iter().position(|byte| matches!(byte, b'#' | b'"' | b'\'')) {
         at += gap;
         let Some(quotes) = Quotes::at_start(&bytes[at..]) else {

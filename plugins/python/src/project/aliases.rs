@@ -52,7 +52,8 @@ impl<'a> Scopes<'a> {
     /// What a package imports from inside itself, or from elsewhere and lists in `__all__`.
     fn passed_on(&mut self, package: &'a Unit, positions: &HashMap<&Path, usize>) -> Names<'a> {
         let listed = exports(&package.module).unwrap_or_default();
-        let (mut names, mut starred) = (Names::new(), HashSet::new());
+        let mut names = Names::new();
+        let mut starred = HashSet::new();
         for import in &package.module.passed {
             let Some(path) = source_path(package, import) else { continue };
             let Some(&source) = positions.get(path.as_path()) else { continue };

@@ -138,7 +138,8 @@ impl Project {
 }
 
 fn check_count(entities: usize, location: &Path, limits: &Limits) -> Result<()> {
-    let (location, most) = (location.display(), limits.catalog_entities);
+    let location = location.display();
+    let most = limits.catalog_entities;
     if entities <= most {
         return Ok(());
     }

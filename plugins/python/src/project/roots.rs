@@ -199,7 +199,8 @@ struct Evidence<'a> {
 impl Evidence<'_> {
     /// A unit's dotted name, where it is not the layout's.
     fn name(&self, unit: &Unit) -> Option<String> {
-        let (path, usual) = (&unit.name.path, unit.name.root());
+        let path = &unit.name.path;
+        let usual = unit.name.root();
         let voted = path.ancestors().filter_map(|top| Some((top, self.votes.get(top)?)));
         let root = match voted.max_by_key(|&(_, votes)| votes) {
             Some((top, _)) => parent(top),

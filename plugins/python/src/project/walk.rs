@@ -22,7 +22,9 @@ pub(crate) fn files(
     limits: &Limits,
     warnings: &mut Vec<String>,
 ) -> Vec<PathBuf> {
-    let (rules, files, trees) = (Vec::new(), Vec::new(), vec![root.to_owned()]);
+    let rules = Vec::new();
+    let files = Vec::new();
+    let trees = vec![root.to_owned()];
     let mut walk = Walk { root, shown, limits, warnings, rules, files, trees };
     walk.inherit_rules();
     walk.folder(root, 0);

@@ -82,7 +82,8 @@ fn spoil(code: &str) -> Option<String> {
 #[ignore = "needs PYTHON_EXAMPLES, the path of a mined split"]
 fn real_bodies_raise_few_alarms_until_they_are_spoiled() {
     let path = PathBuf::from(std::env::var("PYTHON_EXAMPLES").unwrap());
-    let (file, home) = (std::fs::read_to_string(&path).unwrap(), path.parent().unwrap());
+    let file = std::fs::read_to_string(&path).unwrap();
+    let home = path.parent().unwrap();
     let examples: Vec<Value> = file.lines().map(|it| serde_json::from_str(it).unwrap()).collect();
     let mut counts = BTreeMap::<String, [usize; 2]>::new();
     for examples in examples.chunk_by(|a, b| a["source"] == b["source"]) {
@@ -92,7 +93,8 @@ fn real_bodies_raise_few_alarms_until_they_are_spoiled() {
         let grammar = PythonPlugin.language().unwrap().bind(source.catalog()).unwrap();
         for example in examples {
             let field = |name: &str| example[name].as_str().unwrap();
-            let (request, code) = (at(field("place"), field("request")), field("code"));
+            let request = at(field("place"), field("request"));
+            let code = field("code");
             for (side, code) in [Some(code.into()), spoil(code)].into_iter().flatten().enumerate() {
                 let Some(rendered) = review(grammar.text().unwrap(), &request, &code) else {
                     break;

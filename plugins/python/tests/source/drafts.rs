@@ -106,7 +106,8 @@ fn a_dedented_line_ends_the_body() {
 #[test]
 fn mutated_text_never_panics_and_what_is_accepted_is_sound() {
     let shop = Shop::new();
-    let (text, mut random) = (shop.text(), StdRng::seed_from_u64(7));
+    let text = shop.text();
+    let mut random = StdRng::seed_from_u64(7);
     let pieces: Vec<char> = "\n\n  \t\r\\'\"{}()[]:=.,*#!féx1@;".chars().collect();
     for round in 0..1500 {
         let seed = if round % 5 == 0 { SOUND[5] } else { SOUND[round % SOUND.len()] };

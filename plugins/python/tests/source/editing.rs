@@ -152,7 +152,8 @@ fn a_name_that_fits_none_or_many_lists_the_choices() {
 #[test]
 fn a_file_that_is_declared_ascii_gets_no_other_letter() {
     let project = Project::new(&[("m.py", "# coding: ascii\ndef f(): pass\n")]);
-    let (target, body) = (find(&project, "m.py::f").unwrap(), Rendered::new("return 'é'"));
+    let target = find(&project, "m.py::f").unwrap();
+    let body = Rendered::new("return 'é'");
     let error = target.write(&Catalog::default(), &body, false).unwrap_err();
     assert_eq!(error.kind, ErrorKind::Unsupported);
 }
@@ -180,9 +181,11 @@ fn a_refused_write_leaves_the_file_alone() {
 fn links_and_permissions_survive() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let project = Project::new(&[("real/m.py", "def f():")]);
-    let (real, link) = (project.path("real/m.py"), project.path("link.py"));
+    let real = project.path("real/m.py");
+    let link = project.path("link.py");
     symlink(&real, &link).unwrap();
-    let (target, body) = (find(&project, "link.py::f").unwrap(), Rendered::new("return 1"));
+    let target = find(&project, "link.py::f").unwrap();
+    let body = Rendered::new("return 1");
     for (mode, is_written) in [(0o444, false), (0o751, true)] {
         fs::set_permissions(&real, fs::Permissions::from_mode(mode)).unwrap();
         assert_eq!(target.write(&Catalog::default(), &body, false).is_ok(), is_written);

@@ -108,7 +108,8 @@ fn templates_of_every_form_are_passed_over() {
 #[test]
 fn long_flat_code_is_read() {
     let branches = "elif a.b: pass\n".repeat(10_000);
-    let (table, sum) = ("lambda: -a.b, ".repeat(5_000), "1 + ".repeat(1_500));
+    let table = "lambda: -a.b, ".repeat(5_000);
+    let sum = "1 + ".repeat(1_500);
     let catalog = module(format!("x = [{table}]\nif {sum}1: pass\n{branches}else:\n def f(): ..."));
     assert_eq!((definitions(&catalog), catalog.warnings.len()), (vec!["m.f".to_owned()], 0));
 }

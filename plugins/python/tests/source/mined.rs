@@ -35,7 +35,8 @@ impl Tally {
 #[ignore = "needs PYTHON_EXAMPLES, the path of a mined split"]
 fn most_mined_bodies_are_accepted_and_their_entities_hinted() {
     let path = PathBuf::from(std::env::var("PYTHON_EXAMPLES").unwrap());
-    let (file, home) = (std::fs::read_to_string(&path).unwrap(), path.parent().unwrap());
+    let file = std::fs::read_to_string(&path).unwrap();
+    let home = path.parent().unwrap();
     let mut projects = BTreeMap::<String, Vec<Value>>::new();
     for example in file.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
         projects.entry(example["source"].as_str().unwrap().into()).or_default().push(example);

@@ -151,7 +151,8 @@ fn tests_and_copies_give_no_target() {
 
 #[test]
 fn splits_caps_and_samples_depend_on_names_alone() {
-    let (root, mut projects) = (Project::new(&[]), ["anyio", "Agate", "acme"]);
+    let root = Project::new(&[]);
+    let mut projects = ["anyio", "Agate", "acme"];
     for name in projects {
         let functions = (0..130).map(|number| function(&format!("{name}{number}"), "helper()"));
         root.write(&format!("{name}/m.py"), HELPER.to_owned() + &functions.collect::<String>());
@@ -194,7 +195,8 @@ fn a_copy_of_sound_code_is_sound() {
     let methods = function("a", "helper(f'''{self}\n''')") + &function("b", "helper()");
     let sound = format!("{HELPER}class Cart:\n{}", indent(&methods));
     let pieces = ["\n", "\\\n", "; ", "\t", "\x0c", "#", "é", "'", "(", "\r", "@a\n", " "];
-    let (root, mut random) = (Project::new(&[]), StdRng::seed_from_u64(1));
+    let root = Project::new(&[]);
+    let mut random = StdRng::seed_from_u64(1);
     for number in 0..400 {
         let mut text = sound.replace("['", &format!("['{number}"));
         let breaks: Vec<_> = text.match_indices(['\n', ':']).map(|(at, _)| at).collect();

@@ -75,8 +75,8 @@ fn a_signature_is_one_line_whatever_its_defaults() {
 
 #[test]
 fn bodies_and_later_paragraphs_come_only_on_request() {
-    let (project, cache) =
-        (Project::new(&[("m.py", r"def f(): 'A\nb.\n\nC.'; return 1")]), Project::new(&[]));
+    let project = Project::new(&[("m.py", r"def f(): 'A\nb.\n\nC.'; return 1")]);
+    let cache = Project::new(&[]);
     let open = |value| {
         let mut options = Options::default().with("full", value);
         options.cache = Some(cache.path(""));

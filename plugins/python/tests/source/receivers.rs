@@ -40,7 +40,8 @@ fn the_class_is_found_where_something_tells_it() {
         ("shop.py", "def new(self: 'Invoice'):", "Invoice"),
         ("shop.py::Invoice", "def new(self):", "Invoice"),
     ] {
-        let (request, rules) = (at(place, text), grammar.text().unwrap());
+        let request = at(place, text);
+        let rules = grammar.text().unwrap();
         let prompt = rules.prompt(&request, &[], Reader::Pack).unwrap();
         assert!(prompt.starts_with(&format!("class {class}:")), "{text}: {prompt}");
         let receiver = if text.contains("cls") { "cls" } else { "self" };

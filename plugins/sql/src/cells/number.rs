@@ -57,7 +57,8 @@ pub(super) fn read(cell: &str, mark: Mark) -> Option<Amount<'_>> {
     }
     let Some((before, digits, after)) = cut(cell) else { return dash(cell) };
     let is_sign = |c: char| SPACES.contains(&c) || "()+-−".contains(c);
-    let (prefix, suffix) = (before.trim_matches(is_sign), after.trim_matches(is_sign));
+    let prefix = before.trim_matches(is_sign);
+    let suffix = after.trim_matches(is_sign);
     // `EUR-12` and `3-day` are names.
     let is_hyphenated = before.trim_end_matches('-').ends_with(char::is_alphabetic)
         && before.ends_with('-')

@@ -173,7 +173,8 @@ impl Survey {
             with(Form::Mixed { are_dates, start_with_years, cause: cause.into() }, example)
         };
         let are_most = |count: usize| count * 3 >= self.present * 2 && !name.is_of_codes();
-        let (dates, clocks) = (&self.dates, &self.clocks);
+        let dates = &self.dates;
+        let clocks = &self.clocks;
         if self.present == 0 || self.are_booleans() || name.is_declared(&["interval", "enum"]) {
             return with(Form::Unknown, None);
         }

@@ -76,7 +76,8 @@ impl Database {
     pub(crate) fn open_unchecked(location: &str, options: &Options) -> Result<Self> {
         let selection = Settings::new(options)?.selection;
         if let Some(server) = Server::at(location)? {
-            let (location, store) = (server.location().into(), Store::Server(Box::new(server)));
+            let location = server.location().into();
+            let store = Store::Server(Box::new(server));
             return Ok(Self {
                 location,
                 store,
@@ -95,11 +96,13 @@ impl Database {
         limits: &Limits,
         selection: &Selection,
     ) -> Result<Self> {
-        let (root, mut warnings) = (&origin.root, origin.warnings.clone());
+        let root = &origin.root;
+        let mut warnings = origin.warnings.clone();
         let mut loaded = match &origin.kind {
             Kind::Sqlite(path) => {
                 warnings.extend(file::warning(path));
-                let (store, declared) = (Store::File(path.clone()), Declared::default());
+                let store = Store::File(path.clone());
+                let declared = Declared::default();
                 let database = Self { location: location.into(), store, declared, warnings };
                 database.with_connection(|_| Ok(()))?;
                 return Ok(database);

@@ -79,10 +79,12 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 
 /// The files below `root` that are not hidden. Links to folders are not followed.
 fn walk(root: &Path, limits: &Limits, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
-    let (mut files, mut folders) = (Vec::new(), vec![(root.to_owned(), 0)]);
+    let mut files = Vec::new();
+    let mut folders = vec![(root.to_owned(), 0)];
     while let Some((folder, depth)) = folders.pop() {
         if depth > limits.nesting {
-            let (folder, limit) = (folder.display(), limits.nesting);
+            let folder = folder.display();
+            let limit = limits.nesting;
             warnings.push(format!("{folder} was left out: it is past the limit nesting, {limit}"));
             continue;
         }

@@ -42,7 +42,9 @@ pub fn readings(text: &str) -> Vec<String> {
 pub fn months(text: &str) -> Option<[String; 2]> {
     const RANKS: [&str; 4] = ["first", "second", "third", "fourth"];
     let text = text.to_lowercase();
-    let (mut year, mut rank, mut length) = (None, None, None);
+    let mut year = None;
+    let mut rank = None;
+    let mut length = None;
     for word in word_spans(&text).into_iter().map(|span| &text[span]) {
         let (unit, digits) =
             word.split_at(word.find(|c: char| c.is_ascii_digit()).unwrap_or(word.len()));
@@ -63,7 +65,8 @@ pub fn months(text: &str) -> Option<[String; 2]> {
             return None;
         }
     }
-    let (year, length) = (year?, length?);
+    let year = year?;
+    let length = length?;
     let last = rank.filter(|rank| (1..=12 / length).contains(rank))? * length;
     Some([last + 1 - length, last].map(|month| format!("{year:04}-{month:02}")))
 }
@@ -72,7 +75,8 @@ pub fn months(text: &str) -> Option<[String; 2]> {
 /// `March to June 2023`, or `1` in `1 to 15 June 2023`.
 pub fn start_of_range(text: &str, end: &str) -> Option<String> {
     let mut fields = end.split('-').map(|field| field.parse::<usize>().ok());
-    let (year, month) = (fields.next()??, MONTHS.get(fields.next()??.checked_sub(1)?)?);
+    let year = fields.next()??;
+    let month = MONTHS.get(fields.next()??.checked_sub(1)?)?;
     let earlier = year.checked_sub(1)?;
     [format!("{text} {year}"), format!("{text} {month} {year}"), format!("{text} {earlier}")]
         .iter()
@@ -106,7 +110,8 @@ enum Field {
 fn fields(text: &str) -> Option<(Vec<Field>, Option<String>)> {
     let text = text.to_lowercase();
     let mut words = word_spans(&text).into_iter().map(|span| &text[span]).peekable();
-    let (mut fields, mut time) = (Vec::new(), None);
+    let mut fields = Vec::new();
+    let mut time = None;
     while let Some(word) = words.next() {
         if let Some(month) = month(word) {
             fields.push(Field::Name(month));

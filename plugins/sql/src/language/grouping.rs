@@ -44,7 +44,8 @@ struct Grouping<'a> {
 impl Grouping<'_> {
     /// DISTINCT rows cannot be sorted by what they do not show, but groups can.
     fn replace_distinct(&mut self, has_one_row: bool) {
-        let (shown, select) = (self.shown(), &self.select);
+        let shown = self.shown();
+        let select = &self.select;
         let is_shown = |key: &SortKey| {
             shown.contains(&key.value)
                 && !key.value.column().is_some_and(|it| self.is_converted(it))
@@ -146,7 +147,8 @@ impl Grouping<'_> {
             _ => expr.column().is_some_and(|column| fixed.contains(&column)),
         };
         if let Some(column) = loose.iter().filter(|it| !is_fixed(it)).find_map(Expr::column) {
-            let (dialect, column) = (self.tables.dialect.title(), self.tables.label(column));
+            let dialect = self.tables.dialect.title();
+            let column = self.tables.label(column);
             self.warnings
                 .push(format!("{dialect} needs {column} in GROUP BY, which may split the groups"));
         }

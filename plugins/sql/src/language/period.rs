@@ -23,7 +23,8 @@ pub fn coarser_part(
         Expr::Apply(Kw::Min | Kw::Max, operands) => operands[0].column()?,
         _ => subject.column()?,
     };
-    let (column, part) = (&tables[id], precision(request, test, objects)?);
+    let column = &tables[id];
+    let part = precision(request, test, objects)?;
     let is_needed = match (part, test) {
         (Kw::Date, Kw::Less | Kw::AtLeast) => false,
         // The next 7 days start with today, so they end as the seventh day from now begins.
@@ -115,7 +116,8 @@ pub fn spans(request: &Request, test: Kw, objects: &[Expr]) -> Option<Vec<[Strin
         _ => date::months(text),
     };
     if let (Kw::Between, [low, high]) = (test, objects) {
-        let (low, high) = (text(low)?, span(text(high)?)?);
+        let low = text(low)?;
+        let high = span(text(high)?)?;
         let borrowed = || date::start_of_range(low, &high[0]).map(|start| [start.clone(), start]);
         return Some(vec![span(low).or_else(borrowed)?, high]);
     }

@@ -55,7 +55,8 @@ impl Scope<'_> {
             sql::SetExpr::Select(select) => self.select(select),
             sql::SetExpr::Query(query) => Some((self.query(query)?, self.clone())),
             sql::SetExpr::SetOperation { left, op, right, .. } => {
-                let ((left, _), (right, scope)) = (self.body(left)?, self.body(right)?);
+                let (left, _) = self.body(left)?;
+                let (right, scope) = self.body(right)?;
                 Some((format!("{left} {op} {right}"), scope))
             }
             _ => None,
@@ -63,7 +64,8 @@ impl Scope<'_> {
     }
 
     fn select(&self, select: &sql::Select) -> Option<(String, Self)> {
-        let (mut sources, mut tables) = (Vec::new(), Vec::new());
+        let mut sources = Vec::new();
+        let mut tables = Vec::new();
         let factors = select.from.iter().flat_map(|part| {
             [&part.relation].into_iter().chain(part.joins.iter().map(|join| &join.relation))
         });
@@ -90,7 +92,8 @@ impl Scope<'_> {
         let (mut tests, links) = scope.tests(select.selection.as_ref())?;
         [&mut sources, &mut items, &mut tests].into_iter().for_each(|list| list.sort());
         let sql::GroupByExpr::Expressions(group, _) = &select.group_by else { return None };
-        let (group, having) = (scope.values(group)?, scope.tests(select.having.as_ref())?);
+        let group = scope.values(group)?;
+        let having = scope.tests(select.having.as_ref())?;
         let parts = [items, sources, tests, Vec::from_iter(links), group];
         let parts = parts.map(|part| part.join(", ")).join("; ");
         Some((format!("({parts}; {}; {:?})", having.0.join(", "), having.1), scope))
@@ -98,7 +101,8 @@ impl Scope<'_> {
 
     /// The tests of a condition in order, and the words that link them.
     fn tests(&self, condition: Option<&Expr>) -> Option<(Vec<String>, BTreeSet<String>)> {
-        let (mut tests, mut links) = (Vec::new(), BTreeSet::new());
+        let mut tests = Vec::new();
+        let mut links = BTreeSet::new();
         let mut open = Vec::from_iter(condition);
         while let Some(part) = open.pop() {
             match part {

@@ -63,7 +63,8 @@ pub(super) fn has_time_mark(column: &Column, reading: &Reading) -> bool {
 }
 
 fn is_yes_no(column: &Column) -> bool {
-    let (words, declared) = (name_words(&column.name), types::tag_of(column));
+    let words = name_words(&column.name);
+    let declared = types::tag_of(column);
     let ends_with = |names: &[&str]| words.last().is_some_and(|word| names.contains(&&**word));
     let is_named_so =
         words.len() > 1 && ASKING.contains(&&*words[0]) || ends_with(&["flag", "flg", "yn"]);

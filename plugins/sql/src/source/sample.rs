@@ -106,7 +106,8 @@ impl Sample {
         if !self.reals.is_empty() || self.texts.len() + self.integers.len() > FEW {
             return Vec::new();
         }
-        let (mut integers, mut texts) = (self.integers.clone(), self.texts.clone());
+        let mut integers = self.integers.clone();
+        let mut texts = self.texts.clone();
         integers.sort_unstable();
         texts.sort_unstable();
         integers.iter().map(i64::to_string).chain(texts).collect()

@@ -34,7 +34,8 @@ pub(super) fn fill(
             Err(error) if is_fatal(&error) => return Err(error),
             Err(error) => {
                 if error.sqlite_error_code() != Some(ErrorCode::OperationInterrupted) {
-                    let (name, reason) = (table.full_name(), reason(&error));
+                    let name = table.full_name();
+                    let reason = reason(&error);
                     warnings.push(format!("the values of {name:?} could not be read: {reason}"));
                 }
                 false

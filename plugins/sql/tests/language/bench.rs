@@ -111,7 +111,8 @@ impl Bench {
 
     /// Reads the notation by taking the longest spelling that the mask allows at each step.
     pub fn force(&self, request: &Request, notation: &str) -> Option<Vec<Token>> {
-        let (mut tokens, mut rest) = (Vec::new(), notation.trim());
+        let mut tokens = Vec::new();
+        let mut rest = notation.trim();
         while !rest.is_empty() {
             let mask = self.grammar.allowed(request, &tokens).unwrap();
             let fitting = mask.tokens().filter_map(|token| {
@@ -148,7 +149,8 @@ impl Bench {
     pub fn round_trip(&self, text: &str, code: &str, notation: &str) -> Rendered {
         assert_eq!(self.encode(text, code).as_deref(), Ok(notation), "{code}");
         let rendered = self.render(text, notation);
-        let (mut wanted, mut found) = (self.rows(code), self.rows(&rendered.code));
+        let mut wanted = self.rows(code);
+        let mut found = self.rows(&rendered.code);
         if !code.contains("ORDER BY") {
             wanted.sort();
             found.sort();

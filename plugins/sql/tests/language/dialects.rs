@@ -127,8 +127,8 @@ fn the_check_refuses_what_the_dialect_would() {
 #[test]
 fn postgres_folds_case_and_minds_types() {
     let script = r#"CREATE TABLE t("CustomerId" INT, day DATE)"#;
-    let (postgres, mysql) =
-        (Bench::new(script).speaking("postgres"), Bench::new(script).speaking("mysql"));
+    let postgres = Bench::new(script).speaking("postgres");
+    let mysql = Bench::new(script).speaking("mysql");
     assert_eq!(postgres.grammar.check(r#"SELECT "CustomerId", DAY FROM T"#), Ok(()));
     assert_eq!(mysql.grammar.check("SELECT customerid FROM t"), Ok(()));
     for code in [

@@ -9,7 +9,8 @@ fn each_idea_has_one_short_form_that_gives_the_same_rows() {
     let firm = Bench::new(FIRM);
     let others = ["postgres", "mysql"].map(|dialect| Bench::new(FIRM).speaking(dialect));
     for example in everyday_examples() {
-        let (request, notation) = (&example[0], &example[1]);
+        let request = &example[0];
+        let notation = &example[1];
         for code in &example[2..] {
             assert_eq!(firm.round_trip(request, code, notation).warnings, [""; 0]);
         }

@@ -120,7 +120,8 @@ fn names_are_those_that_can_start_here() {
 
 #[test]
 fn finish_tidies_checks_and_lists_entities() {
-    let (bench, request) = (Bench::new(SHOP), Request::new(""));
+    let bench = Bench::new(SHOP);
+    let request = Request::new("");
     let draft = " p.NAME -- which\n  FROM product p WHERE id IN (SELECT id FROM sale);\nDELETE";
     let rendered = text(&bench).finish(&request, draft).unwrap();
     assert_eq!(rendered.code, "SELECT p.NAME FROM product p WHERE id IN (SELECT id FROM sale)");
@@ -161,7 +162,8 @@ SELECT";
 fn no_draft_panics_and_none_that_finishes_was_dead() {
     let pieces = "'|\"|`|[|]|(|)|.|,|\\|--|/*|*/|\n|É|İ| |*|1| AS | FROM | WHERE | JOIN |sale|id|t";
     let pieces: Vec<_> = pieces.split('|').collect();
-    let (mut random, request) = (StdRng::seed_from_u64(7), Request::new(""));
+    let mut random = StdRng::seed_from_u64(7);
+    let request = Request::new("");
     for dialect in ["sqlite", "mysql"] {
         let bench = Bench::new(SHOP).speaking(dialect);
         for _ in 0..400 {

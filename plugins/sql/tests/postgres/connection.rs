@@ -33,10 +33,12 @@ fn create_users() {
 #[test]
 fn each_sslmode_means_what_it_does_in_libpq() {
     create_users();
-    let (port, folder) = (server().port, server().folder.display());
+    let port = server().port;
+    let folder = server().folder.display();
     let [root, stranger] =
         ["root", "stranger"].map(|name| format!("sslrootcert={folder}/{name}.crt"));
-    let (encrypted, plain) = (Ok("t"), Ok("f"));
+    let encrypted = Ok("t");
+    let plain = Ok("f");
     for (who, parameters, expected) in [
         ("admin@127.0.0.1", String::new(), encrypted),
         ("admin@127.0.0.1", "sslmode=disable".into(), plain),
@@ -82,7 +84,8 @@ fn a_self_signed_certificate_is_trusted_only_as_its_own_root() {
         // Its common name stands in for the alternative names that it lacks.
         ("verify-full&hostaddr=127.0.0.1&host=stranger", "stranger.crt", true),
     ] {
-        let (host, root) = (listener.local_addr().unwrap(), file(root));
+        let host = listener.local_addr().unwrap();
+        let root = file(root);
         let url =
             format!("postgres://admin@{host}/x?sslmode={mode}&sslrootcert={}", root.display());
         let client = thread::spawn(move || Database::open(&url).map(drop));

@@ -60,9 +60,11 @@ fn assert_same_rows(
 ) {
     let bench = Bench::new(script);
     let url = copy(&bench, script, name);
-    let (live, server) = (live(&url), Database::open(&url).unwrap());
+    let live = live(&url);
+    let server = Database::open(&url).unwrap();
     for example in examples {
-        let (request, notation) = (example[0].as_ref(), example[1].as_ref());
+        let request = example[0].as_ref();
+        let notation = example[1].as_ref();
         let code = live.render(request, notation).code;
         let mut wanted = bench.rows(&bench.render(request, notation).code);
         let mut found = rows(&server, &code);
@@ -100,7 +102,8 @@ fn a_list_without_repeats_can_be_sorted_by_a_reading_of_its_text() {
             (2, '$30', '25/12/2023', '200', '{}'), (3, '$30', '25/12/2023', '200', '{}');
         INSERT INTO lines VALUES (1, 1), (1, 1), (2, 1)",
     );
-    let (live, server) = (live(&url), Database::open(&url).unwrap());
+    let live = live(&url);
+    let server = Database::open(&url).unwrap();
     for (request, notation, wanted) in [
         ("", "SELECT DISTINCT @bills.fee ORDER BY @bills.fee", "$30 $1,200"),
         ("", "SELECT DISTINCT @bills.due ORDER BY @bills.due", "25/12/2023 13/01/2024"),
@@ -130,7 +133,8 @@ fn a_list_without_repeats_can_be_sorted_by_a_reading_of_its_text() {
 #[test]
 fn the_check_agrees_with_the_server_on_names_syntax_and_grouping() {
     let live = live(&copy(&Bench::new(SHOP), SHOP, "walks"));
-    let (request, mut client) = (live.request(REQUEST), admin("walks"));
+    let request = live.request(REQUEST);
+    let mut client = admin("walks");
     let mut random = StdRng::seed_from_u64(1);
     // A walk takes the year of a name, or adds a date to one.
     let of_types = [
@@ -139,7 +143,8 @@ fn the_check_agrees_with_the_server_on_names_syntax_and_grouping() {
         SqlState::DATATYPE_MISMATCH,
         SqlState::CANNOT_COERCE,
     ];
-    let (mut accepted, mut disputes) = (0, Vec::new());
+    let mut accepted = 0;
+    let mut disputes = Vec::new();
     for _ in 0..1000 {
         let code = match live.grammar.render(&request, &walk(&live, &request, &mut random)) {
             Err(error) if error.kind == ErrorKind::Refused => continue,
@@ -169,7 +174,8 @@ fn every_keyword_of_the_server_can_be_a_name() {
         "words",
         &format!("CREATE TABLE t({columns}); INSERT INTO t DEFAULT VALUES"),
     ));
-    let (request, mut client) = (live.request(""), admin("words"));
+    let request = live.request("");
+    let mut client = admin("words");
     let mut tokens = live.force(&request, "SELECT @t.abort").unwrap();
     for column in 1..=words.len() {
         tokens[1] = Token::Entity(column);

@@ -41,13 +41,15 @@ fn start() -> std::result::Result<Server, String> {
     command.env("PATH", env::join_paths([programs.clone()].into_iter().chain(path)).unwrap());
     // The server refuses to run as root.
     if id(&["-u"]) == 0 {
-        let (user, group) = (id(&["-u", "postgres"]), id(&["-g", "postgres"]));
+        let user = id(&["-u", "postgres"]);
+        let group = id(&["-g", "postgres"]);
         chown(&folder, Some(user), Some(group)).unwrap();
         command.uid(user).gid(group);
     }
     command.current_dir(&folder).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut script = command.spawn().unwrap();
-    let (mut output, mut text) = (BufReader::new(script.stdout.take().unwrap()), String::new());
+    let mut output = BufReader::new(script.stdout.take().unwrap());
+    let mut text = String::new();
     output.read_line(&mut text).unwrap();
     if text != "ready\n" {
         output.read_to_string(&mut text).unwrap();

@@ -126,7 +126,8 @@ fn a_total_that_a_writer_keeps_is_never_seen_changed() {
          UPDATE account SET balance = balance - 1 WHERE id = 1;
          UPDATE account SET balance = balance + 1 WHERE id = {ACCOUNTS}; COMMIT"
     );
-    let (bank, is_done) = (database(&path), AtomicBool::new(false));
+    let bank = database(&path);
+    let is_done = AtomicBool::new(false);
     let sql = "SELECT sum(balance), max(balance) FROM account";
     let seen = std::thread::scope(|scope| {
         let writer = scope.spawn(|| {

@@ -22,7 +22,8 @@ const PIECES: &str = "'|\"|`|[|]|(|)|$$|$|;|,|.|::|\\|\n|\r|\t|/*|/*!|*/|--|é|\
 
 /// Opens damaged copies of each kind of file, and gives how many still had tables.
 fn mutate_and_open(seed: u64, rounds: usize) -> usize {
-    let (folder, mut random) = (Folder::new(), StdRng::seed_from_u64(seed));
+    let folder = Folder::new();
+    let mut random = StdRng::seed_from_u64(seed);
     let pieces: Vec<&str> = PIECES.split('|').collect();
     let samples = [dumps::POSTGRES, dumps::MYSQL, dumps::SQL_SERVER, dumps::ORACLE, CHANGES, SHEET];
     let samples = [&samples[..], &SEEDS].concat();

@@ -129,7 +129,8 @@ fn any_stored_value_is_found_and_no_match_changes_a_digit() {
             value
         })
         .collect();
-    let (source, twin) = (storing(&values), storing(&values));
+    let source = storing(&values);
+    let twin = storing(&values);
     let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
     for value in &values {
         let variants = [value.clone(), value.to_uppercase(), value.replace("12", "13") + "s"];

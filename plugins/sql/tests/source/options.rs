@@ -61,7 +61,8 @@ fn each_limit_is_named() {
 
 #[test]
 fn nothing_of_a_database_is_cached() {
-    let (folder, cache) = (Folder::new(), Folder::new());
+    let folder = Folder::new();
+    let cache = Folder::new();
     let path = folder.sqlite("a.db", "CREATE TABLE t AS SELECT 'hunter2' AS password");
     File::open(&path).unwrap().set_modified(SystemTime::now() - Duration::from_secs(60)).unwrap();
     let mut options = Options::default();

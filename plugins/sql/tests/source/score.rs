@@ -35,7 +35,8 @@ fn results_are_compared_by_value() {
 
 #[test]
 fn distinct_counts_only_on_request() {
-    let (gold, predicted) = ("SELECT count(DISTINCT kind) FROM pet", "SELECT count(kind) FROM pet");
+    let gold = "SELECT count(DISTINCT kind) FROM pet";
+    let predicted = "SELECT count(kind) FROM pet";
     assert!(same_result(&pets(), gold, predicted, false));
     assert!(!same_result(&pets(), gold, predicted, true));
 }

@@ -81,7 +81,8 @@ fn many_bad_statements_are_counted() {
 fn a_script_reaches_nothing_outside() {
     let folder = Folder::new();
     let other = folder.sqlite("other.db", "CREATE TABLE secret AS SELECT 'x' AS x");
-    let (other, new) = (other.display(), folder.path("new.db").display().to_string());
+    let other = other.display();
+    let new = folder.path("new.db").display().to_string();
     let script = format!(
         "CREATE TABLE a (x); ATTACH '{other}' AS o; INSERT INTO a SELECT x FROM o.secret;
          ATTACH '{new}' AS n; VACUUM INTO '{new}'; INSERT INTO a SELECT load_extension('{new}');

@@ -74,7 +74,8 @@ fn what_programs_add_is_not_taken_for_data() {
 #[test]
 fn a_stray_quote_does_not_swallow_the_rows_up_to_the_next() {
     for later in ["\"7\"", "\"7"] {
-        let (folder, text) = (Folder::new(), format!("id,size\n1,\"5\n2,6\n3,{later}\n4,8\n"));
+        let folder = Folder::new();
+        let text = format!("id,size\n1,\"5\n2,6\n3,{later}\n4,8\n");
         let error = open(folder.file("t.csv", text)).err().unwrap();
         assert!(error.message.contains("quote on line 2"), "{error}");
     }

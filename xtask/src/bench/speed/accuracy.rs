@@ -11,7 +11,8 @@ use crate::process;
 
 pub fn row(bench: &Bench) -> Result<Vec<Line>> {
     let dev = process::sql_data()?.join("spider/dev.jsonl");
-    let (plain, exact) = (score(bench, &dev, &[])?, score(bench, &dev, &["--exact"])?);
+    let plain = score(bench, &dev, &[])?;
+    let exact = score(bench, &dev, &["--exact"])?;
     let folder = bench.scratch.join("hidden");
     crate::hidden::write(&folder)?;
     let hidden = score(bench, &folder.join("dev.jsonl"), &[])?;

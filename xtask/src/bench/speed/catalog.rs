@@ -50,7 +50,8 @@ pub fn row(bench: &Bench) -> Result<Vec<Line>> {
 }
 
 pub fn plot(bench: &Bench) -> Result<Vec<Line>> {
-    let (mut ours, mut listed) = (Vec::new(), Vec::new());
+    let mut ours = Vec::new();
+    let mut listed = Vec::new();
     for size in SIZES {
         let database = filler::database(size)?;
         let [timing] = race(bench.rounds(5), [&mut asked(bench, &database, &SHOP[..1])])?;

@@ -43,7 +43,8 @@ struct Words {
 impl Words {
     fn read(folder: &Path) -> Result<Self> {
         let files = folder.read_dir()?.map(|entry| Ok(entry?.path()));
-        let (mut files, mut words) = (files.collect::<Result<Vec<_>>>()?, Self::default());
+        let mut files = files.collect::<Result<Vec<_>>>()?;
+        let mut words = Self::default();
         files.sort();
         let split = |text: &str| {
             let words = text.split(|letter: char| !letter.is_ascii_alphabetic());
@@ -70,7 +71,8 @@ impl Words {
 
 fn script(entities: usize, words: &Words) -> String {
     let rng = &mut Xoshiro256PlusPlus::seed_from_u64(0);
-    let (mut names, mut tables) = (Vec::new(), Vec::new());
+    let mut names = Vec::new();
+    let mut tables = Vec::new();
     let mut taken = HashSet::from(["order_items".to_owned()]);
     let mut left = entities.saturating_sub(SHOP_ENTITIES);
     while left > 0 {

@@ -51,8 +51,11 @@ struct Bench {
 }
 
 pub fn run(arguments: &[&str]) -> Result<()> {
-    let (mut threads, mut rounds) = (std::thread::available_parallelism()?.get(), None);
-    let (mut write, mut built, mut rows) = (false, None, Vec::<Row>::new());
+    let mut threads = std::thread::available_parallelism()?.get();
+    let mut rounds = None;
+    let mut write = false;
+    let mut built = None;
+    let mut rows = Vec::<Row>::new();
     let mut arguments = arguments.iter().copied();
     while let Some(argument) = arguments.next() {
         let mut value = || arguments.next().with_context(|| format!("{argument} needs a value"));
@@ -77,7 +80,8 @@ pub fn run(arguments: &[&str]) -> Result<()> {
     let scratch = process::scratch_folder("bench-speed")?;
     let bench = Bench { threads, rounds, write, built, scratch };
 
-    let (machine, mut failed) = (report::machine(threads), Vec::new());
+    let machine = report::machine(threads);
+    let mut failed = Vec::new();
     println!("{machine}\n\n{}", report::HEADER);
     for (name, row) in if rows.is_empty() { ROWS.to_vec() } else { rows } {
         // One row's failure should not cost the minutes that the others take.

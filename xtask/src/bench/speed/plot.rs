@@ -24,7 +24,7 @@ pub fn svg(series: [(&str, Vec<(usize, f64)>); 2], caption: &str) -> String {
         Axis { range: [1.25, 5.1], marks: counts.map(|(at, label)| (at, label.into())).into() },
         Axis { range, marks: times.collect() },
     ];
-    let (title, across) =
-        ("Time to answer one question, warm, beam 5", "Tables and columns in the database");
+    let title = "Time to answer one question, warm, beam 5";
+    let across = "Tables and columns in the database";
     Chart { title, across, caption, axes, series: series.into() }.svg()
 }

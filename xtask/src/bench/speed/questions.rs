@@ -42,7 +42,8 @@ pub fn spider(bench: &Bench) -> Result<Vec<Line>> {
     let [ours, peer] = sides.each_mut();
     let [ours, peer] = race(bench.rounds(3), [ours, peer])?;
     let each = |name| peer.most(name).map(|tokens| tokens / SPIDER_QUESTIONS as f64);
-    let (read, written) = (each("read")?, each("written")?);
+    let read = each("read")?;
+    let written = each("written")?;
     let name = format!("{}, {read:.0} tokens in and {written:.0} out", name(&peer));
     let seconds = [ours.seconds(), peer.seconds()];
     Ok(vec![Line::faster("A Spider dev question, warm", seconds, &name, 10.0)])
@@ -53,8 +54,10 @@ pub fn process(bench: &Bench) -> Result<Vec<Line>> {
     let job = job(vec![question(&database, SHOP[0])?]);
     let mut peer = Whole::once(bench.ctranslate2()?, &job);
     let [ours, peer] = race(bench.rounds(7), [&mut whole(bench, &database), &mut peer])?;
-    let (mine, theirs) = (ours.most("resident")? / 1e6, peer.most("resident")? / 1e6);
-    let (seconds, name) = ([ours.seconds(), peer.seconds()], "A CTranslate2 process");
+    let mine = ours.most("resident")? / 1e6;
+    let theirs = peer.most("resident")? / 1e6;
+    let seconds = [ours.seconds(), peer.seconds()];
+    let name = "A CTranslate2 process";
     Ok(vec![
         Line::faster("A whole `namebound sql` process", seconds, name, 5.0),
         Line {

@@ -77,7 +77,8 @@ impl Side for Whole {
         let (mut errors, errors_end) = std::io::pipe()?;
         self.command.stderr(errors_end);
         let errors = std::thread::spawn(move || std::io::read_to_string(&mut errors));
-        let (begun, mut output) = (Instant::now(), String::new());
+        let begun = Instant::now();
+        let mut output = String::new();
         let mut child = start(&mut self.command)?;
         // The command holds the pipe's writing end, which would keep it open for ever.
         self.command.stderr(Stdio::null());

@@ -77,7 +77,8 @@ struct LlamaCpp([Whole; 2]);
 
 impl LlamaCpp {
     fn new(bench: &Bench) -> Result<Self> {
-        let (program, model) = (peers::llama_bench()?, peers::models()?.join("llama.gguf"));
+        let program = peers::llama_bench()?;
+        let model = peers::models()?.join("llama.gguf");
         let sizes = [[PROMPT, 0, 0], [0, STEPS, PROMPT]];
         Ok(Self(sizes.map(|[prompt, steps, depth]| {
             let mut command = bench.peer(&program);

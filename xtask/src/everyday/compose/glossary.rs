@@ -43,7 +43,8 @@ pub fn glosses(domain: &Domain, lexicon: &Lexicon) -> Vec<Gloss> {
 }
 
 fn gloss(domain: &Domain, at: usize, nouns: &[String], lexicon: &Lexicon) -> Gloss {
-    let (table, noun) = (&domain.tables[at], nouns[at].as_str());
+    let table = &domain.tables[at];
+    let noun = nouns[at].as_str();
     let mut phrasing = lexicon.phrasing("table", &[noun], &Phrasing::new());
     phrasing.entry("name".into()).or_insert_with(|| vec![noun.to_owned()]);
     let describe = |phrasing: &Phrasing| -> Vec<Phrasing> {

@@ -61,10 +61,12 @@ impl Scene<'_> {
 
     /// The label of some row, and the test for it.
     pub(super) fn named(&mut self, source: usize) -> Option<Said> {
-        let (label, cells) = (&self.gloss(source).label, &self.cells[self.sources[source].table]);
+        let label = &self.gloss(source).label;
+        let cells = &self.cells[self.sources[source].table];
         // The first rows are those that other tables refer to.
         let row = self.chance.index(cells[*label.first()?].len() * 2 / 3);
-        let (mut words, mut tests) = (Vec::new(), Vec::new());
+        let mut words = Vec::new();
+        let mut tests = Vec::new();
         for &at in label {
             let Cell::Text(text) = &cells[at][row] else { return None };
             (!self.taken.contains(&(source, at))).then_some(())?;
@@ -106,7 +108,8 @@ impl Scene<'_> {
     /// A piece of a stored text. Its SQL has no quotes, since it goes inside a pattern.
     fn fragment(&mut self, what: &str, text: &str, is_email: bool) -> Option<Said> {
         let words: Vec<&str> = text.split(|c: char| !c.is_ascii_alphanumeric()).collect();
-        let (first, last) = (*words.first()?, *words.last()?);
+        let first = *words.first()?;
+        let last = *words.last()?;
         let length = self.chance.one(&[1, 1, 2, 3, 3, 20, 20]);
         let piece = match what {
             "host" => &text[text.find('@').filter(|_| is_email)? + self.chance.index(2)..],
@@ -141,7 +144,8 @@ impl Scene<'_> {
     }
 
     fn number_words(&mut self, value: f64, is_money: bool) -> String {
-        let (whole, is_whole) = (value as i64, value.fract() == 0.0);
+        let whole = value as i64;
+        let is_whole = value.fract() == 0.0;
         let words = match (whole, self.chance.index(6)) {
             (1_000_000.., 0..=2) => format!("{} million", value / 1e6),
             (1000..1_000_000, 0) if whole % 1000 == 0 => format!("{}k", whole / 1000),
@@ -164,7 +168,8 @@ impl Scene<'_> {
         };
         let middle = (low + 3 * high) / 4;
         let year = self.chance.within(if is_second { middle + 1..=high } else { low..=middle });
-        let (month, day) = (self.chance.index(12), self.chance.within(1..=28));
+        let month = self.chance.index(12);
+        let day = self.chance.within(1..=28);
         let name = if self.chance.percent(25) { &MONTHS[month][..3] } else { MONTHS[month] };
         let iso = format!("{year}-{:02}-{day:02}", month + 1);
         let (words, sql) = match (what, self.chance.index(6)) {

@@ -197,7 +197,8 @@ impl<'a> Scene<'a> {
         tables.sort_unstable();
         let needs_aliases = tables.windows(2).any(|two| two[0] == two[1]);
         for (number, &at) in used.iter().enumerate() {
-            let (name, alias) = (&self.table(at).name, format!("T{}", number + 1));
+            let name = &self.table(at).name;
+            let alias = format!("T{}", number + 1);
             let (declared, prefix) = match used.len() {
                 1 => (name.clone(), String::new()),
                 _ if needs_aliases => (format!("{name} AS {alias}"), alias + "."),

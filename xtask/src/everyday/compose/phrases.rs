@@ -82,7 +82,8 @@ fn add_line(parts: &mut Vec<Part>, line: &str) -> Result<()> {
         let (heading, sql) = heading.split_once(':').context("expected `= WEIGHT KIND: SQL`")?;
         let (weight, kind) = heading.split_once(' ').unwrap_or((heading, ""));
         let sql = segments(&mut sql.trim().chars(), false)?.0;
-        let (weight, kind) = (weight.parse::<std::num::NonZero<usize>>()?.get(), kind.to_owned());
+        let weight = weight.parse::<std::num::NonZero<usize>>()?.get();
+        let kind = kind.to_owned();
         parts.push(Part { weight, kind, sql, guards: Vec::new(), wordings: Vec::new() });
         return Ok(());
     }

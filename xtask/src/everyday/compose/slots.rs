@@ -71,7 +71,8 @@ impl<'a> Scene<'a> {
     }
 
     fn fits(&self, class: &str, source: usize, at: usize) -> bool {
-        let (column, gloss) = (&self.table(source).columns[at], self.gloss(source));
+        let column = &self.table(source).columns[at];
+        let gloss = self.gloss(source);
         let has = |mark| gloss.columns[at].contains_key(mark);
         match (class, &column.content) {
             ("fk", content) => matches!(content, Content::Link(_)),
@@ -94,7 +95,9 @@ impl<'a> Scene<'a> {
     /// An `owner` goes by its table's name, a `link` by its key's, and `self` is the same table.
     fn cast_table(&mut self, name: &'a str, role: &'a str, place: Place) -> Option<Said> {
         (self.is_asking && place.source == 0).then_some(())?;
-        let (table, gloss, domain) = (self.table(0), self.gloss(0), self.composer.domain);
+        let table = self.table(0);
+        let gloss = self.gloss(0);
+        let domain = self.composer.domain;
         let own = self.sources[0].table;
         let is_link = |&at: &usize| {
             domain.target(&table.columns[at]).is_some_and(|target| match class(role) {
@@ -142,7 +145,8 @@ impl<'a> Scene<'a> {
 
     fn about_table(&mut self, what: &'a str, place: Place) -> Option<Said> {
         let source = place.source;
-        let (gloss, via) = (self.gloss(source), self.sources[source].via);
+        let gloss = self.gloss(source);
+        let via = self.sources[source].via;
         let link = via.map(|(from, column)| &self.gloss(from).columns[column]);
         let label = |scene: &Self| {
             let columns = gloss.label.iter().map(|&at| scene.column_sql(source, at));

@@ -60,7 +60,8 @@ fn bytes_of(text: &str, part: &str) -> Range<usize> {
 
 /// Whether the word at `at` names a user, a file or an extension, by the words around it.
 fn is_name(words: &Words, at: usize) -> bool {
-    let (word, before) = (words.english(at), words.before(at, 1));
+    let word = words.english(at);
+    let before = words.before(at, 1);
     if !word.starts_with(char::is_alphabetic) || is_filler(word) {
         return false;
     }

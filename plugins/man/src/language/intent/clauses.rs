@@ -100,7 +100,8 @@ impl Clause {
     fn new(link: &str, words: &[String]) -> Self {
         // "Should I reboot" asks whether, and orders nothing.
         if matches!(words, [verb, subject, ..] if is_in(MODALS, verb) && is_in("i we", subject)) {
-            let (words, link) = (words.to_vec(), link.into());
+            let words = words.to_vec();
+            let link = link.into();
             return Self { words, link, head: 0, main_end: 0, is_reading: true };
         }
         let is_means = |pair: &[String]| is_in("command how way", &pair[0]) && pair[1] == "to";

@@ -28,9 +28,11 @@ enum Next {
 
 impl Parser<'_> {
     pub fn simple_command(&mut self, nodes: &mut Vec<Node>) -> Step<()> {
-        let (rules, start) = (self.rules, nodes.len());
+        let rules = self.rules;
+        let start = nodes.len();
         loop {
-            let (place, closers) = (self.place, self.scope.closers);
+            let place = self.place;
+            let closers = self.scope.closers;
             let can_go_on = |word: &Word| {
                 let head = word.head();
                 OPENERS.iter().chain(closers).any(|it| it.starts_with(&head))
@@ -87,7 +89,8 @@ impl Parser<'_> {
         let rules = self.rules;
         let mut takes_flags = true;
         loop {
-            let (next, place) = (self.next_operand(call), self.place);
+            let next = self.next_operand(call);
+            let place = self.place;
             let expected = match (next, call.utility) {
                 (Next::Command, _) if !takes_flags => self.expected_utility(),
                 (Next::Command, utility) => self.flag_or_utility(utility),
@@ -132,7 +135,8 @@ impl Parser<'_> {
     }
 
     fn next_operand(&self, call: &Call) -> Next {
-        let (index, name) = (self.rules.index, call.name.as_str());
+        let index = self.rules.index;
+        let name = call.name.as_str();
         let has = |spelling| call.has_flag(index, spelling);
         let has_script = call.arguments.iter().any(|it| matches!(it, Argument::Script(..)));
         let operands = call.operands().count();

@@ -37,7 +37,8 @@ impl Interpreter {
 /// Only within parentheses may there be spaces. `room` is how many more may open.
 fn expression(text: &mut &str, is_enclosed: bool, room: usize) -> Flow<Option<i32>> {
     let skip_spaces = |text: &mut &str| *text = if is_enclosed { text.trim_start() } else { text };
-    let (mut value, mut operation): (i32, Operation) = (0, |_, first| first);
+    let mut value: i32 = 0;
+    let mut operation: Operation = |_, first| first;
     loop {
         skip_spaces(text);
         let Some(operand) = operand(text, room)? else { return Ok(None) };

@@ -24,7 +24,8 @@ impl Interpreter {
         if !escapes(line).any(|(_, kind)| kind.is_some_and(|kind| KINDS.contains(kind))) {
             return Ok(line.into());
         }
-        let (mut text, most) = (String::new(), line.len() + MAX_GROWTH);
+        let mut text = String::new();
+        let most = line.len() + MAX_GROWTH;
         self.interpolate(&mut line, None, &mut text, most)?;
         Ok(text.into())
     }
@@ -75,7 +76,8 @@ impl Interpreter {
             }
             'g' => self.name(input, most).map(|_| String::new())?,
             _ => {
-                let (delimiter, mut argument) = (take(input), String::new());
+                let delimiter = take(input);
+                let mut argument = String::new();
                 self.interpolate(input, delimiter, &mut argument, most)?;
                 self.spend(argument.len())?;
                 self.measure(kind, &argument)?.to_string()

@@ -77,7 +77,8 @@ fn without_comment(line: &str) -> (&str, bool) {
 
 /// Replaces the escapes for which `new` has a text.
 pub fn replace_escapes(text: &str, new: impl Fn(char) -> Option<&'static str>) -> Cow<'_, str> {
-    let (mut replaced, mut from) = (String::new(), 0);
+    let mut replaced = String::new();
+    let mut from = 0;
     for (at, kind) in escapes(text) {
         if let Some((kind, new)) = kind.zip(kind.and_then(&new)) {
             replaced.extend([&text[from..at], new]);

@@ -101,7 +101,9 @@ impl Output {
     fn end_line(&mut self, text: &str) {
         let interpolates =
             |text: &str| text.starts_with(|kind| KINDS.contains(kind) || kind == 'V');
-        let (start, mut from, mut end) = (self.text.len(), 0, text.len());
+        let start = self.text.len();
+        let mut from = 0;
+        let mut end = text.len();
         for (at, kind) in escapes(text) {
             let length = match kind {
                 None | Some('#' | '"') => {

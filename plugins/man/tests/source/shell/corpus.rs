@@ -14,7 +14,8 @@ fn real_commands_can_be_marked() {
     let path = std::env::var("SHELL_EXAMPLES").expect("set SHELL_EXAMPLES");
     let examples = std::fs::read_to_string(path).unwrap();
     let shell = Shell::of(crate::open("", &Options::default()).unwrap());
-    let (mut marked, total) = (0, examples.lines().count());
+    let mut marked = 0;
+    let total = examples.lines().count();
     for (at, line) in examples.lines().enumerate() {
         let example: Value = serde_json::from_str(line).unwrap();
         let request = Request::new(example["request"].as_str().unwrap())

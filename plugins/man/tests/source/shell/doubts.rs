@@ -17,7 +17,8 @@ const DESCRIPTIONS: [(&str, &str); 5] = [
 
 /// The small catalog, with descriptions and a few more of find's tests.
 fn shell() -> Shell {
-    let (plain, mut catalog) = (Shell::new(), catalog());
+    let plain = Shell::new();
+    let mut catalog = catalog();
     for (name, description) in DESCRIPTIONS {
         catalog.entities[plain.id(name)].description = description.into();
     }

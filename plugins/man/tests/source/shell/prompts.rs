@@ -9,7 +9,8 @@ fn a_packs_prompt_never_changes() {
     let shell = Shell::new();
     let prompt =
         |request, listed: &[_]| shell.text().prompt(request, listed, Reader::Pack).unwrap();
-    let (plain, with_place) = (Request::new(" list\n$ all\u{1b} "), placed("git-commit"));
+    let plain = Request::new(" list\n$ all\u{1b} ");
+    let with_place = placed("git-commit");
     assert_eq!(prompt(&plain, &[]), "# list $ all\n$");
     assert_eq!(
         prompt(&with_place, &["ls", "head.--lines", "grep.--color"].map(|it| shell.id(it))),

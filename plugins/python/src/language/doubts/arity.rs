@@ -51,7 +51,8 @@ fn callee(scope: &Scope, id: EntityId, written: &Expr) -> Option<(EntityId, usiz
 }
 
 fn fits(parameters: &[String], mut positional: usize, keywords: &[&str]) -> bool {
-    let (mut is_past_star, mut matched) = (false, 0);
+    let mut is_past_star = false;
+    let mut matched = 0;
     for parameter in parameters.iter().filter(|it| *it != "/") {
         if parameter.starts_with("**") {
             matched = keywords.len();

@@ -98,7 +98,8 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     fn new(scope: &'a Scope, draft: &'a str) -> Self {
-        let (blocks, statement) = (Blocks::new(scope.indent()), Statement::new(scope, draft));
+        let blocks = Blocks::new(scope.indent());
+        let statement = Statement::new(scope, draft);
         Self { scope, draft, blocks, statement, lines: Vec::new(), first: 0, end: 0 }
     }
 
@@ -197,7 +198,8 @@ impl<'a> Walk<'a> {
 
     fn end_line(&mut self, tokens: &[Token<'a>]) -> Result<(), Refusal> {
         let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else { return Ok(()) };
-        let (line, keyword) = (&self.draft[first.start..last.end()], self.statement.line_keyword());
+        let line = &self.draft[first.start..last.end()];
+        let keyword = self.statement.line_keyword();
         let recent = if tokens.len() > TRIVIAL_LINE { usize::MAX } else { 2 };
         if self.lines.iter().rev().take(recent).filter(|it| it.0 == line).count() >= 2 {
             return refuse("a line comes for the third time");

@@ -97,7 +97,8 @@ fn check_substance(scope: &Scope, body: &[Stmt]) -> Result<(), Refusal> {
     };
     let value = value.map(|it| it.as_await_expr().map_or(it, |awaited| &*awaited.value));
     let callee = value.map(|it| it.as_call_expr().map_or(it, |call| &*call.func)).and_then(dotted);
-    let (header, callee) = (&scope.header, callee.unwrap_or_default());
+    let header = &scope.header;
+    let callee = callee.unwrap_or_default();
     let is_recursive = match callee.split_once('.') {
         Some((owner, name)) => {
             let owner = scope.meaning(owner).map(|it| it.value);

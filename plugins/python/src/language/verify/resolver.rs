@@ -242,7 +242,8 @@ impl<'a> Resolver<'a> {
 
     /// Importing a package does not load the modules in it.
     fn need_submodule(&mut self, attribute: &Expr, owner: Value, value: Value) {
-        let (scope, project) = (self.scope, &self.scope.project);
+        let scope = self.scope;
+        let project = &self.scope.project;
         let Some(written) = dotted(attribute) else { return };
         let root = written.split('.').next().unwrap_or_default();
         let statement = match (owner.entity(), value.entity()) {

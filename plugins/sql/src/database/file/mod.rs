@@ -45,7 +45,8 @@ pub(super) fn find(path: &Path) -> Result<Option<PathBuf>> {
 /// SQLite notices whole pages that are missing, but fills a part of one with zeros.
 fn is_cut_short(connection: &Connection, file_size: u64) -> rusqlite::Result<bool> {
     let read = |name| connection.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
-    let (pages, page_size) = (u64::from(read("page_count")?), u64::from(read("page_size")?));
+    let pages = u64::from(read("page_count")?);
+    let page_size = u64::from(read("page_size")?);
     Ok(!file_size.is_multiple_of(page_size) && file_size < pages * page_size)
 }
 

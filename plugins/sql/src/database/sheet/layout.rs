@@ -87,7 +87,8 @@ impl<'a> Layout<'a> {
     /// Leaves out the totals, which would be counted twice. The error follows the source's name.
     pub fn drop_totals(&mut self, warnings: &mut Vec<String>) -> Result<(), String> {
         let totals = totals::find(self).map_err(|doubt| {
-            let (place, cause) = (self.place(doubt.row), doubt.cause);
+            let place = self.place(doubt.row);
+            let cause = doubt.cause;
             format!("has a row on {place} that {cause}; delete the totals, or give it a name")
         })?;
         self.leave_out(totals.rows, "totals", warnings);
@@ -210,7 +211,9 @@ impl<'a> Layout<'a> {
 
     fn name_columns(&mut self, expected: usize, warnings: &mut Vec<String>) -> Result<(), String> {
         let named = self.header.as_ref().map_or(0, width);
-        let (mut columns, mut ragged, mut last) = (named, None, None);
+        let mut columns = named;
+        let mut ragged = None;
+        let mut last = None;
         for (offset, row) in self.rows() {
             if self.has_swallowed_rows(offset, &row) {
                 return Err(self.unclosed(offset));

@@ -50,7 +50,8 @@ impl Resolver<'_> {
     }
 
     fn set(&mut self, body: &SetExpr) -> Result<Vec<String>> {
-        let (mut pending, mut results) = (vec![body], Vec::new());
+        let mut pending = vec![body];
+        let mut results = Vec::new();
         while let Some(part) = pending.pop() {
             match part {
                 SetExpr::SetOperation { left, right, .. } => pending.extend([&**right, &**left]),
@@ -214,7 +215,8 @@ impl Resolver<'_> {
         {
             return Ok(());
         }
-        let (dialect, name) = (self.tables.dialect.title(), self.label(column));
+        let dialect = self.tables.dialect.title();
+        let name = self.label(column);
         Err(invalid(format!("{dialect} needs {name} in GROUP BY or inside an aggregate")))
     }
 }

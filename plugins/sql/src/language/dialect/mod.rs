@@ -63,10 +63,8 @@ impl Dialect {
     pub fn name(self, name: &str) -> String {
         let is_plain = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
             && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-        let (folds, is_unusual) = (
-            name.contains(char::is_uppercase),
-            name.contains(|c: char| c.is_numeric() && !c.is_ascii()),
-        );
+        let folds = name.contains(char::is_uppercase);
+        let is_unusual = name.contains(|c: char| c.is_numeric() && !c.is_ascii());
         let is_bare = match self {
             Self::Sqlite => is_plain,
             Self::Postgres => is_plain && !is_unusual && !folds,

@@ -61,7 +61,8 @@ fn holds_words(review: &Review, column: EntityId) -> bool {
 
 fn fits(review: &Review, column: EntityId, test: Kw, value: &Expr) -> bool {
     let entity = &review.tables[column];
-    let (is_number, is_time) = (entity.has_tag(schema::NUMBER), entity.has_tag(schema::TIME));
+    let is_number = entity.has_tag(schema::NUMBER);
+    let is_time = entity.has_tag(schema::TIME);
     let is_yes_no = truth::is_yes_no(entity);
     match value {
         _ if test.role() == Role::Pattern => !is_yes_no,

@@ -99,7 +99,8 @@ pub fn is_superlative(word: &str) -> bool {
 }
 
 pub fn check(review: &Review, found: &mut Findings) {
-    let (words, facts) = (&review.words, &review.facts);
+    let words = &review.words;
+    let facts = &review.facts;
     let is_open =
         |&at: &usize| is_cue(words.at(at)) && !words.is_copied(at) && !review.is_named(at);
     let cues: Vec<_> =
@@ -133,7 +134,8 @@ pub fn check(review: &Review, found: &mut Findings) {
 /// Whether a cue means something else here: "at least", "no more than", "5 percent", "order no".
 fn is_idiom(review: &Review, at: usize) -> bool {
     let words = &review.words;
-    let (before, after) = (words.before(at), words.at(at + 1));
+    let before = words.before(at);
+    let after = words.at(at + 1);
     match words.at(at) {
         "least" | "most" => before == "at",
         "t" => !is_in("' ’", before),
@@ -152,7 +154,8 @@ fn is_idiom(review: &Review, at: usize) -> bool {
 }
 
 fn check_time(review: &Review, at: usize, found: &mut Findings) {
-    let (words, facts) = (&review.words, &review.facts);
+    let words = &review.words;
+    let facts = &review.facts;
     let word = words.at(at);
     let Some(start) = (if is_in(DAYS, word) { Some(at) } else { period_start(words, at) }) else {
         return;
@@ -172,7 +175,8 @@ fn check_time(review: &Review, at: usize, found: &mut Findings) {
 
 /// Hours that the query does not count, and smaller units, which it has no keyword for.
 fn check_short_periods(review: &Review, found: &mut Findings) {
-    let (words, facts) = (&review.words, &review.facts);
+    let words = &review.words;
+    let facts = &review.facts;
     // The tokens may say days where the query counts hours.
     let counts_hours = facts.calls.iter().any(|call| matches!(call.0, HoursAgo | HoursAhead));
     for at in words.positions().filter(|&at| facts.reads_clock && !review.is_named(at)) {
@@ -193,7 +197,8 @@ fn period_start(words: &Words, at: usize) -> Option<usize> {
 }
 
 fn check_groups(review: &Review, found: &mut Findings) {
-    let (words, facts) = (&review.words, &review.facts);
+    let words = &review.words;
+    let facts = &review.facts;
     let is_one_row = facts.selects[0].aggregates() && !facts.has(&[GroupBy, Divide]);
     let asks = |&at: &usize| is_in("per each", words.at(at)) && words.is_free(at);
     if let Some(at) = words.positions().find(asks).filter(|_| is_one_row) {
@@ -204,7 +209,8 @@ fn check_groups(review: &Review, found: &mut Findings) {
 }
 
 fn check_reasons(review: &Review, found: &mut Findings) {
-    let (words, facts) = (&review.words, &review.facts);
+    let words = &review.words;
+    let facts = &review.facts;
     let ranks = words.positions().any(|at| is_superlative(words.at(at)));
     for (keywords, reasons) in REASONS {
         if facts.has(keywords) && !words.says(reasons) && !(ranks && keywords.contains(&Max)) {

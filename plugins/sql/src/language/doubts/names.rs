@@ -152,7 +152,8 @@ fn qualifies(review: &Review, at: usize) -> bool {
 }
 
 fn is_supported(review: &Review, column: EntityId) -> bool {
-    let (words, entity) = (&review.words, &review.tables[column]);
+    let words = &review.words;
+    let entity = &review.tables[column];
     let is_label = || review.vocabulary.stems(column).iter().any(|stem| is_in(LABELS, stem));
     let is_stored = |it: &ValueMatch| it.entity == column && it.likeness < Likeness::Part;
     let is_measure = || review.facts.ranked().any(|value| columns(value).contains(&column));

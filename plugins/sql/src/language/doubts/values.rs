@@ -48,7 +48,8 @@ fn may_be_coded(review: &Review) -> bool {
 }
 
 fn check_number(review: &Review, at: usize, found: &mut Findings) {
-    let (words, facts) = (&review.words, &review.facts);
+    let words = &review.words;
+    let facts = &review.facts;
     let word = words.at(at);
     let is_digits = word.starts_with(|it: char| it.is_ascii_digit());
     let value = number::read(review.request, at, None);
@@ -132,7 +133,8 @@ fn quotations(review: &Review) -> Vec<Range<usize>> {
         pair.is_some_and(|pair| !pair.contains(char::is_whitespace))
     };
     let is_text = |at| words.at(at).starts_with(char::is_alphanumeric);
-    let (mut runs, mut at) = (Vec::new(), 0);
+    let mut runs = Vec::new();
+    let mut at = 0;
     while words.positions().contains(&at) {
         let opens = at == 0 || !(touches(at - 1) && is_text(at - 1));
         let closer = QUOTES.iter().find(|it| opens && it.0 == words.at(at)).map(|it| it.1);

@@ -113,9 +113,10 @@ impl Encoder<'_> {
         if let Some(test) = self.range(&subject, low, high) {
             return Ok(test);
         }
-        let (first, last) =
-            (self.object(low, &subject, false)?, self.object(high, &subject, false)?);
-        let (low, high) = (self.or_converted(first, low), self.or_converted(last, high));
+        let first = self.object(low, &subject, false)?;
+        let last = self.object(high, &subject, false)?;
+        let low = self.or_converted(first, low);
+        let high = self.or_converted(last, high);
         Ok(Expr::apply(Kw::Between, [subject, low, high]))
     }
 

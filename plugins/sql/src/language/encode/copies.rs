@@ -65,7 +65,9 @@ impl Encoder<'_> {
         let sql::Expr::BinaryOp { left, op: sql::BinaryOperator::Eq, right } = term else {
             return None;
         };
-        let (tables, one, other) = (self.tables, self.place(left)?, self.place(right)?);
+        let tables = self.tables;
+        let one = self.place(left)?;
+        let other = self.place(right)?;
         let leads = |((from, key), (to, target)): ((usize, EntityId), (usize, EntityId))| {
             let (referent, guessed) = tables.keys().referent(tables, key, tables.owner(target))?;
             (referent == target).then_some((guessed, Edge { term, from, to, key: Some(key) }))

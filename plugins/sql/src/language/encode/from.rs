@@ -29,7 +29,8 @@ pub(super) struct Sources<'s> {
 
 impl Encoder<'_> {
     pub(super) fn sources<'s>(&mut self, select: &'s sql::Select) -> Result<Sources<'s>> {
-        let (from, mut sources) = (&select.from, Sources::default());
+        let from = &select.from;
+        let mut sources = Sources::default();
         for part in from {
             if let sql::TableFactor::Derived { subquery, .. } = &part.relation
                 && from.len() == 1
@@ -109,7 +110,8 @@ impl Encoder<'_> {
             Left(constraint) | LeftOuter(constraint) => (constraint, true),
             _ => return Err(unsupported("a right or full join")),
         };
-        let (tables, table) = (self.tables, self.table(&join.relation)?);
+        let tables = self.tables;
+        let table = self.table(&join.relation)?;
         if left {
             sources.left.push(self.scope().tables.len() - 1);
             self.scope().has_left_join = true;
@@ -135,7 +137,8 @@ impl Encoder<'_> {
         sources: &mut Sources<'s>,
         selection: Option<&'s sql::Expr>,
     ) -> Result<Option<Expr>> {
-        let (mut kept, routed) = (Vec::new(), sources.routed.clone());
+        let mut kept = Vec::new();
+        let routed = sources.routed.clone();
         let unrouted = |condition| {
             let mut terms = terms(condition);
             terms.retain(|term| !routed.iter().any(|other| std::ptr::eq(*term, *other)));
@@ -258,7 +261,8 @@ fn is_a_tautology(term: &Expr) -> bool {
 
 /// The operands of a chain of ANDs.
 pub(super) fn terms(condition: &sql::Expr) -> Vec<&sql::Expr> {
-    let (mut found, mut pending) = (Vec::new(), vec![condition]);
+    let mut found = Vec::new();
+    let mut pending = vec![condition];
     while let Some(expr) = pending.pop() {
         match unwrapped(expr) {
             sql::Expr::BinaryOp { left, op: sql::BinaryOperator::And, right } => {

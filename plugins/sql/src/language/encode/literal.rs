@@ -102,7 +102,8 @@ impl Encoder<'_> {
         for at in 0..self.request.len() {
             let Some(value) = number::read(self.request, at, None) else { continue };
             for factor in number::factors(self.request, at) {
-                let (own, by) = (size(&value), size(factor.text()));
+                let own = size(&value);
+                let by = size(factor.text());
                 let results = [(Kw::Times, own * by), (Kw::Divide, own / by)];
                 if let Some((operator, _)) = results.into_iter().find(|(_, it)| is_wanted(*it)) {
                     let typed = Expr::Literal(Literal::Number(at..at + 1, value));

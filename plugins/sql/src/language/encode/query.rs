@@ -61,7 +61,8 @@ impl Encoder<'_> {
             _ => return Err(unsupported(format_args!("{op} {set_quantifier}"))),
         };
         // `sqlparser` binds INTERSECT tighter, but SQLite reads set operators left to right.
-        let (mut query, right) = (self.set_operation(left)?, self.set_operation(right)?);
+        let mut query = self.set_operation(left)?;
+        let right = self.set_operation(right)?;
         query.rest.push((operator, right.first));
         query.rest.extend(right.rest);
         Ok(query)

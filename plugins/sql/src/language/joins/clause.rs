@@ -86,7 +86,8 @@ impl FromClause {
             }
         }
         for route in routes::plan(tables, select) {
-            let (first, start) = (route.keys[0], tables.owner(route.keys[0]));
+            let first = route.keys[0];
+            let start = tables.owner(route.keys[0]);
             let is_left = select.hints.contains(&Hint::LeftThrough(first))
                 || joins.iter().any(|join| join.left && join.table == start);
             let (&key, earlier) = route.keys.split_last().expect("a copy has a key");

@@ -131,7 +131,9 @@ impl Grains<'_> {
 
     /// The sources whose rows `COUNT(*)` counts.
     fn rows(&self) -> Routes {
-        let (tables, from, all) = (self.tables, self.from, self.from.routes());
+        let tables = self.tables;
+        let from = self.from;
+        let all = self.from.routes();
         if let Some(&counted) = self.counted.first() {
             return Routes::from([counted.clone()]);
         }

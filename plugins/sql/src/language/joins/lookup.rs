@@ -58,7 +58,8 @@ impl Lookup {
         fixed: &Routes,
         field: Field,
     ) -> Option<Self> {
-        let (table, column) = (field.route.table, field.column);
+        let table = field.route.table;
+        let column = field.column;
         let ties = from.equalities.iter().filter(|[_, target]| target.route == field.route);
         let referrers: Routes = ties.map(|[own, _]| own.route.clone()).collect();
         let [referrer] = Vec::from_iter(referrers).try_into().ok()?;

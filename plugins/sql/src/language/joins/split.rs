@@ -113,7 +113,8 @@ impl Split<'_> {
 
     /// The select for one grain.
     fn part(&self, part: usize) -> Select {
-        let (tables, grain) = (self.tables, self.grains[part]);
+        let tables = self.tables;
+        let grain = self.grains[part];
         let is_own = |slot: &&Slot| slot.part.is_none_or(|own| own == part);
         let mut needed = routes_in(tables, self.slots.iter().filter(is_own).map(|it| &it.value));
         needed.extend(grain.iter().cloned());

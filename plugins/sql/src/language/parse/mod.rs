@@ -84,7 +84,8 @@ struct Place {
 
 impl<'a> Parser<'a> {
     fn new(tables: &'a Tables, request: &'a Request, tokens: &'a [Token]) -> Self {
-        let (expected, scopes) = (Mask::default(), Vec::new());
+        let expected = Mask::default();
+        let scopes = Vec::new();
         Self { tables, request, tokens, at: 0, expected, depth: 0, scopes }
     }
 

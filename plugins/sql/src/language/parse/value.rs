@@ -89,7 +89,8 @@ impl Parser<'_> {
 
     /// The rest of a column that is reached through keys.
     fn through(&mut self) -> Option<Expr> {
-        let (tables, mut keys) = (self.tables, vec![self.key()?]);
+        let tables = self.tables;
+        let mut keys = vec![self.key()?];
         self.scope().grounded = true;
         loop {
             let last = *keys.last()?;

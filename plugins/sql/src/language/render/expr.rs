@@ -163,7 +163,8 @@ impl Renderer<'_> {
         if operator == Kw::Minus && self.is_calendar_date(left) && self.is_calendar_date(right) {
             return self.date_call(Kw::DaysBetween, &[left.clone(), right.clone()]);
         }
-        let (dialect, binding) = (self.tables.dialect, Binding::of(operator));
+        let dialect = self.tables.dialect;
+        let binding = Binding::of(operator);
         let truncates = dialect == Dialect::Sqlite
             && operator == Kw::Divide
             && !self.is_real(left)

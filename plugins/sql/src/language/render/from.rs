@@ -98,7 +98,8 @@ impl Renderer<'_> {
 
     /// A table as FROM names it, and the text that qualifies its columns.
     fn table(&mut self, table: EntityId, alias_stem: Option<String>) -> (String, String) {
-        let (dialect, bare) = (self.tables.dialect, self.name(table));
+        let dialect = self.tables.dialect;
+        let bare = self.name(table);
         let alias = alias_stem.map(|stem| dialect.name(&self.alias(&stem)));
         let (text, alias) = match self.tables.schema_of(table) {
             None => (bare.clone(), alias),

@@ -130,7 +130,8 @@ impl Renderer<'_> {
     }
 
     fn warn_of_guess(&mut self, from: EntityId, to: EntityId) {
-        let (from, to) = (self.tables.label(from), self.tables.label(to));
+        let from = self.tables.label(from);
+        let to = self.tables.label(to);
         self.warn(format!("no foreign key is declared, so {from} = {to} is a guess"));
     }
 }

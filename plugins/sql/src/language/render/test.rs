@@ -25,7 +25,8 @@ impl Renderer<'_> {
             return format!("{} {}", self.read(&operands[0], Need::Presence).text, test.text());
         }
         let (test, operands) = self.in_common_time(test, operands);
-        let (subject, objects) = (&operands[0], &operands[1..]);
+        let subject = &operands[0];
+        let objects = &operands[1..];
         let part = period::coarser_part(self.tables, self.request, subject, test, objects);
         let part = part.map(|part| Expr::apply(part, [subject.clone()]));
         let subject = part.as_ref().unwrap_or(subject);
@@ -235,7 +236,8 @@ fn without_nulls(tables: &Tables, query: &Query) -> Option<Query> {
     if !is_plain || !tables[*column].properties.contains_key(schema::HAS_NULLS) {
         return None;
     }
-    let (mut query, known) = (query.clone(), Expr::apply(Kw::IsNotNull, [value.clone()]));
+    let mut query = query.clone();
+    let known = Expr::apply(Kw::IsNotNull, [value.clone()]);
     query.first.filter = Some(match query.first.filter {
         Some(filter) if filter.holds(|term| *term == known) => return None,
         Some(filter) => Expr::apply(Kw::And, [filter, known]),

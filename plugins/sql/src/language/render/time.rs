@@ -99,7 +99,8 @@ impl Renderer<'_> {
 
     /// A test and its operands, so changed that both sides speak of the same stretch of time.
     pub(super) fn in_common_time(&self, test: Kw, operands: &[Expr]) -> (Kw, Vec<Expr>) {
-        let (subject, objects) = (&operands[0], &operands[1..]);
+        let subject = &operands[0];
+        let objects = &operands[1..];
         let holds_years = self.holds_years(subject);
         if !holds_years
             && !self.is_time(subject)

@@ -49,7 +49,8 @@ impl Token {
 
 /// The tokens of the first statement, and where a `;`, a blank line or a code fence ends it.
 pub(super) fn tokens(dialect: Dialect, text: &str) -> (Vec<Token>, Option<usize>) {
-    let (mut tokens, mut end) = (Vec::new(), 0);
+    let mut tokens = Vec::new();
+    let mut end = 0;
     loop {
         let rest = text[end..].trim_start();
         let start = text.len() - rest.len();

@@ -33,7 +33,8 @@ impl SqlGrammar {
 
     /// The first statement of `text`, on one line and without comments.
     fn tidy(&self, text: &str) -> String {
-        let (mut code, mut end) = (String::new(), 0);
+        let mut code = String::new();
+        let mut end = 0;
         let (tokens, _) = lex::tokens(self.tables.dialect, text);
         for token in tokens.iter().filter(|token| token.kind != Kind::Comment) {
             if token.bytes.start > end && !code.is_empty() {
@@ -70,7 +71,8 @@ impl TextGrammar for SqlGrammar {
         self.expect_question(request)?;
         self.check(code)?;
         // Here a blank line ends nothing.
-        let (mut parts, mut rest) = (Vec::new(), code.trim_start());
+        let mut parts = Vec::new();
+        let mut rest = code.trim_start();
         while !rest.is_empty() && !rest.starts_with(';') {
             parts.push(self.tidy(rest));
             let end = lex::tokens(self.tables.dialect, rest).1.filter(|&end| end > 0);
@@ -82,7 +84,8 @@ impl TextGrammar for SqlGrammar {
             let message = format!("a query that is written as text starts with {OPENING}");
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        let (mut marked, mut end) = (Marked::default(), OPENING.len());
+        let mut marked = Marked::default();
+        let mut end = OPENING.len();
         for (bytes, entity) in self.mentions(&code)? {
             marked.draft.push_str(&code[end..bytes.start]);
             end = bytes.start;
@@ -99,7 +102,8 @@ impl TextGrammar for SqlGrammar {
     }
 
     fn names(&self, _: &Request, draft: &str) -> Result<Vec<EntityId>> {
-        let (tables, text) = (&self.tables, [OPENING, draft].concat());
+        let tables = &self.tables;
+        let text = [OPENING, draft].concat();
         let (tokens, end) = lex::tokens(tables.dialect, &text);
         let quote = match tokens.last().filter(|last| last.bytes.end == text.len()) {
             None | Some(Token { kind: Kind::Sign(_), .. }) => None,

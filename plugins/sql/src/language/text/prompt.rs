@@ -46,7 +46,8 @@ pub(super) fn write(
         let column = dialect.name(&tables[found.entity].name);
         text += &comment(&format!("{table}.{column} holds {}", dialect.text(&found.value)));
     }
-    let (dialect, question) = (dialect.title(), request.text().trim());
+    let dialect = dialect.title();
+    let question = request.text().trim();
     text + &match reader {
         Reader::Pack => comment(&format!("{dialect}: {question}")),
         _ => {

@@ -270,7 +270,8 @@ impl<'a> Scan<'a> {
             Place::Value | Place::Member(_) => {
                 if next != Some(Kind::Sign('(')) {
                     let qualifier = (place != Place::Value).then(|| self.previous.clone());
-                    let (name, bytes) = (name.to_owned(), token.inside());
+                    let name = name.to_owned();
+                    let bytes = token.inside();
                     self.level.uses.push(Use { qualifier, name, bytes, is_qualifier });
                 }
                 Place::After

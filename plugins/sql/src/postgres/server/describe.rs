@@ -97,8 +97,8 @@ fn columns(session: &Session) -> Result<HashMap<String, (Vec<Column>, bool)>, Fa
             *hides = true;
             continue;
         }
-        let (labels, key_position) =
-            (labels.get(&kind).cloned().unwrap_or_default(), position.parse().ok());
+        let labels = labels.get(&kind).cloned().unwrap_or_default();
+        let key_position = position.parse().ok();
         columns.push(Column {
             name,
             declared_type,

@@ -39,7 +39,8 @@ impl From<tokio_postgres::Error> for Failure {
             let cause = error.source().map(|cause| format!(": {cause}")).unwrap_or_default();
             return Self::Connection(one_line(&format!("{error}{cause}")));
         };
-        let (code, message) = (report.code().clone(), one_line(report.message()));
+        let code = report.code().clone();
+        let message = one_line(report.message());
         match report.parsed_severity() {
             Some(Severity::Error) => Self::Statement(code, message),
             _ => Self::Refused(code, message),

@@ -23,7 +23,8 @@ pub(super) fn fill(session: &Session, description: &mut Description) -> Result<(
     // Views come last, since a few slow ones could use all the time.
     let mut queue: Vec<_> = tables.iter_mut().collect();
     queue.sort_by_key(|table| table.is_view);
-    let (start, mut unread) = (Instant::now(), Vec::new());
+    let start = Instant::now();
+    let mut unread = Vec::new();
     for table in queue {
         let is_late = start.elapsed() > TOTAL_TIME;
         let reached_end = !is_late
@@ -56,7 +57,8 @@ pub(super) fn fill(session: &Session, description: &mut Description) -> Result<(
 fn scan(session: &Session, table: &mut Table, sampler: &mut Sampler) -> Result<bool, Failure> {
     let cells: Vec<_> = table.columns.iter().map(cell).collect();
     let schema = table.schema.as_deref().map(|name| quoted(name) + ".").unwrap_or_default();
-    let (name, limit) = (quoted(&table.name), sampler.rows + 1);
+    let name = quoted(&table.name);
+    let limit = sampler.rows + 1;
     let sql = format!("SELECT {} FROM {schema}{name} LIMIT {limit}", cells.join(", "));
     let mut count = 0;
     session.read(&sql, TABLE_TIME, |row| {

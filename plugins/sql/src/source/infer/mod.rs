@@ -150,7 +150,8 @@ fn mark_repeats(catalog: &mut Catalog, tables: &[Table], evidence: &mut Evidence
 
 fn warning(keys: &[Candidate]) -> Option<String> {
     let pairs = keys.iter().flat_map(|key| {
-        let (from, to) = (key.from.full_name(), key.to.full_name());
+        let from = key.from.full_name();
+        let to = key.to.full_name();
         key.pairs
             .iter()
             .map(move |(own, other)| format!("{from}.{} -> {to}.{}", own.name, other.name))

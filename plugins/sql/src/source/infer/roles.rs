@@ -62,7 +62,8 @@ pub(super) fn table_of<'a>(
 ) -> Option<&'a Table> {
     let mut words = column.words.clone();
     let ending = words.pop_if(|word| ENDINGS.contains(&word.as_str()));
-    let (role, last) = (words.concat(), words.last()?);
+    let role = words.concat();
+    let last = words.last()?;
     if let Some(ending) = &ending
         && let Some(named) = others.by_short_name.get(last)
     {

@@ -35,7 +35,8 @@ impl Index {
         if bare.is_empty() {
             return;
         }
-        let (position, length) = (self.values.len(), bare.chars().count());
+        let position = self.values.len();
+        let length = bare.chars().count();
         self.longest = self.longest.max(length);
         if bare.contains(char::is_alphabetic) {
             let entry = (typo::signature(&bare), position);
@@ -72,7 +73,8 @@ impl Index {
     /// Every value within `edits` of the bare `words` that has their initials, and a few more.
     pub fn near(&self, words: &[String], edits: usize) -> impl Iterator<Item = &Stored> + use<'_> {
         let bare = words.concat();
-        let (initials, length) = (initials(words), bare.chars().count());
+        let initials = initials(words);
+        let length = bare.chars().count();
         let signature = typo::signature(&bare);
         let lacks_few = move |one: u64, other: u64| (one & !other).count_ones() as usize <= edits;
         (length.saturating_sub(edits)..=length + edits)

@@ -156,7 +156,8 @@ fn numbers(bare: &str) -> String {
 
 /// A stop word at either end of a run must be a word of the value, or `to m` would be `Tom`.
 fn keeps_stop_words(words: &Words, run: &Run, value: &str, distance: Distance) -> bool {
-    let (typed, stored) = (spelling::bare_words(run.text), spelling::bare_words(value));
+    let typed = spelling::bare_words(run.text);
+    let stored = spelling::bare_words(value);
     let is_kept = |at: usize, typed: Option<&String>, stored: Option<&String>| {
         // The `s` of `John's` is not a word of its own in `typed`.
         let stands_alone = typed == Some(&words.bare()[at]);

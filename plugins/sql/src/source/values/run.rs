@@ -87,7 +87,8 @@ impl<'a> Words<'a> {
     /// them too. It is `None` if a sign is missing: `C` is not `C++`, nor `1500` `-1500`.
     pub fn with_edges(&self, run: &Run, value: &str) -> Option<Range<usize>> {
         let (head, tail) = spelling::edges(value);
-        let (start, end) = (run.words.start, run.words.end);
+        let start = run.words.start;
+        let end = run.words.end;
         let before = shared_marks(head.chars().rev(), self.typed[..start].iter().rev());
         let after = shared_marks(tail.chars(), self.typed[end..].iter());
         let needs_before =

@@ -110,7 +110,8 @@ fn a_sign_that_the_model_left_out_is_part_of_the_value() {
 
 #[test]
 fn each_test_and_dialect_takes_all_spellings() {
-    let (spain, peru) = (copied("Spain"), copied("Peru"));
+    let spain = copied("Spain");
+    let peru = copied("Peru");
     for dialect in ["sqlite", "postgres", "mysql"] {
         let bench = storing("v", "Spain|SPAIN|Peru|Chad").speaking(dialect);
         for (test, expected) in [

@@ -347,7 +347,8 @@ impl<'a> Statement<'a> {
     }
 
     fn read_operator(&mut self, sign: &str) -> Step {
-        let (mode, is_outermost) = (self.frame.mode, self.outer.is_empty());
+        let mode = self.frame.mode;
+        let is_outermost = self.outer.is_empty();
         let was_value = self.value.is_some();
         self.value = self.value.filter(|_| sign == ".");
         match sign {

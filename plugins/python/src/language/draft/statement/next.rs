@@ -90,7 +90,8 @@ impl Statement<'_> {
         is_keyword: bool,
         is_growing: bool,
     ) -> bool {
-        let (text, is_after_value) = (token.text, slot == Slot::Keyword);
+        let text = token.text;
+        let is_after_value = slot == Slot::Keyword;
         if matches!(slot, Slot::Member(_)) {
             return token.kind == Kind::Word && !is_keyword;
         }

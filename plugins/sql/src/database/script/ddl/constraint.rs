@@ -51,7 +51,8 @@ pub(in crate::database::script) fn read(
     let is_named = input.eat("constraint") && !input.at_any("primary foreign check unique");
     let mut name = if is_named { input.name()? } else { String::new() };
     let is_primary = input.eat("primary key");
-    let (is_foreign, is_check) = (input.eat("foreign key"), input.at("check"));
+    let is_foreign = input.eat("foreign key");
+    let is_check = input.at("check");
     let is_unique = input.eat("unique");
     input.eat_all("key index clustered nonclustered");
     let mut head = input.until(|here| here.at("("));

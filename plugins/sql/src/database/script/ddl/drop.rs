@@ -52,7 +52,8 @@ impl Builder<'_> {
     }
 
     fn drop_dependents(&mut self, table: TableName) {
-        let (flavor, mut dropped) = (self.declared.flavor, vec![table]);
+        let flavor = self.declared.flavor;
+        let mut dropped = vec![table];
         while let Some(table) = dropped.pop() {
             self.declared.tables.retain(|_, notes| {
                 notes.foreign_keys.retain(|foreign| !table.is_target_of(&foreign.value));

@@ -84,7 +84,9 @@ impl Builder<'_> {
         if old == new {
             return Ok(());
         }
-        let (stored, from, to) = (quoted(&table.stored()), quoted(old), quoted(new));
+        let stored = quoted(&table.stored());
+        let from = quoted(old);
+        let to = quoted(new);
         self.execute(&format!("ALTER TABLE {stored} RENAME {from} TO {to}"))?;
         let notes = self.declared.notes(table);
         if let Some(column) = notes.columns.remove(&key(old)) {

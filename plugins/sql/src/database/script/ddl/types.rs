@@ -41,7 +41,8 @@ impl Builder<'_> {
         let mut renamed = None;
         if input.eat("add value") {
             input.eat("if not exists");
-            let (label, is_after) = (input.text()?, input.eat("after"));
+            let label = input.text()?;
+            let is_after = input.eat("after");
             input.eat("before");
             let neighbour =
                 input.text().ok().and_then(|it| labels.iter().position(|own| *own == it));
@@ -84,7 +85,8 @@ impl Builder<'_> {
         for (table, notes) in &self.declared.tables {
             for (column, notes) in &notes.columns {
                 if notes.declared_type.as_deref().map(key).as_deref() == Some(name) {
-                    let (table, column) = (quoted(table), quoted(column));
+                    let table = quoted(table);
+                    let column = quoted(column);
                     let update = format!("UPDATE {table} SET {column} = ? WHERE {column} = ?");
                     self.connection.execute(&update, [new, old])?;
                 }

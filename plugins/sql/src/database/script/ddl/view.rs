@@ -148,7 +148,8 @@ impl Builder<'_> {
         }
         for tables in by_name.values() {
             if let [table @ TableName { schema: Some(_), name }] = tables.as_slice() {
-                let (short, stored) = (quoted(name), quoted(&table.stored()));
+                let short = quoted(name);
+                let stored = quoted(&table.stored());
                 // Without it, the table still has its full name.
                 self.execute(&format!("CREATE TEMP VIEW {short} AS SELECT * FROM {stored}")).ok();
             }

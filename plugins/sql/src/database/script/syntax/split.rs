@@ -168,7 +168,9 @@ impl<'a> Statements<'a> {
     /// The statement that starts here, up to the end of its last token.
     fn measure(&self) -> Statement<'a> {
         let text = self.rest();
-        let (line, offset, object) = (self.line, self.offset, object(text, self.flavor));
+        let line = self.line;
+        let offset = self.offset;
+        let object = object(text, self.flavor);
         let mut statement = Statement { text, line, offset, object, ..Statement::default() };
         if let Some(whole) = self.short_statement(text) {
             return Statement { text: whole, ..statement };
@@ -184,7 +186,8 @@ impl<'a> Statements<'a> {
             may_set: statement.starts_with_any("update,merge,alter"),
             ..Inside::default()
         };
-        let (mut at, mut end) = (0, 0);
+        let mut at = 0;
+        let mut end = 0;
         while self.delimiter == ";" || !text[at..].starts_with(self.delimiter) {
             let Some((kind, length)) = token::first(&text[at..], self.flavor) else { break };
             if kind != Kind::Blank {
@@ -425,7 +428,8 @@ mod tests {
     fn joined_statements_come_back_with_their_lines() {
         let mut random = StdRng::seed_from_u64(1);
         for _ in 0..300 {
-            let (mut script, mut expected) = (String::new(), Vec::new());
+            let mut script = String::new();
+            let mut expected = Vec::new();
             for _ in 0..random.random_range(0..6) {
                 let text = *STATEMENTS.choose(&mut random).unwrap();
                 expected.push((text, 1 + script.matches('\n').count()));
@@ -445,7 +449,8 @@ mod tests {
         let mut random = StdRng::seed_from_u64(2);
         for _ in 0..1000 {
             let script: String = (0..20).map(|_| *pieces.choose(&mut random).unwrap()).collect();
-            let (mut statements, mut last) = (Statements::new(&script, Flavor::Sqlite), None);
+            let mut statements = Statements::new(&script, Flavor::Sqlite);
+            let mut last = None;
             while let Some(statement) = statements.next() {
                 assert!(last < Some(statement.offset), "{script:?}");
                 assert_eq!(statement.line, 1 + script[..statement.offset].matches('\n').count());

@@ -17,7 +17,8 @@ pub(in crate::database::script) fn with_stored_names<'a>(
         [schema, dot, name] if dot.is(".") && schema.is_name() && name.is_name() => {
             // `sales.total` is a column where `sales` is a table or an alias, too.
             let follows = |list| tokens[..at].last().is_some_and(|before| before.is_any(list));
-            let (schema, name) = (schema.value(), name.value());
+            let schema = schema.value();
+            let name = name.value();
             let is_table = follows("from join")
                 || tokens.get(at + 3).is_some_and(|next| next.is("."))
                 || follows(", (")
@@ -29,7 +30,8 @@ pub(in crate::database::script) fn with_stored_names<'a>(
     let mut uses = (0..tokens.len()).filter(|&at| table_at(at).is_some()).peekable();
     uses.peek()?;
     let columns_name_schemas = uses.any(|at| tokens.get(at + 3).is_some_and(|next| next.is(".")));
-    let (mut output, mut at) = (Vec::new(), 0);
+    let mut output = Vec::new();
+    let mut at = 0;
     while let Some(token) = tokens.get(at) {
         let Some(table) = table_at(at) else {
             output.push(token.clone());

@@ -197,7 +197,8 @@ impl Search<'_> {
 
     /// The keys of the candidate `row` for which `other` has another value. A blank repeats a label.
     fn differing(&self, row: usize, other: usize) -> u8 {
-        let (own, others) = (self.grid.keys(row), self.grid.keys(other));
+        let own = self.grid.keys(row);
+        let others = self.grid.keys(other);
         (self.grid.positions(self.form.mask))
             .filter(|&at| others[at].is_some() && others[at] != own[at])
             .fold(0, |mask, at| mask | 1 << at)
@@ -205,7 +206,8 @@ impl Search<'_> {
 
     /// Whether a row has the candidates' keys and more, or a key further to the right.
     fn is_finer(&self, row: usize) -> bool {
-        let (own, other) = (self.form.mask, self.grid.mask(row));
+        let own = self.form.mask;
+        let other = self.grid.mask(row);
         other != own && other & own == own || other.leading_zeros() < own.leading_zeros()
     }
 }
