@@ -1,12 +1,3 @@
-//! The SDK through its public interface.
+//! Base models, through the public interface.
 
-mod answerer;
 mod download;
-#[cfg(feature = "sql")]
-mod engine;
-#[cfg(feature = "sql")]
-mod large;
-#[cfg(feature = "sql")]
-mod plugins;
-#[cfg(feature = "sql")]
-mod verdicts;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use namebound::model::{Device, Search};
 use namebound::{Answer, Answerer, Engine, Model, Progress, Question, Recipe, find_pack};
 
-const SHOP: &str = concat!("sql:", env!("CARGO_MANIFEST_DIR"), "/../../examples/shop.sql");
+const SHOP: &str = concat!("sql:", env!("CARGO_MANIFEST_DIR"), "/../examples/shop.sql");
 
 #[test]
 fn it_gives_the_engines_answer_with_a_reason_for_each_entity() {

@@ -50,7 +50,7 @@ fn a_file_that_is_no_database() {
 #[test]
 fn a_damaged_pack() {
     let sandbox = Sandbox::new();
-    let whole = include_bytes!("../../../packs/sql.pack");
+    let whole = include_bytes!("../../packs/sql.pack");
     let mut changed = whole.to_vec();
     *changed.last_mut().unwrap() ^= 1;
     for bytes in [&whole[..whole.len() / 2], &changed, b"", b"<html>"] {

@@ -24,7 +24,7 @@ impl Sandbox {
     /// A folder that holds `shop.sql`.
     pub fn new() -> Self {
         let sandbox = Self(tempfile::tempdir().unwrap());
-        sandbox.write("shop.sql", include_str!("../../../examples/shop.sql"));
+        sandbox.write("shop.sql", include_str!("../../examples/shop.sql"));
         sandbox
     }
 

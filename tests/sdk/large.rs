@@ -11,7 +11,7 @@ use tempfile::tempdir;
 static ENGINE: LazyLock<Engine> =
     LazyLock::new(|| Engine::builder().settings(uncached()).build().unwrap());
 
-const SHOP: &str = concat!("sql:", env!("CARGO_MANIFEST_DIR"), "/../../examples/shop.sql");
+const SHOP: &str = concat!("sql:", env!("CARGO_MANIFEST_DIR"), "/../examples/shop.sql");
 const QUESTIONS: [&str; 3] = [
     "Which three customers spent the most?",
     "How many orders are there?",
@@ -155,7 +155,6 @@ fn encodings_are_kept_for_each_precision() {
 }
 
 #[test]
-#[cfg(feature = "man")]
 fn the_sentence_encoders_readings_are_kept() {
     let folder = tempdir().unwrap();
     let engine = cached(folder.path(), false);

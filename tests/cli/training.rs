@@ -88,7 +88,7 @@ fn held_out_examples_set_the_confidence_and_leave_the_weights() {
 #[test]
 fn training_goes_on_from_a_pack_of_the_same_shape_only() {
     let sandbox = project(1, r#"start_from = "stock.pack""#);
-    sandbox.write("stock.pack", include_bytes!("../../../packs/sql.pack"));
+    sandbox.write("stock.pack", include_bytes!("../../packs/sql.pack"));
     sandbox.run(&["train", "train.toml"]).failed(1, &["stock.pack", "another architecture"]);
 
     let config = std::fs::read_to_string(sandbox.path("train.toml")).unwrap();
@@ -174,7 +174,7 @@ fn a_checkpoint_from_another_starting_pack_is_refused() {
 /// A project that trains the stock Python pack further. One of its bodies names no entity.
 fn python_project() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write("stock.pack", include_bytes!("../../../packs/python.pack"));
+    sandbox.write("stock.pack", include_bytes!("../../packs/python.pack"));
     sandbox.write("app/main.py", "def double(x):\n    return x * 2\n");
     let line = |code| {
         let request = "def f(x):\n    \"\"\"Double x.\"\"\"";
