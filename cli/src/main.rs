@@ -1,18 +1,16 @@
 //! The `namebound` command: argument handling and printing, and nothing else.
 
 mod commands;
-mod judges;
+mod flags;
 mod lines;
-mod options;
 mod output;
-mod source_flags;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
 use crate::commands::Command;
-use crate::options::Options;
+use crate::flags::GlobalFlags;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -24,7 +22,7 @@ struct Arguments {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    options: Options,
+    flags: GlobalFlags,
 }
 
 const EXAMPLE: &str =
@@ -32,13 +30,13 @@ const EXAMPLE: &str =
 
 fn main() -> ExitCode {
     unset_empty_folders();
-    let Arguments { command, options } = Arguments::parse();
-    match command.run(&options) {
+    let Arguments { command, flags } = Arguments::parse();
+    match command.run(&flags) {
         Ok(status) => status,
         Err(error) if error.is::<output::ClosedPipe>() => ExitCode::SUCCESS,
         Err(error) => {
             output::error(format_args!("{error:#}"));
-            ExitCode::from(if error.is::<options::BadFlag>() { 2 } else { 1 })
+            ExitCode::from(if error.is::<flags::BadFlag>() { 2 } else { 1 })
         }
     }
 }

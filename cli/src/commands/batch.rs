@@ -20,15 +20,15 @@ use crate::output::answer;
 const GROUP: usize = 16;
 const SHAPE: &str = r#"{"source": "sql:shop.db", "request": "..."}"#;
 
-/// Other fields are ignored, so a training file is a batch too.
+/// One line of a batch. Other fields are ignored, so a training file is a batch too.
 #[derive(Deserialize)]
-struct Task {
+struct BatchLine {
     source: String,
     request: String,
     place: Option<String>,
 }
 
-pub fn run(engine: &Engine, opening: &Options, path: &Path) -> Result<ExitCode> {
+pub fn run(engine: &Engine, options: &Options, path: &Path) -> Result<ExitCode> {
     let unreadable = || format!("cannot read the batch {}", path.display());
     let input: Box<dyn Read> = if path == Path::new("-") {
         Box::new(io::stdin())
@@ -38,13 +38,14 @@ pub fn run(engine: &Engine, opening: &Options, path: &Path) -> Result<ExitCode> 
     // On a terminal, the results themselves show the progress.
     let spinner =
         if io::stdout().is_terminal() { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
-    let mut batch = Batch { engine, opening, sources: HashMap::new() };
+    let mut batch = Batch { engine, options, sources: HashMap::new() };
     let mut lines = Lines::new(input);
     let mut total = 0;
     let mut failures = 0;
     while let Some(arrived) = lines.read().with_context(unreadable)? {
         for group in arrived.chunks(GROUP) {
-            for outcome in spinner.suspend(|| batch.open(group)).answer(engine) {
+            let opened = spinner.suspend(|| group.iter().map(|line| batch.open(line)).collect());
+            for outcome in batch.answer(opened) {
                 answer::result_line(outcome.as_ref())?;
                 failures += usize::from(outcome.is_err());
             }
@@ -59,44 +60,37 @@ pub fn run(engine: &Engine, opening: &Options, path: &Path) -> Result<ExitCode> 
     Ok(ExitCode::SUCCESS)
 }
 
+type OpenedLine = (Rc<Source>, BatchLine);
+
 struct Batch<'a> {
     engine: &'a Engine,
-    opening: &'a Options,
+    options: &'a Options,
     /// Failures are kept for the lines that arrived together, which then wait for a lock only once.
     sources: HashMap<String, namebound::Result<Rc<Source>>>,
 }
 
-/// For each line, its source and task, or why it has none.
-struct Group(Vec<Result<(Rc<Source>, Task)>>);
-
 impl Batch<'_> {
-    fn open(&mut self, lines: &[Line]) -> Group {
-        Group(lines.iter().map(|line| self.open_line(line)).collect())
+    fn open(&mut self, line: &Line) -> Result<OpenedLine> {
+        let fields = parse(line).with_context(|| format!("line {}", line.number))?;
+        let open = |source: &String| self.engine.open_with(source, self.options).map(Rc::new);
+        let source = self.sources.entry(fields.source.clone()).or_insert_with_key(open).clone()?;
+        answer::warn_once(&source.warnings_about(&fields.request));
+        Ok((source, fields))
     }
 
-    fn open_line(&mut self, line: &Line) -> Result<(Rc<Source>, Task)> {
-        let task = parse(line).with_context(|| format!("line {}", line.number))?;
-        let open = |source: &String| self.engine.open_with(source, self.opening).map(Rc::new);
-        let source = self.sources.entry(task.source.clone()).or_insert_with_key(open).clone()?;
-        answer::warn_once(&source.warnings_about(&task.request));
-        Ok((source, task))
-    }
-}
-
-impl Group {
-    fn answer(self, engine: &Engine) -> Vec<Result<Answer>> {
-        let jobs = self
-            .0
+    /// The outcome of each line, in order. A line that could not be opened keeps its error.
+    fn answer(&self, lines: Vec<Result<OpenedLine>>) -> Vec<Result<Answer>> {
+        let asks = lines
             .iter()
             .flatten()
-            .map(|(source, task)| Ask::new(source, &task.request).at(task.place.as_deref()));
-        let mut answers = engine.generate_batch(jobs).into_iter();
+            .map(|(source, line)| Ask::new(source, &line.request).at(line.place.as_deref()));
+        let mut answers = self.engine.generate_batch(asks).into_iter();
         let mut next = || Ok(answers.next().expect("each request has an outcome")?);
-        self.0.into_iter().map(|line| line.and_then(|_| next())).collect()
+        lines.into_iter().map(|line| line.and_then(|_| next())).collect()
     }
 }
 
-fn parse(line: &Line) -> Result<Task> {
+fn parse(line: &Line) -> Result<BatchLine> {
     serde_json::from_str(line.text()?).map_err(|error| {
         let cause = error.to_string().replace(" at line 1 column ", " at column ");
         anyhow!("{cause}; write one object on each line, like {SHAPE}")

@@ -9,7 +9,7 @@ use namebound::{
     BaseModel, BaseState, DeviceChoice, Origin, Plugins, Processor, Recipe, Settings, read_pack,
 };
 
-use crate::options::{BadFlag, Options};
+use crate::flags::{BadFlag, GlobalFlags};
 use crate::output::{self, visible};
 
 const LANGUAGES: [&str; 3] = [
@@ -23,15 +23,15 @@ struct Report {
     failures: usize,
 }
 
-pub fn run(options: &Options) -> Result<ExitCode> {
+pub fn run(flags: &GlobalFlags) -> Result<ExitCode> {
     let mut report = Report::default();
     report.check("version", Ok(()), |()| env!("CARGO_PKG_VERSION").into())?;
-    let settings = match options.settings() {
+    let settings = match flags.settings() {
         Err(error) if error.is::<BadFlag>() => return Err(error),
         outcome => outcome,
     };
     // Without its settings, the rest would describe a set-up that is not the user's.
-    let Some(settings) = report.check("settings", settings, |_| settings_file(options))? else {
+    let Some(settings) = report.check("settings", settings, |_| settings_file(flags))? else {
         return Ok(ExitCode::FAILURE);
     };
     report.check("plugins", Plugins::new(&settings).map_err(Into::into), describe_plugins)?;
@@ -80,8 +80,8 @@ impl Report {
     }
 }
 
-fn settings_file(options: &Options) -> String {
-    match options.config.clone().or_else(Settings::user_file) {
+fn settings_file(flags: &GlobalFlags) -> String {
+    match flags.config.clone().or_else(Settings::user_file) {
         Some(file) if file.exists() => file.display().to_string(),
         Some(file) => format!("no file at {}", file.display()),
         None => "no file".into(),

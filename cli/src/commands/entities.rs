@@ -8,10 +8,9 @@ use namebound::entity::{Catalog, EntityId};
 use namebound_python::schema as python;
 use serde::Serialize;
 
-use crate::options::{Options, engine};
+use crate::flags::{GlobalFlags, SourceFlags, engine};
 use crate::output::answer::source_warnings;
 use crate::output::{self, visible};
-use crate::source_flags::SourceFlags;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,7 +24,7 @@ pub struct Arguments {
     #[arg(long, requires = "json")]
     full: bool,
     #[command(flatten)]
-    flags: SourceFlags,
+    source_flags: SourceFlags,
 }
 
 #[derive(Serialize)]
@@ -53,13 +52,13 @@ struct LinkLine<'a> {
     target: String,
 }
 
-pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
-    let engine = engine(options.settings()?)?;
-    let mut opening = arguments.flags.options(engine.settings());
+pub fn run(arguments: Arguments, flags: &GlobalFlags) -> Result<ExitCode> {
+    let engine = engine(flags.settings()?)?;
+    let mut options = arguments.source_flags.options(engine.settings());
     if arguments.full && arguments.source.starts_with("python:") {
-        opening = opening.with("full", "true");
+        options = options.with("full", "true");
     }
-    let source = engine.open_with(&arguments.source, &opening)?;
+    let source = engine.open_with(&arguments.source, &options)?;
     source_warnings(&source);
     let catalog = source.catalog();
     output::lines(catalog.entities.iter().enumerate().map(|(id, entity)| {

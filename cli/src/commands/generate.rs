@@ -7,9 +7,8 @@ use anyhow::Result;
 use namebound::Ask;
 
 use super::batch;
-use crate::options::{Options, engine};
+use crate::flags::{GlobalFlags, SourceFlags, engine};
 use crate::output::answer::Style;
-use crate::source_flags::SourceFlags;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -28,21 +27,21 @@ pub struct Arguments {
     #[command(flatten)]
     style: Style,
     #[command(flatten)]
-    flags: SourceFlags,
+    source_flags: SourceFlags,
 }
 
-pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
-    let Arguments { source, request, place, batch, style, flags } = arguments;
-    let engine = engine(options.settings()?)?;
-    let opening = flags.options(engine.settings());
+pub fn run(arguments: Arguments, flags: &GlobalFlags) -> Result<ExitCode> {
+    let Arguments { source, request, place, batch, style, source_flags } = arguments;
+    let engine = engine(flags.settings()?)?;
+    let options = source_flags.options(engine.settings());
     if let Some(path) = batch {
-        return batch::run(&engine, &opening, &path);
+        return batch::run(&engine, &options, &path);
     }
     let (source, request) = source.zip(request).expect("both are required without --batch");
-    let source = style.attempt(engine.open_with(&source, &opening))?;
-    style.forewarn(&source, &request);
+    let source = style.attempt(engine.open_with(&source, &options))?;
+    style.warn_about_source(&source, &request);
     let answer = style.attempt(engine.answer(Ask::new(&source, &request).at(place.as_deref())))?;
-    style.remark(&source, &answer);
+    style.print_notes(&source, &answer);
     style.print(&answer)?;
     Ok(ExitCode::SUCCESS)
 }

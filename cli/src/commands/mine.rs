@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use namebound_python::{MineOptions, Mined, mine};
 
-use crate::options::Options;
+use crate::flags::GlobalFlags;
 use crate::output::{self, visible};
 
 #[derive(clap::Args)]
@@ -22,9 +22,10 @@ pub struct Arguments {
     per_project: usize,
 }
 
-pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
+pub fn run(arguments: Arguments, flags: &GlobalFlags) -> Result<ExitCode> {
     let mut mining = MineOptions::default();
-    (mining.per_project, mining.limits) = (arguments.per_project, options.settings()?.limits);
+    mining.per_project = arguments.per_project;
+    mining.limits = flags.settings()?.limits;
     let Mined { projects, train, dev, test, warnings, .. } =
         mine(&arguments.projects, &arguments.output, &mining)?;
     warnings.iter().for_each(|warning| output::warning(visible(warning)));

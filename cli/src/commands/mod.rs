@@ -21,7 +21,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::options::Options;
+use crate::flags::GlobalFlags;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -58,22 +58,22 @@ pub enum Command {
 
 impl Command {
     /// A command that has reported its own failures returns their status in place of an error.
-    pub fn run(self, options: &Options) -> Result<ExitCode> {
+    pub fn run(self, flags: &GlobalFlags) -> Result<ExitCode> {
         match self {
-            Self::Sql(arguments) => sql::run(arguments, options),
-            Self::Sh(arguments) => sh::run(arguments, options),
-            Self::Py(arguments) => py::run(arguments, options),
-            Self::Generate(arguments) => generate::run(arguments, options),
-            Self::Entities(arguments) => entities::run(arguments, options),
+            Self::Sql(arguments) => sql::run(arguments, flags),
+            Self::Sh(arguments) => sh::run(arguments, flags),
+            Self::Py(arguments) => py::run(arguments, flags),
+            Self::Generate(arguments) => generate::run(arguments, flags),
+            Self::Entities(arguments) => entities::run(arguments, flags),
             Self::Init(arguments) => init::run(arguments),
-            Self::Plugin(command) => command.run(options),
+            Self::Plugin(command) => command.run(flags),
             Self::Completions(arguments) => completions::run(arguments),
             Self::Manual(arguments) => manual::run(arguments),
-            Self::Mine(arguments) => mine::run(arguments, options),
-            Self::Train(arguments) => train::run(arguments, options),
-            Self::Eval(arguments) => eval::run(arguments, options),
-            Self::Pack(arguments) => pack::run(arguments, options),
-            Self::Doctor => doctor::run(options),
+            Self::Mine(arguments) => mine::run(arguments, flags),
+            Self::Train(arguments) => train::run(arguments, flags),
+            Self::Eval(arguments) => eval::run(arguments, flags),
+            Self::Pack(arguments) => pack::run(arguments, flags),
+            Self::Doctor => doctor::run(flags),
         }
     }
 }

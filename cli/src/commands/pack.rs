@@ -8,7 +8,7 @@ use namebound::{Progress, Recipe, find_pack, read_pack};
 use namebound_sql::schema::LANGUAGE;
 use namebound_train::write_atomically;
 
-use crate::options::Options;
+use crate::flags::GlobalFlags;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -26,8 +26,8 @@ pub struct Arguments {
     save: Option<PathBuf>,
 }
 
-pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
-    let settings = options.settings()?;
+pub fn run(arguments: Arguments, flags: &GlobalFlags) -> Result<ExitCode> {
+    let settings = flags.settings()?;
     let named = settings.pack.as_ref().filter(|_| arguments.language.is_none());
     let pack = match arguments.file.as_ref().or(named) {
         Some(file) => read_pack(file)?,

@@ -7,7 +7,7 @@ use namebound::Ask;
 use namebound::entity::Rendered;
 use namebound_python::edit::Target;
 
-use crate::options::{Options, engine};
+use crate::flags::{GlobalFlags, engine};
 use crate::output::answer::Style;
 use crate::output::{self, progress, visible};
 
@@ -26,9 +26,9 @@ pub struct Arguments {
     style: Style,
 }
 
-pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
+pub fn run(arguments: Arguments, flags: &GlobalFlags) -> Result<ExitCode> {
     let Arguments { function, write, force, style } = arguments;
-    let engine = engine(options.settings()?)?;
+    let engine = engine(flags.settings()?)?;
     // The other commands need the prefix, so people type it here too.
     let function = function.strip_prefix("python:").unwrap_or(&function);
     let target = style.attempt(Target::find(function, &engine.settings().limits))?;
@@ -37,18 +37,19 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
             .attempt(Err(anyhow!("{function} already has a body; use --force to replace it")));
     }
     let project = style.attempt(engine.open(&target.source()))?;
-    style.forewarn(&project, function);
+    style.warn_about_source(&project, function);
     let ask = Ask::new(&project, target.request().text()).at(target.request().place());
     let answer = style.attempt(progress::drafting(|watch| engine.answer_streaming(ask, watch)))?;
-    let mut remarks = answer.clone();
+    // Imports that were written need no note that they are missing.
+    let mut noted = answer.clone();
     if write {
         let mut body = Rendered::new(&answer.code);
-        body.imports = std::mem::take(&mut remarks.imports);
+        body.imports = std::mem::take(&mut noted.imports);
         let added = style.attempt(target.write(project.catalog(), &body, force))?;
         added.iter().for_each(|import| output::note(format_args!("added {}", visible(import))));
         output::note(format_args!("wrote {}", visible(function)));
     }
-    style.remark(&project, &remarks);
+    style.print_notes(&project, &noted);
     style.print(&answer)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -7,7 +7,7 @@ use namebound::entity::{Catalog, Entity};
 use namebound::{Answer, Ask};
 use namebound_man::schema::PLACEHOLDER;
 
-use crate::options::{Options, engine};
+use crate::flags::{GlobalFlags, engine};
 use crate::output::answer::Style;
 use crate::output::{self, visible};
 
@@ -23,9 +23,9 @@ pub struct Arguments {
     style: Style,
 }
 
-pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
+pub fn run(arguments: Arguments, flags: &GlobalFlags) -> Result<ExitCode> {
     let Arguments { words, utility, style } = arguments;
-    let engine = engine(options.settings()?)?;
+    let engine = engine(flags.settings()?)?;
     let request = words.join(" ");
     let manual = style.attempt(engine.open("man:"))?;
     let answer =
@@ -35,7 +35,7 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
         output::answer::source_warnings(&manual);
         paragraphs(manual.catalog(), &answer);
     }
-    style.remark(&manual, &answer);
+    style.print_notes(&manual, &answer);
     style.print(&answer)?;
     Ok(ExitCode::SUCCESS)
 }

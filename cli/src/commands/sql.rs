@@ -10,11 +10,10 @@ use namebound_sql::schema::{DIALECT, LANGUAGE};
 use namebound_sql::{Database, TimeLimit};
 
 use super::prompt;
-use crate::options::{Options, engine, validate_flags};
+use crate::flags::{GlobalFlags, SourceFlags, engine, validate_flags};
 use crate::output;
 use crate::output::answer::Style;
 use crate::output::rows::{Format, Printer};
-use crate::source_flags::SourceFlags;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -37,13 +36,21 @@ pub struct Arguments {
     #[command(flatten)]
     style: Style,
     #[command(flatten)]
-    flags: SourceFlags,
+    source_flags: SourceFlags,
 }
 
-pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
-    let Arguments { source: location, request, run, format, timeout, max_rows, style, flags } =
-        arguments;
-    let mut settings = options.settings()?;
+pub fn run(arguments: Arguments, flags: &GlobalFlags) -> Result<ExitCode> {
+    let Arguments {
+        source: location,
+        request,
+        run,
+        format,
+        timeout,
+        max_rows,
+        style,
+        source_flags,
+    } = arguments;
+    let mut settings = flags.settings()?;
     settings.limits.run_seconds = timeout.unwrap_or(settings.limits.run_seconds);
     settings.limits.run_rows = max_rows.unwrap_or(settings.limits.run_rows);
     validate_flags(&settings)?;
@@ -52,20 +59,20 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
 
     // The other commands need the prefix, so people type it here too.
     let location = location.strip_prefix("sql:").unwrap_or(&location);
-    let opening = flags.options(engine.settings());
-    let database = run.then(|| Database::open_with(location, &opening)).transpose()?;
+    let options = source_flags.options(engine.settings());
+    let database = run.then(|| Database::open_with(location, &options)).transpose()?;
     let source = match &database {
         Some(database) => {
-            let opening = for_running(opening, database.dialect())?;
-            engine.open_source_at(database.source(&opening)?, location)?
+            let options = for_running(options, database.dialect())?;
+            engine.open_source_at(database.source(&options)?, location)?
         }
-        None => style.attempt(engine.open_with(&format!("{LANGUAGE}:{location}"), &opening))?,
+        None => style.attempt(engine.open_with(&format!("{LANGUAGE}:{location}"), &options))?,
     };
     let answer = |request: Result<&str>| {
         let request = style.attempt(request)?;
-        style.forewarn(&source, request);
+        style.warn_about_source(&source, request);
         let answer = style.attempt(engine.generate(&source, request))?;
-        style.remark(&source, &answer);
+        style.print_notes(&source, &answer);
         match &database {
             Some(database) => execute(database, &answer.code, format, bounds),
             None => style.print(&answer),
@@ -102,14 +109,14 @@ impl Bounds {
 }
 
 /// Asks for the dialect that will run the query, which for a dump is not the dump's own.
-fn for_running(opening: entity::Options, dialect: &str) -> Result<entity::Options> {
+fn for_running(options: entity::Options, dialect: &str) -> Result<entity::Options> {
     // `postgresql` is another name for `postgres`.
     let differs = |given: &&String| !given.to_lowercase().starts_with(dialect);
-    match opening.values(DIALECT).iter().find(differs) {
+    match options.values(DIALECT).iter().find(differs) {
         Some(given) => {
             bail!("this source runs {dialect} queries, not {given}; leave out --dialect or --run")
         }
-        None => Ok(opening.with(DIALECT, dialect)),
+        None => Ok(options.with(DIALECT, dialect)),
     }
 }
 

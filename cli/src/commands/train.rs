@@ -1,20 +1,15 @@
 //! `namebound train`: a pack from a configuration.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use indicatif::{HumanDuration, ProgressBar};
-use namebound::{Engine, Pack, Progress, Settings};
-use namebound_train::{
-    Config, Event, Example, Listing, Report, Run, TestSet, calibrate_with_prior, reopen, train,
-    write_atomically,
-};
+use namebound::Progress;
+use namebound_train::{Config, Event, Run, recalibrate, train};
 
-use super::eval;
-use crate::options::Options;
+use crate::flags::GlobalFlags;
 use crate::output::{self, progress};
 
 /// A line is logged for this many steps, with their mean loss.
@@ -50,8 +45,8 @@ pub struct Arguments {
     list_skipped: bool,
 }
 
-pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
-    let settings = options.settings()?;
+pub fn run(arguments: Arguments, flags: &GlobalFlags) -> Result<ExitCode> {
+    let settings = flags.settings()?;
     let mut config = Config::read(&arguments.configuration, arguments.data.as_deref())?;
     config.output = arguments.output.unwrap_or(config.output);
     let mut run = Run::new(&config);
@@ -59,88 +54,44 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
     run.save_every = Duration::from_secs(arguments.save_every);
     run.pause_at = arguments.pause_at;
     run.download = Progress::Bar;
-    // Read first, so that a wrong path shows now and not after hours.
-    let held_out = read(&config.held_out)?;
-    let tests = read(&config.test)?;
-    open_sources(held_out.iter().chain(&tests).flat_map(|(_, examples)| examples), &settings)?;
 
-    let mut display = Display::new(arguments.list_skipped);
-    let trained = match arguments.keep_weights {
-        true => reopen(&config).map(Some),
-        false => train(&config, &run, &settings, |event| display.show(event)),
+    let mut log = TrainingLog::new(arguments.list_skipped);
+    let show = |event: Event| log.show(event);
+    let pack = match arguments.keep_weights {
+        true => recalibrate(&config, &settings, show).map(Some),
+        false => train(&config, &run, &settings, show),
     };
-    display.bar.finish_and_clear();
-    let Some(mut pack) = trained? else {
+    log.bar.finish_and_clear();
+    if pack?.is_none() {
         output::note(format_args!("paused; progress is in {}", run.checkpoint.display()));
-        return Ok(ExitCode::SUCCESS);
-    };
-    if !held_out.is_empty() {
-        let reports = score(&pack, &held_out, &settings)?.into_iter();
-        let trials: Vec<_> = reports.flat_map(|report| report.trials).collect();
-        *pack.calibration_mut() = Some(calibrate_with_prior(&trials, config.confidence_prior));
     }
-    write_atomically(&config.output, &pack.to_bytes())?;
-    output::note(format_args!("wrote {}", config.output.display()));
-
-    if tests.is_empty() {
-        return Ok(ExitCode::SUCCESS);
-    }
-    for (report, (set, _)) in score(&pack, &tests, &settings)?.into_iter().zip(&tests) {
-        let named = |(measure, score)| (format!("{} {measure}", set.name), score);
-        pack.scores_mut().extend(report.scores.into_iter().map(named));
-    }
-    write_atomically(&config.output, &pack.to_bytes())?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn read(sets: &[TestSet]) -> Result<Vec<(&TestSet, Vec<Example>)>> {
-    sets.iter().map(|set| Ok((set, eval::read(&set.examples, set.source.as_deref())?))).collect()
-}
-
-fn open_sources<'a>(
-    examples: impl Iterator<Item = &'a Example>,
-    settings: &Settings,
-) -> Result<()> {
-    let engine = Engine::builder().settings(settings.clone()).build()?;
-    for source in BTreeSet::from_iter(examples.map(|example| &example.source)) {
-        engine.open(source)?;
-    }
-    Ok(())
-}
-
-/// Scores the pack on each set, and shows the scores.
-fn score(
-    pack: &Pack,
-    sets: &[(&TestSet, Vec<Example>)],
-    settings: &Settings,
-) -> Result<Vec<Report>> {
-    let engine = Engine::builder().settings(settings.clone()).pack(pack.clone()).build()?;
-    let reports = sets.iter().map(|(set, examples)| {
-        let report = eval::score(&engine, examples, &Listing::Nearest, set.keep_distinct)?;
-        for (measure, score) in &report.scores {
-            output::note(format_args!("{} {measure}: {score:.1}", set.name));
-        }
-        Ok(report)
-    });
-    reports.collect()
-}
-
-struct Display {
+struct TrainingLog {
     list_skipped: bool,
     bar: ProgressBar,
     steps: usize,
-    /// When this process took its first step, and from which.
-    started: (Instant, usize),
+    /// When this process began its steps.
+    started: Instant,
+    /// The steps that a checkpoint had taken by then.
+    resumed_steps: usize,
     examples: usize,
     /// The losses since the last logged line.
     losses: Vec<f32>,
 }
 
-impl Display {
+impl TrainingLog {
     fn new(list_skipped: bool) -> Self {
-        let bar = ProgressBar::hidden();
-        let started = (Instant::now(), 0);
-        Self { list_skipped, bar, steps: 0, started, examples: 0, losses: Vec::new() }
+        Self {
+            list_skipped,
+            bar: ProgressBar::hidden(),
+            steps: 0,
+            started: Instant::now(),
+            resumed_steps: 0,
+            examples: 0,
+            losses: Vec::new(),
+        }
     }
 
     fn show(&mut self, event: Event) {
@@ -162,9 +113,26 @@ impl Display {
                     output::note(format_args!("resuming after step {done}"));
                 }
                 self.bar = progress::bar(steps).with_position(done as u64);
-                (self.steps, self.started) = (steps, (Instant::now(), done));
+                self.steps = steps;
+                self.started = Instant::now();
+                self.resumed_steps = done;
             }
             Event::Stepped { step, examples, loss, .. } => self.stepped(step, examples, loss),
+            Event::Scoring { done: 0, examples, .. } => {
+                self.bar.finish_and_clear();
+                self.bar = progress::bar(examples);
+            }
+            Event::Scoring { done, .. } => self.bar.set_position(done as u64),
+            Event::Scored { set, scores, .. } => {
+                self.bar.finish_and_clear();
+                for (measure, score) in scores {
+                    output::note(format_args!("{set} {measure}: {score:.1}"));
+                }
+            }
+            Event::Wrote { path, .. } => {
+                self.bar.finish_and_clear();
+                output::note(format_args!("wrote {}", path.display()));
+            }
             _ => {}
         }
     }
@@ -172,8 +140,8 @@ impl Display {
     fn stepped(&mut self, step: usize, examples: usize, loss: f32) {
         self.examples += examples;
         self.losses.push(loss);
-        let elapsed = self.started.0.elapsed();
-        let taken = step - self.started.1;
+        let elapsed = self.started.elapsed();
+        let taken = step - self.resumed_steps;
         let status = format!(
             "loss {:.2}, {:.1} examples/s, {} left",
             self.losses.iter().sum::<f32>() / self.losses.len() as f32,

@@ -38,7 +38,7 @@ pub fn result_line(outcome: Result<&Answer, &anyhow::Error>) -> Result<()> {
     })
 }
 
-/// Prints all that a source could not read. [`Style::remark`] does not repeat it.
+/// Prints all that a source could not read. [`Style::print_notes`] does not repeat it.
 pub fn source_warnings(source: &Source) {
     warn_once(&source.catalog().warnings);
 }
@@ -72,12 +72,12 @@ impl Style {
     }
 
     /// Prints what the source could not read that may bear on a request, which may yet fail for it.
-    pub fn forewarn(&self, source: &Source, request: &str) {
+    pub fn warn_about_source(&self, source: &Source, request: &str) {
         warn_once(&source.warnings_about(request));
     }
 
     /// Prints the answer's warnings and imports, and the explanation if it was asked for.
-    pub fn remark(&self, source: &Source, answer: &Answer) {
+    pub fn print_notes(&self, source: &Source, answer: &Answer) {
         let (of_source, own): (Vec<String>, Vec<String>) =
             answer.warnings.iter().cloned().partition(|it| source.catalog().warnings.contains(it));
         warn_once(&of_source);

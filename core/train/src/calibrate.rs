@@ -6,7 +6,7 @@ use namebound_model::{Calibration, Evidence, Measures};
 use serde::Serialize;
 
 /// The deviation of the normal prior around each weight's start, unless another is given.
-pub(crate) const USUAL_PRIOR: f64 = 1.0;
+pub(crate) const DEFAULT_PRIOR: f64 = 1.0;
 const SWEEPS: usize = 200;
 /// Calibration error is measured over this many equal ranges of confidence.
 const BINS: usize = 10;
@@ -25,13 +25,10 @@ pub struct Trial {
 type Choice = Vec<(Measures, bool)>;
 
 /// The calibration under which the right candidates of each example are likeliest.
-pub fn calibrate(examples: &[Vec<Trial>]) -> Calibration {
-    calibrate_with_prior(examples, USUAL_PRIOR)
-}
-
-/// As [`calibrate`], with a positive deviation for the prior on the confidence's weights. A smaller
-/// one gives more cautious confidence.
-pub fn calibrate_with_prior(examples: &[Vec<Trial>], deviation: f64) -> Calibration {
+///
+/// `deviation` is that of the prior on the confidence's weights, and must be positive. It is usually
+/// 1, and a smaller one gives more cautious confidence.
+pub fn calibrate(examples: &[Vec<Trial>], deviation: f64) -> Calibration {
     // A rival has its answer's evidence, and is never ranked against it.
     let mut examples = examples.to_vec();
     for trials in &mut examples {
@@ -41,7 +38,7 @@ pub fn calibrate_with_prior(examples: &[Vec<Trial>], deviation: f64) -> Calibrat
         trials.iter().map(|trial| (trial.evidence.for_ranking(), trial.is_right)).collect()
     };
     let mut calibration = Calibration::default();
-    calibration.ranking = fit(&Vec::from_iter(examples.iter().map(among)), USUAL_PRIOR);
+    calibration.ranking = fit(&Vec::from_iter(examples.iter().map(among)), DEFAULT_PRIOR);
     // With no example to tell candidates apart, the model's own order stands.
     calibration.ranking.entry(Evidence::MERIT.into()).or_insert(1.0);
     // Logistic regression is a choice between "right" and an option with no measures.
@@ -123,8 +120,8 @@ fn moments(options: impl Iterator<Item = (f64, f64)> + Clone) -> (f64, f64) {
     (mean, (sum(2) / sum(0) - mean * mean).max(0.0))
 }
 
-/// How honest some confidences were, in percent, given whether each answer was right.
-pub(crate) fn honesty(mut answers: Vec<(f32, bool)>) -> [(&'static str, f64); 2] {
+/// How well some confidences foretold which answers were right, in percent.
+pub(crate) fn confidence_scores(mut answers: Vec<(f32, bool)>) -> [(&'static str, f64); 2] {
     let mut gaps = [0.0; BINS];
     for &(confidence, is_right) in &answers {
         let bin = ((confidence * BINS as f32) as usize).min(BINS - 1);
@@ -146,7 +143,8 @@ mod tests {
 
     fn trial(probability: f32, doubt: Option<&str>, is_right: bool) -> Trial {
         let mut evidence = Evidence::default();
-        (evidence.log_probability, evidence.merit) = (probability.ln(), probability.ln());
+        evidence.log_probability = probability.ln();
+        evidence.merit = probability.ln();
         evidence.doubts.extend(doubt.map(|name| (name.to_owned(), 1)));
         Trial { evidence, is_right }
     }
@@ -155,7 +153,7 @@ mod tests {
     fn a_telling_doubt_outweighs_probability_and_a_flattering_one_gets_no_weight() {
         let example = vec![trial(0.6, Some("dropped"), false), trial(0.3, Some("odd"), true)];
         let plain = vec![trial(0.8, None, true), trial(0.1, None, false)];
-        let fitted = calibrate(&[vec![example.clone(); 30], vec![plain.clone(); 30]].concat());
+        let fitted = calibrate(&[vec![example.clone(); 30], vec![plain.clone(); 30]].concat(), 1.0);
         let first = |trials: &[Trial]| fitted.shares(trials.iter().map(|it| &it.evidence))[0];
         assert!(first(&example) < 0.2 && first(&plain) > 0.8, "{fitted:?}");
         assert!(!fitted.ranking.contains_key("doubt:odd"));
@@ -167,7 +165,7 @@ mod tests {
         let rates = [(0.99, 0.8), (0.6, 0.3)];
         let draws = rates.iter().cycle().take(2000);
         let examples = draws.map(|&(said, real)| vec![trial(said, None, rng.random_bool(real))]);
-        let fitted = calibrate(&Vec::from_iter(examples));
+        let fitted = calibrate(&Vec::from_iter(examples), 1.0);
         for (said, real) in rates {
             let measures = trial(said, None, true).evidence.for_confidence(1.0);
             let weight = |name: &String| fitted.confidence.get(name).copied().unwrap_or(0.0);
@@ -179,7 +177,7 @@ mod tests {
     #[test]
     fn a_narrower_prior_trusts_few_examples_less() {
         let examples = [vec![trial(0.99, None, true)], vec![trial(0.3, None, false)]];
-        let weight = |deviation| calibrate_with_prior(&examples, deviation).confidence["surprise"];
+        let weight = |deviation| calibrate(&examples, deviation).confidence["surprise"];
         assert!(weight(1.0) < weight(0.3) && weight(0.3) < 0.0);
     }
 
@@ -187,12 +185,18 @@ mod tests {
     fn rivals_and_refusals_leave_the_fit_as_it_is() {
         let examples = [vec![trial(0.9, None, true)], vec![trial(0.3, None, false)]];
         let with_rival = vec![trial(0.3, None, false), trial(0.3, None, true)];
-        assert_eq!(calibrate(&[examples[0].clone(), Vec::new(), with_rival]), calibrate(&examples));
+        assert_eq!(
+            calibrate(&[examples[0].clone(), Vec::new(), with_rival], 1.0),
+            calibrate(&examples, 1.0)
+        );
     }
 
     #[test]
     fn errors_in_different_ranges_do_not_cancel() {
         let answers = vec![(0.75, true), (0.75, true), (0.25, false), (0.25, false)];
-        assert_eq!(honesty(answers), [("calibration_error", 25.0), ("confident_half", 100.0)]);
+        assert_eq!(
+            confidence_scores(answers),
+            [("calibration_error", 25.0), ("confident_half", 100.0)]
+        );
     }
 }

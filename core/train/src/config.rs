@@ -39,15 +39,15 @@ pub struct Config {
     #[serde(default)]
     pub held_out: Vec<TestSet>,
     /// The deviation of the prior on each weight of the confidence.
-    #[serde(default = "usual_prior")]
+    #[serde(default = "default_prior")]
     pub confidence_prior: f64,
     /// What to score the finished pack on. It never influences the weights.
     #[serde(default)]
     pub test: Vec<TestSet>,
 }
 
-fn usual_prior() -> f64 {
-    crate::calibrate::USUAL_PRIOR
+fn default_prior() -> f64 {
+    crate::calibrate::DEFAULT_PRIOR
 }
 
 /// How long and how fast to learn.
@@ -174,7 +174,7 @@ impl Config {
     /// sizes that the file leaves out.
     pub fn read(path: &Path, data_folder: Option<&Path>) -> Result<Self> {
         let text = read_text(path)?;
-        let parsed = match crate::start::completed(path, &text)? {
+        let parsed = match completed(path, &text)? {
             Some(table) => table.try_into(),
             None => toml::from_str(&text),
         };
@@ -193,7 +193,7 @@ impl Config {
     }
 
     fn broken_rule(&self) -> Option<&'static str> {
-        let plan = &self.schedule;
+        let schedule = &self.schedule;
         let positive = |value: f64| value > 0.0 && value.is_finite();
         let rules = [
             (!self.data.is_empty(), "there must be at least one [[data]] table"),
@@ -201,14 +201,14 @@ impl Config {
                 self.data.iter().all(|set| positive(set.share) && set.share <= 1e3),
                 "a share must be above 0 and at most 1000",
             ),
-            ((1..=10_000).contains(&plan.epochs), "epochs must be from 1 to 10000"),
-            (plan.batch > 0 && plan.shards > 0, "batch and shards must be at least 1"),
+            ((1..=10_000).contains(&schedule.epochs), "epochs must be from 1 to 10000"),
+            (schedule.batch > 0 && schedule.shards > 0, "batch and shards must be at least 1"),
             (
-                positive(plan.adapter_rate) && positive(plan.retriever_rate),
+                positive(schedule.adapter_rate) && positive(schedule.retriever_rate),
                 "the learning rates must be above 0",
             ),
             (
-                positive(plan.decay_share) && plan.decay_share <= 1.0,
+                positive(schedule.decay_share) && schedule.decay_share <= 1.0,
                 "decay_share must be above 0 and at most 1",
             ),
             (
@@ -226,7 +226,7 @@ impl Config {
                 "confidence_prior must be from 0.01 to 10",
             ),
             (
-                plan.trains.is_all()
+                schedule.trains.is_all()
                     || self
                         .architecture
                         .published
@@ -234,9 +234,35 @@ impl Config {
                         .is_some_and(|it| it.retriever.is_some()),
                 "trains needs a retriever in [architecture.published]",
             ),
-            (positive(plan.clip.into()), "clip must be above 0"),
-            ((0.0..=1.0).contains(&plan.weight_decay), "weight_decay must be from 0 to 1"),
+            (positive(schedule.clip.into()), "clip must be above 0"),
+            ((0.0..=1.0).contains(&schedule.weight_decay), "weight_decay must be from 0 to 1"),
         ];
         rules.into_iter().find(|(kept, _)| !kept).map(|(_, rule)| rule)
     }
+}
+
+/// A configuration with no base model, completed from the pack that it starts from. `None` for
+/// any other.
+fn completed(path: &Path, text: &str) -> Result<Option<toml::Table>> {
+    let own: toml::Table = text.parse().map_err(|error| Error::content(path, error))?;
+    let start = own.get("start_from").and_then(toml::Value::as_str);
+    let Some(start) = start.filter(|_| !own.contains_key("base")) else { return Ok(None) };
+    let pack = namebound::read_pack(&folder_of(path).join(start))?;
+    let mut tables =
+        toml::Table::try_from(pack.manifest()).map_err(|error| Error::content(path, error))?;
+    // Another encoder shares nothing with the pack's, least of all its digests.
+    let kept = |key: &str| key == "encoder" && !own.contains_key(key);
+    tables.retain(|key, _| ["base", "architecture", "decoding"].contains(&key) || kept(key));
+    Ok(Some(overlay(tables, own)))
+}
+
+fn overlay(mut below: toml::Table, above: toml::Table) -> toml::Table {
+    for (key, value) in above {
+        let value = match (below.remove(&key), value) {
+            (Some(toml::Value::Table(old)), toml::Value::Table(new)) => overlay(old, new).into(),
+            (_, value) => value,
+        };
+        below.insert(key, value);
+    }
+    below
 }

@@ -25,6 +25,17 @@ pub enum Error {
         /// The cause and the fix.
         reason: String,
     },
+    /// A file to score on has examples that cannot be read.
+    #[error("{first}; mend or remove it (unusable examples: {count})")]
+    UnusableExamples {
+        /// Where the first is, and what is wrong with it.
+        first: String,
+        /// How many there are.
+        count: usize,
+    },
+    /// A pack cannot decode as it was asked to.
+    #[error("{0}")]
+    Decoding(String),
     /// The loss or its gradient stopped being a number.
     #[error("training diverged at step {step}; lower the learning rates and start again")]
     Diverged {

@@ -56,6 +56,9 @@ pub struct Examples {
 }
 
 impl Examples {
+    /// The source pattern for the place where Spider keeps the database of each example.
+    pub const SPIDER_SOURCE: &str = "sql:{folder}/database/{db_id}/{db_id}.sqlite";
+
     /// Reads JSON Lines or a JSON array.
     ///
     /// An example without a `source` field gets `source`, in which `{folder}` stands for the file's
@@ -88,6 +91,18 @@ impl Examples {
             return Err(nothing_usable(file, &examples.skipped));
         }
         Ok(examples)
+    }
+
+    /// As [`read`](Self::read), but an unusable example is an error. A score that left some out
+    /// could not be compared with another.
+    pub fn read_all(file: &Path, source: Option<&str>) -> Result<Vec<Example>> {
+        let Self { usable, skipped } = Self::read(file, source)?;
+        match skipped.first() {
+            Some(first) => {
+                Err(Error::UnusableExamples { first: first.to_string(), count: skipped.len() })
+            }
+            None => Ok(usable),
+        }
     }
 }
 

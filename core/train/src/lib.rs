@@ -1,29 +1,33 @@
-//! Training and evaluation of Namebound packs.
+//! Training, calibration and evaluation of Namebound packs.
 //!
-//! [`train`] turns a [`Config`] into a pack, and [`evaluate`] scores an engine on examples. Neither
-//! knows a particular language: what counts as a right answer comes from a [`Judge`].
+//! ```no_run
+//! use namebound_train::{Config, Run, train};
+//!
+//! let config = Config::read("shop.toml".as_ref(), None)?;
+//! let settings = namebound::Settings::default();
+//! train(&config, &Run::new(&config), &settings, |event| eprintln!("{event:?}"))?;
+//! # Ok::<(), namebound_train::Error>(())
+//! ```
+//!
+//! [`train`] turns a [`Config`] into a calibrated and scored pack, and [`evaluate`] scores an
+//! engine on examples. What counts as a right answer comes from a [`Judge`]. Only the
+//! [`BuiltInJudge`] knows particular languages.
 
 mod calibrate;
 mod config;
-mod corpus;
-mod describe;
 mod error;
 mod evaluate;
 mod examples;
 mod files;
-mod learner;
-mod optimizer;
-mod plan;
-mod snapshot;
-mod start;
+mod pipeline;
+mod run;
 mod trainer;
-mod workers;
 
-pub use calibrate::{Trial, calibrate, calibrate_with_prior};
+pub use calibrate::{Trial, calibrate};
 pub use config::{Config, DataSet, Schedule, TestSet, Trained};
 pub use error::{Error, Result};
-pub use evaluate::{Judge, Listing, Report, evaluate};
+pub use evaluate::{BuiltInJudge, Judge, Listing, Report, evaluate, override_decoding};
 pub use examples::{Example, Examples, Skipped};
 pub use files::write_atomically;
-pub use start::reopen;
-pub use trainer::{Event, Run, train};
+pub use pipeline::{recalibrate, train};
+pub use run::{Event, Run};

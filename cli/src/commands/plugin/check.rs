@@ -9,8 +9,7 @@ use namebound::Plugins;
 use namebound_kit::{Sample, Suite, Verdict};
 
 use super::line;
-use crate::options::Options;
-use crate::source_flags::SourceFlags;
+use crate::flags::{GlobalFlags, SourceFlags};
 
 /// Set for the process that loads the library, so that another is left to report its crash.
 const IS_CHILD: &str = "NAMEBOUND_CHECK_CHILD";
@@ -29,11 +28,11 @@ pub struct Arguments {
     #[arg(long = "sample", num_args = 2, value_names = ["REQUEST", "CODE"], requires = "location")]
     samples: Vec<String>,
     #[command(flatten)]
-    flags: SourceFlags,
+    source_flags: SourceFlags,
 }
 
-pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
-    let mut settings = options.settings()?;
+pub fn run(arguments: Arguments, flags: &GlobalFlags) -> Result<ExitCode> {
+    let mut settings = flags.settings()?;
     if env::var_os(IS_CHILD).is_none() {
         return supervise(&arguments.library);
     }
@@ -46,7 +45,7 @@ pub fn run(arguments: Arguments, options: &Options) -> Result<ExitCode> {
 
     let mut suite = Suite::default();
     suite.location = arguments.location.map(|it| without_name(&it, plugin.name()).into());
-    suite.options = arguments.flags.options(&settings);
+    suite.options = arguments.source_flags.options(&settings);
     suite.samples = arguments.samples.chunks(2).map(|it| Sample::new(&it[0], &it[1])).collect();
     // An installed copy that is broken must not stop the check of its successor.
     let languages = |name: &str| Plugins::survey(&settings).0.language(name).ok();

@@ -8,11 +8,11 @@ use namebound::{Attempt, Origin, Plugins};
 
 use super::line;
 use crate::commands::status;
-use crate::options::Options;
+use crate::flags::GlobalFlags;
 use crate::output;
 
-pub fn run(options: &Options) -> Result<ExitCode> {
-    let (_, attempts) = Plugins::survey(&options.settings()?);
+pub fn run(flags: &GlobalFlags) -> Result<ExitCode> {
+    let (_, attempts) = Plugins::survey(&flags.settings()?);
     for (at, Attempt { origin, outcome, .. }) in attempts.iter().enumerate() {
         match outcome {
             Ok(plugin) => describe(&**plugin, origin, &attempts[at + 1..])?,

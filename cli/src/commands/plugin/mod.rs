@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::options::Options;
+use crate::flags::GlobalFlags;
 use crate::output::{self, visible};
 
 #[derive(clap::Subcommand)]
@@ -22,11 +22,11 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, options: &Options) -> Result<ExitCode> {
+    pub fn run(self, flags: &GlobalFlags) -> Result<ExitCode> {
         match self {
             Self::New(arguments) => new::run(arguments),
-            Self::Check(arguments) => check::run(arguments, options),
-            Self::List => list::run(options),
+            Self::Check(arguments) => check::run(arguments, flags),
+            Self::List => list::run(flags),
         }
     }
 }

@@ -1,42 +1,23 @@
 //! Scoring an engine on examples.
 
+mod built_in;
+mod judge;
+mod predictions;
+
 use std::collections::{BTreeMap, BTreeSet};
 
-use namebound::{Answer, Ask, Engine, Source};
+use namebound::{Answer, Ask, Engine, Pack, Source};
 use namebound_entity::{Catalog, EntityId, Grammar, Request};
+use namebound_model::Decoding;
+use serde_json::Number;
 
-use crate::calibrate::honesty;
-use crate::{Example, Result, Trial};
+pub use self::built_in::BuiltInJudge;
+pub use self::judge::Judge;
+use crate::calibrate::confidence_scores;
+use crate::{Error, Example, Result, Trial};
 
 /// Requests are answered this many at a time.
 const BATCH: usize = 32;
-
-/// A language's own measures of an answer, such as whether a query returns the right rows.
-pub trait Judge {
-    /// How well `code` meets each measure, by name, from 0 to 1. `None` is a request that got no
-    /// answer. Examples come grouped by source.
-    fn judge(
-        &mut self,
-        example: &Example,
-        catalog: &Catalog,
-        code: Option<&str>,
-    ) -> namebound_entity::Result<Vec<(&'static str, f64)>>;
-
-    /// Whether `code` counts as right. Without a verdict, it must name just the reference's entities.
-    fn is_right(
-        &mut self,
-        _example: &Example,
-        _catalog: &Catalog,
-        _code: &str,
-    ) -> namebound_entity::Result<Option<bool>> {
-        Ok(None)
-    }
-
-    /// The measures of all the answers together, in percent.
-    fn totals(&mut self) -> Vec<(&'static str, f64)> {
-        Vec::new()
-    }
-}
 
 /// Which entities a model gets that lists some in its prompt.
 #[derive(Clone, Debug, Default)]
@@ -72,8 +53,8 @@ pub struct Report {
 
 /// Answers every example just as a user's request is answered, and scores the answers.
 ///
-/// `progress` gets the number of examples done. A source that cannot be opened is an error, since
-/// scores without its examples would mislead.
+/// `progress` gets the number of examples done, from zero. A source that cannot be opened is an
+/// error, since scores without its examples would mislead.
 pub fn evaluate(
     engine: &Engine,
     examples: &[Example],
@@ -85,6 +66,7 @@ pub fn evaluate(
     order.sort_by_key(|(_, example)| &example.source);
     let mut open: BTreeMap<&str, (Source, Box<dyn Grammar>)> = BTreeMap::new();
     let mut results = BTreeMap::new();
+    progress(0);
     for batch in order.chunks(BATCH) {
         open.retain(|source, _| *source == batch[0].1.source);
         let mut wanted = Vec::new();
@@ -130,9 +112,25 @@ pub fn evaluate(
         .map(|(name, values)| (name, 100.0 * values.iter().sum::<f64>() / values.len() as f64));
     let scores = means
         .chain(judge.totals())
-        .chain(honesty(confidences.collect()))
+        .chain(confidence_scores(confidences.collect()))
         .map(|(name, score)| (name.to_owned(), (10.0 * score).round() / 10.0));
     Ok(Report { scores: scores.collect(), answers, trials, measures, wanted })
+}
+
+/// Sets keys of a pack's `[decoding]` table, to score it with other values than it was given.
+pub fn override_decoding(pack: &mut Pack, values: &[(String, Number)]) -> Result<()> {
+    let Some(decoding) = pack.decoding_mut() else {
+        return Err(Error::Decoding("a T5 pack has no [decoding]".into()));
+    };
+    let mut table = serde_json::json!(decoding);
+    values.iter().for_each(|(key, value)| table[key] = value.clone().into());
+    let changed: Decoding =
+        serde_json::from_value(table).map_err(|error| Error::Decoding(error.to_string()))?;
+    if !changed.is_valid() {
+        return Err(Error::Decoding("a value is out of range".into()));
+    }
+    *decoding = changed;
+    Ok(())
 }
 
 fn trials(

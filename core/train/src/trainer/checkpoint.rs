@@ -9,12 +9,14 @@ use std::path::Path;
 
 use burn::optim::{AdamWState, AdaptiveMomentumState};
 use burn::tensor::Tensor;
-use namebound_model::Values;
+use namebound_model::{Manifest, Values};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
+use sha2::{Digest, Sha256};
 
-use crate::optimizer::State;
-use crate::{Error, Result, write_atomically};
+use super::corpus::Sample;
+use super::optimizer::State;
+use crate::{Error, Result, Schedule, write_atomically};
 
 const FORMAT: &str = "1";
 const MOMENTS: [&str; 2] = ["first_moment/", "second_moment/"];
@@ -88,4 +90,23 @@ pub(crate) fn load(path: &Path, fresh: &State, fingerprint: &str) -> Result<Stat
         }
     }
     Ok(state)
+}
+
+/// Differs whenever going on from a checkpoint would not continue the same run.
+pub(crate) fn fingerprint(manifest: &Manifest, schedule: &Schedule, order: &[&Sample]) -> String {
+    let mut hasher = Sha256::new();
+    let settings = (&manifest.base.sha256, &manifest.architecture, &manifest.labels, schedule);
+    hasher.update(serde_json::to_vec(&settings).expect("settings are plain data"));
+    manifest
+        .encoder
+        .iter()
+        .flat_map(|encoder| encoder.sha256.values())
+        .for_each(|digest| hasher.update(digest));
+    for sample in order {
+        hasher.update(
+            serde_json::to_vec(&(sample.request.text(), &sample.target))
+                .expect("samples are plain data"),
+        );
+    }
+    hex::encode(hasher.finalize())
 }

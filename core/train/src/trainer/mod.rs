@@ -1,100 +1,44 @@
 //! The training loop.
 
+mod checkpoint;
+mod corpus;
+mod learner;
+mod manifest;
+mod optimizer;
+mod plan;
+mod start;
+mod workers;
+
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use namebound::{Plugins, Processor, Progress, Settings, fetch_base};
-use namebound_model::{DataCredit, Dropout, Manifest, Pack, Parameters, Values};
+use namebound::{Plugins, Processor, Settings, fetch_base};
+use namebound_model::{Dropout, Manifest, Pack, Parameters, Values};
 
-use crate::corpus::{Corpus, Encoder, Sample, Target};
-use crate::describe::{fingerprint, manifest};
+use self::corpus::{Corpus, CorpusBuilder, Sample, Target};
+use self::learner::Learner;
+use self::optimizer::State;
+use self::workers::Workers;
 use crate::files::check_writable;
-use crate::learner::Learner;
-use crate::optimizer::State;
-use crate::workers::Workers;
-use crate::{Config, Result, Schedule, Skipped, plan, snapshot, start, write_atomically};
+use crate::{Config, Event, Result, Run, Schedule, write_atomically};
 
-/// How a run is carried out. Nothing here changes the pack that it ends with.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Run {
-    /// Where progress is saved, and resumed from if the file exists.
-    pub checkpoint: PathBuf,
-    /// How often progress is saved.
-    pub save_every: Duration,
-    /// Saves and returns once this step is reached.
-    pub pause_at: Option<usize>,
-    /// Whether a download of the base model shows.
-    pub download: Progress,
-}
-
-impl Run {
-    /// A whole run that saves every minute, beside the pack.
-    pub fn new(config: &Config) -> Self {
-        Self {
-            checkpoint: config.output.with_added_extension("checkpoint"),
-            save_every: Duration::from_secs(60),
-            pause_at: None,
-            download: Progress::default(),
-        }
-    }
-}
-
-/// What a run reports as it goes.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Event<'a> {
-    /// A data set was read.
-    #[non_exhaustive]
-    Read {
-        /// Its name and the number of examples that will be used.
-        set: &'a DataCredit,
-        /// The examples that will not.
-        skipped: &'a [Skipped],
-    },
-    /// The steps are about to start.
-    #[non_exhaustive]
-    Starting {
-        /// The steps that a checkpoint had already taken.
-        done: usize,
-        /// The steps of the whole run.
-        steps: usize,
-        /// The name of the CPU or GPU that takes them.
-        device: &'a str,
-    },
-    /// A step was taken.
-    #[non_exhaustive]
-    Stepped {
-        /// Its number, from one.
-        step: usize,
-        /// The size of its batch.
-        examples: usize,
-        /// The batch's mean negative log-likelihood of a whole target.
-        loss: f32,
-    },
-}
-
-/// Trains a generator and a retriever jointly, and writes the pack to the configured output.
-///
-/// On one machine's CPU, the same configuration and data give the same pack, however often the run
-/// is interrupted. Returns `None` if it paused at [`Run::pause_at`].
-pub fn train(
+/// Fits the weights, and writes them as an uncalibrated pack. Returns `None` if the run paused.
+pub(crate) fn fit(
     config: &Config,
     run: &Run,
     settings: &Settings,
-    report: impl FnMut(Event),
+    on_event: impl FnMut(Event),
 ) -> Result<Option<Pack>> {
     let processor = Processor::for_training(settings.device)?;
-    processor.guard(|| train_on(&processor, config, run, settings, report))
+    processor.guard(|| fit_on(&processor, config, run, settings, on_event))
 }
 
-fn train_on(
+fn fit_on(
     processor: &Processor,
     config: &Config,
     run: &Run,
     settings: &Settings,
-    mut report: impl FnMut(Event),
+    mut on_event: impl FnMut(Event),
 ) -> Result<Option<Pack>> {
     [&config.output, &run.checkpoint].into_iter().try_for_each(|path| check_writable(path))?;
     let schedule = &config.schedule;
@@ -102,13 +46,14 @@ fn train_on(
     let language = plugins.language(&config.language)?;
     let workers = Workers::new(settings.threads, schedule.shards)?;
     let options = &settings.source_options();
-    let encoder = Encoder { config, plugins: &plugins, language: &*language, options };
-    let (corpus, skipped) = encoder.encode(&workers)?;
+    let builder = CorpusBuilder { config, plugins: &plugins, language: &*language, options };
+    let (corpus, skipped) = builder.build(&workers)?;
 
     let files = fetch_base(&config.base, settings, run.download)?;
     let fetch_encoder = |model| fetch_base(model, &settings.for_encoder(), run.download);
     let encoder_files = config.encoder.as_ref().map(fetch_encoder).transpose()?;
-    let mut manifest = manifest(config, &*language, &corpus, &files, encoder_files.as_ref())?;
+    let mut manifest =
+        manifest::describe(config, &*language, &corpus, &files, encoder_files.as_ref())?;
     let device = processor.device();
     // A GPU is parallel by itself, and further threads would only hold more of its memory.
     let workers = if processor.is_gpu() { Workers::new(1, 1)? } else { workers };
@@ -116,7 +61,7 @@ fn train_on(
         Learner::load(&manifest, &files, encoder_files.as_ref(), schedule.trains, device)?;
     drop((files, encoder_files));
     for (set, skipped) in manifest.data.iter().zip(&skipped) {
-        report(Event::Read { set, skipped });
+        on_event(Event::Read { set, skipped });
     }
 
     let mut parameters = learner.initialize(&manifest, language.keywords(), schedule.seed)?;
@@ -129,26 +74,26 @@ fn train_on(
         corpus.sets.iter().zip(&config.data).map(|(set, data)| (set.len(), data.share)).collect();
     let order: Vec<&Sample> =
         plan::order(&sizes, schedule).into_iter().map(|(set, at)| &corpus.sets[set][at]).collect();
-    let fingerprint = fingerprint(&manifest, schedule, &order) + &origin;
+    let fingerprint = checkpoint::fingerprint(&manifest, schedule, &order) + &origin;
     if run.checkpoint.exists() {
-        state = snapshot::load(&run.checkpoint, &state, &fingerprint)?;
+        state = checkpoint::load(&run.checkpoint, &state, &fingerprint)?;
     }
     learner.index(&corpus, &manifest, &state.parameters, &workers)?;
     let trainer = Trainer { schedule, learner, manifest: &manifest, corpus: &corpus, workers };
 
     let steps = order.len().div_ceil(schedule.batch);
     let mut saved = Instant::now();
-    report(Event::Starting { done: state.step, steps, device: processor.name() });
+    on_event(Event::Starting { done: state.step, steps, device: processor.name() });
     for batch in order.chunks(schedule.batch).skip(state.step) {
         if run.pause_at.is_some_and(|step| state.step >= step) {
-            return snapshot::save(&run.checkpoint, &state, &fingerprint).map(|()| None);
+            return checkpoint::save(&run.checkpoint, &state, &fingerprint).map(|()| None);
         }
         let loss = trainer.step(&mut state, batch, steps)?;
         if saved.elapsed() >= run.save_every {
-            snapshot::save(&run.checkpoint, &state, &fingerprint)?;
+            checkpoint::save(&run.checkpoint, &state, &fingerprint)?;
             saved = Instant::now();
         }
-        report(Event::Stepped { step: state.step, examples: batch.len(), loss });
+        on_event(Event::Stepped { step: state.step, examples: batch.len(), loss });
     }
 
     let mut values = BTreeMap::new();

@@ -6,7 +6,7 @@ use burn::optim::{AdamWConfig, AdamWState, Optimizer};
 use burn::tensor::Tensor;
 use namebound_model::{Network, Parameters, Values};
 
-use crate::workers::Workers;
+use super::workers::Workers;
 use crate::{Error, Result, Schedule};
 
 /// All that a run has learned so far.

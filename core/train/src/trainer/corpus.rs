@@ -8,8 +8,8 @@ use namebound_entity::{
 };
 use serde::Serialize;
 
+use super::workers::Workers;
 use crate::examples::nothing_usable;
-use crate::workers::Workers;
 use crate::{Config, Example, Examples, Result, Skipped};
 
 /// An example, ready to learn from.
@@ -37,7 +37,7 @@ pub(crate) struct Corpus {
 }
 
 /// Opens sources and has the language mark the entities in each target.
-pub(crate) struct Encoder<'a> {
+pub(crate) struct CorpusBuilder<'a> {
     pub config: &'a Config,
     pub plugins: &'a Plugins,
     pub language: &'a dyn Language,
@@ -45,14 +45,14 @@ pub(crate) struct Encoder<'a> {
 }
 
 /// Why an example cannot be used.
-type Refusal = String;
+type SkipReason = String;
 type Opened = (Box<dyn EntitySource>, Box<dyn Grammar>);
-type Encoded = std::result::Result<(Request, Target), Refusal>;
+type Encoded = std::result::Result<(Request, Target), SkipReason>;
 type Bound = (Catalog, Box<dyn Grammar>);
 
-impl Encoder<'_> {
+impl CorpusBuilder<'_> {
     /// The corpus, and the examples that each data set could not contribute.
-    pub fn encode(&self, workers: &Workers) -> Result<(Corpus, Vec<Vec<Skipped>>)> {
+    pub fn build(&self, workers: &Workers) -> Result<(Corpus, Vec<Vec<Skipped>>)> {
         let sets = &self.config.data;
         let files = sets.iter().map(|set| Examples::read(&set.examples, set.source.as_deref()));
         let files = files.collect::<Result<Vec<_>>>()?;
@@ -117,7 +117,7 @@ impl Encoder<'_> {
         }
     }
 
-    fn open(&self, source: &str) -> std::result::Result<Opened, Refusal> {
+    fn open(&self, source: &str) -> std::result::Result<Opened, SkipReason> {
         let source =
             self.plugins.open_with(source, self.options).map_err(|error| error.to_string())?;
         let catalog = source.catalog();

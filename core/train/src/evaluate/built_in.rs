@@ -1,19 +1,21 @@
 //! What counts as a right answer in each of the built-in languages.
 
-use namebound::entity::{Catalog, Result};
+use namebound_entity::{Catalog, Result};
 use namebound_man::Scorer;
 use namebound_metrics::{chrf, codebleu};
 use namebound_sql::{Database, compiles, same_result, same_sets};
-use namebound_train::{Example, Judge};
 
-type Measures = Vec<(&'static str, f64)>;
+use super::Judge;
+use crate::Example;
 
-/// Judges answers by their source's language, and has no opinion of other languages.
-///
-/// Examples come grouped by source, so only what was made of the last source is worth keeping.
+type Scores = Vec<(&'static str, f64)>;
+
+/// Judges SQL by running it, shell by its utilities and flags, and Python by CodeBLEU and chrF.
+/// It has no opinion of other languages.
 #[derive(Default)]
-pub struct Judges {
+pub struct BuiltInJudge {
     keep_distinct: bool,
+    /// Examples come grouped by source, so only what was made of the last one is worth keeping.
     source: String,
     database: Option<Database>,
     scorer: Option<Scorer>,
@@ -21,14 +23,17 @@ pub struct Judges {
     bodies: Vec<(String, String)>,
 }
 
-impl Judges {
+impl BuiltInJudge {
+    /// With `keep_distinct`, a query must agree on DISTINCT, which Spider's evaluation ignores.
     pub fn new(keep_distinct: bool) -> Self {
         Self { keep_distinct, ..Self::default() }
     }
 
     fn turn_to(&mut self, example: &Example) {
         if self.source != example.source {
-            (self.source, self.database, self.scorer) = (example.source.clone(), None, None);
+            self.source.clone_from(&example.source);
+            self.database = None;
+            self.scorer = None;
         }
     }
 
@@ -42,13 +47,13 @@ impl Judges {
     }
 }
 
-impl Judge for Judges {
+impl Judge for BuiltInJudge {
     fn judge(
         &mut self,
         example: &Example,
         catalog: &Catalog,
         code: Option<&str>,
-    ) -> Result<Measures> {
+    ) -> Result<Scores> {
         self.turn_to(example);
         if let Some(location) = example.source.strip_prefix("sql:") {
             let mut verdicts = [false; 3];
@@ -95,7 +100,7 @@ impl Judge for Judges {
         Ok(is_shell.then(|| self.scorer(catalog).compare(&example.code, code).exact == 1.0))
     }
 
-    fn totals(&mut self) -> Measures {
+    fn totals(&mut self) -> Scores {
         let pairs: Vec<(&str, &str)> =
             self.bodies.iter().map(|(wanted, got)| (&**wanted, &**got)).collect();
         if pairs.is_empty() {

@@ -9,7 +9,7 @@ use namebound::{DeviceChoice, Engine, Progress, Settings};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings")]
-pub struct Options {
+pub struct GlobalFlags {
     /// Read settings from this file, in place of the user's
     #[arg(long, global = true, value_name = "FILE")]
     pub config: Option<PathBuf>,
@@ -48,7 +48,7 @@ pub struct Options {
     no_cache: bool,
 }
 
-impl Options {
+impl GlobalFlags {
     /// The file, then the environment, then these flags.
     pub fn settings(&self) -> Result<Settings> {
         let mut settings = Settings::load(self.config.as_deref())?;

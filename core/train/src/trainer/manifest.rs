@@ -1,4 +1,4 @@
-//! What a run's pack will say about itself, and what tells one run from another.
+//! What a run's pack will say about itself.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -7,10 +7,10 @@ use namebound_entity::Language;
 use namebound_model::{BaseModel, Checkpoint, DataCredit, Labels, Manifest};
 use sha2::{Digest, Sha256};
 
-use crate::corpus::{Corpus, Sample, Target};
-use crate::{Config, Result, Schedule};
+use super::corpus::{Corpus, Target};
+use crate::{Config, Result};
 
-pub(crate) fn manifest(
+pub(crate) fn describe(
     config: &Config,
     language: &dyn Language,
     corpus: &Corpus,
@@ -72,23 +72,4 @@ fn most_used_names(corpus: &Corpus, count: usize) -> Vec<String> {
     let mut names = Vec::from_iter(uses);
     names.sort_by_key(|&(_, uses)| Reverse(uses));
     names.into_iter().take(count).map(|(name, _)| name).collect()
-}
-
-/// Differs whenever going on from a checkpoint would not continue the same run.
-pub(crate) fn fingerprint(manifest: &Manifest, schedule: &Schedule, order: &[&Sample]) -> String {
-    let mut hasher = Sha256::new();
-    let settings = (&manifest.base.sha256, &manifest.architecture, &manifest.labels, schedule);
-    hasher.update(serde_json::to_vec(&settings).expect("settings are plain data"));
-    manifest
-        .encoder
-        .iter()
-        .flat_map(|encoder| encoder.sha256.values())
-        .for_each(|digest| hasher.update(digest));
-    for sample in order {
-        hasher.update(
-            serde_json::to_vec(&(sample.request.text(), &sample.target))
-                .expect("samples are plain data"),
-        );
-    }
-    hex::encode(hasher.finalize())
 }

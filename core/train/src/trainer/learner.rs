@@ -9,9 +9,9 @@ use namebound_model::{
     Retriever, Shelf, Tensor, TextBase, TextNetwork,
 };
 
+use super::corpus::{Corpus, Sample, Target};
+use super::workers::Workers;
 use crate::Trained;
-use crate::corpus::{Corpus, Sample, Target};
-use crate::workers::Workers;
 
 /// A base model, with the corpus's catalogs as it sees them.
 pub(crate) enum Learner {

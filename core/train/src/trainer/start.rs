@@ -3,36 +3,9 @@
 use std::path::Path;
 
 use namebound_model::t5::T5Generator;
-use namebound_model::{Device, Manifest, Pack, Parameters, Tensor};
+use namebound_model::{Device, Manifest, Parameters, Tensor};
 
-use crate::files::folder_of;
-use crate::{Config, Error, Result};
-
-/// A configuration with no base model, completed from the pack that it starts from. `None` for
-/// any other.
-pub(crate) fn completed(path: &Path, text: &str) -> Result<Option<toml::Table>> {
-    let own: toml::Table = text.parse().map_err(|error| Error::content(path, error))?;
-    let start = own.get("start_from").and_then(toml::Value::as_str);
-    let Some(start) = start.filter(|_| !own.contains_key("base")) else { return Ok(None) };
-    let pack = namebound::read_pack(&folder_of(path).join(start))?;
-    let mut tables =
-        toml::Table::try_from(pack.manifest()).map_err(|error| Error::content(path, error))?;
-    // Another encoder shares nothing with the pack's, least of all its digests.
-    let kept = |key: &str| key == "encoder" && !own.contains_key(key);
-    tables.retain(|key, _| ["base", "architecture", "decoding"].contains(&key) || kept(key));
-    Ok(Some(overlay(tables, own)))
-}
-
-fn overlay(mut below: toml::Table, above: toml::Table) -> toml::Table {
-    for (key, value) in above {
-        let value = match (below.remove(&key), value) {
-            (Some(toml::Value::Table(old)), toml::Value::Table(new)) => overlay(old, new).into(),
-            (_, value) => value,
-        };
-        below.insert(key, value);
-    }
-    below
-}
+use crate::{Error, Result};
 
 /// The pack's weights, with rows of `fresh` for the keywords that it lacks. `manifest` takes over
 /// its other labels, which the weights depend on, and its credits. The pack's fingerprint comes second.
@@ -82,20 +55,6 @@ fn keyword_rows((known, learned): Rows, (wanted, fresh): Rows) -> Tensor<2> {
         place.map_or_else(|| row(fresh, 1 + at), |place| row(learned, 1 + place))
     });
     Tensor::cat([row(learned, 0)].into_iter().chain(rows).collect(), 0)
-}
-
-/// The pack that a configuration wrote earlier, with its present [`decoding`](Config::decoding),
-/// and without the calibration and the scores that depend on that.
-pub fn reopen(config: &Config) -> Result<Pack> {
-    let mut pack = namebound::read_pack(&config.output)?;
-    let manifest = pack.manifest();
-    if (&manifest.language, &manifest.architecture) != (&config.language, &config.architecture) {
-        return Err(Error::content(&config.output, "another configuration trained it"));
-    }
-    pack.decoding_mut().iter_mut().for_each(|decoding| *decoding = config.decoding);
-    *pack.calibration_mut() = None;
-    pack.scores_mut().clear();
-    Ok(pack)
 }
 
 #[cfg(test)]
