@@ -1,6 +1,6 @@
-"""CTranslate2 in int8: `ct2.py MODELS THREADS`, with a job on standard input.
+"""CTranslate2 in int8: `ct2.py MODELS THREADS`, with a workload on standard input.
 
-This is also the process whose start is timed, so it imports only what a job needs.
+This is also the process whose start is timed, so it imports only what a workload needs.
 """
 
 import json
@@ -9,7 +9,7 @@ import sys
 from time import perf_counter
 
 import ctranslate2
-from protocol import Job, Reply, Round, read_job, serve
+from protocol import Workload, Reply, Round, read_workload, serve
 
 MODELS, THREADS = sys.argv[1], int(sys.argv[2])
 NAME = f"CTranslate2 {ctranslate2.__version__}"
@@ -39,21 +39,21 @@ def vocabulary(*path: str) -> list[str]:
     return pieces
 
 
-def answer(job: Job) -> Round:
+def answer(workload: Workload) -> Round:
     """Stand in for a T5-small that was tuned to read a schema and spell the query."""
     from sentencepiece import SentencePieceProcessor
 
     model = load_t5()
     pieces = SentencePieceProcessor(model_file=os.path.join(MODELS, "t5", "spiece.model"))
     # The last step of a real model writes its end mark.
-    steps = [len(pieces.encode(question["gold"])) + 1 for question in job["questions"]]
+    steps = [len(pieces.encode(example["code"].lower())) + 1 for example in workload["examples"]]
 
     def run() -> Reply:
         seconds, read = [], 0
-        for question, count in zip(job["questions"], steps, strict=True):
+        for example, count in zip(workload["examples"], steps, strict=True):
             start = perf_counter()
-            tokens = [*pieces.encode(question["prompt"], out_type=str), "</s>"]
-            pieces.decode_pieces(translate(model, tokens, count, job["beam"]))
+            tokens = [*pieces.encode(example["prompt"], out_type=str), "</s>"]
+            pieces.decode_pieces(translate(model, tokens, count, workload["beam"]))
             seconds.append(perf_counter() - start)
             read += len(tokens)
         return {"name": NAME, "seconds": seconds, "read": read, "written": sum(steps)}
@@ -61,13 +61,13 @@ def answer(job: Job) -> Round:
     return run
 
 
-def t5(job: Job) -> Round:
+def t5(workload: Workload) -> Round:
     model, pieces = load_t5(), vocabulary("t5", "shared_vocabulary.json")
-    tokens = [pieces[token] for token in job["input"]]
+    tokens = [pieces[token] for token in workload["input"]]
 
     def run() -> Reply:
         start = perf_counter()
-        output = translate(model, tokens, job["steps"], job["beam"])
+        output = translate(model, tokens, workload["steps"], workload["beam"])
         seconds = [perf_counter() - start]
         return {
             "name": NAME,
@@ -78,13 +78,13 @@ def t5(job: Job) -> Round:
     return run
 
 
-def llama(job: Job) -> Round:
+def llama(workload: Workload) -> Round:
     path = os.path.join(MODELS, "llama")
     model = ctranslate2.Generator(path, compute_type="int8", intra_threads=THREADS)
     pieces = vocabulary("llama", "vocabulary.json")
-    tokens = [pieces[token] for token in job["input"]]
+    tokens = [pieces[token] for token in workload["input"]]
     # The prompt gives the first token, and each step one more.
-    length = job["steps"] + 1
+    length = workload["steps"] + 1
 
     def run() -> Reply:
         times = [perf_counter()]
@@ -102,5 +102,5 @@ def llama(job: Job) -> Round:
 
 
 if __name__ == "__main__":
-    job = read_job()
-    serve({"answer": answer, "t5": t5, "llama": llama}[job["kind"]](job))
+    workload = read_workload()
+    serve({"answer": answer, "t5": t5, "llama": llama}[workload["kind"]](workload))

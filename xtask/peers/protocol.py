@@ -5,14 +5,14 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-Job = dict[str, Any]
+Workload = dict[str, Any]
 Reply = dict[str, Any]
 Round = Callable[[], Reply]
 
 
-def read_job() -> Job:
-    job: Job = json.loads(sys.stdin.readline())
-    return job
+def read_workload() -> Workload:
+    workload: Workload = json.loads(sys.stdin.readline())
+    return workload
 
 
 def serve(run: Round) -> None:

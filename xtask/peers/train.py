@@ -1,10 +1,11 @@
-"""Train the SQL model in PyTorch, an epoch for each round of the job on standard input.
+"""Train the SQL model in PyTorch, an epoch for each round of the workload on standard input.
 
 The requests, the sizes of their catalogs and the targets are those that Namebound trains on. Link
 features and encoded names are random numbers of the right shape, since their values cost no time.
 """
 
 from time import perf_counter
+from typing import Any
 
 import torch
 from huggingface_hub import hf_hub_download
@@ -20,11 +21,13 @@ from layers import (
     norm,
     projection,
 )
-from protocol import Job, Reply, read_job, serve
+from protocol import Reply, read_workload, serve
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
+
+Example = dict[str, Any]
 
 FEATURES, RELATIONS, TRAITS = 8, 8, 8
 LAYERS = 3
@@ -36,22 +39,22 @@ END = 1
 class Batch:
     """All that can be worked out before the clock starts."""
 
-    def __init__(self, lessons: list[Job], common: int, tokenizer: Tokenizer) -> None:
+    def __init__(self, examples: list[Example], common: int, tokenizer: Tokenizer) -> None:
         def pieces(word: str) -> list[int]:
             return list(tokenizer.encode(word, add_special_tokens=False).ids)
 
-        requests = [[*map(pieces, lesson["words"]), [END]] for lesson in lessons]
+        requests = [[*map(pieces, example["words"]), [END]] for example in examples]
         words = [word for request in requests for word in request]
         self.ids = torch.tensor([piece for word in words for piece in word])
         self.word_sizes = torch.tensor([len(word) for word in words])
         self.word_of_piece = torch.arange(len(words)).repeat_interleave(self.word_sizes)
         self.pieces = Rows([sum(map(len, request)) for request in requests])
         self.words = Rows([len(request) for request in requests])
-        self.entities = Rows([lesson["entities"] for lesson in lessons])
-        self.steps = Rows([len(lesson["target"]) for lesson in lessons])
+        self.entities = Rows([example["entities"] for example in examples])
+        self.steps = Rows([len(example["target"]) for example in examples])
 
         def wire(queries: Rows, keys: Rows, features: int) -> Wiring:
-            shape = (len(lessons), queries.longest, keys.longest, features)
+            shape = (len(examples), queries.longest, keys.longest, features)
             return Wiring(queries, keys, (torch.rand(shape) < 0.05).float())
 
         self.wirings = [
@@ -65,10 +68,10 @@ class Batch:
 
         # The batch's vocabulary has the common rows, then all entities, then all words.
         targets, entity, word = [], common, common + len(self.names)
-        for lesson, request in zip(lessons, requests, strict=True):
-            entities = range(entity, entity + lesson["entities"])
+        for example, request in zip(examples, requests, strict=True):
+            entities = range(entity, entity + example["entities"])
             own = [*range(common), *entities, *range(word, word + len(request))]
-            targets.append([own[token] for token in lesson["target"]])
+            targets.append([own[token] for token in example["target"]])
             entity, word = entities.stop, word + len(request)
         self.wanted = torch.tensor([row for target in targets for row in target])
         self.fed = torch.tensor([row for target in targets for row in [0, *target[:-1]]])
@@ -118,18 +121,18 @@ class Network(nn.Module):
 
 
 def main() -> None:
-    job = read_job()
+    workload = read_workload()
     torch.set_flush_denormal(True)
-    torch.set_num_threads(job["threads"])
+    torch.set_num_threads(workload["threads"])
     torch.manual_seed(0)
-    name, revision = job["model"]
+    name, revision = workload["model"]
     tokenizer = Tokenizer.from_file(hf_hub_download(name, "tokenizer.json", revision=revision))
     weights = load_file(hf_hub_download(name, "model.safetensors", revision=revision))
-    common, size = 1 + job["keywords"], job["batch"]
+    common, size = 1 + workload["keywords"], workload["batch"]
     # Batching catalogs of like size keeps the padding of the retriever's attention small.
-    lessons = sorted(job["lessons"], key=lambda lesson: lesson["entities"])
+    examples = sorted(workload["examples"], key=lambda example: example["entities"])
     batches = [
-        Batch(lessons[at : at + size], common, tokenizer) for at in range(0, len(lessons), size)
+        Batch(examples[at : at + size], common, tokenizer) for at in range(0, len(examples), size)
     ]
     network = Network(weights, common)
     parameters = list(network.parameters())
@@ -146,7 +149,7 @@ def main() -> None:
         return {
             "seconds": [perf_counter() - start],
             "name": f"PyTorch {torch.__version__.split('+')[0]}",
-            "examples": len(lessons),
+            "examples": len(examples),
             "loss": loss.item(),
         }
 

@@ -10,21 +10,31 @@ const KEY_LINE: f64 = 20.0;
 const COLOURS: [&str; 6] = ["#b8500a", "#1463b8", "#00805e", "#a8477d", "#8a7400", "#222222"];
 const MIDDLE: &str = r#"text-anchor="middle""#;
 
+/// Lines over a grid, with a key below.
 pub struct Chart<'a> {
+    /// Stands above the chart.
     pub title: &'a str,
     /// What the horizontal axis counts.
     pub across: &'a str,
+    /// A note in small print, at the bottom.
     pub caption: &'a str,
+    /// The horizontal axis, and then the vertical one.
     pub axes: [Axis; 2],
+    /// The lines, in the order of the key.
     pub series: Vec<Series>,
 }
 
+/// A linear scale.
 pub struct Axis {
+    /// The values at its two ends.
     pub range: [f64; 2],
+    /// The values that get a grid line, with their labels.
     pub marks: Vec<(f64, String)>,
 }
 
+/// One line.
 pub struct Series {
+    /// What the key calls it.
     pub name: String,
     /// Each with a label, which may be empty.
     pub points: Vec<([f64; 2], String)>,
@@ -37,6 +47,7 @@ impl Axis {
 }
 
 impl Chart<'_> {
+    /// The text of an SVG file.
     pub fn svg(&self) -> String {
         let [left, right] = ACROSS;
         let [bottom, top] = UP;

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
-
-use crate::process;
+use xtask::process;
 
 pub struct Target {
     pub triple: &'static str,

@@ -1,25 +1,26 @@
 //! `cargo xtask dist`: an archive that works wherever it is unpacked.
 
-use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX, OS};
+use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use xtask::process::{self, GPU_FEATURES, binary, cargo};
 
 use crate::header::HEADER;
-use crate::process::{self, GPU_FEATURES, cargo};
 
 const PLUGINS: [&str; 3] = ["man", "python", "sql"];
-/// The packs are in the binary, and their cards hold their licences.
-const PAPERS: [&str; 7] = [
+/// The packs are in the binary, and their cards and the list of packages hold their credits.
+const PAPERS: [&str; 8] = [
     "README.md",
+    "docs",
     "LICENSE-APACHE",
     "LICENSE-MIT",
-    "packs/python-packages.tsv",
     "packs/python.md",
     "packs/shell.md",
     "packs/sql.md",
+    "research/python-packages.tsv",
 ];
 const COMPLETIONS: [(&str, &str); 3] = [
     ("bash", "bash-completion/completions/namebound"),
@@ -39,10 +40,8 @@ pub fn run(built: Option<&Path>) -> Result<PathBuf> {
     let binary = binary(&root);
     copy_built(&built, &root, &root.join("plugins"))?;
     copy(Path::new(HEADER), &root.join("include/namebound.h"))?;
-    let pages = fs::read_dir("docs")?.map(|entry| Ok(entry?.path()));
-    for paper in pages.chain(PAPERS.map(|paper| std::io::Result::Ok(paper.into()))) {
-        let paper: PathBuf = paper?;
-        copy(&paper, &root.join(&paper))?;
+    for paper in PAPERS {
+        copy(Path::new(paper), &root.join(paper))?;
     }
     process::run(Command::new(&binary).arg("manual").arg(root.join("share/man/man1")))?;
     for (shell, file) in COMPLETIONS {
@@ -64,10 +63,6 @@ pub fn build(flags: &[&str]) -> Result<PathBuf> {
     Ok(process::target_folder()?.join("release"))
 }
 
-pub fn binary(folder: &Path) -> PathBuf {
-    folder.join(format!("namebound{EXE_SUFFIX}"))
-}
-
 pub fn libraries(folder: &Path) -> [PathBuf; 3] {
     PLUGINS.map(|name| folder.join(format!("{DLL_PREFIX}namebound_{name}{DLL_SUFFIX}")))
 }
@@ -81,7 +76,15 @@ pub fn copy_built(built: &Path, for_binary: &Path, for_libraries: &Path) -> Resu
     Ok(())
 }
 
+/// Copies a file, or a folder with all that it holds.
 fn copy(from: &Path, to: &Path) -> Result<()> {
+    if from.is_dir() {
+        for entry in from.read_dir()? {
+            let name = entry?.file_name();
+            copy(&from.join(&name), &to.join(&name))?;
+        }
+        return Ok(());
+    }
     fs::copy(from, with_folder(to)?).with_context(|| format!("cannot copy {}", from.display()))?;
     Ok(())
 }

@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-
-use crate::process::{self, GPU_FEATURES, cargo};
+use xtask::process::{self, GPU_FEATURES, cargo};
 
 /// Each test program with the tests of it that always run, and those that take software Vulkan hours.
 const TESTS: [(&[&str], &[&str], &[&str]); 4] = [
@@ -16,7 +15,7 @@ const TESTS: [(&[&str], &[&str], &[&str]); 4] = [
 
 pub fn verify() -> Result<()> {
     if cfg!(target_os = "linux") && !Path::new("/usr/share/vulkan/icd.d").exists() {
-        crate::test::install(&["mesa-vulkan-drivers"])?;
+        crate::setup::install(&["mesa-vulkan-drivers"])?;
     }
     let named = std::env::var_os("TEST_DEVICE");
     let device = named.clone().unwrap_or("wgpu".into());

@@ -4,8 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-
-use crate::process;
+use xtask::process;
 
 pub const HEADER: &str = "core/entity/include/namebound.h";
 

@@ -1,18 +1,13 @@
 //! Project automation, run as `cargo xtask`.
 
 mod bench;
-mod chart;
 mod cross;
 mod dist;
-mod everyday;
 mod gpu;
 mod header;
-mod hidden;
 mod neon;
-mod process;
-mod python;
-mod shell;
-mod study;
+mod scores;
+mod setup;
 mod test;
 mod verify;
 mod web;
@@ -20,6 +15,7 @@ mod web;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use xtask::process;
 
 const USAGE: &str = "usage: cargo xtask TASK
 
@@ -38,25 +34,15 @@ const USAGE: &str = "usage: cargo xtask TASK
                          a GPU's results against the CPU's, and its speed beside PyTorch's
   bench plugins [BUILT]  the cost of loaded plugins beside built-in ones
   bench web [BUILT]      a SQL answer in Chromium beside a native one
-  study [--built FOLDER] [RUN...]
-                         train and score the published system, its baselines and ours, but for the
-                         runs that are done, and write docs/published.md
-  everyday FOLDER        write the SQL pack's everyday training pairs, test sets and databases
-  hidden FOLDER          write Spider's questions with each schema hidden among many, from $SQL_DATA
-  shell-data SOURCES FOLDER
-                         write the shell pack's manual and pairs (needs Debian)
-  python-data PACKAGES.tsv FOLDER
-                         download and unpack the Python packages that examples are mined from
   bench train THREADS PEER...
                          training speed beside a command of your own
 
-`verify accuracy`, `study`, `bench speed` and `bench train` read data sets from the folder $SQL_DATA.
-`verify gpu` tests the device in $TEST_DEVICE, or else wgpu with fewer tests.";
+`verify accuracy`, `bench speed` and `bench train` read data sets from the folder $SQL_DATA.
+`verify gpu` tests the device in $TEST_DEVICE, or else wgpu with fewer tests.
+`cargo research --help` lists the data generators.";
 
 fn main() -> Result<()> {
-    // Read when run: checkouts that share a target folder can share this binary too.
-    let own_folder = std::env::var_os("CARGO_MANIFEST_DIR").context("run this as `cargo xtask`")?;
-    std::env::set_current_dir(Path::new(&own_folder).join(".."))?;
+    process::enter_repository().context("run this as `cargo xtask`")?;
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["test", arguments @ ..] => test::run(arguments),
@@ -80,11 +66,6 @@ fn main() -> Result<()> {
         ["bench", "web", built @ ..] if built.len() < 2 => {
             web::check("bench", built.first().map(Path::new), web::Modules::Cpu)
         }
-        ["study", arguments @ ..] => study::run(arguments),
-        ["everyday", folder] => everyday::write(Path::new(folder)),
-        ["hidden", folder] => hidden::write(Path::new(folder)),
-        ["shell-data", sources, folder] => shell::write(Path::new(sources), Path::new(folder)),
-        ["python-data", list, folder] => python::fetch(Path::new(list), Path::new(folder)),
         ["bench", "train", threads, program, arguments @ ..] => {
             bench::train::run(threads, program, arguments)
         }

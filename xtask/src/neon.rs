@@ -3,10 +3,10 @@
 use std::process::Command;
 
 use anyhow::Result;
+use xtask::process;
 
 use crate::cross::Target;
-use crate::process;
-use crate::test::need;
+use crate::setup::need;
 
 const ARM: Target =
     Target { triple: "aarch64-unknown-linux-gnu", conda_release: "1.94", folder: "arm-rust" };

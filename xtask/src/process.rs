@@ -1,7 +1,7 @@
 //! Running other programs, and finding what they need.
 
 use std::env::consts::EXE_SUFFIX;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -9,6 +9,14 @@ use anyhow::{Context, Result, ensure};
 /// Every task that needs a GPU back end takes both, so that they share one build of burn.
 pub const GPU_FEATURES: &str = "--features=namebound-cli/cuda,namebound-cli/wgpu";
 
+/// Makes the root of the repository the working folder, for a package that lies directly under it.
+pub fn enter_repository() -> Result<()> {
+    // Read when run: checkouts that share a target folder can share a binary too.
+    let package = std::env::var_os("CARGO_MANIFEST_DIR").context("Cargo did not start it")?;
+    Ok(std::env::set_current_dir(Path::new(&package).join(".."))?)
+}
+
+/// Runs a command, which must succeed.
 pub fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("cannot start {command:?}"))?;
     ensure!(status.success(), "{command:?} failed");
@@ -23,12 +31,14 @@ pub fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
+/// A command of the Cargo that built this program.
 pub fn cargo(arguments: &[&str]) -> Command {
     let mut command = cargo_at(env!("CARGO").into());
     command.args(arguments);
     command
 }
 
+/// A command of another Cargo.
 pub fn cargo_at(program: PathBuf) -> Command {
     let mut command = Command::new(program);
     // `cargo run` describes this crate in the environment. Build scripts that watch those variables
@@ -43,6 +53,7 @@ pub fn cargo_at(program: PathBuf) -> Command {
     command
 }
 
+/// Cargo's target folder, as an absolute path.
 pub fn target_folder() -> Result<PathBuf> {
     Ok(std::path::absolute(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))?)
 }
@@ -50,7 +61,12 @@ pub fn target_folder() -> Result<PathBuf> {
 /// Builds the `namebound` binary and returns its path.
 pub fn namebound() -> Result<PathBuf> {
     run(&mut cargo(&["build", "--locked", "--release"]))?;
-    Ok(target_folder()?.join(format!("release/namebound{EXE_SUFFIX}")))
+    Ok(binary(&target_folder()?.join("release")))
+}
+
+/// The path of the `namebound` binary in a folder.
+pub fn binary(folder: &Path) -> PathBuf {
+    folder.join(format!("namebound{EXE_SUFFIX}"))
 }
 
 /// An empty folder for one task's files.
@@ -63,6 +79,7 @@ pub fn scratch_folder(task: &str) -> Result<PathBuf> {
     Ok(folder)
 }
 
+/// The folder of data sets that `$SQL_DATA` names.
 pub fn sql_data() -> Result<PathBuf> {
     let folder = std::env::var_os("SQL_DATA");
     Ok(folder

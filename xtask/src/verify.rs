@@ -4,13 +4,13 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use xtask::process::{self, GPU_FEATURES, cargo, output};
 
-use crate::process::{self, GPU_FEATURES, cargo, output};
+use crate::scores::{LEAST_ANSWERED, Scores};
 
 /// The execution accuracy below which the built-in pack is not fit to ship.
 const LEAST_ACCURACY: f64 = 70.0;
-const LEAST_ANSWERED: f64 = 99.0;
 
 /// The test that needs the archive which `dist` makes.
 const ARCHIVE_TEST: &str = "plugins::archive::";
@@ -103,7 +103,7 @@ fn dist() -> Result<()> {
 /// Scores the built-in pack on the everyday questions, and on Spider dev.
 fn accuracy() -> Result<()> {
     let folder = process::scratch_folder("everyday")?;
-    crate::everyday::exams::write(&folder)?;
+    process::run(cargo(&["research", "everyday-tests"]).arg(&folder))?;
     score(&folder.join("test/questions.jsonl"), &["--keep-distinct"])?;
     if std::env::var_os("SQL_DATA").is_none() {
         eprintln!("skipping Spider dev, since SQL_DATA is not set");
@@ -115,10 +115,9 @@ fn accuracy() -> Result<()> {
 fn score(examples: &Path, flags: &[&str]) -> Result<()> {
     let report = output(Command::new(process::namebound()?).arg("eval").arg(examples).args(flags))?;
     print!("{report}");
-    let report: serde_json::Value = serde_json::from_str(&report)?;
-    let score = |name| report["scores"][name].as_f64().with_context(|| format!("no {name} score"));
-    ensure!(score("execution")? >= LEAST_ACCURACY, "execution accuracy is below {LEAST_ACCURACY}");
-    ensure!(score("answered")? >= LEAST_ANSWERED, "over one question in a hundred was refused");
-    ensure!(score("compiles")? == score("answered")?, "some query does not compile");
+    let scores = Scores::parse(&report)?;
+    ensure!(scores.execution >= LEAST_ACCURACY, "execution accuracy is below {LEAST_ACCURACY}");
+    ensure!(scores.answers_enough(), "under {LEAST_ANSWERED}% of the questions were answered");
+    ensure!(scores.compiles == scores.answered, "some query does not compile");
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Questions put to an engine, one at a time.
+//! Requests put to an engine, one at a time.
 
 use std::collections::HashMap;
 use std::time::Instant;
@@ -8,33 +8,29 @@ use namebound::{Engine, Settings};
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::protocol::{Example, serve};
+
 #[derive(Deserialize)]
-pub struct Job {
+pub struct Answering {
     beam: usize,
-    questions: Vec<Question>,
+    examples: Vec<Example>,
 }
 
-#[derive(Deserialize)]
-struct Question {
-    source: String,
-    request: String,
-}
-
-pub fn run(job: &Job, mut settings: Settings) -> Result<()> {
-    settings.beam = job.beam;
+pub fn run(workload: &Answering, mut settings: Settings) -> Result<()> {
+    settings.beam = workload.beam;
     let engine = Engine::builder().settings(settings).build()?;
     let mut sources = HashMap::new();
-    for Question { source: name, .. } in &job.questions {
+    for Example { source: name, .. } in &workload.examples {
         if !sources.contains_key(name) {
             let source = engine.open(name)?;
             engine.prepare(&source)?;
             sources.insert(name, source);
         }
     }
-    crate::serve(|| {
+    serve(|| {
         let mut seconds = Vec::new();
         let mut codes = Vec::new();
-        for Question { source, request } in &job.questions {
+        for Example { source, request, .. } in &workload.examples {
             let start = Instant::now();
             codes.push(engine.generate(&sources[source], request)?.code);
             seconds.push(start.elapsed().as_secs_f64());

@@ -7,6 +7,8 @@ use anyhow::Result;
 use rayon::ThreadPool;
 use serde_json::json;
 
+use crate::protocol::serve;
+
 /// Each thread reads 256 MiB, which is more than its share of any cache.
 const WORDS: u64 = 32 << 20;
 /// Eight words, which are one cache line.
@@ -20,7 +22,7 @@ pub fn run(pool: &ThreadPool) -> Result<()> {
         start.elapsed().as_secs_f64()
     };
     let bytes: usize = buffers.iter().map(|buffer| size_of_val(&buffer[..])).sum();
-    crate::serve(|| {
+    serve(|| {
         // How many runs of addresses keep the most reads in flight depends on the prefetcher.
         let times = [sum::<1>, sum::<2>, sum::<4>, sum::<8>].map(time);
         Ok(json!({ "seconds": [times.into_iter().fold(f64::MAX, f64::min)], "bytes": bytes }))

@@ -10,10 +10,11 @@ use namebound::{BaseModel, Progress, Settings, fetch_base};
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::protocol::serve;
 use crate::search::Beam;
 
 #[derive(Deserialize)]
-pub struct Job {
+pub struct Decoding {
     model: BaseModel,
     input: Vec<u32>,
     /// How many times the decoder is fed after the input.
@@ -24,15 +25,15 @@ pub struct Job {
 /// The token that T5's decoder starts from.
 const PAD: u32 = 0;
 
-pub fn t5(job: &Job, settings: &Settings) -> Result<()> {
-    let checkpoint = fetch_base(&job.model, settings, Progress::Bar)?;
+pub fn t5(workload: &Decoding, settings: &Settings) -> Result<()> {
+    let checkpoint = fetch_base(&workload.model, settings, Progress::Bar)?;
     let t5 = T5::from_bundle(&Bundle::new(None, &checkpoint, None)?, &Device::flex())?;
-    crate::serve(|| {
+    serve(|| {
         let start = Instant::now();
-        let input = Segments::new([job.input.len()]);
-        let mut cache = t5.start(t5.encode(t5.embed(&job.input), &input), input);
-        let mut beam = Beam::new(job.beam, 0);
-        for step in 0..job.steps {
+        let input = Segments::new([workload.input.len()]);
+        let mut cache = t5.start(t5.encode(t5.embed(&workload.input), &input), input);
+        let mut beam = Beam::new(workload.beam, 0);
+        for step in 0..workload.steps {
             let (tokens, parents) = if step == 0 { (vec![PAD], vec![None]) } else { beam.steps() };
             let positions =
                 Vec::from_iter(parents.into_iter().map(|parent| Position { sequence: 0, parent }));
@@ -43,19 +44,19 @@ pub fn t5(job: &Job, settings: &Settings) -> Result<()> {
 }
 
 /// Times the prompt up to its first new token, and then the steps.
-pub fn llama(job: &Job, settings: &Settings) -> Result<()> {
-    let checkpoint = fetch_base(&job.model, settings, Progress::Bar)?;
+pub fn llama(workload: &Decoding, settings: &Settings) -> Result<()> {
+    let checkpoint = fetch_base(&workload.model, settings, Progress::Bar)?;
     let llama = Llama::from_bundle(&Bundle::new(None, &checkpoint, None)?, &Device::flex())?;
-    crate::serve(|| {
+    serve(|| {
         let start = Instant::now();
         let mut cache = Cache::default();
-        let last = job.input.len() - 1;
+        let last = workload.input.len() - 1;
         let parents = Vec::from_iter((0..=last).map(|row| row.checked_sub(1)));
-        let states = llama.decode(llama.embed(&job.input), &parents, &mut cache);
-        let mut beam = Beam::new(job.beam, last);
+        let states = llama.decode(llama.embed(&workload.input), &parents, &mut cache);
+        let mut beam = Beam::new(workload.beam, last);
         beam.advance(llama.logits(states.narrow(0, last, 1)))?;
         let prompt = start.elapsed();
-        for _ in 0..job.steps {
+        for _ in 0..workload.steps {
             let (tokens, parents) = beam.steps();
             beam.advance(llama.logits(llama.decode(llama.embed(&tokens), &parents, &mut cache)))?;
         }

@@ -10,40 +10,35 @@ use namebound_train::{Config, Event, Run, Schedule, train};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::protocol::{Example, serve, wants_round};
+
 /// More than any benchmark has rounds.
 const EPOCHS: usize = 1000;
 
 #[derive(Deserialize)]
-pub struct Candidates {
+pub struct Encoding {
     examples: Vec<Example>,
 }
 
 #[derive(Deserialize)]
-struct Example {
-    source: String,
-    request: String,
-    code: String,
-}
-
-#[derive(Deserialize)]
-pub struct Job {
+pub struct Training {
     configuration: PathBuf,
     /// Holds the examples, and takes the output.
     folder: PathBuf,
 }
 
-/// Replies with a lesson for each example, or null for one that training would skip.
-pub fn describe(candidates: &Candidates, settings: &Settings) -> Result<()> {
+/// Replies with each example encoded, or null for one that training would skip.
+pub fn encode_all(workload: &Encoding, settings: &Settings) -> Result<()> {
     let plugins = Plugins::new(settings)?;
     let language = plugins.language("sql")?;
-    crate::serve(|| {
-        let lessons = candidates.examples.iter().map(|it| lesson(it, &plugins, &*language).ok());
-        Ok(json!({ "keywords": language.keywords().len(), "lessons": Vec::from_iter(lessons) }))
+    serve(|| {
+        let encoded = workload.examples.iter().map(|it| encode(it, &plugins, &*language).ok());
+        Ok(json!({ "keywords": language.keywords().len(), "examples": Vec::from_iter(encoded) }))
     })
 }
 
 /// A target's tokens are numbered as the end, the keywords, the entities and then the words.
-fn lesson(example: &Example, plugins: &Plugins, language: &dyn Language) -> Result<Value> {
+fn encode(example: &Example, plugins: &Plugins, language: &dyn Language) -> Result<Value> {
     let source = plugins.open(&example.source)?;
     let keywords = language.keywords().len();
     let entities = source.catalog().entities.len();
@@ -66,16 +61,16 @@ fn lesson(example: &Example, plugins: &Plugins, language: &dyn Language) -> Resu
 }
 
 /// Holds the trainer between epochs, so the examples must fill whole batches.
-pub fn run(job: &Job, settings: &Settings) -> Result<()> {
-    let mut config = Config::read(&job.configuration, Some(&job.folder))?;
-    config.output = job.folder.join("bench.pack");
+pub fn run(workload: &Training, settings: &Settings) -> Result<()> {
+    let mut config = Config::read(&workload.configuration, Some(&workload.folder))?;
+    config.output = workload.folder.join("bench.pack");
     config.schedule.epochs = EPOCHS;
     config.schedule.shards = config.schedule.shards.max(settings.threads);
     let mut run = Run::new(&config);
     run.save_every = Duration::MAX;
 
     // The trainer cannot be stopped from here, and has nothing to keep.
-    let begin = || if crate::wanted() { Instant::now() } else { std::process::exit(0) };
+    let begin = || if wants_round() { Instant::now() } else { std::process::exit(0) };
     let mut epoch = 0;
     let mut seen = 0;
     let mut start = Instant::now();
@@ -87,7 +82,8 @@ pub fn run(job: &Job, settings: &Settings) -> Result<()> {
             if seen >= epoch {
                 let seconds = [start.elapsed().as_secs_f64()];
                 println!("{}", json!({ "seconds": seconds, "examples": seen, "loss": loss }));
-                (seen, start) = (0, begin());
+                seen = 0;
+                start = begin();
             }
         }
         _ => {}

@@ -4,9 +4,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
+use xtask::process::{self, GPU_FEATURES, cargo};
 
 use super::peers;
-use crate::process::{self, GPU_FEATURES, cargo};
 
 const TOKENS: &str = "128";
 /// The largest error that f32 explains, as a share of a result's length.

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-
-use crate::process;
+use xtask::process;
 
 const REQUIREMENTS: &str = "xtask/peers/requirements.txt";
 const LLAMA_PACKAGE: &str = "llama.cpp=9222=cpu*";

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use anyhow::{Result, ensure};
+use xtask::process;
 
-use crate::{dist, process};
+use crate::dist;
 
 /// The most that a command may cost with loaded plugins.
 const HIGHEST_RATIO: f64 = 1.05;
@@ -87,7 +88,7 @@ impl Bench {
     }
 
     fn time(&self, arguments: &[&str], is_loaded: bool) -> Result<f64> {
-        let mut command = Command::new(dist::binary(&self.folder));
+        let mut command = Command::new(process::binary(&self.folder));
         command.args(arguments).env("XDG_CONFIG_HOME", &self.folder);
         command.env("NAMEBOUND_CACHE_FOLDER", self.folder.join("cache"));
         if is_loaded {

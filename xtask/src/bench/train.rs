@@ -5,8 +5,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-
-use crate::process;
+use xtask::process;
 
 /// The time between these two steps counts, so that neither side's start-up does.
 const STEPS: [usize; 2] = [25, 50];

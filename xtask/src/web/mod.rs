@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use xtask::process::{self, cargo};
 
 use self::toolchain::Toolchain;
-use crate::process::{self, cargo};
-use crate::test::need;
+use crate::setup::need;
 
 const LANGUAGES: [&str; 3] = ["sql", "shell", "python"];
 
@@ -84,7 +84,7 @@ fn clippy(toolchain: &Toolchain, feature: &str) -> Result<()> {
 
 fn binary(built: Option<&Path>) -> Result<PathBuf> {
     let Some(folder) = built else { return process::namebound() };
-    let binary = crate::dist::binary(folder);
+    let binary = process::binary(folder);
     ensure!(binary.is_file(), "there is no {}", binary.display());
     Ok(std::path::absolute(binary)?)
 }

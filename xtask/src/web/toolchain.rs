@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use xtask::process;
 
 use crate::cross::Target;
-use crate::process;
-use crate::test::{is_on_path, need};
+use crate::setup::{is_on_path, need};
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 const WASM: Target = Target { triple: TARGET, conda_release: "1.96", folder: "wasm-rust" };

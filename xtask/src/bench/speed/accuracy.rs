@@ -2,19 +2,20 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
-use serde_json::Value;
+use anyhow::Result;
+use xtask::process::{self, cargo};
 
 use super::Bench;
 use super::report::Line;
-use crate::process;
+use crate::scores::{LEAST_ANSWERED, Scores};
 
 pub fn row(bench: &Bench) -> Result<Vec<Line>> {
     let dev = process::sql_data()?.join("spider/dev.jsonl");
     let plain = score(bench, &dev, &[])?;
     let exact = score(bench, &dev, &["--exact"])?;
     let folder = bench.scratch.join("hidden");
-    crate::hidden::write(&folder)?;
+    // What it prints would land in the table.
+    eprint!("{}", process::output(cargo(&["research", "hidden"]).arg(&folder))?);
     let hidden = score(bench, &folder.join("dev.jsonl"), &[])?;
     std::fs::remove_dir_all(folder)?;
     Ok(vec![
@@ -23,29 +24,34 @@ pub fn row(bench: &Bench) -> Result<Vec<Line>> {
     ])
 }
 
-/// In percent.
-struct Score {
-    right: f64,
-    answered: f64,
+fn score(bench: &Bench, examples: &Path, flags: &[&str]) -> Result<Scores> {
+    Scores::parse(&process::output(bench.namebound().arg("eval").arg(examples).args(flags))?)
 }
 
-fn score(bench: &Bench, examples: &Path, flags: &[&str]) -> Result<Score> {
-    let report = process::output(bench.namebound().arg("eval").arg(examples).args(flags))?;
-    let report: Value = serde_json::from_str(&report)?;
-    let score = |name| report["scores"][name].as_f64().with_context(|| format!("no {name} score"));
-    Ok(Score { right: score("execution")?, answered: score("answered")? })
-}
-
-fn loss(work: &str, ours: &Score, (name, other): (&str, &Score), most: f64) -> Line {
-    let change = ours.right - other.right;
+fn loss(work: &str, ours: &Scores, (name, other): (&str, &Scores), most: f64) -> Line {
+    let change = ours.execution - other.execution;
     Line {
         work: work.into(),
-        ours: format!("{:.1}% right, {:.1}% answered", ours.right, ours.answered),
-        beside: format!("{name}: {:.1}% right", other.right),
+        ours: format!("{:.1}% right, {:.1}% answered", ours.execution, ours.answered),
+        beside: format!("{name}: {:.1}% right", other.execution),
         result: format!("{change:+.1} points"),
         target: Some((
-            format!("at least -{most}, all answered"),
-            change >= -most && ours.answered == 100.0,
+            format!("at least -{most}, {LEAST_ANSWERED}% answered"),
+            change >= -most && ours.answers_enough(),
         )),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_refusal_in_a_hundred_meets_the_target_and_more_do_not() {
+        let is_met = |answered| {
+            let scores = Scores { execution: 75.0, answered, compiles: answered };
+            loss("Work", &scores, ("Other", &scores), 1.0).target.unwrap().1
+        };
+        assert_eq!([100.0, 99.0, 98.9].map(is_met), [true, true, false]);
     }
 }

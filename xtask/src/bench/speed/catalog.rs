@@ -1,15 +1,15 @@
 //! How time grows with the size of the catalog.
 
 use std::fs;
-use std::path::Path;
 
 use anyhow::Result;
 
+use super::Bench;
+use super::answering::{command_line, workload, workload_with_prompts};
+use super::examples::{self, Example};
 use super::plot::svg;
-use super::questions::{self, SHOP, job, question, unlisted};
 use super::report::{Line, figure, time};
-use super::side::{Resident, mean, race};
-use super::{Bench, filler};
+use super::side::{WarmProcess, mean, race};
 
 const HIGHEST_RATIO: f64 = 3.0;
 const SIZES: [usize; 8] = [30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000];
@@ -18,20 +18,20 @@ const LARGEST_LISTED: usize = 1000;
 const PLOT: &str = "docs/catalog-size.svg";
 
 pub fn row(bench: &Bench) -> Result<Vec<Line>> {
-    let databases = [filler::database(100)?, filler::database(100_000)?];
+    let shops = [examples::shop(100)?, examples::shop(100_000)?];
     // These go first, and the small one converts the model, so the large one's first run shows
     // what a new database costs.
-    let [mut small, mut large] = databases.each_ref().map(|it| questions::whole(bench, it));
+    let [mut small, mut large] = shops.each_ref().map(|it| command_line(bench, &it[0]));
     let whole = race(bench.rounds(5), [&mut small, &mut large])?;
-    let [mut small, mut large] = databases.each_ref().map(|it| asked(bench, it, &SHOP));
+    let [mut small, mut large] = shops.each_ref().map(|it| driver(bench, it));
     let warm = race(bench.rounds(7), [&mut small, &mut large])?;
 
     let same = |&at: &usize| warm[0].field("codes")[at] == warm[1].field("codes")[at];
     eprintln!(
         "100,000 entities: {} of {} answers are those of 100; first answers take {}; the first \
          process takes {}, and later ones {:.0} MB",
-        (0..SHOP.len()).filter(same).count(),
-        SHOP.len(),
+        (0..shops[0].len()).filter(same).count(),
+        shops[0].len(),
         time(mean(&warm[1].first)),
         time(whole[1].first[0]),
         whole[1].most("resident")? / 1e6,
@@ -53,14 +53,14 @@ pub fn plot(bench: &Bench) -> Result<Vec<Line>> {
     let mut ours = Vec::new();
     let mut listed = Vec::new();
     for size in SIZES {
-        let database = filler::database(size)?;
-        let [timing] = race(bench.rounds(5), [&mut asked(bench, &database, &SHOP[..1])])?;
+        let examples = &examples::shop(size)?[..1];
+        let [timing] = race(bench.rounds(5), [&mut driver(bench, examples)])?;
         ours.push((size, timing.seconds()));
         eprintln!("{size} entities: {}", time(timing.seconds()));
         if size <= LARGEST_LISTED {
-            let job = job(vec![question(&database, SHOP[0])?]);
+            let workload = workload_with_prompts(bench, examples)?;
             let rounds = if size == LARGEST_LISTED { 1 } else { bench.rounds(3) };
-            let [timing] = race(rounds, [&mut Resident::new(bench.ctranslate2()?, &job)])?;
+            let [timing] = race(rounds, [&mut WarmProcess::new(bench.ctranslate2()?, &workload)])?;
             listed.push((size, timing.seconds()));
             eprintln!("  listed in {} tokens: {}", timing.field("read"), time(timing.seconds()));
         }
@@ -73,7 +73,6 @@ pub fn plot(bench: &Bench) -> Result<Vec<Line>> {
     Ok(Vec::new())
 }
 
-fn asked(bench: &Bench, database: &Path, pairs: &[[&str; 2]]) -> Resident {
-    let questions = pairs.iter().map(|[request, _]| unlisted(database, request));
-    Resident::new(bench.driver(), &job(questions.collect()))
+fn driver(bench: &Bench, examples: &[Example]) -> WarmProcess {
+    WarmProcess::new(bench.driver(), &workload(examples))
 }

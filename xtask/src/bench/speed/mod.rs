@@ -1,10 +1,10 @@
 //! `cargo xtask bench speed`: Namebound and its peers in turn, on the same number of threads.
 
 mod accuracy;
+mod answering;
 mod catalog;
-mod filler;
+mod examples;
 mod plot;
-mod questions;
 mod report;
 mod side;
 mod stock;
@@ -17,19 +17,19 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
+use xtask::process;
 
 use self::report::Line;
 use super::peers;
-use crate::process;
 
 type Row = (&'static str, fn(&Bench) -> Result<Vec<Line>>);
 
 const ROWS: [Row; 8] = [
-    ("spider", questions::spider),
+    ("spider", answering::spider),
     ("t5", stock::t5),
     ("llama", stock::llama),
     ("train", training::row),
-    ("process", questions::process),
+    ("process", answering::process),
     ("catalog", catalog::row),
     ("plot", catalog::plot),
     ("accuracy", accuracy::row),

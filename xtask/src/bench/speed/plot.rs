@@ -1,7 +1,8 @@
 //! Time against entities, on logarithmic axes.
 
+use xtask::chart::{Axis, Chart, Series};
+
 use super::report::time;
-use crate::chart::{Axis, Chart, Series};
 
 /// Each series has its name, and entities with seconds.
 pub fn svg(series: [(&str, Vec<(usize, f64)>); 2], caption: &str) -> String {

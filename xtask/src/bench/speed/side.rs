@@ -1,7 +1,7 @@
 //! The sides of a comparison, and the turns that they take.
 //!
-//! A side's program reads a job, which is one line of JSON. For each further line it does one round
-//! and prints a line of JSON, whose `seconds` lists the time of each part of that round.
+//! A side's program reads a workload, which is one line of JSON. For each further line it does one
+//! round and prints a line of JSON, whose `seconds` lists the time of each part of that round.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
@@ -19,20 +19,20 @@ pub trait Side {
 }
 
 /// A program that keeps its model loaded between rounds, and times them itself.
-pub struct Resident {
+pub struct WarmProcess {
     command: Command,
-    job: String,
+    workload: String,
     /// Started by the first round, so that it does not load during another side's.
     child: Option<Child>,
 }
 
-impl Resident {
-    pub fn new(command: Command, job: &Value) -> Self {
-        Self { command, job: format!("{job}\n"), child: None }
+impl WarmProcess {
+    pub fn new(command: Command, workload: &Value) -> Self {
+        Self { command, workload: format!("{workload}\n"), child: None }
     }
 }
 
-impl Side for Resident {
+impl Side for WarmProcess {
     fn round(&mut self) -> Result<Value> {
         let child = match &mut self.child {
             Some(child) => child,
@@ -41,13 +41,13 @@ impl Side for Resident {
         let (input, output) = child.stdin.as_mut().zip(child.stdout.as_mut()).context("no pipe")?;
         let mut reply = String::new();
         // If the program has gone, it has said why, and the reply is empty.
-        let _ = writeln!(input, "{}", std::mem::take(&mut self.job));
+        let _ = writeln!(input, "{}", std::mem::take(&mut self.workload));
         BufReader::new(output).read_line(&mut reply)?;
         serde_json::from_str(&reply).with_context(|| format!("no reply from {:?}", self.command))
     }
 }
 
-impl Drop for Resident {
+impl Drop for WarmProcess {
     fn drop(&mut self) {
         // Waiting closes its input, which ends it.
         let _ = self.child.as_mut().map(Child::wait);
@@ -56,23 +56,23 @@ impl Drop for Resident {
 
 /// A program that is timed from its start to its exit. Its reply has its `output` and the peak of
 /// its `resident` bytes.
-pub struct Whole {
+pub struct ColdProcess {
     command: Command,
     input: String,
 }
 
-impl Whole {
+impl ColdProcess {
     pub fn new(command: Command) -> Self {
         Self { command, input: String::new() }
     }
 
-    /// A side's program that does one round of a job.
-    pub fn once(command: Command, job: &Value) -> Self {
-        Self { command, input: format!("{job}\n\n") }
+    /// A side's program that does one round of a workload.
+    pub fn once(command: Command, workload: &Value) -> Self {
+        Self { command, input: format!("{workload}\n\n") }
     }
 }
 
-impl Side for Whole {
+impl Side for ColdProcess {
     fn round(&mut self) -> Result<Value> {
         let (mut errors, errors_end) = std::io::pipe()?;
         self.command.stderr(errors_end);
@@ -119,6 +119,11 @@ impl Timing {
     /// The mean of the parts.
     pub fn seconds(&self) -> f64 {
         mean(&self.parts)
+    }
+
+    /// A peer's name and version.
+    pub fn name(&self) -> &str {
+        self.field("name").as_str().unwrap_or_default()
     }
 
     /// A field of a reply, for those that are the same in all rounds.
@@ -169,17 +174,17 @@ mod tests {
 
     #[test]
     fn each_part_gets_its_own_median_and_the_warm_up_does_not_count() {
-        let script = r#"read job; for s in 90,90 3,1 1,7 2,8; do read _; echo "{\"seconds\":[$s],\"job\":$job}"; done"#;
-        let [timing] = race(3, [&mut Resident::new(shell(script), &json!(5))]).unwrap();
+        let script = r#"read workload; for s in 90,90 3,1 1,7 2,8; do read _; echo "{\"seconds\":[$s],\"workload\":$workload}"; done"#;
+        let [timing] = race(3, [&mut WarmProcess::new(shell(script), &json!(5))]).unwrap();
         assert_eq!((&timing.first[..], &timing.parts[..]), (&[90.0; 2][..], &[2.0, 7.0][..]));
-        assert_eq!((timing.seconds(), timing.field("job")), (4.5, &json!(5)));
+        assert_eq!((timing.seconds(), timing.field("workload")), (4.5, &json!(5)));
         assert_eq!(median(vec![4.0, 1.0, 9.0, 2.0]), 3.0);
     }
 
     #[test]
     fn a_side_that_fails_is_an_error_and_not_a_fast_time() {
-        assert!(Resident::new(shell("exit 1"), &json!({})).round().is_err());
-        let error = Whole::new(shell("echo no $((6 * 7)) >&2; exit 1")).round().unwrap_err();
+        assert!(WarmProcess::new(shell("exit 1"), &json!({})).round().is_err());
+        let error = ColdProcess::new(shell("echo no $((6 * 7)) >&2; exit 1")).round().unwrap_err();
         assert!(error.to_string().ends_with("no 42"), "{error}");
     }
 }

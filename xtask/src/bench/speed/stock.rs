@@ -4,9 +4,8 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::Bench;
-use super::questions::name;
 use super::report::{Line, figure};
-use super::side::{Resident, Side, Timing, Whole, race};
+use super::side::{ColdProcess, Side, Timing, WarmProcess, race};
 use crate::bench::peers::{self, Pinned};
 
 const T5_INPUT: usize = 128;
@@ -17,29 +16,29 @@ const SMOL_WEIGHTS: f64 = 134_515_008.0;
 
 pub fn t5(bench: &Bench) -> Result<Vec<Line>> {
     let line = |(beam, search): (usize, &str)| {
-        let job = job("t5", peers::T5, T5_INPUT, beam);
-        let mut ours = Resident::new(bench.driver(), &job);
-        let mut peer = Resident::new(bench.ctranslate2()?, &job);
+        let workload = workload("t5", peers::T5, T5_INPUT, beam);
+        let mut ours = WarmProcess::new(bench.driver(), &workload);
+        let mut peer = WarmProcess::new(bench.ctranslate2()?, &workload);
         let [ours, peer] = race(bench.rounds(7), [&mut ours, &mut peer])?;
         check_lengths([&ours, &peer], STEPS)?;
         let work = format!("T5-small, {T5_INPUT} tokens in and {STEPS} out, {search}");
-        Ok(Line::faster(&work, [ours.seconds(), peer.seconds()], name(&peer), 1.0))
+        Ok(Line::faster(&work, [ours.seconds(), peer.seconds()], peer.name(), 1.0))
     };
     [(1, "greedy"), (5, "beam 5")].into_iter().map(line).collect()
 }
 
 pub fn llama(bench: &Bench) -> Result<Vec<Line>> {
-    let job = job("llama", peers::SMOL, PROMPT, 1);
-    let mut ours = Resident::new(bench.driver(), &job);
-    let mut ctranslate2 = Resident::new(bench.ctranslate2()?, &job);
+    let workload = workload("llama", peers::SMOL, PROMPT, 1);
+    let mut ours = WarmProcess::new(bench.driver(), &workload);
+    let mut ctranslate2 = WarmProcess::new(bench.ctranslate2()?, &workload);
     let mut llama_cpp = LlamaCpp::new(bench)?;
-    let mut memory = Resident::new(bench.driver(), &json!({ "kind": "bandwidth" }));
+    let mut memory = WarmProcess::new(bench.driver(), &json!({ "kind": "bandwidth" }));
     let [ours, ctranslate2, llama_cpp, memory] =
         race(bench.rounds(3), [&mut ours, &mut ctranslate2, &mut llama_cpp, &mut memory])?;
     check_lengths([&ours, &ctranslate2], 1 + STEPS)?;
 
     let line = |work: String, count, part: usize| {
-        let peers = [("llama.cpp", &llama_cpp), (name(&ctranslate2), &ctranslate2)];
+        let peers = [("llama.cpp", &llama_cpp), (ctranslate2.name(), &ctranslate2)];
         let peers = peers.map(|(name, timing)| (name, timing.parts[part]));
         Line::rates(&work, count, "tokens", ours.parts[part], &peers)
     };
@@ -59,7 +58,7 @@ pub fn llama(bench: &Bench) -> Result<Vec<Line>> {
 }
 
 /// The input is a fixed scatter of ordinary tokens, since time does not depend on which they are.
-fn job(kind: &str, [id, revision]: Pinned, length: usize, beam: usize) -> Value {
+fn workload(kind: &str, [id, revision]: Pinned, length: usize, beam: usize) -> Value {
     let input = Vec::from_iter((0..length).map(|at| 100 + (at * at + 37 * at) % 9000));
     let model = json!({ "id": id, "revision": revision });
     json!({ "kind": kind, "model": model, "input": input, "steps": STEPS, "beam": beam })
@@ -73,7 +72,7 @@ fn check_lengths(sides: [&Timing; 2], wanted: usize) -> Result<()> {
 
 /// llama.cpp's own benchmark, once for the prompt and once for the steps after it. It warms itself
 /// up, and leaves loading out.
-struct LlamaCpp([Whole; 2]);
+struct LlamaCpp([ColdProcess; 2]);
 
 impl LlamaCpp {
     fn new(bench: &Bench) -> Result<Self> {
@@ -96,7 +95,7 @@ impl LlamaCpp {
             }
             // It would lend a GPU the prompt's products even with no layer there.
             command.env("GGML_VK_VISIBLE_DEVICES", "").env("CUDA_VISIBLE_DEVICES", "");
-            Whole::new(command)
+            ColdProcess::new(command)
         })))
     }
 }

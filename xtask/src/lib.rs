@@ -1,0 +1,4 @@
+//! What `cargo xtask` shares with `cargo research`.
+
+pub mod chart;
+pub mod process;
