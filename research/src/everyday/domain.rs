@@ -1,4 +1,4 @@
-//! Reads a domain file: a schema, and the pairs written for it.
+//! Reads a domain file: a schema, and the examples written for it.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ pub struct Domain {
     /// The file, for messages.
     pub origin: String,
     pub tables: Vec<Table>,
-    pub pairs: Vec<Written>,
+    pub examples: Vec<WrittenExample>,
 }
 
 pub struct Table {
@@ -54,7 +54,7 @@ pub enum Period {
     Recent,
 }
 
-pub struct Written {
+pub struct WrittenExample {
     pub question: String,
     pub query: String,
     /// The line of the query.
@@ -91,7 +91,7 @@ impl Domain {
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let origin = path.display().to_string();
-        let mut domain = Self { name, origin, tables: Vec::new(), pairs: Vec::new() };
+        let mut domain = Self { name, origin, tables: Vec::new(), examples: Vec::new() };
         let mut lines = super::meaningful_lines(text);
         while let Some((number, line)) = lines.next() {
             let added = match line.strip_prefix("Q:") {
@@ -132,7 +132,7 @@ impl Domain {
         let answer = next.and_then(|(line, text)| Some((line, text.strip_prefix("A:")?)));
         let (line, query) = answer.context("this question has no `A:` line after it")?;
         let query = query.trim().trim_end_matches(';').to_owned();
-        self.pairs.push(Written { question: question.trim().to_owned(), query, line });
+        self.examples.push(WrittenExample { question: question.trim().to_owned(), query, line });
         Ok(())
     }
 

@@ -1,12 +1,12 @@
-//! `cargo research everyday`: seeded training pairs of everyday SQL. See `research/README.md`.
+//! `cargo research everyday`: seeded examples of everyday SQL. See `research/README.md`.
 
-mod chance;
 mod compose;
 mod domain;
 mod english;
 mod lexicon;
 mod noise;
 mod query;
+mod random;
 mod rows;
 pub mod test_sets;
 #[cfg(test)]
@@ -20,22 +20,22 @@ use anyhow::{Context, Result, anyhow};
 use rusqlite::Connection;
 use serde_json::json;
 
-use chance::Chance;
 use compose::{Composer, Phrases};
 use domain::Domain;
 use lexicon::Lexicon;
+use random::Random;
 use variant::{VARIANTS, Variant};
 
 pub const DOMAINS: &str = "research/everyday/domains";
 const LEXICON: &str = "research/everyday/lexicon.txt";
 const PHRASES: &str = "research/everyday/phrases";
-/// The number of composed pairs, over all domains.
+/// The number of composed examples, over all domains.
 const COMPOSED: usize = 16_000;
-/// The number of variants that each written pair is given in.
+/// The number of variants that each written example is given in.
 const COPIES: usize = 4;
 
 #[derive(Debug, PartialEq)]
-struct Pair {
+struct Example {
     database: String,
     question: String,
     query: String,
@@ -58,10 +58,10 @@ pub fn write(folder: &Path) -> Result<()> {
             variant.fill(&database)?;
             databases.push((variant, database));
         }
-        written.extend(written_pairs(domain, &databases)?);
+        written.extend(written_examples(domain, &databases)?);
         let composer = Composer::new(domain, &lexicon, &phrases);
         for (variant, database) in &databases {
-            composed.extend(composed_pairs(&composer, variant, database, share)?);
+            composed.extend(composed_examples(&composer, variant, database, share)?);
         }
     }
     println!("{} domains, {} databases", domains.len(), domains.len() * VARIANTS);
@@ -69,11 +69,11 @@ pub fn write(folder: &Path) -> Result<()> {
     save(composed, &test_questions, &folder.join("generated.jsonl"))
 }
 
-fn written_pairs(domain: &Domain, databases: &[(Variant, Connection)]) -> Result<Vec<Pair>> {
-    let mut pairs = Vec::new();
-    for written in &domain.pairs {
-        let chance = &mut Chance::seeded(&written.question);
-        let fitting = chance.shuffled(databases).into_iter().filter_map(|(variant, database)| {
+fn written_examples(domain: &Domain, databases: &[(Variant, Connection)]) -> Result<Vec<Example>> {
+    let mut examples = Vec::new();
+    for written in &domain.examples {
+        let random = &mut Random::seeded(&written.question);
+        let fitting = random.shuffled(databases).into_iter().filter_map(|(variant, database)| {
             Some((variant, database, query::rewritten(variant, &written.query)?))
         });
         for (copy, (variant, database, query)) in fitting.take(COPIES).enumerate() {
@@ -82,9 +82,9 @@ fn written_pairs(domain: &Domain, databases: &[(Variant, Connection)]) -> Result
             has_rows(database, &query).with_context(place)?;
             let question = match copy {
                 0 => written.question.clone(),
-                _ => noise::noisy(&written.question, &query, chance),
+                _ => noise::noisy(&written.question, &query, random),
             };
-            pairs.push(Pair {
+            examples.push(Example {
                 database: variant.id.clone(),
                 question,
                 query,
@@ -92,36 +92,41 @@ fn written_pairs(domain: &Domain, databases: &[(Variant, Connection)]) -> Result
             });
         }
     }
-    Ok(pairs)
+    Ok(examples)
 }
 
-fn composed_pairs(
+fn composed_examples(
     composer: &Composer,
     variant: &Variant,
     database: &Connection,
     count: usize,
-) -> Result<Vec<Pair>> {
-    let chance = &mut Chance::seeded(&format!("pairs of {}", variant.id));
-    let mut pairs = Vec::new();
+) -> Result<Vec<Example>> {
+    let random = &mut Random::seeded(&format!("pairs of {}", variant.id));
+    let mut examples = Vec::new();
     let mut asked = HashSet::new();
     // A small schema may not have that many questions in it.
     for _ in 0..count * 10 {
-        if pairs.len() == count {
+        if examples.len() == count {
             break;
         }
-        let Some(draft) = composer.compose(&variant.cells, chance) else { continue };
+        let Some(draft) = composer.compose(&variant.cells, random) else { continue };
         let Some(query) = query::rewritten(variant, &draft.query) else { continue };
         let place =
             || format!("{query}, composed for {:?}, fails in {}", draft.question, variant.id);
         let has_rows = has_rows(database, &query).with_context(place)?;
-        // Dates follow the clock, and which pairs are kept must not.
-        let is_spared = chance.percent(15) || query::mentions_a_date(variant.domain, &draft.query);
+        // Dates follow the clock, and which examples are kept must not.
+        let is_spared = random.percent(15) || query::mentions_a_date(variant.domain, &draft.query);
         if (has_rows || is_spared) && asked.insert(draft.question.clone()) {
-            let question = noise::noisy(&draft.question, &query, chance);
-            pairs.push(Pair { database: variant.id.clone(), question, query, kind: draft.kind });
+            let question = noise::noisy(&draft.question, &query, random);
+            examples.push(Example {
+                database: variant.id.clone(),
+                question,
+                query,
+                kind: draft.kind,
+            });
         }
     }
-    Ok(pairs)
+    Ok(examples)
 }
 
 /// Runs a query to its end.
@@ -135,18 +140,22 @@ fn has_rows(database: &Connection, query: &str) -> Result<bool> {
     Ok(has_rows)
 }
 
-fn save(mut pairs: Vec<Pair>, test_questions: &HashSet<String>, path: &Path) -> Result<()> {
-    let all = pairs.len();
-    pairs.retain(|pair| !test_questions.contains(&test_sets::normalised(&pair.question)));
+fn save(mut examples: Vec<Example>, test_questions: &HashSet<String>, path: &Path) -> Result<()> {
+    let all = examples.len();
+    examples.retain(|example| !test_questions.contains(&test_sets::normalised(&example.question)));
     let mut lines = String::new();
     let mut kinds = BTreeMap::<&str, usize>::new();
-    for Pair { database, question, query, kind } in &pairs {
+    for Example { database, question, query, kind } in &examples {
         lines += &format!("{}\n", json!({"db_id": database, "question": question, "query": query}));
         kind.split(' ').for_each(|kind| *kinds.entry(kind).or_default() += 1);
     }
     std::fs::write(path, lines).with_context(|| format!("cannot write {}", path.display()))?;
-    let dropped = all - pairs.len();
-    println!("{}: {} pairs, after dropping {dropped} test questions", path.display(), pairs.len());
+    let dropped = all - examples.len();
+    println!(
+        "{}: {} examples, after dropping {dropped} test questions",
+        path.display(),
+        examples.len()
+    );
     if kinds.len() > 1 {
         kinds.iter().for_each(|(kind, count)| println!("{count:7} {kind}"));
     }

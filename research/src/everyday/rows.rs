@@ -1,8 +1,8 @@
 //! Seeded rows for a domain's tables.
 
-use super::chance::Chance;
 use super::domain::{Column, Content, Domain, Period};
 use super::query;
+use super::random::Random;
 
 const FIRST: &str = "Anna|Ben|Carla|David|Elif|Farid|Grace|Hugo|Ines|Jonas|Keiko|Liam|Maya|Noah|\
     Olga|Pedro|Quinn|Rosa|Samir|Tara|Uma|Victor|Wendy|Xavier|Yusuf|Zoe|Alice|Bruno|Chloe|Diego|\
@@ -66,9 +66,9 @@ impl Pool {
         Self::NAMES[self as usize].0
     }
 
-    fn draw(self, column: &str, chance: &mut Chance) -> String {
-        let number = chance.within(1000..=9999);
-        let mut any = |list: &'static str| chance.one(&list.split('|').collect::<Vec<_>>());
+    fn draw(self, column: &str, random: &mut Random) -> String {
+        let number = random.within(1000..=9999);
+        let mut any = |list: &'static str| random.one(&list.split('|').collect::<Vec<_>>());
         match self {
             Self::Person => format!("{} {}", any(FIRST), any(LAST)),
             Self::First => any(FIRST).to_owned(),
@@ -99,14 +99,14 @@ pub enum Cell {
 /// The cells of a domain, by table, column and row.
 pub type Cells = Vec<Vec<Vec<Cell>>>;
 
-pub fn draw(domain: &Domain, chance: &mut Chance) -> Cells {
-    let counts: Vec<i64> = domain.tables.iter().map(|_| chance.within(20..=40)).collect();
+pub fn draw(domain: &Domain, random: &mut Random) -> Cells {
+    let counts: Vec<i64> = domain.tables.iter().map(|_| random.within(20..=40)).collect();
     let mut cells = Cells::new();
     for (table, &count) in domain.tables.iter().zip(&counts) {
         let columns = table.columns.iter().map(|column| {
             // Some rows are left with nothing that refers to them.
             let targets = domain.target(column).map_or(0, |target| counts[target] * 2 / 3);
-            (0..count).map(|row| cell(column, row, targets, chance)).collect()
+            (0..count).map(|row| cell(column, row, targets, random)).collect()
         });
         cells.push(columns.collect());
     }
@@ -114,32 +114,32 @@ pub fn draw(domain: &Domain, chance: &mut Chance) -> Cells {
     cells
 }
 
-fn cell(column: &Column, row: i64, targets: i64, chance: &mut Chance) -> Cell {
+fn cell(column: &Column, row: i64, targets: i64, random: &mut Random) -> Cell {
     const DAY: i64 = 86_400;
-    if column.is_optional && row > 1 && (row == 2 || chance.percent(25)) {
+    if column.is_optional && row > 1 && (row == 2 || random.percent(25)) {
         return Cell::Null;
     }
     match &column.content {
         Content::Key => Cell::Number((row + 1) as f64),
-        Content::Link(_) => Cell::Number(chance.within(1..=targets) as f64),
+        Content::Link(_) => Cell::Number(random.within(1..=targets) as f64),
         Content::Listed(values) => {
-            let value = values.get(row as usize).or_else(|| chance.pick(values));
+            let value = values.get(row as usize).or_else(|| random.pick(values));
             value.cloned().map_or(Cell::Null, Cell::Text)
         }
-        Content::Pooled(pool) => Cell::Text(pool.draw(&column.name, chance)),
+        Content::Pooled(pool) => Cell::Text(pool.draw(&column.name, random)),
         &Content::Number { low, high, is_whole } => {
-            let value = if row == 3 { low } else { chance.between(low, high) };
+            let value = if row == 3 { low } else { random.between(low, high) };
             Cell::Number(if is_whole { value.round() } else { (value * 100.0).round() / 100.0 })
         }
-        Content::Flag => Cell::Flag(if row < 2 { row == 0 } else { chance.percent(55) }),
+        Content::Flag => Cell::Flag(if row < 2 { row == 0 } else { random.percent(55) }),
         Content::Date { period, .. } => {
-            let reach = chance.one(&[3, 45, 400, 1500, 2500]);
+            let reach = random.one(&[3, 45, 400, 1500, 2500]);
             let (year, days) = match *period {
-                Period::Years(low, high) => (Some(chance.within(low..=high)), 0..=364),
+                Period::Years(low, high) => (Some(random.within(low..=high)), 0..=364),
                 Period::Soon => (None, -reach.min(120)..=reach.min(120)),
                 Period::Recent => (None, -reach..=0),
             };
-            Cell::Moment(year, chance.within(days) * DAY + chance.within(0..=DAY - 1))
+            Cell::Moment(year, random.within(days) * DAY + random.within(0..=DAY - 1))
         }
     }
 }
@@ -147,7 +147,9 @@ fn cell(column: &Column, row: i64, targets: i64, chance: &mut Chance) -> Cell {
 /// Stores the texts that the written queries look for, from the last row upwards.
 fn plant(domain: &Domain, cells: &mut Cells) {
     let mut planted: Vec<(usize, usize, String)> = Vec::new();
-    for wanted in domain.pairs.iter().flat_map(|pair| query::compared_texts(domain, &pair.query)) {
+    for wanted in
+        domain.examples.iter().flat_map(|example| query::compared_texts(domain, &example.query))
+    {
         let (table, column, text) = &wanted;
         let is_listed = matches!(&domain.tables[*table].columns[*column].content,
             Content::Listed(values) if values.contains(text));

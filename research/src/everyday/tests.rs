@@ -51,7 +51,7 @@ fn results(database: &Connection, query: &str) -> Vec<Vec<rusqlite::types::Value
 }
 
 #[test]
-fn the_same_seed_gives_the_same_pairs_whatever_the_dates_in_the_rows() {
+fn the_same_seed_gives_the_same_examples_whatever_the_dates_in_the_rows() {
     let domain = shop();
     let lexicon = lexicon();
     let phrases = Phrases::read(&in_repository(PHRASES)).unwrap();
@@ -62,7 +62,7 @@ fn the_same_seed_gives_the_same_pairs_whatever_the_dates_in_the_rows() {
         database
             .execute("UPDATE orders SET created_at = datetime(created_at, ?)", [shift])
             .unwrap();
-        composed_pairs(&composer, &variant, &database, 100).unwrap()
+        composed_examples(&composer, &variant, &database, 100).unwrap()
     });
     assert_eq!(one.len(), 100);
     assert_eq!(one, other);
@@ -78,12 +78,14 @@ fn renaming_keeps_results() {
         let mut variant = Variant::new(&domain, number, &lexicon);
         variant.cells = plain.cells.clone();
         let database = filled(&variant);
-        for pair in &domain.pairs {
-            let Some(query) = query::rewritten(&variant, &pair.query) else {
-                assert!(variant.is_lost_key("referred_by") && pair.query.contains("referred_by"));
+        for example in &domain.examples {
+            let Some(query) = query::rewritten(&variant, &example.query) else {
+                assert!(
+                    variant.is_lost_key("referred_by") && example.query.contains("referred_by")
+                );
                 continue;
             };
-            assert_eq!(results(&database, &query), results(&expected, &pair.query), "{query}");
+            assert_eq!(results(&database, &query), results(&expected, &example.query), "{query}");
         }
     }
 }
@@ -107,7 +109,7 @@ fn a_sum_of_yes_and_no_is_left_out_where_they_are_text() {
 #[test]
 fn every_domain_file_reads() {
     let domains = Domain::read_all(&in_repository(DOMAINS)).unwrap();
-    assert!(!domains.is_empty() && domains.iter().all(|domain| !domain.pairs.is_empty()));
+    assert!(!domains.is_empty() && domains.iter().all(|domain| !domain.examples.is_empty()));
 }
 
 #[test]
@@ -122,7 +124,7 @@ fn a_bad_domain_file_names_its_line() {
         let run = Domain::parse(Path::new("bad.txt"), text).and_then(|domain| {
             let variant = Variant::new(&domain, 0, &Lexicon::default());
             let database = filled(&variant);
-            written_pairs(&domain, &[(variant, database)])
+            written_examples(&domain, &[(variant, database)])
         });
         let message = format!("{:#}", run.unwrap_err());
         assert!(message.starts_with(expected), "{message}");
@@ -131,10 +133,10 @@ fn a_bad_domain_file_names_its_line() {
 
 #[test]
 fn noise_spares_literals() {
-    let chance = &mut Chance::seeded("noise");
+    let random = &mut Random::seeded("noise");
     let query = "SELECT 1 WHERE a = 'the purple door' LIMIT 12";
     for _ in 0..300 {
-        let question = noise::noisy("twelve orders for the purple door in march", query, chance);
+        let question = noise::noisy("twelve orders for the purple door in march", query, random);
         let is_whole =
             ["twelve", "the purple door", "march"].iter().all(|it| question.contains(it));
         assert!(is_whole, "{question}");
@@ -151,13 +153,13 @@ fn a_test_question_is_kept_out_of_training() {
     let test_questions = test_sets::write_set(source, &set).unwrap().into_iter().collect();
     let database = Connection::open(set.join("database/a/a.sqlite")).unwrap();
     assert!(has_rows(&database, "SELECT x FROM t").unwrap());
-    let pairs = ["how many then", "how few"].map(|question| Pair {
+    let examples = ["how many then", "how few"].map(|question| Example {
         database: "a".into(),
         question: question.into(),
         query: "SELECT 1".into(),
         kind: String::new(),
     });
-    save(pairs.into(), &test_questions, &source.join("out.jsonl")).unwrap();
+    save(examples.into(), &test_questions, &source.join("out.jsonl")).unwrap();
     let saved = read(&source.join("out.jsonl")).unwrap();
     assert!(saved.contains("how few") && !saved.contains("how many"), "{saved}");
 }

@@ -6,11 +6,11 @@ use anyhow::{Context, Result};
 use namebound_entity::name_words;
 use rusqlite::Connection;
 
-use super::chance::Chance;
 use super::domain::{Column, Content, Domain, Table};
 use super::english::{capitalised, plural, singular};
 use super::lexicon::Lexicon;
 use super::query::{self, quoted};
+use super::random::Random;
 use super::rows::{self, Cell, Cells};
 
 pub const VARIANTS: usize = 6;
@@ -54,17 +54,17 @@ impl<'a> Variant<'a> {
     pub fn new(domain: &'a Domain, number: usize, lexicon: &Lexicon) -> Self {
         use Case::*;
         let id = format!("{}_{number}", domain.name);
-        let chance = &mut Chance::seeded(&id);
+        let random = &mut Random::seeded(&id);
         let cases = [Snake, Snake, Snake, Camel, Pascal, Upper];
         let naming = Naming {
-            case: [Snake, Snake, Pascal, Camel].get(number).copied().unwrap_or(chance.one(&cases)),
-            flips_number: number > 0 && chance.percent(50),
+            case: [Snake, Snake, Pascal, Camel].get(number).copied().unwrap_or(random.one(&cases)),
+            flips_number: number > 0 && random.percent(50),
             shortening: if number % 3 == 1 { 80 } else { 0 },
             squeezing: if number == 4 { 25 } else { 0 },
             lexicon,
             seed: &id,
         };
-        let truths = match (number, chance.index(2)) {
+        let truths = match (number, random.index(2)) {
             (2 | 4, 0) => ("CHAR(1)", ["'N'", "'Y'"]),
             (2 | 4, _) => ("TEXT", ["'false'", "'true'"]),
             (_, 0) => ("INTEGER", ["0", "1"]),
@@ -76,15 +76,15 @@ impl<'a> Variant<'a> {
             tables: naming.all(domain.tables.iter().map(|table| table.name.as_str()), true),
             columns: naming.all(names(), false),
             text_flags: names().filter(is_text_flag).collect(),
-            cells: rows::draw(domain, chance),
+            cells: rows::draw(domain, random),
             lost_keys: None,
-            declares_dates: chance.percent(65),
-            is_shuffled: number > 0 && chance.percent(60),
+            declares_dates: random.percent(65),
+            is_shuffled: number > 0 && random.percent(60),
             truths,
             domain,
             id,
         };
-        if number % 3 == Chance::seeded(&domain.name).index(3) {
+        if number % 3 == Random::seeded(&domain.name).index(3) {
             variant.lost_keys = variant.keys_not_implied();
         }
         variant
@@ -104,12 +104,12 @@ impl<'a> Variant<'a> {
 
     /// Makes and fills the tables.
     pub fn fill(&self, database: &Connection) -> Result<()> {
-        let chance = &mut Chance::seeded(&format!("order of {}", self.id));
+        let random = &mut Random::seeded(&format!("order of {}", self.id));
         let mut script = String::from("BEGIN;");
         for (table, cells) in self.domain.tables.iter().zip(&self.cells) {
             let mut order: Vec<usize> = (0..table.columns.len()).collect();
             if self.is_shuffled {
-                order = chance.shuffled(order);
+                order = random.shuffled(order);
                 order.sort_by_key(|&column| Some(column) != table.key());
             }
             let listed = |each: &dyn Fn(usize) -> String| {
@@ -245,10 +245,10 @@ impl Naming<'_> {
     /// A word fares the same throughout a database, and in the plural.
     fn shortened(&self, word: &str) -> String {
         let stem = singular(word);
-        let chance = &mut Chance::seeded(&format!("{stem} in {}", self.seed));
-        match chance.pick(self.lexicon.abbreviations(&stem)) {
-            Some(short) if chance.percent(self.shortening) => short.clone(),
-            None if stem.len() > 5 && chance.percent(self.squeezing) => {
+        let random = &mut Random::seeded(&format!("{stem} in {}", self.seed));
+        match random.pick(self.lexicon.abbreviations(&stem)) {
+            Some(short) if random.percent(self.shortening) => short.clone(),
+            None if stem.len() > 5 && random.percent(self.squeezing) => {
                 word[..1].to_owned() + &word[1..].replace(['a', 'e', 'i', 'o', 'u'], "")
             }
             _ => word.to_owned(),

@@ -26,10 +26,10 @@ pub fn write(folder: &Path) -> Result<()> {
     let open =
         |id: &str| Schema::of_file(id, &data.join(format!("spider/database/{id}/{id}.sqlite")));
     let ids = BTreeSet::from_iter(train.iter().chain(&others).map(|example| &*example.database));
-    let mut crowd = ids.into_iter().map(open).collect::<Result<Vec<_>>>()?;
-    crowd.extend(Schema::of_listing(&data.join("sql-extra/bird-train/tables.json"))?);
+    let mut distractors = ids.into_iter().map(open).collect::<Result<Vec<_>>>()?;
+    distractors.extend(Schema::of_listing(&data.join("sql-extra/bird-train/tables.json"))?);
 
-    let merged = Merged::write(&folder.join("train/all.sqlite"), &Vec::from_iter(&crowd))?;
+    let merged = Merged::write(&folder.join("train/all.sqlite"), &Vec::from_iter(&distractors))?;
     let lines = train.iter().map(|example| example.line(&merged, "train/all.sqlite"));
     std::fs::write(folder.join("train.jsonl"), lines.collect::<String>())?;
 
@@ -38,13 +38,15 @@ pub fn write(folder: &Path) -> Result<()> {
         for id in BTreeSet::from_iter(dev.iter().map(|example| &*example.database)) {
             let own = open(id)?;
             let file = format!("{set}/{id}.sqlite");
-            let crowd = crowd.iter().map(|other| match keeps_namesakes {
+            let distractors = distractors.iter().map(|other| match keeps_namesakes {
                 true => other.clone(),
                 false => other.without_namesakes_of(&own),
             });
-            let crowd: Vec<Schema> = crowd.collect();
-            let merged =
-                Merged::write(&folder.join(&file), &Vec::from_iter(crowd.iter().chain([&own])))?;
+            let distractors: Vec<Schema> = distractors.collect();
+            let merged = Merged::write(
+                &folder.join(&file),
+                &Vec::from_iter(distractors.iter().chain([&own])),
+            )?;
             for example in dev.iter().filter(|example| example.database == id) {
                 merged.check(&own, &example.query)?;
                 lines += &example.line(&merged, &file);

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::pairs::Pair;
+use super::examples::Example;
 
 /// A placeholder is the innermost pair of double braces: `${{{name}}}` is `${name}`.
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
@@ -14,8 +14,8 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
 static MNEMONIC: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\[([A-Za-z0-9]{1,10})\]").expect("the pattern is valid"));
 
-pub fn remove(pair: Pair) -> Pair {
-    Pair { request: text(&pair.request), code: command(&pair.code), ..pair }
+pub fn remove(example: Example) -> Example {
+    Example { request: text(&example.request), code: command(&example.code), ..example }
 }
 
 fn text(text: &str) -> String {

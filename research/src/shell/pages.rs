@@ -1,11 +1,11 @@
-//! Pairs made of the manual itself: the first sentence about a flag, and a command that uses it.
+//! Examples made of the manual itself: the first sentence about a flag, and a command that uses it.
 
 use std::collections::{BTreeMap, HashSet};
 
 use namebound_entity::{Catalog, Entity};
 use namebound_man::schema;
 
-use super::pairs::Pair;
+use super::examples::Example;
 
 /// Keeps the compilers' thousands of flags from outweighing the other pages.
 const PER_UTILITY: usize = 5;
@@ -14,8 +14,8 @@ const WORDS: std::ops::RangeInclusive<usize> = 3..=20;
 const NOT_REQUESTS: &str =
     "a an the this these that if when by for in with without normally same like see deprecated";
 
-pub fn pairs(catalog: &Catalog, is_held_out: impl Fn(&str) -> bool) -> Vec<Pair> {
-    let mut by_utility: BTreeMap<&str, Vec<Pair>> = BTreeMap::new();
+pub fn examples(catalog: &Catalog, is_held_out: impl Fn(&str) -> bool) -> Vec<Example> {
+    let mut by_utility: BTreeMap<&str, Vec<Example>> = BTreeMap::new();
     let mut seen = HashSet::new();
     // Pages share paragraphs, and those of a held-out utility may not come in by another.
     let (held_out, flags): (Vec<_>, Vec<_>) = (catalog.entities.iter())
@@ -26,13 +26,13 @@ pub fn pairs(catalog: &Catalog, is_held_out: impl Fn(&str) -> bool) -> Vec<Pair>
         if let Some(request) = request(&flag.description).filter(|request| seen.insert(request))
             && let Some(code) = code(utility, flag)
         {
-            let pair = Pair { request: request.into(), code, place: Some(utility.into()) };
-            by_utility.entry(utility).or_default().push(pair);
+            let example = Example { request: request.into(), code, place: Some(utility.into()) };
+            by_utility.entry(utility).or_default().push(example);
         }
     }
-    let sample = |mut pairs: Vec<Pair>| {
-        pairs.sort_by_key(|pair| crc32fast::hash(pair.code.as_bytes()));
-        pairs.into_iter().take(PER_UTILITY)
+    let sample = |mut examples: Vec<Example>| {
+        examples.sort_by_key(|example| crc32fast::hash(example.code.as_bytes()));
+        examples.into_iter().take(PER_UTILITY)
     };
     by_utility.into_values().flat_map(sample).collect()
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use namebound_entity::Catalog;
 use namebound_man::schema;
 
-use super::pairs::{self, Pair};
+use super::examples::{self, Example};
 
 /// One training utility in this many is held out for tuning.
 const TUNE_SHARE: u32 = 20;
@@ -16,22 +16,23 @@ const TUNE_SHARE: u32 = 20;
 pub fn write(
     folder: &Path,
     catalog: &Catalog,
-    train: Vec<Pair>,
-    dev: Vec<Pair>,
+    train: Vec<Example>,
+    dev: Vec<Example>,
 ) -> Result<HashSet<String>> {
     let places = Places::new(catalog);
     let dev = placed("dev", dev, |title| places.own(title));
     let mut train = placed("train", train, |title| places.own(title).or(places.holder(title)));
-    let mut unseen: HashSet<_> = dev.iter().flat_map(|pair| pair.place.clone()).collect();
-    train.retain(|pair| pair.place.as_ref().is_some_and(|place| !unseen.contains(place)));
+    let mut unseen: HashSet<_> = dev.iter().flat_map(|example| example.place.clone()).collect();
+    train.retain(|example| example.place.as_ref().is_some_and(|place| !unseen.contains(place)));
     let (tune, train): (Vec<_>, _) = train.into_iter().partition(is_for_tuning);
-    unseen.extend(tune.iter().flat_map(|pair| pair.place.clone()));
-    let open: Vec<_> = train.iter().map(|pair| Pair { place: None, ..pair.clone() }).collect();
+    unseen.extend(tune.iter().flat_map(|example| example.place.clone()));
+    let open: Vec<_> =
+        train.iter().map(|example| Example { place: None, ..example.clone() }).collect();
     let (train, plain): (Vec<_>, _) = train.into_iter().partition(has_flag);
     let splits =
         [("train", train), ("train-plain", plain), ("open", open), ("tune", tune), ("dev", dev)];
-    for (name, pairs) in &splits {
-        pairs::write(folder, &format!("tldr-{name}"), pairs)?;
+    for (name, examples) in &splits {
+        examples::write(folder, &format!("tldr-{name}"), examples)?;
     }
     Ok(unseen)
 }
@@ -64,31 +65,38 @@ impl<'a> Places<'a> {
     }
 }
 
-/// The pairs that run a utility which has a page, with its name in place of their title.
-fn placed<'a>(split: &str, pairs: Vec<Pair>, find: impl Fn(&str) -> Option<&'a str>) -> Vec<Pair> {
-    let titles: HashSet<_> = pairs.iter().flat_map(|pair| &pair.place).collect();
+/// The examples that run a utility which has a page, with its name in place of their title.
+fn placed<'a>(
+    split: &str,
+    examples: Vec<Example>,
+    find: impl Fn(&str) -> Option<&'a str>,
+) -> Vec<Example> {
+    let titles: HashSet<_> = examples.iter().flat_map(|example| &example.place).collect();
     let found = titles.iter().filter(|title| find(title).is_some()).count();
     println!("tldr's {split} set: {found} of {} titles have a page", titles.len());
-    let place = |pair: Pair| {
-        let title = pair.place.as_deref()?;
-        let place = find(title).filter(|_| runs(&pair, title))?;
-        Some(Pair { place: Some(place.into()), ..pair })
+    let place = |example: Example| {
+        let title = example.place.as_deref()?;
+        let place = find(title).filter(|_| runs(&example, title))?;
+        Some(Example { place: Some(place.into()), ..example })
     };
-    pairs.into_iter().filter_map(place).collect()
+    examples.into_iter().filter_map(place).collect()
 }
 
 /// Some examples are keys to press, or lines for the utility's own prompt.
-fn runs(pair: &Pair, title: &str) -> bool {
+fn runs(example: &Example, title: &str) -> bool {
     let program = title.split([' ', '-']).next().unwrap_or_default();
-    let mut words = pair.code.split([' ', '-', '(', '`', '|', ';']);
-    words.any(|word| word == program) && !pair.request.starts_with("[Interactive]")
+    let mut words = example.code.split([' ', '-', '(', '`', '|', ';']);
+    words.any(|word| word == program) && !example.request.starts_with("[Interactive]")
 }
 
-fn is_for_tuning(pair: &Pair) -> bool {
-    let place = pair.place.as_deref().unwrap_or_default();
+fn is_for_tuning(example: &Example) -> bool {
+    let place = example.place.as_deref().unwrap_or_default();
     crc32fast::hash(place.as_bytes()).is_multiple_of(TUNE_SHARE)
 }
 
-fn has_flag(pair: &Pair) -> bool {
-    pair.code.split(' ').any(|word| word.starts_with('-') && word.contains(char::is_alphanumeric))
+fn has_flag(example: &Example) -> bool {
+    example
+        .code
+        .split(' ')
+        .any(|word| word.starts_with('-') && word.contains(char::is_alphanumeric))
 }

@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 use xtask::process;
 
 use self::results::Results;
-use self::runs::{Run, Scoring, TABLES, Table};
+use self::runs::{EXPERIMENTS, Experiment, Run, Scoring};
 use self::worker::Worker;
 
 /// Does the runs whose names start with any of `wanted`, or all, but for those that are done.
@@ -25,10 +25,10 @@ pub fn run(arguments: &[&str]) -> Result<()> {
     }
     let results = Results::read()?;
     let mut open = Vec::new();
-    for (table, run) in all() {
+    for (experiment, run) in all() {
         let is_wanted = wanted.is_empty() || wanted.iter().any(|it| run.name.starts_with(it));
         if is_wanted && results.of(run)?.is_none() {
-            open.push((table, run));
+            open.push((experiment, run));
         }
     }
     if !open.is_empty() {
@@ -39,13 +39,15 @@ pub fn run(arguments: &[&str]) -> Result<()> {
     page::write(&Results::read()?)
 }
 
-fn all() -> impl Iterator<Item = (&'static Table, &'static Run)> {
-    TABLES.iter().flat_map(|table| table.runs.iter().map(move |run| (table, run)))
+fn all() -> impl Iterator<Item = (&'static Experiment, &'static Run)> {
+    EXPERIMENTS
+        .iter()
+        .flat_map(|experiment| experiment.runs.iter().map(move |run| (experiment, run)))
 }
 
 /// Each run has one core, so as many go at once as there are cores.
 fn share_out(
-    mut open: Vec<(&Table, &Run)>,
+    mut open: Vec<(&Experiment, &Run)>,
     worker: &Worker,
     results: &Mutex<Results>,
 ) -> Result<()> {
@@ -54,8 +56,8 @@ fn share_out(
     let queue = Mutex::new(open.into_iter());
     let next = || queue.lock().expect("taking a run cannot panic").next();
     let drain = || {
-        std::iter::from_fn(next).try_for_each(|(table, run)| {
-            let result = worker.complete(table, run)?;
+        std::iter::from_fn(next).try_for_each(|(experiment, run)| {
+            let result = worker.complete(experiment, run)?;
             results.lock().expect("saving a result cannot panic").save(run, result)
         })
     };

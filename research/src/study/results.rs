@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::runs::{Run, Table};
+use super::runs::{Experiment, Run};
 
 const FILE: &str = "research/study/results.jsonl";
 
@@ -50,18 +50,23 @@ pub fn checksum(stages: &[&str]) -> Result<String> {
 }
 
 /// Each score with its margin, and entity recall by the number of entities in the target.
-pub fn summary(table: &Table, run: &Run, report: &Value, predictions: &[Value]) -> Result<Value> {
+pub fn summary(
+    experiment: &Experiment,
+    run: &Run,
+    report: &Value,
+    predictions: &[Value],
+) -> Result<Value> {
     let values = |name: &str, keep: &dyn Fn(usize) -> bool| {
         let kept =
             predictions.iter().filter(|it| keep(it["wanted"].as_array().map_or(0, Vec::len)));
         Vec::from_iter(kept.filter_map(|line| line["measures"][name].as_f64()))
     };
-    let scores = table.measures.map(|(name, _)| {
+    let scores = experiment.measures.map(|(name, _)| {
         let margin = estimate(&values(name, &|_| true)).map(|(_, margin)| margin);
         (name, json!({ "score": report["scores"][name], "margin": margin }))
     });
-    let by_entities = (1..=table.most_entities).map(|count| {
-        let own = values("entity_recall", &|wanted| wanted.min(table.most_entities) == count);
+    let by_entities = (1..=experiment.most_entities).map(|count| {
+        let own = values("entity_recall", &|wanted| wanted.min(experiment.most_entities) == count);
         json!({ "examples": own.len(), "recall": estimate(&own).map(|(mean, _)| mean) })
     });
     Ok(json!({

@@ -1,13 +1,13 @@
 //! What the study trains and scores, and the published figures beside it.
 
-/// One row of a table.
+/// One row of an experiment's table.
 pub struct Run {
     pub name: &'static str,
     pub label: &'static str,
     /// Configurations under `research`, trained in turn. The last one's pack is scored.
     pub stages: &'static [&'static str],
     pub scoring: Scoring,
-    /// In the order of its table's measures.
+    /// In the order of its experiment's measures.
     pub published: &'static [Option<f64>],
     pub is_plotted: bool,
 }
@@ -22,7 +22,8 @@ pub enum Scoring {
     Decoding(&'static str),
 }
 
-pub struct Table {
+/// Runs that are scored on the same examples, and share a table and a plot.
+pub struct Experiment {
     pub name: &'static str,
     pub title: &'static str,
     /// The examples to score on, of which every `stride`th is taken.
@@ -85,8 +86,8 @@ const PYTHON: &[Run] = &[
     run("python-hinted", "Entity tokens, with a bonus for hints", &["baselines/python-tokens"], &[]),
 ];
 
-pub const TABLES: [Table; 2] = [
-    Table {
+pub const EXPERIMENTS: [Experiment; 2] = [
+    Experiment {
         name: "sql",
         title: "Spider dev",
         examples: "spider/dev.jsonl",
@@ -95,7 +96,7 @@ pub const TABLES: [Table; 2] = [
         most_entities: 9,
         runs: SQL,
     },
-    Table {
+    Experiment {
         name: "python",
         title: "Python functions of unseen projects",
         examples: "python/test-500.jsonl",

@@ -12,7 +12,7 @@ use wait4::Wait4;
 use xtask::process;
 
 use super::results::{checksum, configuration, summary};
-use super::runs::{Run, Scoring, Table};
+use super::runs::{Experiment, Run, Scoring};
 
 /// As many as the nearest entities that a prompt has.
 const PICKS: usize = 7;
@@ -31,14 +31,14 @@ impl Worker {
         Ok(Self { binary, data: std::path::absolute(process::sql_data()?)?, locks })
     }
 
-    pub fn complete(&self, table: &Table, run: &Run) -> Result<Value> {
-        let folder = self.score(table, run)?;
+    pub fn complete(&self, experiment: &Experiment, run: &Run) -> Result<Value> {
+        let folder = self.score(experiment, run)?;
         let report = serde_json::from_str(&fs::read_to_string(folder.join("report.json"))?)?;
         let predictions = read_lines(&folder.join("predictions.jsonl"))?;
         let minutes = (1..=run.stages.len()).map(|end| {
             fs::read_to_string(minutes_file(&run.stages[..end]).ok()?).ok()?.parse::<f64>().ok()
         });
-        let mut result = summary(table, run, &report, &predictions)?;
+        let mut result = summary(experiment, run, &report, &predictions)?;
         result["minutes"] = minutes.sum::<Option<f64>>().map(f64::round).into();
         Ok(result)
     }
@@ -75,42 +75,45 @@ impl Worker {
     }
 
     /// Returns the folder that has its report and its predictions.
-    fn score(&self, table: &Table, run: &Run) -> Result<PathBuf> {
+    fn score(&self, experiment: &Experiment, run: &Run) -> Result<PathBuf> {
         let _alone = self.locks[run.name].lock();
         let folder = folder(run.name, run.stages)?;
         if folder.join("report.json").exists() {
             return Ok(folder);
         }
         let mut eval = self.command("eval");
-        eval.arg(self.examples(table, &folder)?).arg("--pack").arg(self.train(run.stages)?);
+        eval.arg(self.examples(experiment, &folder)?).arg("--pack").arg(self.train(run.stages)?);
         eval.arg("--predictions").arg(folder.join("predictions.jsonl"));
         match run.scoring {
             Scoring::Plain => &mut eval,
             Scoring::True => eval.arg("--list-true"),
             Scoring::Decoding(setting) => eval.args(["--decoding", setting]),
-            Scoring::Picks(name) => eval.arg("--list-picks").arg(self.picks(table, name, &folder)?),
+            Scoring::Picks(name) => {
+                eval.arg("--list-picks").arg(self.picks(experiment, name, &folder)?)
+            }
         };
         eprintln!("scoring {}", run.name);
         fs::write(folder.join("report.json"), process::output(&mut eval)?)?;
         Ok(folder)
     }
 
-    fn examples(&self, table: &Table, folder: &Path) -> Result<PathBuf> {
-        let all = self.data.join(table.examples);
-        if table.stride == 1 {
+    fn examples(&self, experiment: &Experiment, folder: &Path) -> Result<PathBuf> {
+        let all = self.data.join(experiment.examples);
+        if experiment.stride == 1 {
             return Ok(all);
         }
         let home = all.parent().unwrap_or(&self.data).display().to_string();
-        let some = read_lines(&all)?.into_iter().step_by(table.stride).map(|mut line| {
+        let some = read_lines(&all)?.into_iter().step_by(experiment.stride).map(|mut line| {
             line["source"] = line["source"].as_str().map(|it| it.replace("{folder}", &home)).into();
             line
         });
         write_lines(folder.join("examples.jsonl"), some)
     }
 
-    fn picks(&self, table: &Table, name: &str, folder: &Path) -> Result<PathBuf> {
-        let picker = table.runs.iter().find(|run| run.name == name).context("no such picker")?;
-        let mut lines = read_lines(&self.score(table, picker)?.join("predictions.jsonl"))?;
+    fn picks(&self, experiment: &Experiment, name: &str, folder: &Path) -> Result<PathBuf> {
+        let picker =
+            experiment.runs.iter().find(|run| run.name == name).context("no such picker")?;
+        let mut lines = read_lines(&self.score(experiment, picker)?.join("predictions.jsonl"))?;
         let picks = lines.iter_mut().filter_map(|line| line.get_mut("picks")?.as_array_mut());
         picks.for_each(|picks| picks.truncate(PICKS));
         write_lines(folder.join("picks.jsonl"), lines.into_iter())

@@ -8,7 +8,7 @@ use crate::everyday::rows::Pool;
 /// The uses whose phrases several columns of a table may share. Any other must point at one.
 const SHARED: [&str; 3] = ["unit", "name", "step"];
 
-pub struct Gloss {
+pub struct Glossary {
     pub table: Phrasing,
     pub columns: Vec<Phrasing>,
     /// The columns that a row is known by. There may be none.
@@ -17,16 +17,16 @@ pub struct Gloss {
     pub owners: Vec<Vec<usize>>,
 }
 
-pub fn glosses(domain: &Domain, lexicon: &Lexicon) -> Vec<Gloss> {
+pub fn glossaries(domain: &Domain, lexicon: &Lexicon) -> Vec<Glossary> {
     let noun = |table: &Table| singular(&lexicon.expanded(&table.name));
     let nouns: Vec<String> = domain.tables.iter().map(noun).collect();
-    let mut glosses: Vec<Gloss> =
-        (0..nouns.len()).map(|at| gloss(domain, at, &nouns, lexicon)).collect();
-    let synonyms = |gloss: &Gloss| gloss.table.get("say").cloned().unwrap_or_default();
-    let taken: Vec<String> = glosses.iter().flat_map(synonyms).chain(nouns.clone()).collect();
+    let mut glossaries: Vec<Glossary> =
+        (0..nouns.len()).map(|at| glossary(domain, at, &nouns, lexicon)).collect();
+    let synonyms = |glossary: &Glossary| glossary.table.get("say").cloned().unwrap_or_default();
+    let taken: Vec<String> = glossaries.iter().flat_map(synonyms).chain(nouns.clone()).collect();
     let columns: Vec<String> = domain.columns().map(|it| lexicon.expanded(&it.name)).collect();
-    for gloss in &mut glosses {
-        for phrasing in &mut gloss.columns {
+    for glossary in &mut glossaries {
+        for phrasing in &mut glossary.columns {
             // Such a column can be asked about without naming its table.
             let head = phrasing["name"][0].rsplit(' ').next().unwrap_or_default();
             let holders = columns.iter().filter(|name| name.split(' ').any(|word| word == head));
@@ -34,15 +34,15 @@ pub fn glosses(domain: &Domain, lexicon: &Lexicon) -> Vec<Gloss> {
                 phrasing.insert("unique".into(), vec![String::new()]);
             }
         }
-        if let Some(synonyms) = gloss.table.get_mut("say") {
+        if let Some(synonyms) = glossary.table.get_mut("say") {
             synonyms.retain(|word| taken.iter().filter(|it| *it == word).count() == 1);
             synonyms.retain(|word| !columns.iter().any(|name| name.contains(word.as_str())));
         }
     }
-    glosses
+    glossaries
 }
 
-fn gloss(domain: &Domain, at: usize, nouns: &[String], lexicon: &Lexicon) -> Gloss {
+fn glossary(domain: &Domain, at: usize, nouns: &[String], lexicon: &Lexicon) -> Glossary {
     let table = &domain.tables[at];
     let noun = nouns[at].as_str();
     let mut phrasing = lexicon.phrasing("table", &[noun], &Phrasing::new());
@@ -70,7 +70,7 @@ fn gloss(domain: &Domain, at: usize, nouns: &[String], lexicon: &Lexicon) -> Glo
     let mut columns = describe(&phrasing);
     mark_events(table, &mut columns);
     drop_ambiguous(&mut columns);
-    Gloss { table: phrasing, columns, label, owners: owners(domain, at) }
+    Glossary { table: phrasing, columns, label, owners: owners(domain, at) }
 }
 
 fn column_phrasing(

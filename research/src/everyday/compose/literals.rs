@@ -1,7 +1,7 @@
 //! Chooses literals, and says them in the ways that the model can copy.
 
 use super::slots::class;
-use super::{Bound, Place, Said, Scene};
+use super::{Binding, Composition, Filling, Place};
 use crate::everyday::domain::{Content, Period};
 use crate::everyday::english::{MONTHS, NUMBERS, WEEKDAYS};
 use crate::everyday::query::quoted;
@@ -10,20 +10,20 @@ use crate::everyday::rows::{Cell, Pool};
 /// The years that questions about recent dates name. They do not follow the clock.
 const YEARS: (i64, i64) = (2019, 2026);
 
-impl Scene<'_> {
+impl Composition<'_> {
     /// A literal for a column. `value2` differs from `value`, and `year2` is later than `year`.
-    pub(super) fn literal(&mut self, what: &str, place: Place, at: usize) -> Option<Said> {
+    pub(super) fn literal(&mut self, what: &str, place: Place, at: usize) -> Option<Filling> {
         let source = place.source;
         let is_second = what != class(what);
         match (class(what), &self.table(source).columns[at].content) {
             ("value" | "low" | "high" | "exact", &Content::Number { low, high, is_whole }) => {
                 let value = self.threshold(class(what), low, high, is_whole)?;
-                let phrasing = &self.gloss(source).columns[at];
+                let phrasing = &self.glossary(source).columns[at];
                 let words = match phrasing.contains_key("ordinal") {
                     true => value.to_string(),
                     false => self.number_words(value, phrasing.contains_key("money")),
                 };
-                Some(Said::new(words, value.to_string()))
+                Some(Filling::new(words, value.to_string()))
             }
             ("year" | "month" | "day", &Content::Date { period, .. }) => {
                 Some(self.date(class(what), period, is_second))
@@ -41,30 +41,30 @@ impl Scene<'_> {
     }
 
     /// `2..10`, or one of `7,14,30`.
-    pub(super) fn whole_number(&mut self, choices: &str) -> Option<Said> {
+    pub(super) fn whole_number(&mut self, choices: &str) -> Option<Filling> {
         let value: i64 = match choices.split_once("..") {
-            Some((low, high)) => self.chance.within(low.parse().ok()?..=high.parse().ok()?),
-            None => self.chance.one(&choices.split(',').collect::<Vec<_>>()).parse().ok()?,
+            Some((low, high)) => self.random.within(low.parse().ok()?..=high.parse().ok()?),
+            None => self.random.one(&choices.split(',').collect::<Vec<_>>()).parse().ok()?,
         };
-        let word = NUMBERS.get(value as usize).filter(|_| self.chance.percent(30));
-        Some(Said::new(word.map_or(value.to_string(), |it| it.to_string()), value.to_string()))
+        let word = NUMBERS.get(value as usize).filter(|_| self.random.percent(30));
+        Some(Filling::new(word.map_or(value.to_string(), |it| it.to_string()), value.to_string()))
     }
 
-    pub(super) fn calendar_name(&mut self, what: &str) -> Said {
+    pub(super) fn calendar_name(&mut self, what: &str) -> Filling {
         if what == "month" {
-            let month = self.chance.index(12);
-            return Said::new(MONTHS[month], format!("'{:02}'", month + 1));
+            let month = self.random.index(12);
+            return Filling::new(MONTHS[month], format!("'{:02}'", month + 1));
         }
-        let day = self.chance.index(7);
-        Said::new(WEEKDAYS[day], format!("'{day}'"))
+        let day = self.random.index(7);
+        Filling::new(WEEKDAYS[day], format!("'{day}'"))
     }
 
     /// The label of some row, and the test for it.
-    pub(super) fn named(&mut self, source: usize) -> Option<Said> {
-        let label = &self.gloss(source).label;
+    pub(super) fn named(&mut self, source: usize) -> Option<Filling> {
+        let label = &self.glossary(source).label;
         let cells = &self.cells[self.sources[source].table];
         // The first rows are those that other tables refer to.
-        let row = self.chance.index(cells[*label.first()?].len() * 2 / 3);
+        let row = self.random.index(cells[*label.first()?].len() * 2 / 3);
         let mut words = Vec::new();
         let mut tests = Vec::new();
         for &at in label {
@@ -74,20 +74,21 @@ impl Scene<'_> {
             words.push(text.as_str());
             tests.push(format!("{} = {}", self.column_sql(source, at), quoted(text)));
         }
-        Some(Said::new(words.join(" "), tests.join(" AND ")))
+        Some(Filling::new(words.join(" "), tests.join(" AND ")))
     }
 
     fn stored(&mut self, source: usize, at: usize) -> Option<String> {
-        match self.chance.pick(&self.cells[self.sources[source].table][at])? {
+        match self.random.pick(&self.cells[self.sources[source].table][at])? {
             Cell::Text(text) => Some(text.clone()),
             _ => None,
         }
     }
 
-    fn text_value(&mut self, is_adjective: bool, place: Place, at: usize) -> Option<Said> {
+    fn text_value(&mut self, is_adjective: bool, place: Place, at: usize) -> Option<Filling> {
         let text = self.stored(place.source, at)?;
         let sql = quoted(&text);
-        let is_repeat = |(_, _, it): &(_, _, Bound)| matches!(it, Bound::Said(it) if it.sql == sql);
+        let is_repeat =
+            |(_, _, it): &(_, _, Binding)| matches!(it, Binding::Filling(it) if it.sql == sql);
         // With no column named, the value has to tell which is meant.
         let columns = self.table(place.source).columns.iter();
         let holders =
@@ -96,31 +97,31 @@ impl Scene<'_> {
         if self.bound.iter().any(is_repeat) || is_adjective && (holders.count() > 1 || !is_word) {
             return None;
         }
-        let words = match self.chance.index(12) {
+        let words = match self.random.index(12) {
             0 if !is_adjective && !text.contains('\'') => format!("'{text}'"),
             1 if !is_adjective => format!("\"{text}\""),
             _ if text.contains('@') => text,
             _ => text.replace('_', " "),
         };
-        Some(Said::new(words, sql))
+        Some(Filling::new(words, sql))
     }
 
     /// A piece of a stored text. Its SQL has no quotes, since it goes inside a pattern.
-    fn fragment(&mut self, what: &str, text: &str, is_email: bool) -> Option<Said> {
+    fn fragment(&mut self, what: &str, text: &str, is_email: bool) -> Option<Filling> {
         let words: Vec<&str> = text.split(|c: char| !c.is_ascii_alphanumeric()).collect();
         let first = *words.first()?;
         let last = *words.last()?;
-        let length = self.chance.one(&[1, 1, 2, 3, 3, 20, 20]);
+        let length = self.random.one(&[1, 1, 2, 3, 3, 20, 20]);
         let piece = match what {
-            "host" => &text[text.find('@').filter(|_| is_email)? + self.chance.index(2)..],
+            "host" => &text[text.find('@').filter(|_| is_email)? + self.random.index(2)..],
             "prefix" => &first[..length.min(first.len())],
             "suffix" if is_email || text.contains("://") => &text[text.rfind('.')?..],
             "suffix" => &last[last.len().saturating_sub(length.max(2))..],
-            _ => Some(self.chance.one(&words)).filter(|word| word.len() > 2)?,
+            _ => Some(self.random.one(&words)).filter(|word| word.len() > 2)?,
         };
         (!piece.is_empty() && piece != text && !piece.starts_with("http")).then_some(())?;
-        let mark = self.chance.one(&["", "", "", "'", "\""]);
-        Some(Said::new(format!("{mark}{piece}{mark}"), piece))
+        let mark = self.random.one(&["", "", "", "'", "\""]);
+        Some(Filling::new(format!("{mark}{piece}{mark}"), piece))
     }
 
     /// A round number inside a range. `low` is always below `high`.
@@ -134,9 +135,9 @@ impl Scene<'_> {
             _ => (low, high),
         };
         (0..4).find_map(|_| {
-            let value = self.chance.between(from, to);
+            let value = self.random.between(from, to);
             let scale = value.abs().min(high - low).max(0.1).log10().floor() as i32;
-            let step = 10f64.powi(scale) * self.chance.one(&[1.0, 1.0, 0.5, 0.5, 0.1]);
+            let step = 10f64.powi(scale) * self.random.one(&[1.0, 1.0, 0.5, 0.5, 0.1]);
             let step = if is_whole { step.max(1.0) } else { step };
             let value = ((value / step).round() * step * 100.0).round() / 100.0;
             (from < value && value < to && value != 0.0).then_some(value)
@@ -146,33 +147,33 @@ impl Scene<'_> {
     fn number_words(&mut self, value: f64, is_money: bool) -> String {
         let whole = value as i64;
         let is_whole = value.fract() == 0.0;
-        let words = match (whole, self.chance.index(6)) {
+        let words = match (whole, self.random.index(6)) {
             (1_000_000.., 0..=2) => format!("{} million", value / 1e6),
             (1000..1_000_000, 0) if whole % 1000 == 0 => format!("{}k", whole / 1000),
             (1000..1_000_000, 1) if is_whole => format!("{},{:03}", whole / 1000, whole % 1000),
             (2..=12, 0) if is_whole && !is_money => NUMBERS[whole as usize].to_owned(),
             _ => value.to_string(),
         };
-        match self.chance.index(12) {
+        match self.random.index(12) {
             0 | 1 if is_money && value > 0.0 => format!("${words}"),
-            2 if is_money => format!("{words} {}", self.chance.one(&["dollars", "euros"])),
+            2 if is_money => format!("{words} {}", self.random.one(&["dollars", "euros"])),
             _ => words,
         }
     }
 
-    fn date(&mut self, what: &str, period: Period, is_second: bool) -> Said {
+    fn date(&mut self, what: &str, period: Period, is_second: bool) -> Filling {
         let (low, high) = match period {
             Period::Years(low, high) => (low, high.max(low + 1)),
             Period::Soon => (YEARS.1 - 2, YEARS.1 + 1),
             Period::Recent => YEARS,
         };
         let middle = (low + 3 * high) / 4;
-        let year = self.chance.within(if is_second { middle + 1..=high } else { low..=middle });
-        let month = self.chance.index(12);
-        let day = self.chance.within(1..=28);
-        let name = if self.chance.percent(25) { &MONTHS[month][..3] } else { MONTHS[month] };
+        let year = self.random.within(if is_second { middle + 1..=high } else { low..=middle });
+        let month = self.random.index(12);
+        let day = self.random.within(1..=28);
+        let name = if self.random.percent(25) { &MONTHS[month][..3] } else { MONTHS[month] };
         let iso = format!("{year}-{:02}-{day:02}", month + 1);
-        let (words, sql) = match (what, self.chance.index(6)) {
+        let (words, sql) = match (what, self.random.index(6)) {
             ("year", _) => (year.to_string(), &iso[..4]),
             ("month", 0) => (iso[..7].to_owned(), &iso[..7]),
             ("month", _) => (format!("{name} {year}"), &iso[..7]),
@@ -181,6 +182,6 @@ impl Scene<'_> {
             (_, 3) => (format!("{name} {day} {year}"), &iso[..]),
             _ => (iso.clone(), &iso[..]),
         };
-        Said::new(words, quoted(sql))
+        Filling::new(words, quoted(sql))
     }
 }

@@ -9,12 +9,12 @@ mod nouns;
 mod phrases;
 mod slots;
 
-use super::chance::Chance;
 use super::domain::{Domain, Table};
 use super::english::{capitalised, tidied};
 use super::lexicon::Lexicon;
+use super::random::Random;
 use super::rows::Cells;
-use glossary::Gloss;
+use glossary::Glossary;
 pub use phrases::Phrases;
 use phrases::{Form, Part, Segment};
 
@@ -25,11 +25,11 @@ const NO_CONDITION: &str = "§true";
 
 pub struct Composer<'a> {
     domain: &'a Domain,
-    glosses: Vec<Gloss>,
+    glossaries: Vec<Glossary>,
     phrases: &'a Phrases,
 }
 
-/// A pair in the domain's own names.
+/// An example in the domain's own names.
 pub struct Draft {
     pub question: String,
     pub query: String,
@@ -39,13 +39,13 @@ pub struct Draft {
 
 /// What fills a slot, on both sides.
 #[derive(Clone, Default)]
-struct Said {
+struct Filling {
     words: String,
     sql: String,
     form: Form,
 }
 
-impl Said {
+impl Filling {
     fn new(words: impl Into<String>, sql: impl Into<String>) -> Self {
         Self { words: words.into(), sql: sql.into(), form: Form::default() }
     }
@@ -53,7 +53,7 @@ impl Said {
 
 /// A use of a table in the query. The first is what the question is about.
 #[derive(Clone, Copy, PartialEq)]
-struct Source {
+struct TableUse {
     table: usize,
     /// The source and column that refer to it.
     via: Option<(usize, usize)>,
@@ -67,19 +67,19 @@ struct Place {
 }
 
 #[derive(Clone)]
-enum Bound {
+enum Binding {
     Column(usize),
-    Source(usize),
-    Said(Said),
+    TableUse(usize),
+    Filling(Filling),
 }
 
-/// The choices made so far for one pair. Its lists only grow, so that a failed try is cut off.
-struct Scene<'a> {
+/// The choices made so far for one example. Its lists only grow, so that a failed try is cut off.
+struct Composition<'a> {
     composer: &'a Composer<'a>,
     cells: &'a Cells,
-    chance: &'a mut Chance,
-    sources: Vec<Source>,
-    bound: Vec<(Place, &'a str, Bound)>,
+    random: &'a mut Random,
+    sources: Vec<TableUse>,
+    bound: Vec<(Place, &'a str, Binding)>,
     /// The sources and columns that have a role. None gets two.
     taken: Vec<(usize, usize)>,
     kinds: Vec<&'a str>,
@@ -90,18 +90,18 @@ struct Scene<'a> {
 
 impl<'a> Composer<'a> {
     pub fn new(domain: &'a Domain, lexicon: &Lexicon, phrases: &'a Phrases) -> Self {
-        Self { domain, glosses: glossary::glosses(domain, lexicon), phrases }
+        Self { domain, glossaries: glossary::glossaries(domain, lexicon), phrases }
     }
 
-    /// A pair, unless the shape of question that was drawn does not suit the domain.
-    pub fn compose(&self, cells: &Cells, chance: &mut Chance) -> Option<Draft> {
-        let part = chance.weighted(self.phrases.groups.get("question")?, |part| part.weight);
+    /// An example, unless the shape of question that was drawn does not suit the domain.
+    pub fn compose(&self, cells: &Cells, random: &mut Random) -> Option<Draft> {
+        let part = random.weighted(self.phrases.groups.get("question")?, |part| part.weight);
         (0..25).find_map(|_| {
-            let first = Source { table: chance.index(self.glosses.len()), via: None };
-            let mut scene = Scene {
+            let first = TableUse { table: random.index(self.glossaries.len()), via: None };
+            let mut composition = Composition {
                 composer: self,
                 cells,
-                chance,
+                random,
                 sources: vec![first],
                 bound: Vec::new(),
                 taken: Vec::new(),
@@ -109,19 +109,19 @@ impl<'a> Composer<'a> {
                 scopes: 0,
                 is_asking: true,
             };
-            let said = scene.part(part, Place { scope: 0, source: 0 })?;
-            Some(scene.finish(&said))
+            let filling = composition.part(part, Place { scope: 0, source: 0 })?;
+            Some(composition.finish(&filling))
         })
     }
 }
 
-impl<'a> Scene<'a> {
+impl<'a> Composition<'a> {
     fn table(&self, source: usize) -> &'a Table {
         &self.composer.domain.tables[self.sources[source].table]
     }
 
-    fn gloss(&self, source: usize) -> &'a Gloss {
-        &self.composer.glosses[self.sources[source].table]
+    fn glossary(&self, source: usize) -> &'a Glossary {
+        &self.composer.glossaries[self.sources[source].table]
     }
 
     fn column_sql(&self, source: usize, column: usize) -> String {
@@ -141,23 +141,23 @@ impl<'a> Scene<'a> {
         result
     }
 
-    fn group(&mut self, parts: &'a [Part], place: Place) -> Option<Said> {
+    fn group(&mut self, parts: &'a [Part], place: Place) -> Option<Filling> {
         (0..5).find_map(|_| {
-            let part = self.chance.weighted(parts, |part| part.weight);
+            let part = self.random.weighted(parts, |part| part.weight);
             let tries = part.wordings.len().min(4);
-            (0..tries).find_map(|_| self.attempt(|scene| scene.part(part, place)))
+            (0..tries).find_map(|_| self.attempt(|composition| composition.part(part, place)))
         })
     }
 
-    fn part(&mut self, part: &'a Part, place: Place) -> Option<Said> {
-        let wording = self.chance.weighted(&part.wordings, |wording| wording.weight);
+    fn part(&mut self, part: &'a Part, place: Place) -> Option<Filling> {
+        let wording = self.random.weighted(&part.wordings, |wording| wording.weight);
         self.expand(&part.guards, place)?;
         let words = self.expand(&wording.segments, place)?;
         self.is_asking = false;
         let sql = self.expand(&part.sql, place);
         self.is_asking = true;
         self.kinds.push(&part.kind);
-        Some(Said { words, sql: sql?, form: wording.form })
+        Some(Filling { words, sql: sql?, form: wording.form })
     }
 
     fn expand(&mut self, segments: &'a [Segment], place: Place) -> Option<String> {
@@ -166,28 +166,29 @@ impl<'a> Scene<'a> {
             match segment {
                 Segment::Text(run) => text += run,
                 Segment::Slot(name) => {
-                    let said = self.slot(name, place)?;
-                    text += if self.is_asking { &said.words } else { &said.sql };
+                    let filling = self.slot(name, place)?;
+                    text += if self.is_asking { &filling.words } else { &filling.sql };
                 }
                 Segment::Guard(name, is_wanted) => {
                     (self.slot(name, place).is_some() == *is_wanted).then_some(())?;
                 }
                 Segment::Choice(choices) => {
-                    let first = self.chance.index(choices.len());
+                    let first = self.random.index(choices.len());
                     let mut each = choices.iter().cycle().skip(first).take(choices.len());
-                    text += &each.find_map(|it| self.attempt(|scene| scene.expand(it, place)))?;
+                    text += &each
+                        .find_map(|it| self.attempt(|composition| composition.expand(it, place)))?;
                 }
             }
         }
         Some(text)
     }
 
-    fn finish(&mut self, said: &Said) -> Draft {
-        let mut question = tidied(&said.words);
-        if question.ends_with(['?', '.']) || self.chance.percent(25) {
+    fn finish(&mut self, filling: &Filling) -> Draft {
+        let mut question = tidied(&filling.words);
+        if question.ends_with(['?', '.']) || self.random.percent(25) {
             question = capitalised(&question);
         }
-        let mut query = said.sql.replace(FROM, &self.joins(&said.sql));
+        let mut query = filling.sql.replace(FROM, &self.joins(&filling.sql));
         for (before, after) in [(" AND ", ""), ("", " AND "), (" WHERE ", "")] {
             query = query.replace(&format!("{before}{NO_CONDITION}{after}"), "");
         }

@@ -6,10 +6,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
-pub struct Chance(Xoshiro256PlusPlus);
+pub struct Random(Xoshiro256PlusPlus);
 
-impl Chance {
-    /// Each use has a seed of its own, so that editing one domain leaves the others' pairs alone.
+impl Random {
+    /// Each use has a seed of its own, so that editing one domain leaves the others alone.
     pub fn seeded(purpose: &str) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(crc32fast::hash(purpose.as_bytes()).into()))
     }
@@ -43,7 +43,8 @@ impl Chance {
         let mut left = self.index(items.iter().map(weight).sum());
         let mut at = 0;
         while let Some(rest) = left.checked_sub(weight(&items[at])) {
-            (left, at) = (rest, at + 1);
+            left = rest;
+            at += 1;
         }
         &items[at]
     }
