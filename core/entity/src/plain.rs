@@ -226,9 +226,7 @@ impl TextGrammar for Rules {
     fn finish(&self, _: &Request, draft: &str) -> Result<Rendered> {
         let mut rendered = Rendered::new(draft.trim());
         for Mention { entity, .. } in self.names_in(draft.trim())? {
-            if !rendered.entities.contains(&entity) {
-                rendered.entities.push(entity);
-            }
+            rendered.add_entity(entity);
         }
         Ok(rendered)
     }

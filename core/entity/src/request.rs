@@ -76,6 +76,12 @@ impl Request {
         Some(&self.text[spans.first()?.start..spans.last()?.end])
     }
 
+    /// The run of words that overlap these bytes of the text.
+    pub fn words_in(&self, bytes: Range<usize>) -> Range<usize> {
+        let start = self.spans.partition_point(|span| span.end <= bytes.start);
+        start..self.spans.partition_point(|span| span.start < bytes.end).max(start)
+    }
+
     /// The stored values that the words mention.
     pub fn values(&self) -> &[ValueMatch] {
         &self.values
@@ -243,6 +249,7 @@ mod tests {
         assert_eq!(request.slice(1..6), Some("St.  John's"));
         assert_eq!(request.slice(2..2), None);
         assert_eq!(request.slice(6..9), None);
+        assert_eq!([4..10, 6..8].map(|bytes| request.words_in(bytes)), [1..4, 3..3]);
     }
 
     #[test]

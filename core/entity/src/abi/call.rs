@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_void};
 use std::ptr;
 
-use super::message::{self, Circumstances};
+use super::message::{self, RequestContext};
 use super::raw::slice;
 use super::{Input, RawToken, Reply, Span, Text};
 use crate::{Request, Token};
@@ -24,7 +24,7 @@ impl Arguments {
         Self {
             request: request.text().into(),
             words: words.collect(),
-            message: Circumstances::of(request).map(|it| message::write(&it)).unwrap_or_default(),
+            message: RequestContext::of(request).map(|it| message::write(&it)).unwrap_or_default(),
             ..Self::default()
         }
     }
@@ -61,7 +61,7 @@ impl Arguments {
 
 /// What a method gave, not yet validated.
 #[derive(Default)]
-pub(super) struct Answer {
+pub(super) struct Response {
     pub text: Vec<u8>,
     pub tokens: Vec<RawToken>,
     /// A kind of token and its bits, for each call of `allow`.
@@ -89,25 +89,25 @@ impl Drop for Handle {
     }
 }
 
-/// A pointer to `reply` is a pointer to the whole, which is how its functions find `answer`.
+/// A pointer to `reply` is a pointer to the whole, which is how its functions find `response`.
 #[repr(C)]
 struct Collector {
     reply: Reply,
-    answer: Answer,
+    response: Response,
 }
 
 /// Has `method` fill a reply.
 ///
 /// # Safety
 /// `method` uses the reply as the interface says.
-pub(super) unsafe fn collect(method: impl FnOnce(*mut Reply)) -> (Handle, Answer) {
+pub(super) unsafe fn collect(method: impl FnOnce(*mut Reply)) -> (Handle, Response) {
     let size = size_of::<Reply>();
     let object = ptr::null_mut();
     let reply = Reply { size, object, release: None, write, quote, push, allow, fail };
-    let mut collector = Collector { reply, answer: Answer::default() };
+    let mut collector = Collector { reply, response: Response::default() };
     method((&raw mut collector).cast());
-    let Collector { reply, answer } = collector;
-    (Handle { pointer: reply.object, release: reply.release }, answer)
+    let Collector { reply, response } = collector;
+    (Handle { pointer: reply.object, release: reply.release }, response)
 }
 
 /// # Safety
@@ -116,41 +116,41 @@ unsafe fn parts<'a, T>(
     reply: *mut Reply,
     first: *const T,
     count: usize,
-) -> (&'a mut Answer, &'a [T]) {
+) -> (&'a mut Response, &'a [T]) {
     // SAFETY: the caller's promise.
-    unsafe { (&mut (*reply.cast::<Collector>()).answer, slice(first, count)) }
+    unsafe { (&mut (*reply.cast::<Collector>()).response, slice(first, count)) }
 }
 
 unsafe extern "C" fn write(reply: *mut Reply, data: *const c_char, length: usize) {
     // SAFETY: the plugin passes its reply, and bytes that it can read.
-    let (answer, bytes) = unsafe { parts(reply, data.cast::<u8>(), length) };
-    answer.text.extend_from_slice(bytes);
+    let (response, bytes) = unsafe { parts(reply, data.cast::<u8>(), length) };
+    response.text.extend_from_slice(bytes);
 }
 
 unsafe extern "C" fn quote(reply: *mut Reply, data: *const c_char, length: usize) {
     // SAFETY: as in `write`.
-    let (answer, bytes) = unsafe { parts(reply, data.cast::<u8>(), length) };
+    let (response, bytes) = unsafe { parts(reply, data.cast::<u8>(), length) };
     match str::from_utf8(bytes) {
-        Ok(text) => answer.text.extend(message::write(&text)),
+        Ok(text) => response.text.extend(message::write(&text)),
         // Kept as they are, so that reading the answer reports them.
-        Err(_) => answer.text.extend_from_slice(bytes),
+        Err(_) => response.text.extend_from_slice(bytes),
     }
 }
 
 unsafe extern "C" fn push(reply: *mut Reply, tokens: *const RawToken, count: usize) {
     // SAFETY: as in `write`.
-    let (answer, tokens) = unsafe { parts(reply, tokens, count) };
-    answer.tokens.extend_from_slice(tokens);
+    let (response, tokens) = unsafe { parts(reply, tokens, count) };
+    response.tokens.extend_from_slice(tokens);
 }
 
 unsafe extern "C" fn allow(reply: *mut Reply, kind: u32, bits: *const u32, count: usize) {
     // SAFETY: as in `write`.
-    let (answer, bits) = unsafe { parts(reply, bits, count) };
-    answer.bits.push((kind, bits.into()));
+    let (response, bits) = unsafe { parts(reply, bits, count) };
+    response.bits.push((kind, bits.into()));
 }
 
 unsafe extern "C" fn fail(reply: *mut Reply, kind: u32, data: *const c_char, length: usize) {
     // SAFETY: as in `write`.
-    let (answer, bytes) = unsafe { parts(reply, data.cast::<u8>(), length) };
-    answer.failure.get_or_insert_with(|| (kind, String::from_utf8_lossy(bytes).into()));
+    let (response, bytes) = unsafe { parts(reply, data.cast::<u8>(), length) };
+    response.failure.get_or_insert_with(|| (kind, String::from_utf8_lossy(bytes).into()));
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::call::{Answer, Arguments};
+use super::call::{Arguments, Response};
 use super::object::Object;
 use super::{RawToken, message};
 use crate::{
@@ -60,15 +60,15 @@ impl HostedGrammar {
         raw.read().map_err(|what| self.object.fault(format!("gave {what}")))
     }
 
-    fn pushed(&self, request: &Request, answer: &Answer) -> Result<Vec<Token>> {
-        let tokens = answer.tokens.iter().map(|&raw| self.token(raw));
+    fn pushed(&self, request: &Request, response: &Response) -> Result<Vec<Token>> {
+        let tokens = response.tokens.iter().map(|&raw| self.token(raw));
         let tokens = tokens.collect::<Result<Vec<_>>>()?;
         self.validate(request, tokens.iter().copied())?;
         Ok(tokens)
     }
 
-    fn rendered(&self, request: &Request, answer: &Answer) -> Result<Rendered> {
-        let rendered: Rendered = self.object.read(answer, message::read)?;
+    fn rendered(&self, request: &Request, response: &Response) -> Result<Rendered> {
+        let rendered: Rendered = self.object.read(response, message::read)?;
         for one in std::iter::once(&rendered).chain(&rendered.rivals) {
             self.validate(request, one.entities.iter().copied().map(Token::Entity))?;
             let is_stray = |run: &&Range<usize>| run.start > run.end || run.end > request.len();
@@ -82,8 +82,8 @@ impl HostedGrammar {
 
 impl Grammar for HostedGrammar {
     fn encode(&self, request: &Request, code: &str) -> Result<Vec<Token>> {
-        let answer = ask!(self.encode, self.arguments(request, &[])?.with_text(code));
-        let tokens = self.pushed(request, &answer)?;
+        let response = ask!(self.encode, self.arguments(request, &[])?.with_text(code));
+        let tokens = self.pushed(request, &response)?;
         if tokens.contains(&Token::End) {
             return Err(self.object.fault("put End in an encoded target"));
         }
@@ -91,9 +91,9 @@ impl Grammar for HostedGrammar {
     }
 
     fn allowed(&self, request: &Request, prefix: &[Token]) -> Result<Mask> {
-        let answer = ask!(self.allowed, self.arguments(request, prefix)?);
-        let mut mask: Mask = self.pushed(request, &answer)?.into_iter().collect();
-        for &(kind, ref bits) in &answer.bits {
+        let response = ask!(self.allowed, self.arguments(request, prefix)?);
+        let mut mask: Mask = self.pushed(request, &response)?.into_iter().collect();
+        for &(kind, ref bits) in &response.bits {
             mask.allow_bits(self.token(RawToken { kind, index: 0 })?, bits);
         }
         self.validate(request, mask.last_of_each_kind())?;
@@ -119,8 +119,8 @@ impl TextGrammar for HostedGrammar {
         if self.object.table().hints.is_none() {
             return Ok(Vec::new());
         }
-        let answer = ask!(self.hints, self.arguments(request, &[])?);
-        let hints: Vec<Hint> = self.object.read(&answer, message::read_or_default)?;
+        let response = ask!(self.hints, self.arguments(request, &[])?);
+        let hints: Vec<Hint> = self.object.read(&response, message::read_or_default)?;
         if let Some(hint) = hints.iter().find(|hint| !(0.0..=1.0).contains(&hint.weight)) {
             return Err(self.object.fault(format!("gave the weight {}, not 0 to 1", hint.weight)));
         }
@@ -134,13 +134,13 @@ impl TextGrammar for HostedGrammar {
             Reader::Stock => "stock",
         };
         let listed = Vec::from_iter(listed.iter().copied().map(Token::Entity));
-        let answer = ask!(self.prompt, self.arguments(request, &listed)?.with_text(reader));
-        self.object.read(&answer, |bytes| message::text(bytes).map(str::to_owned))
+        let response = ask!(self.prompt, self.arguments(request, &listed)?.with_text(reader));
+        self.object.read(&response, |bytes| message::text(bytes).map(str::to_owned))
     }
 
     fn mark(&self, request: &Request, code: &str) -> Result<Marked> {
-        let answer = ask!(self.mark, self.arguments(request, &[])?.with_text(code));
-        let marked: Marked = self.object.read(&answer, message::read)?;
+        let response = ask!(self.mark, self.arguments(request, &[])?.with_text(code));
+        let marked: Marked = self.object.read(&response, message::read)?;
         let mut end = 0;
         for mention in &marked.mentions {
             let bytes = mention.bytes.clone();
@@ -154,17 +154,17 @@ impl TextGrammar for HostedGrammar {
     }
 
     fn names(&self, request: &Request, draft: &str) -> Result<Vec<EntityId>> {
-        let answer = ask!(self.names, self.arguments(request, &[])?.with_text(draft));
+        let response = ask!(self.names, self.arguments(request, &[])?.with_text(draft));
         let entity = |token| match token {
             Token::Entity(id) => Ok(id),
             other => Err(self.object.fault(format!("gave {other:?} as a name"))),
         };
-        self.pushed(request, &answer)?.into_iter().map(entity).collect()
+        self.pushed(request, &response)?.into_iter().map(entity).collect()
     }
 
     fn fit(&self, request: &Request, draft: &str) -> Result<Fit> {
-        let answer = ask!(self.fit, self.arguments(request, &[])?.with_text(draft));
-        match self.object.read(&answer, message::read)? {
+        let response = ask!(self.fit, self.arguments(request, &[])?.with_text(draft));
+        match self.object.read(&response, message::read)? {
             Fit::Ends(at) if !draft.is_char_boundary(at) => {
                 Err(self.object.fault(format!("ended a draft at byte {at}, out of place")))
             }

@@ -2,14 +2,16 @@
 
 use std::any::Any;
 use std::ffi::c_void;
+use std::marker::PhantomData;
+use std::mem::offset_of;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::message::{self, About, Bound, Circumstances, Opening, Vocabulary};
+use super::message::{self, GrammarInfo, LanguageInfo, OpenOptions, PluginInfo, RequestContext};
 use super::packed::{self, PACKING};
-use super::raw::{failure_number, slice};
+use super::raw::{failure_number, read_sized, slice};
 use super::{FAIL_FAULT, Input, Method, RawToken, Reply, Table, Text, VERSION};
 use crate::{
     EntitySource, Error, ErrorKind, Grammar, Language, Mask, Plugin, Reader, Request, TextGrammar,
@@ -25,7 +27,7 @@ struct PluginObject {
 }
 
 /// What a method gives.
-enum Outgoing {
+enum Output {
     Text(Vec<u8>),
     /// An object, with the text that describes it.
     Made(Vec<u8>, Object),
@@ -89,12 +91,12 @@ pub(super) unsafe fn create(reply: *mut Reply, make: impl FnOnce() -> Box<dyn Pl
     let body = || {
         let plugin = make();
         let language = plugin.language();
-        let vocabulary = language.as_ref().map(|language| Vocabulary {
+        let words = language.as_ref().map(|language| LanguageInfo {
             name: language.name().into(),
             keywords: language.keywords().into(),
         });
-        let about = About { name: plugin.name().into(), language: vocabulary, packing: PACKING };
-        Ok(Outgoing::Made(message::write(&about), Box::new(PluginObject { plugin, language })))
+        let info = PluginInfo { name: plugin.name().into(), language: words, packing: PACKING };
+        Ok(Output::Made(message::write(&info), Box::new(PluginObject { plugin, language })))
     };
     // SAFETY: the caller's promise.
     unsafe { answer(reply, body) }
@@ -109,23 +111,23 @@ pub(super) unsafe fn adopt(reply: *mut Reply, source: Box<dyn EntitySource>) {
     unsafe { answer(reply, || Ok(opened(source, true))) }
 }
 
-fn opened(source: Box<dyn EntitySource>, is_packed: bool) -> Outgoing {
-    Outgoing::Made(packed::write(source.catalog(), is_packed), Box::new(source))
+fn opened(source: Box<dyn EntitySource>, is_packed: bool) -> Output {
+    Output::Made(packed::write(source.catalog(), is_packed), Box::new(source))
 }
 
 /// Defines a [`Method`] from a body that sees only safe values.
 macro_rules! method {
     ($name:ident($this:ident: &$object:ty, $input:ident) $body:block) => {
         unsafe extern "C" fn $name(object: *mut c_void, input: *const Input, reply: *mut Reply) {
-            let body = |$this: &$object, $input: Lent| -> Result<Outgoing> { $body };
+            let body = |$this: &$object, $input: BorrowedInput| -> Result<Output> { $body };
             // SAFETY: the host passes an object from one of our replies, and lends the rest.
-            unsafe { answer(reply, || body(typed(object)?, Lent(&*input))) }
+            unsafe { answer(reply, || body(typed(object)?, BorrowedInput::new(input)?)) }
         }
     };
 }
 
 method!(open(this: &PluginObject, input) {
-    let opening: Opening = message::read_or_default(input.message()).map_err(unreadable)?;
+    let opening: OpenOptions = message::read_or_default(input.message()).map_err(unreadable)?;
     let is_packed = opening.packed;
     let source = this.plugin.open(input.text()?, &opening.options().map_err(unreadable)?)?;
     Ok(opened(source, is_packed))
@@ -140,12 +142,13 @@ method!(bind(this: &PluginObject, input) {
     let missing = || Error::new(ErrorKind::Unsupported, "this plugin has no language");
     catalog.validate()?;
     let grammar = this.language.as_ref().ok_or_else(missing)?.bind(&catalog)?;
-    Ok(Outgoing::Made(message::write(&Bound { text: grammar.text().is_some() }), Box::new(grammar)))
+    let info = GrammarInfo { text: grammar.text().is_some() };
+    Ok(Output::Made(message::write(&info), Box::new(grammar)))
 });
 
 method!(check(grammar: &Box<dyn Grammar>, input) {
     grammar.check(input.text()?)?;
-    Ok(Outgoing::Text(Vec::new()))
+    Ok(Output::Text(Vec::new()))
 });
 
 method!(encode(grammar: &Box<dyn Grammar>, input) {
@@ -153,7 +156,7 @@ method!(encode(grammar: &Box<dyn Grammar>, input) {
 });
 
 method!(allowed(grammar: &Box<dyn Grammar>, input) {
-    Ok(Outgoing::Mask(grammar.allowed(&input.request()?, &input.tokens()?)?))
+    Ok(Output::Mask(grammar.allowed(&input.request()?, &input.tokens()?)?))
 });
 
 method!(render(grammar: &Box<dyn Grammar>, input) {
@@ -167,7 +170,7 @@ method!(hints(grammar: &Box<dyn Grammar>, input) {
 method!(prompt(grammar: &Box<dyn Grammar>, input) {
     let listed: Vec<_> = input.raw_tokens().iter().map(|token| token.index as usize).collect();
     let reader = if input.text()? == "pack" { Reader::Pack } else { Reader::Stock };
-    Ok(Outgoing::Text(rules(&**grammar)?.prompt(&input.request()?, &listed, reader)?.into()))
+    Ok(Output::Text(rules(&**grammar)?.prompt(&input.request()?, &listed, reader)?.into()))
 });
 
 method!(mark(grammar: &Box<dyn Grammar>, input) {
@@ -191,24 +194,37 @@ fn rules(grammar: &dyn Grammar) -> crate::Result<&dyn TextGrammar> {
     grammar.text().ok_or_else(missing)
 }
 
-fn json(value: &impl Serialize) -> Result<Outgoing> {
-    Ok(Outgoing::Text(message::write(value)))
+fn json(value: &impl Serialize) -> Result<Output> {
+    Ok(Output::Text(message::write(value)))
 }
 
-fn list(tokens: impl IntoIterator<Item = Token>) -> Result<Outgoing> {
-    Ok(Outgoing::Tokens(tokens.into_iter().map(RawToken::new).collect()))
+fn list(tokens: impl IntoIterator<Item = Token>) -> Result<Output> {
+    Ok(Output::Tokens(tokens.into_iter().map(RawToken::new).collect()))
 }
 
 fn unreadable(cause: String) -> Failure {
     Failure(FAIL_FAULT, format!("cannot read the host's input ({cause})"))
 }
 
-/// An input that the host is lending, so that its pointers can be read.
-struct Lent<'a>(&'a Input);
+/// A copy of the host's [`Input`], whose pointers can be read for `'a`.
+struct BorrowedInput<'a>(Input, PhantomData<&'a Input>);
 
-impl<'a> Lent<'a> {
+impl<'a> BorrowedInput<'a> {
+    /// Fields that lie beyond the host's `size` are empty.
+    ///
+    /// # Safety
+    /// `input` starts with its size and has as many bytes, and the host lends it for `'a`.
+    unsafe fn new(input: *const Input) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        let size = unsafe { input.cast::<usize>().read() };
+        // SAFETY: the same, and a null pointer or a length of zero stands for nothing.
+        let known = unsafe { read_sized(input, size) };
+        let known = known.ok_or_else(|| unreadable(format!("no input has {size} bytes")))?;
+        Ok(Self(known, PhantomData))
+    }
+
     fn bytes(&self, field: fn(&Input) -> Text) -> &'a [u8] {
-        let Text { data, length } = field(self.0);
+        let Text { data, length } = field(&self.0);
         // SAFETY: the input is lent for `'a`.
         unsafe { slice(data.cast(), length) }
     }
@@ -227,7 +243,7 @@ impl<'a> Lent<'a> {
         let words = unsafe { slice(self.0.words, self.0.word_count) };
         let request = Request::cut(text, words.iter().map(|word| word.start..word.end).collect())
             .ok_or_else(|| unreadable("a word is out of place".into()))?;
-        let Circumstances { values, place } =
+        let RequestContext { values, place } =
             message::read_or_default(self.message()).map_err(unreadable)?;
         Ok(request.with_values(values.into()).with_place(place.map(Into::into)))
     }
@@ -251,11 +267,19 @@ unsafe fn typed<'a, T: 'static>(object: *mut c_void) -> Result<&'a T> {
         .ok_or_else(|| Failure(FAIL_FAULT, "was called on the wrong object".into()))
 }
 
+/// The size of a [`Reply`] in the first release. A field that is added later needs its own check.
+const SHORTEST_REPLY: usize = offset_of!(Reply, fail) + size_of::<usize>();
+
 /// Hands the host what `body` gives, or its error or panic.
 ///
 /// # Safety
 /// The host is lending `reply`.
-unsafe fn answer(reply: *mut Reply, body: impl FnOnce() -> Result<Outgoing>) {
+unsafe fn answer(reply: *mut Reply, body: impl FnOnce() -> Result<Output>) {
+    // A shorter reply cannot even carry a failure. Left empty, it makes `create` fail.
+    // SAFETY: every version of the reply starts with its size.
+    if unsafe { reply.cast::<usize>().read() } < SHORTEST_REPLY {
+        return;
+    }
     let outcome = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
@@ -264,14 +288,14 @@ unsafe fn answer(reply: *mut Reply, body: impl FnOnce() -> Result<Outgoing>) {
     // SAFETY: the caller's promise, and the host copies what it is given.
     unsafe {
         match outcome {
-            Ok(Outgoing::Text(text)) => ((*reply).write)(reply, text.as_ptr().cast(), text.len()),
-            Ok(Outgoing::Made(text, object)) => {
+            Ok(Output::Text(text)) => ((*reply).write)(reply, text.as_ptr().cast(), text.len()),
+            Ok(Output::Made(text, object)) => {
                 (*reply).object = Box::into_raw(Box::new(object)).cast();
                 (*reply).release = Some(release);
                 ((*reply).write)(reply, text.as_ptr().cast(), text.len());
             }
-            Ok(Outgoing::Tokens(tokens)) => ((*reply).push)(reply, tokens.as_ptr(), tokens.len()),
-            Ok(Outgoing::Mask(mask)) => {
+            Ok(Output::Tokens(tokens)) => ((*reply).push)(reply, tokens.as_ptr(), tokens.len()),
+            Ok(Output::Mask(mask)) => {
                 for (first, bits) in mask.bits() {
                     ((*reply).allow)(reply, RawToken::new(first).kind, bits.as_ptr(), bits.len());
                 }

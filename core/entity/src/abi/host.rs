@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Entry;
-use super::call::{Answer, Arguments};
+use super::call::{Arguments, Response};
 use super::grammar::HostedGrammar;
-use super::message::{self, About, Bound, Opening, Vocabulary};
+use super::message::{self, GrammarInfo, LanguageInfo, OpenOptions, PluginInfo};
 use super::object::Object;
 use super::packed::{self, PACKING};
 use crate::{
@@ -44,8 +44,8 @@ struct HostedPlugin {
 }
 
 impl HostedPlugin {
-    fn validated((object, answer): (Object, Answer)) -> Result<Arc<dyn Plugin>> {
-        let About { name, language, packing } = object.read(&answer, message::read)?;
+    fn validated((object, response): (Object, Response)) -> Result<Arc<dyn Plugin>> {
+        let PluginInfo { name, language, packing } = object.read(&response, message::read)?;
         if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)) {
             let what = format!("is named {name:?}, which is not letters, digits, - and _");
             return Err(object.fault(what));
@@ -63,7 +63,7 @@ impl Plugin for HostedPlugin {
     }
 
     fn open(&self, location: &str, options: &Options) -> Result<Box<dyn EntitySource>> {
-        let opening = message::write(&Opening::new(options, self.packs));
+        let opening = message::write(&OpenOptions::new(options, self.packs));
         let arguments = Arguments::message(opening).with_text(location);
         let source = HostedSource::validated(self.object.make(
             "open",
@@ -93,8 +93,8 @@ struct HostedSource {
 }
 
 impl HostedSource {
-    fn validated((object, answer): (Object, Answer)) -> Result<Box<dyn EntitySource>> {
-        let mut catalog = object.read(&answer, packed::read)?;
+    fn validated((object, response): (Object, Response)) -> Result<Box<dyn EntitySource>> {
+        let mut catalog = object.read(&response, packed::read)?;
         catalog
             .validate()
             .map_err(|error| object.fault(format!("gave a catalog where {error}")))?;
@@ -115,8 +115,8 @@ impl EntitySource for HostedSource {
         if lookup.is_none() {
             return Ok(Vec::new());
         }
-        let answer = self.object.ask("lookup", lookup, Arguments::request(request))?;
-        let matches: Vec<ValueMatch> = self.object.read(&answer, message::read_or_default)?;
+        let response = self.object.ask("lookup", lookup, Arguments::request(request))?;
+        let matches: Vec<ValueMatch> = self.object.read(&response, message::read_or_default)?;
         match matches.iter().find(|it| !it.is_within(request, self.catalog.entities.len())) {
             Some(ValueMatch { entity, words, .. }) => {
                 let what = format!("matched words {words:?} to entity {entity}, out of range");
@@ -129,38 +129,38 @@ impl EntitySource for HostedSource {
 
 struct HostedLanguage {
     plugin: Arc<Object>,
-    vocabulary: Vocabulary,
+    info: LanguageInfo,
     packs: bool,
 }
 
 impl HostedLanguage {
     fn validated(
         plugin: &Arc<Object>,
-        vocabulary: Vocabulary,
+        info: LanguageInfo,
         packs: bool,
     ) -> Result<Arc<dyn Language>> {
         let mut seen = BTreeSet::new();
-        if let Some(twice) = vocabulary.keywords.iter().find(|word| !seen.insert(&word.text)) {
+        if let Some(twice) = info.keywords.iter().find(|word| !seen.insert(&word.text)) {
             return Err(plugin.fault(format!("lists the keyword {:?} twice", twice.text)));
         }
-        Ok(Arc::new(Self { plugin: Arc::clone(plugin), vocabulary, packs }))
+        Ok(Arc::new(Self { plugin: Arc::clone(plugin), info, packs }))
     }
 }
 
 impl Language for HostedLanguage {
     fn name(&self) -> &str {
-        &self.vocabulary.name
+        &self.info.name
     }
 
     fn keywords(&self) -> &[Keyword] {
-        &self.vocabulary.keywords
+        &self.info.keywords
     }
 
     fn bind(&self, catalog: &Catalog) -> Result<Box<dyn Grammar>> {
         catalog.validate()?;
         let arguments = Arguments::message(packed::write(catalog, self.packs));
-        let (object, answer) = self.plugin.make("bind", self.plugin.table().bind, arguments)?;
-        let Bound { text: has_text } = object.read(&answer, message::read_or_default)?;
+        let (object, response) = self.plugin.make("bind", self.plugin.table().bind, arguments)?;
+        let GrammarInfo { text: has_text } = object.read(&response, message::read_or_default)?;
         let keywords = self.keywords().len();
         let entities = catalog.entities.len();
         Ok(Box::new(HostedGrammar { object, keywords, entities, has_text }))

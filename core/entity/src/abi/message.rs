@@ -31,17 +31,17 @@ pub(super) fn text(bytes: &[u8]) -> Result<&str, String> {
 
 /// The answer to `create`.
 #[derive(Serialize, Deserialize)]
-pub(super) struct About {
+pub(super) struct PluginInfo {
     pub name: String,
     #[serde(default)]
-    pub language: Option<Vocabulary>,
+    pub language: Option<LanguageInfo>,
     /// The version of the packed encoding, if the plugin has it.
     #[serde(default)]
     pub packing: Option<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Vocabulary {
+pub(super) struct LanguageInfo {
     pub name: String,
     #[serde(default)]
     pub keywords: Vec<Keyword>,
@@ -50,7 +50,7 @@ pub(super) struct Vocabulary {
 /// The message to `open`.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Opening {
+pub(super) struct OpenOptions {
     /// Not [`Limits`], which refuses unknown fields for the sake of the settings file.
     limits: Map<String, Value>,
     cache: Option<String>,
@@ -59,7 +59,7 @@ pub(super) struct Opening {
     pub packed: bool,
 }
 
-impl Opening {
+impl OpenOptions {
     pub fn new(Options { limits, cache, named }: &Options, packed: bool) -> Self {
         // JSON cannot carry a path that is not Unicode, and a source works without its cache.
         let cache = cache.as_ref().and_then(|folder| folder.to_str()).map(str::to_owned);
@@ -82,19 +82,19 @@ fn fields(limits: &Limits) -> Map<String, Value> {
 /// The answer to `bind`.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Bound {
+pub(super) struct GrammarInfo {
     pub text: bool,
 }
 
 /// The message that comes with a request.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Circumstances<'a> {
+pub(super) struct RequestContext<'a> {
     pub values: Cow<'a, [ValueMatch]>,
     pub place: Option<Cow<'a, str>>,
 }
 
-impl<'a> Circumstances<'a> {
+impl<'a> RequestContext<'a> {
     /// `None` if there is nothing to say.
     pub fn of(request: &'a Request) -> Option<Self> {
         let values = request.values();

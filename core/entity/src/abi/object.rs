@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::ptr;
 use std::sync::Arc;
 
-use super::call::{Answer, Arguments, Handle, collect};
-use super::raw::failure_kind;
+use super::call::{Arguments, Handle, Response, collect};
+use super::raw::{failure_kind, read_sized};
 use super::{Entry, FAIL_FAULT, Method, Table, VERSION, guest};
 use crate::{EntitySource, Error, ErrorKind, Plugin, Result};
 
@@ -27,7 +27,7 @@ impl Object {
     ///
     /// # Safety
     /// As for [`connect`](super::connect).
-    pub unsafe fn create(entry: Entry, origin: &str) -> Result<(Self, Answer)> {
+    pub unsafe fn create(entry: Entry, origin: &str) -> Result<(Self, Response)> {
         // SAFETY: the caller's promise.
         let table = unsafe { read_table(entry(), origin) }?;
         let create = table.create.ok_or_else(|| fault(origin, "lacks the method `create`"))?;
@@ -39,7 +39,7 @@ impl Object {
     }
 
     /// Serves a plugin of this process as if it were a library's.
-    pub fn of_plugin(plugin: Box<dyn Plugin>) -> Result<(Self, Answer)> {
+    pub fn of_plugin(plugin: Box<dyn Plugin>) -> Result<(Self, Response)> {
         let origin = plugin.name().to_owned();
         // SAFETY: the guest module keeps the interface's rules.
         let reply = unsafe { collect(|reply| guest::create(reply, || plugin)) };
@@ -47,7 +47,7 @@ impl Object {
     }
 
     /// Serves a source of this process as if it were a library's.
-    pub fn of_source(source: Box<dyn EntitySource>) -> Result<(Self, Answer)> {
+    pub fn of_source(source: Box<dyn EntitySource>) -> Result<(Self, Response)> {
         // SAFETY: the guest module keeps the interface's rules.
         let reply = unsafe { collect(|reply| guest::adopt(reply, source)) };
         Self::first(guest::table(None), "of this program", reply)
@@ -58,7 +58,7 @@ impl Object {
     }
 
     /// Calls a method of this object's [`table`](Self::table) that makes no object.
-    pub fn ask(&self, name: &str, method: Method, arguments: Arguments) -> Result<Answer> {
+    pub fn ask(&self, name: &str, method: Method, arguments: Arguments) -> Result<Response> {
         self.accept(self.call(name, method, arguments)?.1)
     }
 
@@ -68,21 +68,22 @@ impl Object {
         name: &str,
         method: Method,
         arguments: Arguments,
-    ) -> Result<(Self, Answer)> {
-        let (handle, answer) = self.call(name, method, arguments)?;
+    ) -> Result<(Self, Response)> {
+        let (handle, response) = self.call(name, method, arguments)?;
         let library = Arc::clone(&self.library);
         let _parent = Some(Arc::clone(self));
         let made = Self { handle, library, _parent };
-        Ok((made, self.accept(answer)?))
+        Ok((made, self.accept(response)?))
     }
 
     /// Reads an answer's text, and blames the plugin if that fails.
     pub fn read<T>(
         &self,
-        answer: &Answer,
+        response: &Response,
         read: impl FnOnce(&[u8]) -> std::result::Result<T, String>,
     ) -> Result<T> {
-        read(&answer.text).map_err(|error| self.fault(format!("sent a malformed answer ({error})")))
+        read(&response.text)
+            .map_err(|error| self.fault(format!("sent a malformed answer ({error})")))
     }
 
     /// An error that blames the plugin, by name.
@@ -90,21 +91,21 @@ impl Object {
         fault(&self.library.origin, what)
     }
 
-    fn first(table: Table, origin: &str, reply: (Handle, Answer)) -> Result<(Self, Answer)> {
+    fn first(table: Table, origin: &str, reply: (Handle, Response)) -> Result<(Self, Response)> {
         let library = Arc::new(Library { table, origin: origin.into() });
         let object = Self { handle: reply.0, library, _parent: None };
         // No source was named yet, so without the origin the user could not tell who is speaking.
-        let answer = match &reply.1.failure {
+        let response = match &reply.1.failure {
             Some((kind, text)) if *kind != FAIL_FAULT => {
                 let message = format!("the plugin {origin} cannot start: {text}");
                 return Err(Error::new(failure_kind(*kind), message));
             }
             _ => object.accept(reply.1)?,
         };
-        Ok((object, answer))
+        Ok((object, response))
     }
 
-    fn call(&self, name: &str, method: Method, arguments: Arguments) -> Result<(Handle, Answer)> {
+    fn call(&self, name: &str, method: Method, arguments: Arguments) -> Result<(Handle, Response)> {
         let method = method.ok_or_else(|| {
             let message = format!("the plugin {} has no method `{name}`", self.library.origin);
             Error::new(ErrorKind::Unsupported, message)
@@ -113,9 +114,9 @@ impl Object {
         Ok(unsafe { collect(|reply| arguments.lend(|it| method(self.handle.pointer, it, reply))) })
     }
 
-    fn accept(&self, answer: Answer) -> Result<Answer> {
-        match answer.failure {
-            None => Ok(answer),
+    fn accept(&self, response: Response) -> Result<Response> {
+        match response.failure {
+            None => Ok(response),
             Some((FAIL_FAULT, text)) => Err(self.fault(text)),
             Some((kind, text)) => Err(Error::new(failure_kind(kind), text)),
         }
@@ -138,16 +139,11 @@ unsafe fn read_table(table: *const Table, origin: &str) -> Result<Table> {
         );
         return Err(Error::new(ErrorKind::Unsupported, message));
     }
-    let size = size as usize;
-    if size <= size_of::<[u32; 2]>() || !size.is_multiple_of(size_of::<Method>()) {
-        return Err(fault(origin, format!("says that its table has {size} bytes, as none does")));
-    }
-    // An earlier release's table is shorter, and what it lacks stays null. A later one's is longer.
-    let mut known = Table::default();
-    let shared = size.min(size_of::<Table>());
-    // SAFETY: both are this long, which is a whole number of fields, and any bits are a `Table`.
-    unsafe { ptr::copy_nonoverlapping(table.cast::<u8>(), (&raw mut known).cast(), shared) };
-    Ok(known)
+    // SAFETY: the caller's promise, and every method may be null.
+    let known = unsafe { read_sized(table, size as usize) };
+    known
+        .filter(|_| size as usize > size_of::<[u32; 2]>())
+        .ok_or_else(|| fault(origin, format!("says that its table has {size} bytes, as none does")))
 }
 
 fn fault(origin: &str, what: impl Display) -> Error {

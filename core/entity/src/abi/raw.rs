@@ -1,5 +1,7 @@
 //! Between the C structs' numbers and pointers, and this crate's types.
 
+use std::mem::MaybeUninit;
+
 use super::table::*;
 use crate::{ErrorKind, Token};
 
@@ -53,4 +55,23 @@ pub(super) unsafe fn slice<'a, T>(first: *const T, count: usize) -> &'a [T] {
     }
     // SAFETY: the caller's promise.
     unsafe { std::slice::from_raw_parts(first, count) }
+}
+
+/// Copies a struct that the other side says has `size` bytes, or `None` if no struct has so many.
+///
+/// An earlier release's struct is shorter, and the fields that it lacks are zero. A later one's is
+/// longer, and the fields that it adds are not read.
+///
+/// # Safety
+/// `theirs` points to `size` bytes. `T` is made of pointer-sized words, each of which may be zero.
+pub(super) unsafe fn read_sized<T>(theirs: *const T, size: usize) -> Option<T> {
+    if size == 0 || !size.is_multiple_of(size_of::<usize>()) {
+        return None;
+    }
+    let mut ours = MaybeUninit::<T>::zeroed();
+    // SAFETY: both sides have the bytes that are copied, and they end where a word does.
+    unsafe {
+        ours.as_mut_ptr().cast::<u8>().copy_from(theirs.cast(), size.min(size_of::<T>()));
+        Some(ours.assume_init())
+    }
 }

@@ -1,5 +1,7 @@
 //! Both halves together, through a real entry function.
 
+mod sizes;
+
 use std::sync::Arc;
 
 use super::*;
@@ -248,11 +250,11 @@ fn a_mask_over_a_large_vocabulary_crosses_as_its_bits() {
 #[test]
 fn what_a_later_host_adds_is_skipped() {
     let opening = br#"{"limits": {"nesting": 7, "added": 1}, "added": 1}"#;
-    let options = message::read::<message::Opening>(opening).unwrap().options().unwrap();
+    let options = message::read::<message::OpenOptions>(opening).unwrap().options().unwrap();
     assert_eq!(options.limits.nesting, 7);
     let found = r#"{"entity": 0, "words": {"start": 0, "end": 1}, "value": "", "likeness": "new"}"#;
     let text = format!(r#"{{"values": [{found}], "added": 1}}"#);
-    let read: message::Circumstances = message::read(text.as_bytes()).unwrap();
+    let read: message::RequestContext = message::read(text.as_bytes()).unwrap();
     assert_eq!(read.values[0].likeness, Likeness::Part);
 }
 
@@ -287,7 +289,8 @@ fn the_packed_encoding_changes_only_with_its_version() {
     let mut entity = Entity::new("k", "n");
     entity.description = "d".into();
     entity.parent = Some(9);
-    (entity.aliases, entity.tags) = (vec!["a".into()], vec!["t".into()]);
+    entity.aliases.push("a".into());
+    entity.tags.push("t".into());
     entity.values.push("v".into());
     entity.links.push(Link { group: Some("g".into()), ..Link::new("l", 8) });
     entity.properties.insert("p".into(), "q".into());
