@@ -1,13 +1,10 @@
 //! A cache file that grows by appending, so that keeping a little more costs only that little.
 
-use std::fs::{File, OpenOptions};
+use std::fs::OpenOptions;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::store::file_name;
-use crate::{label, prune};
-
-pub(crate) const EXTENSION: &str = "journal";
+use crate::{entry, label};
 
 /// Records that any number of processes add to. Each has its length before it, and after it a
 /// CRC-32 that also covers the key, so a clash of names cannot mislead.
@@ -22,18 +19,17 @@ impl Journal {
     /// The journal for `key` in `folder`. `key` must hold everything that decides what a record
     /// means, and no secret. It is [pruned](crate::prune) once `source` is gone.
     pub fn new(folder: &Path, key: &str, source: Option<&Path>) -> Self {
-        let path = folder.join(file_name(key, EXTENSION));
+        let path = entry::path(folder, key, entry::JOURNAL);
         Self { path, label: label::write(source), key: key.into() }
     }
 
     /// Shows `take` each record in order. A damaged one is dropped, with all that follow it.
     pub fn read(&self, mut take: impl FnMut(&[u8])) {
         let mut read = || {
-            let mut file = File::open(&self.path).ok()?;
+            let mut file = entry::open(&self.path)?;
             file.lock_shared().ok()?;
             let mut contents = Vec::new();
             file.read_to_end(&mut contents).ok()?;
-            prune::touch(&file);
             // Without the label, nothing splits off and all is dropped.
             let mut rest = contents.strip_prefix(&*self.label).unwrap_or(&contents);
             while let Some((record, after)) = self.split(rest) {

@@ -2,15 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-/// Every release starts its files so, but for the journals of layout 2.
-pub(crate) const MARK: &str = "namebound ";
 /// No label is longer, since no path is.
 pub(crate) const LONGEST: u64 = 8 << 10;
 /// The version of the files' own layout, whatever a source keeps in them.
 const LAYOUT: u32 = 3;
 
 fn release() -> String {
-    format!("{MARK}{} {LAYOUT}\n", env!("CARGO_PKG_VERSION"))
+    format!("namebound {} {LAYOUT}\n", env!("CARGO_PKG_VERSION"))
 }
 
 /// The release, the source's absolute path if it has one, and a zero byte.

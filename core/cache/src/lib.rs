@@ -5,9 +5,10 @@
 //! of processes can share it, and only its owner can read it. It outlives its source until the
 //! next [`prune`], so nothing that is made of a database's values or of a secret belongs in it.
 
-mod bulk;
+mod entry;
 mod journal;
 mod label;
+mod mapped;
 mod prune;
 mod stage;
 mod stamp;
@@ -20,8 +21,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use bulk::{Bulk, Mapped};
 pub use journal::Journal;
+pub use mapped::{MappedBytes, MappedCache};
 pub use prune::prune;
 pub use stage::{stage, stage_shared};
 use stamp::Stamp;

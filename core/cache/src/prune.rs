@@ -3,9 +3,10 @@
 use std::fs::{DirEntry, File};
 use std::io::Read;
 use std::path::Path;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use crate::{bulk, journal, label, stage, store};
+use crate::entry::{CATALOG, JOURNAL, MAPPED};
+use crate::{label, stage};
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
@@ -21,27 +22,17 @@ pub fn prune(folder: &Path) {
     }
 }
 
-/// Notes that a file was used, since not every file system notes reads.
-pub(crate) fn touch(file: &File) {
-    let _ = file.set_modified(SystemTime::now());
-}
-
 fn is_stale(entry: &DirEntry) -> Option<bool> {
     let metadata = entry.metadata().ok().filter(|it| it.is_file())?;
     let name = entry.file_name().into_string().ok()?;
     let (stem, extension) = name.split_once('.')?;
-    // Layout 2 wrote through files named like `.tmpA1b2C3`, which may hold stored values.
-    if stem.is_empty() && extension.starts_with("tmp") && extension.len() == "tmpA1b2C3".len() {
-        let is_own_folder = entry.path().parent()?.ends_with("namebound");
-        return Some(is_own_folder || start_of(entry)?.starts_with(label::MARK.as_bytes()));
-    }
     if stem.len() != 16 || u64::from_str_radix(stem, 16).is_err() {
         return None;
     }
     let is_unused = metadata.modified().ok()?.elapsed().is_ok_and(|age| age > KEPT_FOR);
     match extension {
-        bulk::EXTENSION => Some(is_unused),
-        store::EXTENSION | journal::EXTENSION => Some(is_unused || is_orphaned(&start_of(entry)?)),
+        MAPPED => Some(is_unused),
+        CATALOG | JOURNAL => Some(is_unused || is_orphaned(&start_of(entry)?)),
         _ => None,
     }
 }

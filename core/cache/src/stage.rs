@@ -4,7 +4,7 @@
 //! be locked is abandoned.
 
 use std::fs::{DirEntry, File, Metadata, OpenOptions};
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
@@ -24,6 +24,15 @@ pub fn stage(folder: &Path) -> io::Result<NamedTempFile> {
 /// As [`stage`], with the permissions that any new file gets.
 pub fn stage_shared(folder: &Path) -> io::Result<NamedTempFile> {
     stage_with_mode(folder, 0o666)
+}
+
+/// Puts a file of these parts at `path` in one step, or gives `None`.
+pub(crate) fn replace(path: &Path, parts: &[&[u8]]) -> Option<File> {
+    let folder = path.parent()?;
+    std::fs::create_dir_all(folder).ok()?;
+    let mut file = stage(folder).ok()?;
+    parts.iter().try_for_each(|part| file.write_all(part)).ok()?;
+    file.persist(path).ok()
 }
 
 #[cfg_attr(not(unix), allow(unused_variables))]

@@ -1,15 +1,11 @@
 //! One cache file: its label, its key, a value in postcard's encoding, and a CRC-32 of them all.
 
-use std::fs::File;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::{label, prune, stage};
-
-pub(crate) const EXTENSION: &str = "catalog";
+use crate::{entry, label, stage};
 
 /// Bytes that are written in one piece, and can be read back without a copy as `&[u8]`.
 pub(crate) struct Encoded(pub Vec<u8>);
@@ -22,22 +18,19 @@ impl Serialize for Encoded {
 
 #[derive(Debug)]
 pub(crate) struct Store {
-    folder: PathBuf,
-    name: String,
+    path: PathBuf,
     /// The file holds this, so a clash of names cannot mislead.
     key: String,
 }
 
 impl Store {
     pub fn new(folder: &Path, key: &str) -> Self {
-        Self { folder: folder.to_owned(), name: file_name(key, EXTENSION), key: format!("{key:?}") }
+        Self { path: entry::path(folder, key, entry::CATALOG), key: format!("{key:?}") }
     }
 
     pub fn read(&self) -> Option<Vec<u8>> {
-        let mut file = File::open(self.folder.join(&self.name)).ok()?;
-        prune::touch(&file);
         let mut contents = Vec::new();
-        file.read_to_end(&mut contents).ok()?;
+        entry::open(&self.path)?.read_to_end(&mut contents).ok()?;
         Some(contents)
     }
 
@@ -53,21 +46,9 @@ impl Store {
 
     /// A failure costs only time, on the next reading.
     pub fn save<T: Serialize>(&self, source: Option<&Path>, value: &T) {
-        let save = || {
-            let header = [&label::write(source), self.key.as_bytes()].concat();
-            let contents = postcard::to_extend(value, header).ok()?;
-            std::fs::create_dir_all(&self.folder).ok()?;
-            let mut file = stage(&self.folder).ok()?;
-            file.write_all(&contents).ok()?;
-            file.write_all(&crc32fast::hash(&contents).to_le_bytes()).ok()?;
-            file.persist(self.folder.join(&self.name)).ok()
-        };
-        save();
+        let header = [&label::write(source), self.key.as_bytes()].concat();
+        if let Ok(contents) = postcard::to_extend(value, header) {
+            stage::replace(&self.path, &[&contents, &crc32fast::hash(&contents).to_le_bytes()]);
+        }
     }
-}
-
-pub(crate) fn file_name(key: &str, extension: &str) -> String {
-    let mut hasher = DefaultHasher::new();
-    key.hash(&mut hasher);
-    format!("{:016x}.{extension}", hasher.finish())
 }

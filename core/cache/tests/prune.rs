@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use namebound_cache::{Bulk, Cache, Journal, prune, stage};
+use namebound_cache::{Cache, Journal, MappedCache, prune, stage};
 use tempfile::tempdir;
 
 fn files(folder: &Path) -> Vec<PathBuf> {
@@ -56,7 +56,7 @@ fn what_was_not_used_for_a_month_goes() {
     open(cache.path(), used.path());
     let before = files(cache.path());
     open(cache.path(), unused.path());
-    Bulk::new(cache.path(), "weights", &[]).unwrap().save(b"result");
+    MappedCache::new(cache.path(), "weights", &[]).unwrap().save(b"result");
     files(cache.path()).iter().for_each(|path| age(path, 31));
     open(cache.path(), used.path());
     prune(cache.path());
@@ -74,7 +74,6 @@ fn an_earlier_releases_files_go_and_the_users_own_stay() {
         age(path, 90);
     }
     fs::write(cache.path().join("0123456789abcdef.catalog"), old).unwrap();
-    fs::write(cache.path().join(".tmpA1b2C3"), old).unwrap();
     fs::write(cache.path().join("0123456789abcdef.journal"), b"\x01\0\0\0x1234").unwrap();
     prune(cache.path());
     assert_eq!(files(cache.path()), own);

@@ -1,7 +1,7 @@
 //! Which model writes a language, found out without loading it.
 
 use bytes::Bytes;
-use namebound_cache::Bulk;
+use namebound_cache::MappedCache;
 use namebound_model::{BaseModel, Bundle, Checkpoint, Model, Pack};
 
 use crate::base::base_files;
@@ -66,8 +66,8 @@ impl Recipe {
         }
         let key = format!("bundle {} {:?}", Bundle::FORMAT, self.pack().map(Pack::fingerprint));
         let folder = settings.source_options().cache;
-        let kept = folder.and_then(|folder| Bulk::new(&folder, &key, &files));
-        let mapped = kept.as_ref().and_then(Bulk::map).map(Bytes::from_owner);
+        let kept = folder.and_then(|folder| MappedCache::new(&folder, &key, &files));
+        let mapped = kept.as_ref().and_then(MappedCache::map).map(Bytes::from_owner);
         if let Some(Ok(bundle)) = mapped.map(Bundle::from_bytes) {
             return Ok(bundle);
         }
