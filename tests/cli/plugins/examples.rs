@@ -30,7 +30,7 @@ fn a_source_in_c_gets_plain_names() {
 #[test]
 fn the_plugin_in_the_page_on_the_c_interface_works() {
     let sandbox = Sandbox::new();
-    let page = include_str!("../../../docs/abi.md");
+    let page = include_str!("../../../docs/reference/c-interface.md");
     sandbox.write("one.c", page.split("```").find_map(|it| it.strip_prefix("c\n")).unwrap());
     compile(sandbox.path("one.c"), &include_folder(), &[], &sandbox.path("one.so"));
     let listing = sandbox.run(&["--plugin", "one.so", "entities", "one:pets"]).succeeded();

@@ -68,7 +68,7 @@ fn the_guide_to_a_pack_of_ones_own_works() {
     );
     let plugin = std::fs::read(rust_library("openapi")).unwrap();
     sandbox.write("target/release/libnamebound_openapi.so", plugin);
-    let run = follow(include_str!("../../../docs/own-pack.md"), &sandbox);
+    let run = follow(include_str!("../../../docs/guide/own-pack.md"), &sandbox);
     assert!(run.stderr.contains("Haulier: 50 examples, 0 skipped"), "{}", run.stderr);
     let reports = run.stdout.lines().filter_map(|line| serde_json::from_str(line).ok());
     let scores = reports.filter_map(|it: serde_json::Value| it["scores"]["execution"].as_f64());
@@ -80,7 +80,7 @@ fn the_guide_to_a_pack_of_ones_own_works() {
 #[ignore = "builds a crate and its dependencies"]
 fn the_guide_to_plugins_works() {
     let sandbox = Sandbox::new();
-    let run = follow(include_str!("../../../docs/plugins.md"), &sandbox);
+    let run = follow(include_str!("../../../docs/guide/plugins.md"), &sandbox);
     assert!(!run.stderr.contains("\nwarning"), "{}", run.stderr);
     assert!(sandbox.path("user/namebound/plugins/libshelf_plugin.so").exists());
     // Cargo says how long the cold build took.

@@ -1,6 +1,6 @@
 //! How well each family accounts for each cue of a request.
 //!
-//! The weights were tuned on training questions alone, as `docs/large-catalogs.md` says.
+//! The weights were tuned on training questions alone.
 
 use namebound_entity::{Likeness, Request};
 

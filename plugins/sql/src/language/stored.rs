@@ -1,4 +1,4 @@
-//! The stored values that typed text stands for, described in `docs/sql-values.md`.
+//! The stored values that typed text stands for, described in `docs/reference/sql-queries.md`.
 
 use namebound_entity::{EntityId, Likeness, Request, name_words};
 

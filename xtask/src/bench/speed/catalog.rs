@@ -15,7 +15,7 @@ const HIGHEST_RATIO: f64 = 3.0;
 const SIZES: [usize; 8] = [30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000];
 /// The peer's attention needs memory that is quadratic in its prompt: gigabytes past this.
 const LARGEST_LISTED: usize = 1000;
-const PLOT: &str = "docs/catalog-size.svg";
+const PLOT: &str = "docs/internals/catalog-size.svg";
 
 pub fn row(bench: &Bench) -> Result<Vec<Line>> {
     let shops = [examples::shop(100)?, examples::shop(100_000)?];

@@ -4,7 +4,7 @@ use std::{fmt, fs};
 
 use anyhow::{Context, Result};
 
-const PAGE: &str = "docs/performance.md";
+const PAGE: &str = "docs/internals/performance.md";
 const MARKS: [&str; 2] = ["<!-- measured -->\n", "<!-- end of measured -->"];
 pub const HEADER: &str = "| Work | Namebound | Beside | Result | Target |\n|---|---|---|---|---|";
 
@@ -109,7 +109,7 @@ mod tests {
     #[test]
     fn a_run_replaces_its_own_lines_and_all_of_another_machine() {
         let line = |work, ours| Line::faster(work, [ours, 6.0], "Peer", 2.0);
-        let page = include_str!("../../../../docs/performance.md");
+        let page = include_str!("../../../../docs/internals/performance.md");
         let both = merged(page, "One.", &[line("A", 6.0), line("B", 3.0)]).unwrap();
         let again = merged(&both, "One.", &[line("A", 0.5)]).unwrap();
         assert_eq!(again, merged(page, "One.", &[line("A", 0.5), line("B", 3.0)]).unwrap());

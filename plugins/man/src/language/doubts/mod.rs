@@ -1,4 +1,4 @@
-//! Signs that a command is not what was asked for, as `docs/doubts.md` lists them.
+//! Signs that a command is not what was asked for.
 //!
 //! `literals`, `amounts` and `ideas` look for the parts of a request in a `command`, and
 //! `unasked` for the parts of a command in the request.

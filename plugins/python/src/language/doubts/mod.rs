@@ -1,4 +1,4 @@
-//! Signs that a body is not what was asked for, as `docs/doubts.md` lists them.
+//! Signs that a body is not what was asked for.
 //!
 //! `promises` looks for what the `def` line and the docstring say in the `body`, and `arity`
 //! compares its calls with their definitions.

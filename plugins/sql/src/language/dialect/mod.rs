@@ -1,4 +1,4 @@
-//! Everything that databases spell differently, described in `docs/sql-dialects.md`.
+//! Everything that databases spell differently, described in `docs/reference/sql-queries.md`.
 
 mod cells;
 mod mysql;

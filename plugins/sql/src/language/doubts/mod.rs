@@ -1,4 +1,4 @@
-//! Signs that a query is not what was asked for, as `docs/doubts.md` lists them.
+//! Signs that a query is not what was asked for.
 //!
 //! `values`, `ideas`, `scales` and `names` compare the `words` of a request with the `facts` of its
 //! query. `faults` are wrong whatever was asked.

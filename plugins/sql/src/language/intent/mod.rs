@@ -1,4 +1,4 @@
-//! Tells a request to change the database from a question, as `docs/sql-values.md` describes.
+//! Tells a request to change the database from a question, as `docs/reference/sql-queries.md` describes.
 //!
 //! A verb counts only where it gives an order or ends a wish. The same word elsewhere describes
 //! rows: "deleted orders", "change in revenue", "users who cancel".

@@ -1,4 +1,4 @@
-//! Derives a select's FROM clause, as `docs/sql-joins.md` describes.
+//! Derives a select's FROM clause, as `docs/reference/sql-queries.md` describes.
 //!
 //! `shortest` joins the tables that a select uses, and `paths` weighs other ways to join them by
 //! the request's `mentions`. The result is a `clause`. Where its joins would repeat the rows that

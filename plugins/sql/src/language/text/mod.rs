@@ -1,4 +1,4 @@
-//! SQL as text, for a decoder-only model, described in `docs/sql-text.md`.
+//! SQL as text, for a decoder-only model, described in `docs/reference/sql-queries.md`.
 
 mod lex;
 mod lexicon;

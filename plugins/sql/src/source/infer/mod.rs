@@ -1,4 +1,4 @@
-//! Finds the keys that nobody declared, as `docs/sql-joins.md` describes.
+//! Finds the keys that nobody declared, as `docs/reference/sql-queries.md` describes.
 //!
 //! Names suggest a key, in `named`, `roles` and `shared`, and the `evidence` of values confirms or
 //! refutes it. `views` pass on the keys of their tables.
