@@ -13,7 +13,8 @@ fn strip(mut rest: &str) -> Option<String> {
     while !rest.is_empty() {
         let code = rest.trim_start_matches([' ', '\t']);
         if code.starts_with(['#', '\n', '\r']) {
-            (rest, follows_code) = (code.split_once('\n').map_or("", |(_, next)| next), false);
+            rest = code.split_once('\n').map_or("", |(_, next)| next);
+            follows_code = false;
             continue;
         }
         let indent = rest.len() - code.len();
@@ -47,7 +48,8 @@ fn statement<'a>(mut rest: &'a str, mut drops_string: bool, kept: &mut String) -
         };
         kept.push_str(if is_kept { &rest[..length] } else { "" });
         depth += i64::from("([{".contains(first)) - i64::from(")]}".contains(first));
-        (rest, drops_string) = (&rest[length..], first == '\n');
+        rest = &rest[length..];
+        drops_string = first == '\n';
         if first == '\n' && depth == 0 {
             break;
         }
