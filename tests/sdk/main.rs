@@ -2,6 +2,8 @@
 
 mod answerer;
 mod engine;
+mod formats;
 mod large;
 mod plugins;
+mod training;
 mod verdicts;

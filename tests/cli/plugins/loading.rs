@@ -1,6 +1,8 @@
 //! What is loaded, and what is said of a library that is wrong.
 
-use super::faulty;
+use std::path::PathBuf;
+
+use super::{compile, faulty, in_repository};
 use crate::sandbox::{Run, Sandbox};
 
 #[test]
@@ -67,4 +69,18 @@ fn no_library_is_opened_for_being_in_the_working_directory_or_the_project() {
 
     sandbox.run_without_model(&["--plugin", "canary.so", "entities", "faulty:"]).succeeded();
     assert!(canary.exists(), "the canary works");
+}
+
+#[test]
+fn a_plugin_built_against_an_old_header_loads_and_conforms() {
+    let sandbox = Sandbox::new();
+    let old = PathBuf::from(in_repository("tests/fixtures/f5daec4"));
+    compile(old.join("make.c"), &old, &[], &sandbox.path("libmake.so"));
+    sandbox.write("Makefile", "all: test ## Build it\ntest: ## Try it\n");
+    let sample = ["--sample", "build and try it", "make all test"];
+    sandbox
+        .run(&[&["plugin", "check", "libmake.so", "Makefile"][..], &sample].concat())
+        .succeeded();
+    let listing = sandbox.run(&["--plugin", "libmake.so", "entities", "make:Makefile"]);
+    assert_eq!(listing.succeeded().stdout, "all (target): Build it\ntest (target): Try it\n");
 }
