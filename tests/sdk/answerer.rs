@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use namebound::model::{Device, Search};
-use namebound::{Answer, Answerer, Engine, Model, Progress, Question, Recipe, find_pack};
+use namebound::model::Device;
+use namebound::{Answer, Answerer, Engine, Model, Progress, Recipe, find_pack};
 
 const SHOP: &str = concat!("sql:", env!("CARGO_MANIFEST_DIR"), "/../examples/shop.sql");
 
@@ -18,11 +18,10 @@ fn it_gives_the_engines_answer_with_a_reason_for_each_entity() {
     let model = Arc::new(Model::from_bundle(Some(&pack), &bundle, &Device::flex()).unwrap());
     let language = plugins.language("sql").unwrap();
     let shop = plugins.open(SHOP).unwrap();
-    let answerer = Answerer::new(model, language, shop.into()).unwrap();
+    let answerer = pollster::block_on(Answerer::new(model, language, shop.into())).unwrap();
 
     let text = "The city of each customer with a pending order";
-    let search = Search::default();
-    let answer = answerer.answer(Question::new(text), &settings.limits, &search);
+    let answer = answerer.answer(text, None, &settings.limits, None);
     let Answer { code, confidence, entities, used, reasons, .. } =
         pollster::block_on(answer).unwrap();
     let plain = engine.generate(&engine.open(SHOP).unwrap(), text).unwrap();

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use namebound::entity::{self, Catalog, Entity, EntitySource, Options, Plugin};
+use namebound::model::Device;
 use namebound::{
     Ask, Engine, EngineBuilder, Error, Model, Progress, Recipe, Settings, Source, fetch_base,
     find_pack,
@@ -110,7 +111,7 @@ fn a_loaded_model_answers_while_another_is_downloaded() {
     settings.hub_endpoint = Some(format!("http://{}", hub.server_addr()));
     (settings.hub_cache, settings.generator) =
         (Some(cache.path().into()), Some("acme/tiny".into()));
-    let model = Model::load(&pack, &checkpoint).unwrap();
+    let model = Model::load(Some(&pack), &checkpoint, None, &Device::flex()).unwrap();
     let engine = Engine::builder().settings(settings).model("sql", model).build().unwrap();
     let pets = open(table("pet"));
     let mut plain = table("pet");
@@ -137,7 +138,10 @@ fn a_ready_model_needs_no_files_and_takes_another_engines_source() {
     let checkpoint = fetch_base(&pack.manifest().base, &settings, Progress::Silent).unwrap();
     settings.base_model = Some("no such folder".into());
     let builder = || Engine::builder().settings(settings.clone());
-    let ready = builder().model("sql", Model::load(&pack, &checkpoint).unwrap()).build().unwrap();
+    let ready = builder()
+        .model("sql", Model::load(Some(&pack), &checkpoint, None, &Device::flex()).unwrap())
+        .build()
+        .unwrap();
 
     let pets = open(table("pet"));
     let expected = ENGINE.generate(&pets, "How many pets?").unwrap();
@@ -165,7 +169,16 @@ fn a_stock_model_streams_its_draft_and_then_the_code() {
         "{drafts:?}"
     );
     let stopped = engine.answer_streaming(ask, |_| ControlFlow::Break(()));
-    assert!(matches!(stopped, Err(Error::Model(namebound::model::Error::Cancelled))));
+    assert!(matches!(stopped, Err(Error::Model(namebound::search::Error::Cancelled))));
+}
+
+#[test]
+fn a_request_to_the_sql_pack_can_be_cancelled_too() {
+    let engine = builder().build().unwrap();
+    let pets = open(table("pet"));
+    let stopped =
+        engine.answer_streaming(Ask::new(&pets, "names of all pets"), |_| ControlFlow::Break(()));
+    assert!(matches!(stopped, Err(Error::Model(namebound::search::Error::Cancelled))));
 }
 
 #[test]

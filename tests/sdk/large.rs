@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use namebound::entity::{Catalog, Entity, Link};
-use namebound::model::Shortlist;
+use namebound::search::Shortlist;
 use namebound::{Answer, Engine, Settings, Source};
 use tempfile::tempdir;
 

@@ -83,7 +83,8 @@ const handlers: Handlers = {
 
   async generate(source, language, request, place) {
     const watch = (draft: string): boolean => {
-      send({ id: this.id, draft });
+      // SQL is written as tokens, and has no text until it is finished.
+      if (draft) send({ id: this.id, draft });
       return !this.isCancelled;
     };
     const start = performance.now();

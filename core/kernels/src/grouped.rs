@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use burn::tensor::Tensor;
 
+use crate::edges::{Edges, blocks};
 use crate::heads::{Heads, Scoring};
 use crate::kernel::{Kernel, Matrix, run};
 use crate::simd::{add_scaled, dot, vectorized};
-use crate::{Edges, blocks};
 
 /// Attends from each row of `queries` to the rows of `keys` and `values` that `edges` gives it.
 ///

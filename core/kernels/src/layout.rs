@@ -1,6 +1,6 @@
 //! Frozen weights as the CPU holds them.
 
-use crate::Rounded;
+use crate::QuantizedMatrix;
 use crate::kernel::Matrix;
 use crate::product::{Left, Right, View, add_product, starting};
 #[cfg(target_arch = "x86_64")]
@@ -21,7 +21,7 @@ pub enum Precision {
 #[derive(Debug)]
 pub(crate) enum Layout {
     Floats(Right),
-    Bytes(Rounded),
+    Bytes(QuantizedMatrix),
     #[cfg(target_arch = "x86_64")]
     Shorts(ShortWeights),
 }

@@ -6,7 +6,6 @@
 
 mod activation;
 mod attention;
-mod blocks;
 mod bytes;
 mod edges;
 mod grouped;
@@ -24,14 +23,14 @@ mod simd;
 mod team;
 mod top;
 
-pub use self::bytes::Rounded;
+pub use self::bytes::QuantizedMatrix;
 pub use activation::{gated_silu, gelu, log_sum_exp};
 pub use attention::attend;
 pub use edges::Edges;
 pub use grouped::attend_grouped;
 pub use kernel::{indices, matrix};
 pub use layout::Precision;
-pub use linear::{Adapter, Frozen, affine, merge_adapter};
+pub use linear::{Adapter, FrozenLinear, affine, merge_adapter};
 pub use norm::{Norm, normalize};
 pub use rotation::Rotation;
 pub use simd::dot;

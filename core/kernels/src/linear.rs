@@ -7,11 +7,11 @@ use burn::tensor::{Device, Tensor};
 use crate::kernel::{Kernel, Matrix, run};
 use crate::layout::{Layout, Precision};
 use crate::product::{Left, Right, View, add_product, product};
-use crate::{Rounded, matrix};
+use crate::{QuantizedMatrix, matrix};
 
 /// The weights of a linear layer that does not train. Clones share them.
 #[derive(Clone, Debug)]
-pub struct Frozen(Storage);
+pub struct FrozenLinear(Storage);
 
 #[derive(Clone, Debug)]
 enum Storage {
@@ -26,7 +26,7 @@ struct Packed {
     backward: OnceLock<Layout>,
 }
 
-/// A low-rank update of [`Frozen`] weights (LoRA): the layer also adds `input · downᵀ · up`.
+/// A low-rank update of [`FrozenLinear`] weights (LoRA): the layer also adds `input · downᵀ · up`.
 #[derive(Clone, Debug)]
 pub struct Adapter {
     /// `[rank, inputs]`
@@ -35,7 +35,7 @@ pub struct Adapter {
     pub up: Tensor<2>,
 }
 
-impl Frozen {
+impl FrozenLinear {
     /// Takes `[outputs, inputs]` weights into the layout that their device multiplies fastest.
     pub fn new(weights: Tensor<2>) -> Self {
         Self::with_precision(weights, Precision::Exact)
@@ -52,7 +52,7 @@ impl Frozen {
     }
 
     /// Multiplies int8 weights where they lie on the CPU. Any other device gets them as f32.
-    pub fn from_rounded(weights: Rounded, device: &Device) -> Self {
+    pub fn from_quantized(weights: QuantizedMatrix, device: &Device) -> Self {
         match Matrix::on_cpu(&matrix(vec![0.0], [1, 1], device)) {
             Some(_) => Self::packed(Layout::Bytes(weights)),
             None => Self::new(matrix(weights.to_rows(), weights.shape(), device)),
@@ -156,7 +156,7 @@ fn over_rows(left: &Matrix, right: &Matrix) -> Matrix {
     times(&Left::new(left.view().transpose()), &Right::new(right.view().transpose()))
 }
 
-impl Kernel<1> for Frozen {
+impl Kernel<1> for FrozenLinear {
     type Saved = ();
 
     fn portable(&self, [input]: [Tensor<2>; 1]) -> Tensor<2> {
@@ -179,7 +179,7 @@ impl Kernel<1> for Frozen {
 }
 
 #[derive(Clone, Debug)]
-struct Onto(Frozen);
+struct Onto(FrozenLinear);
 
 impl Kernel<2> for Onto {
     type Saved = ();
@@ -201,7 +201,7 @@ impl Kernel<2> for Onto {
 }
 
 #[derive(Clone, Debug)]
-struct Adapted(Frozen);
+struct Adapted(FrozenLinear);
 
 impl Adapted {
     /// `input · weightsᵀ + input · firstᵀ · second`, and the narrow `input · firstᵀ`. With the
@@ -280,7 +280,7 @@ mod tests {
         let rng = &mut StdRng::seed_from_u64(3);
         for [rows, inputs, outputs, rank] in sizes(rng) {
             let weights = random([outputs, inputs], rng);
-            let frozen = Frozen::new(weights.clone());
+            let frozen = FrozenLinear::new(weights.clone());
             frozen.tensor(&weights).into_data().assert_eq(&weights.into_data(), true);
             check(&frozen, [[rows, inputs]], rng);
             for start in [rows, 1] {
@@ -300,7 +300,7 @@ mod tests {
             let adapter =
                 Adapter { down: random([rank, inputs], rng), up: random([rank, outputs], rng) };
             let [exact, quick] = [Precision::Exact, Precision::Quick].map(|precision| {
-                let frozen = Frozen::with_precision(weights.clone(), precision);
+                let frozen = FrozenLinear::with_precision(weights.clone(), precision);
                 let leaf = input.clone().autodiff().require_grad();
                 let output = frozen.apply(leaf.clone(), Some(adapter.clone()));
                 let grad = leaf.grad(&output.clone().sum().backward()).unwrap();
@@ -321,7 +321,7 @@ mod tests {
     fn merging_an_adapter_changes_no_output() {
         let rng = &mut StdRng::seed_from_u64(4);
         for [rows, inputs, outputs, rank] in sizes(rng) {
-            let frozen = Frozen::new(random([outputs, inputs], rng));
+            let frozen = FrozenLinear::new(random([outputs, inputs], rng));
             let input = random([rows, inputs], rng);
             let adapter =
                 Adapter { down: random([rank, inputs], rng), up: random([rank, outputs], rng) };

@@ -30,34 +30,22 @@ pub enum Error {
     /// The device failed to compute or return a tensor.
     #[error("the device failed: {0}")]
     Device(String),
-    /// A score was NaN or infinite.
-    #[error(
-        "the model computed a value that is not a number; the pack or the base model is faulty"
-    )]
-    NotFinite,
-    /// The catalog has no entities to write about.
-    #[error("the source has no entities")]
-    EmptyCatalog,
-    /// The index was made by a model with another kind of retriever.
-    #[error("the catalog was indexed by another model; index it again with this one")]
-    ForeignIndex,
-    /// The search found nothing that the language accepts.
-    #[error(
-        "no valid code was found ({0}); reword the request, and spell out any value that it needs"
-    )]
-    NoCandidate(String),
-    /// The language refused all that a [published](crate::published) variant wrote.
-    #[error("no valid code was found ({cause})")]
-    Refused {
-        /// What was wrong with the likeliest draft.
-        cause: String,
-        /// The entities that this draft names, by which such a variant is scored.
-        named: Vec<namebound_entity::EntityId>,
-    },
-    /// The caller asked the search to stop.
-    #[error("the request was cancelled")]
-    Cancelled,
-    /// The catalog or the language is at fault.
+    /// A catalog, its language or a draft is at fault.
     #[error(transparent)]
-    Language(#[from] namebound_entity::Error),
+    Search(#[from] namebound_search::Error),
+}
+
+impl From<namebound_entity::Error> for Error {
+    fn from(error: namebound_entity::Error) -> Self {
+        Self::Search(error.into())
+    }
+}
+
+impl From<Error> for namebound_search::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Search(error) => error,
+            other => Self::Model(other.to_string()),
+        }
+    }
 }

@@ -1,69 +1,43 @@
-//! Namebound's generator, retriever and decoding.
+//! Namebound's neural retrievers and generators, and the packs that hold their weights.
 //!
 //! This crate opens no file or socket, reads tensors only asynchronously, and knows no particular
 //! language. It takes a [`Pack`] and a [`Checkpoint`] as bytes and gives a [`Model`], which
 //! is faster by way of a [`Bundle`].
 //!
+//! From the bottom up, `tensor`, `pack`, `weights` and `layers` are the building blocks, and
+//! [`family`] has the pretrained models. `tokens`, `text` and [`published`] each add a retriever and
+//! a generator to those, for the search in `namebound-search` to run.
+//!
 //! Batches are never padded: the rows of all requests lie one after another in one matrix, and
 //! [`Segments`] says whose they are.
 
-mod architecture;
-pub mod bert;
-mod bundle;
-mod calibration;
-mod checkpoint;
-mod dense;
-mod dropout;
-mod encodings;
-mod english;
 mod error;
-mod excerpt;
-mod finds;
-mod generator;
+pub mod family;
 mod layers;
-pub mod llama;
-mod load;
-mod manifest;
 mod model;
-mod network;
 mod pack;
-mod parameters;
-mod pause;
 pub mod published;
-mod reason;
-mod retriever;
-mod rivals;
-mod rows;
-mod search;
-mod segments;
-mod shortlist;
-pub mod t5;
-mod table;
+mod tensor;
 mod text;
+mod tokens;
 mod vocabulary;
 mod weights;
 
-pub use architecture::{
-    Architecture, Conditioning, EntityText, Linking, PublishedArchitecture, TextArchitecture,
-};
-pub use bundle::Bundle;
 pub use burn::tensor::{Device, Tensor};
-pub use calibration::{Calibration, Evidence, Measures};
-pub use checkpoint::{BaseModel, Checkpoint};
-pub use dropout::Dropout;
-pub use encodings::Encodings;
 pub use error::{Error, Result};
-pub use generator::{Decoder, Generator, Reading, Step};
-pub use manifest::{DataCredit, Decoding, Labels, Manifest};
-pub use model::{Index, Job, Model, Watch};
+pub use layers::{Dropout, Parameters};
+pub use model::Model;
 pub use namebound_kernels::Precision;
-pub use network::Network;
-pub use pack::Pack;
-pub use parameters::{Parameters, Values};
-pub use reason::Reason;
-pub use retriever::{LinkIndex, LinkRetriever, Retrieved, Retriever};
-pub use search::{Candidate, Outcome, Search};
-pub use segments::Segments;
-pub use shortlist::{Embed, Shortlist, Shortlister};
-pub use text::{Lesson, Shelf, TextBase, TextNetwork};
-pub use vocabulary::Vocabulary;
+pub use namebound_search::{Generator, Retriever};
+pub use pack::{
+    Architecture, BaseModel, Conditioning, DataCredit, Decoding, EntityText, Labels, Linking,
+    Manifest, Pack, PublishedArchitecture, TextArchitecture,
+};
+pub use tensor::{HostMatrix, Segments};
+pub use text::{
+    EntityIndex, MenuRetriever, Menus, RankingRetriever, TextBase, TextGenerator, TextNetwork,
+    TrainingExample,
+};
+pub use tokens::{LinkIndex, LinkRetriever, T5Generator, TokenNetwork};
+pub use vocabulary::EntityRows;
+pub use weights::{Bundle, Checkpoint};

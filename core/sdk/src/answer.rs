@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use namebound_entity::{Catalog, EntityId, Rendered, Request};
-use namebound_model::{Evidence, Outcome, Reason};
+use namebound_search::{Evidence, Outcome, Reason};
 use serde::Serialize;
 
 use crate::relevance;
@@ -20,7 +20,7 @@ pub struct Answer {
     #[serde(skip)]
     pub used: Vec<EntityId>,
     /// How often such an answer was right on held-out examples, from 0 to 1. A model without a
-    /// [`Calibration`](namebound_model::Calibration) gives its probability of this code.
+    /// [`Calibration`](namebound_search::Calibration) gives its probability of this code.
     pub confidence: f32,
     /// What the confidence was worked out from.
     #[serde(skip)]
@@ -101,17 +101,15 @@ impl Answer {
         let mut candidates = outcome.candidates.into_iter();
         let best = candidates.next().expect("an outcome has a candidate");
         let used = best.rendered.entities;
-        let mut considered: Vec<_> =
-            (catalog.entities.iter().zip(outcome.entity_scores).enumerate())
-                .filter(|(id, (_, score))| *score > 0.0 || used.contains(id))
-                .map(|(id, (entity, score))| ScoredEntity {
-                    id,
-                    name: catalog.qualified_name(id),
-                    kind: entity.kind.clone(),
-                    score,
-                    used: used.contains(&id),
-                })
-                .collect();
+        let mut scores = outcome.entity_scores;
+        used.iter().for_each(|&id| _ = scores.entry(id).or_insert(0.0));
+        let mut considered = Vec::from_iter(scores.into_iter().map(|(id, score)| ScoredEntity {
+            id,
+            name: catalog.qualified_name(id),
+            kind: catalog.entities[id].kind.clone(),
+            score,
+            used: used.contains(&id),
+        }));
         considered.sort_by(|left, right| right.score.total_cmp(&left.score));
         let unused = unused_parts(&best.rendered.unused, request);
         let alternative = |rendered: Rendered, confidence, evidence, reasons| {

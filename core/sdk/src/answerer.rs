@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use namebound_entity::{EntitySource, Grammar, Language};
-use namebound_model::{Encodings, Index, Job, Model, Search, Watch};
+use namebound_model::Model;
+use namebound_search::{BoundRequest, EmbeddingCache, Index, Pipeline, Watch};
 
 use crate::{Answer, Limits, Result, request};
 
@@ -19,50 +20,31 @@ pub struct Answerer {
     index: Index,
 }
 
-/// A request to an [`Answerer`].
-#[derive(Clone, Copy)]
-#[non_exhaustive]
-pub struct Question<'a> {
-    /// What the code should do.
-    pub text: &'a str,
-    /// Where the code belongs: the function `app/orders.py::Cart.total`, or the utility `tar`.
-    pub place: Option<&'a str>,
-    /// Follows a model that writes text, and may cancel the request.
-    pub watch: Option<Watch<'a>>,
-}
-
-impl<'a> Question<'a> {
-    /// A request of which nothing more is said.
-    pub fn new(text: &'a str) -> Self {
-        Self { text, place: None, watch: None }
-    }
-}
-
 impl Answerer {
     /// Indexes a source for the model of its language.
-    pub fn new(
+    pub async fn new(
         model: Arc<Model>,
         language: Arc<dyn Language>,
         source: Arc<dyn EntitySource>,
     ) -> Result<Self> {
         let grammar = language.bind(source.catalog())?;
-        let index = model.index_source(&source, &Encodings::default())?;
+        let index = model.index(Arc::clone(&source), &EmbeddingCache::default()).await?;
         Ok(Self { model, language, source, grammar, index })
     }
 
-    /// Writes code for one request.
+    /// Writes code for one request with a beam of the default width. `place` is as for `Ask::at`.
     pub async fn answer(
         &self,
-        question: Question<'_>,
+        text: &str,
+        place: Option<&str>,
         limits: &Limits,
-        search: &Search,
+        watch: Option<Watch<'_>>,
     ) -> Result<Answer> {
-        let request =
-            request::read(&*self.source, question.text, limits, self.model.writes_text())?
-                .with_place(question.place.map(str::to_owned));
-        let mut job = Job::new(&request, &self.index, &*self.language, &*self.grammar);
-        (job.watch, job.explains) = (question.watch, true);
-        let outcome = self.model.generate(&[job], search).await?.remove(0)?;
+        let request = request::read(&*self.source, text, place, limits, self.model.form())?;
+        let mut bound = BoundRequest::new(&request, &self.index, &*self.language, &*self.grammar);
+        bound.watch = watch;
+        bound.explains = true;
+        let outcome = self.model.generate(&[bound], Pipeline::DEFAULT_BEAM).await.remove(0)?;
         Ok(Answer::new(outcome, &request, self.source.catalog(), self.model.is_calibrated()))
     }
 }

@@ -106,15 +106,21 @@ pub enum Error {
     },
     /// The model failed, or found no code that the language accepts.
     #[error(transparent)]
-    Model(namebound_model::Error),
+    Model(namebound_search::Error),
+}
+
+impl From<namebound_search::Error> for Error {
+    fn from(error: namebound_search::Error) -> Self {
+        match error {
+            namebound_search::Error::Language(error) => Self::Plugin(error),
+            other => Self::Model(other),
+        }
+    }
 }
 
 impl From<namebound_model::Error> for Error {
     fn from(error: namebound_model::Error) -> Self {
-        match error {
-            namebound_model::Error::Language(error) => Self::Plugin(error),
-            other => Self::Model(other),
-        }
+        namebound_search::Error::from(error).into()
     }
 }
 

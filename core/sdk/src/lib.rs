@@ -13,6 +13,7 @@
 //!
 //! An [`Engine`] opens [`Source`]s through its [`Plugins`], and answers with the [`Pack`] for each
 //! source's language. To supply names of your own, implement [`entity::EntitySource`].
+//! For a model of your own, implement [`search::Generator`] and give it to [`Model::new`].
 //!
 //! WebAssembly has no files or threads, so there an [`Answerer`] takes the engine's place.
 
@@ -21,7 +22,7 @@ mod answerer;
 #[cfg(not(target_family = "wasm"))]
 mod base;
 #[cfg(not(target_family = "wasm"))]
-mod device;
+mod device_choice;
 #[cfg(not(target_family = "wasm"))]
 mod engine;
 mod error;
@@ -30,6 +31,8 @@ mod pack;
 #[cfg(not(target_family = "wasm"))]
 mod plugins;
 #[cfg(not(target_family = "wasm"))]
+mod processor;
+#[cfg(not(target_family = "wasm"))]
 mod recipe;
 mod relevance;
 mod request;
@@ -37,11 +40,11 @@ mod request;
 mod settings;
 
 pub use answer::{Alternative, Answer, ScoredEntity};
-pub use answerer::{Answerer, Question};
+pub use answerer::Answerer;
 #[cfg(not(target_family = "wasm"))]
 pub use base::{BaseState, Progress, fetch_base, inspect_base};
 #[cfg(not(target_family = "wasm"))]
-pub use device::{DeviceChoice, Processor};
+pub use device_choice::DeviceChoice;
 #[cfg(not(target_family = "wasm"))]
 pub use engine::{Ask, Engine, EngineBuilder, Source};
 pub use error::{Error, Result};
@@ -49,10 +52,13 @@ pub use namebound_entity as entity;
 pub use namebound_entity::Limits;
 pub use namebound_model as model;
 pub use namebound_model::{BaseModel, Checkpoint, Manifest, Model, Pack};
+pub use namebound_search as search;
 #[cfg(not(target_family = "wasm"))]
 pub use pack::{find_pack, read_pack};
 #[cfg(not(target_family = "wasm"))]
 pub use plugins::{Attempt, Origin, Plugins};
+#[cfg(not(target_family = "wasm"))]
+pub use processor::Processor;
 #[cfg(not(target_family = "wasm"))]
 pub use recipe::Recipe;
 #[cfg(not(target_family = "wasm"))]

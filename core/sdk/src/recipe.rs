@@ -3,6 +3,7 @@
 use bytes::Bytes;
 use namebound_cache::MappedCache;
 use namebound_model::{BaseModel, Bundle, Checkpoint, Model, Pack};
+use namebound_search::Form;
 
 use crate::base::base_files;
 use crate::{
@@ -43,12 +44,9 @@ impl Recipe {
         }))
     }
 
-    /// Whether its model spells its code.
-    pub fn writes_text(&self) -> bool {
-        match self {
-            Self::Pack(pack) => pack.manifest().architecture.text.is_some(),
-            Self::Prompted(_) => true,
-        }
+    /// What its model writes.
+    pub fn form(&self) -> Form {
+        self.pack().map_or(Form::Text, |pack| pack.manifest().architecture.form())
     }
 
     /// Each pretrained model that it needs, and what [`inspect_base`] says of that.
@@ -86,14 +84,11 @@ impl Recipe {
         progress: Progress,
     ) -> Result<Model> {
         let device = processor.device();
-        if processor.rounds(settings) {
+        if processor.quantizes(settings) {
             return Ok(Model::from_bundle(self.pack(), &self.bundle(settings, progress)?, device)?);
         }
         let files = self.fetch(settings, progress)?;
-        Ok(match self.pack() {
-            Some(pack) => Model::load_on(pack, &files[0], files.get(1), device)?,
-            None => Model::prompted_on(&files[0], device)?,
-        })
+        Ok(Model::load(self.pack(), &files[0], files.get(1), device)?)
     }
 
     fn pack(&self) -> Option<&Pack> {

@@ -7,6 +7,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use namebound_english::loose_stem;
 use namebound_entity::{Catalog, name_words};
 
 /// A shorter word of a longer name, such as the `to` of `ps-to-pdf`, relates nothing.
@@ -43,7 +44,7 @@ fn quoted(text: &str) -> impl Iterator<Item = &str> {
 /// What a text quotes, and the files that it names besides.
 fn names(text: &str) -> impl Iterator<Item = &str> {
     let unquoted = text.split('"').step_by(2).flat_map(str::split_whitespace);
-    quoted(text).chain(unquoted.filter(has_extension).map(stem))
+    quoted(text).chain(unquoted.filter(has_extension).map(file_stem))
 }
 
 fn has_extension(word: &&str) -> bool {
@@ -54,10 +55,10 @@ fn has_extension(word: &&str) -> bool {
 fn parts(head: &str, is_entity: impl Fn(&str) -> bool) -> Vec<&str> {
     let first_word = head.split(' ').next().unwrap_or_default();
     if head.starts_with('"') {
-        quoted(head).map(|name| if name.contains('/') { stem(name) } else { name }).collect()
+        quoted(head).map(|name| if name.contains('/') { file_stem(name) } else { name }).collect()
     } else if first_word.contains(['.', '/', '\\']) {
         // A path may have spaces, so it runs to the first word with an extension.
-        vec![stem(head.split(' ').find(has_extension).unwrap_or(first_word))]
+        vec![file_stem(head.split(' ').find(has_extension).unwrap_or(first_word))]
     } else if names(head).all(is_entity) {
         names(head).collect()
     } else {
@@ -66,7 +67,7 @@ fn parts(head: &str, is_entity: impl Fn(&str) -> bool) -> Vec<&str> {
 }
 
 /// As `tar` of `man1/tar.1.gz`.
-fn stem(path: &str) -> &str {
+fn file_stem(path: &str) -> &str {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
     name.split('.').find(|piece| !piece.is_empty()).unwrap_or(name)
 }
@@ -82,15 +83,12 @@ fn is_said(name: &str, said: &HashSet<String>) -> bool {
 
 /// In lower case, and alike in the singular and the plural.
 fn words(text: &str) -> Vec<String> {
-    let singular = |word: String| {
-        let cut = word.trim_end_matches(['s', 'e', 'i', 'y']);
-        if cut.len() >= SHORTEST_WORD { cut.into() } else { word }
-    };
-    name_words(text).into_iter().map(singular).collect()
+    name_words(text).iter().map(|word| loose_stem(word)).collect()
 }
 
 #[cfg(test)]
 mod tests {
+    use namebound_english::loose_stem;
     use namebound_entity::Entity;
 
     use super::*;

@@ -1,6 +1,7 @@
 //! From a request's text to what a model reads, within the limits.
 
 use namebound_entity::{Catalog, EntitySource, Request};
+use namebound_search::Form;
 
 use crate::error::TEXT_CHARACTERS;
 use crate::{Error, Limits, Result};
@@ -9,10 +10,11 @@ use crate::{Error, Limits, Result};
 pub(crate) fn read(
     source: &dyn EntitySource,
     text: &str,
+    place: Option<&str>,
     limits: &Limits,
-    as_text: bool,
+    form: Form,
 ) -> Result<Request> {
-    if as_text {
+    if form == Form::Text {
         within("request", text.chars().count(), TEXT_CHARACTERS, limits.text_request_characters)?;
     } else {
         within("request", text.chars().count(), "characters", limits.request_characters)?;
@@ -21,19 +23,19 @@ pub(crate) fn read(
     if request.is_empty() {
         return Err(Error::EmptyRequest);
     }
-    if !as_text {
+    if form == Form::Tokens {
         within("request", request.len(), "words", limits.request_words)?;
     }
-    check_size(source.catalog(), limits, as_text)?;
+    check_size(source.catalog(), limits, form)?;
     let values = source.lookup(&request)?;
-    Ok(request.with_values(values))
+    Ok(request.with_values(values).with_place(place.map(str::to_owned)))
 }
 
 /// A model that writes text takes any source that could be opened.
-pub(crate) fn check_size(catalog: &Catalog, limits: &Limits, as_text: bool) -> Result<()> {
+pub(crate) fn check_size(catalog: &Catalog, limits: &Limits, form: Form) -> Result<()> {
     match catalog.entities.len() {
         0 => Err(Error::EmptySource),
-        _ if as_text => Ok(()),
+        _ if form == Form::Text => Ok(()),
         count => within("source", count, "entities", limits.entities),
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use config::{Config, Environment, File, FileFormat};
 use namebound_entity::{Limits, Options, decode_text};
+use namebound_search::Pipeline;
 use serde::{Deserialize, Serialize};
 
 use crate::{DeviceChoice, Error, Result};
@@ -62,7 +63,7 @@ impl Default for Settings {
             base_model: None,
             encoder_model: None,
             generator: None,
-            beam: 5,
+            beam: Pipeline::DEFAULT_BEAM,
             device: DeviceChoice::Auto,
             threads: 0,
             exact: false,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use namebound_model::{Calibration, Evidence, Measures};
+use namebound_search::{Calibration, Evidence, Measures};
 use serde::Serialize;
 
 /// The deviation of the normal prior around each weight's start, unless another is given.

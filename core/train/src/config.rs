@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use namebound_model::published::PublishedNetwork;
-use namebound_model::{Architecture, BaseModel, Decoding, Network};
+use namebound_model::{Architecture, BaseModel, Decoding, Pack};
 use serde::{Deserialize, Serialize};
 
 use crate::files::{folder_of, read_text};
@@ -101,7 +101,7 @@ impl Trained {
     }
 
     pub(crate) fn changes(self, parameter: &str) -> bool {
-        let is_generators = parameter.starts_with(Network::ADAPTER_PREFIX)
+        let is_generators = parameter.starts_with(Pack::ADAPTER_PREFIX)
             && !parameter.starts_with(PublishedNetwork::RETRIEVER_PREFIX);
         self.is_all() || is_generators == (self == Self::Generator)
     }

@@ -2,7 +2,7 @@
 
 use namebound::Answer;
 use namebound::entity::EntityId;
-use namebound::model::Reason;
+use namebound::search::Reason;
 use serde_json::{Value, json};
 
 pub fn to_json(answer: &Answer, request: &str) -> String {

@@ -2,7 +2,7 @@
 
 use js_sys::Reflect;
 use namebound::entity::{self, ErrorKind};
-use namebound::{Error, model};
+use namebound::{Error, model, search};
 use wasm_bindgen::JsValue;
 
 pub type Result<T> = std::result::Result<T, Failure>;
@@ -42,7 +42,7 @@ impl From<Error> for Failure {
                 "limit",
                 format!("the {subject} has {found} {unit}, past the limit of {limit}; shorten it"),
             ),
-            Error::Model(model::Error::Cancelled) => Self::new("other", error),
+            Error::Model(search::Error::Cancelled) => Self::new("other", error),
             Error::Model(_) => Self::new("model", error),
             _ => Self::new("invalid", error),
         }

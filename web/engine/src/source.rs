@@ -19,7 +19,7 @@ pub struct Source {
     pub(crate) entities: Arc<dyn EntitySource>,
     pub(crate) language: Arc<dyn Language>,
     /// A module has one model for a language, so a source is indexed once.
-    pub(crate) answerer: OnceCell<Rc<Answerer>>,
+    pub(crate) answerer: Rc<OnceCell<Answerer>>,
 }
 
 #[wasm_bindgen]
@@ -65,6 +65,6 @@ impl Source {
             let name = &catalog.language;
             Failure::new("unsupported", format!("{name:?} is not sql, shell or python"))
         })?;
-        Ok(Self { entities, language, answerer: OnceCell::new() })
+        Ok(Self { entities, language, answerer: Rc::default() })
     }
 }

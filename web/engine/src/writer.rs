@@ -5,8 +5,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use js_sys::{Function, Promise};
-use namebound::model::{Bundle, Device, Search};
-use namebound::{Answerer, Limits, Model, Pack, Question};
+use namebound::model::{Bundle, Device};
+use namebound::{Answerer, Limits, Model, Pack};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
@@ -35,31 +35,27 @@ impl Writer {
         text: String,
         place: Option<String>,
         watch: Function,
-    ) -> Result<Promise> {
-        let answerer = match source.answerer.get() {
-            Some(answerer) => answerer,
-            None => {
-                let model = self.0.clone();
-                let language = source.language.clone();
-                let answerer = Answerer::new(model, language, source.entities.clone())?;
-                source.answerer.get_or_init(|| Rc::new(answerer))
-            }
-        };
+    ) -> Promise {
         // Shared, so that the source may be closed while it is being written about.
-        let answerer = Rc::clone(answerer);
-        Ok(future_to_promise(async move {
+        let slot = Rc::clone(&source.answerer);
+        let model = Arc::clone(&self.0);
+        let language = Arc::clone(&source.language);
+        let entities = Arc::clone(&source.entities);
+        future_to_promise(async move {
+            if slot.get().is_none() {
+                _ = slot
+                    .set(Answerer::new(model, language, entities).await.map_err(Failure::from)?);
+            }
+            let answerer = slot.get().expect("it was set just now");
             let watch = |draft: &str| match watch.call1(&JsValue::NULL, &draft.into()) {
                 Ok(goes_on) if goes_on.is_truthy() => ControlFlow::Continue(()),
                 _ => ControlFlow::Break(()),
             };
-            let mut question = Question::new(&text);
-            question.place = place.as_deref();
-            question.watch = Some(&watch);
             let limits = Limits::default();
-            let search = Search::default();
-            let answer = in_turns(answerer.answer(question, &limits, &search)).await;
+            let answer =
+                in_turns(answerer.answer(&text, place.as_deref(), &limits, Some(&watch))).await;
             Ok(answer::to_json(&answer.map_err(Failure::from)?, &text).into())
-        }))
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Beam search over a stock model's whole vocabulary, with no mask and no end.
 
 use anyhow::Result;
-use namebound::model::{Tensor, Values};
+use namebound::model::{HostMatrix, Tensor};
 use namebound_kernels::{log_sum_exp, top};
 
 #[derive(Clone, Default)]
@@ -28,7 +28,7 @@ impl Beam {
 
     /// Extends the sequences, given a row of logits for each.
     pub fn advance(&mut self, logits: Tensor<2>) -> Result<()> {
-        let read = |tensor| pollster::block_on(Values::read(tensor));
+        let read = |tensor| pollster::block_on(HostMatrix::read(tensor));
         // Greedy decoding compares scores within one row only, here as in the peers.
         let totals = match self.width {
             1 => vec![0.0],
@@ -73,7 +73,7 @@ mod tests {
     fn a_wider_beam_finds_the_sequence_that_starts_less_likely() {
         let logits = |rows: &[[f32; 3]]| {
             let data = rows.concat().into_iter().map(f32::ln).collect();
-            Values { shape: [rows.len(), 3], data }.into_tensor(&Device::flex())
+            HostMatrix { shape: [rows.len(), 3], data }.into_tensor(&Device::flex())
         };
         // The first of the second rows sums to ten, which must not count in its favour.
         let first = [[0.1, 0.5, 0.4]];

@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use namebound::model::llama::{Cache, Llama};
-use namebound::model::t5::{Position, T5};
+use namebound::model::family::decoder::{CausalLm, KvCache};
+use namebound::model::family::t5::{Position, T5};
 use namebound::model::{Bundle, Device, Segments};
 use namebound::{BaseModel, Progress, Settings, fetch_base};
 use serde::Deserialize;
@@ -46,10 +46,10 @@ pub fn t5(workload: &Decoding, settings: &Settings) -> Result<()> {
 /// Times the prompt up to its first new token, and then the steps.
 pub fn llama(workload: &Decoding, settings: &Settings) -> Result<()> {
     let checkpoint = fetch_base(&workload.model, settings, Progress::Bar)?;
-    let llama = Llama::from_bundle(&Bundle::new(None, &checkpoint, None)?, &Device::flex())?;
+    let llama = CausalLm::from_bundle(&Bundle::new(None, &checkpoint, None)?, &Device::flex())?;
     serve(|| {
         let start = Instant::now();
-        let mut cache = Cache::default();
+        let mut cache = KvCache::default();
         let last = workload.input.len() - 1;
         let parents = Vec::from_iter((0..=last).map(|row| row.checked_sub(1)));
         let states = llama.decode(llama.embed(&workload.input), &parents, &mut cache);

@@ -20,12 +20,12 @@ const WEIGHT_RANGE: f32 = 127.0;
 /// The bytes are the rows' factors, the columns' factors and the columns' means (each
 /// little-endian f32, padded to sixteen), and then strips of sixteen rows, each two columns after two columns.
 #[derive(Clone)]
-pub struct Rounded {
+pub struct QuantizedMatrix {
     bytes: Bytes,
     shape: [usize; 2],
 }
 
-impl Rounded {
+impl QuantizedMatrix {
     /// Rounds row-major values. One that is not a number spoils every product.
     ///
     /// # Panics
@@ -186,9 +186,9 @@ fn reciprocal(size: f32) -> f32 {
     if size > 1e-30 { size.recip() } else { 0.0 }
 }
 
-impl std::fmt::Debug for Rounded {
+impl std::fmt::Debug for QuantizedMatrix {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "Rounded({:?})", self.shape)
+        write!(formatter, "QuantizedMatrix({:?})", self.shape)
     }
 }
 
@@ -207,8 +207,8 @@ mod tests {
             let values: Vec<f32> = (0..shape[0] * shape[1])
                 .map(|at| rng.random_range(-1.0..1.0) * loudness(at) + (at % shape[1]) as f32)
                 .collect();
-            let stored = Bytes::copy_from_slice(Rounded::new(&values, shape).as_bytes());
-            let restored = Rounded::from_bytes(stored, shape).unwrap().to_rows();
+            let stored = Bytes::copy_from_slice(QuantizedMatrix::new(&values, shape).as_bytes());
+            let restored = QuantizedMatrix::from_bytes(stored, shape).unwrap().to_rows();
             assert_eq!(restored.len(), values.len());
             for (at, (got, want)) in restored.iter().zip(&values).enumerate() {
                 assert!((got - want).abs() < 0.01 * loudness(at), "{got} is not {want}");
@@ -218,10 +218,10 @@ mod tests {
 
     #[test]
     fn rounded_rows_are_kept_and_other_shapes_refused() {
-        let weights = Rounded::from_rows(&[1, 2, 255, 129, 0, 127], &[0.5, 2.0]);
+        let weights = QuantizedMatrix::from_rows(&[1, 2, 255, 129, 0, 127], &[0.5, 2.0]);
         assert_eq!(weights.to_rows(), [0.5, 1.0, -0.5, -254.0, 0.0, 254.0]);
         for shape in [[17, 3], [2, 5], [0, 3], [usize::MAX, usize::MAX]] {
-            assert!(Rounded::from_bytes(weights.bytes.clone(), shape).is_none());
+            assert!(QuantizedMatrix::from_bytes(weights.bytes.clone(), shape).is_none());
         }
     }
 }

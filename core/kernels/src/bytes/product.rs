@@ -4,7 +4,7 @@
 //! the few huge values that T5's and Llama's states have from drowning the others.
 
 use super::tile::{self, COLUMNS, Group, Pair, ROWS};
-use super::{Parts, Rounded, reciprocal};
+use super::{Parts, QuantizedMatrix, reciprocal};
 use crate::parts::{Columns, fill_rows};
 use crate::product::starting;
 use crate::simd::{dot, magnitude, vectorized, whole};
@@ -28,7 +28,7 @@ struct Input {
     per_row: usize,
 }
 
-impl Rounded {
+impl QuantizedMatrix {
     /// `start + input · selfᵀ`, row after row, with the rows of `start` repeated as needed. The sums
     /// are the same whatever the number of threads, the other rows and the instruction set.
     pub(crate) fn product(&self, start: Option<&[f32]>, input: &[f32]) -> Vec<f32> {
@@ -160,7 +160,7 @@ mod tests {
 
     use super::*;
 
-    fn product(weights: &Rounded, input: &[f32]) -> Vec<f32> {
+    fn product(weights: &QuantizedMatrix, input: &[f32]) -> Vec<f32> {
         weights.product(None, input)
     }
 
@@ -175,7 +175,7 @@ mod tests {
         {
             let mut random =
                 |count| Vec::from_iter((0..count).map(|_| rng.random_range(-1.0..1.0)));
-            let weights = Rounded::new(&random(width * depth), [width, depth]);
+            let weights = QuantizedMatrix::new(&random(width * depth), [width, depth]);
             let input = random(rows * depth);
             let [alone, shared] = [0, 1].map(|at| pools[at].install(|| product(&weights, &input)));
             assert_eq!(alone, shared);
@@ -194,7 +194,7 @@ mod tests {
     #[test]
     fn the_largest_sums_do_not_overflow_and_nan_survives() {
         for depth in [511, 512, 513, 11_008] {
-            let weights = Rounded::from_rows(&vec![128; depth], &[1.0]);
+            let weights = QuantizedMatrix::from_rows(&vec![128; depth], &[1.0]);
             let sum = product(&weights, &vec![-2.0; depth])[0];
             assert!((sum / (256 * depth) as f32 - 1.0).abs() < 1e-5, "{sum} for {depth}");
             assert_eq!(product(&weights, &vec![0.0; depth]), [0.0]);
@@ -202,6 +202,6 @@ mod tests {
                 product(&weights, &[vec![1.0; depth - 1], vec![f32::NAN]].concat())[0].is_nan()
             );
         }
-        assert!(product(&Rounded::new(&[1.0, f32::NAN], [1, 2]), &[1.0, 1.0])[0].is_nan());
+        assert!(product(&QuantizedMatrix::new(&[1.0, f32::NAN], [1, 2]), &[1.0, 1.0])[0].is_nan());
     }
 }

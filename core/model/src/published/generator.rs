@@ -1,14 +1,16 @@
 //! T5 as a [`Generator`] that keeps its own vocabulary beside the entities.
 
 use burn::tensor::Tensor;
-use namebound_entity::{Request, Token};
+use namebound_entity::{Catalog, EntityId, Request, Token};
 use namebound_kernels::indices;
+use namebound_search::{BoundRequest, Form, GenerationConfig, Generator, Retrieved, Session};
 
-use crate::generator::no_such_token;
-use crate::layers::Linear;
-use crate::parameters::{Start, Supply};
-use crate::t5::{Cache, EMBEDDING_SIZE, Position, Spelling, T5};
-use crate::{Decoder, Dropout, Generator, Reading, Result, Retrieved, Segments, Step, Vocabulary};
+use super::describe;
+use super::session::SpellingSession;
+use crate::family::t5::{EMBEDDING_SIZE, KvCache, Spelling, T5};
+use crate::layers::{Init, Linear, VarBuilder};
+use crate::vocabulary::{Decoder, DecoderInput, Vocabulary};
+use crate::{Dropout, EntityRows, PublishedArchitecture, Result, Segments};
 
 /// Keeps a step of the optimiser from moving a score by more than a nat or so.
 const OUTPUT_CHANGE_SIZE: f32 = 0.1;
@@ -17,7 +19,8 @@ const OUTPUT_CHANGE_SIZE: f32 = 0.1;
 /// and its output layer. It copies no words.
 pub struct SpellingGenerator {
     t5: T5,
-    spelling: Spelling,
+    pub(super) spelling: Spelling,
+    variant: PublishedArchitecture,
     /// From the row that an entity is read by to the one that it is scored by.
     output_change: Linear,
     dropout: Dropout,
@@ -27,66 +30,117 @@ impl SpellingGenerator {
     pub(super) fn new(
         t5: T5,
         spelling: Spelling,
-        supply: &mut Supply,
+        variant: PublishedArchitecture,
+        vars: &mut VarBuilder,
         dropout: Dropout,
     ) -> Result<Self> {
         let name = "generator.output_change";
         let width = t5.width();
-        let output_change = Linear::starting(supply, name, width, width, Start::Constant(0.0))?;
-        Ok(Self { t5, spelling, output_change, dropout })
+        let output_change = Linear::starting(vars, name, width, width, Init::Constant(0.0))?;
+        Ok(Self { t5, spelling, variant, output_change, dropout })
     }
 
-    /// Reads requests that no entity will join.
-    pub(super) fn alone(&self, requests: &[&Request]) -> Result<Retrieved> {
-        let reading = self.read(requests, None)?;
-        let none = Segments::new(requests.iter().map(|_| 0));
-        let words = reading.word_states();
-        Ok(Retrieved::new(reading, none, words))
+    /// The request, and then the start of each listed entity's description, in catalog order.
+    pub(super) fn prompt(
+        &self,
+        request: &Request,
+        catalog: &Catalog,
+        listed: &[EntityId],
+    ) -> Result<Request> {
+        let mut text = request.text().to_owned();
+        let is_listed = |id: &usize| self.variant.listed > 0 && listed.contains(id);
+        for id in (0..catalog.entities.len()).filter(is_listed) {
+            let mut pieces = 0;
+            text += " |";
+            for word in describe::for_prompt(catalog, id).split(' ') {
+                if pieces < self.variant.description_pieces {
+                    pieces += self.t5.pieces.of_text(word)?.len();
+                    text.extend([" ", word]);
+                }
+            }
+        }
+        Ok(Request::new(text))
     }
-}
 
-impl Generator for SpellingGenerator {
-    fn keywords(&self) -> &[String] {
-        self.spelling.texts()
+    /// Reads prompts that no entity token will join.
+    pub(super) fn alone(&self, prompts: &[Request]) -> Result<EntityRows> {
+        let encoded = self.t5.read(&Vec::from_iter(prompts), None, &self.dropout)?;
+        let entities = Segments::new(prompts.iter().map(|_| 0));
+        Ok(EntityRows { rows: encoded.word_states(), encoded, entities, attention: Vec::new() })
     }
 
-    fn read(&self, requests: &[&Request], hints: Option<Tensor<2>>) -> Result<Reading> {
-        self.t5.read(requests, hints, &self.dropout)
-    }
-
-    fn decoder(&self, retrieved: Retrieved) -> Result<Box<dyn Decoder + '_>> {
-        let Retrieved { reading, entities, rows, .. } = retrieved;
+    pub(super) fn decoder(&self, rows: EntityRows) -> SpellingDecoder<'_> {
+        let EntityRows { encoded, entities, rows, .. } = rows;
         // Each request keeps only the word row of its end, which is never chosen.
         let ends = Segments::new(entities.iter().map(|_| 1));
         let rows = rows.narrow(0, 0, entities.total() + ends.total());
         let outputs = self.output_change.forward(rows.clone()) * OUTPUT_CHANGE_SIZE + rows.clone();
-        Ok(Box::new(SpellingDecoder {
+        SpellingDecoder {
             t5: &self.t5,
             inputs: rows * EMBEDDING_SIZE,
             outputs: outputs * (EMBEDDING_SIZE / (self.t5.width() as f32).sqrt()),
-            vocabulary: Vocabulary::new(self.keywords().len(), entities, ends),
-            cache: self.t5.start(reading.states, reading.pieces),
-        }))
+            vocabulary: Vocabulary::new(self.spelling.texts().len(), entities, ends),
+            cache: self.t5.start(encoded.states, encoded.pieces),
+        }
     }
 }
 
-struct SpellingDecoder<'a> {
+impl Generator<EntityRows> for SpellingGenerator {
+    fn config(&self) -> GenerationConfig {
+        let mut config = GenerationConfig::new(Form::Text);
+        config.max_steps = 160;
+        // The retriever holds the states of every description for every request of a batch.
+        config.max_drafts = 40;
+        config.patience = Some(5.0);
+        config
+    }
+
+    fn start<'a>(
+        &'a self,
+        batch: &'a [BoundRequest<'a>],
+        retrieved: Retrieved<EntityRows>,
+    ) -> namebound_search::Result<impl Session + 'a> {
+        let decoder = self.decoder(retrieved.rows);
+        Ok(SpellingSession { decoder, pieces: self.spelling.texts(), batch })
+    }
+}
+
+/// The baselines, which have the picked entities in their prompt or none at all.
+impl Generator for SpellingGenerator {
+    fn config(&self) -> GenerationConfig {
+        Generator::<EntityRows>::config(self)
+    }
+
+    fn start<'a>(
+        &'a self,
+        batch: &'a [BoundRequest<'a>],
+        Retrieved { picks, .. }: Retrieved,
+    ) -> namebound_search::Result<impl Session + 'a> {
+        let prompts = batch
+            .iter()
+            .zip(&picks)
+            .map(|(it, picks)| self.prompt(it.request, it.catalog(), picks));
+        let rows = self.alone(&prompts.collect::<Result<Vec<_>>>()?)?;
+        Generator::<EntityRows>::start(self, batch, Retrieved { picks, rows })
+    }
+}
+
+pub(super) struct SpellingDecoder<'a> {
     t5: &'a T5,
     inputs: Tensor<2>,  // [entities + requests, width]
     outputs: Tensor<2>, // likewise
     vocabulary: Vocabulary,
-    cache: Cache,
+    cache: KvCache,
 }
 
 impl SpellingDecoder<'_> {
-    fn embed(&self, steps: &[Step]) -> Result<Tensor<2>> {
+    fn embed(&self, inputs: &[DecoderInput]) -> Result<Tensor<2>> {
         let mut pieces = Vec::new();
         let mut rows = Vec::new();
-        for Step { request, after } in steps {
-            let token = after.map_or(Token::End, |(_, token)| token);
-            let row = self.vocabulary.row(*request, token).ok_or_else(|| no_such_token(token))?;
-            let common = self.vocabulary.rows(*request)[0].end;
-            rows.push(row.checked_sub(common).map_or(pieces.len(), |entity| steps.len() + entity));
+        for &DecoderInput { position, token } in inputs {
+            let row = self.vocabulary.row(position.sequence, token)?;
+            let common = self.vocabulary.rows(position.sequence)[0].end;
+            rows.push(row.checked_sub(common).map_or(pieces.len(), |entity| inputs.len() + entity));
             pieces.push(match token {
                 Token::Keyword(keyword) => Spelling::piece(keyword),
                 _ => self.t5.pieces.pad,
@@ -102,9 +156,9 @@ impl Decoder for SpellingDecoder<'_> {
         &self.vocabulary
     }
 
-    fn feed(&mut self, steps: &[Step]) -> Result<Tensor<2>> {
-        let positions = Vec::from_iter(steps.iter().map(Position::of));
-        let states = self.t5.decode(self.embed(steps)?, &positions, &mut self.cache);
+    fn feed(&mut self, inputs: &[DecoderInput]) -> Result<Tensor<2>> {
+        let positions = Vec::from_iter(inputs.iter().map(|input| input.position));
+        let states = self.t5.decode(self.embed(inputs)?, &positions, &mut self.cache);
         // Without the padding, T5's pieces lie as the vocabulary does: the end, then the keywords.
         let pieces = self.t5.logits(states.clone()).narrow(1, 1, self.vocabulary.rows(0)[0].end);
         Ok(Tensor::cat(vec![pieces, states.matmul(self.outputs.clone().transpose())], 1))

@@ -6,9 +6,10 @@ mod generator;
 mod nearest;
 mod network;
 mod retriever;
-mod search;
+mod session;
 
 pub use describe::Descriptions;
 pub use generator::SpellingGenerator;
-pub use network::{PublishedBase, PublishedIndex, PublishedLesson, PublishedNetwork};
+pub use nearest::NearestRetriever;
+pub use network::{PublishedBase, PublishedIndex, PublishedNetwork};
 pub use retriever::PublishedRetriever;

@@ -1,16 +1,14 @@
 //! The published retriever: a whole T5 for each description.
 
-use std::sync::Arc;
-
 use burn::tensor::Tensor;
 use namebound_entity::{Catalog, Request, name_words};
 use namebound_kernels::{indices, matrix};
+use namebound_search::{BoundRequest, EmbeddingCache, Retrieved, Retriever};
 
 use super::describe::{self, Description, Descriptions};
-use crate::layers::{Linear, Projection};
-use crate::parameters::{Start, Supply};
-use crate::t5::{EMBEDDING_SIZE, Pieces, Position, T5};
-use crate::{Conditioning, Generator, Reading, Result, Retrieved, Retriever, Segments};
+use crate::family::t5::{EMBEDDING_SIZE, EncoderOutput, Position, T5};
+use crate::layers::{Init, Linear, Projection, VarBuilder};
+use crate::{Conditioning, Dropout, EntityRows, Result, Segments};
 
 /// Keeps a step of the optimiser from moving a row far from its name's embedding.
 const ROW_CHANGE_SIZE: f32 = 0.1;
@@ -21,7 +19,9 @@ const ROW_CHANGE_SIZE: f32 = 0.1;
 /// It has no link features, and entities do not see each other.
 pub struct PublishedRetriever {
     t5: T5,
-    generator_pieces: Arc<Pieces>,
+    /// The generator's T5, with the noise that it reads a request under.
+    generator: T5,
+    dropout: Dropout,
     conditioning: Conditioning,
     most_pieces: usize,
     /// From the encoder's states to what the decoder is given beside the pieces themselves.
@@ -37,17 +37,19 @@ impl PublishedRetriever {
         generator: &T5,
         conditioning: Conditioning,
         most_pieces: usize,
-        supply: &mut Supply,
+        vars: &mut VarBuilder,
+        dropout: Dropout,
     ) -> Result<Self> {
         let own = t5.width();
         let outer = generator.width();
-        let faint = Start::Normal { deviation: 0.01 };
-        let request = (own != outer).then(|| Linear::new(supply, "retriever.request", outer, own));
+        let faint = Init::Normal { deviation: 0.01 };
+        let request = (own != outer).then(|| Linear::new(vars, "retriever.request", outer, own));
         Ok(Self {
             request: request.transpose()?,
-            encoded: Projection::starting(supply, "retriever.encoded", own, own, faint)?,
-            row: Projection::starting(supply, "retriever.row", own, outer, faint)?,
-            generator_pieces: Arc::clone(&generator.pieces),
+            encoded: Projection::starting(vars, "retriever.encoded", own, own, faint)?,
+            row: Projection::starting(vars, "retriever.row", own, outer, faint)?,
+            generator: generator.clone(),
+            dropout,
             t5,
             conditioning,
             most_pieces,
@@ -73,7 +75,7 @@ impl PublishedRetriever {
         &self,
         texts: &[(usize, &[u32])],
         encoded: Tensor<2>,
-        reading: &Reading,
+        encoded_requests: &EncoderOutput,
     ) -> Tensor<2> {
         let mut pieces = Vec::new();
         let mut positions = Vec::new();
@@ -83,11 +85,11 @@ impl PublishedRetriever {
                 pieces.push(piece);
             }
         }
-        let mut cache = self.t5.decoder.start_blind(reading.pieces.clone());
+        let mut cache = self.t5.decoder.start_blind(encoded_requests.pieces.clone());
         if self.conditioning == Conditioning::CrossAttention {
-            let states = reading.states.clone();
+            let states = encoded_requests.states.clone();
             let states = self.request.iter().fold(states, |states, fit| fit.forward(states));
-            cache = self.t5.start(states, reading.pieces.clone());
+            cache = self.t5.start(states, encoded_requests.pieces.clone());
         }
         let inputs = self.encoded.forward(encoded) * EMBEDDING_SIZE + self.t5.embed(&pieces);
         self.t5.decode(inputs, &positions, &mut cache)
@@ -99,30 +101,22 @@ impl PublishedRetriever {
         }
         Ok([self.t5.pieces.of_words(request)?.concat(), vec![self.t5.pieces.end]].concat())
     }
-}
 
-impl Retriever for PublishedRetriever {
-    type Index = Descriptions;
-
-    fn index(&self, catalog: &Catalog) -> Result<Descriptions> {
+    pub(super) fn describe(&self, catalog: &Catalog) -> Result<Descriptions> {
         describe::check(catalog)?;
         let describe = |id: usize| {
             let mut pieces = self.t5.pieces.of_text(&describe::in_words(catalog, id))?;
             pieces.truncate(self.most_pieces);
             let name = name_words(&catalog.entities[id].name).join(" ");
-            let name = self.generator_pieces.mean_embedding(&self.generator_pieces.of_text(&name)?);
+            let name = self.generator.pieces.mean_embedding(&self.generator.pieces.of_text(&name)?);
             Ok(Description { pieces, name })
         };
         Ok(Descriptions((0..catalog.entities.len()).map(describe).collect::<Result<_>>()?))
     }
 
-    fn retrieve(
-        &self,
-        batch: &[(&Request, &Descriptions)],
-        generator: &dyn Generator,
-    ) -> Result<Retrieved> {
+    pub(super) fn rows(&self, batch: &[(&Request, &Descriptions)]) -> Result<EntityRows> {
         let requests = Vec::from_iter(batch.iter().map(|&(request, _)| request));
-        let reading = generator.read(&requests, None)?;
+        let encoded_requests = self.generator.read(&requests, None, &self.dropout)?;
         let mut texts = Vec::new();
         let mut names = Vec::new();
         for (request, (_, Descriptions(all))) in batch.iter().enumerate() {
@@ -130,12 +124,37 @@ impl Retriever for PublishedRetriever {
             names.extend(all.iter().flat_map(|it| &it.name).map(|value| value / EMBEDDING_SIZE));
         }
         let prefixes = requests.iter().map(|it| self.prefix(it)).collect::<Result<Vec<_>>>()?;
-        let states = self.decode(&texts, self.encode(&texts, &prefixes), &reading);
+        let states = self.decode(&texts, self.encode(&texts, &prefixes), &encoded_requests);
         let pooled = max_rows(states, &Segments::new(texts.iter().map(|(_, text)| text.len())));
-        let names = matrix(names, [texts.len(), self.generator_pieces.width()], self.t5.device());
-        let rows = vec![self.row.forward(pooled) * ROW_CHANGE_SIZE + names, reading.word_states()];
+        let names = matrix(names, [texts.len(), self.generator.pieces.width()], self.t5.device());
+        let rows = vec![
+            self.row.forward(pooled) * ROW_CHANGE_SIZE + names,
+            encoded_requests.word_states(),
+        ];
         let entities = Segments::new(batch.iter().map(|(_, index)| index.0.len()));
-        Ok(Retrieved::new(reading, entities, Tensor::cat(rows, 0)))
+        let rows = Tensor::cat(rows, 0);
+        Ok(EntityRows { encoded: encoded_requests, entities, rows, attention: Vec::new() })
+    }
+}
+
+impl Retriever for PublishedRetriever {
+    type Index = Descriptions;
+    type Rows = EntityRows;
+
+    async fn index(
+        &self,
+        catalog: &Catalog,
+        _: &EmbeddingCache,
+    ) -> namebound_search::Result<Descriptions> {
+        Ok(self.describe(catalog)?)
+    }
+
+    async fn retrieve(
+        &self,
+        batch: &[(&BoundRequest<'_>, &Descriptions)],
+    ) -> namebound_search::Result<Retrieved<EntityRows>> {
+        let batch = Vec::from_iter(batch.iter().map(|&(bound, index)| (bound.request, index)));
+        Ok(Retrieved { picks: Vec::new(), rows: self.rows(&batch)? })
     }
 }
 
@@ -153,12 +172,12 @@ pub(super) fn max_rows(rows: Tensor<2>, groups: &Segments) -> Tensor<2> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Device, Values};
+    use crate::{Device, HostMatrix};
 
     #[test]
     fn pooling_keeps_groups_of_unequal_length_apart() {
         let rows = matrix(vec![-1.0, -2.0, 1.0, 6.0, 5.0, 0.0, 3.0, 4.0], [4, 2], &Device::flex());
-        let pooled = pollster::block_on(Values::read(max_rows(rows, &Segments::new([1, 3]))));
+        let pooled = pollster::block_on(HostMatrix::read(max_rows(rows, &Segments::new([1, 3]))));
         assert_eq!(pooled.unwrap().data, [-1.0, -2.0, 5.0, 6.0]);
     }
 }

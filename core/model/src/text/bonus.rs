@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use namebound_entity::{EntityId, Hint};
+use namebound_search::{Choice, Draft};
 
-use super::draft::{Choice, Draft};
 use crate::Decoding;
 
 /// A choice repeats if it followed this many of the same choices before.
@@ -12,52 +12,43 @@ const REPEAT_CONTEXT: usize = 3;
 /// Ending forgoes this share of the bonus of the likeliest name that is still unused.
 const FORGONE_SHARE: f32 = 0.5;
 
-/// A piece or a name, without the menu that offered it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mark {
-    Piece(u32),
-    Name(EntityId),
-}
-
-impl From<Choice> for Mark {
-    fn from(choice: Choice) -> Self {
-        match choice {
-            Choice::Piece(piece) => Self::Piece(piece),
-            Choice::Name(offer) => Self::Name(offer.entity),
-        }
-    }
-}
-
 /// The bonuses for what may follow one draft.
 pub(super) struct Bonuses<'a> {
     decoding: Decoding,
-    hints: &'a HashMap<EntityId, Hint>,
+    hints: Option<&'a HashMap<EntityId, Hint>>,
     draft: &'a Draft,
     /// What followed the draft's last choices, each time that they stood in it before.
-    sequels: Vec<Mark>,
+    sequels: Vec<Choice>,
 }
 
 impl<'a> Bonuses<'a> {
-    pub fn new(decoding: Decoding, hints: &'a HashMap<EntityId, Hint>, draft: &'a Draft) -> Self {
-        let context = &draft.marks[draft.marks.len().saturating_sub(REPEAT_CONTEXT)..];
-        let earlier = draft.marks.windows(REPEAT_CONTEXT + 1).filter(|it| it.starts_with(context));
+    pub fn new(
+        decoding: Decoding,
+        hints: Option<&'a HashMap<EntityId, Hint>>,
+        draft: &'a Draft,
+    ) -> Self {
+        let choices = Vec::from_iter(draft.choices.iter().copied().map(without_separator));
+        let context = &choices[choices.len().saturating_sub(REPEAT_CONTEXT)..];
+        let earlier = choices.windows(REPEAT_CONTEXT + 1).filter(|it| it.starts_with(context));
         Self { decoding, hints, draft, sequels: earlier.map(|it| it[REPEAT_CONTEXT]).collect() }
     }
 
     pub fn of(&self, choice: Choice) -> f32 {
-        let repeats = self.sequels.iter().filter(|&&mark| mark == choice.into()).count();
         let for_name = match choice {
-            Choice::Name(offer) if !self.draft.named.contains(&offer.entity) => {
-                self.decoding.entity_bonus
-                    + self.hints.get(&offer.entity).map_or(0.0, |hint| self.for_hint(hint))
+            Choice::End => return self.of_end(),
+            Choice::Entity(entity, _) if !self.draft.has_entity(entity) => {
+                let hint = self.hints.and_then(|hints| hints.get(&entity));
+                self.decoding.entity_bonus + hint.map_or(0.0, |hint| self.for_hint(hint))
             }
             _ => 0.0,
         };
+        let repeats = self.sequels.iter().filter(|&&it| it == without_separator(choice)).count();
         for_name - self.decoding.repeat_penalty * repeats as f32
     }
 
-    pub fn of_end(&self) -> f32 {
-        let unused = self.hints.values().filter(|hint| !self.draft.named.contains(&hint.entity));
+    fn of_end(&self) -> f32 {
+        let hints = self.hints.into_iter().flat_map(HashMap::values);
+        let unused = hints.filter(|hint| !self.draft.has_entity(hint.entity));
         let forgone = unused.map(|hint| self.for_hint(hint)).fold(0.0, f32::max);
         -self.decoding.end_penalty - FORGONE_SHARE * forgone
     }
@@ -68,9 +59,12 @@ impl<'a> Bonuses<'a> {
     }
 }
 
+fn without_separator(choice: Choice) -> Choice {
+    choice.entity().map_or(choice, |entity| Choice::Entity(entity, ""))
+}
+
 #[cfg(test)]
 mod tests {
-    use super::super::draft::{Lead, Offer};
     use super::*;
 
     const DECODING: Decoding = Decoding {
@@ -85,22 +79,20 @@ mod tests {
     #[test]
     fn a_likely_name_is_favoured_and_holds_off_the_end_until_it_is_used() {
         let hints = HashMap::from([(7, Hint::new(7, 0.25))]);
-        let offer = |entity| Offer { entity, entry: 0, lead: Lead::None };
         let all = |draft: &Draft| {
-            let bonuses = Bonuses::new(DECODING, &hints, draft);
-            let [hinted, other] = [7, 8].map(|it| bonuses.of(Choice::Name(offer(it))));
-            [hinted, other, bonuses.of_end()]
+            let bonuses = Bonuses::new(DECODING, Some(&hints), draft);
+            let [hinted, other] = [7, 8].map(|it| bonuses.of(Choice::Entity(it, "")));
+            [hinted, other, bonuses.of(Choice::End)]
         };
         assert_eq!(all(&Draft::default()), [5.0, 1.0, -2.5]);
-        assert_eq!(all(&Draft::default().with_name(offer(7), "load")), [0.0, 1.0, -0.5]);
+        assert_eq!(all(&Draft::default().with_name(7, " ", "load")), [0.0, 1.0, -0.5]);
     }
 
     #[test]
     fn a_piece_costs_more_for_each_time_that_it_followed_the_same_three() {
-        let marks = [1, 2, 3, 4, 1, 2, 3, 4, 2, 3, 5, 1, 2, 3].map(Mark::Piece).into();
-        let hints = HashMap::new();
-        let draft = Draft { marks, ..Draft::default() };
-        let bonuses = Bonuses::new(DECODING, &hints, &draft);
+        let mut draft = Draft::default();
+        draft.choices = [1, 2, 3, 4, 1, 2, 3, 4, 2, 3, 5, 1, 2, 3].map(Choice::Piece).into();
+        let bonuses = Bonuses::new(DECODING, None, &draft);
         assert_eq!([4, 5].map(|piece| bonuses.of(Choice::Piece(piece))), [-3.0, 0.0]);
     }
 }

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use namebound_entity::EntityId;
+use namebound_entity::{EntityId, TextGrammar};
 
-use super::TextNetwork;
-use super::question::{Question, Ranked};
+use super::ranker::{Ranked, Ranker};
 use crate::Result;
 
 /// For each entity that is listed, this many are weighed by their meaning.
@@ -15,30 +14,29 @@ const LISTED_PER_HOLDER: usize = 6;
 /// A member gains this share of its holder's relevance.
 const HOLDER_SHARE: f32 = 0.8;
 
-impl Question<'_> {
+impl Ranker {
     /// The `count` entities that best fit the request, best first.
-    pub async fn nearest(&self, count: usize, network: &TextNetwork) -> Result<Vec<EntityId>> {
+    pub async fn nearest(&self, count: usize, rules: &dyn TextGrammar) -> Result<Vec<EntityId>> {
         if count == 0 {
             return Ok(Vec::new());
         }
-        let items = &self.shelf.items;
+        let items = &self.index.items;
         let mut reachable: BTreeSet<EntityId> = self.hints.keys().copied().collect();
         for opening in ["", " "] {
-            reachable.extend(self.rules.names(self.request, opening)?);
+            reachable.extend(rules.names(&self.request, opening)?);
         }
         if reachable.is_empty() {
             reachable.extend(0..items.len());
         }
         let weighed = WEIGHED_PER_LISTED * count;
-        let ranking =
-            self.rank(&Vec::from_iter(reachable.iter().copied()), weighed, network).await?;
+        let ranking = self.rank(&Vec::from_iter(reachable.iter().copied()), weighed).await?;
         let scored = |ranked: &Ranked| (ranked.relevance(), ranked.entity);
         let mut pool: Vec<(f32, EntityId)> = ranking.entities.iter().map(scored).collect();
         let holders = pool.iter().copied().filter(|&(_, entity)| items[entity].parent.is_none());
         let holders: Vec<_> = holders.take(count.div_ceil(LISTED_PER_HOLDER)).collect();
         for &(relevance, holder) in &holders {
             let members = (holder..items.len()).filter(|&id| items[id].parent == Some(holder));
-            let members = self.rank(&Vec::from_iter(members), weighed, network).await?.entities;
+            let members = self.rank(&Vec::from_iter(members), weighed).await?.entities;
             // Half, because their words were weighed among far fewer than the others' were.
             let share = |ranked: &Ranked| {
                 (HOLDER_SHARE * relevance + ranked.relevance() / 2.0, ranked.entity)

@@ -1,93 +1,83 @@
 //! The loss that trains a generator and its retriever together.
 
 use burn::tensor::Tensor;
-use namebound_entity::{EntityId, Marked, Request, TextGrammar};
+use namebound_entity::{Marked, Request, TextGrammar};
 use namebound_kernels::{log_sum_exp, matrix};
+use namebound_search::Draft;
 
-use super::batch::{Batch, NameScores};
-use super::draft::{Choice, Draft, Lead};
-use super::question::Question;
-use super::{Shelf, TextNetwork};
+use super::batch::{BatchDecoder, Input};
+use super::menus::NameScores;
+use super::{EntityIndex, Menus, TextNetwork};
 use crate::Result;
 
 /// A request and the draft that answers it.
 #[derive(Clone, Copy)]
-#[non_exhaustive]
-pub struct Lesson<'a> {
+pub struct TrainingExample<'a> {
     /// What is asked.
     pub request: &'a Request,
     /// The indexed catalog.
-    pub shelf: &'a Shelf,
+    pub index: &'a EntityIndex,
     /// Its language's rules.
     pub rules: &'a dyn TextGrammar,
     /// The answer.
     pub target: &'a Marked,
 }
 
-impl<'a> Lesson<'a> {
-    /// A request about an indexed catalog, and its answer.
-    pub fn new(
-        request: &'a Request,
-        shelf: &'a Shelf,
-        rules: &'a dyn TextGrammar,
-        target: &'a Marked,
-    ) -> Self {
-        Self { request, shelf, rules, target }
-    }
-}
-
 impl TextNetwork {
     /// The negative log-likelihood of each target and its end, summed over the batch: `[1, 1]`.
     ///
     /// One softmax runs over the generator's pieces and the names that are offered at a place.
-    pub async fn loss(&self, lessons: &[Lesson<'_>]) -> Result<Tensor<2>> {
-        let mut questions = Vec::new();
-        let mut listed = Vec::new();
-        for lesson in lessons {
-            let question = Question::new(self, lesson.request, lesson.shelf, lesson.rules).await?;
-            listed.push(self.listing(&question, lesson.target).await?);
-            questions.push(question);
-        }
-        let (mut batch, prompt_ends) = Batch::start(self, questions, &listed)?;
-        let generator = &self.base.generator;
-        let device = self.base.generator.device();
+    pub async fn loss(&self, examples: &[TrainingExample<'_>]) -> Result<Tensor<2>> {
+        let (mut decoder, prompt_ends) = self.read_prompts(examples).await?;
+        let generator = &self.generator.model;
+        let device = generator.device();
 
         // For each step: the place after it, and what is chosen there.
         let mut firsts = Vec::new();
         let mut others = Vec::new();
         let mut fed = Vec::new();
-        for (task, lesson) in lessons.iter().enumerate() {
+        for (request, example) in examples.iter().enumerate() {
             let mut draft = Draft::default();
-            let mut step = task;
-            for choice in choices(&mut batch, task, lesson.target).await? {
-                let steps = if step == task { &mut firsts } else { &mut others };
-                steps.push((batch.place(task, &draft).await?, choice));
-                draft = batch.extend(task, &draft, choice)?;
-                fed.push((step, choice));
-                step = lessons.len() + fed.len() - 1;
+            let mut step = request;
+            for input in inputs(&mut decoder, request, example).await? {
+                let steps = if step == request { &mut firsts } else { &mut others };
+                steps.push((decoder.place(request, example.rules, &draft).await?, input));
+                draft = match input {
+                    Input::Piece(piece) => {
+                        draft.with_piece(piece, |it| Ok(generator.pieces.sequel(it)?))?
+                    }
+                    Input::Name(it) => draft.with_name(
+                        it.entity,
+                        it.separator,
+                        &example.index.items[it.entity].name,
+                    ),
+                };
+                fed.push((step, input));
+                step = examples.len() + fed.len() - 1;
             }
-            let steps = if step == task { &mut firsts } else { &mut others };
-            steps.push((batch.place(task, &draft).await?, Choice::Piece(generator.pieces.end())));
+            let steps = if step == request { &mut firsts } else { &mut others };
+            let place = decoder.place(request, example.rules, &draft).await?;
+            steps.push((place, Input::Piece(generator.pieces.end())));
         }
         let (places, wanted): (Vec<_>, Vec<_>) = firsts.into_iter().chain(others).unzip();
         let states = if fed.is_empty() {
             prompt_ends
         } else {
-            Tensor::cat(vec![prompt_ends, batch.feed(&fed)?], 0)
+            Tensor::cat(vec![prompt_ends, decoder.feed(&fed)?], 0)
         };
 
         let mut wanted_rows = vec![0.0; wanted.len() * generator.width()];
-        for (row, choice) in wanted_rows.chunks_mut(generator.width()).zip(&wanted) {
-            if let Choice::Piece(piece) = choice {
+        for (row, input) in wanted_rows.chunks_mut(generator.width()).zip(&wanted) {
+            if let Input::Piece(piece) = input {
                 row.copy_from_slice(&generator.output_rows.row(*piece as usize));
             }
         }
         let mut scores = (states.clone() * matrix(wanted_rows, states.dims(), device)).sum_dim(1);
         let mut totals = log_sum_exp(generator.logits(states.clone()));
-        if let Some(NameScores { scores: names, columns }) = batch.score_names(states, &places)? {
+        if let Some(NameScores { scores: names, columns }) = decoder.score_names(states, &places)? {
             let mut marks = vec![0.0; wanted.len() * columns.len()];
-            for (row, choice) in marks.chunks_mut(columns.len()).zip(&wanted) {
-                if let Choice::Name(offer) = choice {
+            for (row, input) in marks.chunks_mut(columns.len()).zip(&wanted) {
+                if let Input::Name(offer) = input {
                     row[columns[offer]] = 1.0;
                 }
             }
@@ -97,35 +87,52 @@ impl TextNetwork {
         Ok((totals - scores).sum_dim(0))
     }
 
-    async fn listing(&self, question: &Question<'_>, target: &Marked) -> Result<Vec<EntityId>> {
-        let nearest = question.nearest(self.sizes.listed, self).await?;
-        let true_ones = target.mentions.iter().map(|mention| mention.entity).collect();
-        // Drawn either way, so that a seed gives the same noise afterwards.
-        let mixed = self.dropout.listing(nearest.clone(), &true_ones, self.sizes.listed);
-        Ok(if self.retriever.is_none() { mixed } else { nearest })
+    async fn read_prompts(
+        &self,
+        examples: &[TrainingExample<'_>],
+    ) -> Result<(BatchDecoder<'_>, Tensor<2>)> {
+        let mut rankers = Vec::new();
+        let mut prompts = Vec::new();
+        for &TrainingExample { request, index, rules, target } in examples {
+            let (ranker, nearest) = self.ranking.pick(request, rules, index).await?;
+            let true_ones = target.mentions.iter().map(|mention| mention.entity).collect();
+            // Drawn either way, so that a seed gives the same noise afterwards.
+            let mixed = self.dropout.listing(nearest.clone(), &true_ones, self.ranking.count);
+            let picks = if self.menus.is_none() { mixed } else { nearest };
+            prompts.push(self.generator.prompt(request, rules, &picks)?);
+            rankers.push(ranker);
+        }
+        let menus = self.menus.clone().map(|retriever| Menus::new(retriever, rankers));
+        BatchDecoder::start(&self.generator, prompts, menus)
     }
 }
 
 /// The steps that write a target. A name that misses its menu is spelled, as it would have to be
 /// in an answer.
-async fn choices(batch: &mut Batch<'_>, task: usize, target: &Marked) -> Result<Vec<Choice>> {
-    let pieces = &batch.network.base.generator.pieces;
-    let spell = |text| pieces.of_sequel(text).map(|ids| ids.into_iter().map(Choice::Piece));
-    let mut choices = Vec::new();
+async fn inputs(
+    decoder: &mut BatchDecoder<'_>,
+    request: usize,
+    example: &TrainingExample<'_>,
+) -> Result<Vec<Input>> {
+    let TrainingExample { rules, target, .. } = *example;
+    let pieces = &decoder.generator.model.pieces;
+    let spell = |text| pieces.of_sequel(text).map(|ids| ids.into_iter().map(Input::Piece));
+    let mut inputs = Vec::new();
     let mut written = 0;
     for mention in &target.mentions {
-        for lead in [Lead::Space, Lead::Dot, Lead::None] {
-            let before = target.draft[..mention.bytes.start].strip_suffix(lead.text());
+        let Some(menus) = &mut decoder.menus else { break };
+        for separator in [" ", ".", ""] {
+            let before = target.draft[..mention.bytes.start].strip_suffix(separator);
             let Some(before) = before.filter(|before| before.len() >= written) else { continue };
-            let offers = batch.offers(task, before, lead).await?;
+            let offers = menus.offers(request, rules, before, separator).await?;
             if let Some(&offer) = offers.iter().find(|offer| offer.entity == mention.entity) {
-                choices.extend(spell(&before[written..])?);
-                choices.push(Choice::Name(offer));
+                inputs.extend(spell(&before[written..])?);
+                inputs.push(Input::Name(offer));
                 written = mention.bytes.end;
                 break;
             }
         }
     }
-    choices.extend(spell(&target.draft[written..])?);
-    Ok(choices)
+    inputs.extend(spell(&target.draft[written..])?);
+    Ok(inputs)
 }

@@ -6,17 +6,22 @@
 
 mod batch;
 mod bonus;
-mod draft;
+mod features;
+mod generator;
+mod index;
+mod layers;
 mod listing;
 mod loss;
-mod menu;
+mod menus;
 mod network;
-mod question;
+mod ranker;
 mod retriever;
-mod search;
-mod shelf;
+mod session;
 mod terms;
 
-pub use loss::Lesson;
+pub use generator::TextGenerator;
+pub use index::EntityIndex;
+pub use loss::TrainingExample;
+pub use menus::Menus;
 pub use network::{TextBase, TextNetwork};
-pub use shelf::Shelf;
+pub use retriever::{MenuRetriever, RankingRetriever};

@@ -1,34 +1,29 @@
-//! A decoder-only generator with what a pack adds to it, which may be nothing.
+//! A decoder-only model with what a pack adds to it.
 
 use std::sync::Arc;
 
 use burn::tensor::Device;
 use namebound_entity::{Catalog, Reader};
 use namebound_kernels::Precision;
+use namebound_search::{EmbeddingCache, Pipeline};
 
-use super::Shelf;
-use super::retriever::MenuRetriever;
-use crate::bert::Bert;
-use crate::llama::Llama;
-use crate::parameters::Supply;
+use super::layers::MenuLayers;
+use super::{EntityIndex, MenuRetriever, RankingRetriever, TextGenerator};
+use crate::family::bert::Bert;
+use crate::family::decoder::CausalLm;
+use crate::layers::VarBuilder;
 use crate::weights::Weights;
-use crate::{
-    Checkpoint, Decoding, Dropout, Error, Labels, Manifest, Pack, Parameters, Result,
-    TextArchitecture,
-};
-
-/// A stock model gets this many entities in its prompt.
-const STOCK_LISTED: usize = 16;
+use crate::{Checkpoint, Dropout, Error, Manifest, Pack, Parameters, Result};
 
 /// The pretrained parts of a [`TextNetwork`]. Clones share the weights.
 #[derive(Clone)]
 pub struct TextBase {
-    pub(super) generator: Llama,
+    pub(super) generator: CausalLm,
     pub(super) encoder: Option<Arc<Bert>>,
 }
 
 impl TextBase {
-    /// Loads a Llama-family generator, and the sentence encoder that entity tokens need.
+    /// Loads a decoder-only generator, and the sentence encoder that entity tokens need.
     pub fn load(
         generator: &Checkpoint,
         encoder: Option<&Checkpoint>,
@@ -45,7 +40,7 @@ impl TextBase {
     ) -> Result<Self> {
         let encoder = encoder.map(|weights| Bert::from_weights(weights, device).map(Arc::new));
         Ok(Self {
-            generator: Llama::from_weights(generator, device)?,
+            generator: CausalLm::from_weights(generator, device)?,
             encoder: encoder.transpose()?,
         })
     }
@@ -65,37 +60,21 @@ impl TextBase {
     }
 }
 
-/// A model that writes code as text, under a language's [`TextGrammar`](namebound_entity::TextGrammar).
+/// A pack's retriever and generator for code that is written as text.
 pub struct TextNetwork {
-    pub(super) base: TextBase,
+    pub(super) ranking: RankingRetriever,
     /// `None` if entities are no tokens, and can only be spelled.
-    pub(super) retriever: Option<MenuRetriever>,
-    pub(super) sizes: TextArchitecture,
-    pub(super) labels: Labels,
-    pub(super) decoding: Decoding,
-    pub(super) reader: Reader,
+    pub(super) menus: Option<MenuRetriever>,
+    pub(super) generator: TextGenerator,
     pub(super) dropout: Dropout,
 }
 
 impl TextNetwork {
-    /// A stock model with no pack. It gets the best entities in its prompt.
-    pub fn prompted(base: TextBase) -> Self {
-        Self {
-            base,
-            retriever: None,
-            sizes: TextArchitecture { listed: STOCK_LISTED, ..TextArchitecture::default() },
-            labels: Labels::default(),
-            decoding: Decoding::default(),
-            reader: Reader::Stock,
-            dropout: Dropout::default(),
-        }
-    }
-
     /// Seeded, untrained parameters.
     pub fn initialize(base: &TextBase, manifest: &Manifest, seed: u64) -> Result<Parameters> {
-        let mut supply = Supply::fresh(seed, base.generator.device());
-        Self::build(base, manifest, &mut supply, Dropout::default())?;
-        Ok(supply.parameters)
+        let mut vars = VarBuilder::fresh(seed, base.generator.device());
+        Self::build(base, manifest, &mut vars, Dropout::default())?;
+        Ok(vars.parameters)
     }
 
     /// A network that shares the memory of `parameters`, so that gradients reach them.
@@ -105,21 +84,21 @@ impl TextNetwork {
         parameters: &Parameters,
         dropout: Dropout,
     ) -> Result<Self> {
-        let mut supply = Supply::trained(parameters.clone(), base.generator.device());
-        Self::build(base, manifest, &mut supply, dropout)
+        let mut vars = VarBuilder::trained(parameters.clone(), base.generator.device());
+        Self::build(base, manifest, &mut vars, dropout)
     }
 
     /// A pack's network, with its adapters merged into the base model's weights.
     pub fn from_pack(base: &TextBase, pack: &Pack) -> Result<Self> {
         let generator = &base.generator;
-        let mut supply = Supply::from_pack(pack, generator.is_rounded(), generator.device());
-        Self::build(base, pack.manifest(), &mut supply, Dropout::default())
+        let mut vars = VarBuilder::from_pack(pack, generator.is_quantized(), generator.device());
+        Self::build(base, pack.manifest(), &mut vars, Dropout::default())
     }
 
     fn build(
         base: &TextBase,
         manifest: &Manifest,
-        supply: &mut Supply,
+        vars: &mut VarBuilder,
         dropout: Dropout,
     ) -> Result<Self> {
         manifest.architecture.validate()?;
@@ -131,27 +110,39 @@ impl TextNetwork {
             return Err(refuse("entity tokens need a sentence encoder; name one under [encoder]"));
         }
         let rank = manifest.architecture.lora_rank;
-        let generator = base.generator.adapted(supply, sizes.adapted_layers, rank)?;
-        let retriever = sizes
-            .entity_tokens
-            .then(|| MenuRetriever::new(base, manifest, supply, dropout.clone()));
-        Ok(Self {
-            base: TextBase { generator, ..base.clone() },
-            retriever: retriever.transpose()?,
-            sizes,
-            labels: manifest.labels.clone(),
+        let generator = TextGenerator {
+            model: base.generator.adapted(vars, sizes.adapted_layers, rank)?,
             decoding: manifest.decoding.unwrap_or_default(),
             reader: Reader::Pack,
-            dropout,
-        })
+            listed: sizes.listed,
+            feed_spelling: sizes.feed_spelling,
+        };
+        let labels = Arc::new(manifest.labels.clone());
+        let ranking =
+            RankingRetriever { count: sizes.listed, encoder: base.encoder.clone(), labels };
+        let mut menus = None;
+        if sizes.entity_tokens {
+            menus = Some(MenuRetriever {
+                ranking: ranking.clone(),
+                layers: Arc::new(MenuLayers::new(base, manifest, vars, dropout.clone())?),
+                base: Arc::new(TextBase { generator: generator.model.clone(), ..base.clone() }),
+                menu_size: sizes.shortlist,
+            });
+        }
+        Ok(Self { ranking, menus, generator, dropout })
     }
 
-    pub(crate) fn max_beam(&self) -> usize {
-        self.decoding.max_beam
+    /// Prepares a catalog for any number of training examples.
+    pub fn index(&self, catalog: &Catalog) -> EntityIndex {
+        EntityIndex::new(catalog, &self.ranking.labels, &EmbeddingCache::default())
     }
+}
 
-    /// Prepares a catalog for any number of requests. Training changes nothing in it.
-    pub fn index(&self, catalog: &Catalog) -> Result<Shelf> {
-        Shelf::new(catalog, &self.labels)
+impl From<TextNetwork> for Pipeline {
+    fn from(network: TextNetwork) -> Self {
+        match network.menus {
+            Some(menus) => Self::new(menus, network.generator),
+            None => Self::new(network.ranking, network.generator),
+        }
     }
 }

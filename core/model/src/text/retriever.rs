@@ -1,176 +1,103 @@
-//! The trained layers that give an entity its row, and score it against the generator's state.
+//! The two retrievers for code that is written as text.
 
-use burn::tensor::{Device, Tensor};
-use namebound_kernels::{Edges, indices, matrix};
+use std::sync::Arc;
 
-use super::TextBase;
-use super::menu::{EVIDENCE, Entry, LINKS};
-use super::question::Question;
-use crate::layers::{FeedForward, LayerNorm, Linear, Projection};
-use crate::parameters::{Start, Supply};
-use crate::reason::Gaze;
-use crate::retriever::{Attention, Wiring};
-use crate::{Dropout, Manifest, Result, Segments};
+use namebound_entity::{Catalog, EntityId, Request, TextGrammar};
+use namebound_search::{BoundRequest, EmbeddingCache, Result, Retrieved, Retriever};
 
-/// What an entity's score starts at for each unit of [`Entry::lag`].
-const LAG_SCORE: f32 = -2.5;
-/// Lets the evidence move a score by several units within a few hundred steps.
-const EVIDENCE_SIZE: f32 = 8.0;
-/// The weight that the embeddings of a name's words start with in its output row.
-const NAME_SHARE: f32 = 0.2;
-/// Keeps what a row adds to the generator's state below the size of that state.
-const INPUT_SIZE: f32 = 0.2;
+use super::layers::MenuLayers;
+use super::ranker::Ranker;
+use super::{EntityIndex, Menus, TextBase};
+use crate::Labels;
+use crate::family::bert::Bert;
 
-/// Entities start from their sentence embedding, name and evidence, and attend to the prompt.
-///
-/// Everything that reaches the generator starts at zero, so an untrained one scores a name much as
-/// the base model scores its first piece.
-pub(super) struct MenuRetriever {
-    /// From an entity's meaning and its product with the request's.
-    meaning: Linear,
-    name: Projection,
-    evidence: Linear,
-    /// `[1 + familiar names, width]`. The first row is for all other names.
-    familiar: Tensor<2>,
-    prompt: Projection,
-    layers: Vec<(Attention, FeedForward)>,
-    norm: LayerNorm,
-    name_share: Linear,
-    bias: Linear,
-    evidence_bias: Linear,
-    row_input: Linear,
-    /// From a generator's state to the vector that rows are scored against,
-    head: Projection,
-    /// and to what a name gains or loses by having been used already.
-    again: Projection,
-    dropout: Dropout,
-    device: Device,
+/// Picks the entities that best fit a request, by BM25 over their names and descriptions and by
+/// the language's hints. A pack's also compares meanings.
+#[derive(Clone)]
+pub struct RankingRetriever {
+    pub(super) count: usize,
+    pub(super) encoder: Option<Arc<Bert>>,
+    pub(super) labels: Arc<Labels>,
 }
 
-/// The states of each prompt at its request's terms, and then at its end.
-pub(super) struct Context {
-    pub states: Tensor<2>,
-    pub rows: Segments,
-}
-
-impl MenuRetriever {
-    pub fn new(
-        base: &TextBase,
-        manifest: &Manifest,
-        supply: &mut Supply,
-        dropout: Dropout,
-    ) -> Result<Self> {
-        let sizes = &manifest.architecture;
-        let labels = &manifest.labels;
-        let width = sizes.width;
-        let outer = base.generator.width();
-        let evidence = EVIDENCE + labels.traits.len();
-        let mut layers = Vec::new();
-        for at in 0..sizes.layers {
-            let name = format!("retriever.layer.{at}");
-            let attention = Attention::new(supply, &format!("{name}.to_prompt"), sizes, LINKS)?;
-            layers.push((attention, FeedForward::new(supply, &format!("{name}.mix"), width)?));
-        }
-        let zero = Start::Constant(0.0);
-        let clear = Start::Normal { deviation: 0.4 };
-        Ok(Self {
-            meaning: Linear::new(supply, "retriever.meaning", 2 * base.meaning_width(), width)?,
-            name: Projection::new(supply, "retriever.name", outer, width)?,
-            evidence: Linear::starting(supply, "retriever.evidence", evidence, width, clear)?,
-            familiar: supply.take(
-                "retriever.familiar".into(),
-                [1 + labels.names.len(), width],
-                clear,
-            )?,
-            prompt: Projection::new(supply, "retriever.prompt", outer, width)?,
-            layers,
-            norm: LayerNorm::new(supply, "retriever.norm", width)?,
-            name_share: Linear::starting(supply, "retriever.name_share", width, 1, zero)?,
-            bias: Linear::starting(supply, "retriever.bias", width, 1, zero)?,
-            evidence_bias: Linear::starting(supply, "retriever.evidence_bias", evidence, 1, zero)?,
-            row_input: Linear::starting(supply, "generator.row_input", width, outer, zero)?,
-            head: Projection::starting(supply, "generator.head", outer, width, zero)?,
-            again: Projection::starting(supply, "generator.again", outer, 1, zero)?,
-            dropout,
-            device: base.generator.device().clone(),
-        })
+impl RankingRetriever {
+    /// Picks `count` entities, and needs no model.
+    pub fn new(count: usize) -> Self {
+        Self { count, encoder: None, labels: Arc::default() }
     }
 
-    pub fn context(&self, states: Tensor<2>, rows: Segments) -> Context {
-        Context { states: self.prompt.forward(states), rows }
-    }
-
-    /// `[entries, generator's width + width + 1]`: what [`queries`](Self::queries) are multiplied by.
-    pub fn rows(
+    /// A request's ranker, and the entities that it picks.
+    pub(super) async fn pick(
         &self,
-        entries: &[Entry],
-        questions: &[Question],
-        context: &Context,
-        base: &TextBase,
-        gazes: &mut Vec<Gaze>,
-    ) -> Result<Tensor<2>> {
-        let mut meanings = Vec::new();
-        let mut names = Vec::new();
-        let mut familiar = Vec::new();
-        let mut edges = Edges::new(LINKS);
-        let size = (base.meaning_width() as f32).sqrt();
-        for entry in entries {
-            let question = &questions[entry.task];
-            let item = &question.shelf.items[entry.entity];
-            meanings.extend(item.meaning().iter().map(|own| own * size));
-            let products = item.meaning().iter().zip(&question.meaning);
-            meanings.extend(products.map(|(own, asked)| own * asked * size * size / 2.0));
-            names.extend(base.name_direction(&item.spelling(base)?.word_pieces));
-            familiar.push(item.familiar.map_or(0, |place| place + 1));
-            for (row, link) in
-                context.rows.of(entry.task).zip(entry.links.iter().chain([&[0.0; LINKS]]))
-            {
-                edges.push(row, link);
-            }
-            edges.end_query();
-        }
-        let table = |values: Vec<f32>| {
-            let width = values.len() / entries.len();
-            matrix(values, [entries.len(), width], &self.device)
-        };
-        let evidence = table(entries.iter().flat_map(|entry| &entry.evidence).copied().collect());
-        let lags = table(entries.iter().map(|entry| entry.lag * LAG_SCORE).collect());
-        let names = table(names);
-        let wiring = Wiring::new(edges, &self.device);
-        let requests =
-            Segments::new(entries.chunk_by(|left, right| left.task == right.task).map(<[_]>::len));
-        let noisy = |input, rate| self.dropout.columns(input, &requests, rate);
-
-        let mut states = self.meaning.forward(noisy(table(meanings), 0.2))
-            + self.name.forward(noisy(names.clone(), 0.2))
-            + self.evidence.forward(evidence.clone())
-            + self.familiar.clone().select(0, indices(familiar, &self.device));
-        for (attention, mix) in &self.layers {
-            let (found, gaze) = attention.forward(states.clone(), context.states.clone(), &wiring);
-            gazes.push(gaze);
-            states = mix.forward(noisy(found, 0.1) + states);
-        }
-        let states = self.norm.forward(states);
-        let names = (self.name_share.forward(states.clone()) * 0.2 + NAME_SHARE) * names;
-        let bias = self.bias.forward(states.clone())
-            + self.evidence_bias.forward(evidence) * EVIDENCE_SIZE
-            + lags;
-        Ok(Tensor::cat(vec![names, states, bias], 1))
+        request: &Request,
+        rules: &dyn TextGrammar,
+        index: &EntityIndex,
+    ) -> crate::Result<(Ranker, Vec<EntityId>)> {
+        let familiar_names = self.labels.names.len();
+        let ranker =
+            Ranker::new(request, rules, index, self.encoder.clone(), familiar_names).await?;
+        let picks = ranker.nearest(self.count, rules).await?;
+        Ok((ranker, picks))
     }
 
-    /// What choosing an entity adds to the generator's states of its name.
-    pub fn inputs(&self, rows: Tensor<2>, base: &TextBase) -> Tensor<2> {
-        let start = base.generator.width();
-        let width = rows.dims()[1] - start - 1;
-        self.row_input.forward(rows.narrow(1, start, width)) * INPUT_SIZE
+    async fn pick_all(
+        &self,
+        batch: &[(&BoundRequest<'_>, &EntityIndex)],
+    ) -> Result<(Vec<Ranker>, Vec<Vec<EntityId>>)> {
+        let mut all = Vec::new();
+        for (bound, index) in batch {
+            all.push(self.pick(bound.request, bound.rules()?, index).await?);
+        }
+        Ok(all.into_iter().unzip())
+    }
+}
+
+impl Retriever for RankingRetriever {
+    type Index = EntityIndex;
+    type Rows = ();
+
+    async fn index(&self, catalog: &Catalog, cache: &EmbeddingCache) -> Result<EntityIndex> {
+        Ok(EntityIndex::new(catalog, &self.labels, cache))
     }
 
-    /// The vectors that score rows, and for each what a name gains by having been used: `[states, 1]`.
-    pub fn queries(&self, states: Tensor<2>) -> (Tensor<2>, Tensor<2>) {
-        let head = self.head.forward(states.clone());
-        let again = self.again.forward(states.clone());
-        let [count, width] = head.dims();
-        let ones = Tensor::ones([count, 1], &self.device);
-        (Tensor::cat(vec![states, head * (1.5 / (width as f32).sqrt()), ones], 1), again * 0.3)
+    async fn retrieve(&self, batch: &[(&BoundRequest<'_>, &EntityIndex)]) -> Result<Retrieved> {
+        Ok(Retrieved::picks(self.pick_all(batch).await?.1))
+    }
+
+    async fn encode_all(&self, index: &EntityIndex) -> Result<()> {
+        let Some(encoder) = &self.encoder else { return Ok(()) };
+        Ok(index.encode(&Vec::from_iter(0..index.items.len()), encoder).await?)
+    }
+}
+
+/// A pack's retriever, which ranks each list of names and makes rows for the best. Clones share
+/// the weights.
+#[derive(Clone)]
+pub struct MenuRetriever {
+    pub(super) ranking: RankingRetriever,
+    pub(super) layers: Arc<MenuLayers>,
+    pub(super) base: Arc<TextBase>,
+    /// The most entities on one menu.
+    pub(super) menu_size: usize,
+}
+
+impl Retriever for MenuRetriever {
+    type Index = EntityIndex;
+    type Rows = Menus;
+
+    async fn index(&self, catalog: &Catalog, cache: &EmbeddingCache) -> Result<EntityIndex> {
+        self.ranking.index(catalog, cache).await
+    }
+
+    async fn retrieve(
+        &self,
+        batch: &[(&BoundRequest<'_>, &EntityIndex)],
+    ) -> Result<Retrieved<Menus>> {
+        let (rankers, picks) = self.ranking.pick_all(batch).await?;
+        Ok(Retrieved { picks, rows: Menus::new(self.clone(), rankers) })
+    }
+
+    async fn encode_all(&self, index: &EntityIndex) -> Result<()> {
+        self.ranking.encode_all(index).await
     }
 }

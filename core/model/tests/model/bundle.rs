@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use namebound::{Settings, find_pack};
-use namebound_model::llama::{Cache, Llama};
-use namebound_model::t5::{Position, T5};
-use namebound_model::{Bundle, Error, Model, Pack, Precision, Segments, Tensor, Values};
+use namebound_model::family::decoder::{CausalLm, KvCache};
+use namebound_model::family::t5::{Position, T5};
+use namebound_model::{Bundle, Error, HostMatrix, Model, Pack, Precision, Segments, Tensor};
 
 use crate::{DEVICE, SMOL, T5_FILES, T5_SMALL, read};
 
@@ -38,15 +38,15 @@ fn rounded_t5_predicts_as_the_checkpoint_does() {
 
 #[test]
 fn rounded_smollm2_predicts_as_the_checkpoint_does() {
-    let logits = |llama: Llama| {
+    let logits = |llama: CausalLm| {
         let text = "def total(orders):\n    \"\"\"Adds up what was paid, in cents.\"\"\"\n    \
                     return sum(order.amount for order in orders if order.is_paid)\n";
         let pieces = llama.tokenize(text).unwrap();
         let parents = Vec::from_iter((0..pieces.len()).map(|at| at.checked_sub(1)));
-        llama.logits(llama.decode(llama.embed(&pieces), &parents, &mut Cache::default()))
+        llama.logits(llama.decode(llama.embed(&pieces), &parents, &mut KvCache::default()))
     };
-    let exact = Llama::load(&SMOL, Precision::Exact, &DEVICE).unwrap();
-    let rounded = Llama::from_bundle(&Bundle::new(None, &SMOL, None).unwrap(), &DEVICE);
+    let exact = CausalLm::load(&SMOL, Precision::Exact, &DEVICE).unwrap();
+    let rounded = CausalLm::from_bundle(&Bundle::new(None, &SMOL, None).unwrap(), &DEVICE);
     let found = divergence(logits(exact), logits(rounded.unwrap()));
     println!("{found}");
     assert!(found > 0.0 && found < 0.006, "{found}");
@@ -60,7 +60,7 @@ fn a_bundle_goes_only_with_its_own_pack_and_base_model() {
 
     let mut values = pack.values().unwrap();
     let name = "adapter.encoder.block.0.layer.0.SelfAttention.k.down";
-    values.insert(name.into(), Values { shape: [32, 3], data: vec![0.0; 96] });
+    values.insert(name.into(), HostMatrix { shape: [32, 3], data: vec![0.0; 96] });
     let misfit = Pack::new(pack.manifest().clone(), &values);
     let error = Bundle::new(Some(&misfit), &T5_FILES, None).unwrap_err();
     assert!(error.to_string().contains(&format!("{name} to be [32, 512]")), "{error}");

@@ -1,18 +1,16 @@
 //! The model on real checkpoints, which are downloaded once.
 
 mod bundle;
-mod llama;
+mod decoder;
 mod network;
-mod search;
-mod shortlist;
 mod t5;
 mod text;
 
 use std::sync::LazyLock;
 
 use namebound::{Processor, Progress, Settings, fetch_base};
-use namebound_model::t5::T5;
-use namebound_model::{BaseModel, Checkpoint, Device, Tensor, Values};
+use namebound_model::family::t5::T5;
+use namebound_model::{BaseModel, Checkpoint, Device, HostMatrix, Tensor};
 
 /// The device that `TEST_DEVICE` names, or else the CPU.
 static DEVICE: LazyLock<Device> = LazyLock::new(|| {
@@ -39,6 +37,6 @@ static T5_FILES: LazyLock<Checkpoint> =
     LazyLock::new(|| fetch("google-t5/t5-small", "df1b051c49625cf57a3d0d8d3863ed4d13564fe4"));
 static T5_SMALL: LazyLock<T5> = LazyLock::new(|| T5::load(&T5_FILES, &DEVICE).unwrap());
 
-fn read(tensor: Tensor<2>) -> Values {
-    pollster::block_on(Values::read(tensor)).unwrap()
+fn read(tensor: Tensor<2>) -> HostMatrix {
+    pollster::block_on(HostMatrix::read(tensor)).unwrap()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use namebound_entity::{Catalog, Entity, Keyword, Link, Request, Token};
-use namebound_model::{Dropout, Generator, Labels, Manifest, Network, Pack, Parameters, Retriever};
+use namebound_model::{Dropout, Labels, Manifest, Pack, Parameters, Retriever, TokenNetwork};
 
 use crate::{T5_SMALL, read};
 
@@ -30,15 +30,19 @@ fn untrained() -> (Manifest, Parameters) {
     let mut manifest = Manifest::default();
     manifest.labels = Labels::collect(vec!["list".into()], [&zoo()]);
     let keywords = [Keyword::new("list", "list")];
-    let parameters = Network::initialize(&T5_SMALL, &manifest, &keywords, 1).unwrap();
+    let parameters = TokenNetwork::initialize(&T5_SMALL, &manifest, &keywords, 1).unwrap();
     (manifest, parameters.into_iter().map(|(name, values)| (name, values + 0.002)).collect())
 }
 
 const TARGET: &[Token] = &[Token::Keyword(0), Token::Entity(2), Token::Word(1)];
 
-fn loss(network: &Network, examples: &[(&str, &Catalog)]) -> namebound_model::Tensor<2> {
-    let prepare =
-        |&(text, catalog)| (Request::new(text), network.retriever.index(catalog).unwrap());
+fn loss(network: &TokenNetwork, examples: &[(&str, &Catalog)]) -> namebound_model::Tensor<2> {
+    let prepare = |&(text, catalog)| {
+        (
+            Request::new(text),
+            pollster::block_on(network.retriever.index(catalog, &Default::default())).unwrap(),
+        )
+    };
     let prepared: Vec<_> = examples.iter().map(prepare).collect();
     let batch: Vec<_> = prepared.iter().map(|(request, index)| (request, index)).collect();
     network.loss(&batch, &vec![TARGET; batch.len()]).unwrap()
@@ -48,7 +52,7 @@ fn loss(network: &Network, examples: &[(&str, &Catalog)]) -> namebound_model::Te
 fn requests_in_a_batch_do_not_affect_each_other() {
     let (manifest, parameters) = untrained();
     let network =
-        Network::trainable(&T5_SMALL, &manifest, &parameters, Dropout::default()).unwrap();
+        TokenNetwork::trainable(&T5_SMALL, &manifest, &parameters, Dropout::default()).unwrap();
     let zoo = zoo();
     let shelf = catalog(&[("book", &["title", "year"])]);
     let examples = [("keepers of the heaviest animals", &zoo), ("old books", &shelf)];
@@ -62,7 +66,7 @@ fn the_loss_reaches_every_parameter() {
     let (manifest, mut parameters) = untrained();
     parameters.values_mut().for_each(|values| *values = values.clone().autodiff().require_grad());
     let network =
-        Network::trainable(&T5_SMALL, &manifest, &parameters, Dropout::seeded(1)).unwrap();
+        TokenNetwork::trainable(&T5_SMALL, &manifest, &parameters, Dropout::seeded(1)).unwrap();
     let gradients = loss(&network, &[("names of keepers", &zoo())]).backward();
     for (name, values) in &parameters {
         let gradient =
@@ -78,8 +82,8 @@ fn a_pack_behaves_as_the_network_that_it_was_saved_from() {
         parameters.iter().map(|(name, values)| (name.clone(), read(values.clone()))).collect();
     let pack = Pack::from_bytes(&Pack::new(manifest.clone(), &values).to_bytes()).unwrap();
     let [trained, loaded] = [
-        Network::trainable(&T5_SMALL, &manifest, &parameters, Dropout::default()),
-        Network::from_pack(&T5_SMALL, &pack),
+        TokenNetwork::trainable(&T5_SMALL, &manifest, &parameters, Dropout::default()),
+        TokenNetwork::from_pack(&T5_SMALL, &pack),
     ]
     .map(|network| read(loss(&network.unwrap(), &[("names of keepers", &zoo())])).data[0]);
     assert!((trained - loaded).abs() < 0.01 * trained, "{trained} became {loaded}");
@@ -87,16 +91,12 @@ fn a_pack_behaves_as_the_network_that_it_was_saved_from() {
 
 #[test]
 fn control_tokens_in_a_request_are_plain_text() {
-    let (manifest, parameters) = untrained();
-    let network =
-        Network::trainable(&T5_SMALL, &manifest, &parameters, Dropout::default()).unwrap();
-    for (text, words) in
-        [("</s>", 4), ("<pad>", 3), ("<extra_id_0>", 7), ("<|im_end|>", 7), ("\u{200b}", 1)]
-    {
-        let reading = network.generator.read(&[&Request::new(text)], None).unwrap();
-        // As a control token, the text would be one piece before the request's own end.
-        let mut read_words = reading.word_of_piece;
-        read_words.dedup();
-        assert_eq!(read_words, Vec::from_iter(0..=words), "{text}");
+    // T5's padding and end, and its hundred sentinels.
+    let is_control = |piece: &u32| *piece < 2 || (32_000..32_100).contains(piece);
+    for text in ["</s>", "<pad>", "<extra_id_0>", "<|im_end|>", "\u{200b}"] {
+        for word in Request::new(text).words() {
+            let pieces = T5_SMALL.tokenize_word(word).unwrap();
+            assert!(!pieces.is_empty() && !pieces.iter().any(is_control), "{text}: {pieces:?}");
+        }
     }
 }

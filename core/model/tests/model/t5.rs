@@ -1,7 +1,7 @@
 //! T5's logits against those of `transformers`, which `t5_reference.py` recorded.
 
-use namebound_model::t5::{Position, T5};
-use namebound_model::{Segments, Tensor, Values};
+use namebound_model::family::t5::{Position, T5};
+use namebound_model::{HostMatrix, Segments, Tensor};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use serde::Deserialize;
@@ -27,7 +27,7 @@ fn token_ids(count: usize, step: usize) -> Vec<u32> {
 }
 
 /// The logits of all cases, run as one batch and fed `stride` tokens at a time.
-fn logits(t5: &T5, cases: &[Case], stride: usize) -> Values {
+fn logits(t5: &T5, cases: &[Case], stride: usize) -> HostMatrix {
     let sequences = Segments::new(cases.iter().map(|case| case.encoder));
     let inputs: Vec<u32> = cases.iter().flat_map(|case| token_ids(case.encoder, 37)).collect();
     let mut cache = t5.start(t5.encode(t5.embed(&inputs), &sequences), sequences);

@@ -1,16 +1,19 @@
 //! Search and loss of decoder-only models, under rules that the test controls.
 
 use std::ops::ControlFlow;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use namebound_entity::{
     Catalog, Entity, EntityId, Error, ErrorKind, Fit, Grammar, Language, Marked, Reader, Rendered,
     Request, Result, TextGrammar,
 };
+use namebound_model::family::decoder::CausalLm;
 use namebound_model::{
-    Dropout, Job, Lesson, Manifest, Model, Outcome, Pack, Parameters, Search, TextArchitecture,
-    TextBase, TextNetwork,
+    Dropout, Manifest, Model, Pack, Parameters, Precision, RankingRetriever, TextArchitecture,
+    TextBase, TextGenerator, TextNetwork, TrainingExample,
 };
+use namebound_search::{BoundRequest, Outcome, Pipeline, Watch};
+use pollster::block_on;
 
 use crate::{DEVICE, MINI, SMOL, read};
 
@@ -36,14 +39,19 @@ impl Lines {
         &self,
         model: &Model,
         request: &str,
-        watch: Option<namebound_model::Watch>,
-    ) -> namebound_model::Result<Outcome> {
+        watch: Option<Watch>,
+    ) -> namebound_search::Result<Outcome> {
         let request = Request::new(request);
-        let index = model.index(&self.catalog())?;
-        let mut job = Job::new(&request, &index, self, self);
-        job.watch = watch;
-        pollster::block_on(model.generate(&[job], &Search::default()))?.remove(0)
+        let index = block_on(model.index(Arc::new(self.catalog()), &Default::default()))?;
+        let mut bound = BoundRequest::new(&request, &index, self, self);
+        bound.watch = watch;
+        block_on(model.generate(&[bound], 5)).remove(0)
     }
+}
+
+fn stock() -> Model {
+    let model = CausalLm::load(&SMOL, Precision::Quick, &DEVICE).unwrap();
+    Model::new(RankingRetriever::new(16), TextGenerator::prompted(model, 16))
 }
 
 impl Language for Lines {
@@ -114,7 +122,7 @@ fn fruit() -> Lines {
 
 #[test]
 fn a_stock_model_is_held_to_real_names_and_writes_them_byte_for_byte() {
-    let model = Model::from(TextNetwork::prompted(BASE.clone()));
+    let model = stock();
     for (name, rest) in [("Muñoz", " <= 3"), ("Łódź", " ~ {`x`}")] {
         let request = format!("Again: {name}{rest}\n").repeat(4) + "Again";
         let outcome = Lines(vec![(name, rest)]).answer(&model, &request, None).unwrap();
@@ -125,7 +133,7 @@ fn a_stock_model_is_held_to_real_names_and_writes_them_byte_for_byte() {
 
 #[test]
 fn drafts_stream_and_a_watcher_can_cancel() {
-    let model = Model::from(TextNetwork::prompted(BASE.clone()));
+    let model = stock();
     let drafts = Mutex::new(Vec::new());
     let record = |draft: &str| {
         drafts.lock().unwrap().push(draft.to_owned());
@@ -143,7 +151,7 @@ fn drafts_stream_and_a_watcher_can_cancel() {
 
     let error =
         fruit().answer(&model, "Press a lime", Some(&|_| ControlFlow::Break(()))).unwrap_err();
-    assert!(matches!(error, namebound_model::Error::Cancelled));
+    assert!(matches!(error, namebound_search::Error::Cancelled));
 }
 
 #[test]
@@ -177,22 +185,27 @@ fn search_gives_a_line_the_probability_that_training_does() {
                 .unwrap();
 
         let whole = WholeNames(lines.clone());
-        let model = Model::from(TextNetwork::from_pack(&BASE, &pack).unwrap());
+        let model = Pipeline::from(TextNetwork::from_pack(&BASE, &pack).unwrap());
         let request = Request::new("Dry a fig");
-        let index = model.index(&lines.catalog()).unwrap();
-        let jobs = [Job::new(&request, &index, &lines, &whole)];
-        let found = pollster::block_on(model.generate(&jobs, &Search::with_beam(2)))
-            .unwrap()
-            .remove(0)
-            .unwrap();
+        let index = block_on(model.index(Arc::new(lines.catalog()), &Default::default())).unwrap();
+        let batch = [BoundRequest::new(&request, &index, &lines, &whole)];
+        let found = block_on(model.generate(&batch, 2)).remove(0).unwrap();
 
         let best = &found.candidates[0];
-        let shelf = network.index(&lines.catalog()).unwrap();
+        let index = network.index(&lines.catalog());
         let target = lines.mark(&request, &best.rendered.code).unwrap();
-        let loss =
-            pollster::block_on(network.loss(&[Lesson::new(&request, &shelf, &lines, &target)]));
+        let loss = block_on(network.loss(&[TrainingExample {
+            request: &request,
+            index: &index,
+            rules: &lines,
+            target: &target,
+        }]));
         let loss = read(loss.unwrap()).data[0];
-        assert!((best.probability.ln() + loss).abs() < 0.5, "{} and {loss}", best.probability.ln());
+        assert!(
+            (best.evidence.log_probability + loss).abs() < 0.5,
+            "{} and {loss}",
+            best.evidence.log_probability
+        );
     }
 }
 
@@ -232,7 +245,7 @@ impl TextGrammar for WholeNames {
 }
 
 #[test]
-fn a_batch_has_the_loss_of_its_lessons_and_gradients_reach_every_part() {
+fn a_batch_has_the_loss_of_its_examples_and_gradients_reach_every_part() {
     let manifest = manifest(true);
     let lines = fruit();
     let parameters = TextNetwork::initialize(&BASE, &manifest, 1).unwrap().into_iter();
@@ -240,15 +253,20 @@ fn a_batch_has_the_loss_of_its_lessons_and_gradients_reach_every_part() {
         .map(|(name, tensor)| (name, (tensor + 0.01).autodiff().require_grad()))
         .collect();
     let network = TextNetwork::trainable(&BASE, &manifest, &leaves, Dropout::default()).unwrap();
-    let shelf = network.index(&lines.catalog()).unwrap();
+    let index = network.index(&lines.catalog());
     let requests = ["Now peel a quince", "Now dry a fig, and slowly"].map(Request::new);
     let targets =
         ["peel_quince(1)", "dry_fig(3)"].map(|code| lines.mark(&requests[0], code).unwrap());
-    let lessons = [0, 1].map(|at| Lesson::new(&requests[at], &shelf, &lines, &targets[at]));
-    let loss = |lessons: &[Lesson]| pollster::block_on(network.loss(lessons)).unwrap();
+    let examples = [0, 1].map(|at| TrainingExample {
+        request: &requests[at],
+        index: &index,
+        rules: &lines,
+        target: &targets[at],
+    });
+    let loss = |examples: &[TrainingExample]| block_on(network.loss(examples)).unwrap();
 
-    let apart: f32 = lessons.chunks(1).map(|lesson| read(loss(lesson)).data[0]).sum();
-    let together = loss(&lessons);
+    let apart: f32 = examples.chunks(1).map(|example| read(loss(example)).data[0]).sum();
+    let together = loss(&examples);
     assert!((read(together.clone()).data[0] - apart).abs() < 0.01 * apart);
     let gradients = together.backward();
     assert!(

@@ -12,10 +12,10 @@ use std::path::Path;
 use std::time::Instant;
 
 use namebound::Processor;
-use namebound::model::{Device, Values};
+use namebound::model::{Device, HostMatrix};
 use serde_json::json;
 
-use crate::work::{Network, Work};
+use crate::work::{TokenNetwork, Work};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -35,8 +35,8 @@ fn main() -> Result<()> {
     for (model, make) in [("t5-small", random::t5_small as fn() -> _), ("smollm2", random::smollm2)]
     {
         let checkpoint = make();
-        let cpu = Network::load(&checkpoint, &Device::flex())?;
-        let gpu = Network::load(&checkpoint, processor.device())?;
+        let cpu = TokenNetwork::load(&checkpoint, &Device::flex())?;
+        let gpu = TokenNetwork::load(&checkpoint, processor.device())?;
         let mut results = BTreeMap::new();
         for (name, work) in Work::ALL {
             let expected = cpu.run(work, tokens)?;
@@ -65,14 +65,14 @@ fn main() -> Result<()> {
 }
 
 /// The length of the difference, as a share of the expected length. A NaN anywhere makes it NaN.
-fn error(found: &Values, expected: &Values) -> f32 {
+fn error(found: &HostMatrix, expected: &HostMatrix) -> f32 {
     assert_eq!(found.shape, expected.shape);
     let differences = found.data.iter().zip(&expected.data).map(|(found, own)| found - own);
     let squares = expected.data.iter().map(|own| own * own).sum::<f32>();
     (differences.map(|difference| difference * difference).sum::<f32>() / squares).sqrt()
 }
 
-fn best_seconds(work: impl Fn() -> namebound::model::Result<Values>) -> Result<f64> {
+fn best_seconds(work: impl Fn() -> namebound::model::Result<HostMatrix>) -> Result<f64> {
     let mut best = f64::MAX;
     let mut total = 0.0;
     while total < LEAST_SECONDS {

@@ -1,8 +1,8 @@
 //! What is computed. `xtask/peers/gpu.py` computes the same.
 
-use namebound::model::llama::{Cache, Llama};
-use namebound::model::t5::{Position, T5};
-use namebound::model::{Checkpoint, Device, Precision, Result, Segments, Tensor, Values};
+use namebound::model::family::decoder::{CausalLm, KvCache};
+use namebound::model::family::t5::{Position, T5};
+use namebound::model::{Checkpoint, Device, HostMatrix, Precision, Result, Segments, Tensor};
 
 /// Decoding takes one step for this many tokens that are read.
 const TOKENS_PER_STEP: usize = 4;
@@ -17,9 +17,9 @@ pub enum Work {
     Backward,
 }
 
-pub enum Network {
+pub enum TokenNetwork {
     T5(Box<T5>),
-    Llama(Box<Llama>),
+    CausalLm(Box<CausalLm>),
 }
 
 impl Work {
@@ -27,18 +27,18 @@ impl Work {
         [("read", Self::Read), ("decode", Self::Decode), ("backward", Self::Backward)];
 }
 
-impl Network {
+impl TokenNetwork {
     pub fn load(checkpoint: &Checkpoint, device: &Device) -> Result<Self> {
-        Ok(match Llama::fits(checkpoint) {
-            true => Self::Llama(Llama::load(checkpoint, Precision::Exact, device)?.into()),
+        Ok(match CausalLm::fits(checkpoint) {
+            true => Self::CausalLm(CausalLm::load(checkpoint, Precision::Exact, device)?.into()),
             false => Self::T5(T5::load(checkpoint, device)?.into()),
         })
     }
 
-    pub fn run(&self, work: Work, tokens: usize) -> Result<Values> {
+    pub fn run(&self, work: Work, tokens: usize) -> Result<HostMatrix> {
         let ids = Vec::from_iter((0..tokens as u32).map(|at| 3 + at * 7919 % 30000));
         let steps = &ids[..tokens.div_ceil(TOKENS_PER_STEP)];
-        let mut cache = Cache::default();
+        let mut cache = KvCache::default();
         match (work, self) {
             (Work::Read, _) => fetch(self.read(self.embed(&ids), &mut cache)),
             (Work::Backward, _) => {
@@ -55,7 +55,7 @@ impl Network {
                     t5.decode(t5.embed(&[id]), &[position], &mut cache)
                 })
             }
-            (Work::Decode, Self::Llama(llama)) => {
+            (Work::Decode, Self::CausalLm(llama)) => {
                 self.read(llama.embed(&ids), &mut cache);
                 last_of(steps, |at, id| {
                     let parent = Some(tokens + at - 1);
@@ -68,15 +68,15 @@ impl Network {
     fn embed(&self, ids: &[u32]) -> Tensor<2> {
         match self {
             Self::T5(t5) => t5.embed(ids),
-            Self::Llama(llama) => llama.embed(ids),
+            Self::CausalLm(llama) => llama.embed(ids),
         }
     }
 
-    fn read(&self, embedded: Tensor<2>, cache: &mut Cache) -> Tensor<2> {
+    fn read(&self, embedded: Tensor<2>, cache: &mut KvCache) -> Tensor<2> {
         let tokens = embedded.dims()[0];
         match self {
             Self::T5(t5) => t5.encode(embedded, &Segments::new([tokens])),
-            Self::Llama(llama) => {
+            Self::CausalLm(llama) => {
                 let parents = Vec::from_iter((0..tokens).map(|at| at.checked_sub(1)));
                 llama.decode(embedded, &parents, cache)
             }
@@ -84,11 +84,11 @@ impl Network {
     }
 }
 
-fn fetch(tensor: Tensor<2>) -> Result<Values> {
-    pollster::block_on(Values::read(tensor))
+fn fetch(tensor: Tensor<2>) -> Result<HostMatrix> {
+    pollster::block_on(HostMatrix::read(tensor))
 }
 
-fn last_of(ids: &[u32], mut step: impl FnMut(usize, u32) -> Tensor<2>) -> Result<Values> {
+fn last_of(ids: &[u32], mut step: impl FnMut(usize, u32) -> Tensor<2>) -> Result<HostMatrix> {
     let outputs = ids.iter().enumerate().map(|(at, &id)| fetch(step(at, id)));
     outputs.reduce(Result::and).expect("there is a step")
 }

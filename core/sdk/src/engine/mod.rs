@@ -2,30 +2,24 @@
 
 mod ask;
 mod builder;
-mod kept;
+mod embeddings;
 mod models;
 mod source;
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use namebound_cache::prune;
-use namebound_entity::{EntityId, EntitySource, Options, Request, abi};
-use namebound_model::{Search, Shortlist, Watch};
+use namebound_entity::{EntitySource, Options, abi};
+use namebound_search::Watch;
 
 pub use self::ask::Ask;
 pub use self::builder::EngineBuilder;
-use self::models::{Models, Writer};
+use self::models::{LoadedModel, Models};
 pub use self::source::Source;
-use crate::{Answer, Plugins, Result, Settings};
-
-/// The most requests in one search, which bounds its memory.
-const LARGEST_SEARCH: usize = 32;
-/// The most pairs of an entity and a word in one search, unless a single request has more.
-const MOST_PAIRS: usize = 1 << 18;
-/// The most sequences in one search of a model that writes text, whose cache is far larger.
-const MOST_DRAFTS: usize = 60;
+use crate::{Answer, Plugins, Result, Settings, request};
 
 /// Writes code for requests. Make one, and share it and its [`Source`]s between threads.
 ///
@@ -35,14 +29,6 @@ pub struct Engine {
     settings: Settings,
     plugins: Plugins,
     models: Models,
-}
-
-/// A request that passed the limits, and its place in the batch.
-struct Task<'a> {
-    position: usize,
-    source: &'a Source,
-    request: Request,
-    listed: Option<&'a [EntityId]>,
 }
 
 impl Engine {
@@ -101,26 +87,23 @@ impl Engine {
 
     /// Loads the model and indexes the source now, so that the first request need not wait.
     pub fn prepare(&self, source: &Source) -> Result<()> {
-        source.prepare(&self.writer(source)?).map(drop)
+        source.prepare(&self.model_for(source)?).map(drop)
     }
 
     /// Does what [`prepare`](Self::prepare) does, and encodes every entity into the cache.
     ///
     /// Otherwise an entity of a large source is encoded by the first request that shortlists it.
     pub fn encode_all(&self, source: &Source) -> Result<()> {
-        let writer = self.writer(source)?;
-        let prepared = source.prepare(&writer)?;
-        writer.pool.install(|| pollster::block_on(writer.model.encode_all(&prepared.index)))?;
-        prepared.kept.save();
+        let loaded = self.model_for(source)?;
+        let prepared = source.prepare(&loaded)?;
+        loaded.run(|| pollster::block_on(loaded.model.encode_all(&prepared.index)))??;
+        prepared.embeddings.save();
         Ok(())
     }
 
-    fn writer(&self, source: &Source) -> Result<Arc<Writer>> {
-        let language = &source.catalog().language;
-        source.check_size(
-            &self.settings.limits,
-            self.models.writes_text(language, &self.settings)?,
-        )?;
+    fn model_for(&self, source: &Source) -> Result<Arc<LoadedModel>> {
+        let form = self.models.form(&source.catalog().language, &self.settings)?;
+        request::check_size(source.catalog(), &self.settings.limits, form)?;
         self.models.get(source, &self.plugins, &self.settings)
     }
 
@@ -137,7 +120,8 @@ impl Engine {
     /// Writes code for one request, and shows `watch` the likeliest draft after each step.
     ///
     /// A later draft may revise an earlier one, and the last call has the finished code. Returning
-    /// [`ControlFlow::Break`] before that cancels the request. A T5 pack has no drafts to show.
+    /// [`ControlFlow::Break`] before that cancels the request. The drafts of a model that writes
+    /// tokens, as the SQL pack does, are empty.
     pub fn answer_streaming(
         &self,
         ask: Ask,
@@ -162,78 +146,50 @@ impl Engine {
     }
 
     fn answer_all(&self, asks: Vec<Ask>, watch: Option<Watch>) -> Vec<Result<Answer>> {
-        let mut results = BTreeMap::new();
-        let mut by_language: BTreeMap<&str, (Result<bool>, Vec<Task>)> = BTreeMap::new();
-        for (position, Ask { source, text, place, listed }) in asks.into_iter().enumerate() {
-            let (as_text, tasks) = (by_language.entry(&source.catalog().language))
-                .or_insert_with_key(|name| {
-                    (self.models.writes_text(name, &self.settings), Vec::new())
-                });
-            match as_text
-                .clone()
-                .and_then(|as_text| source.request(text, &self.settings.limits, as_text))
-            {
-                Ok(request) => {
-                    let request = request.with_place(place.map(str::to_owned));
-                    tasks.push(Task { position, source, request, listed });
-                }
-                Err(error) => drop(results.insert(position, Err(error))),
-            }
+        let mut by_language: BTreeMap<&str, Vec<(usize, Ask)>> = BTreeMap::new();
+        for (position, ask) in asks.into_iter().enumerate() {
+            by_language.entry(&ask.source.catalog().language).or_default().push((position, ask));
         }
-        for (_, tasks) in by_language.into_values().filter(|(_, tasks)| !tasks.is_empty()) {
-            match self.models.get(tasks[0].source, &self.plugins, &self.settings) {
-                Ok(writer) => {
-                    let searches = tasks.chunks(self.search_size(&writer, &tasks));
-                    results.extend(searches.flat_map(|some| self.search(&writer, some, watch)));
-                }
-                Err(error) => {
-                    results.extend(tasks.iter().map(|task| (task.position, Err(error.clone()))));
-                }
-            }
+        let mut results = BTreeMap::new();
+        for (language, own) in by_language {
+            let (positions, asks): (Vec<usize>, Vec<Ask>) = own.into_iter().unzip();
+            results.extend(positions.into_iter().zip(self.answer_in(language, &asks, watch)));
         }
         results.into_values().collect()
     }
 
-    /// Each task's position and result, in any order.
-    fn search(
-        &self,
-        writer: &Arc<Writer>,
-        tasks: &[Task],
-        watch: Option<Watch>,
-    ) -> Vec<(usize, Result<Answer>)> {
-        let mut results = Vec::new();
-        let mut ready = Vec::new();
-        for task in tasks {
-            match task.source.prepare(writer) {
-                Ok(prepared) => ready.push((task, prepared)),
-                Err(error) => results.push((task.position, Err(error))),
-            }
-        }
-        let jobs = ready.iter().map(|(task, prepared)| {
-            let mut job = prepared.job(&task.request);
-            (job.listed, job.watch) = (task.listed, watch);
-            job
-        });
-        let outcomes =
-            writer.write(&jobs.collect::<Vec<_>>(), &Search::with_beam(self.settings.beam));
-        ready.iter().for_each(|(_, prepared)| prepared.kept.save());
-        results.extend(ready.iter().zip(outcomes).map(|((task, _), outcome)| {
-            let catalog = task.source.catalog();
-            let is_calibrated = writer.model.is_calibrated();
-            let answer = |outcome| Answer::new(outcome, &task.request, catalog, is_calibrated);
-            (task.position, outcome.map(answer))
-        }));
-        results
-    }
-
-    fn search_size(&self, writer: &Writer, tasks: &[Task]) -> usize {
-        let weighed = |task: &Task| task.source.catalog().entities.len().min(Shortlist::THRESHOLD);
-        let pairs = tasks.iter().map(|task| task.request.len() * weighed(task));
-        let size = match writer.model.writes_text() {
-            true => MOST_DRAFTS / self.settings.beam,
-            false => MOST_PAIRS / pairs.fold(1, usize::max),
+    /// Answers requests that are all in one language, in order.
+    fn answer_in(&self, language: &str, asks: &[Ask], watch: Option<Watch>) -> Vec<Result<Answer>> {
+        let Self { settings, plugins, models } = self;
+        let form = models.form(language, settings);
+        // The model is loaded by the first request that passes the limits, and tried only once.
+        let first = OnceCell::new();
+        let prepare = |&Ask { source, text, place, .. }: &Ask| -> Result<_> {
+            let request =
+                request::read(&*source.entities, text, place, &settings.limits, form.clone()?)?;
+            let loaded = first.get_or_init(|| models.get(source, plugins, settings)).clone()?;
+            Ok((request, source.prepare(&loaded)?))
         };
-        size.clamp(1, LARGEST_SEARCH)
+        let inputs = Vec::from_iter(asks.iter().map(prepare));
+        let Some(Ok(loaded)) = first.get() else {
+            return inputs.into_iter().filter_map(Result::err).map(Err).collect();
+        };
+        let bound = inputs.iter().zip(asks).filter_map(|(input, ask)| {
+            let (request, prepared) = input.as_ref().ok()?;
+            let mut bound = prepared.bind(request);
+            bound.picks = ask.listed;
+            bound.watch = watch;
+            Some(bound)
+        });
+        let mut outcomes = loaded.generate(&Vec::from_iter(bound), settings.beam).into_iter();
+        let is_calibrated = loaded.model.is_calibrated();
+        let answers = inputs.into_iter().zip(asks).map(|(input, ask)| {
+            let (request, prepared) = input?;
+            prepared.embeddings.save();
+            let outcome = outcomes.next().expect("each bound request has an outcome")?;
+            Ok(Answer::new(outcome, &request, ask.source.catalog(), is_calibrated))
+        });
+        answers.collect()
     }
 }
 

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use namebound_entity::Language;
-use namebound_model::{Job, Model, Outcome, Search};
+use namebound_model::Model;
+use namebound_search::{BoundRequest, Form, Outcome};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Source;
@@ -17,12 +18,12 @@ pub(super) enum Supplied {
 }
 
 /// A model with its language and its threads.
-pub(super) struct Writer {
+pub(super) struct LoadedModel {
     pub model: Arc<Model>,
     pub language: Arc<dyn Language>,
     /// Its own, because rayon's global pool is the application's to configure.
-    pub pool: ThreadPool,
-    /// What its encodings are kept under. A model of unknown weights keeps none.
+    pool: ThreadPool,
+    /// What its vectors are kept under. A model of unknown weights keeps none.
     pub identity: Option<String>,
     processor: Processor,
 }
@@ -33,7 +34,7 @@ pub(super) struct Models {
     pub progress: Progress,
     /// Recipes that were looked at, until their models are loaded.
     found: Mutex<HashMap<String, Recipe>>,
-    loaded: Mutex<HashMap<String, Arc<Writer>>>,
+    loaded: Mutex<HashMap<String, Arc<LoadedModel>>>,
     /// Held through a download, which must not stop the models that are loaded.
     loading: Mutex<()>,
 }
@@ -45,14 +46,14 @@ impl Models {
         source: &Source,
         plugins: &Plugins,
         settings: &Settings,
-    ) -> Result<Arc<Writer>> {
+    ) -> Result<Arc<LoadedModel>> {
         let name = &*source.catalog().language;
-        if let Some(writer) = self.known(name) {
-            return Ok(writer);
+        if let Some(loaded) = self.known(name) {
+            return Ok(loaded);
         }
         let _alone = self.loading.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(writer) = self.known(name) {
-            return Ok(writer);
+        if let Some(loaded) = self.known(name) {
+            return Ok(loaded);
         }
         let language = plugins.language(name)?;
         // If the caller is a rayon thread, waiting on the pool would let it take up other work,
@@ -60,30 +61,28 @@ impl Models {
         let outcome = std::thread::scope(|scope| {
             scope.spawn(|| self.load(language, source, settings)).join()
         });
-        let writer = Arc::new(outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
-        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        loaded.insert(name.into(), Arc::clone(&writer));
-        Ok(writer)
+        let loaded = Arc::new(outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+        let mut known = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        known.insert(name.into(), Arc::clone(&loaded));
+        Ok(loaded)
     }
 
-    fn known(&self, name: &str) -> Option<Arc<Writer>> {
+    fn known(&self, name: &str) -> Option<Arc<LoadedModel>> {
         self.loaded.lock().unwrap_or_else(PoisonError::into_inner).get(name).cloned()
     }
 
-    /// Whether a language's model spells its code. This loads and downloads nothing.
-    pub fn writes_text(&self, name: &str, settings: &Settings) -> Result<bool> {
+    /// What a language's model writes. This loads and downloads nothing.
+    pub fn form(&self, name: &str, settings: &Settings) -> Result<Form> {
         Ok(match (self.known(name), self.supplied.get(name)) {
-            (Some(writer), _) => writer.model.writes_text(),
-            (None, Some(Supplied::Model(model))) => model.writes_text(),
-            (None, Some(Supplied::Recipe(recipe))) => recipe.writes_text(),
+            (Some(loaded), _) => loaded.model.form(),
+            (None, Some(Supplied::Model(model))) => model.form(),
+            (None, Some(Supplied::Recipe(recipe))) => recipe.form(),
             (None, None) => {
                 let recipe = self.take_recipe(name, settings)?;
-                let writes_text = recipe.writes_text();
-                self.found
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .insert(name.into(), recipe);
-                writes_text
+                let form = recipe.form();
+                let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
+                found.insert(name.into(), recipe);
+                form
             }
         })
     }
@@ -98,48 +97,45 @@ impl Models {
         language: Arc<dyn Language>,
         source: &Source,
         settings: &Settings,
-    ) -> Result<Writer> {
+    ) -> Result<LoadedModel> {
         let pool =
             ThreadPoolBuilder::new().num_threads(settings.threads).build().map_err(|error| {
                 Error::Settings { origin: "use".into(), reason: format!("{error}; lower threads") }
             })?;
         let processor = Processor::for_generating(settings.device)?;
         let mut identity = None;
-        let mut cook = |recipe: &Recipe| -> Result<_> {
+        let mut load_recipe = |recipe: &Recipe| -> Result<_> {
             // Found out first, since the download is large.
             if matches!(recipe, Recipe::Prompted(_)) && source.grammar(&language)?.text().is_none()
             {
                 return Err(Error::NoPack(language.name().into()));
             }
-            identity = super::kept::identity(recipe, processor.rounds(settings));
+            identity = super::embeddings::identity(recipe, processor.quantizes(settings));
             let load = || recipe.load(&processor, settings, self.progress);
             Ok(Arc::new(processor.guard(|| pool.install(load))?))
         };
         let model = match self.supplied.get(language.name()) {
             Some(Supplied::Model(model)) => Arc::clone(model),
-            Some(Supplied::Recipe(recipe)) => cook(recipe)?,
-            None => cook(&self.take_recipe(language.name(), settings)?)?,
+            Some(Supplied::Recipe(recipe)) => load_recipe(recipe)?,
+            None => load_recipe(&self.take_recipe(language.name(), settings)?)?,
         };
-        Ok(Writer { model, language, pool, identity, processor })
+        Ok(LoadedModel { model, language, pool, identity, processor })
     }
 }
 
-impl Writer {
-    /// Does some of the model's work on its threads.
-    pub fn run<T: Send>(
-        &self,
-        work: impl FnOnce() -> namebound_model::Result<T> + Send,
-    ) -> Result<T> {
-        self.processor.guard(|| Ok(self.pool.install(work)?))
+impl LoadedModel {
+    /// Does some of the model's work on its threads. The error is a fault of a GPU.
+    pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T> {
+        self.processor.guard(|| Ok(self.pool.install(work)))
     }
 
-    /// One outcome for each job, in order.
-    pub fn write(&self, jobs: &[Job], search: &Search) -> Vec<Result<Outcome>> {
-        match self.run(|| pollster::block_on(self.model.generate(jobs, search))) {
+    /// One outcome for each request, in order.
+    pub fn generate(&self, requests: &[BoundRequest], beam: usize) -> Vec<Result<Outcome>> {
+        match self.run(|| pollster::block_on(self.model.generate(requests, beam))) {
             Ok(outcomes) => outcomes.into_iter().map(|outcome| Ok(outcome?)).collect(),
-            Err(error) if jobs.len() == 1 => vec![Err(error)],
-            // The failure may be one job's, and the others still deserve answers.
-            Err(_) => jobs.chunks(1).flat_map(|job| self.write(job, search)).collect(),
+            Err(fault) if requests.len() == 1 => vec![Err(fault)],
+            // A GPU that is too small for a batch may still have room for one request.
+            Err(_) => requests.chunks(1).flat_map(|one| self.generate(one, beam)).collect(),
         }
     }
 }

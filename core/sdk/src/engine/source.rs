@@ -4,16 +4,17 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use namebound_entity::{Catalog, EntitySource, Grammar, Language, Request};
-use namebound_model::{Index, Job};
+use namebound_search::{BoundRequest, Index};
+use pollster::block_on;
 
-use super::kept::{Kept, Place};
-use super::models::Writer;
-use crate::{Limits, Result, relevance, request};
+use super::embeddings::{CacheLocation, StoredEmbeddings};
+use super::models::LoadedModel;
+use crate::{Result, relevance};
 
 /// An opened database, manual or project. Keep it: its index is built once, on first use.
 pub struct Source {
-    entities: Arc<dyn EntitySource>,
-    place: Option<Place>,
+    pub(super) entities: Arc<dyn EntitySource>,
+    cache: Option<CacheLocation>,
     bound: Mutex<Option<Bound>>,
     prepared: Mutex<Option<Arc<Prepared>>>,
 }
@@ -22,10 +23,10 @@ type Bound = (Arc<dyn Language>, Arc<dyn Grammar>);
 
 /// A catalog as one model and its language see it.
 pub(super) struct Prepared {
-    writer: Arc<Writer>,
+    loaded: Arc<LoadedModel>,
     grammar: Arc<dyn Grammar>,
     pub index: Index,
-    pub kept: Kept,
+    pub embeddings: StoredEmbeddings,
 }
 
 impl Source {
@@ -34,10 +35,10 @@ impl Source {
         cache: Option<&Path>,
         location: &str,
     ) -> Self {
-        let place = cache.map(|folder| Place::new(folder, location, entities.catalog()));
+        let cache = cache.map(|folder| CacheLocation::new(folder, location, entities.catalog()));
         Self {
             entities: entities.into(),
-            place,
+            cache,
             bound: Mutex::new(None),
             prepared: Mutex::new(None),
         }
@@ -54,14 +55,6 @@ impl Source {
         relevance::warnings(self.catalog(), [request])
     }
 
-    pub(super) fn request(&self, text: &str, limits: &Limits, as_text: bool) -> Result<Request> {
-        request::read(&*self.entities, text, limits, as_text)
-    }
-
-    pub(super) fn check_size(&self, limits: &Limits, as_text: bool) -> Result<()> {
-        request::check_size(self.catalog(), limits, as_text)
-    }
-
     /// The catalog's grammar in `language`, which is bound once.
     pub(super) fn grammar(&self, language: &Arc<dyn Language>) -> Result<Arc<dyn Grammar>> {
         let slot = || self.bound.lock().unwrap_or_else(PoisonError::into_inner);
@@ -73,33 +66,32 @@ impl Source {
         Ok(grammar)
     }
 
-    /// The index for `writer`. One that another engine's model made is replaced.
-    pub(super) fn prepare(&self, writer: &Arc<Writer>) -> Result<Arc<Prepared>> {
+    /// The index for `loaded`. One that another engine's model made is replaced.
+    pub(super) fn prepare(&self, loaded: &Arc<LoadedModel>) -> Result<Arc<Prepared>> {
         // Not held while indexing: a waiting pool thread takes other work, which may come here.
         let slot = || self.prepared.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = slot().clone().filter(|known| Arc::ptr_eq(&known.writer, writer)) {
+        if let Some(known) = slot().clone().filter(|known| Arc::ptr_eq(&known.loaded, loaded)) {
             return Ok(known);
         }
-        let kept = self.place.as_ref().zip(writer.identity.as_ref());
-        let kept = kept.map(|(place, identity)| Kept::load(place, identity)).unwrap_or_default();
-        let (grammar, index) = writer.run(|| {
-            let bind = || self.grammar(&writer.language);
-            let (grammar, index) =
-                rayon::join(bind, || writer.model.index_source(&self.entities, &kept.encodings));
-            kept.save();
-            Ok((grammar, index))
-        })?;
+        let stored = self.cache.as_ref().zip(loaded.identity.as_ref());
+        let embeddings = stored.map(|(at, identity)| StoredEmbeddings::load(at, identity));
+        let embeddings = embeddings.unwrap_or_default();
+        let bind = || self.grammar(&loaded.language);
+        let index = || block_on(loaded.model.index(Arc::clone(&self.entities), &embeddings.cache));
+        let (grammar, index) = loaded.run(|| rayon::join(bind, index))?;
+        embeddings.save();
         let grammar = grammar?;
         let index = index?;
-        let prepared = Arc::new(Prepared { writer: Arc::clone(writer), grammar, index, kept });
+        let prepared =
+            Arc::new(Prepared { loaded: Arc::clone(loaded), grammar, index, embeddings });
         *slot() = Some(Arc::clone(&prepared));
         Ok(prepared)
     }
 }
 
 impl Prepared {
-    pub fn job<'a>(&'a self, request: &'a Request) -> Job<'a> {
-        Job::new(request, &self.index, &*self.writer.language, &*self.grammar)
+    pub fn bind<'a>(&'a self, request: &'a Request) -> BoundRequest<'a> {
+        BoundRequest::new(request, &self.index, &*self.loaded.language, &*self.grammar)
     }
 }
 

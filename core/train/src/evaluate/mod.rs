@@ -2,6 +2,7 @@
 
 mod built_in;
 mod judge;
+mod named;
 mod predictions;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -92,7 +93,7 @@ pub fn evaluate(
             let catalog = open[&*example.source].0.catalog();
             let code = answer.as_ref().ok().map(|it| &*it.code);
             let mut own = BTreeMap::from_iter(judge.judge(example, catalog, code)?);
-            own.extend(measure(wanted, &answer));
+            own.extend(measure(wanted, catalog, &answer));
             let trials = trials(example, catalog, wanted, answer.as_ref().ok(), judge)?;
             results.insert(at, (answer, trials, own, wanted.clone()));
         }
@@ -159,7 +160,11 @@ fn prepare(engine: &Engine, source: &str) -> Result<(Source, Box<dyn Grammar>)> 
     Ok((source, grammar))
 }
 
-fn measure(wanted: &[EntityId], result: &namebound::Result<Answer>) -> Vec<(&'static str, f64)> {
+fn measure(
+    wanted: &[EntityId],
+    catalog: &Catalog,
+    result: &namebound::Result<Answer>,
+) -> Vec<(&'static str, f64)> {
     let answer = result.as_ref().ok();
     let mut measures = vec![
         ("answered", f64::from(answer.is_some())),
@@ -167,9 +172,11 @@ fn measure(wanted: &[EntityId], result: &namebound::Result<Answer>) -> Vec<(&'st
     ];
     if !wanted.is_empty() {
         let used = BTreeSet::from_iter(match result {
-            Ok(answer) => &answer.used[..],
-            Err(namebound::Error::Model(namebound_model::Error::Refused { named, .. })) => named,
-            Err(_) => &[],
+            Ok(answer) => answer.used.clone(),
+            Err(namebound::Error::Model(namebound_search::Error::GaveUp { draft, .. })) => {
+                named::named(catalog, draft)
+            }
+            Err(_) => Vec::new(),
         });
         let right = wanted.iter().filter(|entity| used.contains(entity)).count() as f64;
         measures.push(("entity_recall", right / wanted.len() as f64));

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use burn::optim::{AdamWState, AdaptiveMomentumState};
 use burn::tensor::Tensor;
-use namebound_model::{Manifest, Values};
+use namebound_model::{HostMatrix, Manifest};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use sha2::{Digest, Sha256};
@@ -29,7 +29,7 @@ pub(crate) fn save(path: &Path, state: &State, fingerprint: &str) -> Result<()> 
     }
     let mut stored = Vec::new();
     for (name, tensor) in tensors {
-        let Values { shape, data } = pollster::block_on(Values::read(tensor))?;
+        let HostMatrix { shape, data } = pollster::block_on(HostMatrix::read(tensor))?;
         stored.push((name, shape, Vec::from_iter(data.into_iter().flat_map(f32::to_le_bytes))));
     }
     let views = stored.iter().map(|(name, shape, bytes)| {
@@ -79,7 +79,7 @@ pub(crate) fn load(path: &Path, fresh: &State, fingerprint: &str) -> Result<Stat
                 view.filter(|view| view.dtype() == Dtype::F32 && view.shape() == like.dims())?;
             let data =
                 view.data().as_chunks().0.iter().map(|&raw| f32::from_le_bytes(raw)).collect();
-            Some(Values { shape: like.dims(), data }.into_tensor(&like.device()))
+            Some(HostMatrix { shape: like.dims(), data }.into_tensor(&like.device()))
         };
         state.parameters.insert(name.clone(), read("").ok_or_else(damaged)?);
         if let [Some(moment_1), Some(moment_2)] = MOMENTS.map(read) {

@@ -1,13 +1,14 @@
 //! The kinds of network that train, behind one type.
 
 use namebound_entity::Keyword;
-use namebound_model::llama::Llama;
+use namebound_model::family::decoder::CausalLm;
+use namebound_model::family::t5::T5;
 use namebound_model::published::{PublishedBase, PublishedIndex, PublishedNetwork};
-use namebound_model::t5::T5;
 use namebound_model::{
-    Checkpoint, Device, Dropout, Error, Lesson, LinkIndex, Manifest, Network, Parameters, Result,
-    Retriever, Shelf, Tensor, TextBase, TextNetwork,
+    Checkpoint, Device, Dropout, EntityIndex, Error, LinkIndex, Manifest, Parameters, Result,
+    Retriever, Tensor, TextBase, TextNetwork, TokenNetwork, TrainingExample,
 };
+use namebound_search::EmbeddingCache;
 
 use super::corpus::{Corpus, Sample, Target};
 use super::workers::Workers;
@@ -16,7 +17,7 @@ use crate::Trained;
 /// A base model, with the corpus's catalogs as it sees them.
 pub(crate) enum Learner {
     Tokens(Box<T5>, Vec<LinkIndex>),
-    Text(Box<TextBase>, Vec<Shelf>),
+    Text(Box<TextBase>, Vec<EntityIndex>),
     Published(Box<PublishedBase>, Vec<PublishedIndex>, Trained),
 }
 
@@ -36,7 +37,7 @@ impl Learner {
             (Some(_), _) => {
                 Ok(Self::Text(TextBase::load(base, encoder, device)?.into(), Vec::new()))
             }
-            (None, None) if !Llama::fits(base) => {
+            (None, None) if !CausalLm::fits(base) => {
                 Ok(Self::Tokens(T5::load(base, device)?.into(), Vec::new()))
             }
             (None, _) => Err(Error::Architecture(
@@ -53,7 +54,7 @@ impl Learner {
         seed: u64,
     ) -> Result<Parameters> {
         match self {
-            Self::Tokens(base, _) => Network::initialize(base, manifest, keywords, seed),
+            Self::Tokens(base, _) => TokenNetwork::initialize(base, manifest, keywords, seed),
             Self::Text(base, _) => TextNetwork::initialize(base, manifest, seed),
             Self::Published(base, ..) => PublishedNetwork::initialize(base, manifest, seed),
         }
@@ -70,12 +71,15 @@ impl Learner {
         let calm = Dropout::default();
         match self {
             Self::Tokens(base, indexes) => {
-                let retriever = Network::trainable(base, manifest, parameters, calm)?.retriever;
-                *indexes = workers.try_map(catalogs, |catalog| retriever.index(catalog))?;
+                let retriever =
+                    TokenNetwork::trainable(base, manifest, parameters, calm)?.retriever;
+                *indexes = workers.try_map(catalogs, |catalog| {
+                    pollster::block_on(retriever.index(catalog, &EmbeddingCache::default()))
+                })?;
             }
-            Self::Text(base, shelves) => {
+            Self::Text(base, indexes) => {
                 let network = TextNetwork::trainable(base, manifest, parameters, calm)?;
-                *shelves = workers.try_map(catalogs, |catalog| network.index(catalog))?;
+                *indexes = catalogs.iter().map(|catalog| network.index(catalog)).collect();
             }
             Self::Published(base, indexes, _) => {
                 let network = PublishedNetwork::trainable(base, manifest, parameters, calm)?;
@@ -103,31 +107,32 @@ impl Learner {
                     Target::Text(_) => None,
                 });
                 let (inputs, targets): (Vec<_>, Vec<_>) = pairs.unzip();
-                Network::trainable(base, manifest, parameters, dropout)?.loss(&inputs, &targets)
+                TokenNetwork::trainable(base, manifest, parameters, dropout)?
+                    .loss(&inputs, &targets)
             }
-            Self::Text(base, shelves) => {
-                let lessons =
+            Self::Text(base, indexes) => {
+                let examples =
                     samples.iter().filter_map(|Sample { catalog, request, target }| match target {
-                        Target::Text(marked) => Some(Lesson::new(
+                        Target::Text(marked) => Some(TrainingExample {
                             request,
-                            &shelves[*catalog],
-                            corpus.grammars[*catalog].text()?,
-                            marked,
-                        )),
+                            index: &indexes[*catalog],
+                            rules: corpus.grammars[*catalog].text()?,
+                            target: marked,
+                        }),
                         Target::Tokens(_) => None,
                     });
                 let network = TextNetwork::trainable(base, manifest, parameters, dropout)?;
-                pollster::block_on(network.loss(&lessons.collect::<Vec<_>>()))
+                pollster::block_on(network.loss(&examples.collect::<Vec<_>>()))
             }
             Self::Published(base, indexes, trained) => {
-                let lessons =
+                let examples =
                     samples.iter().filter_map(|Sample { catalog, request, target }| match target {
                         Target::Text(marked) => Some((request, &indexes[*catalog], marked)),
                         Target::Tokens(_) => None,
                     });
                 let mut network = PublishedNetwork::trainable(base, manifest, parameters, dropout)?;
                 network.retriever.take_if(|_| *trained == Trained::Generator);
-                pollster::block_on(network.loss(&lessons.collect::<Vec<_>>()))
+                pollster::block_on(network.loss(&examples.collect::<Vec<_>>()))
             }
         }
     }

@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use namebound::{Plugins, Processor, Settings, fetch_base};
-use namebound_model::{Dropout, Manifest, Pack, Parameters, Values};
+use namebound_model::{Dropout, HostMatrix, Manifest, Pack, Parameters};
 
 use self::corpus::{Corpus, CorpusBuilder, Sample, Target};
 use self::learner::Learner;
@@ -98,7 +98,7 @@ fn fit_on(
 
     let mut values = BTreeMap::new();
     for (name, tensor) in state.parameters {
-        values.insert(name, pollster::block_on(Values::read(tensor))?);
+        values.insert(name, pollster::block_on(HostMatrix::read(tensor))?);
     }
     let pack = Pack::new(manifest, &values);
     write_atomically(&config.output, &pack.to_bytes())?;
@@ -157,6 +157,6 @@ impl Trainer<'_> {
         let learning = leaves.into_iter().filter(|(name, _)| self.schedule.trains.changes(name));
         let gradients = learning.filter_map(|(name, it)| Some((name, it.grad_remove(&mut all)?)));
         let gradients = gradients.collect();
-        Ok((pollster::block_on(Values::read(loss))?.data[0], gradients))
+        Ok((pollster::block_on(HostMatrix::read(loss))?.data[0], gradients))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use burn::optim::{AdamWConfig, AdamWState, Optimizer};
 use burn::tensor::Tensor;
-use namebound_model::{Network, Parameters, Values};
+use namebound_model::{HostMatrix, Pack, Parameters};
 
 use super::workers::Workers;
 use crate::{Error, Result, Schedule};
@@ -39,7 +39,7 @@ impl State {
         self.step += 1;
         // Read together, since each read waits for a GPU to finish.
         let squares = gradients.iter().map(|(_, _, squares)| squares.clone()).collect();
-        let squares = pollster::block_on(Values::read(Tensor::cat(squares, 0)))?;
+        let squares = pollster::block_on(HostMatrix::read(Tensor::cat(squares, 0)))?;
         let length = squares.data.into_iter().map(f64::from).sum::<f64>().sqrt() as f32;
         if !length.is_finite() {
             return Err(Error::Diverged { step: self.step });
@@ -52,7 +52,7 @@ impl State {
             Some((self.parameters.remove(&name)?, self.moments.remove(&name), gradient, name))
         });
         let updated = workers.map(updates, |(values, moments, gradient, name)| {
-            let is_adapter = name.starts_with(Network::ADAPTER_PREFIX);
+            let is_adapter = name.starts_with(Pack::ADAPTER_PREFIX);
             let peak = if is_adapter { schedule.adapter_rate } else { schedule.retriever_rate };
             (name, adam.step(rate * peak, values, gradient * clipping, moments))
         });

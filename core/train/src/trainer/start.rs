@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use namebound_model::t5::T5Generator;
+use namebound_model::T5Generator;
 use namebound_model::{Device, Manifest, Parameters, Tensor};
 
 use crate::{Error, Result};
@@ -59,19 +59,20 @@ fn keyword_rows((known, learned): Rows, (wanted, fresh): Rows) -> Tensor<2> {
 
 #[cfg(test)]
 mod tests {
-    use namebound_model::Values;
+    use namebound_model::HostMatrix;
 
     use super::*;
 
     #[test]
     fn a_keyword_keeps_its_row_wherever_it_moves_and_a_new_one_starts_afresh() {
-        let table =
-            |data: Vec<f32>| Values { shape: [data.len(), 1], data }.into_tensor(&Device::flex());
+        let table = |data: Vec<f32>| {
+            HostMatrix { shape: [data.len(), 1], data }.into_tensor(&Device::flex())
+        };
         let known = ["a", "gone", "b"].map(String::from);
         let wanted = ["b", "new", "a"].map(String::from);
         let learned = table(vec![0.0, 1.0, 2.0, 3.0]);
         let fresh = table(vec![10.0, 11.0, 12.0, 13.0]);
         let rows = keyword_rows((&known, &learned), (&wanted, &fresh));
-        assert_eq!(pollster::block_on(Values::read(rows)).unwrap().data, [0.0, 3.0, 12.0, 1.0]);
+        assert_eq!(pollster::block_on(HostMatrix::read(rows)).unwrap().data, [0.0, 3.0, 12.0, 1.0]);
     }
 }

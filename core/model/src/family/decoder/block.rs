@@ -1,0 +1,130 @@
+//! The layers that decoder-only families build their blocks from.
+
+use std::sync::Arc;
+
+use burn::tensor::{Device, Tensor};
+use namebound_kernels::{Edges, Rotation, attend_grouped, gated_silu};
+
+use super::config::Config;
+use crate::Result;
+use crate::layers::{KvBuffer, LoraLinear, RmsNorm};
+use crate::weights::Weights;
+
+/// One block's part of a checkpoint.
+pub(super) struct BlockWeights<'a> {
+    pub config: &'a Config,
+    pub weights: &'a Weights<'a>,
+    /// The block's position in the model.
+    pub index: usize,
+    pub device: &'a Device,
+}
+
+impl BlockWeights<'_> {
+    /// A linear layer, with its bias if the checkpoint has one.
+    pub fn linear(&self, name: &str, shape: [usize; 2]) -> Result<LoraLinear> {
+        LoraLinear::load(self.weights, self.path(name), shape, self.device)
+    }
+
+    pub fn norm(&self, name: &str, width: usize) -> Result<RmsNorm> {
+        RmsNorm::load(self.weights, &self.path(name), width, self.config.rms_norm_eps, self.device)
+    }
+
+    fn path(&self, name: &str) -> String {
+        format!("model.layers.{}.{name}", self.index)
+    }
+}
+
+/// Self-attention and then a feed-forward layer, each after its norm and added to its input.
+#[derive(Clone)]
+pub(super) struct Block {
+    pub input_layernorm: RmsNorm,
+    pub self_attn: SelfAttention,
+    pub post_attention_layernorm: RmsNorm,
+    pub mlp: Mlp,
+}
+
+impl Block {
+    pub fn forward(
+        &self,
+        input: Tensor<2>,
+        past: &mut [KvBuffer; 2],
+        ancestry: &Arc<Edges>,
+        rotation: &Rotation,
+    ) -> Tensor<2> {
+        let normed = self.input_layernorm.forward(input.clone());
+        let mixed = self.self_attn.attend(normed, past, ancestry, rotation);
+        let states = self.self_attn.o_proj.add_to(input, mixed);
+        let hidden = self.mlp.hidden(self.post_attention_layernorm.forward(states.clone()));
+        self.mlp.down_proj.add_to(states, hidden)
+    }
+
+    pub fn linear_layers(&mut self) -> [&mut LoraLinear; 7] {
+        let SelfAttention { q_proj, k_proj, v_proj, o_proj, .. } = &mut self.self_attn;
+        let Mlp { gate_proj, up_proj, down_proj } = &mut self.mlp;
+        [q_proj, k_proj, v_proj, o_proj, gate_proj, up_proj, down_proj]
+    }
+}
+
+/// Grouped-query attention with rotary positions.
+#[derive(Clone)]
+pub(super) struct SelfAttention {
+    q_proj: LoraLinear,
+    k_proj: LoraLinear,
+    v_proj: LoraLinear,
+    o_proj: LoraLinear,
+    head_size: usize,
+}
+
+impl SelfAttention {
+    pub fn load(block: &BlockWeights) -> Result<Self> {
+        let width = block.config.hidden_size;
+        let head_size = block.config.head_size();
+        let queries = block.config.num_attention_heads * head_size;
+        let keys = block.config.key_heads() * head_size;
+        Ok(Self {
+            q_proj: block.linear("self_attn.q_proj", [queries, width])?,
+            k_proj: block.linear("self_attn.k_proj", [keys, width])?,
+            v_proj: block.linear("self_attn.v_proj", [keys, width])?,
+            o_proj: block.linear("self_attn.o_proj", [width, queries])?,
+            head_size,
+        })
+    }
+
+    /// The heads' outputs, before `o_proj`.
+    fn attend(
+        &self,
+        input: Tensor<2>,
+        [keys, values]: &mut [KvBuffer; 2],
+        ancestry: &Arc<Edges>,
+        rotation: &Rotation,
+    ) -> Tensor<2> {
+        let queries = rotation.apply(self.q_proj.forward(input.clone()));
+        let keys = keys.append(rotation.apply(self.k_proj.forward(input.clone())));
+        let values = values.append(self.v_proj.forward(input));
+        attend_grouped(queries, keys, values, self.head_size, ancestry)
+    }
+}
+
+/// A feed-forward layer with a SiLU gate.
+#[derive(Clone)]
+pub(super) struct Mlp {
+    gate_proj: LoraLinear,
+    up_proj: LoraLinear,
+    down_proj: LoraLinear,
+}
+
+impl Mlp {
+    pub fn load(block: &BlockWeights) -> Result<Self> {
+        let width = block.config.hidden_size;
+        let inner = block.config.intermediate_size;
+        Ok(Self {
+            gate_proj: block.linear("mlp.gate_proj", [inner, width])?,
+            up_proj: block.linear("mlp.up_proj", [inner, width])?,
+            down_proj: block.linear("mlp.down_proj", [width, inner])?,
+        })
+    }
+
+    fn hidden(&self, input: Tensor<2>) -> Tensor<2> {
+        gated_silu(self.gate_proj.forward(input.clone()), self.up_proj.forward(input))
+    }
+}

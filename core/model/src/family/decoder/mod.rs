@@ -1,0 +1,195 @@
+//! Decoder-only models. A family is one module that builds a block from the shared layers.
+
+mod block;
+mod cache;
+mod config;
+mod llama;
+mod qwen2;
+mod rope;
+mod tokenizer;
+
+use std::sync::Arc;
+
+use burn::tensor::{Device, Tensor};
+use namebound_kernels::{FrozenLinear, Precision};
+
+use self::block::{Block, BlockWeights};
+pub use self::cache::KvCache;
+use self::config::Config;
+use self::rope::Rope;
+pub(crate) use self::tokenizer::PieceTokenizer;
+use crate::layers::RmsNorm;
+use crate::layers::VarBuilder;
+use crate::tensor::WeightMatrix;
+use crate::weights::Weights;
+use crate::{Bundle, Checkpoint, Result};
+
+type LoadBlock = fn(&BlockWeights) -> Result<Block>;
+
+/// Each family, by the `model_type` in its `config.json`.
+const FAMILIES: [(&str, LoadBlock); 2] = [("llama", llama::block), ("qwen2", qwen2::block)];
+
+fn family(json: &[u8]) -> Result<LoadBlock> {
+    let config: serde_json::Value = config::parse(json)?;
+    let found = config["model_type"].as_str().unwrap_or_default();
+    let family = FAMILIES.iter().find(|(name, _)| *name == found);
+    family.map(|&(_, block)| block).ok_or_else(|| {
+        let known = FAMILIES.map(|(name, _)| name).join(" or ");
+        config::fault(format!("its model_type is {found:?}; use one of type {known}"))
+    })
+}
+
+/// A pretrained decoder-only model. Clones share the weights.
+#[derive(Clone)]
+pub struct CausalLm {
+    pub(crate) pieces: Arc<PieceTokenizer>,
+    /// Both tables stay on the host too, where a request takes the few rows that it needs.
+    pub(crate) embed_tokens: WeightMatrix,
+    pub(crate) output_rows: WeightMatrix,
+    pub(crate) mean_output_row: Arc<[f32]>,
+    layers: Vec<Block>,
+    /// The layers before this one have no adapter, and so need no gradient.
+    first_adapted: usize,
+    norm: RmsNorm,
+    lm_head: FrozenLinear,
+    rope: Rope,
+    pub(crate) max_positions: usize,
+    device: Device,
+}
+
+impl CausalLm {
+    /// Whether a checkpoint says that it is of a family that is known.
+    pub fn fits(checkpoint: &Checkpoint) -> bool {
+        family(&checkpoint.config).is_ok()
+    }
+
+    /// Loads a checkpoint onto a device.
+    pub fn load(checkpoint: &Checkpoint, precision: Precision, device: &Device) -> Result<Self> {
+        Self::from_weights(&Weights::new(checkpoint, precision)?, device)
+    }
+
+    /// Loads a bundle that was made with no pack.
+    pub fn from_bundle(bundle: &Bundle, device: &Device) -> Result<Self> {
+        Self::from_weights(&bundle.weights(None)?.0, device)
+    }
+
+    pub(crate) fn from_weights(weights: &Weights, device: &Device) -> Result<Self> {
+        let block = family(weights.config)?;
+        let config = Config::parse(weights.config)?;
+        let rope = Rope::new(&config)?;
+        let table = |name| weights.table(name, [config.vocab_size, config.hidden_size]);
+        let embed_tokens = table("model.embed_tokens.weight")?;
+        let output_rows = if config.tie_word_embeddings {
+            embed_tokens.clone()
+        } else {
+            table("lm_head.weight")?
+        };
+        let layer = |index| block(&BlockWeights { config: &config, weights, index, device });
+        Ok(Self {
+            pieces: Arc::new(PieceTokenizer::new(
+                weights.tokenizer,
+                config.vocab_size,
+                config.ends(),
+            )?),
+            layers: (0..config.num_hidden_layers).map(layer).collect::<Result<_>>()?,
+            first_adapted: 0,
+            norm: RmsNorm::load(
+                weights,
+                "model.norm",
+                config.hidden_size,
+                config.rms_norm_eps,
+                device,
+            )?,
+            lm_head: output_rows.clone().into_frozen(device),
+            mean_output_row: output_rows.mean_row().into(),
+            embed_tokens,
+            output_rows,
+            rope,
+            max_positions: config.max_position_embeddings,
+            device: device.clone(),
+        })
+    }
+
+    /// The device that it runs on.
+    pub fn device(&self) -> &Device {
+        &self.device
+    }
+
+    /// The width of its states.
+    pub fn width(&self) -> usize {
+        self.embed_tokens.shape()[1]
+    }
+
+    pub(crate) fn is_quantized(&self) -> bool {
+        matches!(self.embed_tokens, WeightMatrix::Quantized(_))
+    }
+
+    /// The pieces of a prompt. No text can spell a control piece such as `<|im_end|>`.
+    pub fn tokenize(&self, prompt: &str) -> Result<Vec<u32>> {
+        Ok(self.pieces.of_prompt(prompt)?.0)
+    }
+
+    /// The input embeddings of pieces: `[pieces, width]`.
+    ///
+    /// # Panics
+    /// If one is not in the vocabulary.
+    pub fn embed(&self, pieces: &[u32]) -> Tensor<2> {
+        self.embed_tokens.select(pieces).into_tensor(&self.device)
+    }
+
+    /// The last-layer states of embedded pieces, which join the cache.
+    ///
+    /// Pieces are numbered in the order of feeding, and `parents` has the one before each.
+    ///
+    /// # Panics
+    /// If a piece comes before its parent.
+    pub fn decode(
+        &self,
+        embedded: Tensor<2>,
+        parents: &[Option<usize>],
+        cache: &mut KvCache,
+    ) -> Tensor<2> {
+        self.decode_with(embedded, None, parents, cache)
+    }
+
+    /// As [`decode`](Self::decode), with `additions` joining the states below the first adapted
+    /// layer. They are in units of each state's own size, which grows a hundredfold with depth.
+    pub(crate) fn decode_with(
+        &self,
+        mut states: Tensor<2>,
+        mut additions: Option<Tensor<2>>,
+        parents: &[Option<usize>],
+        cache: &mut KvCache,
+    ) -> Tensor<2> {
+        let (ancestry, positions) = cache.grow(parents);
+        let rotation = self.rope.at(&positions);
+        cache.blocks.resize_with(self.layers.len(), Default::default);
+        for (at, (layer, past)) in self.layers.iter().zip(&mut cache.blocks).enumerate() {
+            if let Some(additions) = additions.take_if(|_| at == self.first_adapted) {
+                states = additions * states.clone().square().mean_dim(1).sqrt() + states;
+            }
+            states = layer.forward(states, past, &ancestry, &rotation);
+        }
+        self.norm.forward(states)
+    }
+
+    /// The scores of its own vocabulary: `[states, vocabulary]`.
+    pub fn logits(&self, states: Tensor<2>) -> Tensor<2> {
+        self.lm_head.apply(states, None)
+    }
+
+    /// A copy with low-rank adapters on its last `layers` layers.
+    pub(crate) fn adapted(
+        &self,
+        vars: &mut VarBuilder,
+        layers: usize,
+        rank: usize,
+    ) -> Result<Self> {
+        let mut copy = self.clone();
+        copy.first_adapted = self.layers.len().saturating_sub(layers);
+        for layer in copy.layers[copy.first_adapted..].iter_mut().flat_map(Block::linear_layers) {
+            layer.adapt(vars, rank)?;
+        }
+        Ok(copy)
+    }
+}

@@ -1,0 +1,113 @@
+//! What the retriever keeps of a catalog: everything that needs no request and no trained weight.
+
+use std::collections::BTreeMap;
+
+use burn::tensor::Tensor;
+use namebound_entity::{Catalog, Entity, EntityId, name_words};
+use namebound_kernels::{indices, matrix, normalize};
+use namebound_search::{EmbeddingCache, TextKey};
+
+use super::graph;
+use super::links::Names;
+use crate::family::t5::{Stack, T5Tokenizer};
+use crate::layers::LAYER_NORM;
+use crate::tensor::mean_rows;
+use crate::{Device, EntityText, HostMatrix, Labels, Linking, Result, Segments};
+
+/// The encoder reads this much of a name or description.
+const MAX_PIECES: usize = 48;
+/// Texts are encoded this many at a time, which bounds the memory that a large catalog needs.
+const TEXTS_PER_PASS: usize = 128;
+
+/// A catalog as a [`LinkRetriever`](super::LinkRetriever) sees it.
+pub struct LinkIndex {
+    /// `[entities, 2 * T5's width + traits]`: pooled encoder states, name embeddings, 0/1 traits.
+    pub(super) descriptions: Tensor<2>,
+    pub(super) names: Names,
+    pub(super) neighbours: Vec<BTreeMap<EntityId, Vec<f32>>>,
+}
+
+/// The frozen parts that descriptions pass through.
+pub(super) struct EntityEncoder {
+    pub pieces: std::sync::Arc<T5Tokenizer>,
+    pub encoder: Stack,
+    pub reads: EntityText,
+    pub linking: Linking,
+    pub labels: Labels,
+    pub device: Device,
+}
+
+impl EntityEncoder {
+    pub async fn index(&self, catalog: &Catalog, cache: &EmbeddingCache) -> Result<LinkIndex> {
+        let mut texts = Vec::new();
+        let mut text_of_entity = Vec::new();
+        let mut names = Vec::new();
+        let mut traits = Vec::new();
+        let mut seen = BTreeMap::new();
+        for entity in &catalog.entities {
+            let mut ids = self.pieces.of_text(&name_words(&entity.name).join(" "))?;
+            names.extend(self.pieces.mean_embedding(&ids));
+            if self.reads == EntityText::Description {
+                ids.extend(self.pieces.of_text(&format!(": {}", entity.description))?);
+            }
+            ids.truncate(MAX_PIECES);
+            // Names such as `id` recur in every table, and are encoded once.
+            text_of_entity.push(*seen.entry(ids).or_insert_with_key(|ids| {
+                texts.push(ids.clone());
+                texts.len() - 1
+            }));
+            traits.extend(self.traits(entity));
+        }
+        let count = catalog.entities.len();
+        let width = self.pieces.width();
+        let unit = |rows| normalize(rows, Tensor::ones([1, width], &self.device), LAYER_NORM);
+        let encoded = self.embed(&texts, cache).await?;
+        let parts = vec![
+            unit(encoded).select(0, indices(text_of_entity, &self.device)),
+            unit(matrix(names, [count, width], &self.device)),
+            matrix(traits, [count, self.labels.traits.len()], &self.device),
+        ];
+        Ok(LinkIndex {
+            descriptions: Tensor::cat(parts, 1),
+            names: Names::new(catalog, &self.pieces, self.linking)?,
+            neighbours: graph::neighbours(catalog, &self.labels.links),
+        })
+    }
+
+    fn traits(&self, entity: &Entity) -> Vec<f32> {
+        let own: Vec<String> = Labels::traits_of(entity).collect();
+        self.labels.traits.iter().map(|label| f32::from(own.contains(label))).collect()
+    }
+
+    /// A vector for each text. Only those that the cache lacks are computed.
+    async fn embed(&self, texts: &[Vec<u32>], cache: &EmbeddingCache) -> Result<Tensor<2>> {
+        let key = |text: usize| {
+            TextKey::new(&Vec::from_iter(texts[text].iter().flat_map(|id| id.to_le_bytes())))
+        };
+        let width = self.pieces.width();
+        let mut vectors = Vec::from_iter((0..texts.len()).map(|text| cache.get(&key(text), width)));
+        let unknown = Vec::from_iter((0..texts.len()).filter(|&text| vectors[text].is_none()));
+        for some in unknown.chunks(TEXTS_PER_PASS) {
+            let rows = self.encode(&Vec::from_iter(some.iter().map(|&text| texts[text].clone())));
+            let rows = HostMatrix::read(rows).await?;
+            for (row, &text) in some.iter().enumerate() {
+                cache.insert(key(text), vectors[text].insert(rows.row(row).into()).clone());
+            }
+        }
+        let numbers = Vec::from_iter(vectors.into_iter().flatten()).concat();
+        Ok(matrix(numbers, [texts.len(), width], &self.device))
+    }
+
+    /// The mean encoder state of each text, without that of its end mark.
+    fn encode(&self, texts: &[Vec<u32>]) -> Tensor<2> {
+        let mut ids = Vec::new();
+        let mut groups = Vec::new();
+        for (group, text) in texts.iter().enumerate() {
+            ids.extend(text.iter().chain([&self.pieces.end]));
+            groups.extend(text.iter().map(|_| group).chain([texts.len()]));
+        }
+        let sequences = Segments::new(texts.iter().map(|text| text.len() + 1));
+        let states = self.encoder.encode(self.pieces.embed(&ids, &self.device), &sequences);
+        mean_rows(states, &groups, texts.len() + 1).narrow(0, 0, texts.len())
+    }
+}

@@ -1,0 +1,143 @@
+//! Pretrained models in the form that loads and runs fastest.
+//!
+//! A bundle is [`MAGIC`], blocks of bytes that each start at a multiple of [`ALIGNMENT`], its
+//! [`Contents`] as JSON, and the length of that as a little-endian u64.
+
+mod convert;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use namebound_kernels::{Precision, QuantizedMatrix};
+use serde::{Deserialize, Serialize};
+
+use crate::tensor::WeightMatrix;
+use crate::tensor::decode;
+use crate::weights::Weights;
+use crate::{Error, HostMatrix, Pack, Result};
+
+const MAGIC: &[u8] = b"namebound bundle\n";
+/// A cache line.
+const ALIGNMENT: usize = 64;
+
+/// A generator and perhaps a sentence encoder, with a pack's adapters merged in and large matrices
+/// rounded to int8. Its bytes are used where they lie, so a mapped file loads without a copy.
+/// Clones share them.
+///
+/// It is derived from a pack and its checkpoints, and is no substitute for keeping those: a release
+/// reads only its own [`FORMAT`](Self::FORMAT). It holds no checksum.
+#[derive(Clone)]
+pub struct Bundle {
+    bytes: Bytes,
+    contents: Arc<Contents>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Contents {
+    format: u32,
+    /// The fingerprint of the pack whose adapters are merged in.
+    pack: Option<String>,
+    generator: Part,
+    encoder: Option<Part>,
+}
+
+/// One checkpoint.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Part {
+    pub config: Range<usize>,
+    pub tokenizer: Range<usize>,
+    pub tensors: BTreeMap<String, Entry>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub shape: [usize; 2],
+    at: Range<usize>,
+    /// Whether it is [`QuantizedMatrix`] or little-endian f32.
+    #[serde(rename = "is_rounded")]
+    is_quantized: bool,
+    pub is_adapted: bool,
+    pub adapter_scale: f32,
+}
+
+impl Bundle {
+    /// The version of the layout and of the rounding.
+    pub const FORMAT: u32 = 1;
+
+    /// Reads what [`as_bytes`](Self::as_bytes) gave. It takes a `Vec<u8>`, or a mapped file through
+    /// `Bytes::from_owner`.
+    pub fn from_bytes(bytes: impl Into<Bytes>) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let bytes: Bytes = bytes.into();
+        let json = bytes.strip_prefix(MAGIC).and_then(|rest| {
+            let (rest, length) = rest.split_last_chunk()?;
+            rest.get(rest.len().checked_sub(u64::from_le_bytes(*length).try_into().ok()?)?..)
+        });
+        let json = json.ok_or_else(|| unusable("it is cut short or is no bundle"))?;
+        let unreadable = |error| unusable(format!("its contents are unreadable ({error})"));
+        let Version { format } = serde_json::from_slice(json).map_err(unreadable)?;
+        if format != Self::FORMAT {
+            let ours = Self::FORMAT;
+            return Err(unusable(format!("it has format {format}, and this release reads {ours}")));
+        }
+        let contents: Contents = serde_json::from_slice(json).map_err(unreadable)?;
+        let mut files = contents.encoder.iter().chain([&contents.generator]).flat_map(|part| {
+            part.tensors.values().map(|entry| &entry.at).chain([&part.config, &part.tokenizer])
+        });
+        if files.any(|at| bytes.get(at.clone()).is_none()) {
+            return Err(unusable("its contents lie outside it"));
+        }
+        drop(files);
+        Ok(Self { bytes, contents: Arc::new(contents) })
+    }
+
+    /// The file's contents. The same pack and checkpoints give the same bytes on one machine.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The generator's weights and the encoder's, if it was made with this pack.
+    pub(crate) fn weights(
+        &self,
+        pack: Option<&Pack>,
+    ) -> Result<(Weights<'_>, Option<Weights<'_>>)> {
+        if self.contents.pack.as_deref() != pack.map(Pack::fingerprint) {
+            return Err(unusable("it was made for another pack, or for none"));
+        }
+        let weights = |part| Weights::bundled(self, part);
+        Ok((weights(&self.contents.generator), self.contents.encoder.as_ref().map(weights)))
+    }
+
+    pub(crate) fn slice(&self, at: &Range<usize>) -> &[u8] {
+        &self.bytes[at.clone()]
+    }
+
+    pub(crate) fn table(&self, entry: &Entry) -> Result<WeightMatrix> {
+        let bytes = self.bytes.slice(entry.at.clone());
+        let shape = entry.shape;
+        let table = if entry.is_quantized {
+            QuantizedMatrix::from_bytes(bytes, shape).map(WeightMatrix::Quantized)
+        } else {
+            let data = decode(&bytes, f32::from_le_bytes);
+            (shape[0].checked_mul(shape[1]) == Some(data.len())).then(|| {
+                WeightMatrix::Float(Arc::new(HostMatrix { shape, data }), Precision::Exact)
+            })
+        };
+        table.ok_or_else(|| unusable("a tensor does not fill its shape"))
+    }
+}
+
+impl std::fmt::Debug for Bundle {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Bundle({} bytes)", self.bytes.len())
+    }
+}
+
+fn unusable(cause: impl Into<String>) -> Error {
+    Error::Bundle(cause.into())
+}

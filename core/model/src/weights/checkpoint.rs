@@ -1,0 +1,52 @@
+//! A pretrained model, as Hugging Face publishes it.
+
+use std::collections::BTreeMap;
+
+use safetensors::SafeTensors;
+use tokenizers::Tokenizer;
+
+use crate::{Error, Result};
+
+/// The contents of a base model's files.
+#[derive(Clone)]
+pub struct Checkpoint {
+    /// `config.json`
+    pub config: Vec<u8>,
+    /// `tokenizer.json`
+    pub tokenizer: Vec<u8>,
+    /// `model.safetensors`, or the shards that stand for it, by file name.
+    pub weights: BTreeMap<String, Vec<u8>>,
+}
+
+impl std::fmt::Debug for Checkpoint {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let bytes: usize = self.weights.values().map(Vec::len).sum();
+        write!(formatter, "Checkpoint({bytes} bytes of weights)")
+    }
+}
+
+impl Checkpoint {
+    pub(crate) fn shards(&self) -> Result<Vec<SafeTensors<'_>>> {
+        let shards = self.weights.iter().map(|(file, bytes)| {
+            SafeTensors::deserialize(bytes)
+                .map_err(|error| Error::Checkpoint(format!("{file}: {error}")))
+        });
+        shards.collect()
+    }
+}
+
+/// A tokenizer for a model with `rows` embeddings. It neither pads nor cuts, and takes the
+/// spelling of a control piece for plain text.
+pub(crate) fn tokenizer(json: &[u8], rows: usize) -> Result<Tokenizer> {
+    let mut tokenizer = Tokenizer::from_bytes(json).map_err(tokenizer_fault)?;
+    if tokenizer.get_vocab(true).into_values().any(|id| id as usize >= rows) {
+        return Err(tokenizer_fault("it has more pieces than the model has embeddings"));
+    }
+    tokenizer.with_padding(None).with_truncation(None).map_err(tokenizer_fault)?;
+    tokenizer.set_encode_special_tokens(true);
+    Ok(tokenizer)
+}
+
+pub(crate) fn tokenizer_fault(cause: impl std::fmt::Display) -> Error {
+    Error::Checkpoint(format!("tokenizer.json: {cause}"))
+}

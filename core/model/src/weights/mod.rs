@@ -1,0 +1,134 @@
+//! What a pretrained model is loaded from: a checkpoint's files, or its part of a bundle.
+
+mod bundle;
+mod checkpoint;
+
+use std::sync::Arc;
+
+use half::{bf16, f16};
+use namebound_kernels::{Precision, dot};
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+
+pub use self::bundle::Bundle;
+use self::bundle::Part;
+pub use self::checkpoint::Checkpoint;
+pub(crate) use self::checkpoint::{tokenizer, tokenizer_fault};
+use crate::tensor::WeightMatrix;
+use crate::tensor::decode;
+use crate::{Error, HostMatrix, Result};
+
+pub(crate) struct Weights<'a> {
+    /// `config.json`
+    pub config: &'a [u8],
+    /// `tokenizer.json`
+    pub tokenizer: &'a [u8],
+    tensors: Tensors<'a>,
+}
+
+enum Tensors<'a> {
+    Files(Vec<SafeTensors<'a>>, Precision),
+    Bundled(&'a Bundle, &'a Part),
+}
+
+/// A linear layer's weights.
+pub(crate) struct Layer {
+    pub table: WeightMatrix,
+    /// See [`adapter_scale`].
+    pub adapter_scale: f32,
+    /// Whether a pack's adapter is merged into them already.
+    pub is_adapted: bool,
+}
+
+impl<'a> Weights<'a> {
+    /// `precision` is what linear layers will multiply in.
+    pub fn new(checkpoint: &'a Checkpoint, precision: Precision) -> Result<Self> {
+        let tensors = Tensors::Files(checkpoint.shards()?, precision);
+        Ok(Self { config: &checkpoint.config, tokenizer: &checkpoint.tokenizer, tensors })
+    }
+
+    pub fn bundled(bundle: &'a Bundle, part: &'a Part) -> Self {
+        let [config, tokenizer] = [&part.config, &part.tokenizer].map(|at| bundle.slice(at));
+        Self { config, tokenizer, tensors: Tensors::Bundled(bundle, part) }
+    }
+
+    /// A tensor in f32. A vector is read as one row.
+    pub fn get(&self, name: &str, shape: [usize; 2]) -> Result<HostMatrix> {
+        Ok(self.table(name, shape)?.into_values())
+    }
+
+    /// As [`get`](Self::get), for a tensor that only some checkpoints have.
+    pub fn find(&self, name: &str, shape: [usize; 2]) -> Result<Option<HostMatrix>> {
+        Ok(self.find_table(name, shape)?.map(WeightMatrix::into_values))
+    }
+
+    /// A tensor, rounded if it is stored so.
+    pub fn table(&self, name: &str, shape: [usize; 2]) -> Result<WeightMatrix> {
+        self.find_table(name, shape)?.ok_or_else(|| fault(name, "is missing"))
+    }
+
+    pub fn layer(&self, name: &str, shape: [usize; 2]) -> Result<Layer> {
+        let table = self.table(name, shape)?;
+        let (adapter_scale, is_adapted) = match &self.tensors {
+            Tensors::Files(..) => (adapter_scale(&table), false),
+            Tensors::Bundled(_, part) => {
+                (part.tensors[name].adapter_scale, part.tensors[name].is_adapted)
+            }
+        };
+        Ok(Layer { table, adapter_scale, is_adapted })
+    }
+
+    fn find_table(&self, name: &str, shape: [usize; 2]) -> Result<Option<WeightMatrix>> {
+        let misfit = |found: &[usize]| {
+            fault(name, &format!("is {found:?}, and config.json implies {shape:?}"))
+        };
+        match &self.tensors {
+            Tensors::Files(shards, precision) => {
+                let Some(tensor) = shards.iter().find_map(|shard| shard.tensor(name).ok()) else {
+                    return Ok(None);
+                };
+                if as_matrix(tensor.shape()) != Some(shape) {
+                    return Err(misfit(tensor.shape()));
+                }
+                let data = floats(&tensor).ok_or_else(|| {
+                    fault(name, &format!("holds {:?}, not floating-point numbers", tensor.dtype()))
+                })?;
+                Ok(Some(WeightMatrix::Float(Arc::new(HostMatrix { shape, data }), *precision)))
+            }
+            Tensors::Bundled(bundle, part) => match part.tensors.get(name) {
+                Some(entry) if entry.shape != shape => Err(misfit(&entry.shape)),
+                entry => entry.map(|entry| bundle.table(entry)).transpose(),
+            },
+        }
+    }
+}
+
+/// T5's layers differ in size a hundredfold. Scaling each adapter by its layer's own size lets one
+/// learning rate suit them all.
+pub(crate) fn adapter_scale(table: &WeightMatrix) -> f32 {
+    let [rows, columns] = table.shape();
+    let squares = (0..rows).map(|row| table.row(row)).map(|row| dot(&row, &row)).sum::<f32>();
+    2.0 * (squares / (rows * columns) as f32).sqrt()
+}
+
+/// The shape of a matrix, or of a vector as one row.
+pub(crate) fn as_matrix(shape: &[usize]) -> Option<[usize; 2]> {
+    match *shape {
+        [columns] => Some([1, columns]),
+        _ => shape.try_into().ok(),
+    }
+}
+
+/// A tensor's numbers as f32 whatever they are stored as, because T5 overflows half precision.
+pub(crate) fn floats(tensor: &TensorView) -> Option<Vec<f32>> {
+    match tensor.dtype() {
+        Dtype::F32 => Some(decode(tensor.data(), f32::from_le_bytes)),
+        Dtype::F16 => Some(decode(tensor.data(), |raw| f16::from_le_bytes(raw).to_f32())),
+        Dtype::BF16 => Some(decode(tensor.data(), |raw| bf16::from_le_bytes(raw).to_f32())),
+        _ => None,
+    }
+}
+
+fn fault(name: &str, fault: &str) -> Error {
+    Error::Checkpoint(format!("the tensor {name} {fault}"))
+}

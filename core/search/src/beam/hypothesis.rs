@@ -1,0 +1,54 @@
+//! A draft with its score and its history.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use namebound_entity::EntityId;
+
+use crate::{BoundRequest, Choice, Draft, Reason, Scored};
+
+const RUNNERS_UP: usize = 3;
+
+#[derive(Clone, Default)]
+pub(super) struct Hypothesis {
+    pub draft: Draft,
+    pub log_probability: f32,
+    /// The log-probability, with the generator's bonuses.
+    pub merit: f32,
+    /// As [`Step::after`](crate::Step::after).
+    pub after: Option<(usize, Choice)>,
+    /// The entities that were scored at each step. Hypotheses share the steps that they have in common.
+    pub offers: Vec<Rc<[Scored]>>,
+}
+
+impl Hypothesis {
+    /// The highest probability of each entity at any step.
+    pub fn entity_scores(&self, bound: &BoundRequest) -> BTreeMap<EntityId, f32> {
+        let mut scores = BTreeMap::new();
+        for offer in self.offers.iter().flat_map(|step| step.iter()) {
+            let Some(entity) = offer.choice.entity() else { continue };
+            let best = scores.entry(bound.whole_id(entity)).or_insert(f32::MIN_POSITIVE);
+            *best = best.max(offer.log_probability.exp());
+        }
+        scores
+    }
+
+    /// Why it names an entity of the whole catalog, as yet without attention.
+    pub fn reason(&self, entity: EntityId, bound: &BoundRequest) -> Reason {
+        let id_of = |choice: Choice| choice.entity().map(|id| bound.whole_id(id));
+        let step = self.draft.choices.iter().position(|&choice| id_of(choice) == Some(entity));
+        let offers = step.into_iter().flat_map(|step| self.offers[step].iter());
+        // An entity that is offered after several separators has the sum of their probabilities.
+        let mut allowed = BTreeMap::new();
+        for offer in offers.filter(|offer| offer.is_possible()) {
+            if let Some(id) = id_of(offer.choice) {
+                *allowed.entry(id).or_insert(0.0) += offer.log_probability.exp();
+            }
+        }
+        let probability = allowed.remove(&entity);
+        let mut runners_up: Vec<(EntityId, f32)> = allowed.into_iter().collect();
+        runners_up.sort_by(|left, right| right.1.total_cmp(&left.1));
+        runners_up.truncate(RUNNERS_UP);
+        Reason { entity, probability, runners_up, attention: Vec::new() }
+    }
+}

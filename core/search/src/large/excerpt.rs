@@ -1,0 +1,127 @@
+//! A shortlist as a small catalog of its own, with a grammar to match.
+
+use std::sync::Arc;
+
+use namebound_entity::{Catalog, EntityId, Grammar, Mask, Rendered, Request, Result, Token};
+
+use super::LargeIndex;
+use crate::pair::Pair;
+use crate::{BoundRequest, Index, Shortlist};
+
+/// A request's catalog and grammar, cut down to one shortlist.
+///
+/// As a grammar, its entity tokens are places in the list. Masks and rendering come from the
+/// language as bound to the list's scope, so they cost the same in a catalog of any size. The check
+/// is the whole catalog's.
+pub(crate) struct Excerpt<'a> {
+    list: Shortlist,
+    index: Index,
+    /// The request as the list numbers its values.
+    request: Request,
+    whole: &'a dyn Grammar,
+    scoped: Box<dyn Grammar>,
+    /// The request as `scoped` numbers its values.
+    scoped_request: Request,
+    /// For each listed entity, its place in the scope.
+    places: Vec<usize>,
+}
+
+impl<'a> Excerpt<'a> {
+    pub async fn new(
+        bound: &BoundRequest<'a>,
+        list: &Shortlist,
+        pair: &dyn Pair,
+    ) -> crate::Result<Self> {
+        let LargeIndex { cache, .. } = bound.index.get()?;
+        let catalog = bound.catalog();
+        Ok(Self {
+            list: list.clone(),
+            index: pair.index(Arc::new(excerpt(catalog, &list.entities)), cache).await?,
+            request: narrow_values(bound.request, &list.entities),
+            whole: bound.grammar,
+            scoped: bound.language.bind(&excerpt(catalog, &list.scope))?,
+            scoped_request: narrow_values(bound.request, &list.scope),
+            places: list.entities.iter().filter_map(|&id| place(&list.scope, id)).collect(),
+        })
+    }
+
+    /// The request that it was made for, about the shortlist alone.
+    pub fn narrow<'b>(&'b self, bound: BoundRequest<'b>) -> BoundRequest<'b> {
+        BoundRequest {
+            request: &self.request,
+            index: &self.index,
+            grammar: self,
+            picks: None,
+            whole_ids: Some(&self.list.entities),
+            ..bound
+        }
+    }
+}
+
+/// Some entities of a catalog, numbered afresh, and the links among them.
+///
+/// `ids` are in order. An entity whose parent is not among them has none.
+pub(crate) fn excerpt(whole: &Catalog, ids: &[EntityId]) -> Catalog {
+    let mut part = Catalog::new(&whole.language);
+    part.properties = whole.properties.clone();
+    for &id in ids {
+        let mut entity = whole.entities[id].clone();
+        entity.parent = entity.parent.and_then(|parent| place(ids, parent));
+        entity
+            .links
+            .retain_mut(|link| place(ids, link.target).map(|at| link.target = at).is_some());
+        part.push(entity);
+    }
+    part
+}
+
+/// A request with only the values that are stored under `ids`, numbered as in [`excerpt`].
+fn narrow_values(whole: &Request, ids: &[EntityId]) -> Request {
+    let values = whole.values().iter().filter_map(|found| {
+        let entity = place(ids, found.entity)?;
+        let mut found = found.clone();
+        found.entity = entity;
+        Some(found)
+    });
+    let part = Request::new(whole.text()).with_place(whole.place().map(str::to_owned));
+    part.with_values(values.collect())
+}
+
+fn place(ids: &[EntityId], id: EntityId) -> Option<usize> {
+    ids.binary_search(&id).ok()
+}
+
+impl Grammar for Excerpt<'_> {
+    fn allowed(&self, _: &Request, prefix: &[Token]) -> Result<Mask> {
+        let mask = self.scoped.allowed(&self.scoped_request, &renumbered(prefix, &self.places))?;
+        let listed = mask.tokens().filter_map(|token| match token {
+            Token::Entity(id) => place(&self.places, id).map(Token::Entity),
+            other => Some(other),
+        });
+        Ok(listed.collect())
+    }
+
+    /// The result names entities by their ids in the whole catalog, since it may add unlisted ones.
+    fn render(&self, _: &Request, tokens: &[Token]) -> Result<Rendered> {
+        let mut rendered =
+            self.scoped.render(&self.scoped_request, &renumbered(tokens, &self.places))?;
+        let in_whole = |places: &[EntityId]| {
+            places.iter().filter_map(|&at| self.list.scope.get(at).copied()).collect()
+        };
+        rendered.entities = in_whole(&rendered.entities);
+        rendered.rivals.iter_mut().for_each(|rival| rival.entities = in_whole(&rival.entities));
+        Ok(rendered)
+    }
+
+    fn check(&self, code: &str) -> Result<()> {
+        self.whole.check(code)
+    }
+}
+
+fn renumbered(tokens: &[Token], ids: &[EntityId]) -> Vec<Token> {
+    let renumber = |&token: &Token| match token {
+        Token::Entity(at) => Token::Entity(ids[at]),
+        other => other,
+    };
+    tokens.iter().map(renumber).collect()
+}

@@ -1,0 +1,79 @@
+//! What a search finds.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use namebound_entity::{EntityId, Rendered};
+use serde::{Deserialize, Serialize};
+
+/// What the search found for one request.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// At least one candidate, best first, no two with the same code.
+    pub candidates: Vec<Candidate>,
+    /// Each entity that was picked or scored, with its highest probability at any step of the
+    /// likeliest candidate.
+    pub entity_scores: BTreeMap<EntityId, f32>,
+    /// The entities of the [`Shortlist`](crate::Shortlist) that the best candidate was written
+    /// from. It is empty if none was made.
+    pub shortlist: Vec<EntityId>,
+}
+
+/// Code that passed its language's check.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// The code, its entities and its warnings.
+    pub rendered: Rendered,
+    /// How often such code is right, if there is a [`Calibration`](crate::Calibration). Otherwise
+    /// it is the [probability](Evidence::probability).
+    pub confidence: f32,
+    /// What it was ranked by.
+    pub evidence: Evidence,
+    /// One for each of the rendered entities, if the request [asks](crate::BoundRequest::explains).
+    pub reasons: Vec<Reason>,
+}
+
+/// What is known of a candidate without knowing the right answer.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The logarithm of the model's probability of it.
+    pub log_probability: f32,
+    /// That, with the generator's [bonuses](crate::Scored::bonus).
+    pub merit: f32,
+    /// The bytes of its code.
+    pub length: usize,
+    /// The words of its request.
+    pub request_words: usize,
+    /// Its language's [doubts](namebound_entity::Rendered::doubts).
+    pub doubts: BTreeMap<String, u32>,
+}
+
+impl Evidence {
+    /// The model's probability of the code. What the constraint forbade is not shared out, so a
+    /// model that wanted to write something else reports a low one.
+    pub fn probability(&self) -> f32 {
+        self.log_probability.exp().min(1.0)
+    }
+}
+
+/// Why a candidate names an entity.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reason {
+    /// The entity.
+    pub entity: EntityId,
+    /// Its probability at the first step that chose it. `None` if no step did: rendering added it,
+    /// or it was spelled.
+    pub probability: Option<f32>,
+    /// The likeliest other entities that the language allowed at that step, best first.
+    pub runners_up: Vec<(EntityId, f32)>,
+    /// What it attended to, averaged over the retriever's heads and layers.
+    pub attention: AttentionWeights,
+}
+
+/// The bytes of words of the request, in order, each with its share of an entity's attention. The
+/// rest went to the request's end.
+pub type AttentionWeights = Vec<(Range<usize>, f32)>;

@@ -1,0 +1,172 @@
+//! From requests to ranked candidates, with any retriever and any generator.
+
+use std::sync::Arc;
+
+use namebound_entity::{Catalog, EntitySource};
+
+use crate::large::{self, Attempts, Excerpt, LargeIndex};
+use crate::pair::Pair;
+use crate::{
+    BoundRequest, Calibration, EmbeddingCache, Error, Form, Generator, Index, Outcome, Result,
+    Retriever, Shortlist, Shortlister,
+};
+
+/// How much wider the search is tried again when the language rejects all that it found.
+const RETRY_WIDENING: usize = 5;
+/// The most requests in one batch, which bounds its memory.
+const LARGEST_BATCH: usize = 32;
+/// The most pairs of an entity and a word in one batch, unless a single request has more.
+const MOST_PAIRS: usize = 1 << 18;
+/// [`Pipeline::encode_all`] indexes this many entities at a time, which bounds its memory.
+const ENCODED_TOGETHER: usize = 1024;
+
+/// A retriever and a generator under the search. It keeps no state, so threads can share it.
+pub struct Pipeline {
+    pair: Box<dyn Pair>,
+    calibration: Option<Calibration>,
+}
+
+impl Pipeline {
+    /// The width of beam that the packs were scored with.
+    pub const DEFAULT_BEAM: usize = 5;
+
+    /// Pairs a retriever with a generator that understands its rows.
+    pub fn new<R: Retriever>(retriever: R, generator: impl Generator<R::Rows>) -> Self {
+        Self { pair: Box::new((retriever, generator)), calibration: None }
+    }
+
+    /// Ranks candidates and gives their confidence by this calibration, or else by probability.
+    pub fn with_calibration(self, calibration: Option<Calibration>) -> Self {
+        Self { calibration, ..self }
+    }
+
+    /// Whether its confidence was fitted to held-out examples.
+    pub fn is_calibrated(&self) -> bool {
+        self.calibration.is_some()
+    }
+
+    /// What its generator writes.
+    pub fn form(&self) -> Form {
+        self.pair.config().form
+    }
+
+    /// Prepares a source for any number of requests. `cache` must be this model's own.
+    pub async fn index(
+        &self,
+        source: Arc<dyn EntitySource>,
+        cache: &EmbeddingCache,
+    ) -> Result<Index> {
+        let catalog = source.catalog();
+        catalog.validate()?;
+        if catalog.entities.is_empty() {
+            return Err(Error::EmptyCatalog);
+        }
+        // Every entity is scored at every step of code of tokens, so there must not be many.
+        if self.form() == Form::Text || catalog.entities.len() <= Shortlist::THRESHOLD {
+            return self.pair.index(source, cache).await;
+        }
+        let shortlister = Shortlister::new(catalog, &|word| self.pair.embed_word(word))?;
+        Ok(Index { source, contents: Box::new(LargeIndex { shortlister, cache: cache.clone() }) })
+    }
+
+    /// Encodes every entity now. Otherwise that waits until a request first needs it.
+    pub async fn encode_all(&self, index: &Index) -> Result<()> {
+        let Ok(LargeIndex { cache, .. }) = index.get() else {
+            return self.pair.encode_all(index).await;
+        };
+        let catalog = index.source.catalog();
+        for some in Vec::from_iter(0..catalog.entities.len()).chunks(ENCODED_TOGETHER) {
+            self.pair.index(Arc::new(large::excerpt(catalog, some)), cache).await?;
+        }
+        Ok(())
+    }
+
+    /// Answers requests in batched searches that keep `beam` drafts for each.
+    ///
+    /// Each request gets its own result, in order, and one that fails does not fail the others.
+    pub async fn generate(
+        &self,
+        requests: &[BoundRequest<'_>],
+        beam: usize,
+    ) -> Vec<Result<Outcome>> {
+        let config = self.pair.config();
+        let beam = beam.min(config.max_beam).max(1);
+        let weighed = |catalog: &Catalog| catalog.entities.len().min(Shortlist::THRESHOLD);
+        let pairs = requests.iter().map(|it| it.request.len() * weighed(it.catalog()));
+        let size = (MOST_PAIRS / pairs.fold(1, usize::max)).min(config.max_drafts / beam);
+        let mut outcomes = Vec::new();
+        for batch in requests.chunks(size.clamp(1, LARGEST_BATCH)) {
+            outcomes.extend(self.generate_batch(batch, beam).await);
+        }
+        outcomes
+    }
+
+    /// The first round answers every request, from the whole of a small catalog or the likeliest
+    /// shortlist of a large one. Each later round tries the next shortlists that are worth it.
+    async fn generate_batch(
+        &self,
+        batch: &[BoundRequest<'_>],
+        beam: usize,
+    ) -> Vec<Result<Outcome>> {
+        let mut all = Vec::from_iter(batch.iter().map(|bound| self.attempts(bound)));
+        loop {
+            let mut round: Vec<(usize, Option<Excerpt>)> = Vec::new();
+            for (at, (bound, attempts)) in batch.iter().zip(&mut all).enumerate() {
+                match attempts.next(bound, &*self.pair).await {
+                    Some(Ok(excerpt)) => round.push((at, excerpt)),
+                    Some(Err(error)) => attempts.add(Err(error)),
+                    None => {}
+                }
+            }
+            if round.is_empty() {
+                let finish =
+                    |(it, bound): (Attempts, &BoundRequest)| it.finish(bound.catalog(), beam);
+                return all.into_iter().zip(batch).map(finish).collect();
+            }
+            let requests = round.iter().map(|(at, excerpt)| match excerpt {
+                Some(excerpt) => excerpt.narrow(batch[*at]),
+                None => batch[*at],
+            });
+            let outcomes = self.search(&Vec::from_iter(requests), beam).await;
+            for ((at, _), outcome) in round.iter().zip(outcomes) {
+                all[*at].add(outcome);
+            }
+        }
+    }
+
+    fn attempts(&self, bound: &BoundRequest) -> Attempts {
+        let Ok(LargeIndex { shortlister, .. }) = bound.index.get() else {
+            return Attempts::default();
+        };
+        let embed = |word: &str| self.pair.embed_word(word);
+        Attempts::of_shortlists(shortlister.shortlists(bound.catalog(), bound.request, &embed))
+    }
+
+    async fn search(&self, batch: &[BoundRequest<'_>], beam: usize) -> Vec<Result<Outcome>> {
+        let mut outcomes = match self.pair.search(batch, beam).await {
+            Ok(outcomes) => outcomes,
+            Err(error) if batch.len() == 1 => vec![Err(error)],
+            Err(_) => {
+                // The failure may be one request's, and the others still deserve answers.
+                let mut outcomes = Vec::new();
+                for &bound in batch {
+                    outcomes.push(self.search_alone(bound, beam).await);
+                }
+                outcomes
+            }
+        };
+        for (&bound, outcome) in batch.iter().zip(&mut outcomes) {
+            if matches!(outcome, Err(Error::NoCandidate(_))) {
+                *outcome = self.search_alone(bound, beam * RETRY_WIDENING).await;
+            }
+            if let (Some(calibration), Ok(outcome)) = (&self.calibration, outcome) {
+                calibration.apply(&mut outcome.candidates);
+            }
+        }
+        outcomes
+    }
+
+    async fn search_alone(&self, bound: BoundRequest<'_>, beam: usize) -> Result<Outcome> {
+        self.pair.search(&[bound], beam).await?.remove(0)
+    }
+}

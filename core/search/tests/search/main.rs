@@ -1,0 +1,5 @@
+//! The search, driven by models whose scores are written out.
+
+mod shortlist;
+mod text;
+mod tokens;
