@@ -158,6 +158,9 @@ typedef struct NameboundTable {
     NameboundMethod fit;
     // On a grammar: writes `{"code", "entities"}` for the request and the draft in `text`.
     NameboundMethod finish;
+    // On a grammar: writes `{"system", "user", "prefill"}` for the request, the entities in
+    // `tokens` and the options in `text`. If it is null, the host makes those from `prompt`.
+    NameboundMethod chat;
 } NameboundTable;
 
 // The one function that a plugin defines. Its table lives for ever.

@@ -7,6 +7,7 @@
 
 pub mod abi;
 mod catalog;
+mod chat;
 mod encoding;
 mod error;
 mod file;
@@ -21,6 +22,7 @@ mod text;
 mod token;
 
 pub use catalog::{Catalog, Entity, EntityId, Link};
+pub use chat::{ChatOptions, ChatPrompt};
 pub use encoding::decode_text;
 pub use error::{Error, ErrorKind, Result};
 pub use language::{Grammar, Keyword, Language};

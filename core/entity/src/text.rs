@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{EntityId, Rendered, Request, Result};
+use crate::{ChatOptions, ChatPrompt, EntityId, Rendered, Request, Result};
 
 /// The rules for code that is written as text, for one catalog.
 ///
@@ -23,6 +23,22 @@ pub trait TextGrammar: Send + Sync {
     /// Tokenizers join white space to what follows, so the prompt does not end with any and the
     /// draft begins with it.
     fn prompt(&self, request: &Request, listed: &[EntityId], reader: Reader) -> Result<String>;
+
+    /// The same for a model that was tuned to chat, where the draft continues the
+    /// [`prefill`](ChatPrompt::prefill).
+    ///
+    /// By default it is made from the prompt for a [stock](Reader::Stock) model, with the request's
+    /// stored values left out if the options say so. A language whose prompt quotes stored values
+    /// from the catalog must write its own.
+    fn chat(
+        &self,
+        request: &Request,
+        listed: &[EntityId],
+        options: ChatOptions,
+    ) -> Result<ChatPrompt> {
+        let text = self.prompt(&options.redact(request), listed, Reader::Stock)?;
+        Ok(ChatPrompt::from_completion(&text, options))
+    }
 
     /// Turns a training target into the draft that would give it.
     ///

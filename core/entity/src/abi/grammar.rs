@@ -6,8 +6,8 @@ use super::call::{Arguments, Response};
 use super::object::Object;
 use super::{RawToken, message};
 use crate::{
-    EntityId, Error, ErrorKind, Fit, Grammar, Hint, Marked, Mask, Reader, Rendered, Request,
-    Result, TextGrammar, Token,
+    ChatOptions, ChatPrompt, EntityId, Error, ErrorKind, Fit, Grammar, Hint, Marked, Mask, Reader,
+    Rendered, Request, Result, TextGrammar, Token,
 };
 
 pub(super) struct HostedGrammar {
@@ -136,6 +136,24 @@ impl TextGrammar for HostedGrammar {
         let listed = Vec::from_iter(listed.iter().copied().map(Token::Entity));
         let response = ask!(self.prompt, self.arguments(request, &listed)?.with_text(reader));
         self.object.read(&response, |bytes| message::text(bytes).map(str::to_owned))
+    }
+
+    fn chat(
+        &self,
+        request: &Request,
+        listed: &[EntityId],
+        options: ChatOptions,
+    ) -> Result<ChatPrompt> {
+        // A plugin cannot quote the matches that it never sees.
+        let request = options.redact(request);
+        if self.object.table().chat.is_none() {
+            let text = self.prompt(&request, listed, Reader::Stock)?;
+            return Ok(ChatPrompt::from_completion(&text, options));
+        }
+        let listed = Vec::from_iter(listed.iter().copied().map(Token::Entity));
+        let options = serde_json::to_string(&options).expect("the options are plain data");
+        let response = ask!(self.chat, self.arguments(&request, &listed)?.with_text(&options));
+        self.object.read(&response, message::read)
     }
 
     fn mark(&self, request: &Request, code: &str) -> Result<Marked> {

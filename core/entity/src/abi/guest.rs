@@ -65,6 +65,7 @@ pub const fn table(create: Method) -> Table {
         names: Some(names),
         fit: Some(fit),
         finish: Some(finish),
+        chat: Some(chat),
     }
 }
 
@@ -168,9 +169,13 @@ method!(hints(grammar: &Box<dyn Grammar>, input) {
 });
 
 method!(prompt(grammar: &Box<dyn Grammar>, input) {
-    let listed: Vec<_> = input.raw_tokens().iter().map(|token| token.index as usize).collect();
     let reader = if input.text()? == "pack" { Reader::Pack } else { Reader::Stock };
-    Ok(Output::Text(rules(&**grammar)?.prompt(&input.request()?, &listed, reader)?.into()))
+    Ok(Output::Text(rules(&**grammar)?.prompt(&input.request()?, &input.listed(), reader)?.into()))
+});
+
+method!(chat(grammar: &Box<dyn Grammar>, input) {
+    let options = message::read_or_default(input.text()?.as_bytes()).map_err(unreadable)?;
+    json(&rules(&**grammar)?.chat(&input.request()?, &input.listed(), options)?)
 });
 
 method!(mark(grammar: &Box<dyn Grammar>, input) {
@@ -251,6 +256,11 @@ impl<'a> BorrowedInput<'a> {
     fn raw_tokens(&self) -> &'a [RawToken] {
         // SAFETY: the input is lent for `'a`.
         unsafe { slice(self.0.tokens, self.0.token_count) }
+    }
+
+    /// The entities for a prompt.
+    fn listed(&self) -> Vec<usize> {
+        self.raw_tokens().iter().map(|token| token.index as usize).collect()
     }
 
     fn tokens(&self) -> Result<Vec<Token>> {

@@ -155,4 +155,7 @@ pub struct Table {
     pub fit: Method,
     /// On a grammar: writes `{"code", "entities"}` for the request and the draft in `text`.
     pub finish: Method,
+    /// On a grammar: writes `{"system", "user", "prefill"}` for the request, the entities in
+    /// `tokens` and the options in `text`. If it is null, the host makes those from `prompt`.
+    pub chat: Method,
 }

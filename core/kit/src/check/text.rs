@@ -1,6 +1,6 @@
 //! Checks on a language that is written as text.
 
-use namebound_entity::{Fit, Marked, Mention, Reader, TextGrammar};
+use namebound_entity::{ChatOptions, Fit, Marked, Mention, Reader, TextGrammar};
 
 use super::{INVENTED, Outcome, Sample, Subject, fail, odd_texts, skip, tolerate, warn};
 
@@ -30,6 +30,9 @@ pub(super) fn drafts(subject: &Subject, rules: &dyn TextGrammar) -> Outcome {
         if prompt.is_some_and(|prompt| prompt.ends_with([' ', '\t'])) {
             return warn("the prompt ends with a space; let the draft start with it, as tokens do");
         }
+    }
+    for options in [ChatOptions::LOCAL, ChatOptions::server(false)] {
+        tolerate(rules.chat(&request, &listed, options), request.text())?;
     }
     Ok("odd drafts do no harm".into())
 }

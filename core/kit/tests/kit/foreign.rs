@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use libloading::Library;
 use namebound_entity::{
-    ErrorKind, Fit, Likeness, Options, Plugin, Reader, Request, Result, Token, ValueMatch, abi,
+    ChatOptions, ErrorKind, Fit, Likeness, Options, Plugin, Reader, Request, Result, Token,
+    ValueMatch, abi,
 };
 use namebound_kit::{Sample, Suite, Verdict};
 use serde_json::json;
@@ -95,6 +96,8 @@ fn the_frozen_plugin_writes_its_language() {
     assert_eq!((hint.entity, hint.weight, &*hint.tags[0]), (1, 0.5, "near"));
     assert_eq!(rules.prompt(request, &[1, 0], Reader::Pack).unwrap(), "pack world sky: añ b");
     assert_eq!(rules.prompt(request, &[], Reader::Stock).unwrap(), "stock: añ b");
+    // Its table ends before `chat`.
+    assert_eq!(rules.chat(request, &[], ChatOptions::server(true)).unwrap().user, "stock: añ b");
     assert_eq!(rules.mark(request, "greet world").unwrap().mentions[0].bytes, 7..12);
     assert_eq!(rules.names(request, " greet "), Ok(vec![1]));
     let fits = [" gr", " x", " greet world\n"].map(|draft| rules.fit(request, draft).unwrap());

@@ -23,8 +23,8 @@ mod usage;
 mod warnings;
 
 use namebound_entity::{
-    Catalog, EntityId, Error, ErrorKind, Fit, Grammar, Hint, Language, Marked, Reader, Rendered,
-    Request, Result, TextGrammar,
+    Catalog, ChatOptions, ChatPrompt, EntityId, Error, ErrorKind, Fit, Grammar, Hint, Language,
+    Marked, Reader, Rendered, Request, Result, TextGrammar,
 };
 
 use self::asked::Asked;
@@ -58,6 +58,16 @@ struct ShellGrammar {
 impl ShellGrammar {
     fn rules<'a>(&'a self, asked: &'a Asked, mode: Mode) -> Rules<'a> {
         Rules { index: &self.index, asked: Some(asked), mode }
+    }
+
+    /// Reads a request, if a prompt can be made of it and these entities.
+    fn for_prompt<'a>(&self, request: &'a Request, listed: &[EntityId]) -> Result<Asked<'a>> {
+        let asked = Asked::new(&self.index, request)?;
+        self.rules(&asked, Mode::Draft).check_place()?;
+        if let Some(id) = listed.iter().find(|&&id| !self.index.has(id)) {
+            return Err(Error::new(ErrorKind::Invalid, format!("the catalog has no entity {id}")));
+        }
+        Ok(asked)
     }
 
     /// The utility that was asked for, what may come before it, and its subcommands.
@@ -107,15 +117,15 @@ impl TextGrammar for ShellGrammar {
     }
 
     fn prompt(&self, request: &Request, listed: &[EntityId], reader: Reader) -> Result<String> {
-        let asked = Asked::new(&self.index, request)?;
-        self.rules(&asked, Mode::Draft).check_place()?;
-        if let Some(id) = listed.iter().find(|&&id| !self.index.has(id)) {
-            return Err(Error::new(ErrorKind::Invalid, format!("the catalog has no entity {id}")));
-        }
+        let asked = self.for_prompt(request, listed)?;
         Ok(match reader {
             Reader::Pack => prompt::for_pack(&self.index, &asked, listed),
             _ => prompt::for_stock(&self.index, &asked, listed),
         })
+    }
+
+    fn chat(&self, request: &Request, listed: &[EntityId], _: ChatOptions) -> Result<ChatPrompt> {
+        Ok(prompt::chat(&self.index, &self.for_prompt(request, listed)?, listed))
     }
 
     fn mark(&self, request: &Request, code: &str) -> Result<Marked> {

@@ -1,6 +1,6 @@
 //! The text that a generator continues.
 
-use namebound_entity::EntityId;
+use namebound_entity::{ChatPrompt, EntityId};
 
 use super::asked::Asked;
 use super::index::{Index, Takes};
@@ -8,6 +8,10 @@ use super::read::is_control;
 
 const PACK_WORDS: usize = 8;
 const STOCK_WORDS: usize = 12;
+
+const SYSTEM: &str = "Do the task with one line of Bash, run in the current folder. \
+    Use the task's own file names. Use the manual only where it fits. \
+    Reply with the command alone, in a code block.";
 
 const EXAMPLES: &str = "\
 # Count the lines of \"notes.txt\"
@@ -29,20 +33,35 @@ pub fn for_pack(index: &Index, asked: &Asked, listed: &[EntityId]) -> String {
 }
 
 pub fn for_stock(index: &Index, asked: &Asked, listed: &[EntityId]) -> String {
+    format!("# Bash one-liners\n\n{EXAMPLES}\n{}{}", manual(index, listed, "# "), question(asked))
+}
+
+pub fn chat(index: &Index, asked: &Asked, listed: &[EntityId]) -> ChatPrompt {
+    let heading = if listed.is_empty() { "" } else { "Manual:\n" };
+    // Only the ends are trimmed, since the spaces in a quoted name count.
+    let mut user = format!("{heading}{}Task: {}", manual(index, listed, ""), asked.text.trim());
+    if let Some((name, _)) = &asked.place {
+        user += &format!("\nStart with {name}.");
+    }
+    ChatPrompt::new(SYSTEM, user, "```bash\n")
+}
+
+/// Each utility over its flags, with `margin` before each line, and then a blank line.
+fn manual(index: &Index, listed: &[EntityId], margin: &str) -> String {
     let mut utilities = Vec::new();
     for utility in listed.iter().map(|&id| index.owner(id).unwrap_or(id)) {
         if !utilities.contains(&utility) {
             utilities.push(utility);
         }
     }
-    let mut prompt = format!("# Bash one-liners\n\n{EXAMPLES}\n");
+    let mut text = String::new();
     for &utility in &utilities {
-        prompt += &format!("# {}\n", describe(index, utility, STOCK_WORDS));
+        text += &format!("{margin}{}\n", describe(index, utility, STOCK_WORDS));
         for &flag in listed.iter().filter(|&&id| index.owner(id) == Some(utility)) {
-            prompt += &format!("#   {}\n", describe(index, flag, STOCK_WORDS));
+            text += &format!("{margin}  {}\n", describe(index, flag, STOCK_WORDS));
         }
     }
-    prompt + if utilities.is_empty() { "" } else { "\n" } + &question(asked)
+    text + if utilities.is_empty() { "" } else { "\n" }
 }
 
 fn question(asked: &Asked) -> String {

@@ -21,8 +21,8 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use namebound_entity::{
-    Catalog, EntityId, Error, ErrorKind, Fit, Grammar, Hint, Language, Marked, Reader, Rendered,
-    Request, Result, TextGrammar,
+    Catalog, ChatOptions, ChatPrompt, EntityId, Error, ErrorKind, Fit, Grammar, Hint, Language,
+    Marked, Reader, Rendered, Request, Result, TextGrammar,
 };
 
 use crate::schema::LANGUAGE;
@@ -87,6 +87,13 @@ struct PythonGrammar {
 }
 
 impl PythonGrammar {
+    fn check_listed(&self, listed: &[EntityId]) -> Result<()> {
+        match listed.iter().find(|&&id| id >= self.entities) {
+            Some(id) => Ok(refuse(format!("entity {id} is not in the catalog"))?),
+            None => Ok(()),
+        }
+    }
+
     fn scope(&self, request: &Request) -> Result<Arc<Scope>> {
         let lock = || self.scopes.lock().unwrap_or_else(PoisonError::into_inner);
         let is_same = |it: &Request| it.place() == request.place() && it.text() == request.text();
@@ -150,14 +157,22 @@ impl TextGrammar for PythonGrammar {
     }
 
     fn prompt(&self, request: &Request, listed: &[EntityId], reader: Reader) -> Result<String> {
-        if let Some(id) = listed.iter().find(|&&id| id >= self.entities) {
-            return Ok(refuse(format!("entity {id} is not in the catalog"))?);
-        }
+        self.check_listed(listed)?;
         let scope = self.scope(request)?;
         Ok(match reader {
             Reader::Pack => prompt::for_pack(&scope, listed),
             _ => prompt::for_stock(&scope, listed),
         })
+    }
+
+    fn chat(
+        &self,
+        request: &Request,
+        listed: &[EntityId],
+        options: ChatOptions,
+    ) -> Result<ChatPrompt> {
+        self.check_listed(listed)?;
+        Ok(prompt::chat(&*self.scope(request)?, listed, options))
     }
 
     fn mark(&self, request: &Request, code: &str) -> Result<Marked> {

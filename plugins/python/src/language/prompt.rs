@@ -1,6 +1,6 @@
 //! The text that a body continues.
 
-use namebound_entity::EntityId;
+use namebound_entity::{ChatOptions, ChatPrompt, EntityId};
 
 use super::header::Header;
 use super::imports;
@@ -12,6 +12,8 @@ use crate::schema::{self, kind, tag};
 struct Budget {
     docstring_words: usize,
     paragraphs: usize,
+    /// In bytes. A longer word of the docstring is left out.
+    word: usize,
     /// In bytes. A longer signature loses its annotations, and then its defaults.
     signature: usize,
     /// The same, for a listed entity.
@@ -23,6 +25,7 @@ struct Budget {
 const PACK: Budget = Budget {
     docstring_words: 60,
     paragraphs: 2,
+    word: 40,
     signature: 120,
     parameters: 48,
     summary_words: 8,
@@ -32,11 +35,20 @@ const PACK: Budget = Budget {
 const STOCK: Budget = Budget {
     docstring_words: 100,
     paragraphs: 6,
+    word: 40,
     signature: 240,
     parameters: 64,
     summary_words: 10,
     imports: 6,
 };
+
+/// A model that follows instructions is shown all of any docstring that a person would write.
+const CHAT: Budget =
+    Budget { docstring_words: 1000, paragraphs: 50, word: 200, signature: 1000, ..STOCK };
+
+const SYSTEM: &str = "Complete the Python function as its docstring says. \
+    Call what is already defined where it helps, and invent no names. \
+    Reply with the function alone, in a code block, without comments.";
 
 pub(super) fn for_pack(scope: &Scope, listed: &[EntityId]) -> String {
     let lines = listed.iter().map(|&id| comment(scope, id, &PACK));
@@ -44,22 +56,7 @@ pub(super) fn for_pack(scope: &Scope, listed: &[EntityId]) -> String {
 }
 
 pub(super) fn for_stock(scope: &Scope, listed: &[EntityId]) -> String {
-    let mut text = String::new();
-    if let Some(module) = scope.module {
-        let project = &scope.project;
-        let imports = schema::imports(&project.catalog, module).filter(|it| {
-            let top = it.target.split('.').next().unwrap_or_default();
-            it.name != "*"
-                && !["", "__future__", "typing"].contains(&top)
-                && project.module(Some(module), top).is_none()
-        });
-        text += &format!("# {}\n", project.file(module));
-        text.extend(imports.take(STOCK.imports).map(|it| match it.path {
-            Some(path) => format!("import {path}\n"),
-            None => imports::statement(it.target, it.name) + "\n",
-        }));
-        text.push('\n');
-    }
+    let mut text = module_head(scope, &STOCK);
     if !listed.is_empty() {
         text += "# These are already defined, and the function below uses some of them:\n";
         text.extend(listed.iter().map(|&id| comment(scope, id, &STOCK)));
@@ -68,8 +65,47 @@ pub(super) fn for_stock(scope: &Scope, listed: &[EntityId]) -> String {
     text + &function(scope, &STOCK)
 }
 
-/// `# self.save(path, force=False): Writes the cart.`
+pub(super) fn chat(scope: &Scope, listed: &[EntityId], options: ChatOptions) -> ChatPrompt {
+    let mut user = String::new();
+    if !listed.is_empty() {
+        user += "Already defined:\n";
+        user.extend(listed.iter().map(|&id| format!("- {}\n", describe(scope, id, &CHAT))));
+        user.push('\n');
+    }
+    user += &format!("Complete `{}`.", scope.header.name);
+    let start = format!("```python\n{}{}", module_head(scope, &CHAT), function(scope, &CHAT));
+    // The function is shown once, because a model reads slowly.
+    if options.prefills {
+        ChatPrompt::new(SYSTEM, user, start)
+    } else {
+        ChatPrompt::new(SYSTEM, format!("{user}\n{start}\n```"), "")
+    }
+}
+
+/// The file's name and its imports from outside the project, and then a blank line.
+fn module_head(scope: &Scope, budget: &Budget) -> String {
+    let Some(module) = scope.module else { return String::new() };
+    let project = &scope.project;
+    let imports = schema::imports(&project.catalog, module).filter(|it| {
+        let top = it.target.split('.').next().unwrap_or_default();
+        it.name != "*"
+            && !["", "__future__", "typing"].contains(&top)
+            && project.module(Some(module), top).is_none()
+    });
+    let mut text = format!("# {}\n", project.file(module));
+    text.extend(imports.take(budget.imports).map(|it| match it.path {
+        Some(path) => format!("import {path}\n"),
+        None => imports::statement(it.target, it.name) + "\n",
+    }));
+    text + "\n"
+}
+
 fn comment(scope: &Scope, id: EntityId, budget: &Budget) -> String {
+    format!("# {}\n", describe(scope, id, budget))
+}
+
+/// `self.save(path, force=False): Writes the cart`
+fn describe(scope: &Scope, id: EntityId, budget: &Budget) -> String {
     let project = &scope.project;
     let entity = scope.project.entity(id);
     let callable = if project.is(id, kind::CLASS) {
@@ -81,7 +117,7 @@ fn comment(scope: &Scope, id: EntityId, budget: &Budget) -> String {
     let wait = if entity.has_tag(tag::ASYNC) { "await " } else { "" };
     let summary = summary(schema::docstring(&project.catalog, id), budget.summary_words);
     let colon = if summary.is_empty() { "" } else { ": " };
-    format!("# {wait}{}{}{parameters}{colon}{summary}\n", owner(scope, id), entity.name)
+    format!("{wait}{}{}{parameters}{colon}{summary}", owner(scope, id), entity.name)
 }
 
 /// What a body writes before the entity's name.
@@ -194,7 +230,7 @@ fn shortened(docstring: &str, budget: &Budget) -> String {
     let mut lines = Vec::new();
     for paragraph in docstring.split("\n\n").take(budget.paragraphs) {
         // Rules under headings, and addresses, take many tokens and say little.
-        let is_telling = |word: &&str| word.len() <= 40 && !word.starts_with("---");
+        let is_telling = |word: &&str| word.len() <= budget.word && !word.starts_with("---");
         let words: Vec<_> = paragraph.split_whitespace().filter(is_telling).take(left).collect();
         left -= words.len();
         lines.extend((!words.is_empty()).then(|| words.join(" ")));

@@ -1,7 +1,7 @@
 //! Scopes, prompts, hints and finished bodies, on a small project.
 
 use namebound_entity::{
-    Catalog, EntityId, ErrorKind, Grammar, Plugin, Reader, Request, TextGrammar,
+    Catalog, ChatOptions, EntityId, ErrorKind, Fit, Grammar, Plugin, Reader, Request, TextGrammar,
 };
 use namebound_python::{PythonPlugin, schema};
 
@@ -298,6 +298,21 @@ fn prompts_list_entities_as_a_body_would_call_them() {
     assert_eq!(shop.text().prompt(&method(), &listed, Reader::Pack).unwrap(), expected);
     let stock = shop.text().prompt(&method(), &listed, Reader::Stock).unwrap();
     assert!(stock.starts_with("# shop/orders.py\nimport json\n") && stock.ends_with("\"\"\""));
+}
+
+#[test]
+fn a_chat_shows_the_function_once_and_a_fence_ends_its_body() {
+    let shop = Shop::new();
+    let listed = [shop.id("shop.base.Record.save")];
+    let chat = |options| shop.text().chat(&method(), &listed, options).unwrap();
+    let local = chat(ChatOptions::LOCAL);
+    let user = "Already defined:\n- self.save(force=False): Write it\n\nComplete `total`.";
+    assert_eq!(local.user, user);
+    assert!(local.prefill.starts_with("```python\n# shop/orders.py\nimport json\n"));
+    assert!(local.prefill.ends_with("(self, rate):\n        \"\"\"Sum the prices.\"\"\""));
+    assert_eq!(chat(ChatOptions::server(false)).user, format!("{user}\n{}\n```", local.prefill));
+    let body = "\n        return rate";
+    assert_eq!(shop.text().fit(&method(), &format!("{body}\n```")), Ok(Fit::Ends(body.len())));
 }
 
 #[test]

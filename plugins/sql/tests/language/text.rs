@@ -1,6 +1,6 @@
 //! SQL that is spelled as text.
 
-use namebound_entity::{ErrorKind, Fit, Reader, Request, TextGrammar};
+use namebound_entity::{ChatOptions, ErrorKind, Fit, Reader, Request, TextGrammar};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -156,6 +156,23 @@ SELECT";
     assert_eq!(text(&bench).prompt(&request, &listed, Reader::Stock).unwrap(), expected);
     let bare = text(&bench).prompt(&request, &[], Reader::Pack).unwrap();
     assert_eq!(bare, "-- SQLite: prices paid in new york\nSELECT");
+}
+
+#[test]
+fn a_chat_quotes_stored_values_only_if_it_may() {
+    let bench = Bench::new(SHOP);
+    let request = bench.request("women in new york");
+    let catalog = bench.source.catalog();
+    let listed = Vec::from_iter(0..catalog.entities.len());
+    let chat = |options| text(&bench).chat(&request, &listed, options).unwrap();
+    let local = chat(ChatOptions::LOCAL);
+    assert!(local.user.contains("-- customer.city holds 'NEW YORK'\n"), "{}", local.user);
+    assert!(local.user.contains("-- customer.sex is one of 'F', 'M'\n"), "{}", local.user);
+    assert_eq!(local.prefill, "```sql\nSELECT");
+    let remote = chat(ChatOptions::server(false));
+    assert!(remote.user.ends_with(");\n\nQuestion: women in new york"), "{}", remote.user);
+    assert!(!remote.user.contains('\''), "{}", remote.user);
+    assert_eq!(remote.system, local.system);
 }
 
 #[test]

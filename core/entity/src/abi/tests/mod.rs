@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::*;
 use crate::{
-    Catalog, Entity, EntityId, EntitySource, Error, ErrorKind, Fit, Grammar, Hint, Keyword,
-    Language, Likeness, Link, Marked, Mask, Options, Plugin, Reader, Rendered, Request, Result,
-    TextGrammar, Token, ValueMatch,
+    Catalog, ChatOptions, ChatPrompt, Entity, EntityId, EntitySource, Error, ErrorKind, Fit,
+    Grammar, Hint, Keyword, Language, Likeness, Link, Marked, Mask, Options, Plugin, Reader,
+    Rendered, Request, Result, TextGrammar, Token, ValueMatch,
 };
 
 /// Repeats what it is told, so that a test can make it send anything.
@@ -101,6 +101,16 @@ impl TextGrammar for Echo {
         Ok(format!("{:?} {listed:?} {reader:?}", request.place()))
     }
 
+    fn chat(
+        &self,
+        request: &Request,
+        listed: &[EntityId],
+        options: ChatOptions,
+    ) -> Result<ChatPrompt> {
+        let values = String::from_iter(request.values().iter().map(|it| it.value.as_str()));
+        Ok(ChatPrompt::new(format!("{listed:?}"), values, options.prefills.to_string()))
+    }
+
     fn mark(&self, _: &Request, code: &str) -> Result<Marked> {
         Ok(serde_json::from_str(code).unwrap())
     }
@@ -183,6 +193,16 @@ fn rules_for_text_cross_and_are_validated() {
     };
     assert_eq!(mark(2).unwrap().mentions[0].bytes, 0..2);
     [0, 1, 3].into_iter().for_each(|end| assert_blamed(mark(end), "out of place"));
+}
+
+#[test]
+fn a_chat_prompt_crosses_and_sees_stored_values_only_if_it_may_show_them() {
+    let grammar = grammar();
+    let found = ValueMatch::new(0, 0..1, "Łódź", Likeness::Typo);
+    let request = Request::new("lodz").with_values(vec![found]);
+    let chat = |options| grammar.text().unwrap().chat(&request, &[0], options).unwrap();
+    assert_eq!(chat(ChatOptions::LOCAL), ChatPrompt::new("[0]", "Łódź", "true"));
+    assert_eq!(chat(ChatOptions::server(false)), ChatPrompt::new("[0]", "", "false"));
 }
 
 #[test]

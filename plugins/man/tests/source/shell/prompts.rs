@@ -1,6 +1,6 @@
 //! Prompts and hints.
 
-use namebound_entity::{Reader, Request};
+use namebound_entity::{ChatOptions, Fit, Reader, Request};
 
 use super::{Shell, placed};
 
@@ -26,6 +26,20 @@ fn a_stock_prompt_groups_flags_under_their_utility() {
     let prompt = shell.text().prompt(&Request::new("list"), &listed, Reader::Stock).unwrap();
     let end = "\n# ls: list a folder\n#   -l\n#   --all\n# rm: remove files\n\n# list\n$";
     assert!(prompt.ends_with(end), "{prompt}");
+}
+
+#[test]
+fn a_chat_keeps_the_request_as_typed_and_its_draft_starts_a_line() {
+    let shell = Shell::new();
+    let listed = ["ls.-l", "rm"].map(|it| shell.id(it));
+    let request = Request::new("list 'a  b'").with_place(Some("ls".into()));
+    let chat = shell.text().chat(&request, &listed, ChatOptions::LOCAL).unwrap();
+    let manual = "Manual:\nls: list a folder\n  -l\nrm: remove files\n";
+    assert_eq!(chat.user, format!("{manual}\nTask: list 'a  b'\nStart with ls."));
+    assert_eq!(chat.prefill, "```bash\n");
+    assert_eq!(shell.text().fit(&request, "ls -l 'a  b'\n```"), Ok(Fit::Ends(12)));
+    assert_eq!(shell.text().finish(&request, "ls -l 'a  b'").unwrap().code, "ls -l 'a  b'");
+    shell.text().chat(&request, &[usize::MAX], ChatOptions::LOCAL).unwrap_err();
 }
 
 #[test]

@@ -10,8 +10,8 @@ mod test;
 use std::ops::Range;
 
 use namebound_entity::{
-    EntityId, Error, ErrorKind, Fit, Grammar, Marked, Reader, Rendered, Request, Result,
-    TextGrammar,
+    ChatOptions, ChatPrompt, EntityId, Error, ErrorKind, Fit, Grammar, Marked, Reader, Rendered,
+    Request, Result, TextGrammar,
 };
 
 use self::lex::{Kind, Token};
@@ -65,6 +65,16 @@ impl TextGrammar for SqlGrammar {
     fn prompt(&self, request: &Request, listed: &[EntityId], reader: Reader) -> Result<String> {
         self.expect_question(request)?;
         Ok(prompt::write(&self.tables, request, listed, reader) + OPENING)
+    }
+
+    fn chat(
+        &self,
+        request: &Request,
+        listed: &[EntityId],
+        options: ChatOptions,
+    ) -> Result<ChatPrompt> {
+        self.expect_question(request)?;
+        Ok(prompt::chat(&self.tables, request, listed, options))
     }
 
     fn mark(&self, request: &Request, code: &str) -> Result<Marked> {

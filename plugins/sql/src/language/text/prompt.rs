@@ -1,9 +1,10 @@
-//! The schema, the stored values and the question, as the start of a file of SQL.
+//! The schema, the stored values and the question, as the start of a file of SQL or as a chat.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use namebound_entity::{EntityId, Likeness, Reader, Request};
+use namebound_entity::{ChatOptions, ChatPrompt, EntityId, Likeness, Reader, Request, ValueMatch};
 
+use super::OPENING;
 use crate::language::dialect::Dialect;
 use crate::language::keys::Key;
 use crate::language::stored::Stored;
@@ -24,6 +25,48 @@ pub(super) fn write(
     listed: &[EntityId],
     reader: Reader,
 ) -> String {
+    let text = context(tables, listed, &mentioned_values(tables, request, listed, reader));
+    let dialect = tables.dialect.title();
+    let question = request.text().trim();
+    text + &match reader {
+        Reader::Pack => comment(&format!("{dialect}: {question}")),
+        _ => {
+            let task =
+                comment(&format!("One {dialect} query on these tables answers the question."));
+            format!("\n{task}{}", comment(&format!("Question: {question}")))
+        }
+    }
+}
+
+pub(super) fn chat(
+    tables: &Tables,
+    request: &Request,
+    listed: &[EntityId],
+    options: ChatOptions,
+) -> ChatPrompt {
+    let system = format!(
+        "Answer the question with one {} query that uses only the given tables and columns. \
+         Reply with the query alone, in a code block.",
+        tables.dialect.title()
+    );
+    let mut user = if options.shows_values {
+        let values = mentioned_values(tables, request, listed, Reader::Stock);
+        let categories = listed.iter().filter_map(|&id| category(tables, id));
+        context(tables, listed, &values) + &String::from_iter(categories.take(MOST_VALUES))
+    } else {
+        context(tables, listed, &[])
+    };
+    user += &format!("\nQuestion: {}", request.text().trim());
+    ChatPrompt::new(system, user.trim_start(), format!("```sql\n{OPENING}"))
+}
+
+/// The stored values that the request mentions and that are worth showing, closest first.
+fn mentioned_values<'a>(
+    tables: &Tables,
+    request: &'a Request,
+    listed: &[EntityId],
+    reader: Reader,
+) -> Vec<&'a ValueMatch> {
     let mut values: Vec<_> = request.values().iter().collect();
     values.retain(|it| !listed.is_empty() && tables.is_column(it.entity));
     values.retain(|it| it.likeness != Likeness::Part && it.value.len() <= LONGEST_TEXT);
@@ -37,25 +80,32 @@ pub(super) fn write(
     let mut seen = BTreeSet::new();
     values.retain(|&it| seen.insert((it.entity, &it.value)));
     values.truncate(MOST_VALUES);
+    values
+}
 
+/// The tables, and then where each value is stored.
+fn context(tables: &Tables, listed: &[EntityId], values: &[&ValueMatch]) -> String {
     let shown = shown(tables, listed.iter().copied().chain(values.iter().map(|it| it.entity)));
     let mut text: String = shown.keys().map(|&table| create(tables, &shown, table)).collect();
-    let dialect = tables.dialect;
     for found in values {
-        let table = table_name(tables, tables.owner(found.entity));
-        let column = dialect.name(&tables[found.entity].name);
-        text += &comment(&format!("{table}.{column} holds {}", dialect.text(&found.value)));
+        let value = tables.dialect.text(&found.value);
+        text += &comment(&format!("{} holds {value}", column_name(tables, found.entity)));
     }
-    let dialect = dialect.title();
-    let question = request.text().trim();
-    text + &match reader {
-        Reader::Pack => comment(&format!("{dialect}: {question}")),
-        _ => {
-            let task =
-                comment(&format!("One {dialect} query on these tables answers the question."));
-            format!("\n{task}{}", comment(&format!("Question: {question}")))
-        }
+    text
+}
+
+/// All the values of a column that has few, since a question may call them by other words.
+fn category(tables: &Tables, id: EntityId) -> Option<String> {
+    if !tables.is_column(id) {
+        return None;
     }
+    let values = &tables[id].values;
+    let bytes: usize = values.iter().map(String::len).sum();
+    if !(1..=MOST_VALUES).contains(&values.len()) || bytes > LONGEST_TEXT {
+        return None;
+    }
+    let values = Vec::from_iter(values.iter().map(|it| tables.dialect.text(it))).join(", ");
+    Some(comment(&format!("{} is one of {values}", column_name(tables, id))))
 }
 
 /// The entities with their tables, and the tables and keys that join those.
@@ -142,6 +192,11 @@ fn create(tables: &Tables, shown: &Shown, table: EntityId) -> String {
     });
     let parts: Vec<_> = shown[&table].iter().map(column).chain(keys).collect();
     format!("CREATE TABLE {} ({});\n", table_name(tables, table), parts.join(", "))
+}
+
+fn column_name(tables: &Tables, column: EntityId) -> String {
+    let table = table_name(tables, tables.owner(column));
+    format!("{table}.{}", tables.dialect.name(&tables[column].name))
 }
 
 fn table_name(tables: &Tables, table: EntityId) -> String {

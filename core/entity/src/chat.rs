@@ -1,0 +1,91 @@
+//! A prompt for a model that was tuned to chat, whether it runs here or behind a server.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Request;
+
+/// One turn of a conversation that asks for code.
+///
+/// All three parts are plain text. The host adds the model's own markers around them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ChatPrompt {
+    /// The instructions. They are the same for every request, so that a model need read them once.
+    pub system: String,
+    /// The entities, and then the request.
+    pub user: String,
+    /// The start of the reply, which a draft continues: an open code fence, and any code that
+    /// comes before a draft. It is read only if the host [prefills](ChatOptions::prefills).
+    pub prefill: String,
+}
+
+/// What a [`ChatPrompt`] may rely on and reveal. The default allows neither.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ChatOptions {
+    /// Whether the host starts the reply. If not, the prompt must ask for all of the code, in one
+    /// fenced block.
+    pub prefills: bool,
+    /// Whether the prompt may quote stored values: the request's matches, an entity's
+    /// [`values`](crate::Entity::values), or a description that has examples.
+    pub shows_values: bool,
+}
+
+impl ChatOptions {
+    /// For a model that runs in this process.
+    pub const LOCAL: Self = Self { prefills: true, shows_values: true };
+
+    /// For a model behind a server, which writes its whole reply.
+    pub fn server(shows_values: bool) -> Self {
+        Self { prefills: false, shows_values }
+    }
+
+    /// The request, without the stored values that it mentions unless those may be shown.
+    pub fn redact(self, request: &Request) -> Request {
+        if self.shows_values { request.clone() } else { request.clone().with_values(Vec::new()) }
+    }
+}
+
+impl ChatPrompt {
+    /// A prompt from its three parts.
+    pub fn new(
+        system: impl Into<String>,
+        user: impl Into<String>,
+        prefill: impl Into<String>,
+    ) -> Self {
+        Self { system: system.into(), user: user.into(), prefill: prefill.into() }
+    }
+
+    /// Asks a model to go on from a prompt that was written for plain completion.
+    pub(crate) fn from_completion(text: &str, options: ChatOptions) -> Self {
+        if !options.prefills {
+            let system = "The user's text stops where its last piece of code belongs. \
+                          Reply with that code alone, in one code block.";
+            return Self::new(system, text, "");
+        }
+        let system = "Reply with the code that answers the last request in the user's text.";
+        // The last line, such as `Code:`, leads into the draft.
+        let (user, last_line) = text.split_at(text.trim_end().rfind('\n').map_or(0, |at| at + 1));
+        Self::new(system, user.trim_end(), last_line)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Catalog, ChatOptions, Entity, Language, Plain, Request};
+
+    #[test]
+    fn a_derived_prompt_moves_the_last_line_into_the_reply_only_if_that_is_prefilled() {
+        let mut catalog = Catalog::default();
+        catalog.push(Entity::new("room", "hall"));
+        let grammar = Plain.bind(&catalog).unwrap();
+        let request = Request::new("light the hall");
+        let chat = |options| grammar.text().unwrap().chat(&request, &[0], options).unwrap();
+        let local = chat(ChatOptions::LOCAL);
+        assert!(local.user.ends_with("- hall (room)\n\nRequest: light the hall"), "{local:?}");
+        assert_eq!(local.prefill, "Code:");
+        assert_eq!(chat(ChatOptions::server(true)).user, local.user + "\nCode:");
+    }
+}
