@@ -16,6 +16,9 @@ pub struct Checkpoint {
     pub tokenizer: Vec<u8>,
     /// `model.safetensors`, or the shards that stand for it, by file name.
     pub weights: BTreeMap<String, Vec<u8>>,
+    /// Those of the [`CHAT_FILES`](Self::CHAT_FILES) that it has, by name. Only a model that is
+    /// prompted reads them.
+    pub optional: BTreeMap<String, Vec<u8>>,
 }
 
 impl std::fmt::Debug for Checkpoint {
@@ -26,6 +29,16 @@ impl std::fmt::Debug for Checkpoint {
 }
 
 impl Checkpoint {
+    /// The file that holds a chat template.
+    pub const CHAT_TEMPLATE: &str = "chat_template.jinja";
+    /// The file that names the tokens of a chat template, and in older checkpoints holds it too.
+    pub const TOKENIZER_CONFIG: &str = "tokenizer_config.json";
+    /// The file that names the tokens that end a reply.
+    pub const GENERATION_CONFIG: &str = "generation_config.json";
+    /// The files that say how to chat with a model. Any of them may be absent.
+    pub const CHAT_FILES: [&str; 3] =
+        [Self::CHAT_TEMPLATE, Self::TOKENIZER_CONFIG, Self::GENERATION_CONFIG];
+
     pub(crate) fn shards(&self) -> Result<Vec<SafeTensors<'_>>> {
         let shards = self.weights.iter().map(|(file, bytes)| {
             SafeTensors::deserialize(bytes)

@@ -3,6 +3,7 @@
 mod bundle;
 mod checkpoint;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use half::{bf16, f16};
@@ -23,6 +24,8 @@ pub(crate) struct Weights<'a> {
     pub config: &'a [u8],
     /// `tokenizer.json`
     pub tokenizer: &'a [u8],
+    /// As [`Checkpoint::optional`].
+    pub optional: BTreeMap<&'a str, &'a [u8]>,
     tensors: Tensors<'a>,
 }
 
@@ -44,12 +47,14 @@ impl<'a> Weights<'a> {
     /// `precision` is what linear layers will multiply in.
     pub fn new(checkpoint: &'a Checkpoint, precision: Precision) -> Result<Self> {
         let tensors = Tensors::Files(checkpoint.shards()?, precision);
-        Ok(Self { config: &checkpoint.config, tokenizer: &checkpoint.tokenizer, tensors })
+        let optional = checkpoint.optional.iter().map(|(name, file)| (&**name, &**file)).collect();
+        Ok(Self { config: &checkpoint.config, tokenizer: &checkpoint.tokenizer, optional, tensors })
     }
 
     pub fn bundled(bundle: &'a Bundle, part: &'a Part) -> Self {
         let [config, tokenizer] = [&part.config, &part.tokenizer].map(|at| bundle.slice(at));
-        Self { config, tokenizer, tensors: Tensors::Bundled(bundle, part) }
+        let optional = part.optional.iter().map(|(name, at)| (&**name, bundle.slice(at))).collect();
+        Self { config, tokenizer, optional, tensors: Tensors::Bundled(bundle, part) }
     }
 
     /// A tensor in f32. A vector is read as one row.

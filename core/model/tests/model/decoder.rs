@@ -64,7 +64,12 @@ impl Small {
             json!({"model": {"type": "WordLevel", "vocab": {"0": 0}, "unk_token": "0"}});
         let [config, tokenizer] =
             [&self.config, &tokenizer].map(|json| json.to_string().into_bytes());
-        Checkpoint { config, tokenizer, weights: (0..3).map(shard).collect() }
+        Checkpoint {
+            config,
+            tokenizer,
+            weights: (0..3).map(shard).collect(),
+            optional: BTreeMap::new(),
+        }
     }
 }
 

@@ -126,6 +126,6 @@ impl Weights {
             json!({"model": {"type": "WordLevel", "vocab": pieces, "unk_token": "<unk>"}});
         let [config, tokenizer] = [config, tokenizer].map(|json| json.to_string().into_bytes());
         let weights = [("model.safetensors".into(), serialize(&self.tensors))].into();
-        Checkpoint { config, tokenizer, weights }
+        Checkpoint { config, tokenizer, weights, optional: Default::default() }
     }
 }

@@ -74,7 +74,7 @@ pub fn fetch_base(base: &BaseModel, settings: &Settings, progress: Progress) -> 
             shards.map(|file| fetch(&file).map(|bytes| (file, bytes))).collect::<Result<_>>()?
         }
     };
-    Ok(Checkpoint { config, tokenizer, weights })
+    Ok(Checkpoint { config, tokenizer, weights, optional: BTreeMap::new() })
 }
 
 /// Says what [`fetch_base`] would do, without the network. An error is one that it would give.

@@ -70,7 +70,8 @@ impl Blocks {
         }
         let [config, tokenizer] =
             [&checkpoint.config, &checkpoint.tokenizer].map(|it| self.add(it));
-        Ok(Part { config, tokenizer, tensors })
+        let optional = checkpoint.optional.iter().map(|(name, it)| (name.clone(), self.add(it)));
+        Ok(Part { config, tokenizer, optional: optional.collect(), tensors })
     }
 
     fn add_tensor(&mut self, HostMatrix { shape, data }: &HostMatrix) -> Entry {

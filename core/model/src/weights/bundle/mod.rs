@@ -48,6 +48,8 @@ struct Contents {
 pub(crate) struct Part {
     pub config: Range<usize>,
     pub tokenizer: Range<usize>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub optional: BTreeMap<String, Range<usize>>,
     pub tensors: BTreeMap<String, Entry>,
 }
 
@@ -87,7 +89,8 @@ impl Bundle {
         }
         let contents: Contents = serde_json::from_slice(json).map_err(unreadable)?;
         let mut files = contents.encoder.iter().chain([&contents.generator]).flat_map(|part| {
-            part.tensors.values().map(|entry| &entry.at).chain([&part.config, &part.tokenizer])
+            let files = part.optional.values().chain([&part.config, &part.tokenizer]);
+            part.tensors.values().map(|entry| &entry.at).chain(files)
         });
         if files.any(|at| bytes.get(at.clone()).is_none()) {
             return Err(unusable("its contents lie outside it"));
