@@ -29,7 +29,6 @@ const EXAMPLE: &str =
     "Example:\n  namebound sql shop.db \"Which three customers spent the most?\" --run";
 
 fn main() -> ExitCode {
-    unset_empty_folders();
     let Arguments { command, flags } = Arguments::parse();
     match command.run(&flags) {
         Ok(status) => status,
@@ -37,17 +36,6 @@ fn main() -> ExitCode {
         Err(error) => {
             output::error(format_args!("{error:#}"));
             ExitCode::from(if error.is::<flags::BadFlag>() { 2 } else { 1 })
-        }
-    }
-}
-
-/// The library that downloads large files reads these itself, and takes an empty one for the
-/// working directory.
-fn unset_empty_folders() {
-    for name in ["HF_HOME", "HF_XET_CACHE", "XDG_CACHE_HOME"] {
-        if std::env::var_os(name).is_some_and(|value| value.is_empty()) {
-            // SAFETY: no other thread has been started.
-            unsafe { std::env::remove_var(name) };
         }
     }
 }
