@@ -25,7 +25,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Workload {
     Answer(answer::Answering),
     T5(stock::Decoding),
-    CausalLm(stock::Decoding),
+    Llama(stock::Decoding),
     Bandwidth,
     Encode(training::Encoding),
     Train(training::Training),
@@ -39,7 +39,7 @@ fn main() -> Result<()> {
     match serde_json::from_str(&workload)? {
         Workload::Answer(workload) => answer::run(&workload, settings),
         Workload::T5(workload) => pool.install(|| stock::t5(&workload, &settings)),
-        Workload::CausalLm(workload) => pool.install(|| stock::llama(&workload, &settings)),
+        Workload::Llama(workload) => pool.install(|| stock::llama(&workload, &settings)),
         Workload::Bandwidth => bandwidth::run(&pool),
         Workload::Encode(workload) => training::encode_all(&workload, &settings),
         Workload::Train(workload) => training::run(&workload, &settings),
