@@ -9,7 +9,7 @@ import sys
 from time import perf_counter
 
 import ctranslate2
-from protocol import Workload, Reply, Round, read_workload, serve
+from protocol import Reply, Round, Workload, read_workload, serve
 
 MODELS, THREADS = sys.argv[1], int(sys.argv[2])
 NAME = f"CTranslate2 {ctranslate2.__version__}"
