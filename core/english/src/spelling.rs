@@ -43,15 +43,20 @@ const SHORT_FORMS: &[(&str, &str)] = &[
     ("val", "value"),
 ];
 
+/// Whether the characters of `short` come in `word` in the same order, as `txt` does in `text`.
+pub fn is_subsequence(short: &str, word: &str) -> bool {
+    let mut rest = word.chars();
+    short.chars().all(|wanted| rest.any(|own| own == wanted))
+}
+
 /// Whether a name's word is short for a request's: a usual form, or its consonants, as in `qty`.
 pub fn abbreviates(short: &str, word: &str) -> bool {
-    let mut letters = word.chars();
     let is_skeleton = short.len() >= 2
         && short.len() < word.len()
         && short.chars().next() == word.chars().next()
         && !short.chars().skip(1).any(|letter| "aeiou".contains(letter) || letter.is_numeric())
         && !(short.len() == 2 && short.starts_with(['a', 'e', 'i', 'o', 'u']))
-        && short.chars().all(|letter| letters.any(|own| own == letter))
+        && is_subsequence(short, word)
         // Two letters fit too many words, unless they are its first and last consonants.
         && (short.len() > 2 || stem(word).ends_with(|last| short.ends_with(last)));
     is_skeleton || SHORT_FORMS.iter().any(|(own, long)| *own == short && stem(long) == stem(word))

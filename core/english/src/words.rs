@@ -28,6 +28,11 @@ pub fn words(text: &str) -> impl Iterator<Item = Word> + '_ {
     })
 }
 
+/// The runs of letters in `text`, as they are written.
+pub fn letters(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|it: char| !it.is_alphabetic()).filter(|run| !run.is_empty())
+}
+
 /// Whether `word` is in `list`, whose words are separated by single spaces.
 pub fn is_in(list: &str, word: &str) -> bool {
     list.split(' ').any(|own| own == word)

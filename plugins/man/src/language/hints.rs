@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use namebound_english::is_in;
 use namebound_entity::{EntityId, Hint};
 
-use super::asked::Asked;
 use super::index::Index;
+use super::request::ParsedRequest;
 
 const ASKED: &str = "asked";
 const NAMED: &str = "named";
@@ -71,13 +72,13 @@ impl Hints {
     }
 }
 
-pub fn hints(index: &Index, asked: &Asked) -> Vec<Hint> {
+pub fn hints(index: &Index, request: &ParsedRequest) -> Vec<Hint> {
     let mut hints = Hints::default();
-    let mut leading = named(index, asked);
+    let mut leading = named(index, request);
     for &(utility, weight) in &leading {
         hints.add(utility, weight, Some(NAMED));
     }
-    if let Some((_, utility)) = asked.place {
+    if let Some((_, utility)) = request.place {
         hints.add(utility, 1.0, Some(ASKED));
         leading.push((utility, 1.0));
     }
@@ -86,7 +87,7 @@ pub fn hints(index: &Index, asked: &Asked) -> Vec<Hint> {
             hints.add(utility, weight, Some(COMMON));
         }
     }
-    let flags = asked.tokens().filter(|token| token.starts_with('-') && token.len() > 1);
+    let flags = request.tokens().filter(|token| token.starts_with('-') && token.len() > 1);
     let flags: Vec<_> = flags.filter_map(|token| token.split('=').next()).collect();
     for utility in hints.0.keys().copied().collect::<Vec<_>>() {
         for flag in flags.iter().filter_map(|spelling| index.flag(utility, spelling)) {
@@ -102,7 +103,7 @@ pub fn hints(index: &Index, asked: &Asked) -> Vec<Hint> {
     for (utility, weight) in leading {
         let below = index.below(index.name(utility));
         for (name, subcommand) in below.iter().filter(|_| below.len() <= MAX_SUBCOMMANDS) {
-            let is_said = name.rsplit(' ').next().is_some_and(|last| asked.has(last, false));
+            let is_said = name.rsplit(' ').next().is_some_and(|last| request.has(last, false));
             hints.add(*subcommand, weight * if is_said { 0.9 } else { 0.3 }, None);
         }
     }
@@ -110,14 +111,14 @@ pub fn hints(index: &Index, asked: &Asked) -> Vec<Hint> {
 }
 
 /// The utilities whose names are words of the request, and how far that can be trusted.
-fn named(index: &Index, asked: &Asked) -> Vec<(EntityId, f32)> {
-    let tokens: Vec<_> = asked.tokens().map(str::to_lowercase).collect();
+fn named(index: &Index, request: &ParsedRequest) -> Vec<(EntityId, f32)> {
+    let tokens: Vec<_> = request.tokens().map(str::to_lowercase).collect();
     let runs = (1..=4).flat_map(|length| tokens.windows(length)).map(|run| run.join(" "));
     let weigh = |name: String| {
         let utility = index.utility(&name)?;
         let is_quoted =
-            ['`', '"', '\''].iter().any(|it| asked.text.contains(&format!("{it}{name}{it}")));
-        let is_english = name.len() < 2 || ENGLISH.split(' ').any(|it| it == name);
+            ['`', '"', '\''].iter().any(|it| request.text.contains(&format!("{it}{name}{it}")));
+        let is_english = name.len() < 2 || is_in(ENGLISH, &name);
         Some((utility, if is_english && !is_quoted { 0.4 } else { 0.95 }))
     };
     runs.filter_map(weigh).collect()

@@ -1,14 +1,12 @@
 //! The shell language: command lines whose utilities and flags are all in a manual.
 //!
 //! `read` turns a line, or the start of one, into a `tree`, and `print` turns that into a draft or
-//! into code. `index` holds the catalog, `asked` the request, and `usage` what pages omit.
+//! into code. `index` holds the catalog, `request` what was asked, and `usage` what pages omit.
 //! A command may have only the `effects` that the request's `intent` calls for, and only the
 //! `operands` that the request supplies.
 
-mod asked;
 mod doubts;
 mod effects;
-mod english;
 mod hints;
 mod index;
 mod intent;
@@ -17,7 +15,9 @@ mod print;
 mod prompt;
 mod quotation;
 mod read;
+mod request;
 mod score;
+mod terms;
 mod tree;
 mod usage;
 mod warnings;
@@ -27,10 +27,11 @@ use namebound_entity::{
     Request, Result, TextGrammar,
 };
 
-use self::asked::Asked;
 use self::index::Index;
 use self::read::{Expected, Mode, Rules, Stop};
+use self::request::ParsedRequest;
 pub use self::score::{Scorer, Scores};
+use self::tree::Call;
 use crate::schema;
 
 /// One-line commands for a POSIX shell, with bash's common extensions.
@@ -56,15 +57,14 @@ struct ShellGrammar {
 }
 
 impl ShellGrammar {
-    fn rules<'a>(&'a self, asked: &'a Asked, mode: Mode) -> Rules<'a> {
-        Rules { index: &self.index, asked: Some(asked), mode }
+    fn rules<'a>(&'a self, request: &'a ParsedRequest, mode: Mode) -> Rules<'a> {
+        Rules { index: &self.index, request: Some(request), mode }
     }
 
     /// The utility that was asked for, what may come before it, and its subcommands.
-    fn first_utilities(&self, asked: &Asked) -> Vec<EntityId> {
-        let place = asked.place.iter().map(|(name, _)| name.as_str());
-        let wrappers = usage::WRAPPERS.iter().map(|it| it.0);
-        let wrappers = wrappers.filter(|it| place.clone().all(|own| own != *it));
+    fn first_utilities(&self, request: &ParsedRequest) -> Vec<EntityId> {
+        let place = request.place.iter().map(|(name, _)| name.as_str());
+        let wrappers = usage::WRAPPERS.split(' ').filter(|it| place.clone().all(|own| own != *it));
         let holders = place.clone().flat_map(|it| it.match_indices(' ').map(|(at, _)| &it[..at]));
         let names = place.clone().chain(holders).chain(wrappers);
         // An alias cannot be offered: the name of its entity is another command.
@@ -76,15 +76,15 @@ impl ShellGrammar {
         utilities
     }
 
-    fn offered(&self, asked: &Asked, expected: Expected) -> Vec<EntityId> {
+    fn offered(&self, request: &ParsedRequest, expected: Expected) -> Vec<EntityId> {
         match expected {
             Expected::Nothing => Vec::new(),
             Expected::Utility => self.index.utilities().to_vec(),
-            Expected::Place => self.first_utilities(asked),
+            Expected::Place => self.first_utilities(request),
             Expected::FlagOf(utility) => self.index.flags(utility).to_vec(),
             Expected::Wrapped { wrapper, is_place } => {
                 let inner = if is_place { Expected::Place } else { Expected::Utility };
-                [self.index.flags(wrapper), &self.offered(asked, inner)].concat()
+                [self.index.flags(wrapper), &self.offered(request, inner)].concat()
             }
         }
     }
@@ -92,7 +92,7 @@ impl ShellGrammar {
 
 impl Grammar for ShellGrammar {
     fn check(&self, code: &str) -> Result<()> {
-        let rules = Rules { index: &self.index, asked: None, mode: Mode::Whole };
+        let rules = Rules { index: &self.index, request: None, mode: Mode::Whole };
         rules.tree(code.trim_end_matches('\n')).map(drop)
     }
 
@@ -103,24 +103,24 @@ impl Grammar for ShellGrammar {
 
 impl TextGrammar for ShellGrammar {
     fn hints(&self, request: &Request) -> Result<Vec<Hint>> {
-        Ok(hints::hints(&self.index, &Asked::new(&self.index, request)?))
+        Ok(hints::hints(&self.index, &ParsedRequest::new(&self.index, request)?))
     }
 
     fn prompt(&self, request: &Request, listed: &[EntityId], reader: Reader) -> Result<String> {
-        let asked = Asked::new(&self.index, request)?;
-        self.rules(&asked, Mode::Draft).check_place()?;
+        let request = ParsedRequest::new(&self.index, request)?;
+        self.rules(&request, Mode::Draft).check_place()?;
         if let Some(id) = listed.iter().find(|&&id| !self.index.has(id)) {
             return Err(Error::new(ErrorKind::Invalid, format!("the catalog has no entity {id}")));
         }
         Ok(match reader {
-            Reader::Pack => prompt::for_pack(&self.index, &asked, listed),
-            _ => prompt::for_stock(&self.index, &asked, listed),
+            Reader::Pack => prompt::for_pack(&self.index, &request, listed),
+            _ => prompt::for_stock(&self.index, &request, listed),
         })
     }
 
     fn mark(&self, request: &Request, code: &str) -> Result<Marked> {
-        let asked = Asked::new(&self.index, request)?;
-        let rules = self.rules(&asked, Mode::Whole);
+        let request = ParsedRequest::new(&self.index, request)?;
+        let rules = self.rules(&request, Mode::Whole);
         let marked = print::draft(&self.index, &rules.tree(code.trim_end_matches('\n'))?);
         // Respelling can change how a line reads, as when a flag's name has a quote in it.
         rules.tree(&marked.draft)?;
@@ -128,45 +128,39 @@ impl TextGrammar for ShellGrammar {
     }
 
     fn names(&self, request: &Request, draft: &str) -> Result<Vec<EntityId>> {
-        let asked = Asked::new(&self.index, request)?;
-        Ok(match self.rules(&asked, Mode::Draft).read(draft) {
-            Err(Stop::Open(expected)) => self.offered(&asked, expected),
+        let request = ParsedRequest::new(&self.index, request)?;
+        Ok(match self.rules(&request, Mode::Draft).read(draft) {
+            Err(Stop::Open(expected)) => self.offered(&request, expected),
             _ => Vec::new(),
         })
     }
 
     fn fit(&self, request: &Request, draft: &str) -> Result<Fit> {
-        let asked = Asked::new(&self.index, request)?;
+        let request = ParsedRequest::new(&self.index, request)?;
         let end = match draft.find('\n') {
             Some(end) => end,
-            None => match self.rules(&asked, Mode::Draft).read(draft) {
+            None => match self.rules(&request, Mode::Draft).read(draft) {
                 Err(Stop::Comment(end)) => end,
-                Err(Stop::Wrong(_)) if !asked.is_being_copied(draft) => return Ok(Fit::Dead),
+                Err(Stop::Wrong(_)) if !request.is_being_copied(draft) => return Ok(Fit::Dead),
                 _ => return Ok(Fit::Open),
             },
         };
-        let is_whole = self.rules(&asked, Mode::Whole).read(&draft[..end]).is_ok();
+        let is_whole = self.rules(&request, Mode::Whole).read(&draft[..end]).is_ok();
         Ok(if is_whole { Fit::Ends(end) } else { Fit::Dead })
     }
 
     fn finish(&self, request: &Request, draft: &str) -> Result<Rendered> {
-        let asked = Asked::new(&self.index, request)?;
-        let mut nodes = self.rules(&asked, Mode::Whole).tree(draft.trim_end_matches('\n'))?;
-        let placeholders = operands::settle(&self.index, &asked, &mut nodes)?;
+        let request = ParsedRequest::new(&self.index, request)?;
+        let mut nodes = self.rules(&request, Mode::Whole).tree(draft.trim_end_matches('\n'))?;
+        let placeholders = operands::settle(&self.index, &request, &mut nodes)?;
         operands::check_required(&self.index, &nodes)?;
         effects::check_inputs_survive(&self.index, &nodes)?;
         let mut rendered = Rendered::new(print::code(&self.index, &nodes));
         // The guarantee is about the text that is handed over, read as a shell would read it.
         self.check(&rendered.code)?;
-        for call in tree::calls(&nodes) {
-            for id in call.utility.into_iter().chain(call.flags().filter_map(|flag| flag.id)) {
-                if !rendered.entities.contains(&id) {
-                    rendered.entities.push(id);
-                }
-            }
-        }
-        rendered.warnings = warnings::warnings(&self.index, &asked, &nodes, &placeholders);
-        doubts::add(&self.index, request, &asked, &nodes, &mut rendered);
+        tree::calls(&nodes).flat_map(Call::entities).for_each(|id| rendered.add_entity(id));
+        rendered.warnings = warnings::warnings(&self.index, &request, &nodes, &placeholders);
+        doubts::add(&self.index, &request, &nodes, &mut rendered);
         Ok(rendered)
     }
 }

@@ -2,9 +2,9 @@
 
 use namebound_entity::EntityId;
 
-use super::asked::Asked;
 use super::index::{Index, Takes};
 use super::read::is_control;
+use super::request::ParsedRequest;
 
 const PACK_WORDS: usize = 8;
 const STOCK_WORDS: usize = 12;
@@ -20,15 +20,15 @@ $ find /srv -type d -empty
 $ du -s * | sort -rn | head -n 3
 ";
 
-pub fn for_pack(index: &Index, asked: &Asked, listed: &[EntityId]) -> String {
+pub fn for_pack(index: &Index, request: &ParsedRequest, listed: &[EntityId]) -> String {
     let line = |&id: &EntityId| {
         let owner = index.owner(id).map_or(String::new(), |it| format!("{} ", index.name(it)));
         format!("# {owner}{}\n", describe(index, id, PACK_WORDS))
     };
-    listed.iter().map(line).collect::<String>() + &question(asked)
+    listed.iter().map(line).collect::<String>() + &question(request)
 }
 
-pub fn for_stock(index: &Index, asked: &Asked, listed: &[EntityId]) -> String {
+pub fn for_stock(index: &Index, request: &ParsedRequest, listed: &[EntityId]) -> String {
     let mut utilities = Vec::new();
     for utility in listed.iter().map(|&id| index.owner(id).unwrap_or(id)) {
         if !utilities.contains(&utility) {
@@ -42,12 +42,12 @@ pub fn for_stock(index: &Index, asked: &Asked, listed: &[EntityId]) -> String {
             prompt += &format!("#   {}\n", describe(index, flag, STOCK_WORDS));
         }
     }
-    prompt + if utilities.is_empty() { "" } else { "\n" } + &question(asked)
+    prompt + if utilities.is_empty() { "" } else { "\n" } + &question(request)
 }
 
-fn question(asked: &Asked) -> String {
-    let place = asked.place.as_ref().map_or(String::new(), |(name, _)| format!("{name}: "));
-    format!("# {place}{}\n$", words(asked.text).collect::<Vec<_>>().join(" "))
+fn question(request: &ParsedRequest) -> String {
+    let place = request.place.as_ref().map_or(String::new(), |(name, _)| format!("{name}: "));
+    format!("# {place}{}\n$", words(request.text).collect::<Vec<_>>().join(" "))
 }
 
 /// `--lines NUM: print the first NUM lines`

@@ -1,6 +1,7 @@
 //! The texts that a request puts in quotation marks, what they mean, and how a model copies them.
 
-use super::english::{is_in, letters};
+use namebound_english::{is_in, letters};
+
 use super::tree::{Atom, Quote, is_identifier, is_name_character};
 
 const MARKS: [(char, char); 6] =
@@ -63,7 +64,7 @@ impl Part {
 }
 
 /// A stretch of a draft that stands for a quotation.
-pub struct Copied<'a> {
+pub struct QuotationCopy<'a> {
     pub quotation: Quotation<'a>,
     pub length: usize,
     /// The draft's own quotes within the stretch, which still open and close.
@@ -178,18 +179,18 @@ impl<'a> Quotation<'a> {
         atoms
     }
 
-    pub fn exact_copy(self, code: &str) -> Option<Copied<'a>> {
+    pub fn exact_copy(self, code: &str) -> Option<QuotationCopy<'a>> {
         let rest = code.strip_prefix(self.text)?;
-        let copy = Copied { quotation: self, length: self.text.len(), marks: String::new() };
+        let copy = QuotationCopy { quotation: self, length: self.text.len(), marks: String::new() };
         (!rest.starts_with(char::is_alphanumeric)).then_some(copy)
     }
 
     /// A copy at the start of `code` in another case. That of a literal text may also have other
     /// punctuation, or lack its last words.
-    pub fn loose_copy(self, code: &str) -> Option<Copied<'a>> {
+    pub fn loose_copy(self, code: &str) -> Option<QuotationCopy<'a>> {
         if !self.is_fixed() {
             let (start, rest) = code.split_at_checked(self.text.len())?;
-            let copy = Copied { quotation: self, length: start.len(), marks: String::new() };
+            let copy = QuotationCopy { quotation: self, length: start.len(), marks: String::new() };
             let is_whole = !rest.starts_with(char::is_alphanumeric);
             return (start.eq_ignore_ascii_case(self.text) && is_whole).then_some(copy);
         }
@@ -207,7 +208,8 @@ impl<'a> Quotation<'a> {
                 let is_broken = !own.is_empty() && copied.contains(breaks_word) && ends_word;
                 if letters.is_empty() || (is_broken && !own.contains('/')) {
                     let marks = marks.clone() + &added_marks(own, &rest[..end]);
-                    found = Some(Copied { quotation: self, length: copied.len() + end, marks });
+                    found =
+                        Some(QuotationCopy { quotation: self, length: copied.len() + end, marks });
                 }
             }
             let (typed, after) = split_punctuation(rest);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use namebound_english::is_in;
 use namebound_entity::Catalog;
 
 use super::index::Index;
@@ -55,17 +56,17 @@ impl Scorer {
     /// Names that the catalog lacks are compared as they are spelled. A line that does not parse
     /// has no flags, and matches only the same text.
     pub fn compare(&self, reference: &str, prediction: &str) -> Scores {
-        let rules = Rules { index: &self.index, asked: None, mode: Mode::Lenient };
+        let rules = Rules { index: &self.index, request: None, mode: Mode::Lenient };
         let reference = reference.trim();
         let prediction = prediction.trim();
         let [wanted, got] = [reference, prediction].map(|it| rules.tree(it).unwrap_or_default());
         let agree = |has_values| {
-            let outline = Outline { rules, has_values };
+            let normalizer = Normalizer { rules, has_values };
             reference == prediction
-                || (!wanted.is_empty() && outline.nodes(&wanted) == outline.nodes(&got))
+                || (!wanted.is_empty() && normalizer.nodes(&wanted) == normalizer.nodes(&got))
         };
-        let outline = Outline { rules, has_values: false };
-        let [wanted_flags, got_flags] = [&wanted, &got].map(|nodes| outline.flag_set(nodes));
+        let normalizer = Normalizer { rules, has_values: false };
+        let [wanted_flags, got_flags] = [&wanted, &got].map(|nodes| normalizer.flag_set(nodes));
         let shared = wanted_flags.intersection(&got_flags).count();
         let f1 = 2.0 * shared as f64 / (wanted_flags.len() + got_flags.len()) as f64;
         // A program that is given by its path has no page to lack anything.
@@ -80,12 +81,12 @@ impl Scorer {
 }
 
 /// Writes a tree so that two texts are equal when the commands are to count as equal.
-struct Outline<'a> {
+struct Normalizer<'a> {
     rules: Rules<'a>,
     has_values: bool,
 }
 
-impl Outline<'_> {
+impl Normalizer<'_> {
     fn nodes(&self, nodes: &[Node]) -> String {
         let node = |node: &Node| match node {
             Node::Syntax(text) => (*text).into(),
@@ -250,7 +251,7 @@ fn explicit(call: &Call) -> &[Argument] {
     let Some((Argument::Flag(last), rest)) = call.arguments.split_last() else {
         return &call.arguments;
     };
-    let actions = call.flags().filter(|flag| FIND_ACTIONS.split(' ').any(|it| it == flag.spelling));
+    let actions = call.flags().filter(|flag| is_in(FIND_ACTIONS, &flag.spelling));
     let mut depth = 0;
     let has_branches = rest.iter().filter_map(operator).any(|operator| {
         depth += i32::from(operator == "(") - i32::from(operator == ")");

@@ -178,6 +178,16 @@ impl Call {
         })
     }
 
+    /// The values of its flags.
+    pub fn values(&self) -> impl Iterator<Item = &Word> {
+        self.flags().filter_map(|flag| flag.value.as_ref())
+    }
+
+    /// Its utility and its flags, as far as the catalog has them.
+    pub fn entities(&self) -> impl Iterator<Item = EntityId> {
+        self.utility.into_iter().chain(self.flags().filter_map(|flag| flag.id))
+    }
+
     /// Whether it has one of the flags in `spellings`, a list with spaces, by any of its names.
     pub fn has_flag(&self, index: &Index, spellings: &str) -> bool {
         self.flags().any(|flag| flag.is_one_of(index, spellings))

@@ -1,30 +1,12 @@
 //! How well-known utilities read their arguments, where their pages say it only in prose.
 
-use super::english::is_in;
+use namebound_english::is_in;
 
-/// The utilities that run another, each with the number of operands that come before it.
-pub const WRAPPERS: &[(&str, usize)] = &[
-    ("builtin", 0),
-    ("chroot", 1),
-    ("command", 0),
-    ("doas", 0),
-    ("env", 0),
-    ("exec", 0),
-    ("ionice", 0),
-    ("ltrace", 0),
-    ("nice", 0),
-    ("nohup", 0),
-    ("parallel", 0),
-    ("setsid", 0),
-    ("ssh", 1),
-    ("stdbuf", 0),
-    ("strace", 0),
-    ("sudo", 0),
-    ("time", 0),
-    ("timeout", 1),
-    ("watch", 0),
-    ("xargs", 0),
-];
+/// The utilities that run another.
+pub const WRAPPERS: &str = "builtin chroot command doas env exec ionice ltrace nice nohup parallel \
+    setsid ssh stdbuf strace sudo time timeout watch xargs";
+/// The wrappers whose first operand comes before that command.
+const OPERAND_FIRST: &str = "chroot ssh timeout";
 
 /// The wrappers that hand their command to a shell, so that it may be one quoted line.
 pub const LINE_WRAPPERS: &[&str] = &["parallel", "ssh", "watch"];
@@ -40,7 +22,7 @@ pub const GREPS: &[&str] = &["egrep", "fgrep", "grep", "rgrep", "zgrep", "git gr
 const EDITORS: &[&str] = &["awk", "gawk", "mawk", "sed", "rename", "jq"];
 
 pub fn operands_before_command(utility: &str) -> Option<usize> {
-    WRAPPERS.iter().find(|(name, _)| *name == utility).map(|&(_, operands)| operands)
+    is_in(WRAPPERS, utility).then(|| is_in(OPERAND_FIRST, utility).into())
 }
 
 /// Whether the first operand is a pattern or a program, unless `-e` or `-f` gave one.
@@ -119,7 +101,7 @@ pub fn operands_before_files(utility: &str) -> Option<usize> {
     if starts_with_pattern(utility) || ["chgrp", "chmod", "chown"].contains(&utility) {
         Some(1)
     } else {
-        FILES_ONLY.split(' ').any(|it| it == utility).then_some(0)
+        is_in(FILES_ONLY, utility).then_some(0)
     }
 }
 

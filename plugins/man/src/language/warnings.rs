@@ -1,14 +1,14 @@
 //! What a user should know before running a command.
 
-use super::asked::Asked;
 use super::effects::{self, Harm};
 use super::index::Index;
+use super::request::ParsedRequest;
 use super::tree::{Node, Part, Word, visit};
 use super::{print, usage};
 
 pub fn warnings(
     index: &Index,
-    asked: &Asked,
+    request: &ParsedRequest,
     nodes: &[Node],
     placeholders: &[String],
 ) -> Vec<String> {
@@ -23,8 +23,7 @@ pub fn warnings(
                 }
                 let skipped = usize::from(usage::starts_with_pattern(&call.name));
                 paths.extend(call.operands().skip(skipped));
-                let values = call.flags().filter(|_| skipped == 0);
-                paths.extend(values.filter_map(|flag| flag.value.as_ref()));
+                paths.extend(call.values().filter(|_| skipped == 0));
             }
             Part::Redirect(operator, target) => {
                 if effects::of_redirect(operator, target).is_some_and(|it| it.harm.is_some()) {
@@ -41,7 +40,7 @@ pub fn warnings(
     for placeholder in placeholders {
         warnings.push(format!("`{placeholder}` is a placeholder; put in your own."));
     }
-    for path in paths.into_iter().filter_map(Word::text).filter(|it| is_made_up(asked, it)) {
+    for path in paths.into_iter().filter_map(Word::text).filter(|it| is_made_up(request, it)) {
         warnings.push(format!("`{path}` is not in the request; check it, or put in your own."));
     }
     let mut seen = std::collections::HashSet::new();
@@ -50,7 +49,7 @@ pub fn warnings(
 }
 
 /// Whether a word is like a path or a file's name, and the request does not have it.
-fn is_made_up(asked: &Asked, word: &str) -> bool {
+fn is_made_up(request: &ParsedRequest, word: &str) -> bool {
     let word = word.rsplit('=').next().unwrap_or(word);
     let path = word.trim_start_matches(['~', '.', '/']).trim_end_matches(['/', '*']);
     let has_extension = path.rsplit_once('.').is_some_and(|(_, extension)| {
@@ -59,5 +58,5 @@ fn is_made_up(asked: &Asked, word: &str) -> bool {
     let is_path = (word.contains('/') || has_extension)
         && path.contains(char::is_alphabetic)
         && path.chars().all(|it| print::is_safe(it) && it != '%');
-    is_path && !usage::is_stream(word) && !asked.text.contains(path)
+    is_path && !usage::is_stream(word) && !request.text.contains(path)
 }

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use super::Findings;
+use namebound_english::{cardinal, is_in};
+use namebound_entity::Rendered;
+
 use super::command::Command;
 use super::words::Words;
-use crate::language::english::is_in;
 
-const NAMES: &str = "zero one two three four five six seven eight nine ten eleven twelve";
+/// Larger numbers may take several words, as "twenty five" does.
+const LARGEST_IN_WORDS: u32 = 12;
 const DAY: f64 = 86_400.0;
 const KIB: f64 = 1024.0;
 
@@ -75,7 +77,7 @@ pub fn read(words: &Words) -> Vec<Amount> {
         } else if is_in("a an last past this", word) && matches!(unit, Some((Measure::Time, _))) {
             1.0
         } else {
-            NAMES.split(' ').position(|name| name == word)? as f64
+            cardinal(word).filter(|&value| value <= LARGEST_IN_WORDS)?.into()
         };
         // In "7*24 hours", the first number counts days.
         if words.before(at, 1) == "*" {
@@ -92,7 +94,7 @@ fn unit(word: &str) -> Option<(Measure, f64)> {
     UNITS.iter().find(|unit| is_in(unit.0, word)).map(|&(_, measure, worth)| (measure, worth))
 }
 
-pub fn check(amounts: &[Amount], command: &Command, found: &mut Findings) {
+pub fn check(amounts: &[Amount], command: &Command, out: &mut Rendered) {
     for amount in amounts {
         // Flags say these without a digit: `-empty`, `-print0`, `-quit`.
         let is_implied = amount.value <= 1.0 && amount.measure() != Some(Measure::Time);
@@ -105,9 +107,9 @@ pub fn check(amounts: &[Amount], command: &Command, found: &mut Findings) {
             continue;
         }
         if amount.is_exact || amount.unit.is_some() && amount.value > 1.0 {
-            found.unused("number_unused", amount.words.clone());
+            out.add_unused("number_unused", amount.words.clone());
         } else {
-            found.doubt("number_unused");
+            out.add_doubt("number_unused");
         }
     }
 }

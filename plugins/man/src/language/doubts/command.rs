@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use namebound_english::{is_in, letters};
 use namebound_entity::{EntityId, Rendered};
 
-use crate::language::english::{is_in, letters, numbers, stem};
 use crate::language::index::Index;
+use crate::language::terms::term;
 use crate::language::tree::{self, Call, Node};
 
 /// Flags whose digit is a character, and no amount.
@@ -16,8 +17,8 @@ pub struct Command<'a> {
     pub text: String,
     pub numbers: Vec<f64>,
     pub calls: Vec<&'a Call>,
-    /// The stems of the code, and of the descriptions of its utilities and flags.
-    stems: HashSet<String>,
+    /// The terms of the code, and of the descriptions of its utilities and flags.
+    terms: HashSet<String>,
 }
 
 impl<'a> Command<'a> {
@@ -28,14 +29,14 @@ impl<'a> Command<'a> {
         Self {
             numbers: text.split(' ').filter(|it| !is_in(NULS, it)).flat_map(numbers).collect(),
             calls: tree::calls(nodes).collect(),
-            stems: letters(&all).map(|word| stem(word).to_owned()).collect(),
+            terms: letters(&all).map(term).collect(),
             text,
         }
     }
 
     /// Whether the code or a description has a form of one of the words of `list`.
     pub fn speaks_of(&self, list: &str) -> bool {
-        list.split(' ').any(|word| self.stems.contains(stem(word)))
+        list.split(' ').any(|word| self.terms.contains(&term(word)))
     }
 }
 
@@ -43,4 +44,10 @@ impl<'a> Command<'a> {
 pub fn description(index: &Index, id: EntityId) -> String {
     let parts: Vec<_> = index.spellings(id).chain([index.summary(id)]).collect();
     parts.join(" ").to_lowercase()
+}
+
+/// The numbers in `text`, without their signs.
+pub fn numbers(text: &str) -> impl Iterator<Item = f64> {
+    let runs = text.split(|it: char| !it.is_ascii_digit() && it != '.');
+    runs.filter_map(|run| run.trim_matches('.').parse().ok())
 }

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use super::Findings;
+use namebound_english::{is_in, is_subsequence};
+use namebound_entity::Rendered;
+
 use super::command::Command;
 use super::words::Words;
-use crate::language::asked::{Asked, is_code};
-use crate::language::english::{is_filler, is_in};
+use crate::language::request::{ParsedRequest, is_code};
+use crate::language::terms::is_filler;
 
 const UNUSED: &str = "literal_unused";
 
@@ -15,25 +17,26 @@ const EXTENSIONS: &str = "avi bak cpp css csv doc flac gif html iso jar java jpg
     mkv mp3 mp4 ogg pdf php png py sql svg swp tmp txt wav xml yaml";
 
 /// Also sets the literals aside in `words`, so that nothing reads them as English.
-pub fn check(asked: &Asked, words: &mut Words, command: &Command, found: &mut Findings) {
-    let quoted: Vec<_> = asked.quotations.iter().map(|it| bytes_of(asked.text, it.text)).collect();
+pub fn check(request: &ParsedRequest, words: &mut Words, command: &Command, out: &mut Rendered) {
+    let quoted: Vec<_> =
+        request.quotations.iter().map(|it| bytes_of(request.text, it.text)).collect();
     let is_apart =
         |own: &Range<usize>| quoted.iter().all(|it| own.end <= it.start || it.end <= own.start);
-    let bare = asked.tokens().filter(|it| is_code(it)).map(|it| bytes_of(asked.text, it));
+    let bare = request.tokens().filter(|it| is_code(it)).map(|it| bytes_of(request.text, it));
     for bytes in quoted.iter().cloned().chain(bare.filter(is_apart)) {
-        let text = asked.text[bytes.clone()].to_lowercase();
+        let text = request.text[bytes.clone()].to_lowercase();
         let run = words.mark_literal(bytes);
         let parts = || text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty());
         let lacking = parts().filter(|part| !has(command, part)).count();
         if lacking * 2 > parts().count() {
-            found.unused(UNUSED, run);
+            out.add_unused(UNUSED, run);
         } else if lacking > 0 {
-            found.doubt(UNUSED);
+            out.add_doubt(UNUSED);
         }
     }
     for at in words.positions() {
         if is_name(words, at) && !has(command, words.english(at)) {
-            found.unused(UNUSED, at..at + 1);
+            out.add_unused(UNUSED, at..at + 1);
         }
     }
 }
@@ -42,14 +45,10 @@ fn has(command: &Command, part: &str) -> bool {
     let is_home = part == "home" && command.text.contains('~');
     // A pattern may spell either case of each letter: `[Jj][Pp][Gg]`, `jpe?g`.
     let mut code = command.text.split_whitespace().filter(|word| word.contains(['[', '?']));
-    let is_spread = |word: &str| {
-        let mut rest = word.chars();
-        part.chars().all(|wanted| rest.any(|it| it == wanted))
-    };
     command.text.contains(part)
         || is_home
         || is_in("stdin stdout stderr", part)
-        || code.any(is_spread)
+        || code.any(|word| is_subsequence(part, word))
 }
 
 /// Where `part`, which is a slice of `text`, lies in it.

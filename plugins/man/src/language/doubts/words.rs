@@ -2,26 +2,25 @@
 
 use std::ops::Range;
 
-use namebound_entity::{Request, word_spans};
-
-use crate::language::english::is_in;
+use namebound_english::is_in;
+use namebound_entity::Request;
 
 /// Words that make a remark of what is in brackets. The `e` is that of "e.g." and "i.e.".
 const REMARKS: &str = "as can default defaults e equivalent example like note see similar";
 
-pub struct Words {
+pub struct Words<'a> {
+    request: &'a Request,
     /// In lower case, at the positions of [`Request::words`].
     lower: Vec<String>,
-    spans: Vec<Range<usize>>,
     /// Whether each word is part of a path, a pattern or a quotation, and so is not English.
     is_literal: Vec<bool>,
 }
 
-impl Words {
-    pub fn new(request: &Request) -> Self {
+impl<'a> Words<'a> {
+    pub fn new(request: &'a Request) -> Self {
         Self {
             lower: request.words().map(str::to_lowercase).collect(),
-            spans: word_spans(request.text()),
+            request,
             is_literal: vec![false; request.len()],
         }
     }
@@ -51,9 +50,8 @@ impl Words {
 
     /// Sets aside the words within `bytes` of the text, and returns their positions.
     pub fn mark_literal(&mut self, bytes: Range<usize>) -> Range<usize> {
-        let start = self.spans.partition_point(|span| span.end <= bytes.start);
-        let end = self.spans.partition_point(|span| span.start < bytes.end).max(start);
-        self.is_literal[start..end].fill(true);
-        start..end
+        let run = self.request.words_in(bytes);
+        self.is_literal[run.clone()].fill(true);
+        run
     }
 }

@@ -1,12 +1,12 @@
 //! The effects that a verb gives away: in a name, in a description, or in an operand.
 
+use namebound_english::{is_in, letters};
 use namebound_entity::EntityId;
 
 use super::{Effect, Harm, known};
-use crate::language::english::{is_in, letters};
 use crate::language::index::Index;
 use crate::language::intent::{Change, TEXT_NOUNS};
-use crate::language::tree::{Call, Word};
+use crate::language::tree::Call;
 use crate::language::{print, usage};
 
 /// Utilities that change no file, whatever their pages and operands speak of.
@@ -100,10 +100,8 @@ fn of_entity(index: &Index, id: EntityId) -> Option<Effect> {
 }
 
 fn programs(call: &Call) -> impl Iterator<Item = String> {
-    let values = call.flags().filter_map(|flag| flag.value.as_ref());
-    let words: Vec<&Word> = values.chain(call.operands()).collect();
     let is_code = |it: &String| call.name == "eval" || it.contains([' ', '(']) || it == "unlink";
-    words.into_iter().map(print::unquoted).filter(is_code)
+    call.values().chain(call.operands()).map(print::unquoted).filter(is_code)
 }
 
 /// What a program does that is only text to us. It is judged by the commands that it spells.

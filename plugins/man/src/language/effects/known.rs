@@ -1,8 +1,9 @@
 //! The effects of well-known utilities, which their pages do not state in so many words.
 
+use namebound_english::is_in;
+
 use super::Harm::{Consumes, Deletes, Ends, Overwrites};
 use super::{Effect, Harm};
-use crate::language::english::is_in;
 use crate::language::index::Index;
 use crate::language::intent::Change::{self, *};
 use crate::language::tree::{Argument, Call, Word};
@@ -215,9 +216,7 @@ fn by_operands(index: &Index, call: &Call) -> Option<Effect> {
         "uniq" if call.operands().nth(1).is_some_and(|it| is_file(&it.head())) => {
             (&[Write], Some(Overwrites))
         }
-        "awk" | "gawk"
-            if call.flags().any(|it| it.value.as_ref().is_some_and(|it| it.is("inplace"))) =>
-        {
+        "awk" | "gawk" if call.values().any(|it| it.is("inplace")) => {
             (&[Edit, Append], Some(Overwrites))
         }
         "init" | "telinit" if has("0") || has("6") => {

@@ -7,9 +7,9 @@ mod known;
 
 use std::fmt;
 
+use namebound_english::is_in;
 use namebound_entity::{Error, ErrorKind, Result};
 
-use super::english::is_in;
 use super::index::Index;
 use super::intent::Change;
 use super::tree::{Call, Flag, Node, Part, Word, visit};

@@ -1,8 +1,9 @@
 //! Cuts a request into clauses, and tells a verb that orders from one that only describes.
 
+use namebound_english::{is_in, letters};
+
 use super::verbs::{self, Form};
-use crate::language::asked::{Asked, is_code, trimmed};
-use crate::language::english::{is_in, letters};
+use crate::language::request::{ParsedRequest, is_code, trimmed};
 
 /// Stands for a path, a variable or a quotation.
 pub const NAME: &str = "<name>";
@@ -51,10 +52,10 @@ pub struct Clause {
     pub is_reading: bool,
 }
 
-pub fn read(asked: &Asked) -> Vec<Clause> {
+pub fn read(request: &ParsedRequest) -> Vec<Clause> {
     let mut words = Vec::new();
-    let mut quotations = asked.quotations.iter();
-    for stretch in asked.unquoted() {
+    let mut quotations = request.quotations.iter();
+    for stretch in request.unquoted() {
         stretch.split_whitespace().for_each(|token| push_token(token, &mut words));
         words.extend(quotations.next().map(|it| stand_in(it.text)));
     }

@@ -1,11 +1,12 @@
 //! What a verb asks for in its clause. To "remove blank lines" is to edit, and not to delete.
 
+use namebound_english::is_in;
+
 use super::Change::{self, *};
 use super::clauses::{Clause, FILE, NAME};
 use super::verbs::{self, TEXT_NOUNS};
-use crate::language::asked::Asked;
 use crate::language::effects::Harm;
-use crate::language::english::is_in;
+use crate::language::request::ParsedRequest;
 
 const FILE_NOUNS: &str = "dir directories directory dirs file files folder folders links logs";
 const NAME_NOUNS: &str = "basename extension extensions filename filenames lowercase name names \
@@ -23,11 +24,11 @@ pub struct Topics {
 }
 
 impl Topics {
-    pub fn of(asked: &Asked, clauses: &[Clause]) -> Self {
+    pub fn of(request: &ParsedRequest, clauses: &[Clause]) -> Self {
         let mentions = |list| clauses.iter().any(|clause| clause.has(list));
         let is_mode =
             |it: &str| matches!(it.len(), 3 | 4) && it.chars().all(|digit| digit.is_digit(8));
-        let access = mentions(ACCESS_NOUNS) || asked.bare_tokens().any(is_mode);
+        let access = mentions(ACCESS_NOUNS) || request.bare_tokens().any(is_mode);
         Self { names: mentions(NAME_NOUNS), access }
     }
 }

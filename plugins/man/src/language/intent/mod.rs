@@ -10,13 +10,14 @@ mod meaning;
 mod verbs;
 
 pub use self::change::Change;
+use namebound_english::is_in;
+
 use self::clauses::Clause;
 use self::meaning::Topics;
 use self::verbs::Form;
 pub use self::verbs::TEXT_NOUNS;
-use super::asked::Asked;
 use super::effects::{Effect, Harm};
-use super::english::is_in;
+use super::request::ParsedRequest;
 
 #[derive(Default)]
 pub struct Intent {
@@ -38,20 +39,20 @@ enum Mood {
 }
 
 impl Intent {
-    pub fn of(asked: &Asked) -> Self {
-        let clauses = clauses::read(asked);
-        let topics = Topics::of(asked, &clauses);
+    pub fn of(request: &ParsedRequest) -> Self {
+        let clauses = clauses::read(request);
+        let topics = Topics::of(request, &clauses);
         let mut intent = Self { is_rehearsal: clauses.iter().any(rehearses), ..Self::default() };
         let mut last = None;
         for clause in &clauses {
             last = intent.add(clause, last, topics);
         }
         if clauses.first().is_none_or(|it| !it.is_reading) {
-            let place = asked.place.iter().filter_map(|(name, _)| name.rsplit(' ').next());
+            let place = request.place.iter().filter_map(|(name, _)| name.rsplit(' ').next());
             intent.called.extend(place.map(str::to_owned));
         }
         if clauses.iter().any(|it| it.starts_with("run execute") && !it.is_negated(it.head)) {
-            let quoted = asked.quotations.iter().flat_map(|it| it.text.split(' '));
+            let quoted = request.quotations.iter().flat_map(|it| it.text.split(' '));
             intent.called.extend(quoted.map(str::to_lowercase));
         }
         intent

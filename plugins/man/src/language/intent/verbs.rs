@@ -1,7 +1,8 @@
 //! The verbs that ask for each kind of change.
 
+use namebound_english::is_in;
+
 use super::Change::{self, *};
-use crate::language::english::is_in;
 
 /// What is taken out of a text or a name, with no file deleted.
 pub const TEXT_NOUNS: &str = "access bit bits blanks bom byte bytes character characters chars column \

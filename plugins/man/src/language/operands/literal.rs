@@ -1,18 +1,18 @@
 //! Writes the request's own text so that neither the shell nor a utility takes it for a pattern.
 
-use crate::language::asked::Asked;
+use crate::language::request::ParsedRequest;
 use crate::language::tree::{Atom, Word};
 
 /// The word for `text`, if that is a quotation whose characters all stand for themselves.
-pub fn quoted(asked: &Asked, text: &str) -> Option<Word> {
-    let quotation = asked.quotations.iter().find(|it| it.text == text && it.is_fixed())?;
+pub fn quoted(request: &ParsedRequest, text: &str) -> Option<Word> {
+    let quotation = request.quotations.iter().find(|it| it.text == text && it.is_fixed())?;
     let is_home = text.starts_with("~/") || text == "~" && !quotation.is_one_file;
     Some(with_active(text, is_home, ""))
 }
 
 /// The word for any name of the request's.
-pub fn name(asked: &Asked, text: &str) -> Word {
-    quoted(asked, text).unwrap_or_else(|| with_active(text, text.starts_with("~/"), "*"))
+pub fn name(request: &ParsedRequest, text: &str) -> Word {
+    quoted(request, text).unwrap_or_else(|| with_active(text, text.starts_with("~/"), "*"))
 }
 
 fn with_active(text: &str, is_home: bool, wildcards: &str) -> Word {
@@ -24,8 +24,8 @@ fn with_active(text: &str, is_home: bool, wildcards: &str) -> Word {
 }
 
 /// Escapes the `special` characters of each fixed quotation in a pattern.
-pub fn escape(asked: &Asked, pattern: &mut Word, special: &str) {
-    for quotation in asked.quotations.iter().filter(|it| it.is_fixed() && !it.text.is_empty()) {
+pub fn escape(request: &ParsedRequest, pattern: &mut Word, special: &str) {
+    for quotation in request.quotations.iter().filter(|it| it.is_fixed() && !it.text.is_empty()) {
         let length = quotation.text.chars().count();
         let is_copy =
             |run: &[Atom]| run.iter().map(Atom::character).eq(quotation.text.chars().map(Some));

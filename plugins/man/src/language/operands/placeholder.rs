@@ -1,6 +1,6 @@
 //! The capitals that stand for what a request leaves open.
 
-use crate::language::english::is_in;
+use namebound_english::is_in;
 
 /// Words that stand for some file, some folder, or some value that no utility takes as a keyword.
 const FILES: &str = "file filename files infile input inputfile myfile outfile output outputfile";

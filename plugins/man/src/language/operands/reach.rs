@@ -1,12 +1,12 @@
 //! Refuses a line that would reach other files than those that its request names.
 
+use namebound_english::is_in;
 use namebound_entity::{Error, ErrorKind, Result};
 
-use super::supply::Supply;
-use crate::language::asked::Asked;
-use crate::language::english::is_in;
+use super::names::RequestNames;
 use crate::language::index::Index;
 use crate::language::print;
+use crate::language::request::ParsedRequest;
 use crate::language::tree::{self, Atom, Call, Node};
 
 /// The parts of find's expression that single out no file.
@@ -14,13 +14,13 @@ pub const UNSELECTIVE: &str = "-delete -depth -exec -execdir -maxdepth -mindepth
     -print0 -type -xdev";
 
 /// Refuses a line that deletes the very thing that it is to leave.
-pub fn check_exceptions(index: &Index, supply: &Supply, nodes: &[Node]) -> Result<()> {
+pub fn check_exceptions(index: &Index, given: &RequestNames, nodes: &[Node]) -> Result<()> {
     let excludes = |call: &Call| {
         call.has_flag(index, "-not -o -prune --invert-match --exclude --ignore")
             || call.operands().any(|it| it.is("!"))
     };
     let code = print::code(index, nodes).replace('\\', "");
-    match supply.exceptions().find(|name| code.contains(name)) {
+    match given.exceptions().find(|name| code.contains(name)) {
         Some(name) if !tree::calls(nodes).any(excludes) => {
             let message = format!("the command would delete {name}, which is to be kept");
             Err(Error::new(ErrorKind::Invalid, message))
@@ -44,8 +44,8 @@ pub fn check_order(nodes: &[Node]) -> Result<()> {
 }
 
 /// Refuses a line that deletes something, and lacks the one file that the request quotes.
-pub fn check_named(supply: &Supply, placed: &[&str]) -> Result<()> {
-    match supply.unused().find(|it| it.is_one_file && !placed.contains(&it.text)) {
+pub fn check_named(given: &RequestNames, placed: &[&str]) -> Result<()> {
+    match given.unused().find(|it| it.is_one_file && !placed.contains(&it.text)) {
         Some(name) => {
             let message = format!("the command would delete something other than {:?}", name.text);
             Err(Error::new(ErrorKind::Invalid, message))
@@ -55,7 +55,7 @@ pub fn check_named(supply: &Supply, placed: &[&str]) -> Result<()> {
 }
 
 /// Refuses a line that prints a quoted name with a space, and has `xargs` or the shell split it.
-pub fn check_splitting(index: &Index, asked: &Asked, nodes: &[Node]) -> Result<()> {
+pub fn check_splitting(index: &Index, request: &ParsedRequest, nodes: &[Node]) -> Result<()> {
     let prints_spaced = |call: &Call| {
         let names = call.flags().filter(|it| is_in("-iname -name", &it.spelling));
         let mut words = call.operands().chain(names.filter_map(|it| it.value.as_ref()));
@@ -64,7 +64,8 @@ pub fn check_splitting(index: &Index, asked: &Asked, nodes: &[Node]) -> Result<(
             && !call.operands().any(|it| it.is("!"))
             && words.any(|word| {
                 let text = print::unquoted(word).replace('\\', "");
-                let mut spaced = asked.quotations.iter().filter(|it| it.text.trim().contains(' '));
+                let mut spaced =
+                    request.quotations.iter().filter(|it| it.text.trim().contains(' '));
                 spaced.any(|it| text.contains(it.text))
             })
     };

@@ -1,8 +1,8 @@
 //! How many operands a call needs, by its page's synopsis.
 
+use namebound_english::is_in;
 use namebound_entity::{Error, ErrorKind, Result};
 
-use crate::language::english::is_in;
 use crate::language::index::{Index, Takes};
 use crate::language::tree::{self, Argument, Atom, Call, Node, Word};
 use crate::language::{print, usage};

@@ -1,7 +1,8 @@
 //! What each argument of a call is for.
 
+use namebound_english::is_in;
+
 use crate::language::effects;
-use crate::language::english::is_in;
 use crate::language::index::Index;
 use crate::language::quotation::Part;
 use crate::language::tree::{Argument, Call, Flag};

@@ -232,7 +232,8 @@ impl Parser<'_> {
             self.advance_place(&name)?;
             let utility = rules.index.utility(&name);
             if call.arguments.is_empty() && call.written.is_none() {
-                (call.name, call.utility) = (name, utility);
+                call.name = name;
+                call.utility = utility;
             } else {
                 let mut inner =
                     Call { is_fed: call.is_fed, ..Call::new(name, utility, Some(word)) };
@@ -333,7 +334,7 @@ impl Rules<'_> {
         let typed = print::unquoted(start);
         match place {
             Some(place) => {
-                let wrappers = usage::WRAPPERS.iter().map(|it| it.0);
+                let wrappers = usage::WRAPPERS.split(' ');
                 let mut names = wrappers.filter(|it| self.index.utility(it).is_some());
                 place.starts_with(&typed) || names.any(|name| name.starts_with(&typed))
             }
@@ -371,7 +372,7 @@ impl Rules<'_> {
         let can_become_line = || {
             let text = script_text(start);
             !matches!(Parser::new(self, &text, depth + 1).line(), Err(Stop::Wrong(_)))
-                || self.asked.is_some_and(|asked| asked.is_being_copied(&text))
+                || self.request.is_some_and(|request| request.is_being_copied(&text))
         };
         match next {
             Next::Operand => true,
@@ -399,13 +400,12 @@ impl Rules<'_> {
 
     /// Whether any word of the call has request text that a shell would take apart.
     fn passes_fragile_text(self, call: &Call) -> bool {
-        let Some(asked) = self.asked else { return false };
+        let Some(request) = self.request else { return false };
         let words = call.with_nested().flat_map(|call| {
-            let values = call.flags().filter_map(|flag| flag.value.as_ref());
-            call.operands().take_while(|word| !starts_input(word)).chain(values)
+            call.operands().take_while(|word| !starts_input(word)).chain(call.values())
         });
         let mut texts = words.map(print::unquoted);
-        texts.any(|text| text.char_indices().any(|(at, _)| asked.copy_at(&text, at).is_some()))
+        texts.any(|text| text.char_indices().any(|(at, _)| request.copy_at(&text, at).is_some()))
     }
 
     fn awaits_pattern(self, call: &Call) -> bool {
@@ -415,14 +415,14 @@ impl Rules<'_> {
     }
 
     fn starts_dashed_name(self, call: &Call, start: &Word) -> bool {
-        let mut names = self.asked.iter().flat_map(|asked| asked.dashed_names());
+        let mut names = self.request.iter().flat_map(|request| request.dashed_names());
         names.any(|name| name.starts_with(&start.head()))
             && usage::operands_before_files(&call.name).is_some()
     }
 
     /// A quoted name that starts with a dash, in a form that the utility does not take for a flag.
     fn dashed_name(self, call: &Call, word: &Word) -> Option<Argument> {
-        let name = self.asked?.dashed_names().find(|name| word.is(name))?;
+        let name = self.request?.dashed_names().find(|name| word.is(name))?;
         let before = operands::before_files(self.index, call)?;
         if self.awaits_pattern(call) {
             let flag = Flag::named(self.index, self.index.flag(call.utility?, "-e")?);

@@ -10,8 +10,8 @@ use crate::language::tree::{Argument, Call, Flag, Node, Word};
 impl Rules<'_> {
     /// Until the call `is_over`, a flag such as `--dry-run` may still make it harmless.
     pub(super) fn check_effects(self, call: &Call, is_over: bool) -> Step<()> {
-        let Some(asked) = self.asked else { return Ok(()) };
-        let intent = || asked.intent();
+        let Some(request) = self.request else { return Ok(()) };
+        let intent = || request.intent();
         for effect in effects::of_call(self.index, call) {
             // Waiting for that flag any longer would fill the beam with drafts that never get it.
             let may_wait = call.operands().next().is_none() || intent().is_rehearsal;
@@ -25,19 +25,20 @@ impl Rules<'_> {
     }
 
     pub(super) fn check_redirect(self, operator: &str, target: &Word, is_cut: bool) -> Step<()> {
-        let Some((asked, effect)) = self.asked.zip(effects::of_redirect(operator, target)) else {
+        let Some((request, effect)) = self.request.zip(effects::of_redirect(operator, target))
+        else {
             return Ok(());
         };
         let may_be_stream = is_cut && effects::may_become_stream(&target.head());
-        if may_be_stream || asked.intent().allows(&effect) {
+        if may_be_stream || request.intent().allows(&effect) {
             return Ok(());
         }
         wrong(format!("`{operator}` {effect}, which the request does not ask for"))
     }
 
     pub(super) fn check_piped_text(self, nodes: &[Node]) -> Step<()> {
-        match self.asked.zip(effects::of_piped_text(self.index, nodes)) {
-            Some((asked, effect)) if !asked.intent().allows(&effect) => {
+        match self.request.zip(effects::of_piped_text(self.index, nodes)) {
+            Some((request, effect)) if !request.intent().allows(&effect) => {
                 wrong(format!("the piped text {effect}, which the request does not ask for"))
             }
             _ => Ok(()),
@@ -46,7 +47,7 @@ impl Rules<'_> {
 
     /// Refuses a request whose own utility can do nothing that it asks for.
     pub fn check_place(self) -> Result<(), Error> {
-        let Some((name, id)) = self.asked.and_then(|it| it.place.clone()) else { return Ok(()) };
+        let Some((name, id)) = self.request.and_then(|it| it.place.clone()) else { return Ok(()) };
         match self.check_effects(&Call::new(name, Some(id), None), false) {
             Err(Stop::Wrong(error)) => Err(Error::new(ErrorKind::Refused, error.message)),
             _ => Ok(()),

@@ -12,8 +12,8 @@ mod word;
 
 use namebound_entity::{EntityId, Error, ErrorKind};
 
-use super::asked::Asked;
 use super::index::Index;
+use super::request::ParsedRequest;
 use super::tree::Node;
 
 const MAX_BYTES: usize = 16 * 1024;
@@ -67,7 +67,7 @@ fn past_limit<T>(message: String) -> Step<T> {
 pub struct Rules<'a> {
     pub index: &'a Index,
     /// Without a request, whatever one could have vouched for is accepted.
-    pub asked: Option<&'a Asked<'a>>,
+    pub request: Option<&'a ParsedRequest<'a>>,
     pub mode: Mode,
 }
 
@@ -80,7 +80,8 @@ impl Rules<'_> {
             return wrong(format!("a command is one line of text, but this has {it:?}"));
         }
         let mut parser = Parser::new(self, text, 0);
-        parser.place = self.asked.and_then(|asked| asked.place.as_ref()).map(|it| it.0.as_str());
+        parser.place =
+            self.request.and_then(|request| request.place.as_ref()).map(|it| it.0.as_str());
         parser.line()
     }
 
@@ -97,7 +98,7 @@ impl Rules<'_> {
     }
 
     fn request_has(self, text: &str, is_cut: bool) -> bool {
-        self.asked.is_none_or(|asked| asked.has(text, is_cut))
+        self.request.is_none_or(|request| request.has(text, is_cut))
     }
 }
 

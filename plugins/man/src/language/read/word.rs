@@ -1,7 +1,7 @@
 //! Words: quotes, escapes and expansions.
 
 use super::{Expected, Parser, Scope, Step, Stop, wrong};
-use crate::language::quotation::Copied;
+use crate::language::quotation::QuotationCopy;
 use crate::language::tree::{Atom, Quote, Word, is_identifier, is_name_character};
 
 impl<'a> Parser<'a> {
@@ -63,14 +63,14 @@ impl<'a> Parser<'a> {
     }
 
     pub fn restore_case(&self, word: &mut Word) {
-        if let Some(asked) = self.rules.asked.filter(|_| !self.is_draft()) {
-            asked.restore_case(word);
+        if let Some(request) = self.rules.request.filter(|_| !self.is_draft()) {
+            request.restore_case(word);
         }
     }
 
     /// The copy of a quotation that comes next. Between quotes, escapes are left to the utility.
-    fn copy(&self, quote: Quote) -> Option<Copied<'a>> {
-        let copy = self.rules.asked?.copy_at(self.text, self.at)?;
+    fn copy(&self, quote: Quote) -> Option<QuotationCopy<'a>> {
+        let copy = self.rules.request?.copy_at(self.text, self.at)?;
         let typed = &self.rest()[..copy.length];
         let is_inert =
             quote == Quote::Single || (quote == Quote::Double && !typed.contains(['$', '`', '"']));

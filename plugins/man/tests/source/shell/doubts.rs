@@ -28,7 +28,8 @@ fn shell() -> Shell {
         ("-user", "owner"),
     ] {
         let mut flag = catalog.entities[plain.id("find.-mtime")].clone();
-        (flag.name, flag.description) = (name.into(), description.into());
+        flag.name = name.into();
+        flag.description = description.into();
         catalog.push(flag);
     }
     Shell::of(catalog)

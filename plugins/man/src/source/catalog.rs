@@ -4,17 +4,18 @@ use std::collections::{HashMap, HashSet};
 
 use namebound_entity::{Catalog, Entity, EntityId, Error, ErrorKind, Link, Result};
 
-use crate::page::{Flag, Utility};
-use crate::{schema, subcommand};
+use super::page::{Flag, Utility};
+use super::subcommand;
+use crate::schema;
 
 /// A catalog in which the first utility to claim a name keeps it.
-pub struct Builder {
+pub struct CatalogBuilder {
     catalog: Catalog,
     utilities: HashMap<String, EntityId>,
     max_entities: usize,
 }
 
-impl Builder {
+impl CatalogBuilder {
     pub fn new(max_entities: usize) -> Self {
         Self { catalog: Catalog::new(schema::LANGUAGE), utilities: HashMap::new(), max_entities }
     }

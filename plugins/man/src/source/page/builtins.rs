@@ -9,7 +9,7 @@ use super::head::Spelling;
 use super::list::{self, Entry};
 use super::prose::{Mentions, sentences};
 use super::{Utility, titled};
-use crate::roff::{Paragraph, Role, Section, plain};
+use crate::source::roff::{Paragraph, Role, Section, plain};
 
 /// The flags in a synopsis, as in `[-ers]` or `[-a aname]`, and any value in italics.
 static CLUSTER: LazyLock<Regex> = LazyLock::new(|| {

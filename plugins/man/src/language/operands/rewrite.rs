@@ -1,15 +1,15 @@
 //! Goes through a line's words, and rewrites those that are not what the request gave.
 
+use namebound_english::is_in;
 use namebound_entity::{Error, ErrorKind, Result};
 
+use super::names::{Provenance, RequestNames, Risk, bare};
 use super::placeholder::{self, Placeholders};
 use super::role::{self, Role};
-use super::supply::{Stakes, Supply, Verdict, bare};
 use super::{literal, reach};
-use crate::language::asked::Asked;
 use crate::language::effects::{self, Harm};
-use crate::language::english::is_in;
 use crate::language::index::Index;
+use crate::language::request::ParsedRequest;
 use crate::language::tree::{self, Argument, Atom, Call, Node, Word};
 use crate::language::{print, usage};
 
@@ -18,31 +18,30 @@ const EXTENSIONS: &str = "bak c cfg conf cpp csv doc ext gif gz html img ini iso
     json log md mp3 mp4 out pdf pem php png py sh sql tar tgz txt xml yaml yml zip";
 
 /// Rewrites the operands, and returns the placeholders that it put in.
-pub fn settle(index: &Index, asked: &Asked, nodes: &mut [Node]) -> Result<Vec<String>> {
+pub fn settle(index: &Index, request: &ParsedRequest, nodes: &mut [Node]) -> Result<Vec<String>> {
     let code = print::code(index, nodes);
-    let supply = Supply::new(asked, &code, bound(index, &code, nodes));
-    let stakes =
-        tree::calls(nodes).map(|call| stakes(index, call)).max().unwrap_or(Stakes::Reading);
+    let names = RequestNames::new(request, &code, bound(index, &code, nodes));
+    let risk = tree::calls(nodes).map(|call| risk(index, call)).max().unwrap_or(Risk::Reading);
     let is_filtered = tree::calls(nodes).any(|call| is_in("awk egrep grep head tail", &call.name));
     let placeholders = Placeholders::default();
-    let mut editor =
-        Editor { index, asked, supply, stakes, is_filtered, placeholders, placed: Vec::new() };
-    editor.nodes(nodes)?;
-    reach::check_splitting(index, asked, nodes)?;
-    if stakes == Stakes::Deleting {
-        reach::check_exceptions(index, &editor.supply, nodes)?;
+    let mut rewriter =
+        Rewriter { index, request, names, risk, is_filtered, placeholders, placed: Vec::new() };
+    rewriter.nodes(nodes)?;
+    reach::check_splitting(index, request, nodes)?;
+    if risk == Risk::Deleting {
+        reach::check_exceptions(index, &rewriter.names, nodes)?;
         reach::check_order(nodes)?;
-        reach::check_named(&editor.supply, &editor.placed)?;
+        reach::check_named(&rewriter.names, &rewriter.placed)?;
     }
-    Ok(editor.placeholders.into_names())
+    Ok(rewriter.placeholders.into_names())
 }
 
-fn stakes(index: &Index, call: &Call) -> Stakes {
+fn risk(index: &Index, call: &Call) -> Risk {
     let of = |effect: effects::Effect| match effect.harm {
-        Some(Harm::Deletes) => Stakes::Deleting,
-        _ => Stakes::Changing,
+        Some(Harm::Deletes) => Risk::Deleting,
+        _ => Risk::Changing,
     };
-    effects::of_call(index, call).into_iter().map(of).max().unwrap_or(Stakes::Reading)
+    effects::of_call(index, call).into_iter().map(of).max().unwrap_or(Risk::Reading)
 }
 
 /// The variables that a line sets, as it would use them, and the texts that xargs replaces.
@@ -58,11 +57,11 @@ fn bound(index: &Index, code: &str, nodes: &[Node]) -> Vec<String> {
     uses.chain(replaced.filter_map(|flag| flag.value.as_ref()?.text())).collect()
 }
 
-struct Editor<'a> {
+struct Rewriter<'a> {
     index: &'a Index,
-    asked: &'a Asked<'a>,
-    supply: Supply<'a>,
-    stakes: Stakes,
+    request: &'a ParsedRequest<'a>,
+    names: RequestNames<'a>,
+    risk: Risk,
     /// Whether some command of the line picks among the lines of another.
     is_filtered: bool,
     placeholders: Placeholders,
@@ -70,17 +69,17 @@ struct Editor<'a> {
     placed: Vec<&'a str>,
 }
 
-impl<'a> Editor<'a> {
+impl<'a> Rewriter<'a> {
     fn nodes(&mut self, nodes: &mut [Node]) -> Result<()> {
         for node in nodes {
             match node {
                 Node::Syntax(_) => {}
-                Node::Word(word) => self.word(word, Role::Text, self.stakes)?,
+                Node::Word(word) => self.word(word, Role::Text, self.risk)?,
                 Node::Call(call) => self.call(call)?,
                 Node::Redirect(operator, word) => match effects::of_redirect(operator, word) {
-                    Some(_) => self.word(word, Role::Target("FILE"), Stakes::Changing)?,
-                    None if operator == "<" => self.word(word, Role::FILE, self.stakes)?,
-                    None => self.word(word, Role::Text, self.stakes)?,
+                    Some(_) => self.word(word, Role::Target("FILE"), Risk::Changing)?,
+                    None if operator == "<" => self.word(word, Role::FILE, self.risk)?,
+                    None => self.word(word, Role::Text, self.risk)?,
                 },
             }
         }
@@ -92,7 +91,7 @@ impl<'a> Editor<'a> {
         if is_doomed && call.name == "find" && role::starting_points(call) == 0 {
             call.arguments.insert(0, Argument::Operand(Word::literal(".")));
         }
-        let stakes = if is_doomed { Stakes::Doomed } else { self.stakes };
+        let risk = if is_doomed { Risk::Doomed } else { self.risk };
         let written = call.clone();
         let mut roles = (0..).map(|at| Role::of_operand(self.index, &written, at));
         let mut previous = None;
@@ -100,16 +99,16 @@ impl<'a> Editor<'a> {
             match &mut argument {
                 Argument::Flag(flag) => {
                     let role = Role::of_value(self.index, &written, flag);
-                    flag.value.iter_mut().try_for_each(|it| self.word(it, role, self.stakes))?;
+                    flag.value.iter_mut().try_for_each(|it| self.word(it, role, self.risk))?;
                 }
                 Argument::Operand(word) if word.is("--") => {}
                 Argument::Operand(word) => {
                     let is_dashed = usage::is_dashed_operand(&call.name, &word.head(), false);
                     let role = roles.next().filter(|_| !is_dashed).unwrap_or(Role::Text);
-                    if self.is_rest_of(word, role, stakes, previous.as_deref()) {
+                    if self.is_rest_of(word, role, risk, previous.as_deref()) {
                         continue;
                     }
-                    self.word(word, role, stakes)?;
+                    self.word(word, role, risk)?;
                     let text = print::unquoted(word);
                     // A file cannot go to itself.
                     if role == Role::Target("DESTINATION")
@@ -133,20 +132,20 @@ impl<'a> Editor<'a> {
             "find" => {
                 let is_selective = self.is_filtered
                     || call.flags().any(|it| !is_in(reach::UNSELECTIVE, &it.spelling));
-                self.stakes == Stakes::Deleting && !is_selective
+                self.risk == Risk::Deleting && !is_selective
             }
-            name => name != "rsync" && stakes(self.index, call) == Stakes::Deleting,
+            name => name != "rsync" && risk(self.index, call) == Risk::Deleting,
         }
     }
 
     /// Whether an operand is one more scrap of the name that was put in for the `previous` one.
-    fn is_rest_of(&self, word: &Word, role: Role, stakes: Stakes, previous: Option<&str>) -> bool {
+    fn is_rest_of(&self, word: &Word, role: Role, risk: Risk, previous: Option<&str>) -> bool {
         let Some(name) = previous.filter(|it| self.placed.contains(it)) else { return false };
         matches!(role, Role::Path(_) | Role::Start)
-            && match self.supply.path(&print::unquoted(word), stakes) {
-                Verdict::Supplied => false,
-                Verdict::Meant(own) => own == name,
-                Verdict::Invented => name.contains(' '),
+            && match self.names.path(&print::unquoted(word), risk) {
+                Provenance::Supplied => false,
+                Provenance::Meant(own) => own == name,
+                Provenance::Invented => name.contains(' '),
             }
     }
 
@@ -163,12 +162,12 @@ impl<'a> Editor<'a> {
         Ok(())
     }
 
-    fn word(&mut self, word: &mut Word, role: Role, stakes: Stakes) -> Result<()> {
+    fn word(&mut self, word: &mut Word, role: Role, risk: Risk) -> Result<()> {
         for atom in &mut word.0 {
             match atom {
                 Atom::Substitution { nodes, .. } => self.nodes(nodes)?,
                 Atom::Expansion { text, quoted } => {
-                    *quoted |= self.asked.quotations.iter().any(|it| it.text.contains(&**text));
+                    *quoted |= self.request.quotations.iter().any(|it| it.text.contains(&**text));
                 }
                 _ => {}
             }
@@ -180,10 +179,10 @@ impl<'a> Editor<'a> {
         let key = if is_in("if of", &word.assigned().unwrap_or_default()) { 3 } else { 0 };
         let role = if key > 0 { Role::FILE } else { role };
         let text = print::unquoted(&word.after(key));
-        let settled = match self.judge(&text, role, stakes) {
-            (Verdict::Supplied, _) => literal::quoted(self.asked, &text),
-            (Verdict::Meant(name), _) => Some(self.place(name, role)),
-            (Verdict::Invented, kind) => Some(match self.awaited(role, stakes) {
+        let settled = match self.judge(&text, role, risk) {
+            (Provenance::Supplied, _) => literal::quoted(self.request, &text),
+            (Provenance::Meant(name), _) => Some(self.place(name, role)),
+            (Provenance::Invented, kind) => Some(match self.awaited(role, risk) {
                 Some(name) => self.place(name, role),
                 None => Word::literal(&self.placeholders.name(&text, &kind)),
             }),
@@ -192,20 +191,19 @@ impl<'a> Editor<'a> {
             word.0.splice(key.., settled.0);
         }
         match role {
-            Role::Glob => literal::escape(self.asked, word, "*?[]"),
+            Role::Glob => literal::escape(self.request, word, "*?[]"),
             Role::Regex(special) if special.contains('&') && word.head().starts_with("s/") => {
-                literal::escape(self.asked, word, &format!("{special}/"));
+                literal::escape(self.request, word, &format!("{special}/"));
             }
-            Role::Regex(special) => literal::escape(self.asked, word, special),
+            Role::Regex(special) => literal::escape(self.request, word, special),
             _ => {}
         }
         Ok(())
     }
 
     /// A quoted name that the line lacks, and that belongs where the model made one up.
-    fn awaited(&self, role: Role, stakes: Stakes) -> Option<&'a str> {
-        let suited =
-            self.supply.unused().filter(|it| role.suits(it.part, stakes == Stakes::Doomed));
+    fn awaited(&self, role: Role, risk: Risk) -> Option<&'a str> {
+        let suited = self.names.unused().filter(|it| role.suits(it.part, risk == Risk::Doomed));
         suited.map(|it| it.text).find(|name| role != Role::Other && !self.placed.contains(name))
     }
 
@@ -213,16 +211,16 @@ impl<'a> Editor<'a> {
         self.placed.push(name);
         match name.starts_with('-') && role.path_placeholder().is_some() {
             true => Word::literal(&format!("./{name}")),
-            false => literal::name(self.asked, name),
+            false => literal::name(self.request, name),
         }
     }
 
     /// How a word stands to the request, and the placeholder that suits it.
-    fn judge(&self, text: &str, role: Role, stakes: Stakes) -> (Verdict<'a>, String) {
+    fn judge(&self, text: &str, role: Role, risk: Risk) -> (Provenance<'a>, String) {
         let stock = placeholder::stock(text);
         if let Some(kind) = role.path_placeholder() {
             let folder = stock.filter(|it| kind == "FILE" && it == "DIRECTORY");
-            return (self.supply.path(text, stakes), folder.unwrap_or(kind.into()));
+            return (self.names.path(text, risk), folder.unwrap_or(kind.into()));
         }
         let is_plain = text.chars().all(|it| print::is_safe(it) && !"%=".contains(it) || it == '~');
         let has_extension =
@@ -234,23 +232,23 @@ impl<'a> Editor<'a> {
             Role::Regex(_) => is_plain || text.contains(' ') && !text.contains(['/', '{', '\\']),
             _ => is_file || is_plain && text.len() > 5 && text.starts_with(char::is_alphanumeric),
         };
-        let is_unused = |name: &&str| self.supply.unused().any(|it| it.text == *name);
+        let is_unused = |name: &&str| self.names.unused().any(|it| it.text == *name);
         let meant = self
-            .supply
+            .names
             .near(text)
-            .filter(|name| may_be_faulty && is_unused(name) && !self.supply.has(text));
+            .filter(|name| may_be_faulty && is_unused(name) && !self.names.has(text));
         let meant =
-            meant.or_else(|| self.supply.overdone(text, stakes).filter(|_| role == Role::Glob));
-        match (role, meant, stock.clone().filter(|_| !self.supply.mentions(text))) {
-            (Role::Text, ..) => (Verdict::Supplied, String::new()),
-            (Role::Name(kind), ..) => (self.supply.name(text), kind.into()),
-            (_, Some(name), _) => (Verdict::Meant(name), String::new()),
+            meant.or_else(|| self.names.overdone(text, risk).filter(|_| role == Role::Glob));
+        match (role, meant, stock.clone().filter(|_| !self.names.mentions(text))) {
+            (Role::Text, ..) => (Provenance::Supplied, String::new()),
+            (Role::Name(kind), ..) => (self.names.name(text), kind.into()),
+            (_, Some(name), _) => (Provenance::Meant(name), String::new()),
             (Role::Glob | Role::Other, ..) if is_file || is_path && role == Role::Other => {
-                (self.supply.path(text, stakes), stock.unwrap_or("FILE".into()))
+                (self.names.path(text, risk), stock.unwrap_or("FILE".into()))
             }
-            (Role::Other, _, Some(kind)) => (Verdict::Invented, kind),
-            (_, _, Some(_)) => (Verdict::Invented, "PATTERN".into()),
-            _ => (Verdict::Supplied, String::new()),
+            (Role::Other, _, Some(kind)) => (Provenance::Invented, kind),
+            (_, _, Some(_)) => (Provenance::Invented, "PATTERN".into()),
+            _ => (Provenance::Supplied, String::new()),
         }
     }
 }

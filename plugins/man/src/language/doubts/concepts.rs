@@ -1,12 +1,13 @@
 //! Common things to ask for, of which no part of the command speaks.
 
-use super::Findings;
+use namebound_english::is_in;
+use namebound_entity::Rendered;
+
 use super::amounts::{Amount, Measure};
 use super::command::Command;
 use super::words::Words;
-use crate::language::english::is_in;
 
-struct Idea {
+struct Concept {
     doubt: &'static str,
     /// Words that plainly ask for it.
     plain: &'static str,
@@ -16,20 +17,20 @@ struct Idea {
     signs: &'static str,
 }
 
-const TIME: Idea = Idea {
+const TIME: Concept = Concept {
     doubt: "time_unused",
     plain: "yesterday today older newer oldest newest recently",
     loose: "ago recent latest modified accessed date time",
     signs: "time date day hour minute second modified modification accessed newer recent \
             interval age since until calendar printf stat",
 };
-const SIZE: Idea = Idea {
+const SIZE: Concept = Concept {
     doubt: "size_unused",
     plain: "larger bigger smaller largest biggest smallest",
     loose: "size sizes large big small",
     signs: "size byte space usage block long empty ls printf stat",
 };
-const NEGATION: Idea = Idea {
+const NEGATION: Concept = Concept {
     doubt: "negation_unused",
     plain: "except excluding exclude",
     loose: "not without ignoring skip skipping omit omitting",
@@ -37,11 +38,11 @@ const NEGATION: Idea = Idea {
             maxdepth mindepth remove delete tail sed awk",
 };
 
-const fn action(plain: &'static str, loose: &'static str, signs: &'static str) -> Idea {
-    Idea { doubt: "action_unused", plain, loose, signs }
+const fn action(plain: &'static str, loose: &'static str, signs: &'static str) -> Concept {
+    Concept { doubt: "action_unused", plain, loose, signs }
 }
 
-const IDEAS: [Idea; 14] = [
+const CONCEPTS: [Concept; 14] = [
     TIME,
     SIZE,
     NEGATION,
@@ -71,29 +72,29 @@ pub fn check(
     words: &Words,
     amounts: &[Amount],
     command: &Command,
-    found: &mut Findings,
+    out: &mut Rendered,
 ) -> Vec<&'static str> {
     let mut signs = Vec::new();
-    for idea in &IDEAS {
+    for concept in &CONCEPTS {
         let measured =
-            amounts.iter().filter(|it| it.measure().is_some_and(|it| measures(it, idea)));
+            amounts.iter().filter(|it| it.measure().is_some_and(|it| measures(it, concept)));
         let cues = |list| words.positions().filter(move |&at| asks(words, at, list));
         let mut plain: Vec<_> = measured.map(|amount| amount.words.clone()).collect();
-        plain.extend(cues(idea.plain).map(|at| at..at + 1));
-        if plain.is_empty() && cues(idea.loose).next().is_none() {
+        plain.extend(cues(concept.plain).map(|at| at..at + 1));
+        if plain.is_empty() && cues(concept.loose).next().is_none() {
             continue;
         }
-        signs.extend(idea.signs.split(' '));
-        if !is_done(idea, command) {
-            found.doubt(idea.doubt);
-            found.0.unused.extend(plain);
+        signs.extend(concept.signs.split(' '));
+        if !is_done(concept, command) {
+            out.add_doubt(concept.doubt);
+            out.unused.extend(plain);
         }
     }
     signs
 }
 
-fn measures(measure: Measure, idea: &Idea) -> bool {
-    idea.doubt == if measure == Measure::Time { TIME.doubt } else { SIZE.doubt }
+fn measures(measure: Measure, concept: &Concept) -> bool {
+    concept.doubt == if measure == Measure::Time { TIME.doubt } else { SIZE.doubt }
 }
 
 /// Whether the word at `at` is in `list`, and is not declined as in "do not delete".
@@ -102,7 +103,7 @@ fn asks(words: &Words, at: usize, list: &str) -> bool {
     !word.is_empty() && is_in(list, word) && !is_in("not t without no", words.before(at, 1))
 }
 
-fn is_done(idea: &Idea, command: &Command) -> bool {
-    command.speaks_of(idea.signs)
-        || idea.doubt == NEGATION.doubt && command.text.contains(['!', '^'])
+fn is_done(concept: &Concept, command: &Command) -> bool {
+    command.speaks_of(concept.signs)
+        || concept.doubt == NEGATION.doubt && command.text.contains(['!', '^'])
 }

@@ -1,9 +1,11 @@
 //! Whether a request supplies a path or a name, and which of its own a model meant.
 
+use namebound_english::{is_in, is_subsequence, letters};
+
 use super::placeholder::is_generic;
-use crate::language::asked::{Asked, is_code};
-use crate::language::english::{is_filler, is_in, letters, stem};
 use crate::language::quotation::{Part, Quotation};
+use crate::language::request::{ParsedRequest, is_code};
+use crate::language::terms::{is_filler, term};
 use crate::language::usage;
 
 /// Folders that every system has. A request may name one by its last word.
@@ -23,7 +25,7 @@ const EXCEPTIONS: &str = "apart besides but except excluding keep keeping";
 
 /// What is at stake if a word is wrong.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stakes {
+pub enum Risk {
     /// The line changes nothing.
     Reading,
     Changing,
@@ -33,15 +35,17 @@ pub enum Stakes {
     Doomed,
 }
 
-pub enum Verdict<'a> {
+/// Where a word of the command comes from.
+pub enum Provenance<'a> {
     Supplied,
     /// It is a faulty copy of this text of the request.
     Meant(&'a str),
     Invented,
 }
 
-pub struct Supply<'a> {
-    asked: &'a Asked<'a>,
+/// The names that a request gives, beside the command that should use them.
+pub struct RequestNames<'a> {
+    request: &'a ParsedRequest<'a>,
     /// The request's quotations, paths and names of files.
     names: Vec<&'a str>,
     /// Its other words, in lower case.
@@ -53,9 +57,9 @@ pub struct Supply<'a> {
     bound: Vec<String>,
 }
 
-impl<'a> Supply<'a> {
-    pub fn new(asked: &'a Asked<'a>, code: &str, bound: Vec<String>) -> Self {
-        let tokens: Vec<_> = asked.bare_tokens().filter(|it| !it.is_empty()).collect();
+impl<'a> RequestNames<'a> {
+    pub fn new(request: &'a ParsedRequest<'a>, code: &str, bound: Vec<String>) -> Self {
+        let tokens: Vec<_> = request.bare_tokens().filter(|it| !it.is_empty()).collect();
         let is_name = |at: &usize| {
             let token = tokens[*at];
             let is_called = *at > 0 && is_in("named called", tokens[at - 1]);
@@ -66,12 +70,12 @@ impl<'a> Supply<'a> {
                 || token.contains(char::is_numeric)
         };
         let (named, plain): (Vec<_>, Vec<_>) = (0..tokens.len()).partition(is_name);
-        let quoted = asked.quotations.iter().map(|it| it.text);
+        let quoted = request.quotations.iter().map(|it| it.text);
         Self {
-            asked,
+            request,
             names: quoted.chain(named.into_iter().map(|at| tokens[at])).collect(),
             starts_with_verb: plain.first() == Some(&0)
-                && tokens.len() + asked.quotations.len() > 1,
+                && tokens.len() + request.quotations.len() > 1,
             words: plain.into_iter().map(|at| tokens[at].to_lowercase()).collect(),
             code: code.replace(['\'', '"', '\\'], ""),
             bound,
@@ -94,84 +98,82 @@ impl<'a> Supply<'a> {
             |pair: &[String]| is_in("a an given specific specified", &pair[0]) && pair[1] == text;
         self.bound.iter().any(|it| it == text)
             || self.names.iter().any(|name| has_piece(name, text))
-            || self.asked.has(text, false) && !self.words.windows(2).any(is_kind)
+            || self.request.has(text, false) && !self.words.windows(2).any(is_kind)
     }
 
     /// Judges a process, a user or a host, whose parts may be given apart: `ann@box`.
-    pub fn name(&self, text: &str) -> Verdict<'a> {
+    pub fn name(&self, text: &str) -> Provenance<'a> {
         let is_known = |part: &str| {
             let is_job = part.starts_with(['%', '-']);
-            is_job
-                || is_in("127.0.0.1 localhost root", part)
-                || self.is_known(part, Stakes::Changing)
+            is_job || is_in("127.0.0.1 localhost root", part) || self.is_known(part, Risk::Changing)
         };
         if self.has(text) || text.split([':', '@']).all(is_known) {
-            return Verdict::Supplied;
+            return Provenance::Supplied;
         }
-        self.near(text).map_or(Verdict::Invented, Verdict::Meant)
+        self.near(text).map_or(Provenance::Invented, Provenance::Meant)
     }
 
-    pub fn path(&self, text: &str, stakes: Stakes) -> Verdict<'a> {
+    pub fn path(&self, text: &str, risk: Risk) -> Provenance<'a> {
         if usage::is_stream(text) || self.names.iter().any(|name| bare(name) == bare(text)) {
-            return Verdict::Supplied;
+            return Provenance::Supplied;
         }
         let widened = || self.near(text).filter(|_| text.contains(['*', '?']));
         if let Some(name) = self
-            .overdone(text, stakes)
+            .overdone(text, risk)
             .or_else(|| self.word(text))
             .or_else(widened)
-            .or_else(|| self.completion(text, stakes))
+            .or_else(|| self.completion(text, risk))
         {
-            return if name == text { Verdict::Supplied } else { Verdict::Meant(name) };
+            return if name == text { Provenance::Supplied } else { Provenance::Meant(name) };
         }
         let parts = || text.split(['/', ':', '@']);
-        if parts().all(|part| self.is_known(part, stakes)) && self.is_anchored(text, stakes) {
-            return Verdict::Supplied;
+        if parts().all(|part| self.is_known(part, risk)) && self.is_anchored(text, risk) {
+            return Provenance::Supplied;
         }
         let last = text.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
         let ends_so =
             |name: &&str| bare(name).rsplit('/').next() == Some(last) && !name.contains('$');
         if let Some(name) = self.names.iter().copied().find(ends_so).or_else(|| self.near(text)) {
-            return Verdict::Meant(name);
+            return Provenance::Meant(name);
         }
         let is_under = |list: &str| list.split(' ').any(|start| text.starts_with(start));
         let is_described = letters(last).next().is_some_and(|run| self.word(run).is_some());
         let is_system = is_in(SYSTEM_FOLDERS, text.trim_end_matches('/')) || is_under(SYSTEM_FILES);
         let is_usual = (is_under(USUAL_PLACES) || is_under(SYSTEM_FILES)) && is_described;
-        if is_system && stakes == Stakes::Reading || is_usual && stakes <= Stakes::Changing {
-            return Verdict::Supplied;
+        if is_system && risk == Risk::Reading || is_usual && risk <= Risk::Changing {
+            return Provenance::Supplied;
         }
-        self.word(last).map_or(Verdict::Invented, Verdict::Meant)
+        self.word(last).map_or(Provenance::Invented, Provenance::Meant)
     }
 
     /// The request's own spelling of a plain word that may be a name.
     fn word(&self, text: &str) -> Option<&'a str> {
-        let tokens = || self.asked.bare_tokens().filter(|it| it.eq_ignore_ascii_case(text));
+        let tokens = || self.request.bare_tokens().filter(|it| it.eq_ignore_ascii_case(text));
         tokens().find(|it| *it == text).or_else(|| tokens().next()).filter(|it| self.has(it))
     }
 
     /// The name that `text` is a piece of, if the line should have all of it.
-    fn completion(&self, text: &str, stakes: Stakes) -> Option<&'a str> {
+    fn completion(&self, text: &str, risk: Risk) -> Option<&'a str> {
         let piece = bare(text);
         if !piece.contains(char::is_alphanumeric) || piece.contains('*') {
             return None;
         }
         self.names.iter().copied().filter(|name| has_piece(name, piece)).find(|name| {
             let is_quoted =
-                self.asked.quotations.iter().any(|it| it.text == *name && it.is_literal);
+                self.request.quotations.iter().any(|it| it.text == *name && it.is_literal);
             let runs = || name.split(|it: char| !it.is_alphanumeric());
             let is_used_up = runs().all(|run| self.code.contains(run));
             let is_split = !name.contains('/') && !self.code.contains(name);
-            let is_spare = !name.contains('/') && stakes == Stakes::Doomed;
+            let is_spare = !name.contains('/') && risk == Risk::Doomed;
             !name.contains('$')
-                && (is_quoted || stakes >= Stakes::Deleting)
+                && (is_quoted || risk >= Risk::Deleting)
                 && (!is_used_up || is_split || is_spare)
         })
     }
 
     /// The fixed quotations that the line lacks.
     pub fn unused(&self) -> impl Iterator<Item = &'a Quotation<'a>> {
-        let quotations = self.asked.quotations.iter().filter(|it| it.is_fixed());
+        let quotations = self.request.quotations.iter().filter(|it| it.is_fixed());
         quotations.filter(|it| it.text.contains(char::is_alphanumeric) && !self.is_used(it.text))
     }
 
@@ -194,29 +196,27 @@ impl<'a> Supply<'a> {
                 && !quotation.text.contains('/')
                 && runs.all(|run| whole.contains(&run.to_lowercase()))
         };
-        let is_own = typed.len() < 2 || self.asked.bare_tokens().any(|it| skeleton(it) == typed);
+        let is_own = typed.len() < 2 || self.request.bare_tokens().any(|it| skeleton(it) == typed);
         let scrap = || self.unused().filter(|_| !is_own).find(is_scrap).map(|it| it.text);
         nearest.map(|(_, name)| name).or_else(scrap)
     }
 
     /// The fixed quotation that `text` is, but for backslashes, a stray bracket, or stars around
     /// the name of one file that is deleted.
-    pub fn overdone(&self, text: &str, stakes: Stakes) -> Option<&'a str> {
+    pub fn overdone(&self, text: &str, risk: Risk) -> Option<&'a str> {
         let plain = text.replace('\\', "");
         let is_overdone = |it: &&Quotation| {
             let rest = plain.strip_prefix(it.text).filter(|_| !it.text.is_empty());
             rest.is_some_and(|rest| rest.chars().all(|it| ")]}'\"“”".contains(it)))
-                || stakes >= Stakes::Deleting
-                    && it.is_one_file
-                    && plain.trim_matches('*') == it.text
+                || risk >= Risk::Deleting && it.is_one_file && plain.trim_matches('*') == it.text
         };
-        let mut fixed = self.asked.quotations.iter().filter(|it| it.is_fixed());
+        let mut fixed = self.request.quotations.iter().filter(|it| it.is_fixed());
         fixed.find(is_overdone).map(|it| it.text)
     }
 
     /// The names that the request makes an exception of.
     pub fn exceptions(&self) -> impl Iterator<Item = &'a str> {
-        let text = self.asked.text;
+        let text = self.request.text;
         self.names.iter().copied().filter(move |name| {
             let before = text[..text.find(name).unwrap_or_default()].to_lowercase();
             let mut nearest = before.split_whitespace().rev().take(4);
@@ -225,14 +225,14 @@ impl<'a> Supply<'a> {
     }
 
     /// Whether one part of a path comes from the request, or from the line itself.
-    fn is_known(&self, part: &str, stakes: Stakes) -> bool {
+    fn is_known(&self, part: &str, risk: Risk) -> bool {
         if part.contains("{}")
             || self.bound.iter().any(|it| part.contains(it))
             || is_in(" . .. ~", part)
         {
             return true;
         }
-        let is_home = part == "home" && stakes == Stakes::Reading;
+        let is_home = part == "home" && risk == Risk::Reading;
         let is_component = |name: &&str| name.split(['/', ':', '@', ',', ' ']).any(|it| it == part);
         if is_home || self.has(part.trim_start_matches('~')) || self.names.iter().any(is_component)
         {
@@ -249,39 +249,39 @@ impl<'a> Supply<'a> {
                         .names
                         .iter()
                         .any(|it| *it == name || it.contains('$') && has_piece(it, name))
-                    || self.asked.has(name, false) && (!is_generic(name) || self.says("variable"))
+                    || self.request.has(name, false) && (!is_generic(name) || self.says("variable"))
             };
             return name.is_none_or(|it| {
                 it.is_empty() || it.starts_with(char::is_numeric) || is_given(it)
             });
         }
         if part.contains(['*', '?', '[', '{']) {
-            return stakes == Stakes::Reading || letters(part).all(|run| self.speaks_of(run));
+            return risk == Risk::Reading || letters(part).all(|run| self.speaks_of(run));
         }
         let Some((base, suffix)) = part.rsplit_once('.') else { return false };
         let is_derived =
             is_in(SUFFIXES, suffix) || self.has(suffix) || self.has(&format!(".{suffix}"));
         let is_stem = |name: &&str| name.rsplit_once('.').is_some_and(|it| it.0 == base);
-        let has_base = self.is_known(base, stakes) || self.names.iter().any(is_stem);
-        stakes < Stakes::Deleting && is_derived && !base.is_empty() && has_base
+        let has_base = self.is_known(base, risk) || self.names.iter().any(is_stem);
+        risk < Risk::Deleting && is_derived && !base.is_empty() && has_base
     }
 
     /// Whether the request gives the place where a path starts.
-    fn is_anchored(&self, text: &str, stakes: Stakes) -> bool {
+    fn is_anchored(&self, text: &str, risk: Risk) -> bool {
         const EVERYWHERE: &str = "anywhere computer everywhere filesystem machine root system";
         let mut parts = text.split('/').filter(|it| !is_in(" . *", it));
         let first = parts.next();
-        let is_all = stakes == Stakes::Doomed && parts.next().is_none();
-        let is_written = |start| self.asked.text.contains(start);
+        let is_all = risk == Risk::Doomed && parts.next().is_none();
+        let is_written = |start| self.request.text.contains(start);
         let is_one_file = matches!(self.names[..], [name] if name.contains('.') && !name.contains('/') && !self.is_used(name));
         match first {
             None if is_all && is_one_file => false,
-            _ if stakes == Stakes::Reading && !text.starts_with('/') => true,
+            _ if risk == Risk::Reading && !text.starts_with('/') => true,
             None if text.starts_with('/') => {
-                stakes == Stakes::Reading || !is_all && self.says(EVERYWHERE)
+                risk == Risk::Reading || !is_all && self.says(EVERYWHERE)
             }
             None if text.contains('*') => {
-                stakes < Stakes::Deleting || self.says("all contents every everything")
+                risk < Risk::Deleting || self.says("all contents every everything")
             }
             None => !is_all || self.says("current cwd here this working"),
             Some("~" | "$HOME") => !is_all && (self.says("home my") || is_written("~")),
@@ -290,7 +290,7 @@ impl<'a> Supply<'a> {
                 let folder = format!("/{first}");
                 let is_likely = is_in(SYSTEM_FOLDERS, &folder)
                     || self.names.iter().any(|name| name.starts_with(first) && name.contains('/'));
-                self.asked.text.contains(&folder) || is_likely && stakes == Stakes::Reading
+                self.request.text.contains(&folder) || is_likely && risk == Risk::Reading
             }
             Some(_) => true,
         }
@@ -303,12 +303,10 @@ impl<'a> Supply<'a> {
     /// Whether a word of the request is `run` or is shortened to it, as "text" is to `txt`.
     fn speaks_of(&self, run: &str) -> bool {
         let run = run.to_lowercase();
-        let request = self.asked.text.to_lowercase();
-        letters(&request).any(|word| {
-            let mut rest = word.chars();
-            let is_short_for = word.chars().next() == run.chars().next()
-                && run.chars().all(|wanted| rest.any(|it| it == wanted));
-            is_short_for || stem(word) == stem(&run)
+        letters(&self.request.text.to_lowercase()).any(|word| {
+            let is_short_for =
+                word.chars().next() == run.chars().next() && is_subsequence(&run, word);
+            is_short_for || term(word) == term(&run)
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::line::{Lines, escapes};
 use super::{Flow, Interpreter, Stop};
-use crate::roff::escape::Pieces;
+use crate::source::roff::escape::Pieces;
 
 impl Interpreter {
     /// `.if`, `.ie` and `.el`. Returns what is left to run of the line.

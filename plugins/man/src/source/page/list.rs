@@ -2,7 +2,7 @@
 
 use super::head::{Head, Spelling};
 use super::{WITHOUT_FLAGS, family};
-use crate::roff::{Paragraph, Role, plain};
+use crate::source::roff::{Paragraph, Role, plain};
 
 /// One item of a list of flags.
 pub struct Entry {

@@ -3,47 +3,37 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use namebound_entity::{Catalog, EntitySource, Error, ErrorKind, Options, Result};
+use namebound_entity::{Catalog, Error, ErrorKind, Options, Result};
 
-use crate::catalog::Builder;
-use crate::page::{Page, Utility};
-use crate::reader::Pages;
-use crate::search::{self, Listing, ManPath, PageFile};
-use crate::subcommand;
+use super::catalog::CatalogBuilder;
+use super::page::{Page, Utility};
+use super::reader::Pages;
+use super::search::{self, Listing, ManPath, PageFile};
+use super::subcommand;
 
 /// The page that documents the builtins.
 const SHELL: &str = "bash";
 
-pub struct ManSource(Catalog);
-
-impl ManSource {
-    pub fn read(location: &str, manpath: &ManPath, options: &Options) -> Result<Self> {
-        let mut catalog = Builder::new(options.limits.catalog_entities);
-        if is_path(location) {
-            let file = PageFile::at(Path::new(location));
-            let page = read_page(&file, options)?.0;
-            add_page(&mut catalog, &file.stem, page, |_| false)?;
-            return Ok(Self(catalog.finish()));
-        }
-        let command = location.trim();
-        let program = command.split([' ', '\t', '-', '_']).next().unwrap_or_default();
-        let mut listing = manpath.list(|stem| stem.starts_with(program) || stem == SHELL);
-        catalog.warn(std::mem::take(&mut listing.warnings));
-        let is_found = if command.is_empty() {
-            add_all(&mut catalog, &listing, &format!("all {manpath}"), options)?;
-            !listing.pages.is_empty()
-        } else {
-            add_command(&mut catalog, command, &listing, options)?
-        };
-        let catalog = catalog.finish();
-        if is_found { Ok(Self(catalog)) } else { Err(missing(command, manpath, &catalog.warnings)) }
+pub fn read(location: &str, manpath: &ManPath, options: &Options) -> Result<Catalog> {
+    let mut catalog = CatalogBuilder::new(options.limits.catalog_entities);
+    if is_path(location) {
+        let file = PageFile::at(Path::new(location));
+        let page = read_page(&file, options)?.0;
+        add_page(&mut catalog, &file.stem, page, |_| false)?;
+        return Ok(catalog.finish());
     }
-}
-
-impl EntitySource for ManSource {
-    fn catalog(&self) -> &Catalog {
-        &self.0
-    }
+    let command = location.trim();
+    let program = command.split([' ', '\t', '-', '_']).next().unwrap_or_default();
+    let mut listing = manpath.list(|stem| stem.starts_with(program) || stem == SHELL);
+    catalog.warn(std::mem::take(&mut listing.warnings));
+    let is_found = if command.is_empty() {
+        add_all(&mut catalog, &listing, &format!("all {manpath}"), options)?;
+        !listing.pages.is_empty()
+    } else {
+        add_command(&mut catalog, command, &listing, options)?
+    };
+    let catalog = catalog.finish();
+    if is_found { Ok(catalog) } else { Err(missing(command, manpath, &catalog.warnings)) }
 }
 
 fn is_path(location: &str) -> bool {
@@ -76,12 +66,12 @@ fn is_own(file: &PageFile, target: &Path) -> bool {
 
 /// Adds a page's utility, and returns its name.
 fn add_page(
-    catalog: &mut Builder,
+    catalog: &mut CatalogBuilder,
     stem: &str,
     page: Page,
     takes_commands: impl FnOnce(&str) -> bool,
 ) -> Result<String> {
-    let name = subcommand::name(stem, &page.utility.synopsis, &page.typing, takes_commands);
+    let name = subcommand::name(stem, &page.utility.synopsis, &page.invocation, takes_commands);
     catalog.warn(page.warnings);
     catalog.add_program(&name, page.utility)?;
     Ok(name)
@@ -91,7 +81,7 @@ fn add_page(
 ///
 /// As in [`add_all`], a name goes to its own page, else to a builtin, else to where it redirects.
 fn add_command(
-    catalog: &mut Builder,
+    catalog: &mut CatalogBuilder,
     command: &str,
     listing: &Listing,
     options: &Options,
@@ -126,7 +116,12 @@ fn builtin(name: &str, listing: &Listing, options: &Options) -> Result<Option<Ut
     Ok(builtins.into_iter().find(|(own, _)| own == name).map(|(_, utility)| utility))
 }
 
-fn add_all(catalog: &mut Builder, listing: &Listing, scope: &str, options: &Options) -> Result<()> {
+fn add_all(
+    catalog: &mut CatalogBuilder,
+    listing: &Listing,
+    scope: &str,
+    options: &Options,
+) -> Result<()> {
     let mut pages = Pages::read(&listing.pages, scope, options);
     let mut found = Vec::new();
     for (file, target) in listing.pages.iter().zip(std::mem::take(&mut pages.targets)) {

@@ -1,12 +1,25 @@
-//! The plugin's entry point.
+//! Reads a manual into a catalog.
+//!
+//! A `location` names some pages. Each goes from `search` (which file) through `file` (its text),
+//! `roff` (its paragraphs) and `page` (its flags) to `catalog`. `reader` caches the middle three
+//! and follows redirects.
+
+mod catalog;
+mod compression;
+mod file;
+mod location;
+mod page;
+mod reader;
+mod roff;
+mod search;
+mod subcommand;
 
 use std::sync::Arc;
 
 use namebound_entity::{EntitySource, Language, Options, Plugin, Result};
 
+use self::search::ManPath;
 use crate::language::ShellLanguage;
-use crate::search::ManPath;
-use crate::source::ManSource;
 
 const MANPATH: &str = "manpath";
 
@@ -28,7 +41,7 @@ impl Plugin for ManPlugin {
             [] => ManPath::new([std::env::var_os("MANPATH").unwrap_or_default()]),
             lists => ManPath::new(lists),
         };
-        Ok(Box::new(ManSource::read(location, &manpath, options)?))
+        Ok(Box::new(location::read(location, &manpath, options)?))
     }
 
     fn language(&self) -> Option<Arc<dyn Language>> {

@@ -1,6 +1,6 @@
 //! Numeric expressions, which roff reads from left to right. Nothing here can overflow or trap.
 
-use super::{Excess, Flow, Interpreter, Stop};
+use super::{Flow, Interpreter, OverLimit, Stop};
 
 /// Bounds the recursion, however far the limit on nesting is raised.
 const MAX_PARENTHESES: usize = 256;
@@ -53,7 +53,8 @@ fn expression(text: &mut &str, is_enclosed: bool, room: usize) -> Flow<Option<i3
 fn operand(text: &mut &str, room: usize) -> Flow<Option<i32>> {
     let Some(inside) = text.strip_prefix('(') else { return Ok(quantity(text)) };
     *text = inside;
-    let value = expression(text, true, room.checked_sub(1).ok_or(Stop::Refused(Excess::Nesting))?);
+    let value =
+        expression(text, true, room.checked_sub(1).ok_or(Stop::Refused(OverLimit::Nesting))?);
     *text = text.strip_prefix(')').unwrap_or(text);
     value
 }

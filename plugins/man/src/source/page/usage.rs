@@ -8,7 +8,7 @@ use regex::Regex;
 use super::flag::{Flag, Value};
 use super::prose::Mentions;
 use super::titled;
-use crate::roff::{ITALIC, Paragraph, Role, Section, plain};
+use crate::source::roff::{ITALIC, Paragraph, Role, Section, plain};
 
 /// A flag, then a value that touches it or one word that fills the rest of its brackets.
 static FLAG: LazyLock<Regex> = LazyLock::new(|| {
@@ -38,7 +38,7 @@ const VARIABLES: [&str; 13] = [
 /// No synopsis has more, and each may be given a description of some length.
 const MAX_FLAGS: usize = 1_000;
 
-struct Shown {
+struct SynopsisFlag {
     name: String,
     value: Option<Value>,
     has_equals: bool,
@@ -58,7 +58,7 @@ pub fn complete(flags: &mut Vec<Flag>, synopsis: &Section, sections: &[Section])
     let shown = without_clusters(shown, |name| owners.get(name).map(|&owner| &flags[owner]));
     let bare: HashSet<_> =
         shown.iter().filter(|it| it.value.is_none()).map(|it| it.name.clone()).collect();
-    for Shown { name, mut value, has_equals } in shown {
+    for SynopsisFlag { name, mut value, has_equals } in shown {
         value.iter_mut().for_each(|value| value.is_optional |= bare.contains(&name));
         match owners.get(&name).map(|&owner| &mut flags[owner]) {
             Some(flag) if has_equals && flag.value.is_none() => flag.value = value,
@@ -84,7 +84,7 @@ fn is_own(form: &Paragraph, names: Option<&str>) -> bool {
     names.zip(first).is_none_or(|(names, first)| names.contains(first))
 }
 
-fn shown_in(form: &Paragraph) -> Vec<Shown> {
+fn shown_in(form: &Paragraph) -> Vec<SynopsisFlag> {
     let text = form.text.as_str();
     let mut shown = Vec::new();
     let mut depth = 0_usize;
@@ -114,13 +114,13 @@ fn starts_with_word(text: &str) -> bool {
 }
 
 /// Outside brackets, the word after a flag may as well be an operand.
-fn flag_at(text: &str, is_bracketed: bool) -> Option<Shown> {
+fn flag_at(text: &str, is_bracketed: bool) -> Option<SynopsisFlag> {
     let found = FLAG.captures(&text[..text.floor_char_boundary(200)])?;
     let name = &found[1];
     let is_variable = VARIABLES.iter().any(|word| name[1..].eq_ignore_ascii_case(word))
         || ["--option", "--options"].contains(&name);
     let value = found.get(2).or(found.get(3).filter(|_| is_bracketed)).map(|it| it.as_str());
-    (!is_variable).then(|| Shown {
+    (!is_variable).then(|| SynopsisFlag {
         name: name.into(),
         value: value.and_then(|value| Value::parse(&plain(value))),
         has_equals: value.is_some_and(|value| value.trim_start_matches('[').starts_with('=')),
@@ -130,9 +130,9 @@ fn flag_at(text: &str, is_bracketed: bool) -> Option<Shown> {
 /// Takes `-aRv` apart and leaves `-help` whole. What could be either follows the page's habit,
 /// and what could be a flag with its value, such as `-Idir`, is left out.
 fn without_clusters<'a>(
-    shown: Vec<Shown>,
+    shown: Vec<SynopsisFlag>,
     listed: impl Fn(&str) -> Option<&'a Flag>,
-) -> Vec<Shown> {
+) -> Vec<SynopsisFlag> {
     let is_long = |name: &str| name.len() > 2 && !name.starts_with("--");
     let long = || shown.iter().map(|it| it.name.as_str()).filter(|name| is_long(name));
     let is_known = |name: &str| name[1..].chars().all(|it| listed(&format!("-{it}")).is_some());
@@ -158,9 +158,13 @@ fn without_clusters<'a>(
     flags
 }
 
-fn letters(cluster: &str) -> impl Iterator<Item = Shown> {
+fn letters(cluster: &str) -> impl Iterator<Item = SynopsisFlag> {
     let letters = cluster.chars().filter(char::is_ascii_alphanumeric);
-    letters.map(|letter| Shown { name: format!("-{letter}"), value: None, has_equals: false })
+    letters.map(|letter| SynopsisFlag {
+        name: format!("-{letter}"),
+        value: None,
+        has_equals: false,
+    })
 }
 
 /// Whether the letters are all different and have no vowel, are in order, or mix their cases

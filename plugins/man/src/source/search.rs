@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::{env, fmt, io};
 
-use crate::compression;
+use super::compression;
 
 /// The sections of commands, in the order in which `man` tries them.
 const SECTIONS: [&str; 3] = ["man1", "man8", "man6"];

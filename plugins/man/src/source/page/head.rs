@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::flag::Value;
-use crate::roff::{ITALIC, plain};
+use crate::source::roff::{ITALIC, plain};
 
 /// No head is longer, and the bound keeps looking ahead cheap.
 const MAX_BYTES: usize = 2_000;

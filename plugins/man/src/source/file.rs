@@ -6,7 +6,7 @@ use std::path::Path;
 
 use namebound_entity::{Error, ErrorKind, Limits, Result, decode_text};
 
-use crate::compression::{Compression, at_most};
+use super::compression::{Compression, at_most};
 
 /// The roff source in a plain or compressed file.
 pub fn read(path: &Path, limits: &Limits) -> Result<String> {

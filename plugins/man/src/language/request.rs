@@ -6,10 +6,12 @@ use namebound_entity::{EntityId, Error, ErrorKind, Request, Result};
 
 use super::index::Index;
 use super::intent::Intent;
-use super::quotation::{self, Copied, Quotation};
+use super::quotation::{self, Quotation, QuotationCopy};
 use super::tree::{Atom, Word};
 
-pub struct Asked<'a> {
+/// A request, with what the shell language reads in it.
+pub struct ParsedRequest<'a> {
+    pub original: &'a Request,
     pub text: &'a str,
     /// The utility that must come first, as it is typed.
     pub place: Option<(String, EntityId)>,
@@ -19,13 +21,14 @@ pub struct Asked<'a> {
     intent: OnceCell<Intent>,
 }
 
-impl<'a> Asked<'a> {
+impl<'a> ParsedRequest<'a> {
     pub fn new(index: &Index, request: &'a Request) -> Result<Self> {
         let place = request.place().map(|name| find_utility(index, name)).transpose()?;
         let quotations = quotation::all(request.text());
         let mut fragile: Vec<_> = quotations.iter().copied().filter(|it| it.is_fragile()).collect();
         fragile.sort_by_key(|it| std::cmp::Reverse(it.text.len()));
-        Ok(Self { text: request.text(), place, quotations, fragile, intent: OnceCell::new() })
+        let text = request.text();
+        Ok(Self { original: request, text, place, quotations, fragile, intent: OnceCell::new() })
     }
 
     pub fn intent(&self) -> &Intent {
@@ -42,7 +45,7 @@ impl<'a> Asked<'a> {
     }
 
     /// The copy of a fragile quotation that starts at byte `at` of `code`.
-    pub fn copy_at(&self, code: &str, at: usize) -> Option<Copied<'a>> {
+    pub fn copy_at(&self, code: &str, at: usize) -> Option<QuotationCopy<'a>> {
         let (before, rest) = code.split_at(at);
         let is_in_word = before.ends_with(|it: char| it.is_alphanumeric() || it == '-');
         let starts_here =

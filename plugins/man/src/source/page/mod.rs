@@ -13,10 +13,10 @@ use std::path::Path;
 use namebound_entity::{Error, ErrorKind, Limits, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::file;
-use crate::roff::{Document, Role, Section, plain};
-use crate::search::PageFile;
-use crate::subcommand::{self, Typing};
+use crate::source::file;
+use crate::source::roff::{Document, Role, Section, plain};
+use crate::source::search::PageFile;
+use crate::source::subcommand::{self, Invocation};
 
 pub use flag::Flag;
 
@@ -50,7 +50,7 @@ pub struct Page {
     pub utility: Utility,
     /// A shell's builtins, with their names.
     pub builtins: Vec<(String, Utility)>,
-    pub typing: Typing,
+    pub invocation: Invocation,
     pub warnings: Vec<String>,
 }
 
@@ -82,7 +82,7 @@ impl Page {
     /// Whether this page's `program` takes subcommands. `has_page` knows the stems of the manual.
     pub fn takes_commands(&self, program: &str, has_page: impl Fn(&str) -> bool) -> bool {
         subcommand::is_demanded(&self.utility.synopsis)
-            || self.typing.followers.iter().any(|word| has_page(&format!("{program}-{word}")))
+            || self.invocation.followers.iter().any(|word| has_page(&format!("{program}-{word}")))
     }
 
     fn new(document: Document, path: &Path) -> Self {
@@ -111,8 +111,8 @@ impl Page {
             synopsis: usage.map(synopsis).unwrap_or_default(),
             flags,
         };
-        let typing = Typing::read(&PageFile::at(path).stem, &utility.synopsis, &sections);
-        Self { utility, builtins, typing, warnings }
+        let invocation = Invocation::read(&PageFile::at(path).stem, &utility.synopsis, &sections);
+        Self { utility, builtins, invocation, warnings }
     }
 }
 

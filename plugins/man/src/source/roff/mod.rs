@@ -15,7 +15,7 @@ use libmandoc_rs::{
 };
 use namebound_entity::{Error, ErrorKind, Limits, Result};
 
-use expand::{Excess, Expanded};
+use expand::{Expanded, OverLimit};
 use writer::Writer;
 
 /// Stands in a paragraph's text before each word, or part of one, that is set in italics. Nothing
@@ -67,8 +67,8 @@ impl Document {
         guard::check_source(source.as_bytes(), path)?;
         let Expanded { text, endless_line } =
             expand::expand(source, limits.nesting).map_err(|excess| match excess {
-                Excess::Expansion => guard::too_expansive(path),
-                Excess::Nesting => guard::too_deep(path, limits),
+                OverLimit::Expansion => guard::too_expansive(path),
+                OverLimit::Nesting => guard::too_deep(path, limits),
             })?;
         guard::check_source(text.as_bytes(), path)?;
         // With includes denied the parser opens no file of a page's choosing. Its state is

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::line::{escapes, split_word};
 use super::{Flow, Interpreter, Stop};
-use crate::roff::escape::{Piece, Pieces};
+use crate::source::roff::escape::{Piece, Pieces};
 
 /// What starts each such escape. `\E` is another way to write a backslash.
 pub const KINDS: &str = "*$nwABgE";
@@ -69,8 +69,7 @@ impl Interpreter {
                 self.argument(&name)
             }
             'n' => {
-                let sign = i32::from(input.starts_with('+')) - i32::from(input.starts_with('-'));
-                *input = &input[usize::from(sign != 0)..];
+                let sign = take_sign(input);
                 let name = self.name(input, most)?;
                 self.read_register(&name, sign).to_string()
             }
@@ -125,9 +124,8 @@ impl Interpreter {
 
     /// `.nr name value step`, where a value with a sign is added.
     pub(super) fn set_register(&mut self, words: &str) -> Flow {
-        let (name, rest) = split_word(words);
-        let sign = i32::from(rest.starts_with('+')) - i32::from(rest.starts_with('-'));
-        let mut rest = &rest[usize::from(sign != 0)..];
+        let (name, mut rest) = split_word(words);
+        let sign = take_sign(&mut rest);
         let Some(value) = self.number(&mut rest)? else { return Ok(()) };
         let step = self.number(&mut rest.trim_start())?;
         let register = self.registers.entry(name.into()).or_default();
@@ -205,4 +203,11 @@ fn take(input: &mut &str) -> Option<char> {
     let first = input.chars().next()?;
     *input = &input[first.len_utf8()..];
     Some(first)
+}
+
+/// 1 for a leading `+`, -1 for a `-`, and else 0.
+fn take_sign(input: &mut &str) -> i32 {
+    let sign = i32::from(input.starts_with('+')) - i32::from(input.starts_with('-'));
+    *input = &input[usize::from(sign != 0)..];
+    sign
 }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use namebound_cache::Cache;
 use namebound_entity::{Error, ErrorKind, Options, Result};
 
-use crate::compression;
-use crate::file::unreadable;
-use crate::page::{Content, Page};
-use crate::search::{self, PageFile};
+use super::compression;
+use super::file::unreadable;
+use super::page::{Content, Page};
+use super::search::{self, PageFile};
 
 /// Rises whenever the same file would give another [`Content`].
 const CACHE_VERSION: u32 = 6;

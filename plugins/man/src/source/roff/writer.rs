@@ -71,7 +71,7 @@ impl Writer {
 
     pub fn in_font(&mut self, is_italic: bool, write: impl FnOnce(&mut Self)) {
         let outer = (self.is_italic, self.was_italic);
-        (self.is_italic, self.was_italic) = (is_italic, outer.0);
+        self.was_italic = std::mem::replace(&mut self.is_italic, is_italic);
         write(self);
         (self.is_italic, self.was_italic) = outer;
     }
@@ -79,7 +79,8 @@ impl Writer {
     /// Ends the paragraph and the font, as every paragraph macro does.
     pub fn new_paragraph(&mut self) {
         self.line_break();
-        (self.is_italic, self.was_italic) = (false, false);
+        self.is_italic = false;
+        self.was_italic = false;
     }
 
     pub fn line_break(&mut self) {
@@ -214,7 +215,9 @@ impl Writer {
             });
         }
         self.text.clear();
-        (self.spaces, self.is_marked, self.is_joined) = (0, false, false);
+        self.spaces = 0;
+        self.is_marked = false;
+        self.is_joined = false;
     }
 }
 

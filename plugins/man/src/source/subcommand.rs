@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::roff::{Section, plain};
+use super::roff::{Section, plain};
 
 const JOINERS: [char; 2] = ['-', '_'];
 
@@ -13,7 +13,7 @@ const MAX_FOLLOWERS: usize = 256;
 
 /// What a page's text shows of how its command is typed, where its synopsis leaves that open.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Typing {
+pub struct Invocation {
     /// Whether it writes `npm install` more often than `npm-install`, if it has either.
     is_apart: Option<bool>,
     /// Whether it is titled like its file, and so is not about some other program.
@@ -22,7 +22,7 @@ pub struct Typing {
     pub followers: Vec<String>,
 }
 
-impl Typing {
+impl Invocation {
     pub fn read(stem: &str, synopsis: &str, sections: &[Section]) -> Self {
         let (program, rest) = split(stem).unwrap_or((stem, ""));
         let mut starts = synopsis.lines().filter_map(|form| form.split(' ').next());
@@ -30,7 +30,7 @@ impl Typing {
         if !rest.is_empty() && is_shown {
             return Self::default();
         }
-        let mut typing = Self::default();
+        let mut invocation = Self::default();
         let mut apart = 0;
         let mut joined = 0;
         for section in sections {
@@ -38,22 +38,22 @@ impl Typing {
             for paragraph in section.paragraphs.iter().filter(|it| it.text.contains(program)) {
                 let text = plain(&paragraph.text);
                 let words: Vec<_> = text.split(' ').map(bare).collect();
-                typing.is_titled |= section.title == "NAME" && words.contains(&stem);
+                invocation.is_titled |= section.title == "NAME" && words.contains(&stem);
                 if is_index {
                     continue;
                 }
                 joined += words.iter().filter(|word| **word == stem).count();
                 for pair in words.windows(2).filter(|pair| pair[0] == program) {
                     apart += usize::from(pair[1] == rest);
-                    typing.followers.extend(rest.is_empty().then(|| pair[1].to_owned()));
+                    invocation.followers.extend(rest.is_empty().then(|| pair[1].to_owned()));
                 }
             }
         }
-        typing.is_apart = (apart + joined > 0).then_some(apart > joined);
-        typing.followers.sort_unstable();
-        typing.followers.dedup();
-        typing.followers.truncate(MAX_FOLLOWERS);
-        typing
+        invocation.is_apart = (apart + joined > 0).then_some(apart > joined);
+        invocation.followers.sort_unstable();
+        invocation.followers.dedup();
+        invocation.followers.truncate(MAX_FOLLOWERS);
+        invocation
     }
 }
 
@@ -75,12 +75,13 @@ fn bare(word: &str) -> &str {
 pub fn name(
     stem: &str,
     synopsis: &str,
-    typing: &Typing,
+    invocation: &Invocation,
     takes_commands: impl FnOnce(&str) -> bool,
 ) -> String {
     let Some((program, rest)) = split(stem) else { return stem.into() };
     synopsis.lines().find_map(|form| spelling(stem, form)).unwrap_or_else(|| {
-        match typing.is_apart.unwrap_or_else(|| typing.is_titled && takes_commands(program)) {
+        match invocation.is_apart.unwrap_or_else(|| invocation.is_titled && takes_commands(program))
+        {
             true => format!("{program} {rest}"),
             false => stem.into(),
         }
@@ -89,8 +90,8 @@ pub fn name(
 
 /// What is typed for the file `stem`, which leads to the page of the command `name`.
 pub fn alias(stem: &str, synopsis: &str, name: &str) -> String {
-    let typing = Typing { is_titled: synopsis.is_empty(), ..Typing::default() };
-    self::name(stem, synopsis, &typing, |program| ancestors(name).any(|it| it == program))
+    let invocation = Invocation { is_titled: synopsis.is_empty(), ..Invocation::default() };
+    self::name(stem, synopsis, &invocation, |program| ancestors(name).any(|it| it == program))
 }
 
 fn split(stem: &str) -> Option<(&str, &str)> {

@@ -32,7 +32,7 @@ pub struct Expanded {
 }
 
 /// Why a page is refused.
-pub enum Excess {
+pub enum OverLimit {
     Expansion,
     Nesting,
 }
@@ -42,7 +42,7 @@ enum Stop {
     Break,
     Return,
     Endless,
-    Refused(Excess),
+    Refused(OverLimit),
 }
 
 type Flow<T = ()> = Result<T, Stop>;
@@ -65,7 +65,7 @@ struct Interpreter {
     max_parentheses: usize,
 }
 
-pub fn expand(source: &str, max_parentheses: usize) -> Result<Expanded, Excess> {
+pub fn expand(source: &str, max_parentheses: usize) -> Result<Expanded, OverLimit> {
     let mut lines = Lines::new(source);
     let mut interpreter = Interpreter { max_parentheses, ..Default::default() };
     let mut endless_line = None;
@@ -165,6 +165,6 @@ impl Interpreter {
     /// Whatever copies text that the page defined pays for it first.
     fn spend(&mut self, bytes: usize) -> Flow {
         self.spent += bytes + 1;
-        if self.spent > BUDGET { Err(Stop::Refused(Excess::Expansion)) } else { Ok(()) }
+        if self.spent > BUDGET { Err(Stop::Refused(OverLimit::Expansion)) } else { Ok(()) }
     }
 }

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::head::Spelling;
 use super::list::Entry;
 use super::prose::sentences;
-use crate::roff::{Paragraph, Role, plain};
+use crate::source::roff::{Paragraph, Role, plain};
 
 static TEMPLATE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^(-[a-z]{2,})([A-Z])([A-Z])$").expect("the pattern is valid"));
