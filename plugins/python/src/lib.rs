@@ -14,11 +14,14 @@
 
 mod dotted;
 pub mod edit;
+mod known;
 mod language;
+mod location;
 mod mine;
 mod module;
 mod plugin;
 mod project;
+mod scan;
 pub mod schema;
 
 pub use language::PythonLanguage;

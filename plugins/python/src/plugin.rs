@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use namebound_entity::{Catalog, EntitySource, Language, Options, Plugin, Result};
+use namebound_entity::{EntitySource, Language, Options, Plugin, Result};
 
 use crate::schema::LANGUAGE;
 use crate::{PythonLanguage, project};
@@ -19,18 +19,10 @@ impl Plugin for PythonPlugin {
 
     fn open(&self, location: &str, options: &Options) -> Result<Box<dyn EntitySource>> {
         options.expect_only(LANGUAGE, &[project::FULL])?;
-        Ok(Box::new(PythonSource(project::read(Path::new(location), options)?)))
+        Ok(Box::new(project::read(Path::new(location), options)?))
     }
 
     fn language(&self) -> Option<Arc<dyn Language>> {
         Some(Arc::new(PythonLanguage))
-    }
-}
-
-struct PythonSource(Catalog);
-
-impl EntitySource for PythonSource {
-    fn catalog(&self) -> &Catalog {
-        &self.0
     }
 }

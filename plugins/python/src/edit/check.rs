@@ -16,14 +16,14 @@ pub(super) fn fault(text: &str, limits: &Limits) -> Option<String> {
         Err(Failure::Syntax(_, cause)) => return Some(cause),
         Err(Failure::TooDeep | Failure::Unreadable) => return Some("it cannot be parsed".into()),
     };
-    let mut scope = Scope::default();
+    let mut scope = Variables::default();
     scope.visit_body(parsed.suite());
     scope.free.first().map(|name| format!("no function around it has the variable `{name}`"))
 }
 
 /// The variables of one function, class or module.
 #[derive(Default)]
-struct Scope<'a> {
+struct Variables<'a> {
     bound: HashSet<&'a str>,
     /// After `nonlocal` in it.
     declared: Vec<&'a str>,
@@ -31,7 +31,7 @@ struct Scope<'a> {
     free: Vec<&'a str>,
 }
 
-impl<'a> StatementVisitor<'a> for Scope<'a> {
+impl<'a> StatementVisitor<'a> for Variables<'a> {
     fn visit_stmt(&mut self, statement: &'a Stmt) {
         names::find(statement, |usage, parts| {
             self.bound.extend(matches!(usage, Use::Bound).then_some(parts[0]))

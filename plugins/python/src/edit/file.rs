@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
-use namebound_entity::{Error, ErrorKind, Limits, Result};
+use namebound_entity::{ErrorKind, Limits, Result};
 
+use crate::location::{failure, unreadable, unwritable};
 use crate::module::{declared_encoding, is_exact};
 
 #[derive(Debug)]
@@ -23,17 +24,10 @@ pub(super) struct SourceFile {
     encoding: &'static Encoding,
 }
 
-fn failure(path: &Path, kind: ErrorKind, cause: &str) -> Error {
-    Error::new(kind, format!("{}: {cause}", path.display()))
-}
-
 impl SourceFile {
     pub fn read(shown: &Path, limits: &Limits) -> Result<Self> {
         let fail = |kind, cause: &str| failure(shown, kind, cause);
-        let refused = |error: io::Error| match error.kind() {
-            io::ErrorKind::NotFound => fail(ErrorKind::NotFound, "no such file"),
-            _ => fail(ErrorKind::Other, &format!("cannot be read: {error}")),
-        };
+        let refused = |error| unreadable(shown, "file", error);
         let metadata = shown.metadata().map_err(refused)?;
         let parts = shown.parent().zip(shown.file_name()).filter(|_| metadata.is_file());
         let (folder, name) =
@@ -82,8 +76,7 @@ impl SourceFile {
                 format!("may not hold `{character}` in its declared encoding; save it as UTF-8");
             return Err(fail(ErrorKind::Unsupported, &cause));
         }
-        let refused =
-            |error: io::Error| fail(ErrorKind::Other, &format!("cannot be written: {error}"));
+        let refused = |error| unwritable(&self.shown, error);
         let real = self.path.canonicalize().map_err(refused)?;
         let metadata = real.metadata().map_err(refused)?;
         // A rename would get round the file's own permissions.

@@ -1,9 +1,9 @@
 //! Adds statements to the imports at the top of a file.
 
-use super::site::{line_end, margin};
+use super::site::margin;
 use crate::dotted::first_part;
-use crate::language::is_standard_module;
-use crate::language::scan::{Kind, Token, scan};
+use crate::known::is_standard_module;
+use crate::scan::{Kind, Token, line_end, scan};
 
 type Line<'a> = Vec<Token<'a>>;
 

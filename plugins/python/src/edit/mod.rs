@@ -31,10 +31,10 @@ use std::path::{Path, PathBuf};
 
 use namebound_entity::{Catalog, Error, ErrorKind, Limits, Rendered, Request, Result};
 
-use crate::language::{Hazard, Project};
+use crate::language::{ImportHazard, ProjectIndex};
 use crate::schema::LANGUAGE;
 use file::SourceFile;
-use site::Site;
+use site::BodyLocation;
 
 /// A function in a file, as it was when it was found.
 #[derive(Debug)]
@@ -44,7 +44,7 @@ pub struct Target {
     /// The file's path from the project's folder.
     relative: String,
     request: Request,
-    site: Site,
+    site: BodyLocation,
     limits: Limits,
 }
 
@@ -60,7 +60,7 @@ impl Target {
             return Err(Error::new(ErrorKind::Invalid, message));
         };
         let file = SourceFile::read(Path::new(path), limits)?;
-        let site = Site::find(&file.text, &name.replace("::", "."))
+        let site = BodyLocation::find(&file.text, &name.replace("::", "."))
             .map_err(|error| Error::new(error.kind, format!("{path}: {error}")))?;
         let (project, relative) = root::find(&file.path, limits);
         let request =
@@ -126,10 +126,10 @@ impl Target {
     ) -> Result<(Vec<&'a str>, Vec<&'a str>)> {
         let mut inner = Vec::new();
         let mut outer = Vec::new();
-        let project = LazyCell::new(|| Project::new(catalog));
+        let project = LazyCell::new(|| ProjectIndex::new(catalog));
         for &statement in statements {
             match project.hazard_in(&self.relative, statement) {
-                Some(Hazard::Circular) if self.site.is_called_on_import => {
+                Some(ImportHazard::Circular) if self.site.is_called_on_import => {
                     let cause = format!(
                         "was not written: it is called while its module loads, when `{statement}` would be circular"
                     );

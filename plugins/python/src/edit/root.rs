@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use namebound_entity::Limits;
 
 use crate::dotted::first_part;
-use crate::language::is_standard_module;
+use crate::known::is_standard_module;
+use crate::location::with_slashes;
 use crate::module::Module;
 use crate::project;
 
@@ -20,8 +21,7 @@ pub(super) fn find(file: &Path, limits: &Limits) -> (PathBuf, String) {
     let root =
         candidates(file, &imports, &shared).find(|folder| project::reads(folder, file, limits));
     let relative = root.or(file.parent()).and_then(|it| file.strip_prefix(it).ok()).unwrap_or(file);
-    let relative = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    (root.unwrap_or(file).to_owned(), relative)
+    (root.unwrap_or(file).to_owned(), with_slashes(relative))
 }
 
 /// Best first. None is a `shared` folder, such as a home, or holds one.
@@ -70,7 +70,8 @@ mod tests {
     #[test]
     fn a_home_is_never_a_project() {
         let home = tempfile::tempdir().unwrap();
-        let (home, shared) = (home.path(), [home.path().to_owned()]);
+        let home = home.path();
+        let shared = [home.to_owned()];
         std::fs::create_dir_all(home.join(".git")).unwrap();
         std::fs::create_dir_all(home.join("app")).unwrap();
         std::fs::write(home.join("app/__init__.py"), "").unwrap();

@@ -6,8 +6,8 @@ use std::ops::Range;
 use namebound_entity::{Error, ErrorKind, Result};
 
 use crate::dotted::last_part;
-use crate::language::scan::{Kind, Scan, Token, indent_at, line_start, scan};
 use crate::language::tidy::{Margin, tidy};
+use crate::scan::{Kind, Scan, Token, indent_at, line_end, line_start, scan};
 
 /// The functions that an error lists.
 const MOST_LISTED: usize = 12;
@@ -15,7 +15,7 @@ const MOST_LISTED: usize = 12;
 type Line<'a> = Vec<Token<'a>>;
 
 #[derive(Debug)]
-pub(super) struct Site {
+pub(super) struct BodyLocation {
     /// `Cart.total`
     pub name: String,
     /// From the first decorator to where the body starts, without the margin.
@@ -40,25 +40,20 @@ struct Function {
     end: usize,
 }
 
-struct Text<'a> {
+struct ScannedFile<'a> {
     text: &'a str,
     scan: Scan<'a>,
     lines: Vec<Line<'a>>,
-}
-
-/// The offset of the line break after `at`.
-pub(super) fn line_end(text: &str, at: usize) -> usize {
-    text[at..].find(['\n', '\r']).map_or(text.len(), |length| at + length)
 }
 
 pub(super) fn margin<'a>(text: &'a str, line: &[Token]) -> &'a str {
     text[line_start(text, line[0].start)..line[0].start].trim_start_matches('\x0c')
 }
 
-impl Site {
+impl BodyLocation {
     pub fn find(text: &str, name: &str) -> Result<Self> {
         let scan = scan(text);
-        let text = Text { text, lines: scan.lines(), scan };
+        let text = ScannedFile { text, lines: scan.lines(), scan };
         if let Some((at, flaw)) = text.scan.flaw() {
             let place = at.map_or(String::new(), |at| format!(" in line {}", text.number(at)));
             return Err(Error::new(ErrorKind::Invalid, format!("{flaw}{place}; mend that first")));
@@ -84,7 +79,7 @@ fn is_placeholder(statement: &[Token]) -> bool {
     }
 }
 
-impl<'a> Text<'a> {
+impl<'a> ScannedFile<'a> {
     fn number(&self, at: usize) -> usize {
         self.text[..at].matches('\n').count() + 1
     }
@@ -156,7 +151,7 @@ impl<'a> Text<'a> {
         ))
     }
 
-    fn site(&self, function: &Function) -> Site {
+    fn site(&self, function: &Function) -> BodyLocation {
         let text = self.text;
         let line = &self.lines[function.at];
         let block = &self.lines[function.at + 1..function.end];
@@ -190,7 +185,7 @@ impl<'a> Text<'a> {
             (from..line_end(text, last).max(start), request_end)
         };
         let request = &text[self.lines[function.decorators][0].start..request_end];
-        Site {
+        BodyLocation {
             name: function.name.clone(),
             header: request
                 .replace("\r\n", "\n")

@@ -1,8 +1,8 @@
 //! Reads a request: a `def` line and perhaps a docstring, as loosely as people type them.
 
-use super::scan::{Kind, Token, scan};
 use super::verify::parse;
 use super::{Refusal, refuse};
+use crate::scan::{Kind, Token, scan};
 
 #[derive(Default)]
 pub(super) struct Header {

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use namebound_entity::{EntityId, Hint};
 
-use super::header::{Header, identifiers};
+use super::header::identifiers;
 use super::members::Value;
 use super::place::words;
-use super::project::Project;
+use super::project::ProjectIndex;
 use super::scope::Scope;
+use crate::dotted::{first_part, is_receiver};
 use crate::schema::{self, kind, tag};
 
 /// The log-odds that an entity with no tag is named.
@@ -62,7 +63,7 @@ pub(super) struct Calls {
 }
 
 impl Calls {
-    pub fn new(project: &Project) -> Self {
+    pub fn new(project: &ProjectIndex) -> Self {
         let callees: Vec<_> = project.ids().map(|id| callees(project, id)).collect();
         let mut callers = vec![Vec::new(); callees.len()];
         for (caller, called) in callees.iter().enumerate() {
@@ -71,23 +72,21 @@ impl Calls {
         let parameters = project.ids().map(|id| {
             let function =
                 if project.is_function(id) { Some(id) } else { project.definition(id, "__init__") };
-            let header = function.map(|it| Header::read(schema::signature(&project.catalog, it)));
-            let mut names = header.and_then(Result::ok).unwrap_or_default().parameters;
-            names.retain(|name| name != "self" && name != "cls");
+            let mut names = function.map(|it| project.header(it).parameters).unwrap_or_default();
+            names.retain(|name| !is_receiver(name));
             names
         });
         Self { callees, callers, parameters: parameters.collect() }
     }
 }
 
-fn callees(project: &Project, function: EntityId) -> Vec<EntityId> {
+fn callees(project: &ProjectIndex, function: EntityId) -> Vec<EntityId> {
     let class = project.entity(function).parent.filter(|&it| project.is(it, kind::CLASS));
     let mut found = Vec::new();
     for call in schema::calls(&project.catalog, function) {
         if let (Some(("self" | "cls", rest)), Some(class)) = (call.split_once('.'), class) {
-            let name = rest.split('.').next().unwrap_or(rest);
-            let mut classes = project.lineage(class).classes.iter();
-            found.extend(classes.find_map(|&it| project.definition(it, name)));
+            let mut classes = project.ancestry(class).classes.iter();
+            found.extend(classes.find_map(|&it| project.definition(it, first_part(rest))));
             continue;
         }
         // `Order.load()` names the class as well as the method.
@@ -102,7 +101,7 @@ fn callees(project: &Project, function: EntityId) -> Vec<EntityId> {
 }
 
 pub(super) fn hints(scope: &Scope, calls: &Calls) -> Vec<Hint> {
-    let evidence = Evidence::new(scope, calls);
+    let features = Features::new(scope, calls);
     let ways = reach(scope);
     let mut counts = HashMap::<_, usize>::new();
     ways.values().flatten().for_each(|&way| *counts.entry(way).or_default() += 1);
@@ -112,7 +111,7 @@ pub(super) fn hints(scope: &Scope, calls: &Calls) -> Vec<Hint> {
             Some(40..) => Some("many_rivals"),
             _ => None,
         };
-        let tags: Vec<_> = way.into_iter().chain(rivals).chain(evidence.tags(id)).collect();
+        let tags: Vec<_> = way.into_iter().chain(rivals).chain(features.tags(id)).collect();
         let odds = TAGS.iter().filter(|it| tags.contains(&it.0)).map(|it| it.1).sum::<f32>() + BASE;
         let mut hint = Hint::new(id, 1.0 / (1.0 + (-odds).exp()));
         hint.tags = tags.into_iter().map(String::from).collect();
@@ -151,7 +150,7 @@ fn reach(scope: &Scope) -> BTreeMap<EntityId, Option<&'static str>> {
     ways
 }
 
-struct Evidence<'a> {
+struct Features<'a> {
     scope: &'a Scope,
     calls: &'a Calls,
     folder: Option<&'a str>,
@@ -172,7 +171,7 @@ fn is_hidden(scope: &Scope, id: EntityId) -> bool {
     !scope.targets.is_empty() && outwards.any(|it| scope.targets.contains(&it))
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> Features<'a> {
     fn new(scope: &'a Scope, calls: &'a Calls) -> Self {
         Self {
             scope,
@@ -246,8 +245,8 @@ fn similar(scope: &Scope, calls: &Calls) -> Vec<EntityId> {
     let (project, header, Some(module)) = (&scope.project, &scope.header, scope.module) else {
         return Vec::new();
     };
-    let inside = (module..project.ids().end).take_while(|&id| project.module_of(id) == module);
-    let others = inside.filter(|&id| !calls.callees[id].is_empty() && !is_hidden(scope, id));
+    let others =
+        project.inside(module).filter(|&id| !calls.callees[id].is_empty() && !is_hidden(scope, id));
     let others: Vec<_> = others
         .map(|id| {
             let docstring = schema::docstring(&project.catalog, id);

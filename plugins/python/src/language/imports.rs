@@ -5,15 +5,15 @@ use std::fmt;
 
 use namebound_entity::EntityId;
 
-use super::known;
 use super::members::Value;
-use super::project::Project;
+use super::project::ProjectIndex;
 use crate::dotted::{first_part, last_part};
+use crate::known;
 use crate::schema::{self, Import, kind, tag};
 
 /// Why an import must stand inside the function.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Hazard {
+pub(crate) enum ImportHazard {
     Circular,
     Broken,
     Program,
@@ -22,7 +22,7 @@ pub(crate) enum Hazard {
     Shadowing,
 }
 
-impl fmt::Display for Hazard {
+impl fmt::Display for ImportHazard {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {
             Self::Circular => "at the top of the file it would be circular",
@@ -62,7 +62,7 @@ fn member(module: &str, name: &str) -> String {
     [module, if module.ends_with('.') { "" } else { "." }, name].concat()
 }
 
-impl Project {
+impl ProjectIndex {
     /// The statement that gives `from` a module, or a definition at the top of one, by its name.
     pub(super) fn import(&self, from: Option<EntityId>, id: EntityId) -> String {
         let name = self.name(id);
@@ -117,30 +117,30 @@ impl Project {
     }
 
     /// What could go wrong if `statement` stood at the top of `file`.
-    pub fn hazard_in(&self, file: &str, statement: &str) -> Option<Hazard> {
+    pub fn hazard_in(&self, file: &str, statement: &str) -> Option<ImportHazard> {
         self.hazard(self.files().find(|&id| self.file(id) == file)?, statement)
     }
 
-    pub(super) fn hazard(&self, home: EntityId, statement: &str) -> Option<Hazard> {
+    pub(super) fn hazard(&self, home: EntityId, statement: &str) -> Option<ImportHazard> {
         let (name, target) = read(statement)?;
         let along: Vec<_> = self.modules.along(Some(home), &target).map(|it| it.0).collect();
         let loaded =
             self.loaded(self.entered(home, &target), |it, target| self.entered(it, target));
         let is_absolute = !target.starts_with('.');
         if loaded.contains(&home) || along.last().is_some_and(|&it| self.imports_itself(it)) {
-            Some(Hazard::Circular)
+            Some(ImportHazard::Circular)
         } else if loaded.iter().any(|&it| self.entity(it).has_tag(tag::BROKEN)) {
-            Some(Hazard::Broken)
+            Some(ImportHazard::Broken)
         } else if along.last().is_some_and(|&it| self.is_program(it)) {
-            Some(Hazard::Program)
+            Some(ImportHazard::Program)
         } else if is_absolute
             && along.first().is_some_and(|&top| !self.modules.is_on_path(home, top))
         {
-            Some(Hazard::OffPath)
+            Some(ImportHazard::OffPath)
         } else if along.is_empty() && self.is_optional(first_part(&target)) {
-            Some(Hazard::Optional)
+            Some(ImportHazard::Optional)
         } else {
-            self.could_shadow(home, name, &target).then_some(Hazard::Shadowing)
+            self.could_shadow(home, name, &target).then_some(ImportHazard::Shadowing)
         }
     }
 
@@ -220,7 +220,7 @@ impl Project {
             let mut imports = schema::imports(&self.catalog, module);
             imports.any(|it| first_part(it.target) == top && !self.is_conditional(module, it.name))
         };
-        !known::STANDARD_MODULES.contains(top) && !self.files().any(relies_on_it)
+        !known::is_standard_module(top) && !self.files().any(relies_on_it)
     }
 
     /// Whether binding `name` in `home` could change what other code means by it.

@@ -5,9 +5,9 @@ use std::ops::Bound;
 
 use namebound_entity::EntityId;
 
-use super::known::{self, Words};
-use super::project::{Lineage, Project};
+use super::project::{Ancestry, ProjectIndex};
 use crate::dotted::first_part;
+use crate::known::{self, Words};
 use crate::schema::{self, kind, tag};
 
 /// What an expression is known to be.
@@ -30,7 +30,7 @@ impl Value {
 
 /// Which uses of a member need it to be known.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Rule {
+pub(super) enum Checked {
     Everything,
     Calls,
     Nothing,
@@ -43,24 +43,30 @@ pub(super) struct Members {
     standard: &'static Words,
     /// The functions, methods and classes that are there under their own names, in order.
     pub entities: Vec<EntityId>,
-    pub rule: Rule,
+    pub checked: Checked,
 }
 
 impl Members {
-    fn new(project: &Project, names: BTreeMap<String, Value>, rule: Rule) -> Self {
+    fn new(project: &ProjectIndex, names: BTreeMap<String, Value>, checked: Checked) -> Self {
         let own = names.iter().filter_map(|(name, value)| {
             value.entity().filter(|&id| project.name(id) == name && !project.is(id, kind::MODULE))
         });
         let mut entities: Vec<_> = own.collect();
         entities.sort_unstable();
-        Self { names, unbound: BTreeSet::new(), standard: &known::OBJECT_MEMBERS, entities, rule }
+        Self {
+            names,
+            unbound: BTreeSet::new(),
+            standard: &known::OBJECT_MEMBERS,
+            entities,
+            checked,
+        }
     }
 
     pub fn of_module(
-        project: &Project,
+        project: &ProjectIndex,
         module: EntityId,
         mut names: BTreeMap<String, Value>,
-        rule: Rule,
+        checked: Checked,
     ) -> Self {
         let mut unbound = BTreeSet::new();
         for (name, &id) in project.modules.children(module) {
@@ -69,17 +75,17 @@ impl Members {
                 Value::Entity(id)
             });
         }
-        Self { unbound, standard: &known::MODULE_MEMBERS, ..Self::new(project, names, rule) }
+        Self { unbound, standard: &known::MODULE_MEMBERS, ..Self::new(project, names, checked) }
     }
 
     /// Leaves out the first `skipped` classes, and learns nothing from the calls of `hidden`.
     pub fn of_class(
-        project: &Project,
-        lineage: &Lineage,
+        project: &ProjectIndex,
+        ancestry: &Ancestry,
         skipped: usize,
         hidden: &[EntityId],
     ) -> Self {
-        let classes = lineage.classes.get(skipped..).unwrap_or_default();
+        let classes = ancestry.classes.get(skipped..).unwrap_or_default();
         let mut names = BTreeMap::new();
         for &class in classes.iter().rev() {
             let attributes = schema::attributes(&project.catalog, class);
@@ -93,21 +99,19 @@ impl Members {
         let calls = (methods.filter(|id| !hidden.contains(id)))
             .flat_map(|&id| schema::calls(&project.catalog, id))
             .filter_map(|call| call.strip_prefix("self.").or_else(|| call.strip_prefix("cls.")))
-            .filter_map(|call| call.split('.').next());
-        for name in calls {
+            .map(first_part);
+        let outside = ancestry.outside.iter().flat_map(|base| known::base_methods(base));
+        for name in calls.chain(outside) {
             names.entry(name.to_owned()).or_insert(Value::Opaque);
         }
-        for name in lineage.outside.iter().flat_map(|base| known::base_methods(base)) {
-            names.entry(name.to_owned()).or_insert(Value::Opaque);
-        }
-        let is_open = !lineage.outside.is_empty()
+        let is_open = !ancestry.outside.is_empty()
             || names.contains_key("__getattr__")
-            || lineage.classes.first().is_some_and(|&it| project.name(it).contains("Mixin"));
-        Self::new(project, names, if is_open { Rule::Nothing } else { Rule::Everything })
+            || ancestry.classes.first().is_some_and(|&it| project.name(it).contains("Mixin"));
+        Self::new(project, names, if is_open { Checked::Nothing } else { Checked::Everything })
     }
 
     /// For a `self` whose class is not known.
-    pub fn of_any_class(project: &Project) -> Self {
+    pub fn of_any_class(project: &ProjectIndex) -> Self {
         let mut names = BTreeMap::new();
         let mut classes: Vec<_> = project.ids().filter(|&id| project.is(id, kind::CLASS)).collect();
         classes.retain(|&id| !project.entity(id).has_tag(tag::LOCAL));
@@ -120,18 +124,18 @@ impl Members {
         for name in classes.iter().flat_map(|&id| schema::attributes(&project.catalog, id)) {
             names.entry(name.to_owned()).or_insert(Value::Opaque);
         }
-        Self::new(project, names, Rule::Calls)
+        Self::new(project, names, Checked::Calls)
     }
 
     /// For a `self` outside any class: what the other functions of its module call on theirs.
-    pub fn of_unknown_class(project: &Project, module: EntityId, hidden: &[EntityId]) -> Self {
+    pub fn of_unknown_class(project: &ProjectIndex, module: EntityId, hidden: &[EntityId]) -> Self {
         let functions = project.children(module).iter().filter(|id| !hidden.contains(id));
         let calls = functions.flat_map(|&id| schema::calls(&project.catalog, id));
         let names = calls.filter_map(|call| call.strip_prefix("self.")).map(first_part);
         Self::new(
             project,
             names.map(|name| (name.to_owned(), Value::Opaque)).collect(),
-            Rule::Calls,
+            Checked::Calls,
         )
     }
 

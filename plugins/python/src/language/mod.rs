@@ -5,14 +5,12 @@ mod draft;
 mod header;
 mod hints;
 mod imports;
-mod known;
 mod members;
 mod modules;
 mod place;
 mod project;
 mod prompt;
 mod receiver;
-pub(crate) mod scan;
 mod scope;
 pub(crate) mod tidy;
 mod verify;
@@ -29,9 +27,8 @@ use crate::schema::LANGUAGE;
 use draft::Stop;
 use header::Header;
 use hints::Calls;
-pub(crate) use imports::Hazard;
-pub(crate) use known::{hides_folder, is_standard_module};
-pub(crate) use project::Project;
+pub(crate) use imports::ImportHazard;
+pub(crate) use project::ProjectIndex;
 use scope::Scope;
 use tidy::{Margin, tidy};
 use verify::References;
@@ -69,7 +66,7 @@ impl Language for PythonLanguage {
         catalog.validate()?;
         Ok(Box::new(PythonGrammar {
             entities: catalog.entities.len(),
-            project: Arc::new(Project::new(catalog)),
+            project: Arc::new(ProjectIndex::new(catalog)),
             calls: OnceLock::new(),
             anywhere: OnceLock::new(),
             scopes: Mutex::default(),
@@ -79,7 +76,7 @@ impl Language for PythonLanguage {
 
 struct PythonGrammar {
     entities: usize,
-    project: Arc<Project>,
+    project: Arc<ProjectIndex>,
     calls: OnceLock<Calls>,
     anywhere: OnceLock<Scope>,
     /// The most recently used comes first.

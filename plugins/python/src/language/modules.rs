@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use namebound_entity::{Catalog, Entity, EntityId};
 
-use super::is_standard_module;
+use crate::known::is_standard_module;
 use crate::project::layout::{depth, is_identifier};
 use crate::schema::{self, kind, property, tag};
 
@@ -35,7 +35,7 @@ struct Node {
     top: Option<EntityId>,
     /// The tops of its own absolute imports.
     imports: Vec<EntityId>,
-    shape: Shape,
+    module_kind: ModuleKind,
     is_spellable: bool,
     /// Whether the catalog may show only a part of it.
     is_partial: bool,
@@ -44,7 +44,7 @@ struct Node {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Shape {
+enum ModuleKind {
     /// A folder with no `__init__.py` in the catalog.
     #[default]
     Namespace,
@@ -72,7 +72,7 @@ impl Modules {
             let entity = &catalog.entities[*id];
             let is_package = entity.has_tag(tag::PACKAGE);
             let node = Node {
-                shape: if is_package { Shape::Package } else { Shape::File },
+                module_kind: if is_package { ModuleKind::Package } else { ModuleKind::File },
                 is_partial: is_package && files.len() == 1,
                 is_script: entity.has_tag(tag::SCRIPT),
                 is_relative: entity.has_tag(tag::RELATIVE),
@@ -127,7 +127,8 @@ impl Modules {
         let chain: Vec<_> = self.outwards(file).take(depth).collect();
         let Some(&top) = chain.last() else { return };
         for (position, &id) in chain.iter().enumerate() {
-            if position == 0 || self.nodes[&id].top.is_none() && self.shape(id) == Shape::Namespace
+            if position == 0
+                || self.nodes[&id].top.is_none() && self.module_kind(id) == ModuleKind::Namespace
             {
                 self.node(id).top = Some(top);
                 let name = self.spell(id, id, Route::Absolute { top });
@@ -155,8 +156,8 @@ impl Modules {
         self.nodes.get(&id)?.parent
     }
 
-    fn shape(&self, id: EntityId) -> Shape {
-        self.nodes[&id].shape
+    fn module_kind(&self, id: EntityId) -> ModuleKind {
+        self.nodes[&id].module_kind
     }
 
     fn root(&self, id: EntityId) -> Option<EntityId> {
@@ -165,7 +166,7 @@ impl Modules {
 
     /// Where its relative imports start.
     fn package(&self, id: EntityId) -> Option<EntityId> {
-        if self.shape(id) == Shape::File { self.parent(id) } else { Some(id) }
+        if self.module_kind(id) == ModuleKind::File { self.parent(id) } else { Some(id) }
     }
 
     fn outwards(&self, id: EntityId) -> impl Iterator<Item = EntityId> {
@@ -223,8 +224,9 @@ impl Modules {
         let own = self.nodes[&from].imports.iter().copied().find(|it| self.nodes[it].name == name);
         own.or_else(|| {
             // A package may be installed. A lone file elsewhere is likelier a library's namesake.
-            let visible = namesakes
-                .filter(|&top| self.shape(top) != Shape::File || self.is_on_path(from, top));
+            let visible = namesakes.filter(|&top| {
+                self.module_kind(top) != ModuleKind::File || self.is_on_path(from, top)
+            });
             visible.min_by_key(|&top| {
                 let distance = self.outwards(from).position(|outer| self.contains(outer, top));
                 (!self.is_on_path(from, top), distance)
@@ -286,7 +288,8 @@ impl Modules {
             Route::Absolute { top } => {
                 let name = &self.nodes[&top].name;
                 // Python may have loaded its own `time` before it looks for the project's.
-                let is_hidden = self.shape(top) != Shape::Package && is_standard_module(name);
+                let is_hidden =
+                    self.module_kind(top) != ModuleKind::Package && is_standard_module(name);
                 !is_hidden
                     && self.top(from, name).is_none_or(|it| it == top)
                     && self.is_spellable(module, self.parent(top))
@@ -301,7 +304,8 @@ impl Modules {
     fn is_spellable(&self, module: EntityId, start: Option<EntityId>) -> bool {
         let mut steps = self.outwards(module).take_while(|&it| Some(it) != start);
         steps.all(|it| {
-            self.nodes[&it].is_spellable && (it == module || self.shape(it) != Shape::File)
+            self.nodes[&it].is_spellable
+                && (it == module || self.module_kind(it) != ModuleKind::File)
         })
     }
 
@@ -325,9 +329,9 @@ impl Modules {
         if let Some(package) =
             shared.filter(|&it| node.top.is_some_and(|top| self.contains(top, it)))
         {
-            let is_unsure = !is_imported && self.shape(usual) == Shape::Namespace;
+            let is_unsure = !is_imported && self.module_kind(usual) == ModuleKind::Namespace;
             if node.is_relative
-                || is_unsure && self.shape(package) == Shape::Package && !node.is_script
+                || is_unsure && self.module_kind(package) == ModuleKind::Package && !node.is_script
             {
                 routes.push(Route::Relative { package });
             }
@@ -337,7 +341,7 @@ impl Modules {
         let beside = node.imports.iter().filter_map(|&top| top_in(self.parent(top)?));
         routes.extend(beside.filter(|&top| self.contains(usual, top)).map(absolute));
 
-        let is_package = self.shape(usual) != Shape::File;
+        let is_package = self.module_kind(usual) != ModuleKind::File;
         routes.extend(
             (self.is_on_path(from, usual) || is_package && is_imported).then_some(absolute(usual)),
         );

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use namebound_entity::{EntityId, Error, ErrorKind, Result, name_words};
 
 use super::header::Header;
-use super::project::Project;
+use super::project::ProjectIndex;
 use super::receiver;
+use crate::dotted::is_receiver;
 use crate::schema::{self, kind};
 
 /// Where the function that is asked for stands.
@@ -26,7 +27,7 @@ impl Place {
     }
 }
 
-pub(super) fn find(project: &Project, header: &Header, place: Option<&str>) -> Result<Place> {
+pub(super) fn find(project: &ProjectIndex, header: &Header, place: Option<&str>) -> Result<Place> {
     let Some(place) = place else { return anywhere(project, header) };
     let (path, dotted) = place.split_once("::").unwrap_or((place, ""));
     let module = module(project, path)?;
@@ -51,7 +52,7 @@ pub(super) fn find(project: &Project, header: &Header, place: Option<&str>) -> R
     }
 }
 
-fn anywhere(project: &Project, header: &Header) -> Result<Place> {
+fn anywhere(project: &ProjectIndex, header: &Header) -> Result<Place> {
     if let Some(module) = only_file(project).filter(|_| is_method(header)) {
         return in_file(project, header, module);
     }
@@ -66,7 +67,7 @@ fn anywhere(project: &Project, header: &Header) -> Result<Place> {
 }
 
 /// The place in a file, of which no more is said.
-fn in_file(project: &Project, header: &Header, module: EntityId) -> Result<Place> {
+fn in_file(project: &ProjectIndex, header: &Header, module: EntityId) -> Result<Place> {
     let namesakes = namesakes(project, header, Some(module));
     let classes = receiver::classes(project, module);
     // A function that takes `cls` may as well be a decorator of classes.
@@ -93,7 +94,7 @@ fn in_file(project: &Project, header: &Header, module: EntityId) -> Result<Place
 }
 
 /// For a function at the top of a file that takes `self`, to be attached to a class later.
-fn outside_class(project: &Project, header: &Header, module: EntityId) -> Place {
+fn outside_class(project: &ProjectIndex, header: &Header, module: EntityId) -> Place {
     // A decorator may bind it to anything, such as a task.
     let classes =
         if header.decorators.is_empty() { receiver::classes(project, module) } else { Vec::new() };
@@ -103,11 +104,11 @@ fn outside_class(project: &Project, header: &Header, module: EntityId) -> Place 
     Place { holder: Some(module), class, warning }
 }
 
-fn only_file(project: &Project) -> Option<EntityId> {
+fn only_file(project: &ProjectIndex) -> Option<EntityId> {
     project.files().next().filter(|_| project.files().nth(1).is_none())
 }
 
-fn module(project: &Project, path: &str) -> Result<EntityId> {
+fn module(project: &ProjectIndex, path: &str) -> Result<EntityId> {
     let path = path.replace('\\', "/");
     let folder = schema::folder(&project.catalog).replace('\\', "/") + "/";
     let relative = path.strip_prefix(&folder).unwrap_or(&path).trim_start_matches("./");
@@ -119,7 +120,7 @@ fn module(project: &Project, path: &str) -> Result<EntityId> {
 }
 
 /// What holds the functions of the same name that are most like the request.
-fn namesakes(project: &Project, header: &Header, module: Option<EntityId>) -> Vec<EntityId> {
+fn namesakes(project: &ProjectIndex, header: &Header, module: Option<EntityId>) -> Vec<EntityId> {
     let wanted = words(&format!("{} {}", header.signature, header.docstring));
     let named = project.ids().filter(|&id| {
         project.name(id) == header.name
@@ -127,7 +128,7 @@ fn namesakes(project: &Project, header: &Header, module: Option<EntityId>) -> Ve
             && module.is_none_or(|it| it == project.module_of(id))
     });
     let fitting = named.filter(|&id| {
-        let other = Header::read(schema::signature(&project.catalog, id)).unwrap_or_default();
+        let other = project.header(id);
         has_receiver(&other) == has_receiver(header)
             && (project.is(id, kind::METHOD) || !header.has_decorator("staticmethod"))
     });
@@ -143,7 +144,7 @@ fn namesakes(project: &Project, header: &Header, module: Option<EntityId>) -> Ve
 }
 
 pub(super) fn has_receiver(header: &Header) -> bool {
-    header.parameters.first().is_some_and(|it| it == "self" || it == "cls")
+    header.parameters.first().is_some_and(|it| is_receiver(it))
 }
 
 /// Whether the header is plainly that of a method.

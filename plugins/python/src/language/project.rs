@@ -5,10 +5,12 @@ use std::sync::OnceLock;
 
 use namebound_entity::{Catalog, Entity, EntityId};
 
-use super::members::{Members, Rule, Value};
+use super::header::Header;
+use super::imports;
+use super::members::{Checked, Members, Value};
 use super::modules::Modules;
-use super::{imports, known};
 use crate::dotted::{first_part, last_part};
+use crate::known;
 use crate::schema::{self, Import, kind, tag};
 
 /// Imports that lead to imports, or bases to bases, are followed this far.
@@ -16,7 +18,7 @@ const FARTHEST: usize = 64;
 
 type Seen<'a> = HashSet<(EntityId, &'a str)>;
 
-pub(crate) struct Project {
+pub(crate) struct ProjectIndex {
     /// With a module added at its end for each folder that has no `__init__.py` in it.
     pub(super) catalog: Catalog,
     /// For each entity, the definitions directly in it.
@@ -27,19 +29,19 @@ pub(crate) struct Project {
     /// What the project imports from outside itself, by the name that it gives: the statement.
     pub(super) borrowed: BTreeMap<String, String>,
     members: Vec<OnceLock<Box<Members>>>,
-    lineages: Vec<OnceLock<Box<Lineage>>>,
+    ancestries: Vec<OnceLock<Box<Ancestry>>>,
 }
 
 /// A class and all that it inherits from.
 #[derive(Default)]
-pub(super) struct Lineage {
+pub(super) struct Ancestry {
     /// Those in the project, nearest first.
     pub classes: Vec<EntityId>,
     /// The last part of the name of each other base.
     pub outside: Vec<String>,
 }
 
-impl Project {
+impl ProjectIndex {
     pub fn new(catalog: &Catalog) -> Self {
         let mut whole = catalog.clone();
         let modules = Modules::new(&mut whole);
@@ -50,7 +52,7 @@ impl Project {
             importable: BTreeMap::new(),
             borrowed: BTreeMap::new(),
             members: Vec::new(),
-            lineages: Vec::new(),
+            ancestries: Vec::new(),
         };
         let files: Vec<_> =
             (0..catalog.entities.len()).filter(|&id| project.is(id, kind::MODULE)).collect();
@@ -62,7 +64,7 @@ impl Project {
             }
         }
         project.members.resize_with(count, OnceLock::new);
-        project.lineages.resize_with(count, OnceLock::new);
+        project.ancestries.resize_with(count, OnceLock::new);
         files.iter().for_each(|&id| project.add_importable(id));
         project.borrowed = project.find_borrowed(&files);
         project
@@ -138,6 +140,16 @@ impl Project {
         schema::module_of(&self.catalog, id)
     }
 
+    /// A module and all that is defined in it.
+    pub(super) fn inside(&self, module: EntityId) -> impl Iterator<Item = EntityId> {
+        (module..self.ids().end).take_while(move |&id| self.module_of(id) == module)
+    }
+
+    /// A function's signature, which is empty if it cannot be read.
+    pub(super) fn header(&self, function: EntityId) -> Header {
+        Header::read(schema::signature(&self.catalog, function)).unwrap_or_default()
+    }
+
     /// The module that an import of `dotted` gives in the module `from`.
     pub(super) fn module(&self, from: Option<EntityId>, dotted: &str) -> Option<EntityId> {
         self.modules.find(from, dotted)
@@ -180,18 +192,18 @@ impl Project {
     pub(super) fn members(&self, id: EntityId) -> &Members {
         self.members[id].get_or_init(|| {
             if self.is(id, kind::CLASS) {
-                return Box::new(Members::of_class(self, self.lineage(id), 0, &[]));
+                return Box::new(Members::of_class(self, self.ancestry(id), 0, &[]));
             }
             // A script called `json.py` does not tell what `json` means to the other files.
-            let is_partial = self.modules.is_partial(id)
-                || known::STANDARD_MODULES.contains(self.dotted(id).as_str());
-            let rule = if is_partial { Rule::Nothing } else { Rule::Everything };
+            let is_partial =
+                self.modules.is_partial(id) || known::is_standard_module(self.dotted(id).as_str());
+            let checked = if is_partial { Checked::Nothing } else { Checked::Everything };
             let mut names = Vec::new();
             self.bound_names(id, &mut HashSet::new(), &mut names);
             let values = names.into_iter().filter_map(|name| {
                 Some((name.to_owned(), self.lookup(id, name, &mut Seen::new(), 0)?))
             });
-            Box::new(Members::of_module(self, id, values.collect(), rule))
+            Box::new(Members::of_module(self, id, values.collect(), checked))
         })
     }
 
@@ -276,18 +288,18 @@ impl Project {
         })
     }
 
-    pub(super) fn lineage(&self, class: EntityId) -> &Lineage {
-        self.lineages[class].get_or_init(|| {
-            let mut lineage = Lineage::default();
-            self.climb(class, &mut HashSet::new(), &mut lineage);
-            lineage.classes.reverse();
-            Box::new(lineage)
+    pub(super) fn ancestry(&self, class: EntityId) -> &Ancestry {
+        self.ancestries[class].get_or_init(|| {
+            let mut ancestry = Ancestry::default();
+            self.climb(class, &mut HashSet::new(), &mut ancestry);
+            ancestry.classes.reverse();
+            Box::new(ancestry)
         })
     }
 
     /// Adds a class after its bases, last base first. Reversed, that is Python's order in all but
     /// contrived cases.
-    fn climb(&self, class: EntityId, seen: &mut HashSet<EntityId>, lineage: &mut Lineage) {
+    fn climb(&self, class: EntityId, seen: &mut HashSet<EntityId>, ancestry: &mut Ancestry) {
         if seen.len() > FARTHEST * 4 || !seen.insert(class) {
             return;
         }
@@ -303,11 +315,11 @@ impl Project {
                     .entity()
             });
             match found.filter(|&it| self.is(it, kind::CLASS)) {
-                Some(base) => self.climb(base, seen, lineage),
+                Some(base) => self.climb(base, seen, ancestry),
                 None if known::EMPTY_BASES.contains(last_part(base)) => {}
-                None => lineage.outside.push(last_part(base).into()),
+                None => ancestry.outside.push(last_part(base).into()),
             }
         }
-        lineage.classes.push(class);
+        ancestry.classes.push(class);
     }
 }

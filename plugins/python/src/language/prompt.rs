@@ -9,7 +9,7 @@ use super::scope::Scope;
 use crate::schema::{self, kind, tag};
 
 /// How much of each part a reader is shown.
-struct Budget {
+struct Lengths {
     docstring_words: usize,
     paragraphs: usize,
     /// In bytes. A longer signature loses its annotations, and then its defaults.
@@ -20,7 +20,7 @@ struct Budget {
     imports: usize,
 }
 
-const PACK: Budget = Budget {
+const PACK: Lengths = Lengths {
     docstring_words: 60,
     paragraphs: 2,
     signature: 120,
@@ -29,7 +29,7 @@ const PACK: Budget = Budget {
     imports: 0,
 };
 
-const STOCK: Budget = Budget {
+const STOCK: Lengths = Lengths {
     docstring_words: 100,
     paragraphs: 6,
     signature: 240,
@@ -69,17 +69,17 @@ pub(super) fn for_stock(scope: &Scope, listed: &[EntityId]) -> String {
 }
 
 /// `# self.save(path, force=False): Writes the cart.`
-fn comment(scope: &Scope, id: EntityId, budget: &Budget) -> String {
+fn comment(scope: &Scope, id: EntityId, lengths: &Lengths) -> String {
     let project = &scope.project;
     let entity = scope.project.entity(id);
     let callable = if project.is(id, kind::CLASS) {
-        project.lineage(id).classes.iter().find_map(|&class| project.definition(class, "__init__"))
+        project.ancestry(id).classes.iter().find_map(|&class| project.definition(class, "__init__"))
     } else {
         Some(id).filter(|_| project.is_function(id) && !entity.has_tag(tag::PROPERTY))
     };
-    let parameters = callable.map_or(String::new(), |it| parameters(scope, it, budget.parameters));
+    let parameters = callable.map_or(String::new(), |it| parameters(scope, it, lengths.parameters));
     let wait = if entity.has_tag(tag::ASYNC) { "await " } else { "" };
-    let summary = summary(schema::docstring(&project.catalog, id), budget.summary_words);
+    let summary = summary(schema::docstring(&project.catalog, id), lengths.summary_words);
     let colon = if summary.is_empty() { "" } else { ": " };
     format!("# {wait}{}{}{parameters}{colon}{summary}\n", owner(scope, id), entity.name)
 }
@@ -92,7 +92,7 @@ fn owner(scope: &Scope, id: EntityId) -> String {
         .header
         .parameters
         .first()
-        .filter(|name| scope.meaning(name).is_some_and(|it| it.value == Value::Receiver));
+        .filter(|name| scope.binding(name).is_some_and(|it| it.value == Value::Receiver));
     match (receiver, project.entity(id).parent) {
         (Some(receiver), _) if has(Value::Receiver) => format!("{receiver}."),
         (Some(_), _) if has(Value::Super) => "super().".into(),
@@ -100,16 +100,16 @@ fn owner(scope: &Scope, id: EntityId) -> String {
             format!("{}.", project.name(parent))
         }
         (_, Some(parent)) => {
-            let meaning =
-                scope.meaning(project.name(id)).filter(|it| it.value == Value::Entity(id));
+            let binding =
+                scope.binding(project.name(id)).filter(|it| it.value == Value::Entity(id));
             let imports =
                 scope.module.into_iter().flat_map(|it| schema::imports(&project.catalog, it));
             let mut holders = imports.filter(|it| {
                 project.module(scope.module, it.target).is_some_and(|it| has(Value::Entity(it)))
                     && it.name != "*"
             });
-            match (meaning, holders.next()) {
-                (Some(meaning), _) if !meaning.is_missing => String::new(),
+            match (binding, holders.next()) {
+                (Some(binding), _) if !binding.is_missing => String::new(),
                 (_, Some(import)) => format!("{}.", import.name),
                 (Some(_), None) => String::new(),
                 (None, None) => format!("{}.", project.name(parent)),
@@ -122,7 +122,7 @@ fn owner(scope: &Scope, id: EntityId) -> String {
 /// The parameters that a caller passes, in their brackets.
 fn parameters(scope: &Scope, function: EntityId, most: usize) -> String {
     let project = &scope.project;
-    let header = Header::read(schema::signature(&project.catalog, function)).unwrap_or_default();
+    let header = project.header(function);
     let is_bound =
         project.is(function, kind::METHOD) && !project.entity(function).has_tag(tag::STATIC_METHOD);
     let items = header.plain_parameters.get(usize::from(is_bound)..).unwrap_or_default();
@@ -150,7 +150,7 @@ fn summary(docstring: &str, most: usize) -> String {
 }
 
 /// The request, under its class if it has one.
-fn function(scope: &Scope, budget: &Budget) -> String {
+fn function(scope: &Scope, lengths: &Lengths) -> String {
     let project = &scope.project;
     let header = &scope.header;
     let mut text = String::new();
@@ -159,13 +159,14 @@ fn function(scope: &Scope, budget: &Budget) -> String {
         let bases = schema::bases(&project.catalog, class).filter(|&base| base != "?").take(3);
         let bases = bases.collect::<Vec<_>>().join(", ");
         let bases = if bases.is_empty() { bases } else { format!("({bases})") };
-        (text, margin) = (format!("class {}{bases}:\n", project.name(class)), "    ");
+        text = format!("class {}{bases}:\n", project.name(class));
+        margin = "    ";
     }
-    for decorator in header.decorators.iter().filter(|it| it.len() <= budget.signature / 3) {
+    for decorator in header.decorators.iter().filter(|it| it.len() <= lengths.signature / 3) {
         text += &format!("{margin}{decorator}\n");
     }
-    text += &format!("{margin}{}:", signature(header, budget.signature));
-    let docstring = shortened(&header.docstring, budget).replace("\"\"\"", "'''");
+    text += &format!("{margin}{}:", signature(header, lengths.signature));
+    let docstring = shortened(&header.docstring, lengths).replace("\"\"\"", "'''");
     if !docstring.is_empty() {
         let margin = format!("\n{margin}    ");
         let lines = docstring.trim_end_matches('\\').replace('\n', &margin);
@@ -189,10 +190,10 @@ fn signature(header: &Header, most: usize) -> String {
 }
 
 /// The first paragraphs, each on one line.
-fn shortened(docstring: &str, budget: &Budget) -> String {
-    let mut left = budget.docstring_words;
+fn shortened(docstring: &str, lengths: &Lengths) -> String {
+    let mut left = lengths.docstring_words;
     let mut lines = Vec::new();
-    for paragraph in docstring.split("\n\n").take(budget.paragraphs) {
+    for paragraph in docstring.split("\n\n").take(lengths.paragraphs) {
         // Rules under headings, and addresses, take many tokens and say little.
         let is_telling = |word: &&str| word.len() <= 40 && !word.starts_with("---");
         let words: Vec<_> = paragraph.split_whitespace().filter(is_telling).take(left).collect();

@@ -3,16 +3,16 @@
 use namebound_entity::{EntityId, Error, ErrorKind};
 
 use super::header::{Header, identifiers};
-use super::project::Project;
+use super::project::ProjectIndex;
 use crate::schema::{self, kind, tag};
 
 /// The classes that a refusal lists.
 const MOST_LISTED: usize = 12;
 
 /// The classes of a file that a new method could go in.
-pub(super) fn classes(project: &Project, module: EntityId) -> Vec<EntityId> {
-    let inside = (module..project.ids().end).take_while(|&id| project.module_of(id) == module);
-    inside
+pub(super) fn classes(project: &ProjectIndex, module: EntityId) -> Vec<EntityId> {
+    project
+        .inside(module)
         .filter(|&id| project.is(id, kind::CLASS) && !project.entity(id).has_tag(tag::LOCAL))
         .collect()
 }
@@ -20,7 +20,7 @@ pub(super) fn classes(project: &Project, module: EntityId) -> Vec<EntityId> {
 /// The class of `self: Cart` or `cls: type["Cart"]`: the one that the module knows by that name,
 /// or else the project's only one.
 pub(super) fn annotated(
-    project: &Project,
+    project: &ProjectIndex,
     header: &Header,
     module: Option<EntityId>,
 ) -> Option<EntityId> {
@@ -32,7 +32,11 @@ pub(super) fn annotated(
 }
 
 /// The only class, or the only one that calls the method, or that has all that the docstring names.
-pub(super) fn choose(project: &Project, header: &Header, classes: &[EntityId]) -> Option<EntityId> {
+pub(super) fn choose(
+    project: &ProjectIndex,
+    header: &Header,
+    classes: &[EntityId],
+) -> Option<EntityId> {
     let has = |class, name| project.members(class).get(name).is_some();
     let named = code_names(&header.docstring);
     let named: Vec<_> =
@@ -47,7 +51,7 @@ fn only(mut ids: impl Iterator<Item = EntityId>) -> Option<EntityId> {
     ids.next().filter(|_| ids.next().is_none())
 }
 
-fn calls(project: &Project, class: EntityId, method: &str) -> bool {
+fn calls(project: &ProjectIndex, class: EntityId, method: &str) -> bool {
     let mut calls =
         project.children(class).iter().flat_map(|&id| schema::calls(&project.catalog, id));
     calls.any(|call| matches!(call.split_once('.'), Some(("self" | "cls", name)) if name == method))
@@ -66,14 +70,14 @@ fn code_names(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// `Cart`, or `Cart.Line` for a class in a class.
-fn name_in_file(project: &Project, class: EntityId) -> String {
+fn name_in_file(project: &ProjectIndex, class: EntityId) -> String {
     let module = project.dotted(project.module_of(class));
     project.dotted(class)[module.len() + 1..].to_owned()
 }
 
 /// The refusal of a method whose class may be any of `classes`.
 pub(super) fn question(
-    project: &Project,
+    project: &ProjectIndex,
     header: &Header,
     module: EntityId,
     classes: &[EntityId],
@@ -100,7 +104,7 @@ pub(super) fn question(
     Error::new(ErrorKind::Refused, message)
 }
 
-pub(super) fn remark(project: &Project, header: &Header, class: EntityId) -> String {
+pub(super) fn remark(project: &ProjectIndex, header: &Header, class: EntityId) -> String {
     let file = project.file(class);
     let class = name_in_file(project, class);
     format!(

@@ -8,16 +8,17 @@ use namebound_entity::EntityId;
 use ruff_python_ast::Stmt;
 
 use super::header::{Header, identifiers};
-use super::members::{Members, Rule, Value, starting_with};
+use super::members::{Checked, Members, Value, starting_with};
 use super::place::{self, Place};
-use super::project::Project;
+use super::project::ProjectIndex;
 use super::tidy::STEP;
-use super::{Refusal, known, refuse};
+use super::{Refusal, refuse};
 use crate::dotted::first_part;
+use crate::known;
 use crate::schema::{self, kind};
 
 pub(super) struct Scope {
-    pub project: Arc<Project>,
+    pub project: Arc<ProjectIndex>,
     pub header: Header,
     /// The module, class or function directly around the target.
     pub holder: Option<EntityId>,
@@ -45,7 +46,7 @@ pub(super) struct Scope {
 
 /// What a bare name stands for.
 #[derive(Clone, Copy)]
-pub(super) struct Meaning {
+pub(super) struct Binding {
     pub value: Value,
     /// Whether the module would have to import it.
     pub is_missing: bool,
@@ -65,7 +66,7 @@ pub(super) enum Use {
 }
 
 impl Scope {
-    pub fn new(project: Arc<Project>, header: Header, place: Place) -> Self {
+    pub fn new(project: Arc<ProjectIndex>, header: Header, place: Place) -> Self {
         let Place { holder, class, warning } = place;
         let module = holder.map(|id| project.module_of(id));
         let around = || {
@@ -105,7 +106,7 @@ impl Scope {
     }
 
     /// The scope of code whose parameters and place are not known.
-    pub fn anywhere(project: Arc<Project>) -> Self {
+    pub fn anywhere(project: Arc<ProjectIndex>) -> Self {
         let mut names = HashSet::new();
         for id in project
             .ids()
@@ -134,9 +135,8 @@ impl Scope {
         let (project, Some(module)) = (self.project.clone(), self.module) else { return };
         let mut imports = schema::imports(&project.catalog, module);
         if imports.any(|it| it.name == "*" && project.module(Some(module), it.target).is_none()) {
-            let inside =
-                (module..project.ids().end).take_while(|&id| project.module_of(id) == module);
-            let others: Vec<_> = inside.filter(|id| !self.targets.contains(id)).collect();
+            let others: Vec<_> =
+                project.inside(module).filter(|id| !self.targets.contains(id)).collect();
             for call in others.into_iter().flat_map(|id| schema::calls(&project.catalog, id)) {
                 if !call.contains('.') && project.members(module).bound(call).is_none() {
                     self.near.insert(call.into(), Value::Opaque);
@@ -147,8 +147,7 @@ impl Scope {
 
     fn add_outer_function(&mut self, function: EntityId) {
         let project = &self.project;
-        let header =
-            Header::read(schema::signature(&project.catalog, function)).unwrap_or_default();
+        let header = project.header(function);
         let inner = project.definitions(function).into_iter();
         self.near.extend(inner.map(|(name, id)| (name.to_owned(), Value::Entity(id))));
         self.near.extend(header.parameters.iter().map(|it| (it.clone(), Value::Opaque)));
@@ -179,13 +178,13 @@ impl Scope {
 
     fn add_class(&mut self) {
         let project = &self.project;
-        let mut receiver = match self.class.map(|class| project.lineage(class)) {
-            Some(lineage) => {
-                let mut inherited = Members::of_class(project, lineage, 1, &self.targets);
+        let mut receiver = match self.class.map(|class| project.ancestry(class)) {
+            Some(ancestry) => {
+                let mut inherited = Members::of_class(project, ancestry, 1, &self.targets);
                 // Under multiple inheritance, a method may pass on to a class that is no base.
                 inherited.add(&self.header.name);
                 self.inherited = Some(inherited);
-                Members::of_class(project, lineage, 0, &self.targets)
+                Members::of_class(project, ancestry, 0, &self.targets)
             }
             None => match self.module {
                 None => Members::of_any_class(project),
@@ -195,8 +194,8 @@ impl Scope {
                 Some(_) => return,
             },
         };
-        if receiver.rule == Rule::Nothing {
-            receiver.rule = Rule::Calls;
+        if receiver.checked == Checked::Nothing {
+            receiver.checked = Checked::Calls;
         }
         if self.is_method() || self.holder.is_none() {
             receiver.add(&self.header.name);
@@ -210,7 +209,7 @@ impl Scope {
         let names = (own.iter().map(|&id| project.name(id)))
             .chain(self.near.keys().chain(project.importable.keys()).map(String::as_str));
         let entities = names.filter_map(|name| {
-            self.meaning(name)?.value.entity().filter(|&id| project.name(id) == name)
+            self.binding(name)?.value.entity().filter(|&id| project.name(id) == name)
         });
         let mut entities: Vec<_> = entities.filter(|&id| self.is_offered(id)).collect();
         entities.sort_unstable();
@@ -239,27 +238,27 @@ impl Scope {
         !self.targets.contains(&id) && !self.project.is(id, kind::MODULE)
     }
 
-    pub fn meaning(&self, name: &str) -> Option<Meaning> {
+    pub fn binding(&self, name: &str) -> Option<Binding> {
         let project = &self.project;
         let bound = (self.near.get(name).copied())
             .or_else(|| project.members(self.module?).bound(name))
             .or_else(|| known::BUILTINS.contains(name).then_some(Value::Opaque));
         if let Some(value) = bound {
-            return Some(Meaning { value, is_missing: false, needs_dot: false });
+            return Some(Binding { value, is_missing: false, needs_dot: false });
         }
-        let (value, needs_dot) = if known::STANDARD_MODULES.contains(name) {
+        let (value, needs_dot) = if known::is_standard_module(name) {
             (Value::Opaque, true)
         } else if let Some(id) = self.nearest_importable(name) {
             (Value::Entity(id), project.is(id, kind::MODULE))
         } else {
             (Value::Opaque, project.borrowed.get(name)?.starts_with("import "))
         };
-        Some(Meaning { value, is_missing: true, needs_dot })
+        Some(Binding { value, is_missing: true, needs_dot })
     }
 
     /// The same, if the name can be used so.
-    pub fn meaning_for(&self, name: &str, used: Use) -> Option<Meaning> {
-        self.meaning(name).filter(|it| used == Use::Dot || !it.needs_dot)
+    pub fn binding_for(&self, name: &str, used: Use) -> Option<Binding> {
+        self.binding(name).filter(|it| used == Use::Dot || !it.needs_dot)
     }
 
     fn nearest_importable(&self, name: &str) -> Option<EntityId> {
@@ -277,11 +276,11 @@ impl Scope {
         })
     }
 
-    /// The statement that would bind a name that [is missing](Meaning::is_missing).
+    /// The statement that would bind a name that [is missing](Binding::is_missing).
     pub fn import_for(&self, name: &str, value: Value) -> String {
         match (value.entity(), self.project.borrowed.get(name)) {
             (Some(id), _) => self.project.import(self.module, id),
-            (_, Some(statement)) if !known::STANDARD_MODULES.contains(name) => statement.clone(),
+            (_, Some(statement)) if !known::is_standard_module(name) => statement.clone(),
             _ => format!("import {name}"),
         }
     }
@@ -318,7 +317,7 @@ impl Scope {
         // `import app.mail` binds `app`, which may stand for something else here.
         let top = first_part(&dotted);
         let is_free = self
-            .meaning(top)
+            .binding(top)
             .is_none_or(|it| it.value.entity() == project.module(self.module, top));
         let renamed =
             if is_free { String::new() } else { format!(" as _{}", dotted.replace('.', "_")) };
@@ -332,7 +331,7 @@ impl Scope {
             || known::any_starts_with(&known::BUILTINS, start)
             || known::any_starts_with(&known::STANDARD_MODULES, start)
             || starting_with(&project.borrowed, start).next().is_some()
-            || starting_with(&project.importable, start).any(|it| self.meaning(it).is_some())
+            || starting_with(&project.importable, start).any(|it| self.binding(it).is_some())
     }
 
     pub fn members(&self, owner: Value) -> Option<&Members> {
@@ -347,10 +346,10 @@ impl Scope {
     /// Whether a member of `owner` must be a known one, to be used so.
     pub fn is_checked(&self, owner: Value, used: Use) -> bool {
         let is_module = owner.entity().is_some_and(|id| self.project.is(id, kind::MODULE));
-        self.members(owner).is_some_and(|members| match members.rule {
-            Rule::Everything => used != Use::Store || is_module,
-            Rule::Calls => used == Use::Call,
-            Rule::Nothing => false,
+        self.members(owner).is_some_and(|members| match members.checked {
+            Checked::Everything => used != Use::Store || is_module,
+            Checked::Calls => used == Use::Call,
+            Checked::Nothing => false,
         })
     }
 
@@ -382,8 +381,7 @@ impl Scope {
         if let Stmt::Import(import) = statement {
             for alias in &import.names {
                 let whole = self.module_at(&alias.name)?;
-                let top = alias.name.split('.').next();
-                bound.push(match (&alias.asname, top.unwrap_or_default()) {
+                bound.push(match (&alias.asname, first_part(&alias.name)) {
                     (Some(name), _) => (name.as_str(), whole),
                     (None, top) => (top, self.module_at(top)?),
                 });
@@ -429,7 +427,7 @@ impl Scope {
         let imports =
             || self.module.into_iter().flat_map(|id| schema::imports(&self.project.catalog, id));
         let top = first_part(dotted);
-        let is_module = self.meaning(top)?.is_missing
+        let is_module = self.binding(top)?.is_missing
             || !self.near.contains_key(top)
                 && imports().any(|it| it.name == top && it.target == top);
         let is_loaded = imports().any(|import| {

@@ -1,7 +1,7 @@
 //! Lays a body out anew. The inside of a string never changes.
 
-use super::scan::{Kind, Token, indent_at, line_start, scan};
 use super::{Refusal, refuse};
+use crate::scan::{Kind, Token, indent_at, line_start, scan};
 
 /// The columns that a block adds.
 pub(crate) const STEP: usize = 4;

@@ -6,6 +6,7 @@ use super::file::{File, Function};
 use super::index::Index;
 use super::{Hash, Project, hash};
 use crate::dotted::last_part;
+use crate::location::with_slashes;
 
 pub(super) struct Candidate<'a> {
     pub file: &'a File,
@@ -33,7 +34,7 @@ pub(super) fn candidates<'a>(
     for file in &project.files {
         for function in &file.functions {
             if copies[&function.body] == 1 && index.calls_within_project(file, function) {
-                let place = format!("{}::{}", file.name(), function.qualified_name());
+                let place = format!("{}::{}", with_slashes(&file.path), function.qualified_name());
                 let rank = hash(&format!("{}/{place}", project.place.name));
                 let needs = needs(&index, file, function);
                 candidates.push(Candidate { file, function, place, rank, needs });

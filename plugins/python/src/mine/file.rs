@@ -13,7 +13,8 @@ use ruff_text_size::{Ranged, TextRange};
 use super::excerpt::Excerpt;
 use super::usage::{Usage, imports};
 use super::{Hash, hash};
-use crate::dotted::{dotted, join};
+use crate::dotted::{base_name, join};
+use crate::location::with_slashes;
 use crate::module::decode::decode;
 use crate::module::parse::Parser;
 use crate::project::layout::ModuleName;
@@ -96,7 +97,7 @@ impl File {
         let text = &*text;
         let tokens = parsed.tokens();
         let class = String::new();
-        Reader { file: self, text, tokens, class, is_fertile }.visit_body(parsed.suite());
+        FileVisitor { file: self, text, tokens, class, is_fertile }.visit_body(parsed.suite());
         let is_single = |name: &str| self.definitions.get(name).is_none_or(|it| it.count == 1);
         self.functions.retain(|it| is_single(&it.class) && is_single(&it.qualified_name()));
         if !self.functions.is_empty() {
@@ -105,13 +106,8 @@ impl File {
         Ok(())
     }
 
-    /// The path with `/` between its parts.
-    pub fn name(&self) -> String {
-        self.path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-    }
-
     fn is_own_code(&self) -> bool {
-        let name = self.name();
+        let name = with_slashes(&self.path);
         let stem = name.rsplit('/').next().and_then(|it| it.strip_suffix(".py"));
         let is_test = |stem: &str| {
             ["test", "tests", "conftest"].contains(&stem)
@@ -124,7 +120,7 @@ impl File {
     }
 }
 
-struct Reader<'a> {
+struct FileVisitor<'a> {
     file: &'a mut File,
     text: &'a str,
     tokens: &'a Tokens,
@@ -133,7 +129,7 @@ struct Reader<'a> {
     is_fertile: bool,
 }
 
-impl StatementVisitor<'_> for Reader<'_> {
+impl StatementVisitor<'_> for FileVisitor<'_> {
     fn visit_stmt(&mut self, statement: &Stmt) {
         match statement {
             Stmt::FunctionDef(function) => self.function(function),
@@ -152,7 +148,7 @@ impl StatementVisitor<'_> for Reader<'_> {
     }
 }
 
-impl Reader<'_> {
+impl FileVisitor<'_> {
     fn define(&mut self, name: &str) -> &mut Definition {
         let definition = self.file.definitions.entry(join(&self.class, name)).or_default();
         definition.count += 1;
@@ -161,10 +157,9 @@ impl Reader<'_> {
 
     fn class(&mut self, class: &StmtClassDef) {
         let definition = self.define(&class.name);
-        (definition.is_class, definition.members) = (true, class.body.len());
-        let bases = class.bases().iter();
-        let bases = bases.map(|base| base.as_subscript_expr().map_or(base, |it| &it.value));
-        definition.bases.extend(bases.filter_map(dotted));
+        definition.is_class = true;
+        definition.members = class.body.len();
+        definition.bases.extend(class.bases().iter().filter_map(base_name));
         let inner = join(&self.class, &class.name);
         let outer = std::mem::replace(&mut self.class, inner);
         self.visit_body(&class.body);

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::file::{Definition, File, Function};
-use super::usage::is_self;
-use crate::dotted::{join, last_part};
+
+use crate::dotted::{is_receiver, join, last_part};
 
 /// The imports or base classes tried for one name. Cycles and chains of `*` end here.
 const MOST_STEPS: usize = 500;
@@ -16,7 +16,7 @@ pub(super) struct Index<'a> {
 }
 
 /// A definition, with its file and its name there.
-pub(super) struct Found<'a> {
+pub(super) struct Resolved<'a> {
     file: &'a File,
     pub name: &'a str,
     definition: &'a Definition,
@@ -38,7 +38,7 @@ impl<'a> Index<'a> {
     /// other than itself.
     pub fn calls_within_project(&self, file: &'a File, function: &Function) -> bool {
         function.usage.calls.iter().any(|call| match call.split_once('.') {
-            Some((receiver, method)) if is_self(receiver) => {
+            Some((receiver, method)) if is_receiver(receiver) => {
                 method != function.name && self.has_method(file, &function.class, method)
             }
             _ => self.resolve_in(file, function, call).is_some_and(|found| {
@@ -50,7 +50,12 @@ impl<'a> Index<'a> {
     }
 
     /// What a plain or dotted name stands for inside `function`.
-    pub fn resolve_in(&self, file: &'a File, function: &Function, name: &str) -> Option<Found<'a>> {
+    pub fn resolve_in(
+        &self,
+        file: &'a File,
+        function: &Function,
+        name: &str,
+    ) -> Option<Resolved<'a>> {
         let (first, rest) = name.split_once('.').unwrap_or((name, ""));
         match function.usage.imports.iter().find(|(bound, _)| bound == first) {
             Some((_, absolute)) => self.search(self.split(&join(absolute, rest))?),
@@ -59,13 +64,13 @@ impl<'a> Index<'a> {
         }
     }
 
-    fn search(&self, start: (&'a File, String)) -> Option<Found<'a>> {
+    fn search(&self, start: (&'a File, String)) -> Option<Resolved<'a>> {
         self.names.get(last_part(&start.1))?;
         let mut pending = vec![start];
         let mut seen = HashSet::new();
         while let Some((file, name)) = pending.pop().filter(|_| seen.len() < MOST_STEPS) {
             if let Some((name, definition)) = file.definitions.get_key_value(&name) {
-                return Some(Found { file, name, definition });
+                return Some(Resolved { file, name, definition });
             }
             if seen.insert((&file.module, name.clone())) {
                 pending.extend(imported_as(file, &name).filter_map(|it| self.split(&it)));
@@ -84,7 +89,7 @@ impl<'a> Index<'a> {
     fn has_method(&self, file: &'a File, class: &str, method: &str) -> bool {
         let mut pending = Vec::from_iter(self.search((file, class.into())));
         for _ in 0..MOST_STEPS {
-            let Some(Found { file, name, definition }) = pending.pop() else { break };
+            let Some(Resolved { file, name, definition }) = pending.pop() else { break };
             if file.definitions.get(&join(name, method)).is_some_and(|it| !it.is_class) {
                 return true;
             }

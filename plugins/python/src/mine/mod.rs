@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use namebound_entity::{Error, ErrorKind, Limits, Result};
 use sha2::{Digest, Sha256};
 
+use crate::location::{failure, unreadable};
 use crate::project::layout::Layout;
 use crate::project::walk;
 use file::File;
@@ -88,7 +89,7 @@ pub fn mine(folders: &[impl AsRef<Path>], output: &Path, options: &MineOptions) 
 }
 
 /// Where a project is.
-struct Place {
+struct ProjectFolder {
     name: String,
     /// Absolute.
     folder: PathBuf,
@@ -97,8 +98,8 @@ struct Place {
 }
 
 /// The projects in the order of their names.
-fn locate(folders: &[impl AsRef<Path>]) -> Result<Vec<Place>> {
-    let places = folders.iter().map(|folder| Place::of(folder.as_ref()));
+fn locate(folders: &[impl AsRef<Path>]) -> Result<Vec<ProjectFolder>> {
+    let places = folders.iter().map(|folder| ProjectFolder::of(folder.as_ref()));
     let mut places = places.collect::<Result<Vec<_>>>()?;
     places.sort_by(|one, other| one.name.cmp(&other.name));
     if let Some([one, other]) = places.windows(2).find(|pair| pair[0].name == pair[1].name) {
@@ -110,28 +111,25 @@ fn locate(folders: &[impl AsRef<Path>]) -> Result<Vec<Place>> {
     Ok(places)
 }
 
-impl Place {
+impl ProjectFolder {
     fn of(shown: &Path) -> Result<Self> {
-        let fail = |kind, cause: &str| Error::new(kind, format!("{}: {cause}", shown.display()));
-        let folder = shown.canonicalize().map_err(|error| match error.kind() {
-            std::io::ErrorKind::NotFound => fail(ErrorKind::NotFound, "no such folder"),
-            _ => fail(ErrorKind::Other, &format!("cannot be read: {error}")),
-        })?;
+        let fail = |cause| failure(shown, ErrorKind::Invalid, cause);
+        let folder = shown.canonicalize().map_err(|error| unreadable(shown, "folder", error))?;
         match folder.file_name().and_then(|name| name.to_str()) {
-            _ if !folder.is_dir() => Err(fail(ErrorKind::Invalid, "is not a project's folder")),
-            None => Err(fail(ErrorKind::Invalid, "has no name that an example could hold")),
+            _ if !folder.is_dir() => Err(fail("is not a project's folder")),
+            None => Err(fail("has no name that an example could hold")),
             Some(name) => Ok(Self { name: name.into(), shown: shown.into(), folder }),
         }
     }
 }
 
 struct Project {
-    place: Place,
+    place: ProjectFolder,
     files: Vec<File>,
 }
 
 impl Project {
-    fn read(place: Place, limits: &Limits, warnings: &mut Vec<String>) -> Self {
+    fn read(place: ProjectFolder, limits: &Limits, warnings: &mut Vec<String>) -> Self {
         let paths = walk::files(&place.folder, &place.shown, limits, warnings);
         let mut layout = Layout::new(&place.folder);
         let mut files = Vec::new();

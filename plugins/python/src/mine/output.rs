@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::choose::Candidate;
 use super::file::File;
 use super::{Hash, Project, hash};
+use crate::location::unwritable;
 
 /// Marks a folder as one whose examples and projects may be replaced.
 const MARKER: &str = ".namebound-mine";
@@ -29,7 +30,7 @@ struct Example<'a> {
 pub(super) fn check<'a>(folder: &Path, mut inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
     let refuse =
         |cause| Err(Error::new(ErrorKind::Invalid, format!("{} {cause}", folder.display())));
-    let absolute = std::path::absolute(folder).map_err(|error| failure(folder, error))?;
+    let absolute = std::path::absolute(folder).map_err(|error| unwritable(folder, error))?;
     let existing = absolute.ancestors().find_map(|it| it.canonicalize().ok()).unwrap_or_default();
     let exists = folder.exists();
     // `new/../old` is missing only until `new` is made.
@@ -41,7 +42,7 @@ pub(super) fn check<'a>(folder: &Path, mut inputs: impl Iterator<Item = &'a Path
         return refuse("overlaps a project; name a folder apart from them");
     }
     if exists && !folder.join(MARKER).is_file() {
-        let mut entries = folder.read_dir().map_err(|error| failure(folder, error))?;
+        let mut entries = folder.read_dir().map_err(|error| unwritable(folder, error))?;
         if entries.next().is_some() {
             return refuse("holds other files; name a new or empty folder");
         }
@@ -60,7 +61,7 @@ impl Output {
         write(&folder.join(MARKER), b"`namebound mine` made this folder, and may replace it.\n")?;
         let projects = folder.join("projects");
         if projects.exists() {
-            std::fs::remove_dir_all(&projects).map_err(|error| failure(&projects, error))?;
+            std::fs::remove_dir_all(&projects).map_err(|error| unwritable(&projects, error))?;
         }
         Ok(Self { folder: folder.into(), lines: Default::default() })
     }
@@ -78,7 +79,7 @@ impl Output {
             let request = &function.excerpt.request;
             let code = &function.excerpt.code;
             let line = serde_json::to_string(&Example { source, place, request, code });
-            let line = line.map_err(|error| failure(&self.folder, error.into()))?;
+            let line = line.map_err(|error| unwritable(&self.folder, error.into()))?;
             self.lines[split(name)].push((*rank, line + "\n"));
         }
         Ok(())
@@ -140,9 +141,5 @@ fn without<'a>(file: &File, targets: impl Iterator<Item = &'a Candidate<'a>>) ->
 
 fn write(file: &Path, bytes: &[u8]) -> Result<()> {
     let folder = file.parent().map_or(Ok(()), std::fs::create_dir_all);
-    folder.and_then(|()| std::fs::write(file, bytes)).map_err(|error| failure(file, error))
-}
-
-fn failure(path: &Path, error: std::io::Error) -> Error {
-    Error::new(ErrorKind::Other, format!("{}: cannot be written: {error}", path.display()))
+    folder.and_then(|()| std::fs::write(file, bytes)).map_err(|error| unwritable(file, error))
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{Alias, Expr, Parameter, Stmt, StmtFunctionDef};
 
-use crate::dotted::{dotted, join};
+use crate::dotted::{dotted, first_part, is_self, join};
 
 #[derive(Default)]
 pub(super) struct Usage {
@@ -25,7 +25,7 @@ pub(super) struct Usage {
 
 impl Usage {
     pub fn of(function: &StmtFunctionDef, package: &str) -> Self {
-        let mut reader = Reader { usage: Self::default(), package };
+        let mut reader = UsageVisitor { usage: Self::default(), package };
         function.decorator_list.iter().for_each(|it| reader.visit_decorator(it));
         function.returns.iter().for_each(|it| reader.visit_expr(it));
         reader.visit_parameters(&function.parameters);
@@ -38,18 +38,18 @@ impl Usage {
     }
 
     pub fn of_statement(statement: &Stmt) -> Self {
-        let mut reader = Reader { usage: Self::default(), package: "" };
+        let mut reader = UsageVisitor { usage: Self::default(), package: "" };
         reader.visit_stmt(statement);
         reader.usage
     }
 }
 
-struct Reader<'a> {
+struct UsageVisitor<'a> {
     usage: Usage,
     package: &'a str,
 }
 
-impl Visitor<'_> for Reader<'_> {
+impl Visitor<'_> for UsageVisitor<'_> {
     fn visit_stmt(&mut self, statement: &Stmt) {
         self.usage.locals.extend(match statement {
             Stmt::FunctionDef(it) => Some(it.name.to_string()),
@@ -78,7 +78,7 @@ impl Visitor<'_> for Reader<'_> {
             }
             Expr::Attribute(it) => {
                 usage.attributes.insert(it.attr.to_string());
-                if it.ctx.is_store() && it.value.as_name_expr().is_some_and(|it| is_self(&it.id)) {
+                if it.ctx.is_store() && is_self(&it.value) {
                     usage.assigned_attributes.insert(it.attr.to_string());
                 }
             }
@@ -89,16 +89,12 @@ impl Visitor<'_> for Reader<'_> {
     }
 }
 
-pub(super) fn is_self(name: &str) -> bool {
-    name == "self" || name == "cls"
-}
-
 /// The names that a statement in `package` imports, each with its absolute name. That of `*` is
 /// the module's.
 pub(super) fn imports(statement: &Stmt, package: &str) -> Vec<(String, String)> {
     match statement {
         Stmt::Import(import) => Vec::from_iter(import.names.iter().map(|alias| {
-            let top = alias.name.split('.').next().unwrap_or_default();
+            let top = first_part(&alias.name);
             match &alias.asname {
                 Some(renamed) => (renamed.to_string(), alias.name.to_string()),
                 None => (top.into(), top.into()),

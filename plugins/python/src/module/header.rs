@@ -4,7 +4,8 @@ use ruff_python_ast::token::{Token, TokenKind};
 use ruff_python_ast::{Decorator, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 
-use super::{Definition, Tag, names};
+use super::{Definition, names};
+use crate::schema::tag;
 
 /// A definition that lacks its parent, line and body, and where its parts lie, in bytes.
 pub(super) struct Header {
@@ -37,7 +38,7 @@ impl Header {
         let keywords = [TokenKind::Async, TokenKind::Def, TokenKind::Class];
         let first = find(tokens, after_decorators, &keywords)?;
         let colon = find(tokens, last, &[TokenKind::Colon])?;
-        let is_async = (tokens[first].kind() == TokenKind::Async).then_some(Tag::Async);
+        let is_async = (tokens[first].kind() == TokenKind::Async).then_some(tag::ASYNC);
         let tags = decorators.iter().filter_map(|it| decorator_tag(&text[it.range()]));
         let (docstring, body_start) =
             docstring(body).unwrap_or((String::new(), tokens[colon].end()));
@@ -51,7 +52,7 @@ impl Header {
             definition: Definition {
                 is_class: class.is_some(),
                 name: name.to_string(),
-                tags: is_async.into_iter().chain(tags).collect(),
+                tags: is_async.into_iter().chain(tags).map(String::from).collect(),
                 description,
                 bases: class.map(|class| names::bases(class.bases())).unwrap_or_default(),
                 ..Definition::default()
@@ -96,16 +97,16 @@ fn one_line(tokens: &[Token], text: &str) -> String {
 }
 
 /// The tag for a decorator's text, such as `@functools.cached_property`.
-pub(super) fn decorator_tag(decorator: &str) -> Option<Tag> {
+pub(super) fn decorator_tag(decorator: &str) -> Option<&'static str> {
     let callable = decorator.split(['(', '#']).next()?;
     Some(match callable.rsplit(['@', '.']).next()?.trim() {
-        "staticmethod" => Tag::StaticMethod,
-        "classmethod" => Tag::ClassMethod,
-        "property" | "cached_property" | "getter" => Tag::Property,
-        "setter" => Tag::Setter,
-        "deleter" => Tag::Deleter,
-        "abstractmethod" => Tag::Abstract,
-        "overload" => Tag::Overload,
+        "staticmethod" => tag::STATIC_METHOD,
+        "classmethod" => tag::CLASS_METHOD,
+        "property" | "cached_property" | "getter" => tag::PROPERTY,
+        "setter" => tag::SETTER,
+        "deleter" => tag::DELETER,
+        "abstractmethod" => tag::ABSTRACT,
+        "overload" => tag::OVERLOAD,
         _ => return None,
     })
 }

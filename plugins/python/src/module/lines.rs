@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use crate::scan::line_end;
+
 /// One statement or clause, perhaps over several lines of text.
 pub(super) struct Line {
     /// From its first character to its last.
@@ -181,8 +183,4 @@ fn split_indent(line: &str) -> (usize, &str) {
         _ => 0,
     });
     (column, code)
-}
-
-fn line_end(text: &str, from: usize) -> usize {
-    text[from..].find('\n').map_or(text.len(), |length| from + length)
 }

@@ -1,5 +1,6 @@
 //! What one file holds. It depends on no other file, so it is the unit that is cached.
 
+mod cached;
 pub(crate) mod decode;
 mod header;
 mod lines;
@@ -7,7 +8,6 @@ pub(crate) mod names;
 mod outline;
 pub(crate) mod parse;
 mod recover;
-mod sealed;
 mod template;
 mod tree;
 
@@ -18,13 +18,13 @@ use namebound_entity::{ErrorKind, Limits};
 use namebound_files::File;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use cached::CachedModule;
 pub(crate) use decode::{declared_encoding, is_exact};
 use outline::Outline;
 use parse::Parser;
-pub(crate) use sealed::Sealed;
 
 /// Part of the cache's key. Raise it when a [`Module`] changes in shape or content.
-pub(crate) const FORMAT: u32 = 8;
+pub(crate) const FORMAT: u32 = 9;
 
 /// The parser's offsets have 32 bits, and decoding can treble a file's size.
 const LARGEST_FILE: u64 = 1 << 30;
@@ -46,8 +46,6 @@ pub(crate) struct Module {
     pub is_script: bool,
     /// Whether a call, a loop or a `with` stands at its top level, under no condition.
     pub is_active: bool,
-    /// The module's own `from` imports. Only an `__init__.py` keeps them.
-    pub passed: Vec<Import>,
     /// The names in `__all__`, each followed by a space, if they are all literals.
     pub exports: Option<String>,
     pub problems: Vec<Problem>,
@@ -61,38 +59,14 @@ pub(crate) struct Definition {
     /// A position in [`Module::definitions`].
     pub parent: Option<usize>,
     pub line: usize,
-    pub tags: Vec<Tag>,
+    /// What its keywords and decorators say, as in [`tag`](crate::schema::tag).
+    pub tags: Vec<String>,
     /// The signature, then any docstring on a new line.
     pub description: String,
     pub bases: String,
     /// What a function calls, or the attributes of a class.
     pub names: String,
     pub body: String,
-}
-
-/// What the keywords and decorators of a definition say about it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Tag {
-    Async,
-    StaticMethod,
-    ClassMethod,
-    Property,
-    Setter,
-    Deleter,
-    Abstract,
-    Overload,
-    Broken,
-}
-
-/// One name of a `from … import` statement.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Import {
-    /// The number of leading dots.
-    pub level: usize,
-    pub module: String,
-    /// A name, or `*`.
-    pub name: String,
-    pub renamed: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -119,13 +93,13 @@ impl Problem {
 impl Module {
     pub fn read(file: &Path, limits: &Limits, is_full: bool) -> Self {
         match text(file, limits) {
-            Ok(text) => Self::parse(&text, file, limits, is_full),
+            Ok(text) => Self::parse(&text, limits, is_full),
             Err(problem) => Self { problems: vec![problem], ..Self::default() },
         }
     }
 
-    fn parse(text: &str, file: &Path, limits: &Limits, is_full: bool) -> Self {
-        let mut outline = Outline::new(text, is_package_file(file), is_full);
+    fn parse(text: &str, limits: &Limits, is_full: bool) -> Self {
+        let mut outline = Outline::new(text, is_full);
         let parser = Parser::new(limits);
         match parser.parse_plainly(outline.text) {
             Ok(parsed) => tree::read(&parsed, &mut outline),

@@ -3,6 +3,8 @@
 use ruff_python_ast::visitor::{Visitor, walk_expr, walk_pattern, walk_stmt};
 use ruff_python_ast::{Comprehension, Expr, Pattern, Stmt};
 
+use crate::dotted::{base_name, is_self, read_parts};
+
 /// What is done with a name.
 #[derive(Clone, Copy)]
 pub(crate) enum Use {
@@ -26,42 +28,32 @@ pub(crate) fn find<'a>(statement: &'a Stmt, found: impl FnMut(Use, &[&'a str])) 
     while let Some(expression) = finder.waiting.pop() {
         match expression {
             Expr::Name(it) if it.ctx.is_store() => (finder.found)(Use::Bound, &[it.id.as_str()]),
-            Expr::Attribute(it) if it.ctx.is_store() && is_receiver(&it.value) => {
+            Expr::Attribute(it) if it.ctx.is_store() && is_self(&it.value) => {
                 (finder.found)(Use::Attribute, &[it.attr.as_str()]);
             }
-            Expr::Call(it) if dotted(&it.func, &mut parts) => (finder.found)(Use::Called, &parts),
+            Expr::Call(it) if read_parts(&it.func, &mut parts) => {
+                (finder.found)(Use::Called, &parts)
+            }
             _ => {}
         }
         walk_expr(&mut finder, expression);
     }
 }
 
+/// The name that a pattern of `match` binds, leaving aside the patterns in it.
+pub(crate) fn captured(pattern: &Pattern) -> Option<&str> {
+    match pattern {
+        Pattern::MatchAs(it) => it.name.as_deref(),
+        Pattern::MatchStar(it) => it.name.as_deref(),
+        Pattern::MatchMapping(it) => it.rest.as_deref(),
+        _ => None,
+    }
+}
+
 /// A class's bases, with spaces between them.
 pub(super) fn bases(bases: &[Expr]) -> String {
-    let mut parts = Vec::new();
-    let names = bases.iter().map(|base| {
-        if !dotted(base.as_subscript_expr().map_or(base, |it| &it.value), &mut parts) {
-            return "?".to_owned();
-        }
-        parts.reverse();
-        parts.join(".")
-    });
+    let names = bases.iter().map(|base| base_name(base).unwrap_or_else(|| "?".into()));
     names.collect::<Vec<_>>().join(" ")
-}
-
-/// Whether it is a dotted name. If so, `parts` are its parts from last to first.
-fn dotted<'a>(mut expression: &'a Expr, parts: &mut Vec<&'a str>) -> bool {
-    parts.clear();
-    while let Expr::Attribute(attribute) = expression {
-        parts.push(attribute.attr.as_str());
-        expression = &attribute.value;
-    }
-    parts.extend(expression.as_name_expr().map(|name| name.id.as_str()));
-    expression.is_name_expr()
-}
-
-fn is_receiver(expression: &Expr) -> bool {
-    expression.as_name_expr().is_some_and(|name| name.id == "self" || name.id == "cls")
 }
 
 struct Finder<'a, F> {
@@ -84,14 +76,8 @@ impl<'a, F: FnMut(Use, &[&'a str])> Visitor<'a> for Finder<'a, F> {
     }
 
     fn visit_pattern(&mut self, pattern: &'a Pattern) {
-        let name = match pattern {
-            Pattern::MatchAs(it) => it.name.as_ref(),
-            Pattern::MatchStar(it) => it.name.as_ref(),
-            Pattern::MatchMapping(it) => it.rest.as_ref(),
-            _ => None,
-        };
-        if let Some(name) = name {
-            (self.found)(Use::Bound, &[name.as_str()]);
+        if let Some(name) = captured(pattern) {
+            (self.found)(Use::Bound, &[name]);
         }
         walk_pattern(self, pattern);
     }

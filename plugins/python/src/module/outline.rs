@@ -8,7 +8,7 @@ use ruff_python_ast::{ExceptHandler, Expr, Stmt, StmtImportFrom};
 
 use super::header::Header;
 use super::names::{self, NameSet, Use};
-use super::{Import, Module, Problem};
+use super::{Module, Problem};
 use crate::dotted::{dotted, first_part, last_part};
 
 /// Bytes in a name together with those around it, which every member's qualified name repeats.
@@ -20,7 +20,6 @@ const MOST_PROBLEMS: usize = 10;
 pub(super) struct Outline<'a> {
     pub text: &'a str,
     pub module: Module,
-    is_package: bool,
     /// Whether to keep bodies, and docstrings past their first paragraph.
     is_full: bool,
     imports: Vec<String>,
@@ -28,12 +27,12 @@ pub(super) struct Outline<'a> {
     conditional: HashMap<String, usize>,
     globals: NameSet,
     line_starts: Vec<usize>,
-    open: Vec<Open>,
+    open: Vec<OpenDefinition>,
     untold_problems: usize,
 }
 
 /// A definition whose end is still to come.
-struct Open {
+struct OpenDefinition {
     index: usize,
     name_bytes: usize,
     block_start: usize,
@@ -44,7 +43,7 @@ struct Open {
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(text: &'a str, is_package: bool, is_full: bool) -> Self {
+    pub fn new(text: &'a str, is_full: bool) -> Self {
         Self {
             text,
             module: Module {
@@ -52,7 +51,6 @@ impl<'a> Outline<'a> {
                 is_script: text.starts_with("#!"),
                 ..Module::default()
             },
-            is_package,
             is_full,
             imports: Vec::new(),
             conditional: HashMap::new(),
@@ -84,7 +82,7 @@ impl<'a> Outline<'a> {
         let is_class = definition.is_class;
         let names = NameSet::default();
         self.module.definitions.push(definition);
-        self.open.push(Open {
+        self.open.push(OpenDefinition {
             index,
             name_bytes,
             block_start,
@@ -196,14 +194,6 @@ impl<'a> Outline<'a> {
             "*" => ["*=", &source].concat(),
             name => [alias.asname.as_deref().unwrap_or(name), "=", &source, dot, name].concat(),
         }));
-        if self.is_package {
-            self.module.passed.extend(import.names.iter().map(|alias| Import {
-                level: import.level as usize,
-                module: module.to_owned(),
-                name: alias.name.to_string(),
-                renamed: alias.asname.as_ref().map(ToString::to_string),
-            }));
-        }
     }
 
     /// Records a problem at a byte offset, unless its line has just had one.

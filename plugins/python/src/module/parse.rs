@@ -183,7 +183,8 @@ impl Level {
 
     fn end_item(&mut self) {
         self.earlier = self.earlier.max(self.operators + self.operand);
-        (self.operators, self.operand) = (0, 0);
+        self.operators = 0;
+        self.operand = 0;
     }
 }
 

@@ -5,16 +5,17 @@ use namebound_entity::ErrorKind;
 use ruff_python_ast::Stmt;
 use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
 
+use super::Definition;
 use super::header::{Header, decorator_tag, docstring};
 use super::lines::{Line, Lines, defined_name};
 use super::outline::Outline;
 use super::parse::{Failure, Parser};
-use super::{Definition, Tag};
+use crate::schema::tag;
 
 pub(super) fn read(parser: Parser, failure: Failure, outline: &mut Outline) {
     let may_be_deep = !matches!(failure, Failure::Syntax(..));
     let mut lines = Lines::new(outline.text).peekable();
-    let mut reader = Reader { parser, outline, blocks: Vec::new(), tags: Vec::new(), end: 0 };
+    let mut reader = LineReader { parser, outline, blocks: Vec::new(), tags: Vec::new(), end: 0 };
     if let Failure::Syntax(offset, message) = &failure {
         reader.report_first_error(*offset, message);
     }
@@ -37,13 +38,13 @@ pub(super) fn read(parser: Parser, failure: Failure, outline: &mut Outline) {
     }
 }
 
-struct Reader<'a, 'text> {
+struct LineReader<'a, 'text> {
     parser: Parser,
     outline: &'a mut Outline<'text>,
     /// The lines that the current one may be indented under.
     blocks: Vec<Block>,
     /// From the decorators just read.
-    tags: Vec<Tag>,
+    tags: Vec<&'static str>,
     /// Where the previous line ended.
     end: usize,
 }
@@ -61,7 +62,7 @@ enum Role {
     Skipped,
 }
 
-impl Reader<'_, '_> {
+impl LineReader<'_, '_> {
     fn close_blocks(&mut self, indent: usize) {
         while let Some(block) = self.blocks.pop_if(|block| block.indent >= indent) {
             if block.role == Role::Definition {
@@ -88,7 +89,7 @@ impl Reader<'_, '_> {
                 self.report_syntax(Some(line.range.start), "this signature cannot be read");
                 broken_header(name, is_class, code, line)
             });
-            header.definition.tags.extend(tags);
+            header.definition.tags.extend(tags.into_iter().map(String::from));
             let rest = self.outline.text.get(header.block_start..line.range.end).map(str::trim);
             let is_entered = self.outline.enter(header);
             if let Some(block) = rest.filter(|block| is_entered && !block.is_empty()) {
@@ -133,13 +134,13 @@ impl Reader<'_, '_> {
         if self.end == 0 {
             self.outline.module.docstring = docstring(parsed.suite()).unwrap_or_default().0;
         }
-        Notes(self.outline).visit_body(parsed.suite());
+        NameVisitor(self.outline).visit_body(parsed.suite());
     }
 
     /// Notes the names in a block that shares its header's line.
     fn read_block(&mut self, code: &str) {
         if let Ok(parsed) = self.parser.parse_plainly(code) {
-            Notes(self.outline).visit_body(parsed.suite());
+            NameVisitor(self.outline).visit_body(parsed.suite());
         }
     }
 
@@ -172,9 +173,9 @@ impl Reader<'_, '_> {
 }
 
 /// Notes statements and those under them.
-struct Notes<'a, 'text>(&'a mut Outline<'text>);
+struct NameVisitor<'a, 'text>(&'a mut Outline<'text>);
 
-impl StatementVisitor<'_> for Notes<'_, '_> {
+impl StatementVisitor<'_> for NameVisitor<'_, '_> {
     fn visit_stmt(&mut self, statement: &Stmt) {
         self.0.note(statement);
         walk_stmt(self, statement);
@@ -188,7 +189,7 @@ fn broken_header(name: &str, is_class: bool, code: &str, line: &Line) -> Header 
     let definition = Definition {
         is_class,
         name: name.to_owned(),
-        tags: vec![Tag::Broken],
+        tags: vec![tag::BROKEN.into()],
         description: first_line.trim_end().to_owned(),
         ..Definition::default()
     };

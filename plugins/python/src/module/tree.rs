@@ -8,11 +8,12 @@ use ruff_text_size::Ranged;
 use super::header::{Header, docstring};
 use super::outline::Outline;
 use super::parse::Parsed;
+use crate::scan::line_end;
 
 pub(super) fn read(parsed: &Parsed, outline: &mut Outline) {
     outline.module.docstring = docstring(parsed.suite()).unwrap_or_default().0;
     outline.module.is_active = parsed.suite().iter().any(acts);
-    Reader { tokens: parsed.tokens(), outline }.visit_body(parsed.suite());
+    TreeVisitor { tokens: parsed.tokens(), outline }.visit_body(parsed.suite());
 }
 
 /// Whether a statement is there for what it does, and not for what it binds.
@@ -23,12 +24,12 @@ fn acts(statement: &Stmt) -> bool {
     }
 }
 
-struct Reader<'a, 'text> {
+struct TreeVisitor<'a, 'text> {
     tokens: &'a [Token],
     outline: &'a mut Outline<'text>,
 }
 
-impl StatementVisitor<'_> for Reader<'_, '_> {
+impl StatementVisitor<'_> for TreeVisitor<'_, '_> {
     fn visit_stmt(&mut self, statement: &Stmt) {
         let text = self.outline.text;
         self.outline.note(statement);
@@ -38,8 +39,7 @@ impl StatementVisitor<'_> for Reader<'_, '_> {
         if self.outline.enter(header) {
             walk_stmt(self, statement);
             // A definition ends its line, and a comment there belongs to it.
-            let end = usize::from(statement.end());
-            self.outline.leave(text[end..].find('\n').map_or(text.len(), |rest| end + rest));
+            self.outline.leave(line_end(text, statement.end().into()));
         }
     }
 }

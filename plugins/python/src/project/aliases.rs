@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::Unit;
-use crate::module::{Import, Module};
+use crate::module::Module;
 
 /// A unit, and a name that it defines itself. Overloads and `if` branches may define it many times.
 pub(super) type Origin<'a> = (usize, &'a str);
@@ -20,7 +20,7 @@ pub(super) fn find<'a>(
     let mut aliases = BTreeMap::<_, BTreeSet<_>>::new();
     // Backwards, a package comes after those inside it, whose names it may pass on in turn.
     for (position, unit) in units.iter().enumerate().rev() {
-        if unit.module.passed.is_empty() || !unit.name.is_importable {
+        if !unit.name.is_package || !unit.name.is_importable {
             continue;
         }
         for (name, origin) in scopes.passed_on(unit, positions) {
@@ -54,14 +54,13 @@ impl<'a> Scopes<'a> {
         let listed = exports(&package.module).unwrap_or_default();
         let mut names = Names::new();
         let mut starred = HashSet::new();
-        for import in &package.module.passed {
-            let Some(path) = source_path(package, import) else { continue };
+        for (name, target) in package.imports() {
+            let Some((path, original)) = source_of(package, name, target) else { continue };
             let Some(&source) = positions.get(path.as_path()) else { continue };
             let is_inside = path.starts_with(&package.name.path);
             let is_offered = |name: &str| is_inside || listed.contains(name);
-            if import.name != "*" {
-                let name = import.renamed.as_ref().unwrap_or(&import.name).as_str();
-                let origin = self.of(source).get(import.name.as_str()).filter(|_| is_offered(name));
+            if name != "*" {
+                let origin = self.of(source).get(original).filter(|_| is_offered(name));
                 names.extend(origin.map(|&origin| (name, origin)));
             } else if starred.insert(source) {
                 let all = exports(&self.units[source].module);
@@ -82,9 +81,19 @@ fn exports(module: &Module) -> Option<HashSet<&str>> {
     Some(module.exports.as_ref()?.split_terminator(' ').collect())
 }
 
-/// Where the module lies that a package imports from.
-fn source_path(package: &Unit, import: &Import) -> Option<PathBuf> {
+/// Where the module lies from which a package imports `name`, and what it is called there.
+fn source_of<'a>(package: &Unit, name: &'a str, target: &'a str) -> Option<(PathBuf, &'a str)> {
+    let rest = target.trim_start_matches('.');
+    let dots = target.len() - rest.len();
+    let (module, original) = match rest.rsplit_once('.') {
+        _ if name == "*" => (rest, name),
+        // `import a.b` binds `a`, and takes nothing from it.
+        _ if name == target => return None,
+        Some(parts) => parts,
+        None if dots > 0 => ("", rest),
+        None => return None,
+    };
     let depth = package.name.qualified.split('.').count();
-    let start = package.name.path.ancestors().nth(import.level.checked_sub(1).unwrap_or(depth))?;
-    Some(start.iter().chain(import.module.split_terminator('.').map(AsRef::as_ref)).collect())
+    let start = package.name.path.ancestors().nth(dots.checked_sub(1).unwrap_or(depth))?;
+    Some((start.iter().chain(module.split_terminator('.').map(AsRef::as_ref)).collect(), original))
 }

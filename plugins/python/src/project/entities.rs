@@ -10,11 +10,11 @@ use rayon::prelude::*;
 
 use super::layout::ModuleName;
 use super::{Unit, aliases};
-use crate::module::{Definition, Tag};
+use crate::module::Definition;
 use crate::schema::{kind, property, tag};
 
 /// How a unit relates to the others.
-struct Place {
+struct Placement {
     id: EntityId,
     package: Option<EntityId>,
     /// By the name of a definition at its top.
@@ -35,14 +35,14 @@ pub(super) fn build(units: Vec<Unit>, folder: &Path) -> Vec<Entity> {
     entities
 }
 
-fn places(units: &[Unit]) -> Vec<Place> {
+fn places(units: &[Unit]) -> Vec<Placement> {
     let mut positions: HashMap<&Path, usize> = HashMap::with_capacity(units.len());
-    let mut places: Vec<Place> = Vec::with_capacity(units.len());
+    let mut places: Vec<Placement> = Vec::with_capacity(units.len());
     let mut id = 0;
     for (position, unit) in units.iter().enumerate() {
         let package = unit.name.path.parent().and_then(|folder| positions.get(folder));
         let package = package.filter(|&&it| units[it].name.is_package).map(|&it| places[it].id);
-        places.push(Place { id, package, aliases: BTreeMap::new() });
+        places.push(Placement { id, package, aliases: BTreeMap::new() });
         // A package sorts before a file of the same name, and Python prefers it too.
         positions.entry(&unit.name.path).or_insert(position);
         id += unit.entity_count();
@@ -53,7 +53,7 @@ fn places(units: &[Unit]) -> Vec<Place> {
     places
 }
 
-fn fill(entities: &mut [Entity], unit: Unit, place: &Place, folder: &Path) {
+fn fill(entities: &mut [Entity], unit: Unit, place: &Placement, folder: &Path) {
     let Unit { file, name, module, tops } = unit;
     let tags = [
         (tag::PACKAGE, name.is_package),
@@ -126,7 +126,7 @@ fn member(definition: Definition, holder: &Entity) -> Entity {
         matches!(&*holder.kind, kind::FUNCTION | kind::METHOD) || holder.has_tag(tag::LOCAL);
     let mut entity = Entity::new(kind, name);
     entity.description = description;
-    entity.tags.extend(tags.into_iter().map(|tag| tag_name(tag).to_owned()));
+    entity.tags = tags;
     entity.tags.extend(privacy(&entity.name));
     entity.tags.extend(is_local.then(|| tag::LOCAL.to_owned()));
     set(&mut entity, property::BASES, bases);
@@ -146,18 +146,4 @@ fn set(entity: &mut Entity, property: &str, value: String) {
 fn privacy(name: &str) -> Option<String> {
     let is_special = name.starts_with("__") && name.ends_with("__");
     (name.starts_with('_') && !is_special).then(|| tag::PRIVATE.to_owned())
-}
-
-fn tag_name(tag: Tag) -> &'static str {
-    match tag {
-        Tag::Async => tag::ASYNC,
-        Tag::StaticMethod => tag::STATIC_METHOD,
-        Tag::ClassMethod => tag::CLASS_METHOD,
-        Tag::Property => tag::PROPERTY,
-        Tag::Setter => tag::SETTER,
-        Tag::Deleter => tag::DELETER,
-        Tag::Abstract => tag::ABSTRACT,
-        Tag::Overload => tag::OVERLOAD,
-        Tag::Broken => tag::BROKEN,
-    }
 }

@@ -7,7 +7,7 @@ use ruff_python_ast::token::TokenKind;
 use ruff_python_parser::{Mode, lexer};
 
 use crate::dotted::join;
-use crate::language::hides_folder;
+use crate::known::hides_folder;
 use crate::module::is_package_file;
 
 /// A folder with one of these is the top of a project, and so is no part of any name.

@@ -13,7 +13,8 @@ use namebound_entity::{Catalog, Error, ErrorKind, Limits, Options, Result};
 use namebound_files as fs;
 use rayon::prelude::*;
 
-use crate::module::{FORMAT, Module, Sealed};
+use crate::location::{failure, unreadable, with_slashes};
+use crate::module::{CachedModule, FORMAT, Module};
 use crate::schema::{LANGUAGE, property};
 use layout::{Layout, ModuleName};
 
@@ -31,10 +32,16 @@ impl Unit {
     fn entity_count(&self) -> usize {
         1 + self.module.definitions.len()
     }
+
+    /// Each name that it imports, with the dotted name that stands in the statement.
+    fn imports(&self) -> impl Iterator<Item = (&str, &str)> {
+        let items = self.module.imports.split_terminator(' ');
+        items.map(|item| item.split_once('=').unwrap_or((item, item)))
+    }
 }
 
 /// The files that a location stands for.
-struct Project {
+struct ProjectFiles {
     /// Absolute, as are the files.
     folder: PathBuf,
     /// The folder as the user wrote it.
@@ -56,7 +63,7 @@ pub(crate) fn read(location: &Path, options: &Options) -> Result<Catalog> {
         }
     };
     let mut catalog = Catalog::new(LANGUAGE);
-    let project = Project::find(location, &options.limits, &mut catalog.warnings)?;
+    let project = ProjectFiles::find(location, &options.limits, &mut catalog.warnings)?;
     let mut layout = Layout::new(&project.folder);
     let mut units = Vec::with_capacity(project.files.len());
     for (path, module) in project.files.iter().zip(project.modules(options, is_full)) {
@@ -69,7 +76,7 @@ pub(crate) fn read(location: &Path, options: &Options) -> Result<Catalog> {
             catalog.warnings.push(message);
         }
         if module.is_read {
-            let file = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            let file = with_slashes(relative);
             units.push(Unit { file, name: layout.name(path), module, tops: Vec::new() });
         }
     }
@@ -86,17 +93,14 @@ pub(crate) fn reads(folder: &Path, file: &Path, limits: &Limits) -> bool {
     walk::files(folder, folder, limits, &mut Vec::new()).iter().any(|it| it == file)
 }
 
-impl Project {
+impl ProjectFiles {
     fn find(location: &Path, limits: &Limits, warnings: &mut Vec<String>) -> Result<Self> {
-        let fail = |kind, cause: &str| Error::new(kind, format!("{}: {cause}", location.display()));
+        let fail = |kind, cause: &str| failure(location, kind, cause);
         if location.as_os_str().is_empty() {
             let message = "name a folder or a file after `python:`, such as `python:.`";
             return Err(Error::new(ErrorKind::Invalid, message));
         }
-        let refused = |error: std::io::Error| match error.kind() {
-            std::io::ErrorKind::NotFound => fail(ErrorKind::NotFound, "no such file or folder"),
-            _ => fail(ErrorKind::Other, &format!("cannot be read: {error}")),
-        };
+        let refused = |error| unreadable(location, "file or folder", error);
         let metadata = fs::metadata(location).map_err(refused)?;
         if metadata.is_dir() {
             let folder = fs::canonicalize(location).map_err(refused)?;
@@ -128,10 +132,10 @@ impl Project {
         let location = if self.is_one_file { &self.files[0] } else { &self.folder };
         let key =
             format!("{LANGUAGE} {FORMAT} {location:?} {} {}", limits.file_bytes, limits.nesting);
-        let sealed =
-            Cache::new(Some(folder), &key).each(&self.files, |file| Sealed::read(file, limits));
-        let modules = (sealed, &self.files).into_par_iter().map(|(sealed, file)| {
-            sealed.and_then(|it| it.open(file, limits)).unwrap_or_else(|| read(file))
+        let cached = Cache::new(Some(folder), &key)
+            .each(&self.files, |file| CachedModule::read(file, limits));
+        let modules = (cached, &self.files).into_par_iter().map(|(cached, file)| {
+            cached.and_then(|it| it.open(file, limits)).unwrap_or_else(|| read(file))
         });
         modules.collect()
     }

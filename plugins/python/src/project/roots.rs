@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::Unit;
 use super::layout::is_identifier;
 use crate::dotted::first_part;
-use crate::language::is_standard_module;
+use crate::known::is_standard_module;
 
 /// Unless they are packages, these hold files that are run and not imported.
 const SCRIPT_FOLDERS: [&str; 3] = ["bin", "examples", "scripts"];
@@ -37,9 +37,11 @@ pub(super) fn apply(units: &mut [Unit]) {
     imported.iter().flatten().for_each(|top| *votes.entry(top.path).or_insert(0) += 1);
     let scripts = units.iter().filter(|it| it.starts_path() && it.name.is_loose).map(Unit::folder);
     let roots = votes.keys().copied().map(parent).chain(scripts).collect();
-    let evidence = Evidence { votes, roots, relative };
+    let import_roots = ImportRoots { votes, roots, relative };
     let found: Vec<(Option<String>, Vec<PathBuf>)> = (units.par_iter().zip(imported))
-        .map(|(unit, tops)| (evidence.name(unit), tops.iter().map(|it| it.path.into()).collect()))
+        .map(|(unit, tops)| {
+            (import_roots.name(unit), tops.iter().map(|it| it.path.into()).collect())
+        })
         .collect();
     for (unit, (name, tops)) in units.iter_mut().zip(found) {
         if let Some(name) = name {
@@ -64,12 +66,6 @@ impl Unit {
             || self.module.is_script
             || self.name.bare == "conftest"
             || self.name.bare.starts_with("test_")
-    }
-
-    /// Each name that it imports, with the dotted name that stands in the statement.
-    fn imports(&self) -> impl Iterator<Item = (&str, &str)> {
-        let items = self.module.imports.split_terminator(' ');
-        items.map(|item| item.split_once('=').unwrap_or((item, item)))
     }
 
     /// Whether it has `name`, other than by the very import that asks for it.
@@ -188,7 +184,7 @@ impl<'a> Tree<'a> {
     }
 }
 
-struct Evidence<'a> {
+struct ImportRoots<'a> {
     /// How many units import each top.
     votes: HashMap<&'a Path, usize>,
     roots: HashSet<&'a Path>,
@@ -196,7 +192,7 @@ struct Evidence<'a> {
     relative: HashSet<&'a Path>,
 }
 
-impl Evidence<'_> {
+impl ImportRoots<'_> {
     /// A unit's dotted name, where it is not the layout's.
     fn name(&self, unit: &Unit) -> Option<String> {
         let path = &unit.name.path;

@@ -247,7 +247,8 @@ fn finishing_refuses_what_only_a_tree_shows() {
 
 #[test]
 fn a_class_with_an_outside_base_calls_only_what_it_is_known_to_have() {
-    let (shop, request) = (Shop::new(), at("shop/orders.py::Button.click", "def click(self):"));
+    let shop = Shop::new();
+    let request = at("shop/orders.py::Button.click", "def click(self):");
     let finish = |line| shop.text().finish(&request, &format!("\n        {line}")).is_ok();
     assert!(finish("self.emit(self.colour, self.press(), super().paint())"));
     assert!(!finish("self.paint()"));

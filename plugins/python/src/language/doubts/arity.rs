@@ -40,7 +40,7 @@ fn callee(scope: &Scope, id: EntityId, written: &Expr) -> Option<(EntityId, usiz
     }
     let is_on_object = match written.as_attribute_expr().map(|it| &*it.value) {
         Some(Expr::Name(name)) => {
-            scope.meaning(&name.id).is_some_and(|it| it.value == Value::Receiver)
+            scope.binding(&name.id).is_some_and(|it| it.value == Value::Receiver)
         }
         other => other.is_some_and(Expr::is_call_expr),
     };

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::Findings;
+use namebound_entity::{Rendered, Request};
+
 use super::body::Body;
 use crate::language::members::Value;
-use crate::language::scan::{Kind, Token, scan};
 use crate::language::scope::Scope;
+use crate::scan::{Kind, Token, scan};
 
 /// A word of the docstring.
 struct Word<'a> {
@@ -29,12 +30,27 @@ impl Word<'_> {
     }
 }
 
-pub fn check(scope: &Scope, request: &str, body: &Body, found: &mut Findings) {
-    let tokens = scan(request).tokens;
+struct Findings<'a> {
+    request: &'a Request,
+    out: &'a mut Rendered,
+}
+
+impl Findings<'_> {
+    /// A doubt about some bytes of the request, whose words the user is shown if it `is_plain`.
+    fn bytes(&mut self, name: &str, bytes: Range<usize>, is_plain: bool) {
+        self.out.add_doubt(name);
+        let words = self.request.words_in(bytes);
+        self.out.unused.extend((is_plain && !words.is_empty()).then_some(words));
+    }
+}
+
+pub fn check(scope: &Scope, request: &Request, body: &Body, out: &mut Rendered) {
+    let found = &mut Findings { request, out };
+    let tokens = scan(request.text()).tokens;
     let from_def = &tokens[tokens.iter().position(|it| it.is("def")).unwrap_or(0)..];
     let is_end = |it: &Token| it.depth == 0 && (it.is(":") || it.kind == Kind::Newline);
     let signature = &from_def[..from_def.iter().position(is_end).unwrap_or(from_def.len())];
-    let words = words(request, signature.last().map_or(0, Token::end));
+    let words = words(request.text(), signature.last().map_or(0, Token::end));
     parameters(scope, signature, &words, body, found);
     names(scope, &words, body, found);
     results(signature, &words, body, found);
@@ -68,7 +84,7 @@ fn parameters(
         let is_parameter = token.depth == 1
             && (before.is("(") || before.is(","))
             && scope.header.parameters.iter().any(|it| it == name)
-            && scope.meaning(name).is_some_and(|it| it.value != Value::Receiver);
+            && scope.binding(name).is_some_and(|it| it.value != Value::Receiver);
         if is_parameter && !name.starts_with('_') && !body.reads(name) {
             // A method may take what its base class or its caller dictates.
             let is_wanted = !scope.is_method() || words.iter().any(|word| word.text == name);
@@ -85,7 +101,7 @@ fn names(scope: &Scope, words: &[Word], body: &Body, found: &mut Findings) {
             continue;
         }
         let member = scope.members(Value::Receiver).and_then(|it| it.get(word.text));
-        let value = scope.meaning(word.text).map(|it| it.value).or(member);
+        let value = scope.binding(word.text).map(|it| it.value).or(member);
         if value.and_then(Value::entity).is_some() && seen.insert(word.text) {
             let mut leads =
                 words[..at].iter().rev().filter(|it| !it.is("func meth class self the"));
@@ -103,7 +119,10 @@ fn results(signature: &[Token], words: &[Word], body: &Body, found: &mut Finding
         |it: &Token| ["None", "NoReturn", "Never"].contains(&it.text.trim_matches(['"', '\'']));
     let gives = body.returns || body.yields;
     if annotation.iter().all(is_void) && !annotation.is_empty() {
-        return found.count("return_unasked", usize::from(body.returns));
+        if body.returns {
+            found.out.add_doubt("return_unasked");
+        }
+        return;
     }
     let promises = |at: usize| {
         words[at].is("return returns yield yields")
@@ -136,6 +155,6 @@ fn exceptions(words: &[Word], body: &Body, found: &mut Findings) {
         }
     }
     if seen.is_empty() && !body.raises {
-        found.count("raise_missing", 1);
+        found.out.add_doubt("raise_missing");
     }
 }

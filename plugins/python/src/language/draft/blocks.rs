@@ -1,9 +1,9 @@
 //! Indentation, and the order of clauses.
 
 use super::Locals;
-use crate::language::scan::{Kind, Token};
 use crate::language::tidy::{DEEPEST_BLOCK, STEP};
 use crate::language::{Refusal, refuse};
+use crate::scan::{Kind, Token};
 
 #[derive(Default)]
 struct Block<'a> {

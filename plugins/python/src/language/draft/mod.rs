@@ -9,10 +9,10 @@ use std::sync::PoisonError;
 use namebound_entity::EntityId;
 
 use super::members::Value;
-use super::scan::{Kind, Scan, Token, line_start, scan};
 use super::scope::Scope;
 use super::verify::parse;
 use super::{Refusal, refuse};
+use crate::scan::{Kind, Scan, Token, line_start, scan};
 use blocks::Blocks;
 use statement::{Slot, Statement};
 
@@ -40,13 +40,13 @@ impl From<Refusal> for Stop {
 /// `Ok` if the draft can go on.
 pub(super) fn fit(scope: &Scope, draft: &str) -> Result<(), Stop> {
     let scan = scan(draft);
-    let mut walk = Walk::new(scope, draft);
-    let outcome = walk.run(&scan);
+    let mut checker = Checker::new(scope, draft);
+    let outcome = checker.run(&scan);
     if !matches!(outcome, Err(Stop::Dead(_))) {
-        walk.check_syntax()?;
+        checker.check_syntax()?;
     }
     match outcome? {
-        Some(word) if walk.statement.admits(word, word.end() < draft.len()) => Ok(()),
+        Some(word) if checker.statement.admits(word, word.end() < draft.len()) => Ok(()),
         Some(word) => Ok(refuse(format!("no name that can stand here starts `{}`", word.text))?),
         None => Ok(()),
     }
@@ -57,11 +57,11 @@ pub(super) fn names(scope: &Scope, draft: &str) -> Vec<EntityId> {
     // If a name can start here, this is one.
     let probe = format!("{draft}_");
     let scan = scan(&probe);
-    let mut walk = Walk::new(scope, &probe);
-    if !matches!(walk.run(&scan), Ok(Some(word)) if word.start == draft.len()) {
+    let mut checker = Checker::new(scope, &probe);
+    if !matches!(checker.run(&scan), Ok(Some(word)) if word.start == draft.len()) {
         return Vec::new();
     }
-    match walk.statement.slot() {
+    match checker.statement.slot() {
         Slot::Bare => scope.bare.clone(),
         Slot::Member(owner) => {
             let members = scope.members(owner).map_or(&[][..], |it| &it.entities);
@@ -78,12 +78,12 @@ pub(super) fn body(draft: &str, indent: usize) -> &str {
     let is_last = |token: &&Token| {
         let mut lines = draft[token.end()..].lines();
         let next = lines.find(|line| !line.trim().is_empty() && !line.trim().starts_with('#'));
-        next.is_some_and(|line| super::scan::indent_at(line, 0) < indent)
+        next.is_some_and(|line| crate::scan::indent_at(line, 0) < indent)
     };
     newlines.into_iter().find(is_last).map_or(draft, |token| &draft[..token.start])
 }
 
-struct Walk<'a> {
+struct Checker<'a> {
     scope: &'a Scope,
     draft: &'a str,
     blocks: Blocks<'a>,
@@ -96,7 +96,7 @@ struct Walk<'a> {
     end: usize,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Checker<'a> {
     fn new(scope: &'a Scope, draft: &'a str) -> Self {
         let blocks = Blocks::new(scope.indent());
         let statement = Statement::new(scope, draft);

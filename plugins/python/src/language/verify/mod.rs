@@ -10,11 +10,11 @@ use ruff_python_ast::{ModModule, Stmt};
 use ruff_python_parser::Parsed;
 
 use super::members::Value;
-use super::scan::{Kind, scan};
 use super::scope::Scope;
 use super::{Refusal, refuse};
 use crate::dotted::dotted;
 use crate::module::parse::{Failure, Parser};
+use crate::scan::{Kind, scan};
 
 /// What turns a draft into a program.
 pub(super) const DEF: &str = "def _():";
@@ -101,7 +101,7 @@ fn check_substance(scope: &Scope, body: &[Stmt]) -> Result<(), Refusal> {
     let callee = callee.unwrap_or_default();
     let is_recursive = match callee.split_once('.') {
         Some((owner, name)) => {
-            let owner = scope.meaning(owner).map(|it| it.value);
+            let owner = scope.binding(owner).map(|it| it.value);
             name == header.name
                 && owner.is_some_and(|it| it == Value::Receiver || scope.holds_target(it))
         }

@@ -11,9 +11,11 @@ use ruff_text_size::TextRange;
 
 use super::{DEF, References, undefined};
 use crate::dotted::dotted;
+use crate::known;
+use crate::language::Refusal;
 use crate::language::members::Value;
 use crate::language::scope::{Scope, Use};
-use crate::language::{Refusal, known};
+use crate::module::names::captured;
 use crate::schema::kind;
 
 /// The levels of an expression that are visited, each of which takes stack.
@@ -34,7 +36,7 @@ pub(super) fn resolve(scope: &Scope, body: &[Stmt]) -> Result<References, Refusa
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Shape {
+enum BlockKind {
     #[default]
     Function,
     Class,
@@ -44,7 +46,7 @@ enum Shape {
 /// One of Python's scopes.
 #[derive(Default)]
 struct Block<'a> {
-    shape: Shape,
+    kind: BlockKind,
     is_async: bool,
     loops: usize,
     bound: HashMap<&'a str, Value>,
@@ -80,7 +82,7 @@ impl<'a> Resolver<'a> {
 
     /// The innermost block that is no comprehension.
     fn function(&mut self) -> &mut Block<'a> {
-        let at = self.blocks.iter().rposition(|it| it.shape != Shape::Comprehension);
+        let at = self.blocks.iter().rposition(|it| it.kind != BlockKind::Comprehension);
         &mut self.blocks[at.unwrap_or(0)]
     }
 
@@ -92,7 +94,7 @@ impl<'a> Resolver<'a> {
     fn bind(&mut self, name: &'a str, value: Value) {
         let Some(block) = self.blocks.last_mut() else { return };
         block.bound.insert(name, value);
-        if block.shape == Shape::Function
+        if block.kind == BlockKind::Function
             && block.borrowed.contains(name)
             && !block.declared.contains(name)
             && self.scope.anywhere.is_none()
@@ -119,8 +121,8 @@ impl<'a> Resolver<'a> {
     fn local(&self, name: &str) -> Option<Value> {
         let mut is_inside_function = false;
         self.blocks.iter().rev().find_map(|block| {
-            let is_hidden = block.shape == Shape::Class && is_inside_function;
-            is_inside_function |= block.shape == Shape::Function;
+            let is_hidden = block.kind == BlockKind::Class && is_inside_function;
+            is_inside_function |= block.kind == BlockKind::Function;
             block.bound.get(name).copied().filter(|_| !is_hidden)
         })
     }
@@ -128,7 +130,7 @@ impl<'a> Resolver<'a> {
     /// Whether the body has a variable that is named like a function or class of the project.
     fn hides_definition(&self, name: &str) -> bool {
         let scope = self.scope;
-        let hidden = || scope.meaning(name)?.value.entity();
+        let hidden = || scope.binding(name)?.value.entity();
         self.assigned.contains(name)
             && scope.anywhere.is_none()
             && hidden().is_some_and(|id| !scope.project.is(id, kind::MODULE))
@@ -146,7 +148,7 @@ impl<'a> Resolver<'a> {
         name == "datetime"
             && self.scope.anywhere.is_none()
             && self.local(name).is_none()
-            && self.scope.meaning(name).is_some_and(|it| it.is_missing)
+            && self.scope.binding(name).is_some_and(|it| it.is_missing)
     }
 
     /// The class is named like its module, so the member tells which is meant.
@@ -172,16 +174,16 @@ impl<'a> Resolver<'a> {
         }
         self.borrow(name);
         self.found.imports.extend(scope.import_at_run_time(name));
-        match (scope.meaning_for(name, used), &scope.anywhere) {
-            (Some(meaning), None) if meaning.is_missing => {
-                self.found.imports.insert(scope.import_for(name, meaning.value));
-                meaning.value
+        match (scope.binding_for(name, used), &scope.anywhere) {
+            (Some(binding), None) if binding.is_missing => {
+                self.found.imports.insert(scope.import_for(name, binding.value));
+                binding.value
             }
             // With no request, it may be a parameter that is named like a module.
-            (Some(meaning), _)
-                if !meaning.is_missing || scope.project.module(None, name).is_some() =>
+            (Some(binding), _)
+                if !binding.is_missing || scope.project.module(None, name).is_some() =>
             {
-                meaning.value
+                binding.value
             }
             (_, Some(names)) if used != Use::Call || names.contains(name) => Value::Opaque,
             _ => self.fail(undefined(name)),
@@ -273,7 +275,7 @@ impl<'a> Resolver<'a> {
             Expr::Named(it) => {
                 self.visit_expr(&it.value);
                 // It binds in the function, even from inside a comprehension.
-                let at = self.blocks.iter().rposition(|it| it.shape != Shape::Comprehension);
+                let at = self.blocks.iter().rposition(|it| it.kind != BlockKind::Comprehension);
                 let inner = self.blocks.split_off(at.unwrap_or(0) + 1);
                 self.visit_expr(&it.target);
                 self.blocks.extend(inner);
@@ -291,7 +293,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn comprehension(&mut self, loops: &'a [Comprehension], key: Option<&'a Expr>, item: &'a Expr) {
-        self.within(Block { shape: Shape::Comprehension, ..Block::default() }, |this| {
+        self.within(Block { kind: BlockKind::Comprehension, ..Block::default() }, |this| {
             for each in loops {
                 this.expect_async(each.is_async);
                 this.visit_comprehension(each);
@@ -353,7 +355,7 @@ impl<'a> Visitor<'a> for Resolver<'a> {
                 it.type_params.iter().for_each(|it| self.visit_type_params(it));
                 it.arguments.iter().for_each(|it| self.visit_arguments(it));
                 self.bind(&it.name, Value::Opaque);
-                let block = Block { shape: Shape::Class, ..Block::default() };
+                let block = Block { kind: BlockKind::Class, ..Block::default() };
                 self.within(block, |this| this.visit_body(&it.body));
             }
             Stmt::Import(_) | Stmt::ImportFrom(_) => match self.scope.imported(statement) {
@@ -398,13 +400,7 @@ impl<'a> Visitor<'a> for Resolver<'a> {
 
     fn visit_pattern(&mut self, pattern: &'a Pattern) {
         visitor::walk_pattern(self, pattern);
-        let name = match pattern {
-            Pattern::MatchAs(it) => &it.name,
-            Pattern::MatchStar(it) => &it.name,
-            Pattern::MatchMapping(it) => &it.rest,
-            _ => return,
-        };
-        name.iter().for_each(|name| self.bind(name, Value::Opaque));
+        captured(pattern).into_iter().for_each(|name| self.bind(name, Value::Opaque));
     }
 
     fn visit_type_param(&mut self, parameter: &'a TypeParam) {

@@ -3,12 +3,12 @@
 mod next;
 
 use super::Locals;
-use crate::language::known;
+use crate::known;
 use crate::language::members::Value;
-use crate::language::scan::{Kind, Token};
 use crate::language::scope::{Scope, Use};
 use crate::language::verify::{parse, undefined};
 use crate::language::{Refusal, refuse};
+use crate::scan::{Kind, Token};
 
 const COMPOUND: [&str; 13] = [
     "case", "class", "def", "elif", "else", "except", "finally", "for", "if", "match", "try",
@@ -120,7 +120,8 @@ impl<'a> Statement<'a> {
     }
 
     pub fn start_line(&mut self, opener: &str) {
-        (self.line_keyword, self.is_in_match) = (None, opener == "match");
+        self.line_keyword = None;
+        self.is_in_match = opener == "match";
     }
 
     pub fn line_keyword(&self) -> &'a str {
@@ -160,7 +161,8 @@ impl<'a> Statement<'a> {
             }
             if matches!(self.keyword, "match" | "case") {
                 let mode = if self.keyword == "case" { Mode::Pattern } else { Mode::Expression };
-                (self.frame, self.previous) = (Frame { mode, ..Frame::default() }, Some(*token));
+                self.frame = Frame { mode, ..Frame::default() };
+                self.previous = Some(*token);
                 return Ok(());
             }
         }
@@ -205,7 +207,10 @@ impl<'a> Statement<'a> {
         }
         self.locals.extend(self.assigned.drain(..).map(|name| (name, Value::Opaque)));
         self.frame = Frame { may_assign: true, ..Frame::default() };
-        (self.keyword, self.previous, self.value, self.has_equals) = ("", None, None, false);
+        self.keyword = "";
+        self.previous = None;
+        self.value = None;
+        self.has_equals = false;
         Ok(())
     }
 
@@ -236,7 +241,8 @@ impl<'a> Statement<'a> {
         self.value = matches!(keyword, "None" | "True" | "False").then_some(Value::Opaque);
         match (keyword, self.frame.mode) {
             ("for", _) => {
-                (self.frame.mode, self.frame.may_loop) = (Mode::Targets(self.outer.len()), false);
+                self.frame.mode = Mode::Targets(self.outer.len());
+                self.frame.may_loop = false;
             }
             ("lambda", _) => self.frame.mode = Mode::Lambda,
             ("in", Mode::Targets(_)) | ("if", Mode::Pattern) => self.frame.mode = Mode::Expression,
@@ -312,9 +318,9 @@ impl<'a> Statement<'a> {
             return Ok(Value::Opaque);
         } else if let Some(&(_, value)) = self.locals.iter().rfind(|it| it.0 == name) {
             return Ok(value);
-        } else if let Some(meaning) = self.scope.meaning_for(name, used) {
-            self.is_unsure = meaning.is_missing && self.may_loop();
-            return Ok(meaning.value);
+        } else if let Some(binding) = self.scope.binding_for(name, used) {
+            self.is_unsure = binding.is_missing && self.may_loop();
+            return Ok(binding.value);
         }
         let may_wait = used != Use::Call || is_short(name) || matches!(name, "func" | "cls");
         let mut frames = self.outer.iter_mut().chain([&mut self.frame]);
@@ -357,7 +363,8 @@ impl<'a> Statement<'a> {
             "," | "=" if mode == Mode::Lambda => {}
             "=" | ":" if is_outermost => {
                 self.assigned.append(&mut self.candidates);
-                (self.has_equals, self.frame.may_assign) = (true, sign == "=");
+                self.has_equals = true;
+                self.frame.may_assign = sign == "=";
             }
             "," | "=" => self.rule_out_loop()?,
             "*" if !was_value => {}

@@ -1,9 +1,9 @@
 //! What may come next in a statement.
 
 use super::{Bracket, Mode, Slot, Statement, is_short};
-use crate::language::known::{INFIX_KEYWORDS, OPERAND_KEYWORDS, STATEMENT_KEYWORDS};
-use crate::language::scan::{Kind, STRING_PREFIXES, Token};
+use crate::known::{INFIX_KEYWORDS, OPERAND_KEYWORDS, STATEMENT_KEYWORDS};
 use crate::language::scope::Use;
+use crate::scan::{Kind, STRING_PREFIXES, Token};
 
 impl Statement<'_> {
     pub fn slot(&self) -> Slot {
@@ -64,7 +64,7 @@ impl Statement<'_> {
                     || OPERAND_KEYWORDS.iter().any(fits)
                     || self.keywords_after_keyword().iter().any(fits)
                     || if is_whole {
-                        self.scope.meaning(text).is_some()
+                        self.scope.binding(text).is_some()
                     } else {
                         self.scope.any_starts_with(text)
                     }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::Module;
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Sealed {
+pub(crate) struct CachedModule {
     /// With empty descriptions.
     module: Module,
     /// For the module's docstring, and then for each definition.
@@ -30,11 +30,11 @@ enum Piece {
     Space(char),
 }
 
-impl Sealed {
+impl CachedModule {
     /// `None` if the file gives no text, or an escape such as `\x41` made a character that it lacks.
     pub fn read(file: &Path, limits: &Limits) -> Option<Self> {
         let text = super::text(file, limits).ok()?;
-        let mut module = Module::parse(&text, file, limits, false);
+        let mut module = Module::parse(&text, limits, false);
         let line_starts: Vec<_> = text.match_indices('\n').map(|(at, _)| at + 1).collect();
         let mut at = 0;
         let mut descriptions =

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-pub(super) type Words = LazyLock<BTreeSet<&'static str>>;
+pub(crate) type Words = LazyLock<BTreeSet<&'static str>>;
 
 macro_rules! words {
     ($text:literal) => {
@@ -12,7 +12,7 @@ macro_rules! words {
 }
 
 /// With the attributes that every module has.
-pub(super) static BUILTINS: Words = words!(
+pub(crate) static BUILTINS: Words = words!(
     "ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup BlockingIOError
     BrokenPipeError BufferError BytesWarning ChildProcessError ConnectionAbortedError
     ConnectionError ConnectionRefusedError ConnectionResetError DeprecationWarning EOFError Ellipsis
@@ -36,7 +36,7 @@ pub(super) static BUILTINS: Words = words!(
 
 /// The standard modules that a body may use without an import. Those named like everyday variables
 /// (`code`, `cmd`, `token`) are left out, so that an unbound variable is not taken for one.
-pub(super) static STANDARD_MODULES: Words = words!(
+pub(crate) static STANDARD_MODULES: Words = words!(
     "abc argparse array ast asyncio atexit base64 binascii bisect builtins bz2 calendar cmath codecs
     collections colorsys concurrent configparser contextlib contextvars copy csv ctypes dataclasses
     datetime decimal difflib dis doctest email enum errno fcntl filecmp fileinput fnmatch fractions
@@ -61,7 +61,7 @@ pub(crate) fn is_standard_module(name: &str) -> bool {
 }
 
 /// Standard modules that importing their package does not load.
-pub(super) static STANDARD_SUBMODULES: Words = words!(
+pub(crate) static STANDARD_SUBMODULES: Words = words!(
     "collections.abc concurrent.futures ctypes.util email.header email.message email.parser
     email.policy email.utils html.entities html.parser http.client http.cookiejar http.cookies
     http.server importlib.machinery importlib.metadata importlib.resources importlib.util
@@ -69,17 +69,17 @@ pub(super) static STANDARD_SUBMODULES: Words = words!(
     urllib.request xml.dom.minidom xml.etree.ElementTree xml.sax xml.sax.saxutils"
 );
 
-pub(super) static MODULE_MEMBERS: Words =
+pub(crate) static MODULE_MEMBERS: Words =
     words!("__dict__ __doc__ __file__ __loader__ __name__ __package__ __path__ __spec__");
 
 /// What is taken from the class `datetime`, and is not in its module.
-pub(super) static DATETIME_MEMBERS: Words = words!(
+pub(crate) static DATETIME_MEMBERS: Words = words!(
     "combine fromisoformat fromordinal fromtimestamp max min now strptime today utcfromtimestamp
     utcnow"
 );
 
 /// What `object` and `type` give to every class.
-pub(super) static OBJECT_MEMBERS: Words = words!(
+pub(crate) static OBJECT_MEMBERS: Words = words!(
     "__annotations__ __bases__ __class__ __delattr__ __dict__ __dir__ __doc__ __eq__ __format__
     __ge__ __getattribute__ __getstate__ __gt__ __hash__ __init__ __init_subclass__ __le__ __lt__
     __module__ __mro__ __name__ __ne__ __new__ __qualname__ __reduce__ __reduce_ex__ __repr__
@@ -87,10 +87,10 @@ pub(super) static OBJECT_MEMBERS: Words = words!(
 );
 
 /// Bases from outside a project that add no member.
-pub(super) static EMPTY_BASES: Words = words!("ABC Generic Protocol object");
+pub(crate) static EMPTY_BASES: Words = words!("ABC Generic Protocol object");
 
 /// The methods of the outside bases that are most often extended.
-pub(super) fn base_methods(base: &str) -> impl Iterator<Item = &'static str> {
+pub(crate) fn base_methods(base: &str) -> impl Iterator<Item = &str> {
     let methods = match base {
         "dict" | "Dict" | "OrderedDict" | "defaultdict" | "UserDict" | "MutableMapping" => {
             "clear get items keys pop popitem setdefault update values"
@@ -116,25 +116,25 @@ pub(super) fn base_methods(base: &str) -> impl Iterator<Item = &'static str> {
 }
 
 /// Keywords that only start a statement.
-pub(super) const STATEMENT_KEYWORDS: [&str; 18] = [
+pub(crate) const STATEMENT_KEYWORDS: [&str; 18] = [
     "assert", "break", "class", "continue", "def", "del", "elif", "except", "finally", "global",
     "import", "nonlocal", "pass", "raise", "return", "try", "while", "with",
 ];
 
 /// Keywords that may start an expression.
-pub(super) const OPERAND_KEYWORDS: [&str; 7] =
+pub(crate) const OPERAND_KEYWORDS: [&str; 7] =
     ["False", "None", "True", "await", "lambda", "not", "yield"];
 
 /// Keywords that may follow an expression.
-pub(super) const INFIX_KEYWORDS: [&str; 11] =
+pub(crate) const INFIX_KEYWORDS: [&str; 11] =
     ["and", "as", "async", "else", "for", "from", "if", "in", "is", "not", "or"];
 
-pub(super) fn is_keyword(word: &str) -> bool {
+pub(crate) fn is_keyword(word: &str) -> bool {
     STATEMENT_KEYWORDS.contains(&word)
         || OPERAND_KEYWORDS.contains(&word)
         || INFIX_KEYWORDS.contains(&word)
 }
 
-pub(super) fn any_starts_with(words: &Words, start: &str) -> bool {
+pub(crate) fn any_starts_with(words: &Words, start: &str) -> bool {
     words.range(start..).next().is_some_and(|word| word.starts_with(start))
 }

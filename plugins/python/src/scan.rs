@@ -131,6 +131,11 @@ pub(crate) fn line_start(text: &str, at: usize) -> usize {
     text[..at].rfind(['\n', '\r']).map_or(0, |end| end + 1)
 }
 
+/// The offset of the line break after `at`.
+pub(crate) fn line_end(text: &str, at: usize) -> usize {
+    text[at..].find(['\n', '\r']).map_or(text.len(), |length| at + length)
+}
+
 /// The width of the white space that starts the line of `at`, with a tab stop at every eighth.
 pub(crate) fn indent_at(text: &str, at: usize) -> usize {
     let margin = text[line_start(text, at)..].bytes().take_while(|it| b" \t".contains(it));
