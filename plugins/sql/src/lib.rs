@@ -1,19 +1,33 @@
 //! The SQL source and language of Namebound.
 
+// The modules form layers. Each uses only those in its own group and the groups above it.
+
+// Words, values and SQL text.
 mod calendar;
 mod cells;
-mod database;
-mod language;
-mod plugin;
-mod postgres;
+mod lexer;
+mod query;
 pub mod schema;
-mod score;
+mod spelling;
+
+// From the tables of any database to a catalog and an index of values.
 mod source;
 
-pub use database::{Database, RowSink, Rows, RunLimits, TimeLimit, Value};
+// The engines that hold data, and the language that writes queries for a catalog.
+mod language;
+mod postgres;
+mod sqlite;
+
+// What users call.
+mod database;
+mod plugin;
+mod score;
+
+pub use database::Database;
 pub use language::Sql;
 pub use plugin::SqlPlugin;
 pub use postgres::redact;
+pub use query::{RowSink, Rows, RunLimits, TimeLimit, Value};
 pub use score::{compiles, same_result, same_sets};
 
 namebound_entity::export_plugin!(SqlPlugin, linkable);

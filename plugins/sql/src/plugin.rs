@@ -7,7 +7,6 @@ use namebound_entity::{EntitySource, Language, Options, Plugin, Result};
 use crate::database::Database;
 use crate::language::Sql;
 use crate::schema;
-use crate::source::{self, Settings, SqlSource};
 
 /// The `sql` plugin. It opens whatever [`Database::open`] does.
 ///
@@ -27,17 +26,5 @@ impl Plugin for SqlPlugin {
 
     fn language(&self) -> Option<Arc<dyn Language>> {
         Some(Arc::new(Sql))
-    }
-}
-
-impl Database {
-    /// Its names and values as the plugin gives them, without loading a dump a second time.
-    pub fn source(&self, options: &Options) -> Result<impl EntitySource + use<>> {
-        let settings = Settings::new(options)?;
-        let description = match self.server() {
-            Some(server) => server.describe(&settings.selection)?,
-            None => source::describe(self, &settings.selection)?,
-        };
-        SqlSource::new(self.location(), description, &settings, &options.limits)
     }
 }

@@ -78,3 +78,8 @@ pub const DIALECTS: [&str; 3] = [SQLITE, POSTGRES, MYSQL];
 pub const INCLUDE: &str = "include";
 /// The option that leaves out the tables that match its patterns.
 pub const EXCLUDE: &str = "exclude";
+
+/// A table's name for messages and for SQLite: `orders`, or `sales.orders` in another schema.
+pub(crate) fn full_name(schema: Option<&str>, name: &str) -> String {
+    schema.map_or_else(|| name.into(), |schema| format!("{schema}.{name}"))
+}

@@ -16,6 +16,7 @@ mod numbers;
 mod numerals;
 mod shape;
 mod survey;
+pub(crate) mod truth;
 pub(crate) mod unit;
 
 use namebound_entity::Entity;

@@ -4,7 +4,7 @@
 //! any other letter, and needs no function that a stock database lacks.
 
 use super::dialect::Dialect;
-use super::spelling;
+use crate::spelling;
 
 /// One step of a pattern.
 #[derive(Clone, Copy, PartialEq, Eq)]

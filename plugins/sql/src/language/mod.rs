@@ -24,12 +24,10 @@ mod ranking;
 mod render;
 mod routes;
 mod shorthand;
-pub(crate) mod spelling;
 mod stored;
 mod tables;
 mod text;
 mod tree;
-pub(crate) mod truth;
 mod types;
 
 use std::sync::{LazyLock, OnceLock};

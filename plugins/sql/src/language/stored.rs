@@ -3,10 +3,10 @@
 use namebound_entity::{EntityId, Likeness, Request, name_words};
 
 use super::doubts::is_in;
-use super::spelling::{self, bare, ending};
 use super::tables::Tables;
 use super::types::Type;
 use crate::schema;
+use crate::spelling::{self, bare, ending};
 
 /// The least [`spelling::similarity`] of a value that is worth suggesting.
 const LEAST_SIMILARITY: f64 = 0.6;

@@ -8,8 +8,7 @@ use namebound_entity::{Catalog, Entity, EntityId, Error, ErrorKind, Result};
 
 use super::dialect::Dialect;
 use super::keys::Keys;
-use crate::schema;
-use crate::source;
+use crate::{schema, source};
 
 pub struct Tables {
     entities: Vec<Entity>,
@@ -99,8 +98,7 @@ impl Tables {
 
     /// SQLite has no schemas, so a table from one is stored as `schema.table`.
     pub fn name_in_sqlite(&self, table: EntityId) -> String {
-        let name = &self[table].name;
-        self.schema_of(table).map_or_else(|| name.clone(), |schema| format!("{schema}.{name}"))
+        schema::full_name(self.schema_of(table), &self[table].name)
     }
 
     /// The table of that name in `schema`, or else in the default schema, or else in any.

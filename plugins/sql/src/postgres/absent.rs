@@ -2,8 +2,7 @@
 
 use namebound_entity::{Error, ErrorKind, Result};
 
-use crate::RowSink;
-use crate::database::Clock;
+use crate::query::{RowSink, Timer};
 use crate::source::{Description, Selection};
 
 /// There is never one.
@@ -30,7 +29,7 @@ impl Server {
         match *self {}
     }
 
-    pub fn stream(&self, _: &str, _: &Clock, _: &mut dyn RowSink) -> Result<()> {
+    pub fn stream(&self, _: &str, _: &Timer, _: &mut dyn RowSink) -> Result<()> {
         match *self {}
     }
 }

@@ -1,11 +1,13 @@
 //! Scores a predicted query by running it, as Spider's execution accuracy does.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::regex;
 
-use crate::{Database, Value};
+use crate::database::Database;
+use crate::lexer::{self, Flavor};
+use crate::query::Value;
+use crate::sqlite::Sqlite;
 
 /// The steps of SQLite's virtual machine after which a query counts as failed.
 const STEPS: u32 = 100_000_000;
@@ -14,7 +16,7 @@ const PLACINGS: usize = 10_000;
 
 /// Whether `sql` is one query whose every name exists. Text in double quotes must be a name.
 pub fn compiles(database: &Database, sql: &str) -> bool {
-    database.accepts(sql)
+    database.sqlite().is_some_and(|sqlite| sqlite.accepts(sql))
 }
 
 /// Whether two queries give the same result. If either fails, they do not.
@@ -23,13 +25,14 @@ pub fn compiles(database: &Database, sql: &str) -> bool {
 /// `1` equals `1.0`. Unless `keep_distinct` is set, `DISTINCT` is removed from both. Double quotes
 /// may hold text here, as in Spider's queries, so test names with [`compiles`].
 pub fn same_result(database: &Database, gold: &str, predicted: &str, keep_distinct: bool) -> bool {
-    static ORDER_BY: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\border\s+by\b"));
-    static NOW: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\bjulianday\(\s*'now'\s*\)"));
+    let clock = regex!(r"(?i)\bjulianday\(\s*'now'\s*\)");
+    let Some(database) = database.sqlite() else { return false };
     // It counts milliseconds, so no two runs would agree on it.
-    let now = NOW.is_match(gold).then(|| julian_day(database)).flatten();
+    let now = clock.is_match(gold).then(|| julian_day(database)).flatten();
     let run = |sql: &str, rows| {
         let sql = if keep_distinct { sql.into() } else { without_distinct(sql) };
-        let sql = now.map_or(Cow::Borrowed(&*sql), |day| NOW.replace_all(&sql, format!("{day:?}")));
+        let sql =
+            now.map_or(Cow::Borrowed(&*sql), |day| clock.replace_all(&sql, format!("{day:?}")));
         database.query_within_steps(&sql, STEPS, rows)
     };
     let Some(wanted) = run(gold, usize::MAX) else { return false };
@@ -40,32 +43,29 @@ pub fn same_result(database: &Database, gold: &str, predicted: &str, keep_distin
     let mut comparison = Comparison {
         wanted: &wanted.rows,
         got: &got.rows,
-        is_ordered: ORDER_BY.is_match(gold),
+        is_ordered: regex!(r"(?i)\border\s+by\b").is_match(gold),
         placings_left: PLACINGS,
     };
     wanted.rows.is_empty()
         || (wanted.columns.len() == got.columns.len() && comparison.completes(&mut Vec::new()))
 }
 
-fn julian_day(database: &Database) -> Option<f64> {
+fn julian_day(database: &Sqlite) -> Option<f64> {
     match database.query_within_steps("SELECT julianday('now')", STEPS, 1)?.rows.first()?[..] {
         [Value::Real(day)] => Some(day),
         _ => None,
     }
 }
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is a valid constant")
-}
-
-/// Leaves the word alone in quotes and in `IS DISTINCT FROM`.
-fn without_distinct(sql: &str) -> Cow<'_, str> {
-    static DISTINCT: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"(?i)('[^']*'|"[^"]*"|`[^`]*`|\bdistinct\s+from\b)|\bdistinct\b"#)
-    });
-    DISTINCT.replace_all(sql, |found: &Captures| {
-        found.get(1).map_or("", |kept| kept.as_str()).to_owned()
-    })
+/// Leaves the word alone in `IS DISTINCT FROM`.
+fn without_distinct(sql: &str) -> String {
+    let mut tokens = Vec::from_iter(lexer::tokens(sql, Flavor::Sqlite));
+    for at in 0..tokens.len() {
+        if tokens[at].is("distinct") && !tokens.get(at + 1).is_some_and(|next| next.is("from")) {
+            tokens[at].text = " ".into();
+        }
+    }
+    lexer::joined(&tokens)
 }
 
 /// A search for an order of `got`'s columns that makes it `wanted`. Both have one shape, and rows.

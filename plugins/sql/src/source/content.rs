@@ -3,8 +3,7 @@
 use namebound_entity::name_words;
 
 use super::{Column, Table, types};
-use crate::cells::{Convention, Form, Reading, Zone};
-use crate::language::truth;
+use crate::cells::{Convention, Form, Reading, Zone, truth};
 use crate::schema::{BOOLEAN, ISO_DATE, ISO_TIMESTAMP, NUMBER, OTHER_FORM, TEXT, TIME};
 
 /// The first words of names that ask a question.

@@ -4,11 +4,12 @@ use namebound_entity::Catalog;
 
 use super::sample::Sample;
 use super::{Probe, add_keys, catalog};
+use crate::schema;
 
 /// All that a catalog and an index of values are built from.
 #[derive(Debug, Default)]
 pub(crate) struct Description {
-    /// The source's own, as one of [`schema::DIALECTS`](crate::schema::DIALECTS).
+    /// The source's own, as one of [`schema::DIALECTS`].
     pub dialect: String,
     /// The tables and views that the [`Selection`](super::Selection) keeps.
     pub tables: Vec<Table>,
@@ -65,17 +66,13 @@ impl Description {
 impl Table {
     /// As in `orders`, or `sales.orders` outside the default schema.
     pub fn full_name(&self) -> String {
-        full_name(self.schema.as_deref(), &self.name)
+        schema::full_name(self.schema.as_deref(), &self.name)
     }
 }
 
 impl ForeignKey {
     /// The [`full_name`](Table::full_name) of the table that it refers to.
     pub fn target(&self) -> String {
-        full_name(self.target_schema.as_deref(), &self.target_table)
+        schema::full_name(self.target_schema.as_deref(), &self.target_table)
     }
-}
-
-pub(super) fn full_name(schema: Option<&str>, name: &str) -> String {
-    schema.map_or_else(|| name.into(), |schema| format!("{schema}.{name}"))
 }

@@ -4,11 +4,8 @@ mod catalog;
 mod content;
 mod description;
 mod infer;
-mod probe;
 mod sample;
-mod scan;
 mod settings;
-mod tables;
 mod types;
 mod values;
 
@@ -16,15 +13,12 @@ use namebound_entity::{
     Catalog, EntitySource, Error, ErrorKind, Limits, Request, Result, ValueMatch,
 };
 
-use crate::database::Database;
 use crate::schema;
 pub(crate) use description::{Column, Description, ForeignKey, Table};
 pub(crate) use infer::names::{self, is_id_of};
 pub(crate) use infer::{Probe, add_keys};
-use probe::SqliteProbe;
 pub(crate) use sample::Sampler;
 pub(crate) use settings::{Selection, Settings};
-pub(crate) use tables::read_foreign_keys;
 pub(crate) use types::tag as type_tag;
 #[cfg(feature = "postgres")]
 pub(crate) use types::tag_of;
@@ -53,22 +47,6 @@ impl SqlSource {
         let texts = tables.into_iter().flat_map(|table| table.columns).map(known_texts);
         Ok(Self { values: Values::new(&catalog, ids.zip(texts)), catalog })
     }
-}
-
-/// Reads the names and values of a database that SQLite holds.
-pub(crate) fn describe(database: &Database, selection: &Selection) -> Result<Description> {
-    database.with_connection(|connection| {
-        let mut warnings = database.warnings().to_vec();
-        let mut tables = tables::read(connection, &mut warnings)?;
-        let declared = database.declared();
-        declared.annotate(&mut tables);
-        let dialect = declared.dialect().into();
-        let mut description = Description { dialect, tables, warnings, ..Description::default() };
-        selection.apply(&mut description, declared.default_schema());
-        scan::fill(connection, &mut description.tables, &mut description.warnings)?;
-        description.finish(Some(&mut SqliteProbe::new(connection)));
-        Ok(description)
-    })
 }
 
 fn check_size(location: &str, description: &Description, limits: &Limits) -> Result<()> {

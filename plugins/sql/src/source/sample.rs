@@ -8,7 +8,7 @@ use rusqlite::types::ValueRef;
 
 use super::description::Table;
 use crate::cells::Survey;
-use crate::language::spelling;
+use crate::spelling;
 
 /// The rows read from one table, unless [`CELLS`] allows fewer.
 const ROWS: usize = 100_000;

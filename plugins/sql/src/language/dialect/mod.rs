@@ -13,6 +13,7 @@ pub use self::sqlite::{part_as_text, start_of_other_month};
 use super::keyword::{Kw, Role};
 use super::tree::Binding;
 use super::types::Type;
+use crate::lexer::{Flavor, quoted_with};
 use crate::schema;
 
 /// The database that a query is written for.
@@ -50,6 +51,14 @@ impl Dialect {
         }
     }
 
+    pub fn flavor(self) -> Flavor {
+        match self {
+            Self::Sqlite => Flavor::Sqlite,
+            Self::Postgres => Flavor::Postgres,
+            Self::Mysql => Flavor::MySql,
+        }
+    }
+
     /// The product's name, for a message.
     pub fn title(self) -> &'static str {
         match self {
@@ -73,17 +82,17 @@ impl Dialect {
         if is_bare && !reserved::is_reserved(self, name) {
             name.to_owned()
         } else {
-            quoted(name, if self == Self::Mysql { '`' } else { '"' })
+            quoted_with(name, if self == Self::Mysql { '`' } else { '"' })
         }
     }
 
     /// A text literal, which no setting of the server lets a backslash end early.
     pub fn text(self, text: &str) -> String {
-        let escaped = || quoted(&text.replace('\\', r"\\"), '\'');
+        let escaped = || quoted_with(&text.replace('\\', r"\\"), '\'');
         match self {
             Self::Mysql => escaped(),
             Self::Postgres if text.contains('\\') => format!("E{}", escaped()),
-            _ => quoted(text, '\''),
+            _ => quoted_with(text, '\''),
         }
     }
 
@@ -171,9 +180,4 @@ fn plain_call(function: Kw, arguments: &[Term]) -> String {
 
 fn listed(arguments: &[Term]) -> String {
     arguments.iter().map(|term| term.text.as_str()).collect::<Vec<_>>().join(", ")
-}
-
-/// `text` between two `quote`s, with its own doubled.
-fn quoted(text: &str, quote: char) -> String {
-    format!("{quote}{}{quote}", text.replace(quote, &format!("{quote}{quote}")))
 }

@@ -1,10 +1,11 @@
 //! How PostgreSQL spells calls, and the casts that its strict types need.
 
-use super::{Term, listed, plain_call, quoted};
+use super::{Term, listed, plain_call};
+use crate::cells::truth;
 use crate::language::keyword::{Kw, Role};
 use crate::language::tree::Binding;
-use crate::language::truth;
 use crate::language::types::Type;
+use crate::lexer::quoted_with;
 
 pub(super) fn call(function: Kw, arguments: Vec<Term>) -> String {
     let common = Type::common(arguments.iter().map(|term| term.kind));
@@ -147,7 +148,7 @@ pub(super) fn literal_beside(subject: &mut Term, literal: String) -> String {
         (Type::Other, Some(truth)) if is_truth => format!("'{}'", u8::from(truth)),
         (kind, Some(truth)) if is_truth && kind.is_number() => u8::from(truth).to_string(),
         // In quotes, it takes whatever type it is compared with.
-        (Type::Text | Type::Other, _) if is_number => quoted(&literal, '\''),
+        (Type::Text | Type::Other, _) if is_number => quoted_with(&literal, '\''),
         (Type::Money, _) if is_number => {
             *subject = Term::atom(format!("CAST({} AS numeric)", subject.text), Type::Decimal);
             literal

@@ -4,9 +4,10 @@ use namebound_entity::{EntityId, Likeness};
 
 use super::facts::{is_by_size, is_test};
 use super::{Findings, Review};
+use crate::cells::truth;
 use crate::language::keyword::{Kw, Role};
 use crate::language::tree::{Expr, Literal, Select};
-use crate::language::{date, joins, number, truth};
+use crate::language::{date, joins, number};
 use crate::schema;
 
 const MISMATCH: &str = "type_mismatch";

@@ -6,7 +6,8 @@ use super::facts::{columns, is_copied};
 use super::vocabulary::affirmed;
 use super::words::is_in;
 use super::{Findings, Review, ideas, scales};
-use crate::language::{number, truth};
+use crate::cells::truth;
+use crate::language::number;
 use crate::schema;
 
 /// What can stand before an adjective, where a verb cannot. The first word has nothing before it.

@@ -6,8 +6,9 @@ use namebound_entity::Likeness;
 
 use super::words::is_in;
 use super::{Findings, Review, ideas};
+use crate::cells::truth;
 use crate::language::keyword::Kw;
-use crate::language::{date, number, truth};
+use crate::language::{date, number};
 
 const NUMBER: &str = "number_unused";
 const VALUE: &str = "value_unused";

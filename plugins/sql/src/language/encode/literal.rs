@@ -6,9 +6,10 @@ use namebound_entity::{Entity, Likeness, word_spans};
 use sqlparser::ast as sql;
 
 use super::{Encoder, unwrapped};
+use crate::cells::truth;
 use crate::language::keyword::{Kw, Role};
 use crate::language::tree::{Expr, Literal};
-use crate::language::{date, number, truth};
+use crate::language::{date, number};
 
 /// The least similarity, from 0 to 1, at which words still stand for a text.
 const LEAST_SIMILARITY: f64 = 0.6;

@@ -2,9 +2,10 @@
 
 use super::Encoder;
 use super::value::is_number;
+use crate::cells::truth;
 use crate::language::keyword::{Kw, Role};
 use crate::language::tree::{Expr, Item, Literal};
-use crate::language::{number, period, truth};
+use crate::language::{number, period};
 
 impl Encoder<'_> {
     /// Changes one expression, whose operands are simple already.

@@ -5,9 +5,10 @@ use sqlparser::ast::{self as sql, BinaryOperator as Op};
 
 use super::condition::is;
 use super::{Encoder, unknown, unwrapped};
+use crate::cells::truth;
 use crate::language::keyword::Kw;
 use crate::language::tree::Expr;
-use crate::language::{shorthand, truth, unsupported};
+use crate::language::{shorthand, unsupported};
 use crate::schema;
 
 impl Encoder<'_> {

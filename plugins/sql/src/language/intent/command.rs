@@ -9,7 +9,7 @@ use super::words::{
     SCALING, SETTING, STRUCTURES, SURE,
 };
 use crate::language::doubts::{is_in, stem};
-use crate::language::spelling::bare;
+use crate::spelling::bare;
 
 /// The listed verb that `word` is, or that it is a form of in "mind deleting" and "that deletes".
 pub(super) fn base_form(before: Option<&Word>, word: &Word) -> Option<&'static str> {

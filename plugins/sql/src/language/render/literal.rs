@@ -5,11 +5,12 @@ use std::ops::Range;
 use namebound_entity::{Entity, EntityId};
 
 use super::Renderer;
+use crate::cells::truth;
 use crate::language::keyword::{Kw, Role};
+use crate::language::number;
 use crate::language::stored::Stored;
 use crate::language::tree::{Expr, Literal};
-use crate::language::{number, spelling, truth};
-use crate::schema;
+use crate::{schema, spelling};
 
 impl<'a> Renderer<'a> {
     /// A literal, given what it is compared with and by which test.

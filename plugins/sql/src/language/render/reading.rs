@@ -3,11 +3,10 @@
 use namebound_entity::EntityId;
 
 use super::Renderer;
-use crate::cells::{Form, Reading};
+use crate::cells::{Form, Reading, truth};
 use crate::language::dialect::{Dialect, Term};
 use crate::language::keyword::Kw;
 use crate::language::tree::{Expr, Item};
-use crate::language::truth;
 use crate::language::types::Type;
 use crate::schema;
 

@@ -1,13 +1,14 @@
 //! Writes tests of text, which accept every stored spelling of a value and ignore a pattern's case.
 
 use super::Renderer;
+use crate::cells::truth;
 use crate::language::caseless::{self, Piece};
 use crate::language::dialect::Dialect;
 use crate::language::keyword::{Kw, Role};
+use crate::language::number;
 use crate::language::stored::{Coverage, Spellings, Stored};
 use crate::language::tree::{Expr, Literal};
 use crate::language::types::Type;
-use crate::language::{number, truth};
 use crate::schema;
 
 impl Renderer<'_> {

@@ -4,17 +4,17 @@ use std::ops::Range;
 
 use namebound_entity::{EntityId, Error, ErrorKind, Rendered, Request, Result, word_spans};
 
-use super::lex::{self, Kind};
+use super::draft::{self, Kind};
 use super::lexicon::Lexicon;
 use super::test::{self, Test};
 use crate::language::caseless::{self, Piece};
 use crate::language::dialect::Dialect;
 use crate::language::doubts::is_in;
 use crate::language::period;
-use crate::language::spelling::{self, bare, ending};
 use crate::language::stored::{Coverage, Stored};
 use crate::language::tables::Tables;
 use crate::schema;
+use crate::spelling::{self, bare, ending};
 
 /// The least [`spelling::similarity`] at which a literal is taken for a swap of typed words.
 const LEAST_SIMILARITY: f64 = 0.7;
@@ -41,7 +41,7 @@ pub(super) fn restore(
     // For each open parenthesis, whether its texts are formats and units, and not values.
     let mut takes_formats = Vec::new();
     let mut previous = String::new();
-    for token in lex::tokens(dialect, code).0 {
+    for token in draft::tokens(dialect, code).0 {
         match token.kind {
             Kind::Sign('(') => takes_formats
                 .push(lexicon.functions.has(&previous, false) && !is_in("lower upper", &previous)),
@@ -74,7 +74,7 @@ pub(super) fn respell(
 ) -> Result<Rendered> {
     let mut warnings = Vec::new();
     let mut edits = Vec::new();
-    for test in test::all(code, &lex::tokens(tables.dialect, code).0) {
+    for test in test::all(code, &draft::tokens(tables.dialect, code).0) {
         let subject = &code[test.subject.clone()];
         let column = mentions.iter().find(|(bytes, _)| *bytes == test.name).map(|&(_, id)| id);
         let column = column.filter(|&id| tables.is_column(id) && !period::holds_dates(&tables[id]));

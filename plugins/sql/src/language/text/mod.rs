@@ -1,6 +1,6 @@
 //! SQL as text, for a decoder-only model, described in `docs/reference/sql-queries.md`.
 
-mod lex;
+mod draft;
 mod lexicon;
 mod literals;
 mod prompt;
@@ -14,7 +14,7 @@ use namebound_entity::{
     TextGrammar,
 };
 
-use self::lex::{Kind, Token};
+use self::draft::{Kind, Token};
 pub(super) use self::lexicon::Lexicon;
 use self::scan::{Place, Scan, Stray};
 use super::SqlGrammar;
@@ -35,7 +35,7 @@ impl SqlGrammar {
     fn tidy(&self, text: &str) -> String {
         let mut code = String::new();
         let mut end = 0;
-        let (tokens, _) = lex::tokens(self.tables.dialect, text);
+        let (tokens, _) = draft::tokens(self.tables.dialect, text);
         for token in tokens.iter().filter(|token| token.kind != Kind::Comment) {
             if token.bytes.start > end && !code.is_empty() {
                 code.push(' ');
@@ -51,7 +51,7 @@ impl SqlGrammar {
         self.check(code)?;
         // The space makes the last word whole.
         let text = format!("{code} ");
-        let (tokens, _) = lex::tokens(self.tables.dialect, &text);
+        let (tokens, _) = draft::tokens(self.tables.dialect, &text);
         let scan = self.scan(&text, &tokens).and_then(Scan::finish).map_err(|Stray(name)| {
             Error::new(ErrorKind::Invalid, format!("the source has nothing named {name:?}"))
         })?;
@@ -75,7 +75,7 @@ impl TextGrammar for SqlGrammar {
         let mut rest = code.trim_start();
         while !rest.is_empty() && !rest.starts_with(';') {
             parts.push(self.tidy(rest));
-            let end = lex::tokens(self.tables.dialect, rest).1.filter(|&end| end > 0);
+            let end = draft::tokens(self.tables.dialect, rest).1.filter(|&end| end > 0);
             rest = end.map_or("", |end| rest[end..].trim_start());
         }
         parts.retain(|part| !part.is_empty());
@@ -104,7 +104,7 @@ impl TextGrammar for SqlGrammar {
     fn names(&self, _: &Request, draft: &str) -> Result<Vec<EntityId>> {
         let tables = &self.tables;
         let text = [OPENING, draft].concat();
-        let (tokens, end) = lex::tokens(tables.dialect, &text);
+        let (tokens, end) = draft::tokens(tables.dialect, &text);
         let quote = match tokens.last().filter(|last| last.bytes.end == text.len()) {
             None | Some(Token { kind: Kind::Sign(_), .. }) => None,
             Some(Token { kind: Kind::Quoted(quote), bytes, .. }) if bytes.len() == 1 => {
@@ -129,7 +129,7 @@ impl TextGrammar for SqlGrammar {
 
     fn fit(&self, _: &Request, draft: &str) -> Result<Fit> {
         let text = [OPENING, draft].concat();
-        let (tokens, end) = lex::tokens(self.tables.dialect, &text);
+        let (tokens, end) = draft::tokens(self.tables.dialect, &text);
         let starts_well = tokens.first().is_some_and(|first| first.bytes.end == OPENING.len());
         Ok(match (self.scan(&text, &tokens), end) {
             (Ok(_), None) if starts_well => Fit::Open,

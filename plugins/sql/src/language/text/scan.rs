@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use namebound_entity::EntityId;
 
-use super::lex::{Kind, Token};
+use super::draft::{Kind, Token};
 use super::lexicon::{Lexicon, Words, is_like};
 use crate::language::dialect::Dialect;
 use crate::language::tables::Tables;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lex::{Kind, Token};
+use super::draft::{Kind, Token};
 use crate::language::doubts::is_in;
 
 /// `column = 'a'`, `LOWER(t.column) NOT IN ('a', 'b')`, `column LIKE '%a%'` and the like.

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use super::failure::Failure;
 use super::session::Session;
+use crate::query::Value;
+use crate::schema;
 use crate::source::{Column, Description, ForeignKey, Selection, Table};
-use crate::{Value, schema};
 
 const CATALOG_TIME: Duration = Duration::from_secs(60);
 /// The most tables that one warning names.

@@ -10,7 +10,7 @@ use tokio_postgres::error::{Severity, SqlState};
 use super::host::Host;
 use super::settings::title;
 use super::stream::ForbiddenMethod;
-use crate::database::{Clock, one_line};
+use crate::query::{self, Timer, one_line};
 
 #[derive(Debug)]
 pub(super) enum Failure {
@@ -144,23 +144,16 @@ impl Failure {
         Error::new(kind, format!("cannot read {location}: {reason}; {fix}"))
     }
 
-    pub fn of_query(self, location: &str, clock: &Clock) -> Error {
-        let (kind, message) = match self {
-            Self::Statement(SqlState::QUERY_CANCELED, _) | Self::Silence(_) => {
-                return clock.refusal();
+    pub fn of_query(self, location: &str, timer: &Timer) -> Error {
+        match self {
+            Self::Statement(SqlState::QUERY_CANCELED, _) | Self::Silence(_) => timer.refusal(),
+            Self::Statement(SqlState::LOCK_NOT_AVAILABLE, _) => {
+                let message = "a table of the query is locked by another program; try again later";
+                Error::new(ErrorKind::Locked, message)
             }
-            Self::Statement(SqlState::LOCK_NOT_AVAILABLE, _) => (
-                ErrorKind::Locked,
-                "a table of the query is locked by another program; try again later".into(),
-            ),
-            Self::Statement(SqlState::READ_ONLY_SQL_TRANSACTION, _) => {
-                (ErrorKind::Invalid, "the database is read-only; give one SELECT statement".into())
-            }
-            Self::Statement(_, reason) => {
-                (ErrorKind::Invalid, format!("the query failed: {reason}"))
-            }
-            other => return other.of_server(location),
-        };
-        Error::new(kind, message)
+            Self::Statement(SqlState::READ_ONLY_SQL_TRANSACTION, _) => query::not_a_query(),
+            Self::Statement(_, reason) => query::failed(&reason),
+            other => other.of_server(location),
+        }
     }
 }

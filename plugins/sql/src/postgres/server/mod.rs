@@ -20,8 +20,7 @@ use namebound_entity::{Error, ErrorKind, Result};
 use self::connect::Connector;
 use self::failure::Failure;
 use self::session::Session;
-use crate::RowSink;
-use crate::database::Clock;
+use crate::query::{RowSink, Timer};
 use crate::source::{Description, Selection};
 
 pub(crate) struct Server {
@@ -59,9 +58,9 @@ impl Server {
         read().map_err(|failure: Failure| failure.of_server(&self.location))
     }
 
-    pub fn stream(&self, sql: &str, clock: &Clock, sink: &mut dyn RowSink) -> Result<()> {
-        let session = clock.paused(|| self.connect())?;
-        session.stream(sql, clock, sink).map_err(|failure| failure.of_query(&self.location, clock))
+    pub fn stream(&self, sql: &str, timer: &Timer, sink: &mut dyn RowSink) -> Result<()> {
+        let session = timer.paused(|| self.connect())?;
+        session.stream(sql, timer, sink).map_err(|failure| failure.of_query(&self.location, timer))
     }
 
     fn connect(&self) -> Result<Session> {

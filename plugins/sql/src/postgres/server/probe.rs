@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::failure::Failure;
 use super::session::Session;
-use crate::Value;
-use crate::database::quoted;
+use crate::lexer::quoted;
+use crate::query::Value;
 use crate::source::Probe;
 
 const QUERY_TIME: Duration = Duration::from_secs(2);

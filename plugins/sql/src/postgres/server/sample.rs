@@ -8,9 +8,10 @@ use tokio_postgres::error::SqlState;
 use super::describe::listed;
 use super::failure::Failure;
 use super::session::Session;
-use crate::database::quoted;
+use crate::lexer::quoted;
+use crate::query::Value;
+use crate::schema;
 use crate::source::{Column, Description, Sampler, Table, tag_of};
-use crate::{Value, schema};
 
 const TABLE_TIME: Duration = Duration::from_secs(3);
 /// The time after which no further table is started.

@@ -12,8 +12,7 @@ use tokio_postgres::{Client, Column, SimpleQueryMessage};
 use super::connect::{Connection, Connector};
 use super::failure::Failure;
 use super::value;
-use crate::database::Clock;
-use crate::{RowSink, Value};
+use crate::query::{RowSink, Timer, Value};
 
 /// How long a statement waits for a table that a writer holds.
 const LOCK_TIME: Duration = Duration::from_secs(1);
@@ -48,16 +47,16 @@ impl Session {
         time: Duration,
         take: impl FnMut(Vec<Value>),
     ) -> Result<(), Failure> {
-        self.stream(sql, &Clock::new(time), &mut EachRow(take))
+        self.stream(sql, &Timer::new(time), &mut EachRow(take))
     }
 
     /// Runs one query in a read-only transaction, which is rolled back.
     /// The session is still good after a [`Failure::Statement`], and after no other.
-    pub fn stream(&self, sql: &str, clock: &Clock, sink: &mut dyn RowSink) -> Result<(), Failure> {
+    pub fn stream(&self, sql: &str, timer: &Timer, sink: &mut dyn RowSink) -> Result<(), Failure> {
         let client = &self.connection.as_ref().ok_or_else(closed)?.client;
-        let outcome = self.fetch_all(client, sql, clock, sink);
+        let outcome = self.fetch_all(client, sql, timer, sink);
         if matches!(outcome, Ok(()) | Err(Failure::Statement(..))) {
-            self.wait(clock, client.batch_execute("ROLLBACK"))?;
+            self.wait(timer, client.batch_execute("ROLLBACK"))?;
         }
         outcome
     }
@@ -66,17 +65,17 @@ impl Session {
         &self,
         client: &Client,
         sql: &str,
-        clock: &Clock,
+        timer: &Timer,
         sink: &mut dyn RowSink,
     ) -> Result<(), Failure> {
         let begin = format!(
             "BEGIN READ ONLY; {}; SET LOCAL lock_timeout = {}; SET LOCAL datestyle = ISO",
-            time_limit(clock)?,
+            time_limit(timer)?,
             LOCK_TIME.as_millis()
         );
-        self.wait(clock, client.batch_execute(&begin))?;
-        self.declare(client, sql, clock)?;
-        let shape = self.wait(clock, client.prepare("FETCH 1 FROM result"))?;
+        self.wait(timer, client.batch_execute(&begin))?;
+        self.declare(client, sql, timer)?;
+        let shape = self.wait(timer, client.prepare("FETCH 1 FROM result"))?;
         let names = shape.columns().iter().map(|column| column.name().into()).collect();
         if sink.columns(names).is_break() {
             return Ok(());
@@ -84,9 +83,9 @@ impl Session {
         let mut count = FIRST_ROWS;
         loop {
             // Only the simple protocol gives every type as text.
-            let fetch = format!("{}; FETCH {count} FROM result", time_limit(clock)?);
+            let fetch = format!("{}; FETCH {count} FROM result", time_limit(timer)?);
             let start = Instant::now();
-            let rows = values(&self.wait(clock, client.simple_query(&fetch))?, shape.columns());
+            let rows = values(&self.wait(timer, client.simple_query(&fetch))?, shape.columns());
             let is_last = rows.len() < count;
             let bytes: usize = rows.iter().flatten().map(Value::size).sum();
             let wanted = if start.elapsed() < FETCH_TIME { count * 2 } else { count };
@@ -98,12 +97,12 @@ impl Session {
     }
 
     /// A cursor takes only a query that changes nothing, and the extended protocol only one.
-    fn declare(&self, client: &Client, sql: &str, clock: &Clock) -> Result<(), Failure> {
+    fn declare(&self, client: &Client, sql: &str, timer: &Timer) -> Result<(), Failure> {
         if sql.contains('\0') {
             return Err(Failure::not_a_query());
         }
         let declaration = format!("DECLARE result NO SCROLL CURSOR FOR {sql}");
-        match self.wait(clock, client.query_typed(&declaration, &[])) {
+        match self.wait(timer, client.query_typed(&declaration, &[])) {
             Err(Failure::Statement(
                 code @ (SqlState::SYNTAX_ERROR | SqlState::FEATURE_NOT_SUPPORTED),
                 reason,
@@ -114,10 +113,10 @@ impl Session {
 
     fn wait<T: Send>(
         &self,
-        clock: &Clock,
+        timer: &Timer,
         answer: impl Future<Output = Result<T, tokio_postgres::Error>> + Send,
     ) -> Result<T, Failure> {
-        let patience = clock.left().saturating_add(GRACE);
+        let patience = timer.left().saturating_add(GRACE);
         self.executor.run(async {
             Ok(timeout(patience, answer).await.map_err(|_| Failure::Silence(patience))??)
         })
@@ -181,8 +180,8 @@ impl<F: FnMut(Vec<Value>)> RowSink for EachRow<F> {
 }
 
 /// The query could change the setting, so it is set anew for each statement.
-fn time_limit(clock: &Clock) -> Result<String, Failure> {
-    match clock.left().as_millis() {
+fn time_limit(timer: &Timer) -> Result<String, Failure> {
+    match timer.left().as_millis() {
         0 => Err(Failure::out_of_time()),
         left => Ok(format!("SET LOCAL statement_timeout = {}", left.min(i32::MAX as u128))),
     }

@@ -2,7 +2,7 @@
 
 use tokio_postgres::types::Type;
 
-use crate::Value;
+use crate::query::Value;
 
 pub(super) fn read(kind: &Type, text: Option<&str>) -> Value {
     let Some(text) = text else { return Value::Null };

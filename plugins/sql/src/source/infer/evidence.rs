@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use namebound_entity::EntityId;
 
 use super::outline::{Candidate, Column, Table};
-use crate::database::quoted;
+use crate::lexer::quoted;
 
 /// The rows of a table that are looked at, and the distinct values that are looked up of them.
 const ROWS: usize = 100_000;

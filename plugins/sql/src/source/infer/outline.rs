@@ -169,7 +169,7 @@ impl Table {
 
     /// As in `orders`, or `sales.orders` outside the default schema.
     pub fn full_name(&self) -> String {
-        self.schema.as_ref().map_or_else(|| self.name.clone(), |it| format!("{it}.{}", self.name))
+        schema::full_name(self.schema.as_deref(), &self.name)
     }
 
     /// Its one-column primary key or, with no primary key, an identifier that is named after it

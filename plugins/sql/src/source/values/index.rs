@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use namebound_entity::{EntityId, word_spans};
 
 use super::typo;
-use crate::language::spelling;
+use crate::spelling;
 
 /// The fewest letters in a word that hints at a longer value.
 const SHORTEST_PART: usize = 3;

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use namebound_entity::{Catalog, EntityId, Likeness, Request, ValueMatch, name_words};
 
-use crate::language::spelling::{self, ending};
+use crate::spelling::{self, ending};
 use index::{Index, Stored};
 use run::{Run, Words};
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use namebound_entity::Request;
 
-use crate::language::spelling;
+use crate::spelling;
 
 /// The fewest whole digits of a number that is worth looking up, such as a year or a postcode.
 const SHORTEST_NUMBER: usize = 4;

@@ -1,4 +1,4 @@
-//! Which small differences between [bare](crate::language::spelling::bare) texts may be slips.
+//! Which small differences between [bare](crate::spelling::bare) texts may be slips.
 
 /// The shortest word in which an edit is a slip. `Group A` is not `Group B`.
 const SHORTEST_EDITED_WORD: usize = 4;

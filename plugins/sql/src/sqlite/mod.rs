@@ -1,0 +1,107 @@
+//! SQLite as the engine of database files, and of scripts and CSV files, which it holds in memory.
+
+mod benchmark;
+mod failure;
+mod file;
+mod guard;
+mod names;
+mod origin;
+mod probe;
+mod query;
+mod scan;
+mod script;
+mod sheet;
+mod tables;
+mod text;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use namebound_entity::{Limits, Result};
+use rusqlite::Connection;
+
+use self::guard::Budget;
+use self::origin::{Kind, Origin};
+use self::probe::SqliteProbe;
+use self::script::Declared;
+use crate::source::{Description, Selection};
+
+#[derive(Debug)]
+pub(crate) struct Sqlite {
+    pub location: String,
+    /// What was left out while loading.
+    pub warnings: Vec<String>,
+    store: Store,
+    declared: Declared,
+}
+
+#[derive(Debug)]
+enum Store {
+    /// Each use connects afresh, so it sees current rows and no lock outlives it.
+    File(PathBuf),
+    Memory(Mutex<Connection>),
+}
+
+impl Sqlite {
+    /// A CSV file whose table is not in the `selection` is not read.
+    pub fn open(location: &str, limits: &Limits, selection: &Selection) -> Result<Self> {
+        let origin = Origin::find(location, limits)?;
+        let mut database = match &origin.kind {
+            Kind::Sqlite(path) => Self::of_file(location, path)?,
+            Kind::Benchmark(id) => benchmark::load(location, &origin.root, id, limits)?,
+            Kind::Scripts => {
+                let scripts = text::read_scripts(&origin.root, &origin.files, limits)?;
+                let budget = Budget::for_scripts(&scripts);
+                script::load(location, scripts, limits, &budget)?
+            }
+            Kind::Sheets => sheet::load(location, &origin, limits, selection)?,
+        };
+        database.warnings.splice(..0, origin.warnings);
+        Ok(database)
+    }
+
+    fn of_file(location: &str, path: &Path) -> Result<Self> {
+        file::read(path, |_| Ok(())).map_err(|error| failure::of_sqlite(location, &error))?;
+        let warnings = Vec::from_iter(file::warning(path));
+        let store = Store::File(path.into());
+        Ok(Self { location: location.into(), warnings, store, declared: Declared::default() })
+    }
+
+    fn in_memory(
+        location: &str,
+        built: Connection,
+        declared: Declared,
+        warnings: Vec<String>,
+    ) -> Self {
+        Self { location: location.into(), warnings, store: Store::Memory(built.into()), declared }
+    }
+
+    /// Reads the names and values of the selected tables.
+    pub fn describe(&self, selection: &Selection) -> Result<Description> {
+        self.with_connection(|connection| {
+            let mut warnings = self.warnings.clone();
+            let mut tables = tables::read(connection, &mut warnings)?;
+            self.declared.annotate(&mut tables);
+            let dialect = self.declared.dialect().into();
+            let mut description = Description { dialect, tables, warnings, ..Default::default() };
+            selection.apply(&mut description, self.declared.default_schema());
+            scan::fill(connection, &mut description.tables, &mut description.warnings)?;
+            description.finish(Some(&mut SqliteProbe::new(connection)));
+            Ok(description)
+        })
+    }
+
+    /// Lends a connection. `work` must remove any hook that it sets.
+    fn with_connection<T>(
+        &self,
+        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>,
+    ) -> Result<T> {
+        let outcome = match &self.store {
+            Store::File(path) => file::read(path, work),
+            Store::Memory(shared) => {
+                work(&mut shared.lock().unwrap_or_else(PoisonError::into_inner))
+            }
+        };
+        outcome.map_err(|error| failure::of_sqlite(&self.location, &error))
+    }
+}

@@ -1,0 +1,79 @@
+//! PostgreSQL's `INHERITS`, by which a query of a table also reads the tables that inherit from it.
+
+use std::cmp::Reverse;
+
+use crate::lexer::{quoted, quoted_list};
+use crate::sqlite::script::builder::Builder;
+use crate::sqlite::script::declared::{Declared, TableName};
+use crate::sqlite::script::fault::Outcome;
+
+/// A table and one that it inherits from.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Inheritance {
+    pub child: TableName,
+    pub parent: TableName,
+}
+
+impl Declared {
+    /// The tables that inherit from this one, directly or not.
+    pub(crate) fn descendants(&self, table: &TableName) -> Vec<TableName> {
+        let mut family = vec![table.clone()];
+        let mut done = 0;
+        while let Some(parent) = family.get(done).cloned() {
+            for link in self.inheritance.iter().filter(|link| link.parent == parent) {
+                if !family.contains(&link.child) {
+                    family.push(link.child.clone());
+                }
+            }
+            done += 1;
+        }
+        family.split_off(1)
+    }
+}
+
+impl Builder<'_> {
+    /// Copies the rows of each table into those that it inherits from.
+    pub fn gather_inherited_rows(&mut self) {
+        let mut parents: Vec<_> =
+            self.declared.inheritance.iter().map(|it| it.parent.clone()).collect();
+        parents.sort_by_key(TableName::key);
+        parents.dedup();
+        let mut families: Vec<_> =
+            parents.into_iter().map(|it| (self.declared.descendants(&it), it)).collect();
+        // A table is filled only after those above it have taken its own rows.
+        families.sort_by_key(|(descendants, _)| Reverse(descendants.len()));
+        for (descendants, parent) in families {
+            if let Err(fault) = self.gather(&parent, &descendants) {
+                let cause = format!("the rows that it inherits were left out: {}", fault.reason());
+                self.add_flaw(&parent, None, &cause);
+            }
+        }
+    }
+
+    fn gather(&mut self, parent: &TableName, descendants: &[TableName]) -> Outcome {
+        let columns = self.columns_of(parent)?;
+        let stored = columns.iter().filter(|column| !column.is_generated);
+        let names: Vec<String> = stored.map(|column| column.name.clone()).collect();
+        // A key holds within one table, and not among its descendants.
+        self.rebuild_with_key(parent, columns, &[])?;
+        for child in descendants {
+            let to = quoted(&parent.stored());
+            let from = quoted(&child.stored());
+            self.execute(&format!(
+                "INSERT INTO {to} ({0}) SELECT {0} FROM {from}",
+                quoted_list(&names)
+            ))?;
+            self.pass_flaws(child, parent);
+        }
+        Ok(())
+    }
+
+    /// Gives a table the flaws of one whose rows it has taken.
+    pub fn pass_flaws(&mut self, from: &TableName, to: &TableName) {
+        let notes = self.declared.notes(from).clone();
+        let columns = notes.columns.iter().map(|(name, column)| (Some(name), &column.flaw));
+        for (column, cause) in columns.chain([(None, &notes.flaw)]) {
+            cause.iter().for_each(|cause| self.add_flaw(to, column, cause));
+        }
+    }
+}

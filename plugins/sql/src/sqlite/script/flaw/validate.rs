@@ -1,0 +1,66 @@
+//! Finds the rows that a server would have refused for a check, a foreign key or a length.
+//!
+//! What it would hold then depends on its client and its settings, so their table is flawed.
+
+use crate::lexer::{quoted, quoted_list};
+use crate::sqlite::script::builder::Builder;
+use crate::sqlite::script::declared::{Notes, key};
+use crate::sqlite::script::value::{DataType, size_of_type};
+
+impl Builder<'_> {
+    pub fn validate_rows(&mut self) {
+        if self.is_native() || self.settings.trusts_rows {
+            return;
+        }
+        let mut broken = Vec::new();
+        for notes in self.declared.tables.values().filter(|notes| notes.view.is_none()) {
+            let table = quoted(&notes.name.stored());
+            let is_broken = |(condition, _): &(String, String)| {
+                let query =
+                    self.connection.prepare(&format!("SELECT 1 FROM {table} WHERE {condition}"));
+                query.and_then(|mut query| query.exists([])).unwrap_or(false)
+            };
+            let first = self.breaches(notes).into_iter().find(is_broken);
+            broken.extend(first.map(|(_, rule)| (notes.name.clone(), rule)));
+        }
+        for (table, rule) in broken {
+            self.add_flaw(&table, None, &format!("the server would refuse a row for {rule}"));
+        }
+    }
+
+    /// For each rule of a table, the condition of a row that breaks it, and words for the rule.
+    fn breaches(&self, notes: &Notes) -> Vec<(String, String)> {
+        let mut breaches = Vec::new();
+        if notes.columns.values().any(|column| column.flaw.is_some()) {
+            return breaches;
+        }
+        for (name, column) in &notes.columns {
+            let size = column.declared_type.as_deref().and_then(size_of_type);
+            if let (DataType::Text | DataType::Char, Some(size)) = (column.rules.kind, size) {
+                let condition = format!("length(rtrim({})) > {size}", quoted(name));
+                breaches.push((condition, format!("the length of {name:?}")));
+            }
+        }
+        breaches.sort();
+        for check in &notes.checks {
+            breaches.push((format!("NOT ({})", check.value), "a CHECK constraint".into()));
+        }
+        for reference in
+            notes.foreign_keys.iter().filter(|it| it.came_first && !notes.lacks_transactions)
+        {
+            let is_whole =
+                |it: &&Notes| it.flaw.is_none() && it.columns.values().all(|it| it.flaw.is_none());
+            let parent = self.declared.tables.get(&key(&reference.value.target())).filter(is_whole);
+            let Some(parent) = parent else { continue };
+            let Ok(referred) = self.referred_columns(&parent.name, reference) else { continue };
+            let own = &reference.value.columns;
+            let given: String =
+                own.iter().map(|it| format!("{} NOT NULL AND ", quoted(it))).collect();
+            let keys =
+                format!("SELECT {} FROM {}", quoted_list(&referred), quoted(&parent.name.stored()));
+            let condition = format!("{given}(({}) IN ({keys})) IS NOT 1", quoted_list(own));
+            breaches.push((condition, format!("its foreign key to {:?}", parent.name.stored())));
+        }
+        breaches
+    }
+}

@@ -1,0 +1,152 @@
+//! Loads CSV and TSV files as tables in a database that exists only in memory.
+
+mod cell;
+mod layout;
+mod notes;
+mod period;
+mod series;
+mod totals;
+mod units;
+
+use std::convert::identity;
+
+use namebound_entity::{Error, ErrorKind, Limits, Result};
+use rusqlite::{Connection, params_from_iter};
+
+use super::failure::reason;
+use super::guard::{self, Budget};
+use super::script::Declared;
+use super::text::{Reader, Text};
+use super::{Origin, Sqlite};
+use crate::cells::Converter;
+use crate::lexer::quoted;
+use crate::source::Selection;
+use layout::Layout;
+use series::{Series, Table, stem};
+
+/// A file that is not in the `selection` is not read. In a folder, a bad file is left out with a
+/// warning, unless that would leave its series short of rows.
+pub(super) fn load(
+    location: &str,
+    origin: &Origin,
+    limits: &Limits,
+    selection: &Selection,
+) -> Result<Sqlite> {
+    let mut declared = Declared::default();
+    let mut loader = Loader { location, warnings: Vec::new(), first_fault: None };
+    let mut reader = Reader::new(&origin.root, limits);
+    let mut sheets = Vec::new();
+    let mut groups = Vec::new();
+    for series in Series::all(&origin.root, &origin.files) {
+        for series in series.selected(selection, |name| declared.add_unread(name)) {
+            let first = sheets.len();
+            let is_alone = series.files.len() == 1;
+            for file in series.files {
+                match reader.text(file, identity) {
+                    Ok(sheet) => sheets.push(sheet),
+                    Err(error) if is_alone => loader.leave_out(&stem(file), error),
+                    Err(error) => return Err(error),
+                }
+            }
+            groups.push((series.name, first..sheets.len()));
+        }
+    }
+    let budget = Budget::for_sheets(&sheets);
+    let (connection, loaded) = guard::build(location, &budget, |connection| {
+        let mut loaded = 0;
+        for (name, range) in groups {
+            for table in loader.tables(&name, &sheets[range])? {
+                let outcome = load_table(connection, &table);
+                if budget.is_spent() {
+                    return Err(budget.refusal(location, &format!("the table {:?}", table.name)));
+                }
+                match outcome {
+                    Ok(key) => {
+                        declared.add_table(&table.name, key);
+                        loaded += 1;
+                    }
+                    Err(error) => {
+                        let fault =
+                            format!("cannot be a table: {}; rename or split it", reason(&error));
+                        loader.leave_out(&table.name, loader.invalid(None, &fault));
+                    }
+                }
+            }
+        }
+        Ok(loaded)
+    })?;
+    match loader.first_fault {
+        Some(error) if loaded == 0 => Err(error),
+        _ => Ok(Sqlite::in_memory(location, connection, declared, loader.warnings)),
+    }
+}
+
+/// Gathers what goes wrong with the files of one source.
+struct Loader<'a> {
+    location: &'a str,
+    warnings: Vec<String>,
+    first_fault: Option<Error>,
+}
+
+impl Loader<'_> {
+    /// The tables that the files of a series hold, without their totals.
+    fn tables<'a>(&mut self, name: &str, sheets: &'a [Text]) -> Result<Vec<Table<'a>>> {
+        let mut files = Vec::new();
+        for sheet in sheets {
+            let label = sheet.label.as_deref().unwrap_or(self.location);
+            match Layout::of(sheet, &mut self.warnings) {
+                Ok(mut layout) => {
+                    let outcome = layout.drop_totals(&mut self.warnings);
+                    outcome.map_err(|fault| self.invalid(None, &fault))?;
+                    files.push((stem(label.as_ref()), layout));
+                }
+                Err(fault) if sheets.len() == 1 || sheet.content.trim().is_empty() => {
+                    self.leave_out(label, self.invalid(Some(label), &fault));
+                }
+                Err(fault) => return Err(self.invalid(Some(label), &fault)),
+            }
+        }
+        Table::all(name, files).map_err(|fault| self.invalid(None, &fault))
+    }
+
+    fn leave_out(&mut self, name: &str, error: Error) {
+        self.warnings.push(format!("{name:?} was left out: {error}"));
+        self.first_fault.get_or_insert(error);
+    }
+
+    /// The `fault` follows the name of the file, or of the source.
+    fn invalid(&self, file: Option<&str>, fault: &str) -> Error {
+        Error::new(ErrorKind::Invalid, format!("{} {fault}", file.unwrap_or(self.location)))
+    }
+}
+
+/// Gives the column that serves as the primary key.
+fn load_table(connection: &Connection, table: &Table) -> rusqlite::Result<Option<String>> {
+    let converters = Converter::of_table(&table.names, table.rows(), table.delimiter);
+    let name = quoted(&table.name);
+    let columns: Vec<String> = (table.names.iter().zip(&converters))
+        .map(|(name, converter)| format!("{} {}", quoted(name), converter.declared_type()))
+        .collect();
+    connection.execute_batch(&format!("CREATE TABLE {name} ({})", columns.join(", ")))?;
+    let places = vec!["?"; converters.len()].join(", ");
+    let mut insert = connection.prepare(&format!("INSERT INTO {name} VALUES ({places})"))?;
+    for row in table.rows() {
+        let cells = row.iter().chain(std::iter::repeat(""));
+        let values = converters.iter().zip(cells).map(|(converter, cell)| converter.convert(cell));
+        insert.execute(params_from_iter(values))?;
+    }
+    primary_key(connection, &table.name, &table.names)
+}
+
+/// A column that is named as the table's id, if each row has a value of its own there.
+fn primary_key(
+    connection: &Connection,
+    table: &str,
+    names: &[String],
+) -> rusqlite::Result<Option<String>> {
+    let Some(name) = names.iter().find(|name| crate::source::is_id_of(table, name)) else {
+        return Ok(None);
+    };
+    let sql = format!("SELECT count(DISTINCT {}) = count(*) FROM {}", quoted(name), quoted(table));
+    Ok(connection.query_row(&sql, [], |row| row.get::<_, bool>(0))?.then(|| name.clone()))
+}
