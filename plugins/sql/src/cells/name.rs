@@ -1,5 +1,6 @@
 //! What a column's name and declared type promise about its cells.
 
+use namebound_english::is_in;
 use namebound_entity::name_words;
 
 pub(super) struct Name {
@@ -14,11 +15,11 @@ impl Name {
     }
 
     fn has(&self, list: &str) -> bool {
-        self.words.iter().any(|word| list.split(' ').any(|it| it == word))
+        self.words.iter().any(|word| is_in(list, word))
     }
 
     fn ends_with(&self, list: &str) -> bool {
-        self.words.last().is_some_and(|word| list.split(' ').any(|it| it == word))
+        self.words.last().is_some_and(|word| is_in(list, word))
     }
 
     pub fn is_declared(&self, parts: &[&str]) -> bool {

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use namebound_english::is_in;
+
 use super::unit;
 
 const SPACES: [char; 3] = [' ', '\u{a0}', '\u{202f}'];
@@ -124,7 +126,7 @@ fn dash(cell: &str) -> Option<Amount<'_>> {
 fn is_currency(text: &str) -> bool {
     let sign = text.trim_matches(|c: char| c.is_ascii_uppercase());
     let is_sign = sign.chars().count() == 1 && CURRENCY_SIGNS.contains(sign) && text.len() <= 5;
-    is_sign || CURRENCIES.contains(text) && CURRENCIES.split(' ').any(|code| code == text)
+    is_sign || CURRENCIES.contains(text) && is_in(CURRENCIES, text)
 }
 
 /// Any short word in lower case counts after a space, as in `12 pcs`.

@@ -40,7 +40,6 @@ pub fn readings(text: &str) -> Vec<String> {
 
 /// The first and last month of a quarter or half of a year, as in `Q1 2024`.
 pub fn months(text: &str) -> Option<[String; 2]> {
-    const RANKS: [&str; 4] = ["first", "second", "third", "fourth"];
     let text = text.to_lowercase();
     let mut year = None;
     let mut rank = None;
@@ -58,7 +57,7 @@ pub fn months(text: &str) -> Option<[String; 2]> {
             {
                 false
             }
-            _ => rank.replace(RANKS.iter().position(|name| *name == unit)? + 1).is_some(),
+            _ => rank.replace(namebound_english::ordinal(unit)? as usize).is_some(),
         };
         let field = if digits.len() == 4 { &mut year } else { &mut rank };
         if repeats || !digits.is_empty() && field.replace(digits.parse().ok()?).is_some() {

@@ -8,59 +8,6 @@ use super::date;
 use super::keyword::Kw;
 use super::tree::Literal;
 
-const UNITS: [&str; 21] = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-    "twenty",
-];
-const TENS: [&str; 8] =
-    ["thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety", "hundred"];
-const ORDINALS: [&str; 10] =
-    ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
-const OTHERS: [(&str, &str); 9] = [
-    ("once", "1"),
-    ("twice", "2"),
-    ("double", "2"),
-    ("thrice", "3"),
-    ("dozen", "12"),
-    ("half", "0.5"),
-    ("thousand", "1000"),
-    ("million", "1000000"),
-    ("billion", "1000000000"),
-];
-/// Words that multiply the number before them, with their powers of ten.
-const SCALES: [(&str, i32); 11] = [
-    ("%", -2),
-    ("percent", -2),
-    ("hundred", 2),
-    ("k", 3),
-    ("thousand", 3),
-    ("grand", 3),
-    ("m", 6),
-    ("mil", 6),
-    ("million", 6),
-    ("bn", 9),
-    ("billion", 9),
-];
-
 /// Units, with the factors between them and those that a column may count in.
 const MEASURES: [(&str, &[Kw]); 7] = [
     ("$ € £ dollar euro pound buck usd eur cent", &[Kw::Hundred]),
@@ -94,17 +41,18 @@ pub fn read(request: &Request, at: usize, part: Option<Kw>) -> Option<String> {
     if word.starts_with(|c: char| c.is_ascii_digit()) {
         return digits(request, at, word);
     }
-    let position = |names: &[&str]| names.iter().position(|name| name.eq_ignore_ascii_case(word));
+    let is_word = |name: &&str| name.eq_ignore_ascii_case(word);
     let named = match part {
         Some(Kw::Month) => date::month(word),
         Some(Kw::Weekday) => date::weekday(word),
-        Some(Kw::Quarter) => position(&["q1", "q2", "q3", "q4"]).map(|index| index + 1),
+        Some(Kw::Quarter) => {
+            ["q1", "q2", "q3", "q4"].iter().position(is_word).map(|index| index + 1)
+        }
         _ => None,
     };
-    let value = (named.or_else(|| position(&UNITS)))
-        .or_else(|| position(&TENS).map(|index| 30 + 10 * index))
-        .or_else(|| position(&ORDINALS).map(|index| index + 1));
-    value.map(|value| value.to_string()).or_else(|| lookup(&OTHERS, word).map(str::to_owned))
+    named
+        .map(|value| value.to_string())
+        .or_else(|| Some(namebound_english::number(word)?.to_string()))
 }
 
 /// The number that a run of words spells, if it is one word or a sign and one word.
@@ -115,7 +63,7 @@ pub fn read_run(request: &Request, words: &Range<usize>, part: Option<Kw>) -> Op
 
 /// `value` times the word at `at`, if that is a word such as `million`.
 pub fn scale(value: &str, request: &Request, at: usize) -> Option<String> {
-    let power = lookup(&SCALES, request.slice(at..at + 1)?)?;
+    let power = namebound_english::power_of_ten(request.slice(at..at + 1)?)?;
     // Parsing rounds once, where multiplying would make 1.1 million 1100000.0000000002.
     let scaled: f64 = format!("{value}e{power}").parse().ok()?;
     scaled.is_finite().then(|| scaled.to_string())
@@ -161,8 +109,4 @@ fn has_prefix(request: &Request, at: usize, mark: char) -> bool {
     };
     let joins_a_word = |text: &str| text.ends_with(|c: char| c.is_alphanumeric() || c == mark);
     before(1).is_some() && !before(2).is_some_and(joins_a_word)
-}
-
-fn lookup<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
-    table.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, value)| value)
 }

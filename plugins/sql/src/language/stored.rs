@@ -1,8 +1,8 @@
 //! The stored values that typed text stands for, described in `docs/reference/sql-queries.md`.
 
+use namebound_english::is_in;
 use namebound_entity::{EntityId, Likeness, Request, name_words};
 
-use super::doubts::is_in;
 use super::tables::Tables;
 use super::types::Type;
 use crate::schema;
@@ -169,7 +169,7 @@ impl<'a> Stored<'a> {
     /// the request, and not for common ones such as `us` and `in`.
     fn may_be_missed(&self, typed: &str) -> bool {
         let words = spelling::bare_words(typed);
-        let is_common = |word: &String| spelling::is_stop_word(word);
+        let is_common = |word: &String| spelling::is_common(word);
         let is_searched = !words.first().is_none_or(is_common)
             && !words.last().is_some_and(is_common)
             && typed.contains(char::is_alphabetic)

@@ -5,6 +5,8 @@
 
 use std::sync::LazyLock;
 
+use namebound_english::is_in;
+
 /// The most bytes by which two forms differ.
 pub const LONGEST: usize = 6;
 
@@ -15,6 +17,7 @@ const SHORTEST_VERB: usize = 4;
 /// The shortest verb that doubles its `l` in Britain alone: `cancel`, but not `file` and `fill`.
 const SHORTEST_DOUBLING: usize = 5;
 
+const PLURALS: [(&str, &str); 3] = [("s", ""), ("es", ""), ("ies", "y")];
 const IRREGULAR_PLURALS: [(&str, &str); 7] = [
     ("man", "men"),
     ("child", "children"),
@@ -43,13 +46,22 @@ pub fn other_forms(text: &str) -> Vec<String> {
 
 /// Whether one text is the plural of the other.
 pub fn differ_in_number(one: &str, other: &str) -> bool {
-    !FALSE_PLURALS.split(' ').any(|word| word == one || word == other)
+    !is_in(FALSE_PLURALS, one)
+        && !is_in(FALSE_PLURALS, other)
         && other_numbers(one).iter().any(|form| form == other)
+}
+
+/// A name, and each singular that it may be the plural of.
+pub fn singulars(name: &str) -> Vec<String> {
+    let endings =
+        [("", "")].into_iter().chain(PLURALS).chain([("people", "person"), ("children", "child")]);
+    let forms = endings.filter_map(|(plural, singular)| replaced(name, plural, singular));
+    forms.filter(|form| !form.is_empty()).collect()
 }
 
 /// The text with a plural ending taken off or put on.
 pub fn other_numbers(text: &str) -> Vec<String> {
-    let singulars = [("s", ""), ("es", ""), ("ies", "y")]
+    let singulars = PLURALS
         .into_iter()
         .filter_map(|(plural, singular)| replaced(text, plural, singular))
         .filter(|singular| plurals(singular).iter().any(|plural| plural == text));

@@ -5,20 +5,12 @@ mod sign;
 
 use std::ops::RangeInclusive;
 
+use namebound_english::{is_function_word, is_stop_word};
 use unicode_normalization::UnicodeNormalization;
 
 pub use self::sign::{same_signs, with_signs};
 
 const COMBINING_ACCENTS: RangeInclusive<char> = '\u{300}'..='\u{36f}';
-
-const STOP_WORDS: &[&str] = &[
-    "a", "about", "all", "also", "an", "and", "any", "are", "as", "at", "be", "been", "both",
-    "but", "by", "can", "did", "do", "does", "each", "find", "for", "from", "give", "had", "has",
-    "have", "how", "i", "if", "in", "is", "it", "its", "list", "many", "me", "more", "most",
-    "much", "my", "no", "not", "of", "on", "or", "our", "per", "return", "s", "show", "t", "than",
-    "that", "the", "their", "them", "there", "these", "they", "this", "those", "to", "up", "us",
-    "was", "we", "were", "what", "when", "where", "which", "who", "whose", "with", "you",
-];
 
 /// What is typed for the lower-case letters that Unicode does not split into a letter and accents.
 const WHOLE_LETTERS: &[(char, &str)] = &[
@@ -48,8 +40,8 @@ pub fn similarity(one: &str, other: &str) -> f64 {
 }
 
 /// Whether a [`bare`] word is too common to point at a value.
-pub fn is_stop_word(word: &str) -> bool {
-    STOP_WORDS.binary_search(&word).is_ok()
+pub fn is_common(word: &str) -> bool {
+    is_stop_word(word) || is_function_word(word)
 }
 
 /// Whether the character belongs to a word.
@@ -119,11 +111,6 @@ pub fn edges(text: &str) -> (&str, &str) {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn stop_words_are_sorted_for_binary_search() {
-        assert!(STOP_WORDS.is_sorted());
-    }
 
     #[test]
     fn folding_keeps_letters_and_the_shape_of_numbers() {

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use super::words::{Words, is_in};
+use namebound_english::is_in;
+
+use super::words::Words;
 use super::{Findings, Review};
 use crate::language::keyword::Kw::{self, *};
 use crate::language::keyword::Role;

@@ -17,9 +17,8 @@ use std::ops::Range;
 use namebound_entity::{Rendered, Request, Token};
 
 use self::facts::Facts;
-pub use self::vocabulary::{Vocabulary, stem};
+pub use self::vocabulary::Vocabulary;
 use self::words::Words;
-pub use self::words::is_in;
 use super::tables::Tables;
 use super::tree::Query;
 

@@ -1,10 +1,10 @@
 //! Names that the request has and the query lacks, the reverse, and words that name nothing.
 
+use namebound_english::is_in;
 use namebound_entity::{EntityId, Likeness, ValueMatch};
 
 use super::facts::{columns, is_copied};
 use super::vocabulary::affirmed;
-use super::words::is_in;
 use super::{Findings, Review, ideas, scales};
 use crate::cells::truth;
 use crate::language::number;

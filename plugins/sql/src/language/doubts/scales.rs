@@ -1,10 +1,9 @@
 //! Comparatives and superlatives, such as "heavier", and the columns that they can be about.
 
+use namebound_english::{is_in, loose_stem};
 use namebound_entity::EntityId;
 
 use super::facts::columns;
-use super::vocabulary::stem;
-use super::words::is_in;
 use super::{Findings, Review, ideas};
 use crate::schema;
 
@@ -37,7 +36,7 @@ fn scale(adjective: &str) -> Option<&'static str> {
 
 fn fits(review: &Review, scale: &str, column: EntityId) -> bool {
     is_in(scale, "date") && review.tables[column].has_tag(schema::TIME)
-        || scale.split(' ').any(|word| review.vocabulary.suggests(&stem(word), column))
+        || scale.split(' ').any(|word| review.vocabulary.suggests(&loose_stem(word), column))
 }
 
 /// Whether an adjective of the request can be about the column.

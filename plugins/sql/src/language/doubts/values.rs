@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use namebound_english::is_in;
 use namebound_entity::Likeness;
 
-use super::words::is_in;
 use super::{Findings, Review, ideas};
 use crate::cells::truth;
 use crate::language::keyword::Kw;

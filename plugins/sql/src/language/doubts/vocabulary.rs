@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
+use namebound_english::{is_in, loose_stem};
 use namebound_entity::{EntityId, name_words};
 
-use super::words::is_in;
 use crate::language::tables::Tables;
 
 /// Parts of a name that a request leaves out: "shipped" for `shipped_at`.
@@ -22,8 +22,10 @@ impl Vocabulary {
         for id in tables.tables().chain(tables.columns()) {
             let words = name_words(&tables[id].name);
             let words = words.iter().map(|word| word.trim_end_matches(char::is_numeric));
-            let stems: Vec<_> =
-                words.filter(|word| !word.is_empty() && !is_in(AFFIXES, word)).map(stem).collect();
+            let stems: Vec<_> = words
+                .filter(|word| !word.is_empty() && !is_in(AFFIXES, word))
+                .map(loose_stem)
+                .collect();
             for stem in &stems {
                 vocabulary.entities.entry(stem.clone()).or_default().push(id);
             }
@@ -45,19 +47,6 @@ impl Vocabulary {
     pub fn suggests(&self, stem: &str, id: EntityId) -> bool {
         self.stems(id).iter().any(|own| is_akin(stem, own))
     }
-}
-
-/// What the forms of a lower-case word share: `ship` for `shipped`, `ships` and `shipping`.
-pub fn stem(word: &str) -> String {
-    let cut = |word: &str, endings: &[&str]| {
-        let rest = |ending: &&str| word.strip_suffix(ending).filter(|rest| rest.len() >= 3);
-        endings.iter().find_map(rest).unwrap_or(word).to_owned()
-    };
-    let mut stem = cut(&cut(&cut(word, &["s"]), &["ing", "ed", "e"]), &["i", "y"]);
-    if matches!(stem.as_bytes(), [_, _, .., a, b] if a == b && a.is_ascii_alphabetic()) {
-        stem.pop();
-    }
-    stem
 }
 
 /// The stem without a prefix that denies it: `verif` for "unverified".

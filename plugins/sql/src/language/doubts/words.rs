@@ -1,33 +1,28 @@
 //! A request's words, and which of them the query accounts for.
 
-use std::collections::HashSet;
 use std::ops::Range;
-use std::sync::LazyLock;
 
+use namebound_english::{is_in, loose_stem};
 use namebound_entity::{EntityId, Request, Token};
 
-use super::vocabulary::{Vocabulary, stem};
+use super::vocabulary::Vocabulary;
+use crate::spelling;
 
-/// Words of any question about any data. They never stand for a name or a value.
-static FILLERS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-    "a about across all along already also am among an and another any anybody anyone anything \
-     apart are aren as associated at available be been being belong belongs both but by calculate \
-     called came can combined come common compute contain corresponding could current currently d \
-     data detail details did didn display do does doesn doing don done each either entire equal \
-     equals ever every everybody everyone everything exist existing far fetch find for frequent \
-     frequently from full get give given go got had has hasn have haven having he her here him \
-     his how i identify if in include includes including individual info information into \
-     involved is isn it its just kind kinds know let letter list listed ll look m made make many \
-     me much my named need now number numbers of off often on one ones only or other our out \
-     overall own people please possible print provide pull re record recorded records related \
-     report respective return right row rows s same see select she show single so some somebody \
-     someone something specific still tell that the their them there these they things this those \
-     time times to together up us use used value values various ve very want was wasn we were \
-     weren what whats when where whether which while who whole whom whose will with within word \
-     would yet you your"
-        .split(' ')
-        .collect()
-});
+/// Words of any question about any data, beside the common ones. They are no names or values.
+const FILLERS: &str = "\
+    across along already am among another anybody anyone anything apart aren associated available \
+    being belong belongs calculate called came combined come common compute contain corresponding \
+    could current currently d data detail details didn display doesn doing don done either entire \
+    equal equals ever every everybody everyone everything exist existing far fetch frequent \
+    frequently full get given go got hasn haven having he her here him his identify include \
+    includes including individual info information into involved isn just kind kinds know let \
+    letter listed ll look m made make named need now number numbers off often one ones only other \
+    out overall own people please possible print provide pull re record recorded records related \
+    report respective right row rows same see select she single so some somebody someone something \
+    specific still tell things time times together use used value values various ve very want wasn \
+    weren whats whether while whole whom will within word would yet your";
+/// The common words that compare, deny or group.
+const OPERATORS: &str = "more most no not per t than";
 
 pub struct Words {
     /// In lower case, at the positions of [`Request::words`].
@@ -37,6 +32,7 @@ pub struct Words {
     pub copies: Vec<usize>,
     /// Whether each is like the name of something in the query.
     is_name: Vec<bool>,
+    is_content: Vec<bool>,
 }
 
 impl Words {
@@ -47,10 +43,16 @@ impl Words {
         vocabulary: &Vocabulary,
     ) -> Self {
         let lower: Vec<_> = request.words().map(str::to_lowercase).collect();
-        let stems: Vec<_> = lower.iter().map(|word| stem(word)).collect();
+        let stems: Vec<_> = lower.iter().map(|word| loose_stem(word)).collect();
         let copies = |at| tokens.iter().filter(|&&token| token == Token::Word(at)).count();
         let is_name = |stem: &String| entities.iter().any(|&id| vocabulary.suggests(stem, id));
+        let is_content = |word: &String| {
+            let is_filler =
+                spelling::is_common(word) && !is_in(OPERATORS, word) || is_in(FILLERS, word);
+            word.starts_with(char::is_alphabetic) && !is_filler
+        };
         Self {
+            is_content: lower.iter().map(is_content).collect(),
             copies: (0..lower.len()).map(copies).collect(),
             is_name: stems.iter().map(is_name).collect(),
             lower,
@@ -86,20 +88,15 @@ impl Words {
 
     /// Whether the word could be a name or a value.
     pub fn is_content(&self, at: usize) -> bool {
-        self.at(at).starts_with(char::is_alphabetic) && !FILLERS.contains(self.at(at))
+        self.is_content.get(at) == Some(&true)
     }
 
     /// Whether any word is in `list`.
     pub fn says(&self, list: &str) -> bool {
-        list.split(' ').any(|own| self.lower.iter().any(|word| word == own))
+        self.lower.iter().any(|word| is_in(list, word))
     }
 
     pub fn has_stem(&self, stem: &str) -> bool {
         self.stems.iter().any(|own| own == stem)
     }
-}
-
-/// Whether `word` is one of the words of `list`.
-pub fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|own| own == word)
 }

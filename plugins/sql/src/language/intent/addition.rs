@@ -1,9 +1,10 @@
 //! Whether "add" or "create" makes a row or a table, or only a part of the result.
 
+use namebound_english::is_in;
+
 use super::Reader;
 use super::sentence::{Word, has, is_at};
 use super::words::{LONGEST_OBJECT, MEASURES, PREPOSITIONS, ROWS, STRUCTURES};
-use crate::language::doubts::is_in;
 
 impl Reader<'_> {
     pub(super) fn adds(&self, verb: &str, object: &[Word]) -> bool {

@@ -1,5 +1,6 @@
 //! Whether a verb at the start of a clause changes the database, by what follows it.
 
+use namebound_english::{is_in, loose_stem};
 use namebound_entity::{EntityId, Likeness, name_words};
 
 use super::Reader;
@@ -8,7 +9,6 @@ use super::words::{
     ADDING, DETERMINERS, LIKELY, LONGEST_OBJECT, MEASURES, POSSIBLE, PREPOSITIONS, RELATIVES, ROWS,
     SCALING, SETTING, STRUCTURES, SURE,
 };
-use crate::language::doubts::{is_in, stem};
 use crate::spelling::bare;
 
 /// The listed verb that `word` is, or that it is a form of in "mind deleting" and "that deletes".
@@ -17,7 +17,9 @@ pub(super) fn base_form(before: Option<&Word>, word: &Word) -> Option<&'static s
     let is_inflected = follows("mind about try") && word.lower.ends_with("ing")
         || follows("that which") && word.lower.ends_with('s');
     let mut verbs = [SURE, LIKELY, POSSIBLE, ADDING].into_iter().flat_map(|list| list.split(' '));
-    verbs.find(|&verb| verb == word.lower || is_inflected && stem(verb) == stem(&word.lower))
+    verbs.find(|&verb| {
+        verb == word.lower || is_inflected && loose_stem(verb) == loose_stem(&word.lower)
+    })
 }
 
 impl Reader<'_> {

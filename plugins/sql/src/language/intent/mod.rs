@@ -9,6 +9,7 @@ mod sentence;
 mod wish;
 mod words;
 
+use namebound_english::{is_in, loose_stem};
 use namebound_entity::{EntityId, Request};
 
 use self::sentence::{Word, has, is_at, sentences};
@@ -16,7 +17,7 @@ use self::words::{
     ASKING, CLUTTER, CONTINUING, FILLERS, FRAME, PRONOUNS, PRUNING, RELATIVES, RESULTS, SHAPING,
     SPEAKERS, STRUCTURES,
 };
-use super::doubts::{Vocabulary, is_in, stem};
+use super::doubts::Vocabulary;
 use super::tables::Tables;
 
 /// The word by which the request asks for a change, if it does.
@@ -97,7 +98,7 @@ impl Reader<'_> {
 
     /// The tables and columns that have a form of the word in their names.
     fn named(&self, word: &str) -> &[EntityId] {
-        self.vocabulary.having(&stem(word))
+        self.vocabulary.having(&loose_stem(word))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Cuts a request into sentences of whole words, in which a quotation is one word.
 
-use crate::language::doubts::is_in;
+use namebound_english::is_in;
 
 const QUOTES: [(char, char); 5] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('`', '`')];
 const STOPS: [char; 5] = ['.', '?', '!', ';', ':'];

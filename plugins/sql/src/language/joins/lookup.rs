@@ -3,12 +3,12 @@
 
 use std::collections::BTreeSet;
 
+use namebound_english::is_in;
 use namebound_entity::name_words;
 
 use super::clause::{Field, FromClause, Routes};
 use super::grain::fixed_sources;
 use super::mentions::Mentions;
-use crate::language::doubts::is_in;
 use crate::language::keyword::Kw;
 use crate::language::routes::Route;
 use crate::language::tables::Tables;

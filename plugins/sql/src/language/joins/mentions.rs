@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use namebound_english::{cardinal, is_in, loose_stem};
 use namebound_entity::{EntityId, Request, name_words};
 
 use super::clause::Routes;
-use crate::language::doubts::{is_in, stem};
 use crate::language::keys::Key;
 use crate::language::routes::Route;
 use crate::language::tables::Tables;
 use crate::language::tree::{Expr, Hint, Item, Literal, Query};
 use crate::source::names::{self, KEY_ENDINGS};
+use crate::spelling::ending::singulars;
 
 /// Words that end a noun phrase. They name nothing, in a request or in a name.
 const BREAKS: &str = "\
@@ -30,7 +31,6 @@ const PARTS: &str = "detail item line";
 const COUNTERS: &str = "many most fewest least more fewer";
 const COUNTERS_OF: &str = "amount count counts fraction no num number numbers percent percentage \
     proportion share";
-const NUMBERS: &str = "one two three four five six seven eight nine ten";
 const IRREGULAR_PLURALS: &str = "people children men women staff crew faculty personnel aircraft";
 /// The stems of a request's words, with those of the roles that they speak of in other words.
 const ROLES: [(&str, &str); 8] = [
@@ -173,7 +173,7 @@ impl<'a> Mentions<'a> {
     pub fn is_part_of(&self, table: EntityId, whole: EntityId) -> bool {
         let own = self.stems_of(table);
         own.len() > 1 && own.first() == self.stems_of(whole).last()
-            || own.last().is_some_and(|last| PARTS.split(' ').any(|part| stem(part) == *last))
+            || own.last().is_some_and(|last| PARTS.split(' ').any(|part| loose_stem(part) == *last))
     }
 
     fn says_at(&self, at: usize, id: EntityId) -> bool {
@@ -196,15 +196,15 @@ impl<'a> Mentions<'a> {
 
     /// The one of `routes` that the noun at `at` names.
     fn meant<'r>(&self, at: usize, routes: &[&'r Route]) -> Option<&'r Route> {
-        let nouns = names::singulars(&self.words[at].text);
+        let nouns = singulars(&self.words[at].text);
         let fit = |route: &&'r Route| {
             let words = name_words(&self.tables[*route.keys.last().unwrap_or(&route.table)].name);
             let mut words = names::without_affixes(&words).to_vec();
             words.pop_if(|last| KEY_ENDINGS.contains(&last.as_str()));
-            let own = names::singulars(words.last()?);
+            let own = singulars(words.last()?);
             let is_same = own.iter().any(|stem| nouns.contains(stem));
             let is_short = own.iter().any(|it| it.len() > 2 && nouns[0].starts_with(it));
-            let unsaid = words.iter().filter(|it| self.places(&stem(it), true).is_empty());
+            let unsaid = words.iter().filter(|it| self.places(&loose_stem(it), true).is_empty());
             let rank = (!is_same, unsaid.count(), !self.text(at.wrapping_sub(1)).eq(&words[0]));
             (is_same || is_short).then_some(((rank, words.len()), *route))
         };
@@ -267,7 +267,7 @@ impl<'a> Mentions<'a> {
         if *is_copied || is_sorting || is_in(COMMANDS, text) || is_break && !is_before_value {
             return Vec::new();
         }
-        let own = stem(text);
+        let own = loose_stem(text);
         // In "sent to Rome", it is the second word that tells Rome's role.
         let is_led_on = self.text(at + 1) == "to";
         let roles = ROLES.iter().filter(|(said, _)| is_in(said, &own) && !is_led_on);
@@ -275,7 +275,7 @@ impl<'a> Mentions<'a> {
             roles.flat_map(|role| role.1.split(' ')).map(String::from).collect();
         stems.extend((!is_break).then_some(own));
         if at > 1 && self.text(at - 1) == "-" {
-            stems.push(stem(&format!("{}{text}", self.text(at - 2))));
+            stems.push(loose_stem(&format!("{}{text}", self.text(at - 2))));
         }
         stems
     }
@@ -289,7 +289,7 @@ impl<'a> Mentions<'a> {
                 || is_in("from to", word)
         };
         let words = words.iter().map(|word| word.trim_end_matches(char::is_numeric));
-        words.filter(is_telling).map(stem).collect()
+        words.filter(is_telling).map(loose_stem).collect()
     }
 
     fn places(&self, stem: &str, also_taken: bool) -> Places {
@@ -301,7 +301,8 @@ impl<'a> Mentions<'a> {
     /// count", or at the start of "orders per city".
     fn counted_at(&self, at: usize) -> Option<usize> {
         let text = self.text(at);
-        let is_number = is_in(NUMBERS, text) || text.parse::<u16>().is_ok_and(|it| it < 1000);
+        let is_number =
+            matches!(cardinal(text), Some(1..=10)) || text.parse::<u16>().is_ok_and(|it| it < 1000);
         let is_compared = is_in("than least most over exactly", self.text(at.wrapping_sub(1)));
         if is_in(COUNTERS_OF, text) && self.text(at + 1) == "of" {
             self.head(at + 2)

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use namebound_english::is_in;
 use namebound_entity::{EntityId, Error, ErrorKind, Rendered, Request, Result, word_spans};
 
 use super::draft::{self, Kind};
@@ -9,7 +10,6 @@ use super::lexicon::Lexicon;
 use super::test::{self, Test};
 use crate::language::caseless::{self, Piece};
 use crate::language::dialect::Dialect;
-use crate::language::doubts::is_in;
 use crate::language::period;
 use crate::language::stored::{Coverage, Stored};
 use crate::language::tables::Tables;
@@ -165,7 +165,7 @@ fn origin<'a>(request: &'a Request, literal: &str) -> Option<(Kinship, &'a str)>
             Some(if spelling::same_signs(typed, literal) { Kinship::Ending } else { Kinship::Near })
         } else {
             let is_near = is_aligned && spelling::similarity(typed, literal) >= LEAST_SIMILARITY;
-            (is_near && !spelling::is_stop_word(typed)).then_some(Kinship::Near)
+            (is_near && !spelling::is_common(typed)).then_some(Kinship::Near)
         }
     };
     let is_word = |at: usize| request.slice(at..at + 1).is_some_and(|word| !bare(word).is_empty());
@@ -182,7 +182,7 @@ fn origin<'a>(request: &'a Request, literal: &str) -> Option<(Kinship, &'a str)>
         found.filter_map(|found| request.slice(spelling::with_signs(request, found.words.clone())));
     let marked = marked.filter(|typed| spelling::is_same(typed, literal));
     let rank = |&(kinship, typed): &(Kinship, &str)| {
-        (!spelling::is_stop_word(typed), kinship, spelling::similarity(typed, literal))
+        (!spelling::is_common(typed), kinship, spelling::similarity(typed, literal))
     };
     let all = kin.chain(marked.map(|typed| (Kinship::Same, typed)));
     all.max_by(|one, other| rank(one).partial_cmp(&rank(other)).expect("a similarity is a number"))

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use namebound_english::is_in;
+
 use super::draft::{Kind, Token};
-use crate::language::doubts::is_in;
 
 /// `column = 'a'`, `LOWER(t.column) NOT IN ('a', 'b')`, `column LIKE '%a%'` and the like.
 pub(super) struct Test {

@@ -1,8 +1,10 @@
 //! What the names of tables and columns say, past their prefixes and suffixes.
 
+use namebound_english::is_in;
 use namebound_entity::{Entity, name_words};
 
 use crate::schema;
+use crate::spelling::ending::singulars;
 
 /// The last words of a key's name that say nothing of its table, the likeliest first.
 pub(crate) const KEY_ENDINGS: [&str; 12] =
@@ -32,7 +34,7 @@ pub(crate) fn is_measure(column: &Entity) -> bool {
     let declared = column.properties.get(schema::DECLARED_TYPE).map(|name| name.to_lowercase());
     let is_fractional = declared
         .is_some_and(|name| ["real", "floa", "doub", "money"].iter().any(|it| name.contains(it)));
-    let is_named_so = words.iter().any(|word| has(MEASURES, word));
+    let is_named_so = words.iter().any(|word| is_in(MEASURES, word));
     !is_identifier(&words) && (is_fractional || is_named_so && !column.has_tag(schema::TEXT))
 }
 
@@ -47,12 +49,12 @@ pub(super) fn is_identifier(words: &[String]) -> bool {
 
 /// Whether a name could be that of any table's key.
 pub(super) fn is_generic(name: &str) -> bool {
-    KEY_ENDINGS.contains(&name) || has(GENERIC, name)
+    KEY_ENDINGS.contains(&name) || is_in(GENERIC, name)
 }
 
 /// The words of a table's name without those of conventions: `orders` for `raw_orders_2024`.
 pub(crate) fn without_affixes(words: &[String]) -> &[String] {
-    trimmed(words, |word| has(AFFIXES, word) || word.chars().all(char::is_numeric))
+    trimmed(words, |word| is_in(AFFIXES, word) || word.chars().all(char::is_numeric))
 }
 
 /// `words` less the affixes at either end. One word always stays.
@@ -64,25 +66,4 @@ pub(super) fn trimmed(mut words: &[String], is_affix: impl Fn(&str) -> bool) -> 
             _ => return words,
         };
     }
-}
-
-/// A name, and each singular that it may be the plural of.
-pub(crate) fn singulars(name: &str) -> Vec<String> {
-    let endings = [
-        ("", ""),
-        ("s", ""),
-        ("es", ""),
-        ("ies", "y"),
-        ("people", "person"),
-        ("children", "child"),
-    ];
-    (endings.iter())
-        .filter_map(|(plural, singular)| Some(format!("{}{singular}", name.strip_suffix(plural)?)))
-        .filter(|stem| !stem.is_empty())
-        .collect()
-}
-
-/// Whether `word` is one of the words of `list`.
-pub(super) fn has(list: &str, word: &str) -> bool {
-    list.split(' ').any(|own| own == word)
 }

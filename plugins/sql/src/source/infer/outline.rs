@@ -6,6 +6,7 @@ use namebound_entity::{Catalog, EntityId, name_words};
 
 use super::names::{self, KEY_ENDINGS};
 use crate::schema;
+use crate::spelling::ending::singulars;
 
 /// The longest prefix that may run into a name with no break, as `tb` does in `tbclient`.
 const LONGEST_PREFIX: usize = 4;
@@ -55,7 +56,7 @@ pub(super) fn tables(catalog: &Catalog) -> Vec<Table> {
         let entity = &catalog.entities[id];
         let words = names::trimmed(whole, |word| affixes.contains(&word));
         let words = names::without_affixes(words).to_vec();
-        let mut stems = [whole.concat(), words.concat()].map(|it| names::singulars(&it)).concat();
+        let mut stems = [whole.concat(), words.concat()].map(|it| singulars(&it)).concat();
         stems.sort_unstable();
         stems.dedup();
         tables.push(Table {
@@ -157,7 +158,7 @@ impl Table {
 
     /// The stems of the ends of its name: `order` for `shop_orders`.
     pub fn heads(&self) -> impl Iterator<Item = String> {
-        (1..self.words.len()).flat_map(|at| names::singulars(&self.words[at..].concat()))
+        (1..self.words.len()).flat_map(|at| singulars(&self.words[at..].concat()))
     }
 
     /// Whether `start` is its name, or as in `supp` for `supplier` the start of its one word.

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::names::has;
+use namebound_english::is_in;
+
 use super::outline::{Column, Table};
 use crate::schema;
 
@@ -76,24 +77,25 @@ pub(super) fn table_of<'a>(
     if ending.as_deref() != Some("id") && column.type_tag != Some(schema::NUMBER) {
         return None;
     }
-    if ending.is_none() && words.len() == 2 && has(SIDES, &words[0]) {
+    if ending.is_none() && words.len() == 2 && is_in(SIDES, &words[0]) {
         return only(others.by_stem.get(last)?);
     }
     // `sender_no` may be a telephone number, but `manager_no` is a member of staff.
-    if ending.as_deref().is_some_and(|it| it != "id") && !has(SUPERIORS, &role) {
+    if ending.as_deref().is_some_and(|it| it != "id") && !is_in(SUPERIORS, &role) {
         return None;
     }
-    let is_done_by = words.len() == 2 && last == "by" && has(DEEDS, &words[0]);
-    if has(RELATIVES, &role) {
+    let is_done_by = words.len() == 2 && last == "by" && is_in(DEEDS, &words[0]);
+    if is_in(RELATIVES, &role) {
         ending.map(|_| table)
-    } else if has(SUPERIORS, &role) && (is_one_of(table, STAFF) || is_one_of(table, "user person"))
+    } else if is_in(SUPERIORS, &role)
+        && (is_one_of(table, STAFF) || is_one_of(table, "user person"))
     {
         Some(table)
-    } else if has(SUPERIORS, &role) {
+    } else if is_in(SUPERIORS, &role) {
         only(&others.staff)
-    } else if has(PEERS, &role) {
+    } else if is_in(PEERS, &role) {
         Some(table).filter(|table| is_person(table))
-    } else if has(ACTORS, &role) || is_done_by {
+    } else if is_in(ACTORS, &role) || is_done_by {
         only(&others.people)
     } else {
         None
@@ -130,7 +132,7 @@ fn is_person(table: &Table) -> bool {
 }
 
 fn is_one_of(table: &Table, names: &str) -> bool {
-    table.stems.iter().any(|stem| has(names, stem))
+    table.stems.iter().any(|stem| is_in(names, stem))
 }
 
 fn only<'a>(tables: &[&'a Table]) -> Option<&'a Table> {

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use namebound_english::is_in;
+
 use super::evidence::Evidence;
 use super::groups::Groups;
-use super::names::{self, has};
 use super::outline::{Candidate, Column, Table};
-use super::{MOST_RIVALS, Strength};
+use super::{MOST_RIVALS, Strength, names};
 use crate::schema;
 
 /// The last words of the names of times that rows are filed under.
@@ -74,14 +75,14 @@ fn candidates<'a>(tables: &'a [Table], groups: &mut Groups) -> Vec<Candidate<'a>
 
 /// Whether rows could be known by a column. Most numbers and times are only facts about them.
 fn may_identify(table: &Table, column: &Column) -> bool {
-    let is_period = column.words.last().is_some_and(|last| has(PERIODS, last));
+    let is_period = column.words.last().is_some_and(|last| is_in(PERIODS, last));
     let is_text = matches!(column.type_tag, Some(schema::TEXT) | None);
     is_text || is_period || column.is_identifier() || table.is_key(column)
 }
 
 /// What another table may call a column: `email` or `customer_email`, or `customer` for its label.
 fn aliases(table: &Table, column: &Column) -> Vec<String> {
-    let is_label = table.is_key(column) || column.words.last().is_some_and(|it| has(LABELS, it));
+    let is_label = table.is_key(column) || column.words.last().is_some_and(|it| is_in(LABELS, it));
     // Any two tables that number their rows have the same numbers.
     let is_serial =
         names::KEY_ENDINGS.contains(&&*column.bare) && column.type_tag != Some(schema::TEXT);

@@ -99,7 +99,7 @@ fn parts(value: &str) -> Vec<String> {
     let is_longer = words.len() > 1;
     words.retain(|word| {
         let letters = word.chars().filter(|c| c.is_alphabetic()).count();
-        is_longer && letters >= SHORTEST_PART && !spelling::is_stop_word(word)
+        is_longer && letters >= SHORTEST_PART && !spelling::is_common(word)
     });
     words
 }

@@ -116,9 +116,7 @@ impl Values {
     fn misspelt(&self, run: &Run) -> Vec<(&Stored, Distance)> {
         let allowance =
             typo::allowance(run.bare.chars().count(), run.text.contains(char::is_uppercase));
-        if allowance == 0
-            || self.known_words.contains(&run.bare)
-            || spelling::is_stop_word(&run.bare)
+        if allowance == 0 || self.known_words.contains(&run.bare) || spelling::is_common(&run.bare)
         {
             return Vec::new();
         }

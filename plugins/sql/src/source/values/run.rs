@@ -71,7 +71,7 @@ impl<'a> Words<'a> {
             && !word.contains(char::is_lowercase)
             && word != "I"
             && !(word == "A" && opens_sentence);
-        spelling::is_stop_word(&self.bare[at]) && !is_quoted && !in_capitals
+        spelling::is_common(&self.bare[at]) && !is_quoted && !in_capitals
     }
 
     /// Whether a word is neither punctuation nor a stop word.

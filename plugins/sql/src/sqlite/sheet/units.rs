@@ -1,6 +1,7 @@
 //! Recognises a row of units under the header.
 
 use csv::StringRecord;
+use namebound_english::is_in;
 
 use super::cell::{self, Kind};
 use crate::cells::is_missing;
@@ -41,7 +42,7 @@ fn is_unit(cell: &str) -> bool {
     let cell = cell.trim_matches(['(', ')', '[', ']']).to_lowercase();
     let is_date_pattern = cell.contains("yy") && cell.contains("mm");
     let has_sign = cell.contains(['%', '‰', '°', '²', '³', 'µ', 'μ', '$', '€', '£', '¥', '₹']);
-    let is_listed = cell.split(['/', ' ']).all(|part| UNITS.split(' ').any(|unit| unit == part));
+    let is_listed = cell.split(['/', ' ']).all(|part| is_in(UNITS, part));
     is_thousands(&cell) || is_date_pattern || has_sign && !cell.starts_with(['<', '>']) || is_listed
 }
 

@@ -8,6 +8,7 @@ mod text;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use namebound_english::is_in;
 use rusqlite::functions::{Context, FunctionFlags};
 use rusqlite::types::Value;
 use rusqlite::{Connection, Error};
@@ -62,7 +63,7 @@ const NAMES: [(Returns, &str); 5] = [
 
 /// What a function gives, if there is one of this name.
 pub(super) fn returns(name: &str) -> Option<Returns> {
-    NAMES.iter().find(|(_, names)| names.split(' ').any(|own| own == name)).map(|found| found.0)
+    NAMES.iter().find(|(_, names)| is_in(names, name)).map(|found| found.0)
 }
 
 /// SQL for a text in the form in which a pattern meets it under the collation.

@@ -1,5 +1,6 @@
 //! Rewrites calls of functions, as SQLite's own where those agree, and otherwise as ours.
 
+use namebound_english::is_in;
 use sqlparser::ast::{
     Function, FunctionArg, FunctionArgExpr, FunctionArgumentClause, FunctionArguments, Ident, Value,
 };
@@ -27,10 +28,6 @@ const CLOCKS: &str = "now current_timestamp localtimestamp sysdate systimestamp 
 const NEW_IDS: &str = "gen_random_uuid uuid_generate_v4 uuid newid newsequentialid";
 /// The first argument of these is a bare word, such as `day`.
 const WITH_UNIT: &str = "date_part dateadd datediff timestampdiff";
-
-fn is_in(list: &str, name: &str) -> bool {
-    list.split(' ').any(|own| own == name)
-}
 
 impl Rewriter<'_> {
     pub(super) fn function(&self, call: &mut Function) -> Outcome<String> {

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use jiff::tz::TimeZone;
+use namebound_english::is_in;
 use rusqlite::Connection;
 use unicode_normalization::char::decompose_canonical;
 
@@ -121,9 +122,7 @@ impl Collation {
 
     pub fn named(name: &str, flavor: Flavor) -> Self {
         let name = name.to_ascii_lowercase();
-        let has = |list: &str| {
-            name.split(['_', '-', '.']).any(|part| list.split(' ').any(|it| it == part))
-        };
+        let has = |list: &str| name.split(['_', '-', '.']).any(|part| is_in(list, part));
         let is_mysql = flavor == Flavor::MySql;
         let strength = match () {
             () if has("bin binary bin2 c posix default ucs rtrim") => Strength::Bytes,

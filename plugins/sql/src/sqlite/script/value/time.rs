@@ -8,10 +8,8 @@ use jiff::{RoundMode, Unit};
 use regex::{Captures, Regex};
 
 use super::interval::Interval;
+use crate::calendar;
 use crate::lexer::Flavor;
-
-const MONTHS: &str = "january february march april may june july august september october \
-    november december";
 
 /// The abbreviations that stand for one offset, in hours, on every server.
 const ZONES: [(&str, i8); 9] = [
@@ -134,9 +132,7 @@ pub(super) fn nanoseconds(digits: &str) -> Option<i32> {
 }
 
 pub(super) fn month_number(name: &str) -> Option<i8> {
-    let name = name.to_ascii_lowercase();
-    let mut months = MONTHS.split(' ').zip(1..);
-    months.find(|(month, _)| name.len() >= 3 && month.starts_with(&name)).map(|found| found.1)
+    calendar::month(name)?.try_into().ok()
 }
 
 /// The year that two digits stand for.
