@@ -6,7 +6,7 @@ use namebound_entity::EntityId;
 
 use super::tables::Tables;
 use crate::schema;
-use crate::source::names::is_measure;
+use crate::source::possible;
 
 /// Equal columns that join two tables.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,16 +82,12 @@ impl Keys {
 
     fn find_possible(&mut self, tables: &Tables) {
         for table in tables.tables() {
-            let named = || tables.column_named(table, "id");
-            let identifier = tables.sole_primary_key(table).or_else(named);
+            let identifier = possible::row_identifier(&tables.entities, tables.columns_of(table));
             self.identifiers.extend(identifier.map(|column| (table, column)));
             self.unlinked.extend(tables.columns_of(table).iter().filter(|&&column| {
-                let entity = &tables[column];
                 Some(column) != identifier
-                    && entity.links.is_empty()
                     && !self.referents.contains_key(&column)
-                    && !entity.has_tag(schema::TIME)
-                    && !is_measure(entity)
+                    && possible::may_refer(&tables[column])
             }));
         }
     }

@@ -11,7 +11,7 @@ use super::keys::Keys;
 use crate::{schema, source};
 
 pub struct Tables {
-    entities: Vec<Entity>,
+    pub entities: Vec<Entity>,
     /// Each table that has columns, with those columns.
     members: BTreeMap<EntityId, Vec<EntityId>>,
     /// Made on first use, because a large catalog is only ever checked against.

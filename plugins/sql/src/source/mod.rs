@@ -15,8 +15,7 @@ use namebound_entity::{
 
 use crate::schema;
 pub(crate) use description::{Column, Description, ForeignKey, Table};
-pub(crate) use infer::names::{self, is_id_of};
-pub(crate) use infer::{Probe, add_keys};
+pub(crate) use infer::{Probe, add_keys, names, possible};
 pub(crate) use sample::Sampler;
 pub(crate) use settings::{Selection, Settings};
 pub(crate) use types::tag as type_tag;

@@ -1,4 +1,5 @@
 //! Finds the keys that nobody declared, as `docs/reference/sql-queries.md` describes.
+//! No other module guesses one.
 //!
 //! Names suggest a key, in `named`, `roles` and `shared`, and the `evidence` of values confirms or
 //! refutes it. `views` pass on the keys of their tables.
@@ -8,6 +9,7 @@ mod groups;
 mod named;
 pub(crate) mod names;
 mod outline;
+pub(crate) mod possible;
 mod roles;
 mod shared;
 mod views;

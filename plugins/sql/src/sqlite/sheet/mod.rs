@@ -21,6 +21,7 @@ use super::{Origin, Sqlite};
 use crate::cells::Converter;
 use crate::lexer::quoted;
 use crate::source::Selection;
+use crate::source::names::is_id_of;
 use layout::Layout;
 use series::{Series, Table, stem};
 
@@ -144,7 +145,7 @@ fn primary_key(
     table: &str,
     names: &[String],
 ) -> rusqlite::Result<Option<String>> {
-    let Some(name) = names.iter().find(|name| crate::source::is_id_of(table, name)) else {
+    let Some(name) = names.iter().find(|name| is_id_of(table, name)) else {
         return Ok(None);
     };
     let sql = format!("SELECT count(DISTINCT {}) = count(*) FROM {}", quoted(name), quoted(table));
