@@ -33,6 +33,10 @@ impl Timer {
         self.limit.saturating_sub(self.start().elapsed())
     }
 
+    pub fn is_up(&self) -> bool {
+        self.left().is_zero()
+    }
+
     pub fn restart(&self) {
         *self.start() = Instant::now();
     }

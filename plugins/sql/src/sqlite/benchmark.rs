@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use namebound_entity::{Error, ErrorKind, Limits, Result};
-use rusqlite::Connection;
 use serde::Deserialize;
 
-use super::{Declared, Sqlite, failure, text};
+use super::{Declared, Sqlite, failure, guard, text};
 use crate::lexer::{quoted, quoted_list};
 
 /// Columns are numbered across the whole schema. The first is `*`, in table -1.
@@ -46,7 +45,7 @@ pub(super) fn split_location(location: &str) -> Option<(&Path, &str)> {
 pub(super) fn load(location: &str, path: &Path, id: &str, limits: &Limits) -> Result<Sqlite> {
     let schema = find(path, id, limits)?;
     let connection =
-        Connection::open_in_memory().map_err(|error| failure::of_sqlite(location, &error))?;
+        guard::open_in_memory().map_err(|error| failure::of_sqlite(location, &error))?;
     let mut warnings = Vec::new();
     for (table, name) in schema.table_names_original.iter().enumerate() {
         if !name.starts_with("sqlite_")

@@ -64,6 +64,11 @@ pub(crate) fn is_fatal(error: &rusqlite::Error) -> bool {
     )
 }
 
+/// Whether a statement was stopped for its time or its memory.
+pub(crate) fn is_over_budget(error: &rusqlite::Error) -> bool {
+    matches!(error.sqlite_error_code(), Some(ErrorCode::OperationInterrupted | ErrorCode::DiskFull))
+}
+
 /// SQLite's message, without the statement.
 pub(crate) fn reason(error: &rusqlite::Error) -> String {
     match error {

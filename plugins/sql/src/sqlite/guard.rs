@@ -1,20 +1,26 @@
-//! What SQL from outside may do, and for how long.
+//! What SQL from outside may do, for how long, and in how much memory.
+//!
+//! SQLite counts and limits its heap only for the whole process, which the host and other sources
+//! share. So each thing that can grow has a bound of its own: tables, temporary files and values.
 
+use std::ffi::CStr;
 use std::time::Duration;
 
 use namebound_entity::{Error, ErrorKind};
 use rusqlite::config::DbConfig;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::limits::Limit;
-use rusqlite::{Connection, Result, ffi};
+use rusqlite::{Connection, OpenFlags, Result};
 
 use super::failure;
 use super::text::Text;
 use crate::query::Timer;
 
-/// The most memory that one query may take.
+/// SQLite's file system in memory. It takes the temporary files, so that no row reaches the disk.
+pub(super) const MEMORY_VFS: &CStr = c"memdb";
+/// The most memory for one sort or interim result. It is SQLite's bound on a file in [`MEMORY_VFS`].
 pub(super) const MEMORY_BYTES: i64 = 1 << 30;
-/// Loading may take this much more for each byte of its input, as narrow rows and indexes do.
+/// Loaded tables may take that, and this much more for each byte of its input, as narrow rows and indexes do.
 const MEMORY_PER_BYTE: i64 = 8;
 /// How long one statement of a script may run. Its purpose is to end a statement that never would.
 const STATEMENT_TIME: Duration = Duration::from_secs(60);
@@ -22,8 +28,9 @@ const STATEMENT_TIME: Duration = Duration::from_secs(60);
 const TIME_PER_MEBIBYTE: Duration = Duration::from_secs(5);
 /// The longest text or blob that a statement may make or read.
 pub(super) const VALUE_BYTES: i32 = 64 << 20;
-/// The steps of SQLite's virtual machine between two looks at a [`Budget`].
+/// The steps of SQLite's virtual machine between two looks at the time.
 pub(super) const STEPS_PER_CHECK: i32 = 50;
+const PAGE_BYTES: i64 = 4096;
 
 pub(super) type Rule = fn(AuthContext) -> Authorization;
 
@@ -63,24 +70,13 @@ pub(super) fn read_only(context: AuthContext) -> Authorization {
     if is_allowed { Authorization::Allow } else { Authorization::Deny }
 }
 
-/// The time and memory left to a piece of work.
-#[derive(Clone)]
+/// The time for each statement of a source, and the memory for its tables.
 pub(super) struct Budget {
-    timer: Timer,
-    memory: i64,
-    memory_before: i64,
+    pub timer: Timer,
+    pub memory: i64,
 }
 
 impl Budget {
-    fn new(timer: Timer, memory: i64) -> Self {
-        Self { timer, memory, memory_before: memory_used() }
-    }
-
-    pub fn for_query(timer: Timer) -> Self {
-        Self::new(timer, MEMORY_BYTES)
-    }
-
-    /// Its time is for one statement: [`restart`](Self::restart) it before each.
     pub fn for_scripts(scripts: &[Text]) -> Self {
         let mebibytes = u32::try_from(size_of_all(scripts) >> 20).unwrap_or(u32::MAX);
         Self::for_loading(scripts, STATEMENT_TIME + TIME_PER_MEBIBYTE * mebibytes)
@@ -92,23 +88,19 @@ impl Budget {
     }
 
     fn for_loading(texts: &[Text], time: Duration) -> Self {
-        Self::new(Timer::new(time), MEMORY_BYTES + MEMORY_PER_BYTE * size_of_all(texts))
-    }
-
-    pub fn restart(&self) {
-        self.timer.restart();
-    }
-
-    pub fn is_spent(&self) -> bool {
-        self.timer.left().is_zero() || memory_used() - self.memory_before > self.memory
+        Self {
+            timer: Timer::new(time),
+            memory: MEMORY_BYTES + MEMORY_PER_BYTE * size_of_all(texts),
+        }
     }
 
     /// The error for a source that spent it while loading `place`.
     pub fn refusal(&self, location: &str, place: &str) -> Error {
-        let limit = if self.timer.left().is_zero() {
+        let limit = if self.timer.is_up() {
             format!("the time limit of {:?} for one statement", self.timer.limit())
         } else {
-            format!("the memory limit of {} MiB", self.memory >> 20)
+            let [tables, sort] = [self.memory >> 20, MEMORY_BYTES >> 20];
+            format!("the memory limit of {tables} MiB for its tables, or {sort} MiB for a sort,")
         };
         let message = format!(
             "{location} passed {limit} at {place}; \
@@ -122,10 +114,8 @@ fn size_of_all(texts: &[Text]) -> i64 {
     texts.iter().map(|text| text.content.len() as i64).sum()
 }
 
-/// SQLite's own heap limit would bind every other user of it in this process.
-fn memory_used() -> i64 {
-    // SAFETY: it takes no argument and reads a counter under SQLite's own mutex.
-    unsafe { ffi::sqlite3_memory_used() }
+pub(super) fn open_in_memory() -> Result<Connection> {
+    Connection::open_in_memory_with_flags_and_vfs(OpenFlags::default(), MEMORY_VFS)
 }
 
 /// A new database in memory, which `work` fills within the budget.
@@ -135,11 +125,13 @@ pub(super) fn build<T>(
     work: impl FnOnce(&Connection) -> namebound_entity::Result<T>,
 ) -> namebound_entity::Result<(Connection, T)> {
     let failed = |error| failure::of_sqlite(location, &error);
-    let mut connection = Connection::open_in_memory().map_err(failed)?;
+    let mut connection = open_in_memory().map_err(failed)?;
+    connection.pragma_update(None, "page_size", PAGE_BYTES).map_err(failed)?;
+    connection.pragma_update(None, "max_page_count", budget.memory / PAGE_BYTES).map_err(failed)?;
     // Scripts fill their tables in any order.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_FKEY, false).map_err(failed)?;
-    let budget = budget.clone();
-    let outcome = confined(&mut connection, stay_inside, move || budget.is_spent(), work);
+    let timer = budget.timer.clone();
+    let outcome = confined(&mut connection, stay_inside, move || timer.is_up(), work);
     Ok((connection, outcome.map_err(failed)??))
 }
 
@@ -150,8 +142,8 @@ pub(super) fn confined<T>(
     must_stop: impl FnMut() -> bool + Send + 'static,
     work: impl FnOnce(&Connection) -> T,
 ) -> Result<T> {
-    // Sorting would otherwise spill into temporary files.
-    connection.pragma_update(None, "temp_store", "memory")?;
+    // With "memory", sorts would grow on the heap, where nothing bounds them.
+    connection.pragma_update(None, "temp_store", "file")?;
     connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, VALUE_BYTES)?;
     connection.authorizer(Some(rule))?;
     connection.progress_handler(STEPS_PER_CHECK, Some(must_stop))?;

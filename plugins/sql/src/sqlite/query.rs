@@ -1,20 +1,17 @@
 //! Runs one read-only statement.
 
-use std::time::Duration;
-
 use namebound_entity::{Error, Result, decode_text};
 use rusqlite::config::DbConfig;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode, Statement, ffi};
 
-use super::guard::{self, Budget};
-use super::{Sqlite, failure, names};
+use super::{Sqlite, failure, guard, names};
 use crate::query::{self, Collector, RowSink, Rows, Timer, Value};
 
 impl Sqlite {
     pub fn stream(&self, sql: &str, timer: &Timer, sink: &mut dyn RowSink) -> Result<()> {
-        let budget = Budget::for_query(timer.clone());
-        let must_stop = move || budget.is_spent();
+        let watched = timer.clone();
+        let must_stop = move || watched.is_up();
         let outcome = self.prepared(sql, false, must_stop, |query| fetch(query, sink))?;
         outcome.map_err(|error| self.explain(&error, timer))
     }
@@ -22,11 +19,10 @@ impl Sqlite {
     /// Runs a query as benchmarks write them, with text in double quotes. It is bounded by
     /// SQLite's steps, so a busy machine gives the same answer.
     pub fn query_within_steps(&self, sql: &str, steps: u32, rows: usize) -> Option<Rows> {
-        let budget = Budget::for_query(Timer::new(Duration::MAX));
         let mut steps_left = i64::from(steps);
         let must_stop = move || {
             steps_left -= i64::from(guard::STEPS_PER_CHECK);
-            steps_left < 0 || budget.is_spent()
+            steps_left < 0
         };
         let mut collector = Collector::new(rows);
         self.prepared(sql, true, must_stop, |query| fetch(query, &mut collector)).ok()?.ok()?;
@@ -69,8 +65,8 @@ impl Sqlite {
     fn explain(&self, error: &rusqlite::Error, timer: &Timer) -> Error {
         match error.sqlite_error_code() {
             _ if failure::is_fatal(error) => failure::of_sqlite(&self.location, error),
-            Some(ErrorCode::OperationInterrupted) if timer.left().is_zero() => timer.refusal(),
-            Some(ErrorCode::OperationInterrupted) => {
+            Some(ErrorCode::OperationInterrupted) => timer.refusal(),
+            Some(ErrorCode::DiskFull) => {
                 query::too_large("the query passed its memory limit", guard::MEMORY_BYTES as u64)
             }
             Some(ErrorCode::TooBig) => query::too_large(

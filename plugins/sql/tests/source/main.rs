@@ -7,6 +7,7 @@ mod files;
 mod fuzz;
 mod inference;
 mod lookup;
+mod memory;
 mod migrations;
 mod options;
 mod query;

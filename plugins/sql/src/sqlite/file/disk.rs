@@ -1,28 +1,27 @@
 //! Connects to a SQLite file on a disk, where other programs may be writing it.
 
-use std::fmt::Write;
+use std::ffi::CStr;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Result, ffi};
 
-use super::log_of;
+use super::{log_of, vfs};
 
 /// How long to wait for a writer to finish.
 const LOCK_WAIT: Duration = Duration::from_secs(1);
 
-const LOCKLESS_VFS: &str = if cfg!(windows) { "vfs=win32-none" } else { "vfs=unix-none" };
-
 /// A connection that is good for the header alone. It takes no lock and creates no file.
 pub(super) fn probe(path: &Path) -> Result<Connection> {
-    open(path, "immutable=1")
+    open(path, "immutable=1", vfs::with_locks())
 }
 
 /// Lends a read-only connection that takes locks, so each statement sees whole transactions.
 /// `path` is canonical, because a log lies beside the real file.
 pub(crate) fn read<T>(path: &Path, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
-    match open(path, "").and_then(with_schema) {
+    match open(path, "", vfs::with_locks()).and_then(with_schema) {
         Ok(mut connection) => work(&mut connection),
         Err(error) if cannot_create_log(&error) => read_without_locks(path, work),
         Err(error) => Err(error),
@@ -46,11 +45,11 @@ fn read_without_locks<T>(
     let before = stamps();
     let connection = if log.is_some() {
         // Exclusive mode keeps the log's index in memory.
-        let connection = open(path, LOCKLESS_VFS)?;
+        let connection = open(path, "", vfs::without_locks())?;
         connection.pragma_update(None, "locking_mode", "exclusive")?;
         connection
     } else {
-        open(path, "immutable=1")?
+        open(path, "immutable=1", vfs::with_locks())?
     };
     let outcome = with_schema(connection).and_then(|mut connection| work(&mut connection));
     if stamps() != before {
@@ -69,19 +68,13 @@ fn with_schema(connection: Connection) -> Result<Connection> {
     Ok(connection)
 }
 
-fn open(path: &Path, parameter: &str) -> Result<Connection> {
-    let mut uri = String::from("file:");
-    for &byte in path.as_os_str().as_encoded_bytes() {
-        if byte.is_ascii_alphanumeric() {
-            uri.push(byte.into());
-        } else {
-            write!(uri, "%{byte:02X}").expect("a string accepts any write");
-        }
-    }
+fn open(path: &Path, parameter: &str, vfs: &CStr) -> Result<Connection> {
+    let path = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+    let uri = format!("file:{path}?{parameter}");
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY
         | OpenFlags::SQLITE_OPEN_URI
         | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let connection = Connection::open_with_flags(format!("{uri}?{parameter}"), flags)?;
+    let connection = Connection::open_with_flags_and_vfs(uri, flags, vfs)?;
     connection.busy_timeout(LOCK_WAIT)?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;

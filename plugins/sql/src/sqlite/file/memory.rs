@@ -6,11 +6,12 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, Result};
 
 use super::image;
+use crate::sqlite::guard;
 
 /// A connection that has read nothing yet.
 pub(super) fn probe(path: &Path) -> Result<Connection> {
     let (size, bytes) = image::read(path).map_err(|_| rusqlite::Error::InvalidPath(path.into()))?;
-    let mut connection = Connection::open_in_memory()?;
+    let mut connection = guard::open_in_memory()?;
     connection.deserialize_read_exact("main", bytes, size, true)?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
     Ok(connection)

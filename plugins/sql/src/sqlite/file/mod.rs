@@ -9,6 +9,8 @@ mod disk;
 mod image;
 #[cfg(target_family = "wasm")]
 mod memory;
+#[cfg(not(target_family = "wasm"))]
+mod vfs;
 
 use std::path::{Path, PathBuf};
 

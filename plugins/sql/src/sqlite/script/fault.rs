@@ -2,7 +2,7 @@
 
 use rusqlite::ErrorCode;
 
-use crate::sqlite::failure::reason;
+use crate::sqlite::failure::{is_over_budget, reason};
 
 pub(super) type Outcome<T = ()> = Result<T, Fault>;
 
@@ -27,15 +27,15 @@ impl Fault {
                 Some(ErrorCode::AuthorizationForStatementDenied) => {
                     "a script may not reach outside its own database".into()
                 }
+                Some(ErrorCode::DiskFull) => "it passed the memory limit".into(),
                 _ => reason(error),
             },
             Self::Syntax(reason) | Self::Other(reason) => reason.clone(),
         }
     }
 
-    pub fn is_interruption(&self) -> bool {
-        let code = Some(ErrorCode::OperationInterrupted);
-        matches!(self, Self::Sqlite(error) if error.sqlite_error_code() == code)
+    pub fn is_over_budget(&self) -> bool {
+        matches!(self, Self::Sqlite(error) if is_over_budget(error))
     }
 
     /// Whether a row broke a constraint.

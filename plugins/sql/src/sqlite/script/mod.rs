@@ -55,7 +55,7 @@ pub(super) fn load(
                     .run(&mut builder, script, budget)
                     .map_err(|place| budget.refusal(location, &place))?;
             }
-            budget.restart();
+            budget.timer.restart();
             builder.finish();
             let any =
                 connection.prepare("SELECT 1 FROM sqlite_schema").and_then(|mut it| it.exists([]));
@@ -110,10 +110,10 @@ impl Progress {
     ) -> std::result::Result<(), String> {
         let mut statements = Statements::new(&script.content, builder.declared.flavor);
         while let Some(statement) = statements.next() {
-            budget.restart();
+            budget.timer.restart();
             let place = || script.place(statement.line);
             let outcome = builder.run(statement, place());
-            if budget.is_spent() || outcome.as_ref().is_err_and(fault::Fault::is_interruption) {
+            if budget.timer.is_up() || outcome.as_ref().is_err_and(fault::Fault::is_over_budget) {
                 return Err(place());
             }
             let Err(fault) = outcome else { continue };
@@ -146,9 +146,30 @@ mod tests {
         let content = "\nCREATE TABLE t AS \
             WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT max(i) FROM n;";
         let scripts = vec![Text { label: None, content: content.into() }];
-        let budget = Budget::for_query(Timer::new(Duration::from_millis(20)));
+        let budget = Budget { timer: Timer::new(Duration::from_millis(20)), memory: 1 << 20 };
         let error = load("loop.sql", scripts, &Limits::default(), &budget).err().unwrap();
         assert_eq!(error.kind, ErrorKind::Limit);
         assert!(error.message.starts_with("loop.sql") && error.message.contains("line 2"));
+    }
+
+    #[test]
+    fn a_statement_that_fills_the_memory_is_stopped_and_named() {
+        let load = |kind: &str, rows: &str| {
+            let content = format!(
+                "CREATE TABLE a (x);\nCREATE {kind} t AS \
+                WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n LIMIT {rows}) \
+                SELECT zeroblob(1 << 20) FROM n;"
+            );
+            let budget = Budget { timer: Timer::new(Duration::MAX), memory: 4 << 20 };
+            load("big.sql", vec![Text { label: None, content }], &Limits::default(), &budget)
+        };
+        for (kind, rows) in [("TABLE", "5"), ("TEMP TABLE", "1100")] {
+            let error = load(kind, rows).expect_err(kind);
+            assert_eq!(error.kind, ErrorKind::Limit);
+            assert!(
+                error.message.contains("memory limit of 4 MiB") && error.message.contains("line 2")
+            );
+            assert!(load(kind, "3").unwrap().warnings.is_empty());
+        }
     }
 }

@@ -13,7 +13,7 @@ use std::convert::identity;
 use namebound_entity::{Error, ErrorKind, Limits, Result};
 use rusqlite::{Connection, params_from_iter};
 
-use super::failure::reason;
+use super::failure::{is_over_budget, reason};
 use super::guard::{self, Budget};
 use super::script::Declared;
 use super::text::{Reader, Text};
@@ -58,7 +58,7 @@ pub(super) fn load(
         for (name, range) in groups {
             for table in loader.tables(&name, &sheets[range])? {
                 let outcome = load_table(connection, &table);
-                if budget.is_spent() {
+                if outcome.as_ref().is_err_and(is_over_budget) {
                     return Err(budget.refusal(location, &format!("the table {:?}", table.name)));
                 }
                 match outcome {

@@ -38,7 +38,7 @@ impl Builder<'_> {
                 let cells = row.strip_suffix(padding).unwrap_or(row).split('\t').map(cell);
                 match builder.add_row(&mut writer, cells.collect()) {
                     Ok(()) => {}
-                    Err(fault) if fault.is_interruption() => return Err(fault),
+                    Err(fault) if fault.is_over_budget() => return Err(fault),
                     Err(fault) => {
                         lost += 1;
                         first.get_or_insert((number, fault.reason()));

@@ -146,7 +146,7 @@ impl<'a> Builder<'a> {
             |pair: &[Token]| pair[0].is_text() && !pair[1].spaced && pair[1].kind == Kind::Word;
         match self.evaluate(cell) {
             Ok(value) => Ok(Cell::Given(value)),
-            Err(fault) if fault.is_interruption() => Err(fault),
+            Err(fault) if fault.is_over_budget() => Err(fault),
             Err(_) if cell.is_empty() || cell.rest.windows(2).any(has_stray_quote) => {
                 Err(cell.expected("a value"))
             }
