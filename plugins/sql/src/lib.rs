@@ -9,6 +9,7 @@ mod lexer;
 mod query;
 pub mod schema;
 mod spelling;
+mod syntax;
 
 // From the tables of any database to a catalog and an index of values.
 mod source;

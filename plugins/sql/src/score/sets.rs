@@ -8,6 +8,7 @@ use sqlparser::dialect::SQLiteDialect;
 use sqlparser::parser::Parser;
 
 use crate::schema::FOREIGN_KEY;
+use crate::syntax;
 
 /// The longest query, in bytes. It bounds the height of what `sqlparser` builds.
 const MAX_BYTES: usize = 4096;
@@ -38,13 +39,10 @@ struct Scope<'a> {
 impl Scope<'_> {
     fn query(&self, query: &sql::Query) -> Option<String> {
         let (body, scope) = self.body(&query.body).filter(|_| query.with.is_none())?;
-        let keys = match query.order_by.as_ref().map(|order| &order.kind) {
-            Some(sql::OrderByKind::Expressions(keys)) => &keys[..],
-            _ => &[],
-        };
+        let keys = syntax::sort_keys(query).unwrap_or_default();
         // Spider knows one direction for all keys: the last that is stated.
-        let direction = keys.iter().rev().find_map(|key| key.options.sort.as_ref());
-        let descends = direction == Some(&sql::OrderBySort::Desc);
+        let descends =
+            keys.iter().rfind(|key| key.options.sort.is_some()).is_some_and(syntax::descends);
         let keys = scope.values(keys.iter().map(|key| &key.expr))?;
         Some(format!("{body} order {keys:?} {descends} limit {}", query.limit_clause.is_some()))
     }
@@ -66,14 +64,11 @@ impl Scope<'_> {
     fn select(&self, select: &sql::Select) -> Option<(String, Self)> {
         let mut sources = Vec::new();
         let mut tables = Vec::new();
-        let factors = select.from.iter().flat_map(|part| {
-            [&part.relation].into_iter().chain(part.joins.iter().map(|join| &join.relation))
-        });
-        for factor in factors {
+        for factor in select.from.iter().flat_map(syntax::factors) {
             sources.push(match factor {
                 sql::TableFactor::Table { name, alias, .. } => {
                     let name = name.0.last()?.as_ident()?;
-                    let table = self.member(None, name)?;
+                    let table = self.member(None, &name.value)?;
                     tables.push((alias.as_ref().map_or(name, |it| &it.name).value.clone(), table));
                     table.to_string()
                 }
@@ -148,8 +143,10 @@ impl Scope<'_> {
 
     fn value(&self, value: &Expr) -> Option<String> {
         let column = match value {
-            Expr::Identifier(name) => self.column(None, name),
-            Expr::CompoundIdentifier(parts) => self.column(parts.first(), parts.last()?),
+            Expr::Identifier(name) => self.column(None, &name.value),
+            Expr::CompoundIdentifier(parts) => {
+                self.column(Some(&parts.first()?.value), &parts.last()?.value)
+            }
             Expr::Value(_) => Some("?".into()),
             Expr::Nested(inner) | Expr::Cast { expr: inner, .. } => return self.value(inner),
             Expr::Subquery(query) => return self.query(query),
@@ -173,9 +170,9 @@ impl Scope<'_> {
     }
 
     /// The column that its foreign keys lead to in the end, or the first in a circle of keys.
-    fn column(&self, qualifier: Option<&sql::Ident>, name: &sql::Ident) -> Option<String> {
-        let fits = |alias: &str| qualifier.is_none_or(|it| it.value.eq_ignore_ascii_case(alias));
-        let mut tables = self.tables.iter().filter(|(alias, _)| fits(alias));
+    fn column(&self, qualifier: Option<&str>, name: &str) -> Option<String> {
+        let mut tables =
+            self.tables.iter().filter(|(alias, _)| syntax::qualifies(qualifier, alias));
         let mut path = vec![tables.find_map(|&(_, table)| self.member(Some(table), name))?];
         let referred = |id: EntityId| {
             let mut links = self.catalog.entities[id].links.iter();
@@ -190,8 +187,8 @@ impl Scope<'_> {
         Some(format!("@{}", path.last()?))
     }
 
-    fn member(&self, parent: Option<EntityId>, name: &sql::Ident) -> Option<EntityId> {
+    fn member(&self, parent: Option<EntityId>, name: &str) -> Option<EntityId> {
         let mut entities = self.catalog.entities.iter();
-        entities.position(|it| it.parent == parent && it.name.eq_ignore_ascii_case(&name.value))
+        entities.position(|it| it.parent == parent && it.name.eq_ignore_ascii_case(name))
     }
 }

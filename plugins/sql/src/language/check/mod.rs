@@ -1,16 +1,16 @@
 //! Proves, without the database, that a query is one SELECT over names that exist.
 
+mod expression;
 mod scope;
 mod select;
 mod sqlite;
-mod syntax;
 mod value;
 
 use std::{panic, thread};
 
 use namebound_entity::{Error, ErrorKind, Result};
 
-pub(super) use self::syntax::functions;
+pub(super) use self::expression::functions;
 use super::dialect::Dialect;
 use super::tables::Tables;
 
@@ -28,7 +28,7 @@ impl Checker {
             return self.0.check(tables, code);
         }
         let check = || {
-            let query = syntax::parse(tables.dialect, code)?;
+            let query = expression::parse(tables.dialect, code)?;
             scope::Resolver::new(tables).query(&query).map(drop)
         };
         thread::scope(|scope| {

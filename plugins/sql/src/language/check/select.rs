@@ -1,5 +1,7 @@
 //! Checks queries clause by clause, with the strict rules on grouping and DISTINCT.
 
+use std::mem::discriminant;
+
 use namebound_entity::Result;
 use sqlparser::ast::{self as sql, Expr, SelectItem, SetExpr};
 
@@ -7,12 +9,25 @@ use super::scope::{Column, Resolver, Scope};
 use super::value::Uses;
 use super::{NOT_ONE_QUERY, invalid, unknown_form};
 use crate::language::dialect::Dialect;
+use crate::syntax;
 
 /// A value of a select, in a form that is equal however its column is qualified.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) enum Value<'q> {
     Column(Column),
     Computed(&'q Expr),
+}
+
+impl PartialEq for Value<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Column(one), Self::Column(other)) => one == other,
+            (Self::Computed(one), Self::Computed(other)) => {
+                discriminant(*one) == discriminant(*other) && one.to_string() == other.to_string()
+            }
+            _ => false,
+        }
+    }
 }
 
 /// A result column. A computed one without an alias has an empty name.
@@ -34,11 +49,8 @@ impl Resolver<'_> {
         if !is_plain || counts.iter().any(|count| !matches!(count, Expr::Value(_))) {
             return Err(unknown_form("query"));
         }
-        let order = match query.order_by.as_ref().map(|order| &order.kind) {
-            Some(sql::OrderByKind::Expressions(keys)) => keys.iter().map(|key| &key.expr).collect(),
-            Some(_) => return Err(unknown_form("ORDER BY")),
-            None => Vec::new(),
-        };
+        let order = syntax::sort_keys(query).ok_or_else(|| unknown_form("ORDER BY"))?;
+        let order = Vec::from_iter(order.iter().map(|key| &key.expr));
         if let SetExpr::Select(select) = &*query.body {
             return self.select(select, &order);
         }

@@ -5,7 +5,7 @@ use sqlparser::ast::{self as sql, BinaryOperator, Expr};
 
 use super::scope::{Column, Resolver};
 use super::select::Value;
-use super::{invalid, syntax};
+use super::{expression, invalid};
 use crate::language::dialect::Dialect;
 use crate::language::types::Type;
 
@@ -46,9 +46,9 @@ impl Resolver<'_> {
                 let message = format!("an expression is nested more than {MAX_HEIGHT} deep");
                 return Err(Error::new(ErrorKind::Limit, message));
             }
-            let operands = syntax::operands(self.tables.dialect, expr)?;
+            let operands = expression::operands(self.tables.dialect, expr)?;
             self.expect_fitting_types(expr, &operands)?;
-            if syntax::is_aggregate(expr) {
+            if expression::is_aggregate(expr) {
                 uses.aggregates = true;
                 operands.into_iter().try_for_each(|operand| self.row_value(operand))?;
             } else if !group.contains(&value) {
@@ -64,7 +64,7 @@ impl Resolver<'_> {
 
     /// Checks any subquery directly inside `expr`, and returns the columns that it borrows.
     fn subquery(&mut self, expr: &Expr) -> Result<Vec<Column>> {
-        let Some(query) = syntax::subquery(expr) else { return Ok(Vec::new()) };
+        let Some(query) = expression::subquery(expr) else { return Ok(Vec::new()) };
         self.innermost().lent.clear();
         if self.query(query)?.len() != 1 && !matches!(expr, Expr::Exists { .. }) {
             return Err(invalid("a subquery that gives a value must have one column"));

@@ -3,12 +3,13 @@
 use namebound_entity::Result;
 use sqlparser::ast::{self as sql, BinaryOperator as Op};
 
+use super::Encoder;
 use super::from::terms;
 use super::literal::Written;
-use super::{Encoder, unwrapped};
 use crate::language::keyword::Kw;
 use crate::language::tree::Expr;
 use crate::language::unsupported;
+use crate::syntax::unwrapped;
 
 impl Encoder<'_> {
     pub(super) fn condition(&mut self, source: &sql::Expr) -> Result<Expr> {

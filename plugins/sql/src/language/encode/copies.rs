@@ -3,9 +3,10 @@
 use namebound_entity::{EntityId, Result};
 use sqlparser::ast as sql;
 
-use super::{Encoder, unwrapped};
+use super::Encoder;
 use crate::language::routes::{MAX_KEYS, Route};
 use crate::language::unsupported;
+use crate::syntax::{column_name, qualifies, unwrapped};
 
 /// An equality that joins two places in the FROM clause.
 struct Edge<'s> {
@@ -80,16 +81,11 @@ impl Encoder<'_> {
 
     /// The column that a name means, and the place of its table in the FROM clause.
     fn place(&self, name: &sql::Expr) -> Option<(usize, EntityId)> {
-        let (qualifier, name) = match unwrapped(name) {
-            sql::Expr::Identifier(name) => (None, name),
-            sql::Expr::CompoundIdentifier(parts) => (parts.iter().rev().nth(1), parts.last()?),
-            _ => return None,
-        };
-        let fits = |alias: &str| qualifier.is_none_or(|it| alias.eq_ignore_ascii_case(&it.value));
+        let (qualifier, name) = column_name(unwrapped(name))?;
         let places = self.scopes.last()?.tables.iter().enumerate();
-        places.filter(|(_, (alias, _))| fits(alias)).find_map(|(place, &(_, table))| {
-            Some((place, self.tables.column_named(table, &name.value)?))
-        })
+        places
+            .filter(|(_, (alias, _))| qualifies(qualifier, alias))
+            .find_map(|(place, &(_, table))| Some((place, self.tables.column_named(table, name)?)))
     }
 }
 

@@ -71,7 +71,8 @@ impl Encoder<'_> {
                 .filter(|day| self.find_date(day).is_none())
                 .and_then(|day| date::day_before(&day)),
         };
-        let Some((first, last)) = self.bound(low, Edge::Start).zip(last).filter(|_| left == same)
+        let Some((first, last)) =
+            self.bound(low, Edge::Start).zip(last).filter(|_| left.to_string() == same.to_string())
         else {
             return Ok(None);
         };

@@ -6,10 +6,11 @@ use namebound_entity::{EntityId, Result};
 use sqlparser::ast as sql;
 
 use super::query::named_outputs;
-use super::{Encoder, last_part, unknown, unwrapped};
+use super::{Encoder, unknown};
 use crate::language::keyword::Kw;
 use crate::language::tree::{Expr, Hint, Query, Select};
 use crate::language::{joins, routes, unsupported};
+use crate::syntax::{last_part, parts, unwrapped};
 
 /// A FROM clause as it was written. Its tables are in the scope.
 #[derive(Default)]
@@ -87,8 +88,7 @@ impl Encoder<'_> {
         let sql::TableFactor::Table { name, alias, args: None, .. } = factor else {
             return Err(unsupported("a join with anything but a table"));
         };
-        let dotted: Vec<_> =
-            name.0.iter().filter_map(|part| Some(&*part.as_ident()?.value)).collect();
+        let dotted = parts(name);
         let schema = dotted.iter().rev().nth(1).copied();
         let table = (self.tables.table_named(None, &dotted.join(".")))
             .or_else(|| self.tables.table_named(schema, last_part(name)))

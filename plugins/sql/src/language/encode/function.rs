@@ -3,12 +3,13 @@
 use namebound_entity::Result;
 use sqlparser::ast as sql;
 
+use super::Encoder;
 use super::value::is_number;
-use super::{Encoder, last_part, unwrapped};
 use crate::language::keyword::{Kw, Role};
 use crate::language::tree::{Expr, Literal};
 use crate::language::{shorthand, unsupported};
 use crate::schema;
+use crate::syntax::{self, last_part, unwrapped};
 
 impl Encoder<'_> {
     pub(super) fn function(&mut self, function: &sql::Function) -> Result<Expr> {
@@ -210,25 +211,9 @@ impl Encoder<'_> {
     }
 }
 
-/// A function's lower-case name and its arguments, of which `*` is not one.
+/// A function's lower-case name and its arguments.
 fn signature(function: &sql::Function) -> Option<(String, Vec<&sql::Expr>)> {
-    let mut arguments = Vec::new();
-    match &function.args {
-        sql::FunctionArguments::None => {}
-        sql::FunctionArguments::List(list) if list.clauses.is_empty() => {
-            for argument in &list.args {
-                match argument {
-                    sql::FunctionArg::Unnamed(sql::FunctionArgExpr::Expr(expr)) => {
-                        arguments.push(expr)
-                    }
-                    sql::FunctionArg::Unnamed(sql::FunctionArgExpr::Wildcard) => {}
-                    _ => return None,
-                }
-            }
-        }
-        _ => return None,
-    }
-    Some((last_part(&function.name).to_lowercase(), arguments))
+    Some((last_part(&function.name).to_lowercase(), syntax::arguments(function)?))
 }
 
 /// The keyword that opens a call of this name.

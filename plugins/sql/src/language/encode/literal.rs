@@ -5,11 +5,12 @@ use std::ops::Range;
 use namebound_entity::{Entity, Likeness, word_spans};
 use sqlparser::ast as sql;
 
-use super::{Encoder, unwrapped};
+use super::Encoder;
 use crate::cells::truth;
 use crate::language::keyword::{Kw, Role};
 use crate::language::tree::{Expr, Literal};
 use crate::language::{date, number};
+use crate::syntax::unwrapped;
 
 /// The least similarity, from 0 to 1, at which words still stand for a text.
 const LEAST_SIMILARITY: f64 = 0.6;
@@ -185,7 +186,9 @@ impl Encoder<'_> {
 
     /// The words that are `text` but for case, spacing and punctuation.
     fn find_same(&self, text: &str) -> Option<Range<usize>> {
-        let (text, lower, bare) = (text.trim(), text.trim().to_lowercase(), squeezed(text));
+        let text = text.trim();
+        let lower = text.to_lowercase();
+        let bare = squeezed(text);
         let runs = self.runs(word_spans(text).len() + 3);
         let same = runs.filter(|(words, run)| {
             let after_apostrophe = self.word_before(words) == Some("'") && !self.is_quoted(words);

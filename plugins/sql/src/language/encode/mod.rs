@@ -19,6 +19,7 @@ use super::routes::Route;
 use super::tables::Tables;
 use super::tree::{Expr, Output, Query};
 use super::unsupported;
+use crate::syntax::{named, qualifies};
 
 /// The longest text, in bytes. It bounds the height of what `sqlparser` builds.
 const MAX_BYTES: usize = 4096;
@@ -65,16 +66,16 @@ struct Scope {
 impl Scope {
     fn column(&self, tables: &Tables, qualifier: Option<&str>, name: &str) -> Option<EntityId> {
         (self.tables.iter())
-            .filter(|(alias, _)| qualifier.is_none_or(|wanted| alias.eq_ignore_ascii_case(wanted)))
+            .filter(|(alias, _)| qualifies(qualifier, alias))
             .find_map(|&(_, table)| tables.column_named(table, name))
     }
 
     fn reached(&self, tables: &Tables, qualifier: Option<&str>, name: &str) -> Option<Expr> {
-        (self.routes.iter())
-            .filter(|(alias, _)| qualifier.is_none_or(|wanted| alias.eq_ignore_ascii_case(wanted)))
-            .find_map(|(_, route)| {
+        (self.routes.iter()).filter(|(alias, _)| qualifies(qualifier, alias)).find_map(
+            |(_, route)| {
                 Some(Expr::Through(route.keys.clone(), tables.column_named(route.table, name)?))
-            })
+            },
+        )
     }
 }
 
@@ -103,21 +104,6 @@ impl Encoder<'_> {
         self.height -= 1;
         expr
     }
-}
-
-fn named<'a, T>(entries: &'a [(String, T)], name: &str) -> Option<&'a T> {
-    entries.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value)
-}
-
-fn last_part(name: &sql::ObjectName) -> &str {
-    name.0.last().and_then(sql::ObjectNamePart::as_ident).map_or("", |ident| &ident.value)
-}
-
-fn unwrapped(mut expr: &sql::Expr) -> &sql::Expr {
-    while let sql::Expr::Nested(inner) = expr {
-        expr = inner;
-    }
-    expr
 }
 
 fn unknown(kind: &str, name: impl std::fmt::Display) -> Error {

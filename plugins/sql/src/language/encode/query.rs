@@ -3,21 +3,18 @@
 use namebound_entity::Result;
 use sqlparser::ast as sql;
 
-use super::{Encoder, Scope, last_part, named, unknown, unwrapped};
+use super::{Encoder, Scope, unknown};
 use crate::language::keyword::Kw;
 use crate::language::tree::{Expr, Item, Literal, Output, Query, Select, SortKey};
 use crate::language::unsupported;
+use crate::syntax::{self, last_part, named, unwrapped};
 
 impl Encoder<'_> {
     pub(super) fn query(&mut self, source: &sql::Query) -> Result<Query> {
         if source.with.is_some() || source.fetch.is_some() {
             return Err(unsupported("WITH or FETCH"));
         }
-        let order = match source.order_by.as_ref().map(|order| &order.kind) {
-            Some(sql::OrderByKind::Expressions(keys)) => keys.as_slice(),
-            Some(sql::OrderByKind::All(_)) => return Err(unsupported("ORDER BY ALL")),
-            None => &[],
-        };
+        let order = syntax::sort_keys(source).ok_or_else(|| unsupported("ORDER BY ALL"))?;
         let mut query = match &*source.body {
             sql::SetExpr::Select(select) => {
                 Query { first: self.select(select, order)?, ..Query::default() }
@@ -88,7 +85,7 @@ impl Encoder<'_> {
         }
         self.scopes.push(Scope::default());
         let mut from = self.sources(source)?;
-        let distinct = source.distinct == Some(sql::Distinct::Distinct);
+        let distinct = matches!(source.distinct, Some(sql::Distinct::Distinct));
         let mut select = Select { inner: from.inner.take(), distinct, ..Select::default() };
         for item in &source.projection {
             select.items.push(self.item(item)?);
@@ -173,7 +170,7 @@ fn sort_keys(
     mut read: impl FnMut(&sql::Expr) -> Result<Expr>,
 ) -> Result<Vec<SortKey>> {
     let key = |key: &sql::OrderByExpr| {
-        let descending = key.options.sort == Some(sql::OrderBySort::Desc);
+        let descending = syntax::descends(key);
         if key.options.nulls_first == Some(descending) {
             return Err(unsupported("NULLS FIRST or NULLS LAST"));
         }
@@ -183,11 +180,7 @@ fn sort_keys(
 }
 
 fn bare_name(expr: &sql::Expr) -> Option<&str> {
-    match unwrapped(expr) {
-        sql::Expr::Identifier(name) => Some(&name.value),
-        sql::Expr::CompoundIdentifier(parts) => Some(&parts.last()?.value),
-        _ => None,
-    }
+    Some(syntax::column_name(unwrapped(expr))?.1)
 }
 
 fn whole(expr: &sql::Expr) -> Option<u32> {

@@ -4,12 +4,13 @@ use namebound_entity::Result;
 use sqlparser::ast::{self as sql, BinaryOperator as Op};
 
 use super::condition::is;
-use super::{Encoder, unknown, unwrapped};
+use super::{Encoder, unknown};
 use crate::cells::truth;
 use crate::language::keyword::Kw;
 use crate::language::tree::Expr;
 use crate::language::{shorthand, unsupported};
 use crate::schema;
+use crate::syntax::{column_name, unwrapped};
 
 impl Encoder<'_> {
     pub(super) fn value(&mut self, source: &sql::Expr) -> Result<Expr> {
@@ -29,15 +30,10 @@ impl Encoder<'_> {
     }
 
     fn computed(&mut self, source: &sql::Expr) -> Result<Expr> {
+        if let Some((qualifier, name)) = column_name(source) {
+            return self.resolve(qualifier, name).ok_or_else(|| unknown("column", source));
+        }
         match source {
-            sql::Expr::Identifier(name) => {
-                self.resolve(None, &name.value).ok_or_else(|| unknown("column", name))
-            }
-            sql::Expr::CompoundIdentifier(parts) => match &parts[..] {
-                [.., table, name] => self.resolve(Some(&table.value), &name.value),
-                _ => None,
-            }
-            .ok_or_else(|| unknown("column", source)),
             sql::Expr::Subquery(query) => self.subquery(query),
             sql::Expr::BinaryOp { left, op, right } => self.arithmetic(left, op, right),
             sql::Expr::UnaryOp { op: sql::UnaryOperator::Minus, expr } => {

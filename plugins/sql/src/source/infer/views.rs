@@ -9,6 +9,7 @@ use sqlparser::parser::Parser;
 
 use super::outline::Table;
 use crate::schema;
+use crate::syntax::{self, last_part, named};
 
 /// The longest definition that is read, in bytes. It bounds the height of what `sqlparser` builds.
 const MAX_BYTES: usize = 8192;
@@ -152,15 +153,14 @@ impl Tracer<'_> {
                 None => vec![relation],
             }
         };
-        let joined = part.joins.iter().map(|join| &join.relation);
-        std::iter::once(&part.relation).chain(joined).flat_map(relations).collect()
+        syntax::factors(part).flat_map(relations).collect()
     }
 
     fn table(&self, name: &sql::ObjectName, common: &[Relation]) -> Relation {
-        let parts = parts(name);
-        let last = parts.last().cloned().unwrap_or_default();
+        let whole = syntax::parts(name).join(".").to_lowercase();
+        let last = last_part(name).to_lowercase();
         let stored = || {
-            let table = self.by_name.get(&parts.join(".")).or_else(|| self.by_name.get(&last))?;
+            let table = self.by_name.get(&whole).or_else(|| self.by_name.get(&last))?;
             Some(table.columns.iter().map(|it| (it.name.clone(), Some(it.id))).collect())
         };
         let outputs = named(common, &last).cloned().or_else(stored).unwrap_or_default();
@@ -171,15 +171,9 @@ impl Tracer<'_> {
 fn outputs(item: &SelectItem, from: &[Relation]) -> Vec<Output> {
     let all = || from.iter().flat_map(|(_, outputs)| outputs).cloned().collect::<Vec<_>>();
     let column = |expr: &Expr| {
-        let (outputs, name) = match expr {
-            Expr::Identifier(name) => (all(), name),
-            Expr::CompoundIdentifier(parts) => {
-                let [.., table, name] = &parts[..] else { return None };
-                (named(from, &table.value)?.clone(), name)
-            }
-            _ => return None,
-        };
-        Some((name.value.clone(), *named(&outputs, &name.value)?))
+        let (qualifier, name) = syntax::column_name(expr)?;
+        let outputs = qualifier.map_or_else(|| Some(all()), |table| named(from, table).cloned())?;
+        Some((name.to_owned(), *named(&outputs, name)?))
     };
     match item {
         SelectItem::UnnamedExpr(expr) => vec![column(expr).unwrap_or_default()],
@@ -190,7 +184,7 @@ fn outputs(item: &SelectItem, from: &[Relation]) -> Vec<Output> {
         SelectItem::QualifiedWildcard(
             sql::SelectItemQualifiedWildcardKind::ObjectName(name),
             _,
-        ) => parts(name).last().and_then(|table| named(from, table)).cloned().unwrap_or_default(),
+        ) => named(from, last_part(name)).cloned().unwrap_or_default(),
         _ => Vec::new(),
     }
 }
@@ -200,12 +194,4 @@ fn aliased(mut outputs: Vec<Output>, alias: &sql::TableAlias) -> Relation {
         output.0.clone_from(&column.name.value);
     }
     (alias.name.value.clone(), outputs)
-}
-
-fn parts(name: &sql::ObjectName) -> Vec<String> {
-    name.0.iter().filter_map(|part| Some(part.as_ident()?.value.to_lowercase())).collect()
-}
-
-fn named<'a, T>(entries: &'a [(String, T)], name: &str) -> Option<&'a T> {
-    entries.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value)
 }

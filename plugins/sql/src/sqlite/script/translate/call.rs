@@ -102,8 +102,9 @@ impl Rewriter<'_> {
     }
 }
 
-fn renamed(call: &Function, name: &str) -> String {
-    Function { name: vec![Ident::new(name)].into(), ..call.clone() }.to_string()
+fn renamed(call: &mut Function, name: &str) -> String {
+    call.name = vec![Ident::new(name)].into();
+    call.to_string()
 }
 
 /// MySQL's `SEPARATOR` is SQLite's second argument.

@@ -9,10 +9,10 @@ use crate::sqlite::script::fault::Outcome;
 /// SQLite has no hints, no `generate_series`, and no names of columns after an alias.
 pub(super) fn rewrite_table(table: &mut TableFactor) {
     let (rows, alias) = match table {
-        TableFactor::Derived { lateral: false, subquery, alias: Some(alias), .. }
-            if !alias.columns.is_empty() =>
+        TableFactor::Derived { lateral: false, subquery, alias, .. }
+            if alias.as_ref().is_some_and(|alias| !alias.columns.is_empty()) =>
         {
-            (subquery.to_string(), Some(alias.clone()))
+            (subquery.to_string(), alias.take())
         }
         TableFactor::Table { name, args: Some(call), alias, .. }
             if last_name(name) == "generate_series" =>
@@ -25,7 +25,7 @@ pub(super) fn rewrite_table(table: &mut TableFactor) {
             };
             let next = format!("SELECT n + {step} FROM series WHERE n + {step} <= {last}");
             let series = format!("series(n) AS (SELECT {first} UNION ALL {next})");
-            (format!("WITH RECURSIVE {series} SELECT n FROM series"), alias.clone())
+            (format!("WITH RECURSIVE {series} SELECT n FROM series"), alias.take())
         }
         TableFactor::Table { with_hints, index_directives, .. } => {
             with_hints.clear();
@@ -61,10 +61,10 @@ pub(super) fn rewrite_limit(query: &mut Query) -> Outcome {
     {
         count = match &top.quantity {
             Some(TopQuantity::Constant(100)) if top.percent => None,
-            Some(TopQuantity::Expr(share)) if top.percent && *share == raw("100") => None,
+            Some(TopQuantity::Expr(share)) if top.percent && share.to_string() == "100" => None,
             Some(_) if top.percent || top.with_ties => return Err(unknown(&top.to_string())),
             Some(TopQuantity::Constant(count)) => Some(raw(count.to_string())),
-            Some(TopQuantity::Expr(count)) => Some(count.clone()),
+            Some(TopQuantity::Expr(count)) => Some(raw(count.to_string())),
             None => None,
         };
     }
@@ -73,9 +73,10 @@ pub(super) fn rewrite_limit(query: &mut Query) -> Outcome {
     }
     if let Some(LimitClause::LimitOffset { limit, offset: Some(offset), .. }) = &query.limit_clause
     {
-        let limit = count.or(limit.clone()).unwrap_or_else(|| raw("-1"));
+        let limit =
+            count.unwrap_or_else(|| raw(limit.as_ref().map_or("-1".into(), ToString::to_string)));
         query.limit_clause =
-            Some(LimitClause::OffsetCommaLimit { offset: offset.value.clone(), limit });
+            Some(LimitClause::OffsetCommaLimit { offset: raw(offset.value.to_string()), limit });
     } else if let Some(limit) = count {
         query.limit_clause = Some(LimitClause::OffsetCommaLimit { offset: raw("0"), limit });
     }

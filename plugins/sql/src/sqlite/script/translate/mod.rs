@@ -7,8 +7,8 @@ mod clause;
 mod literal;
 mod names;
 mod rewrite;
+mod walk;
 
-use sqlparser::ast::VisitMut;
 use sqlparser::dialect::{
     Dialect, GenericDialect, MsSqlDialect, MySqlDialect, OracleDialect, PostgreSqlDialect,
 };
@@ -31,12 +31,12 @@ const DEEPEST: usize = 1000;
 
 impl Builder<'_> {
     pub fn expression_sql(&self, input: Cursor) -> Outcome<String> {
-        self.translate(&self.standard(input)?, |parser| parser.parse_expr())
+        self.translate(&self.standard(input)?, |it| it.parse_expr(), |it, tree| it.value(tree))
     }
 
     /// `query` is made of what [`standard`](Self::standard) gives.
     pub fn query_sql(&self, query: &str) -> Outcome<String> {
-        self.translate(query, |parser| parser.parse_query())
+        self.translate(query, |it| it.parse_query(), |it, tree| it.query(tree))
     }
 
     /// The tokens with standard SQL's quotes, tables under their stored names, and variables'
@@ -76,14 +76,22 @@ impl Builder<'_> {
         Ok(lexer::joined(&output))
     }
 
-    fn translate<T: VisitMut + ToString>(
+    fn translate<T: ToString>(
         &self,
         text: &str,
-        parse: impl FnOnce(&mut Parser) -> Result<T, ParserError>,
+        parse: fn(&mut Parser) -> Result<T, ParserError>,
+        rewrite: fn(&Rewriter, &mut T) -> Outcome,
     ) -> Outcome<String> {
         let unread = |error: &dyn ToString| Fault::Other(one_line(&error.to_string()));
         let pieces = Tokenizer::new(&GenericDialect {}, text).tokenize();
-        let pieces = pieces.map_err(|error| unread(&error))?;
+        let mut pieces = pieces.map_err(|error| unread(&error))?;
+        for piece in &mut pieces {
+            if let Piece::Word(word) = piece
+                && word.quote_style.take().is_some()
+            {
+                word.value = identifier(&word.value);
+            }
+        }
         if depth(&pieces) > DEEPEST {
             return Err(Fault::Other(format!("it has an expression of over {DEEPEST} tokens")));
         }
@@ -100,10 +108,8 @@ impl Builder<'_> {
             Piece::EOF => {}
             other => return Err(unknown(&other.to_string())),
         }
-        match tree.visit(&mut Rewriter::new(self, text)).break_value() {
-            Some(fault) => Err(fault),
-            None => Ok(tree.to_string()),
-        }
+        rewrite(&Rewriter::new(self, text), &mut tree)?;
+        Ok(tree.to_string())
     }
 }
 

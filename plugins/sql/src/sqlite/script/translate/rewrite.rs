@@ -1,20 +1,17 @@
-//! Rewrites a parsed tree from its leaves up. Each finished expression becomes SQLite's text.
+//! Writes one expression as SQLite's text, once those inside it have been.
 
 use std::collections::HashMap;
-use std::ops::ControlFlow;
 
 use sqlparser::ast::{
     BinaryOperator, CastKind, CeilFloorKind, DateTimeField, Expr, Ident, Interval, ObjectName,
-    OrderByExpr, OrderBySort, Query, Select, TableFactor, TrimWhereField, UnaryOperator, Value,
-    VisitorMut,
+    TrimWhereField, UnaryOperator, Value,
 };
 
-use super::clause::{rewrite_limit, rewrite_table};
 use super::{identifier, text_sql, unknown};
 use crate::lexer::{self, Flavor};
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::declared::{Rules, UserType, key};
-use crate::sqlite::script::fault::{Fault, Outcome};
+use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::function::{self, CALL};
 use crate::sqlite::script::value::DataType;
 use crate::sqlite::script::value::collation::{self, Collation};
@@ -24,49 +21,6 @@ pub(super) struct Rewriter<'a> {
     pub flavor: Flavor,
     /// The columns of the tables that the statement names.
     columns: HashMap<&'a str, &'a Rules>,
-}
-
-impl VisitorMut for Rewriter<'_> {
-    type Break = Fault;
-
-    fn post_visit_ident(&mut self, name: &mut Ident) -> ControlFlow<Fault> {
-        if name.quote_style.is_some() {
-            *name = Ident::new(identifier(&name.value));
-        }
-        ControlFlow::Continue(())
-    }
-
-    fn post_visit_expr(&mut self, expr: &mut Expr) -> ControlFlow<Fault> {
-        flow(self.expression(expr).map(|sql| *expr = raw(sql)))
-    }
-
-    fn post_visit_order_by_expr(&mut self, term: &mut OrderByExpr) -> ControlFlow<Fault> {
-        if matches!(self.flavor, Flavor::Postgres | Flavor::Oracle) {
-            let descends = term.options.sort == Some(OrderBySort::Desc);
-            term.options.nulls_first.get_or_insert(descends);
-        }
-        ControlFlow::Continue(())
-    }
-
-    fn post_visit_table_factor(&mut self, table: &mut TableFactor) -> ControlFlow<Fault> {
-        rewrite_table(table);
-        ControlFlow::Continue(())
-    }
-
-    fn post_visit_select(&mut self, select: &mut Select) -> ControlFlow<Fault> {
-        select
-            .from
-            .retain(|table| !matches!(key(&table.to_string()).as_str(), "dual" | "sys.dual"));
-        ControlFlow::Continue(())
-    }
-
-    fn post_visit_query(&mut self, query: &mut Query) -> ControlFlow<Fault> {
-        flow(rewrite_limit(query))
-    }
-}
-
-fn flow(outcome: Outcome) -> ControlFlow<Fault> {
-    outcome.map_or_else(ControlFlow::Break, ControlFlow::Continue)
 }
 
 /// An expression that prints as this text.
@@ -81,7 +35,7 @@ impl<'a> Rewriter<'a> {
         Self { builder, flavor: builder.declared.flavor, columns }
     }
 
-    fn expression(&self, expr: &mut Expr) -> Outcome<String> {
+    pub fn expression(&self, expr: &mut Expr) -> Outcome<String> {
         Ok(match expr {
             Expr::Identifier(name) => self.bare_word(name)?,
             Expr::CompoundIdentifier(parts) => {
@@ -321,7 +275,7 @@ pub(super) fn is_utc(zone: &str) -> bool {
 }
 
 fn is_plain(field: &CeilFloorKind) -> bool {
-    *field == CeilFloorKind::DateTimeField(DateTimeField::NoDateTime)
+    matches!(field, CeilFloorKind::DateTimeField(DateTimeField::NoDateTime))
 }
 
 fn quoted_name(name: &Ident) -> String {

@@ -1,15 +1,14 @@
 //! Parses a dialect, and takes its expressions apart.
 
 use namebound_entity::{Error, ErrorKind, Result};
-use sqlparser::ast::{
-    self as sql, Expr, FunctionArg, FunctionArgExpr, FunctionArguments, InTarget,
-};
+use sqlparser::ast::{self as sql, Expr, FunctionArguments, InTarget};
 use sqlparser::dialect::{MySqlDialect, PostgreSqlDialect};
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::{Token, Tokenizer};
 
 use super::{NOT_ONE_QUERY, invalid, unknown_form};
 use crate::language::dialect::Dialect;
+use crate::syntax;
 
 /// The most operators and words that can chain values or selects. It bounds the tree's height.
 const MAX_LINKS: usize = 1024;
@@ -123,19 +122,14 @@ fn arguments(dialect: Dialect, call: &sql::Function) -> Result<Vec<&Expr>> {
     let is_plain = call.over.is_none()
         && call.within_group.is_empty()
         && matches!(call.parameters, FunctionArguments::None);
-    let listed = match &call.args {
-        FunctionArguments::None if is_plain => &[][..],
-        FunctionArguments::List(list) if is_plain && list.clauses.is_empty() => &list.args,
-        _ => return Err(unknown_form("call")),
-    };
-    let mut values = Vec::from_iter(call.filter.as_deref());
-    // The first argument of TIMESTAMPDIFF is a unit.
-    for argument in listed.iter().skip(usize::from(name == "timestampdiff")) {
-        match argument {
-            FunctionArg::Unnamed(FunctionArgExpr::Expr(value)) => values.push(value),
-            FunctionArg::Unnamed(FunctionArgExpr::Wildcard) if name == "count" => {}
-            _ => return Err(unknown_form("argument")),
-        }
+    let listed =
+        syntax::arguments(call).filter(|_| is_plain).ok_or_else(|| unknown_form("call"))?;
+    if name != "count"
+        && matches!(&call.args, FunctionArguments::List(list) if list.args.len() > listed.len())
+    {
+        return Err(unknown_form("argument"));
     }
-    Ok(values)
+    // The first argument of TIMESTAMPDIFF is a unit.
+    let values = listed.into_iter().skip(usize::from(name == "timestampdiff"));
+    Ok(call.filter.as_deref().into_iter().chain(values).collect())
 }
