@@ -10,6 +10,7 @@ mod query;
 pub mod schema;
 mod spelling;
 mod syntax;
+mod unique;
 
 // From the tables of any database to a catalog and an index of values.
 mod source;

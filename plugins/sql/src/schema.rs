@@ -1,5 +1,7 @@
 //! The words in which a SQL catalog is written. Any source that uses them gets the SQL language.
 
+use namebound_entity::Entity;
+
 /// The language's name, and the plugin's.
 pub const LANGUAGE: &str = "sql";
 
@@ -82,4 +84,14 @@ pub const EXCLUDE: &str = "exclude";
 /// A table's name for messages and for SQLite: `orders`, or `sales.orders` in another schema.
 pub(crate) fn full_name(schema: Option<&str>, name: &str) -> String {
     schema.map_or_else(|| name.into(), |schema| format!("{schema}.{name}"))
+}
+
+/// A column's declared type in lower case, if it has one.
+pub(crate) fn declared_type(column: &Entity) -> Option<String> {
+    column.properties.get(DECLARED_TYPE).map(|declared| declared.to_lowercase())
+}
+
+/// Whether a column's declared type holds one of these parts, which are in lower case.
+pub(crate) fn is_declared(column: &Entity, parts: &[&str]) -> bool {
+    declared_type(column).is_some_and(|declared| parts.iter().any(|part| declared.contains(part)))
 }

@@ -97,6 +97,6 @@ pub(crate) fn is_date(cell: &str) -> bool {
 }
 
 /// The start of a cell, short enough for a message.
-fn excerpt(cell: &str) -> String {
+pub(crate) fn excerpt(cell: &str) -> String {
     cell.chars().take(40).collect()
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::excerpt;
 use super::number::{self, Amount, MARKS, Mark};
+use crate::unique::PushUnique;
 
 /// The most values whose spellings are compared.
 const MOST_SPELLINGS: usize = 20_000;
@@ -172,7 +173,7 @@ impl Side {
             return Err("differs from the rest in having a unit or not");
         }
         if amount.is_dash {
-            add_new(&mut text.zeros, cell.to_owned());
+            text.zeros.push_unique(cell.to_owned());
             return Ok(());
         }
         // A cast passes over spaces at the ends, and those go with the unit and the currency.
@@ -184,20 +185,14 @@ impl Side {
         let plus = inner.ends_with('+').then_some('+');
         let signs = [amount.separator, amount.odd_minus, closing, plus];
         for mark in spaces.chain(signs.into_iter().flatten()) {
-            add_new(&mut text.marks, mark);
+            text.marks.push_unique(mark);
         }
-        amount.odd_minus.into_iter().for_each(|mark| add_new(&mut text.minus_marks, mark));
+        amount.odd_minus.into_iter().for_each(|mark| text.minus_marks.push_unique(mark));
         text.has_decimal_comma |= mark == Mark::Comma && !amount.fraction.is_empty();
         text.are_codes |= amount.is_code;
         text.has_lead |=
             !cell.starts_with(|c| ('1'..='9').contains(&c)) || inner.contains(['e', 'E']);
         Ok(())
-    }
-}
-
-fn add_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
-    if !list.contains(&item) {
-        list.push(item);
     }
 }
 

@@ -4,15 +4,9 @@
 //! any other letter, and needs no function that a stock database lacks.
 
 use super::dialect::Dialect;
+use crate::lexer::Piece;
 use crate::spelling;
-
-/// One step of a pattern.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Piece {
-    Letter(char),
-    AnyLetter,
-    AnyText,
-}
+use crate::unique::PushUnique;
 
 /// `subject` is one of `literals`, or if `negated` none of them.
 pub fn one_of(subject: &str, negated: bool, literals: &[String]) -> String {
@@ -33,8 +27,8 @@ pub fn equals(dialect: Dialect, subject: &str, negated: bool, texts: &[String]) 
         let lower = text.to_lowercase();
         for form in [text, &spelling::unaccented(&lower)] {
             match spell(dialect, &Vec::from_iter(form.chars().map(Piece::Letter))) {
-                Some(spelled) => spelled.into_iter().for_each(|it| add(&mut patterns, it)),
-                None => add(&mut literals, dialect.text(&form.to_lowercase())),
+                Some(spelled) => spelled.into_iter().for_each(|it| patterns.push_unique(it)),
+                None => literals.push_unique(dialect.text(&form.to_lowercase())),
             }
         }
     }
@@ -96,7 +90,7 @@ fn spell(dialect: Dialect, pattern: &[Piece]) -> Option<Vec<String>> {
     });
     pattern.iter().any(is_beyond_ascii).then(|| {
         let mut patterns = vec![write(pattern)];
-        add(&mut patterns, write(&Vec::from_iter(expanded)));
+        patterns.push_unique(write(&Vec::from_iter(expanded)));
         patterns
     })
 }
@@ -143,13 +137,7 @@ fn cases(letter: char) -> Vec<char> {
     };
     let mut cases = Vec::new();
     for case in [lower, letter].into_iter().chain(upper).chain(third) {
-        add(&mut cases, case.to_ascii_lowercase());
+        cases.push_unique(case.to_ascii_lowercase());
     }
     cases
-}
-
-fn add<T: PartialEq>(items: &mut Vec<T>, item: T) {
-    if !items.contains(&item) {
-        items.push(item);
-    }
 }

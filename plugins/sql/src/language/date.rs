@@ -3,7 +3,7 @@
 use namebound_entity::word_spans;
 
 use crate::calendar::{self, MONTHS};
-pub(crate) use crate::calendar::{month, weekday};
+use crate::cells;
 
 const FILLERS: [&str; 11] = [",", ".", "-", "of", "the", "at", "on", "st", "nd", "rd", "th"];
 /// The words that name one end of a period. They choose a test, and leave the period as it is.
@@ -112,7 +112,7 @@ fn fields(text: &str) -> Option<(Vec<Field>, Option<String>)> {
     let mut fields = Vec::new();
     let mut time = None;
     while let Some(word) = words.next() {
-        if let Some(month) = month(word) {
+        if let Some(month) = calendar::month(word) {
             fields.push(Field::Name(month));
         } else if word.contains(':') {
             time = Some(time_of_day(word, words.next_if(|next| ["am", "pm"].contains(next)))?);
@@ -135,15 +135,7 @@ fn fields(text: &str) -> Option<(Vec<Field>, Option<String>)> {
 }
 
 fn time_of_day(word: &str, half: Option<&str>) -> Option<String> {
-    let parts: Vec<u8> = word.split(':').map(|part| part.parse().ok()).collect::<Option<_>>()?;
-    let (hour, minute, second) = match parts[..] {
-        [hour, minute] => (hour, minute, 0),
-        [hour, minute, second] => (hour, minute, second),
-        _ => return None,
-    };
-    let hour = match half {
-        Some(half) if hour <= 12 => hour % 12 + if half == "pm" { 12 } else { 0 },
-        _ => hour,
-    };
-    (hour < 24 && minute < 60 && second < 60).then(|| format!(" {hour:02}:{minute:02}:{second:02}"))
+    let seconds = cells::seconds(&[word, half.unwrap_or_default()].concat(), 60)?;
+    (seconds < 86_400.0 && seconds.fract() == 0.0)
+        .then(|| format!(" {:0>8}", cells::clock_text(seconds)))
 }

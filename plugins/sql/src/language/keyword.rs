@@ -279,9 +279,14 @@ impl Kw {
     pub fn gives_a_date(self) -> bool {
         use Kw::*;
         matches!(self, Date | Today | StartOfWeek | StartOfMonth | StartOfYear)
-            || matches!(self, DaysAgo | WeeksAgo | MonthsAgo | YearsAgo)
-            || matches!(self, DaysAhead | WeeksAhead | MonthsAhead | YearsAhead)
+            || self.role() == Role::Ago && !self.gives_a_time()
             || matches!(self, DaysLater | MonthsLater | YearsLater)
+    }
+
+    /// The sign and the unit of a [`Role::Ago`] keyword: `-` and `days` for `DAYS AGO`.
+    pub fn shift(self) -> Option<(char, String)> {
+        let (unit, direction) = self.text().split_once(' ').filter(|_| self.role() == Role::Ago)?;
+        Some((if direction == "AGO" { '-' } else { '+' }, unit.to_lowercase()))
     }
 
     /// Whether it gives a date with a time of day.

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use namebound_entity::Request;
 
-use super::date;
 use super::keyword::Kw;
 use super::tree::Literal;
+use crate::calendar;
 
 /// Units, with the factors between them and those that a column may count in.
 const MEASURES: [(&str, &[Kw]); 7] = [
@@ -43,8 +43,8 @@ pub fn read(request: &Request, at: usize, part: Option<Kw>) -> Option<String> {
     }
     let is_word = |name: &&str| name.eq_ignore_ascii_case(word);
     let named = match part {
-        Some(Kw::Month) => date::month(word),
-        Some(Kw::Weekday) => date::weekday(word),
+        Some(Kw::Month) => calendar::month(word),
+        Some(Kw::Weekday) => calendar::weekday(word),
         Some(Kw::Quarter) => {
             ["q1", "q2", "q3", "q4"].iter().position(is_word).map(|index| index + 1)
         }

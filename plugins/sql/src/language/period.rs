@@ -10,6 +10,8 @@ use super::{date, number};
 use crate::cells::{Form, Reading};
 use crate::schema;
 
+const PERIODS: [&str; 7] = ["day", "week", "month", "year", "today", "yesterday", "tomorrow"];
+
 /// The part of a date column to compare, when all `objects` are coarser than it is.
 /// No date equals `2023`, and no noon is on or before its own day.
 pub fn coarser_part(
@@ -43,12 +45,9 @@ pub fn coarser_part(
 
 /// Whether each object is a value that the subject's column stores just so.
 pub fn are_stored(request: &Request, subject: &Expr, objects: &[Expr]) -> bool {
-    objects.iter().all(|object| match object {
-        Expr::Literal(Literal::Text(words) | Literal::Number(words, _)) => {
-            let mut found = request.values().iter().filter(|it| it.likeness == Likeness::Exact);
-            found.any(|it| Some(it.entity) == subject.column() && it.words == *words)
-        }
-        _ => false,
+    objects.iter().all(|object| {
+        let mut found = request.values().iter().filter(|it| it.likeness == Likeness::Exact);
+        found.any(|it| Some(it.entity) == subject.column() && Some(&it.words) == object.words())
     })
 }
 
@@ -63,10 +62,7 @@ pub fn at_edge(request: &Request, test: Kw, objects: &[Expr]) -> Kw {
         [Expr::Literal(Literal::Text(own) | Literal::Number(own, _))] => {
             (at.saturating_sub(1)..=at + 4).contains(&own.start) && own.end > at + 2
         }
-        [Expr::Apply(..)] => {
-            let periods = ["day", "week", "month", "year", "today", "yesterday", "tomorrow"];
-            (at + 2..at + 5).any(|at| periods.contains(&word(at)))
-        }
+        [Expr::Apply(..)] => (at + 2..at + 5).any(|at| PERIODS.contains(&word(at))),
         _ => false,
     };
     let Some(at) = (1..words.len()).filter(is_edge).find(names_object) else { return test };
@@ -107,10 +103,7 @@ pub fn precision(request: &Request, test: Kw, objects: &[Expr]) -> Option<Kw> {
 
 /// The first and last ISO month or day of each object, if all are text that names some.
 pub fn spans(request: &Request, test: Kw, objects: &[Expr]) -> Option<Vec<[String; 2]>> {
-    let text = |object: &Expr| match object {
-        Expr::Literal(Literal::Text(words)) => request.slice(words.clone()),
-        _ => None,
-    };
+    let text = |object: &Expr| request.slice(object.text()?.clone());
     let span = |text: &str| match &date::readings(text)[..] {
         [only] => Some([only.clone(), only.clone()]),
         _ => date::months(text),
@@ -176,8 +169,7 @@ pub fn holds_dates(column: &Entity) -> bool {
 }
 
 pub fn holds_times_of_day(column: &Entity) -> bool {
-    let declared = column.properties.get(schema::DECLARED_TYPE);
-    declared.is_some_and(|declared| declared.to_uppercase().contains("TIME"))
+    schema::is_declared(column, &["time"])
         || time_form(column) == Some(schema::ISO_TIMESTAMP)
         || is_named_as_a_moment(column)
         || column.values.iter().any(|value| value.contains(':'))
@@ -206,10 +198,9 @@ pub fn in_stated_unit(shift: Kw, count: &Literal, request: &Request) -> Option<K
 }
 
 fn spans_only_an_hour(request: &Request) -> bool {
-    const LONGER: [&str; 7] = ["day", "week", "month", "year", "today", "yesterday", "tomorrow"];
     let words = Vec::from_iter(request.words().map(str::to_lowercase));
     let is_hour =
         |pair: &[String]| ["past", "last", "next"].contains(&&*pair[0]) && pair[1] == "hour";
     words.windows(2).any(is_hour)
-        && !words.iter().any(|it| LONGER.contains(&it.trim_end_matches('s')))
+        && !words.iter().any(|it| PERIODS.contains(&it.trim_end_matches('s')))
 }

@@ -31,10 +31,6 @@ pub fn ranked(tables: &Tables, query: &Query) -> Query {
         _ => return query,
     };
     let known = Expr::apply(Kw::IsNotNull, [key]);
-    *clause = Some(match clause.take() {
-        Some(test) if test == known => test,
-        Some(test) => Expr::apply(Kw::And, [test, known]),
-        None => known,
-    });
+    *clause = Expr::all(clause.take().filter(|test| *test != known).into_iter().chain([known]));
     query
 }

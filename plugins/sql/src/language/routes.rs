@@ -4,6 +4,7 @@ use namebound_entity::EntityId;
 
 use super::tables::Tables;
 use super::tree::{Expr, Select};
+use crate::unique::PushUnique;
 
 /// The most keys that lead to one column.
 pub const MAX_KEYS: usize = 3;
@@ -30,9 +31,7 @@ pub fn plan(tables: &Tables, select: &Select) -> Vec<Route> {
             let Expr::Through(keys, column) = expr else { return };
             for length in 1..=keys.len() {
                 let route = Route::to(tables, &keys[..length], *keys.get(length).unwrap_or(column));
-                if !routes.contains(&route) {
-                    routes.push(route);
-                }
+                routes.push_unique(route);
             }
         });
     }

@@ -3,6 +3,7 @@
 use namebound_english::is_in;
 use namebound_entity::{EntityId, Likeness, Request, name_words};
 
+use super::caseless;
 use super::tables::Tables;
 use super::types::Type;
 use crate::schema;
@@ -47,6 +48,15 @@ impl Spellings {
     /// Those of a value that is compared with something other than a column.
     pub fn unknown(typed: &str) -> Self {
         Self { texts: vec![typed.to_owned()], coverage: Coverage::Partial, warning: None }
+    }
+
+    /// Whether a test must ignore case by itself, given that the query was written so or not.
+    pub fn need_folding(&self, is_folded: bool) -> bool {
+        match self.coverage {
+            Coverage::All => false,
+            Coverage::None => is_folded,
+            Coverage::Partial => is_folded || self.texts.iter().any(|it| caseless::has_case(it)),
+        }
     }
 }
 

@@ -104,11 +104,13 @@ impl Tables {
     /// The table of that name in `schema`, or else in the default schema, or else in any.
     pub fn table_named(&self, schema: Option<&str>, name: &str) -> Option<EntityId> {
         let named = self.called(name).filter(|&table| self[table].name.eq_ignore_ascii_case(name));
-        named.min_by_key(|&table| match (self.schema_of(table), schema) {
-            (Some(own), Some(wanted)) if own.eq_ignore_ascii_case(wanted) => 0,
-            (None, _) => 1,
-            _ => 2,
-        })
+        named
+            .min_by_key(|&table| match (self.schema_of(table), schema) {
+                (Some(own), Some(wanted)) if own.eq_ignore_ascii_case(wanted) => 0,
+                (None, _) => 1,
+                _ => 2,
+            })
+            .or_else(|| self.called(name).find(|&table| self.name_in_sqlite(table) == name))
     }
 
     pub fn column_named(&self, table: EntityId, name: &str) -> Option<EntityId> {

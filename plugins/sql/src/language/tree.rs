@@ -195,6 +195,43 @@ impl Expr {
         Self::Literal(Literal::Keyword(keyword))
     }
 
+    /// The operands of a chain of ANDs.
+    pub fn conjuncts(self) -> Vec<Self> {
+        match self {
+            Self::Apply(Kw::And, sides) => sides.into_iter().flat_map(Self::conjuncts).collect(),
+            term => vec![term],
+        }
+    }
+
+    /// All of some conditions, unless there is none.
+    pub fn all(terms: impl IntoIterator<Item = Self>) -> Option<Self> {
+        terms.into_iter().reduce(|left, right| Self::apply(Kw::And, [left, right]))
+    }
+
+    /// The request words that it copies as text.
+    pub fn text(&self) -> Option<&Range<usize>> {
+        match self {
+            Self::Literal(Literal::Text(words)) => Some(words),
+            _ => None,
+        }
+    }
+
+    /// The request words that it copies, as text or as a number.
+    pub fn words(&self) -> Option<&Range<usize>> {
+        match self {
+            Self::Literal(Literal::Number(words, _)) => Some(words),
+            _ => self.text(),
+        }
+    }
+
+    /// The number that it is, as SQL writes it.
+    pub fn number(&self) -> Option<&str> {
+        match self {
+            Self::Literal(literal) => literal.number(),
+            _ => None,
+        }
+    }
+
     /// The keyword that it applies, if any.
     pub fn head(&self) -> Option<Kw> {
         match self {

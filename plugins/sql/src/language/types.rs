@@ -26,15 +26,15 @@ pub enum Type {
 
 impl Type {
     pub fn of_column(column: &Entity) -> Self {
-        let Some(declared) = column.properties.get(schema::DECLARED_TYPE) else {
+        let Some(declared) = schema::declared_type(column) else {
             return if column.has_tag(schema::TEXT) { Self::Text } else { Self::Unknown };
         };
         // Integers and text may be tagged for what they hold, but keep their type.
-        let tag = match crate::source::type_tag(declared) {
+        let tag = match crate::source::type_tag(&declared) {
             _ if column.has_tag(schema::TEXT) => Some(schema::TEXT),
             tag => tag,
         };
-        let declared = declared.to_lowercase();
+
         let has = |parts: &[&str]| parts.iter().any(|part| declared.contains(part));
         match () {
             () if has(&["enum"]) => Self::Other,

@@ -2,10 +2,12 @@
 //!
 //! It borrows from the text and looks at one token at a time, so a dump costs it no memory.
 
+mod pattern;
 mod quote;
 
 use std::borrow::Cow;
 
+pub(crate) use pattern::{Piece, pieces};
 pub(crate) use quote::{quoted, quoted_list, quoted_with, unescape};
 
 /// The system whose quotes and comments a text has.

@@ -7,6 +7,7 @@ use namebound_entity::{Catalog, Entity, EntityId, Link, name_words};
 use super::{Column, ForeignKey, Table, content};
 use crate::cells::Reading;
 use crate::schema;
+use crate::unique::PushUnique;
 
 /// How many stored values a description shows, and the longest that it shows.
 const EXAMPLES: usize = 3;
@@ -176,8 +177,6 @@ fn link(catalog: &mut Catalog, key: &ForeignKey, pairs: &[(EntityId, EntityId)])
         let mut link = Link::new(schema::FOREIGN_KEY, to);
         link.group = group.clone();
         let links = &mut catalog.entities[from].links;
-        if !links.contains(&link) {
-            links.push(link);
-        }
+        links.push_unique(link);
     }
 }

@@ -9,7 +9,7 @@ mod sqlite;
 use namebound_entity::Catalog;
 
 pub use self::cells::VERSION_BASE;
-pub use self::sqlite::{part_as_text, start_of_other_month};
+pub use self::sqlite::{part_as_text, part_of_format, start_of_other_month};
 use super::keyword::{Kw, Role};
 use super::tree::Binding;
 use super::types::Type;

@@ -34,16 +34,13 @@ pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
         Kw::StartOfYear => format!("MAKEDATE(YEAR({first}), 1)"),
         Kw::DaysBetween if are_dates => format!("DATEDIFF({})", listed(arguments)),
         Kw::DaysBetween => format!("TIMESTAMPDIFF(SECOND, {}, {first}) / 86400", arguments[1].text),
-        Kw::HoursAgo => format!("NOW() - INTERVAL {first} HOUR"),
-        Kw::DaysAgo => format!("CURDATE() - INTERVAL {first} DAY"),
-        Kw::WeeksAgo => format!("CURDATE() - INTERVAL {first} WEEK"),
-        Kw::MonthsAgo => format!("CURDATE() - INTERVAL {first} MONTH"),
-        Kw::YearsAgo => format!("CURDATE() - INTERVAL {first} YEAR"),
-        Kw::HoursAhead => format!("NOW() + INTERVAL {first} HOUR"),
-        Kw::DaysAhead => format!("CURDATE() + INTERVAL {first} DAY"),
-        Kw::WeeksAhead => format!("CURDATE() + INTERVAL {first} WEEK"),
-        Kw::MonthsAhead => format!("CURDATE() + INTERVAL {first} MONTH"),
-        Kw::YearsAhead => format!("CURDATE() + INTERVAL {first} YEAR"),
+        _ if let Some((sign, units)) = function.shift() => {
+            let start = if function.gives_a_time() { "NOW()" } else { "CURDATE()" };
+            format!(
+                "{start} {sign} INTERVAL {first} {}",
+                units.trim_end_matches('s').to_uppercase()
+            )
+        }
         Kw::DaysLater => later("DAY"),
         Kw::MonthsLater => later("MONTH"),
         Kw::YearsLater => later("YEAR"),

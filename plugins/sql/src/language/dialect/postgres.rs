@@ -14,8 +14,6 @@ pub(super) fn call(function: Kw, arguments: Vec<Term>) -> String {
     let first = arguments.first().map_or("", |term| term.text.as_str());
     let part = |field| format!("EXTRACT({field} FROM {first})");
     let start = |unit| format!("CAST(DATE_TRUNC('{unit}', {first}) AS date)");
-    let ago = |unit| format!("CAST(CURRENT_DATE - INTERVAL '{first} {unit}' AS date)");
-    let ahead = |unit| format!("CAST(CURRENT_DATE + INTERVAL '{first} {unit}' AS date)");
     // The ISO week would put the first days of a year in its week 52.
     let week = || format!("FLOOR(({} + 7 - {}) / 7)", part("DOY"), part("ISODOW"));
     match function {
@@ -41,16 +39,12 @@ pub(super) fn call(function: Kw, arguments: Vec<Term>) -> String {
         Kw::StartOfMonth => start("month"),
         Kw::StartOfYear => start("year"),
         Kw::DaysBetween => days_between(&arguments[0], &arguments[1]),
-        Kw::HoursAgo => format!("NOW() - INTERVAL '{first} hours'"),
-        Kw::DaysAgo => format!("CURRENT_DATE - {first}"),
-        Kw::WeeksAgo => format!("CURRENT_DATE - {first} * 7"),
-        Kw::MonthsAgo => ago("months"),
-        Kw::YearsAgo => ago("years"),
-        Kw::HoursAhead => format!("NOW() + INTERVAL '{first} hours'"),
-        Kw::DaysAhead => format!("CURRENT_DATE + {first}"),
-        Kw::WeeksAhead => format!("CURRENT_DATE + {first} * 7"),
-        Kw::MonthsAhead => ahead("months"),
-        Kw::YearsAhead => ahead("years"),
+        _ if let Some((sign, units)) = function.shift() => match &*units {
+            "hours" => format!("NOW() {sign} INTERVAL '{first} hours'"),
+            "days" => format!("CURRENT_DATE {sign} {first}"),
+            "weeks" => format!("CURRENT_DATE {sign} {first} * 7"),
+            _ => format!("CAST(CURRENT_DATE {sign} INTERVAL '{first} {units}' AS date)"),
+        },
         Kw::DaysLater => format!("{first} + {}", arguments[1].within(Binding::Multiplicative)),
         Kw::MonthsLater => later(first, &arguments[1], "month"),
         Kw::YearsLater => later(first, &arguments[1], "year"),

@@ -5,6 +5,17 @@ use crate::language::keyword::Kw;
 
 /// The present on the user's clock, as the arguments of a date function.
 const LOCAL_NOW: &str = "'now', 'localtime'";
+const FORMATS: [(Kw, &str); 9] = [
+    (Kw::Year, "%Y"),
+    (Kw::Month, "%m"),
+    (Kw::Week, "%W"),
+    (Kw::Day, "%d"),
+    (Kw::Weekday, "%w"),
+    (Kw::Hour, "%H"),
+    (Kw::YearMonth, "%Y-%m"),
+    (Kw::YearWeek, "%Y-%W"),
+    (Kw::Date, "%Y-%m-%d"),
+];
 
 pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
     let first = arguments.first().map_or("", |term| term.text.as_str());
@@ -58,16 +69,12 @@ pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
 
 /// The digits of a part of a date, if `strftime` has that part.
 pub fn part_as_text(part: Kw, date: &str) -> Option<String> {
-    let format = match part {
-        Kw::Year => "%Y",
-        Kw::Month => "%m",
-        Kw::Week => "%W",
-        Kw::Day => "%d",
-        Kw::Weekday => "%w",
-        Kw::Hour => "%H",
-        _ => return None,
-    };
+    let (_, format) = FORMATS.iter().find(|(own, _)| *own == part && part.is_date_part())?;
     Some(format!("strftime('{format}', {date})"))
+}
+
+pub fn part_of_format(format: &str) -> Option<Kw> {
+    FORMATS.iter().find(|(_, own)| *own == format).map(|&(part, _)| part)
 }
 
 /// The first day of the month that a shift such as `-2 months` leads to from this one.

@@ -3,7 +3,7 @@
 use namebound_entity::{EntityId, Rendered, Token};
 
 use crate::language::keyword::{Kw, Role};
-use crate::language::tree::{Expr, Item, Literal, Query, Select};
+use crate::language::tree::{Expr, Query, Select};
 
 /// How the dialects ask for the present.
 const CLOCKS: [&str; 4] = ["'now'", "now(", "current_date", "curdate("];
@@ -46,7 +46,7 @@ impl<'a> Facts<'a> {
         for select in query.selects() {
             self.selects.push(select);
             select.inner.iter().for_each(|inner| self.add(inner));
-            for expr in select.items.iter().filter_map(Item::value).chain(select.clauses()) {
+            for expr in select.values() {
                 expr.visit(&mut |expr| match expr {
                     Expr::Apply(keyword, operands) => self.calls.push((*keyword, operands)),
                     Expr::Subquery(query) => self.add(query),
@@ -92,5 +92,5 @@ pub fn columns(value: &Expr) -> Vec<EntityId> {
 
 /// Whether a value holds words of the request.
 pub fn is_copied(value: &Expr) -> bool {
-    value.holds(|it| matches!(it, Expr::Literal(Literal::Text(_) | Literal::Number(..))))
+    value.holds(|it| it.words().is_some())
 }

@@ -1,19 +1,19 @@
 //! What is suspect in a query whatever its request means.
 
-use namebound_entity::{EntityId, Likeness};
+use namebound_entity::{EntityId, Likeness, Rendered};
 
+use super::Review;
 use super::facts::{is_by_size, is_test};
-use super::{Findings, Review};
 use crate::cells::truth;
 use crate::language::keyword::{Kw, Role};
 use crate::language::tree::{Expr, Literal, Select};
-use crate::language::{date, joins, number};
-use crate::schema;
+use crate::language::{joins, number};
+use crate::{calendar, schema};
 
 const MISMATCH: &str = "type_mismatch";
 const REPEATED: &str = "repeated";
 
-pub fn check(review: &Review, found: &mut Findings) {
+pub fn check(review: &Review, found: &mut Rendered) {
     for &(keyword, operands) in &review.facts.calls {
         let Some(column) = operands.first().and_then(Expr::column) else { continue };
         let is_added = matches!(keyword, Kw::Sum | Kw::Avg);
@@ -22,31 +22,31 @@ pub fn check(review: &Review, found: &mut Findings) {
             || is_added && holds_words(review, column)
             || keyword.is_date_part() && review.tables[column].has_tag(schema::NUMBER)
         {
-            found.doubt(MISMATCH);
+            found.add_doubt(MISMATCH);
         }
     }
     for (test, operands) in review.facts.tests() {
         let Some(column) = operands[0].column() else { continue };
         for value in &operands[1..] {
             if !fits(review, column, test, value) {
-                found.doubt(MISMATCH);
+                found.add_doubt(MISMATCH);
             } else if is_misplaced(review, column, test, value) {
-                found.doubt("value_misplaced");
+                found.add_doubt("value_misplaced");
             }
         }
     }
     // The selects of a set operation or a subquery may each need the same value.
     if review.words.copies.iter().any(|&copies| copies > review.facts.selects.len()) {
-        found.doubt(REPEATED);
+        found.add_doubt(REPEATED);
     }
     for select in &review.facts.selects {
         if repeats(select) {
-            found.doubt(REPEATED);
+            found.add_doubt(REPEATED);
         }
         if select.inner.is_none() {
             for join in joins::plan(review.tables, select).iter().skip(1) {
                 if join.keys.first().is_none_or(|key| key.guessed) {
-                    found.doubt("join_guessed");
+                    found.add_doubt("join_guessed");
                 }
             }
         }
@@ -75,7 +75,7 @@ fn fits(review: &Review, column: EntityId, test: Kw, value: &Expr) -> bool {
             } else if is_number {
                 number::read_run(review.request, words, None).is_some()
             } else {
-                !is_time || has_digit || date::month(text).is_some()
+                !is_time || has_digit || calendar::month(text).is_some()
             }
         }
         Expr::Literal(Literal::Keyword(Kw::True | Kw::False)) => {

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use namebound_english::is_in;
+use namebound_entity::Rendered;
 
 use super::words::Words;
-use super::{Findings, Review};
+use super::{Review, doubt_words};
 use crate::language::keyword::Kw::{self, *};
 use crate::language::keyword::Role;
 use crate::language::number;
@@ -100,7 +101,7 @@ pub fn is_superlative(word: &str) -> bool {
     word.len() >= 6 && word.ends_with("est") && !is_in(NOUNS, word) || is_in("best worst", word)
 }
 
-pub fn check(review: &Review, found: &mut Findings) {
+pub fn check(review: &Review, found: &mut Rendered) {
     let words = &review.words;
     let facts = &review.facts;
     let is_open =
@@ -116,15 +117,15 @@ pub fn check(review: &Review, found: &mut Findings) {
                 "t" => 2,
                 _ => 0,
             };
-            found.words(UNUSED, at.saturating_sub(back)..at + 1, true);
+            doubt_words(found, UNUSED, at.saturating_sub(back)..at + 1, true);
         } else if first(idea.loose).is_some() {
-            found.doubt(UNUSED);
+            found.add_doubt(UNUSED);
         }
     }
     for &at in &cues {
         let word = words.at(at);
         if (is_superlative(word) || is_in("most least", word)) && !facts.has(RANKINGS) {
-            found.words(UNUSED, at..at + 1, true);
+            doubt_words(found, UNUSED, at..at + 1, true);
         }
         check_time(review, at, found);
     }
@@ -155,7 +156,7 @@ fn is_idiom(review: &Review, at: usize) -> bool {
     }
 }
 
-fn check_time(review: &Review, at: usize, found: &mut Findings) {
+fn check_time(review: &Review, at: usize, found: &mut Rendered) {
     let words = &review.words;
     let facts = &review.facts;
     let word = words.at(at);
@@ -166,17 +167,22 @@ fn check_time(review: &Review, at: usize, found: &mut Findings) {
     let has_unit = |unit: &str| facts.keywords.iter().any(|it| it.text().contains(unit));
     if !facts.reads_clock {
         // A stored flag or status may say it.
-        found.words(TIME, start..at + 1, word != "overdue" || facts.tests().next().is_none());
+        doubt_words(
+            found,
+            TIME,
+            start..at + 1,
+            word != "overdue" || facts.tests().next().is_none(),
+        );
     } else if is_in("MONTH YEAR", &unit) && !has_unit(&unit)
         || unit == "WEEK" && !has_unit("WEEK") && !has_unit("DAYS")
         || is_in("YESTERDAY TOMORROW", &unit) && !has_unit(&unit) && !has_unit("DAYS")
     {
-        found.doubt(TIME);
+        found.add_doubt(TIME);
     }
 }
 
 /// Hours that the query does not count, and smaller units, which it has no keyword for.
-fn check_short_periods(review: &Review, found: &mut Findings) {
+fn check_short_periods(review: &Review, found: &mut Rendered) {
     let words = &review.words;
     let facts = &review.facts;
     // The tokens may say days where the query counts hours.
@@ -187,7 +193,7 @@ fn check_short_periods(review: &Review, found: &mut Findings) {
                 && !counts_hours
                 && period_start(words, at).is_some()
         {
-            found.words(TIME, at..at + 1, true);
+            doubt_words(found, TIME, at..at + 1, true);
         }
     }
 }
@@ -198,7 +204,7 @@ fn period_start(words: &Words, at: usize) -> Option<usize> {
     is_in(PERIODS, words.at(at)).then(|| (at.saturating_sub(2)..at).rfind(leads))?
 }
 
-fn check_groups(review: &Review, found: &mut Findings) {
+fn check_groups(review: &Review, found: &mut Rendered) {
     let words = &review.words;
     let facts = &review.facts;
     let is_one_row = facts.selects[0].aggregates() && !facts.has(&[GroupBy, Divide]);
@@ -206,21 +212,21 @@ fn check_groups(review: &Review, found: &mut Findings) {
     if let Some(at) = words.positions().find(asks).filter(|_| is_one_row) {
         // "The average price per order" is one number.
         let is_plain = words.at(at) == "each" || !facts.has(&[Avg, Min, Max]);
-        found.words(UNUSED, at..words.positions().end.min(at + 2), is_plain);
+        doubt_words(found, UNUSED, at..words.positions().end.min(at + 2), is_plain);
     }
 }
 
-fn check_reasons(review: &Review, found: &mut Findings) {
+fn check_reasons(review: &Review, found: &mut Rendered) {
     let words = &review.words;
     let facts = &review.facts;
     let ranks = words.positions().any(|at| is_superlative(words.at(at)));
     for (keywords, reasons) in REASONS {
         if facts.has(keywords) && !words.says(reasons) && !(ranks && keywords.contains(&Max)) {
-            found.doubt(UNASKED);
+            found.add_doubt(UNASKED);
         }
     }
     if facts.reads_clock && !speaks_of_time(words) {
-        found.doubt(UNASKED);
+        found.add_doubt(UNASKED);
     }
     let is_said = |word| match word {
         "this" => words.says("this current"),
@@ -229,7 +235,7 @@ fn check_reasons(review: &Review, found: &mut Findings) {
     };
     for period in facts.keywords.iter().filter(|keyword| keyword.role() == Role::Period) {
         if !period.gloss().split(' ').all(is_said) {
-            found.doubt(UNASKED);
+            found.add_doubt(UNASKED);
         }
     }
 }

@@ -43,30 +43,22 @@ pub fn add(
     let facts = Facts::new(tokens, query, out);
     let words = Words::new(request, tokens, &out.entities, vocabulary);
     let review = Review { tables, vocabulary, request, facts, words };
-    let mut found = Findings(out);
-    values::check(&review, &mut found);
-    ideas::check(&review, &mut found);
-    scales::check(&review, &mut found);
-    names::check(&review, &mut found);
-    faults::check(&review, &mut found);
+
+    values::check(&review, out);
+    ideas::check(&review, out);
+    scales::check(&review, out);
+    names::check(&review, out);
+    faults::check(&review, out);
 
     out.merge_unused();
 }
 
-struct Findings<'a>(&'a mut Rendered);
+/// A doubt about some words, which the user is shown if it `is_plain`.
+fn doubt_words(found: &mut Rendered, doubt: &str, words: Range<usize>, is_plain: bool) {
+    if is_plain { found.add_unused(doubt, words) } else { found.add_doubt(doubt) }
+}
 
-impl Findings<'_> {
-    fn doubt(&mut self, name: &str) {
-        *self.0.doubts.entry(name.into()).or_default() += 1;
-    }
-
-    /// A doubt about some words, which the user is shown if it `is_plain`.
-    fn words(&mut self, name: &str, words: Range<usize>, is_plain: bool) {
-        self.doubt(name);
-        self.0.unused.extend(is_plain.then_some(words));
-    }
-
-    fn has(&self, at: usize) -> bool {
-        self.0.unused.iter().any(|run| run.contains(&at))
-    }
+/// Whether the user is already shown the word as unused.
+fn is_unused(found: &Rendered, at: usize) -> bool {
+    found.unused.iter().any(|run| run.contains(&at))
 }

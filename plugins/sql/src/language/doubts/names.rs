@@ -1,11 +1,11 @@
 //! Names that the request has and the query lacks, the reverse, and words that name nothing.
 
 use namebound_english::is_in;
-use namebound_entity::{EntityId, Likeness, ValueMatch};
+use namebound_entity::{EntityId, Likeness, Rendered, ValueMatch};
 
 use super::facts::{columns, is_copied};
 use super::vocabulary::affirmed;
-use super::{Findings, Review, ideas, scales};
+use super::{Review, doubt_words, ideas, is_unused, scales};
 use crate::cells::truth;
 use crate::language::number;
 use crate::schema;
@@ -69,7 +69,7 @@ impl Review<'_> {
     }
 }
 
-pub fn check(review: &Review, found: &mut Findings) {
+pub fn check(review: &Review, found: &mut Rendered) {
     let words = &review.words;
     let has_spare_test = review.has_spare_test();
     // Where no word points at the query, its table is a guess, and the user should know why.
@@ -77,7 +77,7 @@ pub fn check(review: &Review, found: &mut Findings) {
     let is_adrift = review.tables.tables().nth(1).is_some() && words.positions().all(is_idle);
     let mut lacking = Vec::new();
     for at in words.positions().filter(|&at| words.is_content(at) && words.is_free(at)) {
-        if found.has(at) || ideas::is_cue(words.at(at)) {
+        if is_unused(found, at) || ideas::is_cue(words.at(at)) {
             continue;
         }
         let stem = words.stem(at);
@@ -87,21 +87,21 @@ pub fn check(review: &Review, found: &mut Findings) {
         let is_plain = |id| is_plainly_lacking(review, id, at, has_spare_test);
         if let Some(id) = named.max_by_key(|&id| is_plain(id)) {
             if !lacking.contains(&id) {
-                found.doubt("name_unused");
+                found.add_doubt("name_unused");
                 lacking.push(id);
             }
-            found.0.unused.extend(is_plain(id).then_some(at..at + 1));
+            found.unused.extend(is_plain(id).then_some(at..at + 1));
         } else if is_unexplained(review, at) {
             if !has_spare_test && qualifies(review, at) {
-                found.words("qualifier_unused", at..at + 1, true);
+                doubt_words(found, "qualifier_unused", at..at + 1, true);
             } else if like.is_empty() {
-                found.words("word_unknown", at..at + 1, is_adrift);
+                doubt_words(found, "word_unknown", at..at + 1, is_adrift);
             }
         }
     }
     for &id in &review.facts.chosen {
         if review.tables.is_column(id) && !is_supported(review, id) {
-            found.doubt("column_unasked");
+            found.add_doubt("column_unasked");
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Comparatives and superlatives, such as "heavier", and the columns that they can be about.
 
 use namebound_english::{is_in, loose_stem};
-use namebound_entity::EntityId;
+use namebound_entity::{EntityId, Rendered};
 
 use super::facts::columns;
-use super::{Findings, Review, ideas};
+use super::{Review, doubt_words, ideas};
 use crate::schema;
 
 /// Adjectives without their `er` or `est`, and words in the names of what they measure. Those that
@@ -45,7 +45,7 @@ pub fn measures(review: &Review, column: EntityId) -> bool {
     scales.any(|scale| fits(review, scale, column))
 }
 
-pub fn check(review: &Review, found: &mut Findings) {
+pub fn check(review: &Review, found: &mut Rendered) {
     for at in review.words.positions().filter(|&at| review.words.is_free(at)) {
         let Some(adjective) = adjective(review, at).filter(|it| !is_in("oth rath", it)) else {
             continue;
@@ -66,7 +66,7 @@ pub fn check(review: &Review, found: &mut Findings) {
             let is_by_key = scale.is_some_and(|it| is_in(it, "age"))
                 && review.words.at(at + 1) != "than"
                 && ranked.iter().flatten().all(|&column| review.is_key(column));
-            found.words("qualifier_unused", at..at + 1, !is_by_key);
+            doubt_words(found, "qualifier_unused", at..at + 1, !is_by_key);
         }
     }
 }

@@ -3,40 +3,41 @@
 use std::ops::Range;
 
 use namebound_english::is_in;
-use namebound_entity::Likeness;
+use namebound_entity::{Likeness, Rendered};
 
-use super::{Findings, Review, ideas};
+use super::{Review, doubt_words, ideas, is_unused};
+use crate::calendar;
 use crate::cells::truth;
 use crate::language::keyword::Kw;
-use crate::language::{date, number};
+use crate::language::number;
 
 const NUMBER: &str = "number_unused";
 const VALUE: &str = "value_unused";
 
 const QUOTES: [(&str, &str); 4] = [("\"", "\""), ("'", "'"), ("“", "”"), ("‘", "’")];
 
-pub fn check(review: &Review, found: &mut Findings) {
+pub fn check(review: &Review, found: &mut Rendered) {
     let words = &review.words;
     for run in quotations(review) {
         let is_said = |at: usize| words.at(at).starts_with(char::is_alphanumeric);
-        let is_unused = run.clone().all(|at| words.is_free(at)) && run.clone().any(is_said);
-        if is_unused && !may_be_coded(review) {
-            found.words(VALUE, run, true);
+        let is_free = run.clone().all(|at| words.is_free(at)) && run.clone().any(is_said);
+        if is_free && !may_be_coded(review) {
+            doubt_words(found, VALUE, run, true);
         }
     }
     stored(review, found);
     for at in words.positions().filter(|&at| !words.is_copied(at)) {
-        if found.has(at) {
+        if is_unused(found, at) {
             continue;
         }
         check_number(review, at, found);
         if is_proper_name(review, at) && words.is_free(at) {
-            let goes_on = at > 0 && found.has(at - 1);
+            let goes_on = at > 0 && is_unused(found, at - 1);
             let is_beside_copy = words.copies[at - 1..].iter().take(3).any(|&copies| copies > 0);
             if goes_on {
-                found.0.unused.push(at..at + 1);
+                found.unused.push(at..at + 1);
             } else {
-                found.words(VALUE, at..at + 1, !is_beside_copy && !may_be_coded(review));
+                doubt_words(found, VALUE, at..at + 1, !is_beside_copy && !may_be_coded(review));
             }
         }
     }
@@ -48,7 +49,7 @@ fn may_be_coded(review: &Review) -> bool {
     review.facts.has(&[CodeF, CodeM, CodeT, CodeY, CodeN, CodeYes, CodeNo, True, False])
 }
 
-fn check_number(review: &Review, at: usize, found: &mut Findings) {
+fn check_number(review: &Review, at: usize, found: &mut Rendered) {
     let words = &review.words;
     let facts = &review.facts;
     let word = words.at(at);
@@ -71,10 +72,10 @@ fn check_number(review: &Review, at: usize, found: &mut Findings) {
     }
     // "The two cities" may only count what the request lists.
     let is_plain = is_digits || is_in("than least most top first last past next", words.before(at));
-    found.words(NUMBER, at..at + 1, is_plain);
+    doubt_words(found, NUMBER, at..at + 1, is_plain);
 }
 
-fn stored(review: &Review, found: &mut Findings) {
+fn stored(review: &Review, found: &mut Rendered) {
     let words = &review.words;
     let mut done = Vec::new();
     for stored in review.request.values().iter().filter(|it| it.likeness < Likeness::Part) {
@@ -91,7 +92,7 @@ fn stored(review: &Review, found: &mut Findings) {
         };
         if review.request.slice(run.clone()).is_none()
             || !review.tables.is_column(stored.entity)
-            || run.clone().any(|at| words.is_copied(at) || found.has(at))
+            || run.clone().any(|at| words.is_copied(at) || is_unused(found, at))
             || !run.clone().any(is_value)
             || done.contains(&run)
         {
@@ -102,7 +103,7 @@ fn stored(review: &Review, found: &mut Findings) {
         if !is_tested && !is_coded && review.is_near(stored.entity) {
             // A plural or a typo is too often a word that only happens to be like a value.
             let is_here = review.facts.entities.contains(&review.tables.owner(stored.entity));
-            found.words(VALUE, run.clone(), is_here || stored.likeness < Likeness::Typo);
+            doubt_words(found, VALUE, run.clone(), is_here || stored.likeness < Likeness::Typo);
             done.push(run);
         }
     }
@@ -113,7 +114,7 @@ fn is_proper_name(review: &Review, at: usize) -> bool {
     let words = &review.words;
     let has_capital = |word: &str| word.starts_with(char::is_uppercase);
     let is_month = is_in("in since before after during", words.before(at))
-        && date::month(words.at(at)).is_some();
+        && calendar::month(words.at(at)).is_some();
     let is_titled = || review.request.words().all(|word| !word.starts_with(char::is_lowercase));
     is_month
         || at > 0

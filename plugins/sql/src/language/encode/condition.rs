@@ -9,6 +9,7 @@ use super::literal::Written;
 use crate::language::keyword::Kw;
 use crate::language::tree::Expr;
 use crate::language::unsupported;
+use crate::lexer::{self, Piece};
 use crate::syntax::unwrapped;
 
 impl Encoder<'_> {
@@ -45,8 +46,7 @@ impl Encoder<'_> {
     pub(super) fn test(&mut self, source: &sql::Expr) -> Result<Option<Expr>> {
         let (test, negated) = match unwrapped(source) {
             sql::Expr::BinaryOp { op: Op::And, .. } => {
-                let tests = self.conjuncts(&terms(source))?.into_iter();
-                return Ok(tests.reduce(|left, right| Expr::apply(Kw::And, [left, right])));
+                return Ok(Expr::all(self.conjuncts(&terms(source))?));
             }
             sql::Expr::BinaryOp { left, op: Op::Or, right } => {
                 (Expr::apply(Kw::Or, [self.condition(left)?, self.condition(right)?]), false)
@@ -225,15 +225,10 @@ fn mirrored(comparison: Kw) -> Kw {
 
 /// The test that a LIKE pattern makes and its text, unless it has a `%` in the middle.
 fn split_pattern(pattern: &str, escape: Option<char>) -> Option<(Kw, String)> {
-    let mut pieces = vec![String::new()];
-    let mut characters = pattern.chars();
-    while let Some(character) = characters.next() {
-        match character {
-            _ if Some(character) == escape => pieces.last_mut()?.push(characters.next()?),
-            '%' => pieces.push(String::new()),
-            _ => pieces.last_mut()?.push(character),
-        }
-    }
+    let letter = |piece: &Piece| if let Piece::Letter(letter) = piece { *letter } else { '_' };
+    let pieces = lexer::pieces(pattern, escape);
+    let runs = pieces.split(|piece| *piece == Piece::AnyText);
+    let pieces = Vec::from_iter(runs.map(|run| String::from_iter(run.iter().map(letter))));
     let pieces: Vec<_> = pieces.iter().map(String::as_str).collect();
     let (test, text) = match pieces[..] {
         [text] => (Kw::Equal, text),

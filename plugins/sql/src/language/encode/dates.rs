@@ -136,10 +136,7 @@ impl Encoder<'_> {
 
     /// The year of a date and then its months, as one month or quarter that the request names.
     pub(super) fn months_of_year(&self, year: &Expr, months: &Expr) -> Option<Expr> {
-        let number = |expr: &Expr| match expr {
-            Expr::Literal(literal) => literal.number()?.parse::<usize>().ok(),
-            _ => None,
-        };
+        let number = |expr: &Expr| expr.number()?.parse::<usize>().ok();
         let [Expr::Apply(Kw::Year, date), year] = year.operands_of(Kw::Equal)? else { return None };
         let Expr::Apply(test, operands) = months else { return None };
         let (Expr::Apply(part, same), objects) = operands.split_first()? else { return None };

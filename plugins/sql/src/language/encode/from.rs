@@ -11,6 +11,7 @@ use crate::language::keyword::Kw;
 use crate::language::tree::{Expr, Hint, Query, Select};
 use crate::language::{joins, routes, unsupported};
 use crate::syntax::{last_part, parts, unwrapped};
+use crate::unique::PushUnique;
 
 /// A FROM clause as it was written. Its tables are in the scope.
 #[derive(Default)]
@@ -65,9 +66,7 @@ impl Encoder<'_> {
                 Some(&key) => Hint::LeftThrough(key),
                 None => Hint::Left(places[place]),
             };
-            if !sources.left_hints.contains(&hint) {
-                sources.left_hints.push(hint);
-            }
+            sources.left_hints.push_unique(hint);
         }
         // One hint speaks for a whole route, and a route from a left-joined table is left too.
         let is_left = |key| {
@@ -92,11 +91,6 @@ impl Encoder<'_> {
         let schema = dotted.iter().rev().nth(1).copied();
         let table = (self.tables.table_named(None, &dotted.join(".")))
             .or_else(|| self.tables.table_named(schema, last_part(name)))
-            .or_else(|| {
-                self.tables
-                    .tables()
-                    .find(|&table| self.tables.name_in_sqlite(table) == last_part(name))
-            })
             .ok_or_else(|| unknown("table", name))?;
         let alias = alias.as_ref().map_or(last_part(name), |alias| &alias.name.value);
         self.scope().tables.push((alias.to_owned(), table));
@@ -165,7 +159,7 @@ impl Encoder<'_> {
                 None => kept.push(term),
             }
         }
-        Ok(kept.into_iter().reduce(|left, right| Expr::apply(Kw::And, [left, right])))
+        Ok(Expr::all(kept))
     }
 
     fn join_pair(&self, term: &Expr) -> Option<(EntityId, EntityId)> {
@@ -189,9 +183,7 @@ impl Encoder<'_> {
             return Err(unsupported("a second copy of a table that gives no column"));
         }
         for hint in sources.pairs.iter().flat_map(|&(one, other)| self.key_hints(one, other)) {
-            if !select.hints.contains(&hint) {
-                select.hints.push(hint);
-            }
+            select.hints.push_unique(hint);
         }
         let wanted = self.shape(select);
         for index in (0..select.hints.len()).rev() {

@@ -5,6 +5,7 @@ use sqlparser::ast as sql;
 
 use super::Encoder;
 use super::value::is_number;
+use crate::language::dialect::part_of_format;
 use crate::language::keyword::{Kw, Role};
 use crate::language::tree::{Expr, Literal};
 use crate::language::{shorthand, unsupported};
@@ -86,7 +87,7 @@ impl Encoder<'_> {
                 Ok(part(Kw::Date, self.moment(moment, modifiers)?))
             }
             ("strftime", [format, moment, modifiers @ ..]) => {
-                let found = self.written(format).and_then(|format| formatted(format.text()));
+                let found = self.written(format).and_then(|format| part_of_format(format.text()));
                 let found =
                     found.ok_or_else(|| unsupported(format_args!("the format {format}")))?;
                 Ok(part(found, self.moment(moment, modifiers)?))
@@ -220,21 +221,6 @@ fn signature(function: &sql::Function) -> Option<(String, Vec<&sql::Expr>)> {
 fn spelled(name: &str) -> Option<Kw> {
     let opens = |own: &str| own.eq_ignore_ascii_case(name);
     Kw::ALL.iter().copied().find(|keyword| keyword.text().strip_suffix('(').is_some_and(opens))
-}
-
-fn formatted(format: &str) -> Option<Kw> {
-    Some(match format {
-        "%Y" => Kw::Year,
-        "%m" => Kw::Month,
-        "%Y-%m" => Kw::YearMonth,
-        "%W" => Kw::Week,
-        "%Y-%W" => Kw::YearWeek,
-        "%d" => Kw::Day,
-        "%w" => Kw::Weekday,
-        "%H" => Kw::Hour,
-        "%Y-%m-%d" => Kw::Date,
-        _ => return None,
-    })
 }
 
 /// A part of a moment, without conversions that change nothing.

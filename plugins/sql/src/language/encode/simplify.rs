@@ -79,10 +79,8 @@ impl Encoder<'_> {
     fn name_as_text(&self, object: &Expr) -> Expr {
         match object {
             Expr::Literal(Literal::Number(words, _))
-                if self
-                    .request
-                    .slice(words.clone())
-                    .is_some_and(|it| it.starts_with(char::is_alphabetic))
+                if let Some(typed) = self.request.slice(words.clone())
+                    && typed.starts_with(char::is_alphabetic)
                     && number::read(self.request, words.start, None).is_none() =>
             {
                 Expr::Literal(Literal::Text(words.clone()))
@@ -124,15 +122,7 @@ fn drop_guard_against_null(test: &mut Expr) {
     let [Item::Value(value @ Expr::Column(_))] = &query.first.items[..] else { return };
     if query.rest.is_empty() && query.limit.is_none() {
         let guard = Expr::apply(Kw::IsNotNull, [value.clone()]);
-        query.first.filter = query.first.filter.take().and_then(|filter| without(filter, &guard));
-    }
-}
-
-/// A chain of ANDs, less one of its terms.
-fn without(condition: Expr, term: &Expr) -> Option<Expr> {
-    match condition {
-        Expr::Apply(Kw::And, sides) => (sides.into_iter().filter_map(|side| without(side, term)))
-            .reduce(|left, right| Expr::apply(Kw::And, [left, right])),
-        other => (other != *term).then_some(other),
+        let terms = query.first.filter.take().into_iter().flat_map(Expr::conjuncts);
+        query.first.filter = Expr::all(terms.filter(|term| *term != guard));
     }
 }

@@ -147,7 +147,7 @@ impl Encoder<'_> {
 }
 
 pub(super) fn is_number(expr: &Expr, wanted: &str) -> bool {
-    matches!(expr, Expr::Literal(literal) if literal.number() == Some(wanted))
+    expr.number() == Some(wanted)
 }
 
 /// The quarter of a date or the year before this one, if that is what some arithmetic computes.

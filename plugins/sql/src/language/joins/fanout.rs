@@ -53,7 +53,7 @@ pub fn repeats(tables: &Tables, select: &Select, grain: &Routes) -> bool {
     let Some(from) = &select.from else { return false };
     let mut determined = from.determined(tables, grain, &grain::grouped_fields(tables, select));
     // Where a left join must find nothing, it gives one row.
-    for term in select.filter.clone().map(semi::conjuncts).unwrap_or_default() {
+    for term in select.filter.clone().map(Expr::conjuncts).unwrap_or_default() {
         let missing = term.operands_of(Kw::IsNull).and_then(|it| Field::of(tables, &it[0]));
         determined.extend(missing.filter(|it| is_never_null(tables, from, it)).map(|it| it.route));
     }

@@ -11,6 +11,7 @@ use crate::language::tree::{Expr, Item, Select};
 use crate::language::types::Type;
 use crate::schema;
 use crate::source::names::is_measure;
+use crate::unique::PushUnique;
 
 /// A select with no aggregate and no groups, and the tables that it joins.
 pub struct List<'a> {
@@ -73,11 +74,11 @@ impl<'a> List<'a> {
             split::group_by_row(tables, &mut select, &self.from.finest(tables, &self.listed));
             if tables.dialect != Dialect::Sqlite {
                 let keys = select.order.iter().map(|key| key.value.clone());
-                for value in self.values(&select).into_iter().chain(keys) {
-                    if !value.is_literal() && !select.group.contains(&value) {
-                        select.group.push(value);
-                    }
-                }
+                let values = Vec::from_iter(self.values(&select).into_iter().chain(keys));
+                values
+                    .into_iter()
+                    .filter(|it| !it.is_literal())
+                    .for_each(|it| select.group.push_unique(it));
             }
         }
         select

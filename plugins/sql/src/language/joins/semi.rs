@@ -22,7 +22,7 @@ pub fn narrow(tables: &Tables, select: &mut Select, from: &FromClause, needed: &
     while let Some(&[_, next]) = from.ties(&kept, &(&(&determined & &all) - &kept)).first() {
         kept.insert(next.route.clone());
     }
-    let mut terms = select.filter.take().map(conjuncts).unwrap_or_default();
+    let mut terms = select.filter.take().map(Expr::conjuncts).unwrap_or_default();
     for part in from.components(&all - &kept) {
         if from.ties(&kept, &part).is_empty() {
             kept.extend(part);
@@ -38,7 +38,7 @@ pub fn narrow(tables: &Tables, select: &mut Select, from: &FromClause, needed: &
         terms.push(semi_join(from.only(&part), &from.ties(&kept, &part), moved));
         tested.push(routes.into_iter().flatten().collect());
     }
-    select.filter = conjunction(terms);
+    select.filter = Expr::all(terms);
     select.from = Some(from.only(&kept));
 }
 
@@ -86,7 +86,7 @@ fn semi_join(mut from: FromClause, ties: &[[&Field; 2]], mut terms: Vec<Expr>) -
     let subquery = |item, terms| {
         let items = vec![Item::Value(item)];
         let first =
-            Select { items, filter: conjunction(terms), from: Some(from), ..Select::default() };
+            Select { items, filter: Expr::all(terms), from: Some(from), ..Select::default() };
         Expr::Subquery(Box::new(Query { first, ..Query::default() }))
     };
     if let [[outer, inner]] = ties {
@@ -95,16 +95,4 @@ fn semi_join(mut from: FromClause, ties: &[[&Field; 2]], mut terms: Vec<Expr>) -
     let equal = |[outer, inner]: &[&Field; 2]| Expr::apply(Kw::Equal, [inner.expr(), outer.expr()]);
     terms.splice(..0, ties.iter().map(equal));
     Expr::apply(Kw::Exists, [subquery(Expr::constant(Kw::One), terms)])
-}
-
-/// The operands of a chain of ANDs.
-pub fn conjuncts(condition: Expr) -> Vec<Expr> {
-    match condition {
-        Expr::Apply(Kw::And, sides) => sides.into_iter().flat_map(conjuncts).collect(),
-        term => vec![term],
-    }
-}
-
-fn conjunction(terms: Vec<Expr>) -> Option<Expr> {
-    terms.into_iter().reduce(|left, right| Expr::apply(Kw::And, [left, right]))
 }

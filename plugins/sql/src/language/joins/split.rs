@@ -12,6 +12,7 @@ use crate::language::dialect::Dialect;
 use crate::language::keyword::Kw;
 use crate::language::tables::Tables;
 use crate::language::tree::{Expr, Item, Output, Query, Select};
+use crate::unique::PushUnique;
 
 /// A column of the stacked selects.
 #[derive(PartialEq)]
@@ -40,9 +41,7 @@ pub fn by_grain(
 ) -> Result<Select, String> {
     select.items = fanout::spelled_out(tables, &select.items, from);
     let mut grains = Vec::new();
-    for Measure { grain, .. } in measures {
-        grains.extend((!grains.contains(&grain)).then_some(grain));
-    }
+    measures.iter().for_each(|measure| grains.push_unique(&measure.grain));
     let mut split = Split { tables, select: &select, from, measures, grains, slots: Vec::new() };
     let mut outer = Select { filter: None, hints: Vec::new(), ..select.clone() };
     outer.values_mut().for_each(|value| split.lift(value));
@@ -137,8 +136,8 @@ impl Split<'_> {
                 // A row counts if any of its matches passes the test.
                 value if slot.is_mark => Expr::apply(Kw::Max, [value]),
                 value => {
-                    if tables.dialect != Dialect::Sqlite && !select.group.contains(&value) {
-                        select.group.push(value.clone());
+                    if tables.dialect != Dialect::Sqlite {
+                        select.group.push_unique(value.clone());
                     }
                     value
                 }
@@ -188,9 +187,7 @@ pub fn group_by_row(tables: &Tables, select: &mut Select, grain: &Routes) {
         if grain.contains(route) {
             let identity = from.identity(tables, route);
             from.sources[at].is_numbered = identity.is_none();
-            let keys = identity.iter().flatten().map(Field::expr);
-            let keys: Vec<_> = keys.filter(|key| !select.group.contains(key)).collect();
-            select.group.extend(keys);
+            identity.iter().flatten().for_each(|key| select.group.push_unique(key.expr()));
         }
     }
 }

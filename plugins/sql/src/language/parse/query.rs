@@ -144,10 +144,8 @@ impl Parser<'_> {
 
 /// Whether it is like `SELECT (SELECT …) - (SELECT …)`, which needs no table of its own.
 fn only_combines_subqueries(select: &Select) -> bool {
-    let mut found = false;
-    for item in &select.items {
-        let Some(value) = item.value() else { return false };
-        value.visit(&mut |expr| found |= matches!(expr, Expr::Subquery(_)));
-    }
-    found && select.clauses().next().is_none()
+    let has_subquery = |value: &Expr| value.holds(|expr| matches!(expr, Expr::Subquery(_)));
+    select.items.iter().all(|item| item.value().is_some())
+        && select.values().any(has_subquery)
+        && select.clauses().next().is_none()
 }

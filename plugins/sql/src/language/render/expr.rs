@@ -15,9 +15,9 @@ impl Renderer<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) -> String {
         match expr {
             Expr::Column(column) => self.column(*column),
-            Expr::Through(keys, column) => self.reached(keys, *column),
-            Expr::Outer(column) => self.qualified(*column, 1),
-            Expr::Output(output) => self.scope(0).outputs[output.position].text.clone(),
+            Expr::Through(keys, column) => self.qualified(keys, *column, 0),
+            Expr::Outer(column) => self.qualified(&[], *column, 1),
+            Expr::Output(output) => self.scope(0).outputs[output.position].clone(),
             Expr::Literal(literal) => self.literal(literal, None),
             Expr::Subquery(query) => self.scalar(query),
             Expr::Apply(keyword, operands) => self.apply(*keyword, operands),
@@ -140,13 +140,8 @@ impl Renderer<'_> {
     fn signed(&mut self, value: &Expr) -> Term {
         let term = self.read(value, Need::Number);
         let is_unsigned = |part: &Expr| {
-            let declared = measured_column(part)
-                .and_then(|it| self.tables[it].properties.get(schema::DECLARED_TYPE));
-            declared.is_some_and(|it| {
-                ["unsigned", "zerofill", "serial", "year"]
-                    .iter()
-                    .any(|word| it.to_lowercase().contains(word))
-            })
+            let kinds = ["unsigned", "zerofill", "serial", "year"];
+            measured_column(part).is_some_and(|it| schema::is_declared(&self.tables[it], &kinds))
         };
         let is_signed = matches!(value.head(), Some(Kw::Minus | Kw::Sum));
         match self.tables.dialect == Dialect::Mysql
@@ -213,10 +208,8 @@ impl Renderer<'_> {
                 operands.iter().any(|operand| self.is_real(operand))
             }
             _ => (expr.column())
-                .and_then(|column| self.tables[column].properties.get(schema::DECLARED_TYPE))
-                .is_some_and(|declared| {
-                    ["real", "float", "double"].contains(&&*declared.to_lowercase())
-                }),
+                .and_then(|column| schema::declared_type(&self.tables[column]))
+                .is_some_and(|declared| matches!(&*declared, "real" | "float" | "double")),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use namebound_entity::{EntityId, name_words};
 
-use super::{OutputName, Renderer, Scope};
+use super::{Renderer, Scope};
 use crate::language::dialect::{Dialect, Term};
 use crate::language::joins::{Field, FromClause, Source};
 use crate::language::keyword::Kw;
@@ -135,24 +135,24 @@ impl Renderer<'_> {
         let [one, other] = [(one, other), (other, one)].map(|(field, opposite)| {
             let [own, opposite] =
                 [field, opposite].map(|it| Type::of_column(&self.tables[it.column]));
-            let term = Term::atom(self.reached(&field.route.keys, field.column), own);
+            let term = Term::atom(self.qualified(&field.route.keys, field.column, 0), own);
             self.tables.dialect.beside(term, opposite, true).text
         });
         format!("{one} = {other}")
     }
 
     /// A name for each column of an inner query: its own where that is unique, or else an alias.
-    fn output_names(&self, values: &[&Expr]) -> Vec<OutputName> {
-        let mut names: Vec<OutputName> = Vec::new();
+    fn output_names(&self, values: &[&Expr]) -> Vec<String> {
+        let mut names: Vec<String> = Vec::new();
         let mut aliases = (1..).map(|number| format!("value{number}"));
         for value in values {
             let own = match value {
                 Expr::Column(column) => Some(self.tables.dialect.name(&self.tables[*column].name)),
                 _ => None,
             };
-            let is_free = |own: &String| names.iter().all(|n| !n.text.eq_ignore_ascii_case(own));
+            let is_free = |own: &String| names.iter().all(|n| !n.eq_ignore_ascii_case(own));
             let text = own.filter(is_free).or_else(|| aliases.find(|it| !self.is_taken(it)));
-            names.extend(text.map(|text| OutputName { text }));
+            names.extend(text);
         }
         names
     }

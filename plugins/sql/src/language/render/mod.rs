@@ -23,6 +23,7 @@ use super::routes::Route;
 use super::tables::Tables;
 use super::tree::{Expr, Item, Query, Select};
 use super::types::Type;
+use crate::unique::PushUnique;
 
 pub fn query(tables: &Tables, request: &Request, query: &Query) -> Result<Rendered> {
     let mentions = Mentions::new(tables, request, query);
@@ -92,7 +93,7 @@ struct Scope {
     /// Whether a column may be NULL although its table has none there.
     has_outer_join: bool,
     /// The names of its inner query's columns, by position.
-    outputs: Vec<OutputName>,
+    outputs: Vec<String>,
     output_types: Vec<Type>,
 }
 
@@ -102,30 +103,21 @@ impl Scope {
     }
 }
 
-#[derive(Clone)]
-struct OutputName {
-    text: String,
-}
-
 impl Renderer<'_> {
     fn name(&mut self, id: EntityId) -> String {
-        if !self.result.entities.contains(&id) {
-            self.result.entities.push(id);
-        }
+        self.result.add_entity(id);
         self.tables.dialect.name(&self.tables[id].name)
     }
 
     fn warn(&mut self, warning: String) {
-        if !self.result.warnings.contains(&warning) {
-            self.result.warnings.push(warning);
-        }
+        self.result.warnings.push_unique(warning);
     }
 
     fn refuse(&mut self, cause: String) {
         self.refusal.get_or_insert(cause);
     }
 
-    fn query(&mut self, query: &Query, names: &[OutputName]) -> String {
+    fn query(&mut self, query: &Query, names: &[String]) -> String {
         let rows = RowUse::of(query, self.scopes.is_empty() || !names.is_empty());
         let mut text = self.select(&query.first, names, rows);
         let mut is_loose = false;
@@ -150,7 +142,7 @@ impl Renderer<'_> {
         text
     }
 
-    fn select(&mut self, select: &Select, names: &[OutputName], rows: RowUse) -> String {
+    fn select(&mut self, select: &Select, names: &[String], rows: RowUse) -> String {
         let is_shown = self.shown.is_some_and(|shown| std::ptr::eq(shown, select));
         let write = if is_shown { Self::label } else { Self::expr };
         let select = self.plan(select, rows);
@@ -175,8 +167,8 @@ impl Renderer<'_> {
                     |start: &str| sources.iter().any(|it| start == format!("{}.", it.1));
                 text.strip_suffix(name).is_some_and(|start| start.is_empty() || qualifies(start))
             };
-            if let Some(name) = names.get(position).filter(|name| !is_called(&name.text)) {
-                text += &format!(" AS {}", name.text);
+            if let Some(name) = names.get(position).filter(|name| !is_called(name)) {
+                text += &format!(" AS {name}");
             }
             items.push(text);
         }
@@ -216,15 +208,10 @@ impl Renderer<'_> {
         found.expect("every table that a select uses is joined")
     }
 
-    fn qualified(&mut self, column: EntityId, outwards: usize) -> String {
-        let name = self.name(column);
-        format!("{}.{name}", self.qualifier(&Route::to(self.tables, &[], column), outwards))
-    }
-
     /// A column of the copy that `keys` lead to, or with no keys of its own table.
-    fn reached(&mut self, keys: &[EntityId], column: EntityId) -> String {
+    fn qualified(&mut self, keys: &[EntityId], column: EntityId, outwards: usize) -> String {
         let name = self.name(column);
-        format!("{}.{name}", self.qualifier(&Route::to(self.tables, keys, column), 0))
+        format!("{}.{name}", self.qualifier(&Route::to(self.tables, keys, column), outwards))
     }
 
     /// A column of the innermost select, qualified only if its bare name could mean another.
@@ -233,7 +220,7 @@ impl Renderer<'_> {
         let routes = self.scope(0).sources.iter().map(|(route, _)| route);
         let holders = routes.filter(|route| self.tables.column_named(route.table, name).is_some());
         let is_plain = holders.eq([&Route::to(self.tables, &[], column)]);
-        if is_plain { self.name(column) } else { self.qualified(column, 0) }
+        if is_plain { self.name(column) } else { self.qualified(&[], column, 0) }
     }
 }
 

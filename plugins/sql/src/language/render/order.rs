@@ -76,6 +76,6 @@ impl Renderer<'_> {
             None => false,
         };
         let is_hidden = self.tables.dialect == Dialect::Postgres && items.iter().any(hides);
-        if is_hidden { self.qualified(column, 0) } else { text }
+        if is_hidden { self.qualified(&[], column, 0) } else { text }
     }
 }

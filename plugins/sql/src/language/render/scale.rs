@@ -34,12 +34,7 @@ impl Renderer<'_> {
             return self.duration(column, object);
         }
         let form = self.reading(column).form;
-        let typed = match object {
-            Expr::Literal(Literal::Text(words) | Literal::Number(words, _)) => {
-                Some(self.typed(words))
-            }
-            _ => None,
-        };
+        let typed = object.words().map(|words| self.typed(words));
         match (&form, typed) {
             (Form::Version(fields), Some(typed)) => return version_rank(typed, *fields),
             (Form::Clock(clock), Some(typed)) if let Some(steps) = clock_steps(typed, clock) => {
@@ -67,8 +62,7 @@ impl Renderer<'_> {
 
     /// Whether the database itself knows a column's cells as lengths of time, or times of day.
     fn has_duration_type(&self, column: EntityId) -> bool {
-        let declared = self.tables[column].properties.get(schema::DECLARED_TYPE);
-        let declared = declared.map(|it| it.to_lowercase()).unwrap_or_default();
+        let declared = schema::declared_type(&self.tables[column]).unwrap_or_default();
         let word = declared.split([' ', '(']).next();
         word == Some("interval") || word == Some("time") && self.tables.dialect != Dialect::Sqlite
     }
@@ -98,7 +92,7 @@ impl Renderer<'_> {
         let words = Vec::from_iter(self.request.words().map(str::to_lowercase));
         // `in HR` and `in weeks 1 to 4` choose rows.
         let is_copied = |at: usize| {
-            let covers = |part: &Expr| matches!(part, Expr::Literal(Literal::Text(own)) if own.contains(&at));
+            let covers = |part: &Expr| part.text().is_some_and(|own| own.contains(&at));
             self.shown.is_some_and(|select| select.clauses().any(|clause| clause.holds(covers)))
         };
         let is_numbered =

@@ -64,12 +64,7 @@ impl Renderer<'_> {
         let is_stored = stored_column(subject).is_some();
         let is_clock =
             |it: &Expr| it.head().is_some_and(|head| head.gives_a_date() || head.gives_a_time());
-        let texts: Vec<&str> = (objects.iter())
-            .filter_map(|object| match object {
-                Expr::Literal(Literal::Text(words)) => Some(self.typed(words)),
-                _ => None,
-            })
-            .collect();
+        let texts = Vec::from_iter(objects.iter().filter_map(Expr::text).map(|it| self.typed(it)));
         let is_number = |it: &Expr| match it {
             Expr::Literal(Literal::Text(words)) => {
                 number::read_run(self.request, words, None).is_some()
@@ -238,10 +233,7 @@ fn without_nulls(tables: &Tables, query: &Query) -> Option<Query> {
     }
     let mut query = query.clone();
     let known = Expr::apply(Kw::IsNotNull, [value.clone()]);
-    query.first.filter = Some(match query.first.filter {
-        Some(filter) if filter.holds(|term| *term == known) => return None,
-        Some(filter) => Expr::apply(Kw::And, [filter, known]),
-        None => known,
-    });
-    Some(query)
+    let is_guarded = query.first.filter.iter().any(|filter| filter.holds(|term| *term == known));
+    query.first.filter = Expr::all(query.first.filter.into_iter().chain([known]));
+    (!is_guarded).then_some(query)
 }

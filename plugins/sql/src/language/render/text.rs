@@ -2,14 +2,15 @@
 
 use super::Renderer;
 use crate::cells::truth;
-use crate::language::caseless::{self, Piece};
 use crate::language::dialect::Dialect;
 use crate::language::keyword::{Kw, Role};
-use crate::language::number;
 use crate::language::stored::{Coverage, Spellings, Stored};
 use crate::language::tree::{Expr, Literal};
 use crate::language::types::Type;
+use crate::language::{caseless, number};
+use crate::lexer::Piece;
 use crate::schema;
+use crate::unique::PushUnique;
 
 impl Renderer<'_> {
     /// A test that one literal and one operator cannot spell, where `not` is empty or `NOT `.
@@ -57,14 +58,7 @@ impl Renderer<'_> {
             return None;
         }
         let dialect = self.tables.dialect;
-        let needs_folding = |found: &Spellings| match found.coverage {
-            Coverage::All => false,
-            Coverage::None => plain != subject,
-            Coverage::Partial => {
-                plain != subject || found.texts.iter().any(|it| caseless::has_case(it))
-            }
-        };
-        let folds = each.iter().flatten().any(needs_folding);
+        let folds = each.iter().flatten().any(|found| found.need_folding(plain != subject));
         let is_absent = each.iter().flatten().any(|found| found.coverage == Coverage::None);
         let mut left = self.term(plain);
         // PostgreSQL refuses a text that is none of an enum's labels.
@@ -85,9 +79,7 @@ impl Renderer<'_> {
             };
             for object in spelled {
                 let object = if folds { object } else { dialect.literal_beside(&mut left, object) };
-                if !objects.contains(&object) {
-                    objects.push(object);
-                }
+                objects.push_unique(object);
             }
         }
         Some(match folds {

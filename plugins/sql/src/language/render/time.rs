@@ -228,9 +228,8 @@ impl Renderer<'_> {
         objects: &[Expr],
     ) -> Option<String> {
         let spans = period::spans(self.request, test, objects)?;
-        let is_plain = |object: &Expr| match object {
-            Expr::Literal(Literal::Text(words)) => date::readings(self.typed(words)).len() == 1,
-            _ => false,
+        let is_plain = |object: &Expr| {
+            object.text().is_some_and(|words| date::readings(self.typed(words)).len() == 1)
         };
         if !self.is_time(subject) || objects.iter().all(is_plain) {
             return None;
@@ -264,14 +263,9 @@ impl Renderer<'_> {
         else {
             return None;
         };
-        let (sign, unit) = match shift {
-            _ if self.tables.dialect != Dialect::Sqlite => return None,
-            MonthsAgo => ('-', "months"),
-            MonthsAhead => ('+', "months"),
-            YearsAgo => ('-', "years"),
-            YearsAhead => ('+', "years"),
-            _ => return None,
-        };
+        let is_sqlite = self.tables.dialect == Dialect::Sqlite;
+        let (sign, unit) =
+            shift.shift().filter(|it| is_sqlite && matches!(&*it.1, "months" | "years"))?;
         let start = start_of_other_month(&format!("{sign}{} {unit}", self.expr(&count[0])));
         Some(match function {
             StartOfMonth => start,

@@ -8,13 +8,13 @@ use namebound_entity::{EntityId, Error, ErrorKind, Rendered, Request, Result, wo
 use super::draft::{self, Kind};
 use super::lexicon::Lexicon;
 use super::test::{self, Test};
-use crate::language::caseless::{self, Piece};
 use crate::language::dialect::Dialect;
-use crate::language::period;
-use crate::language::stored::{Coverage, Stored};
+use crate::language::stored::Stored;
 use crate::language::tables::Tables;
-use crate::schema;
+use crate::language::{caseless, period};
 use crate::spelling::{self, bare, ending};
+use crate::unique::PushUnique;
+use crate::{lexer, schema};
 
 /// The least [`spelling::similarity`] at which a literal is taken for a swap of typed words.
 const LEAST_SIMILARITY: f64 = 0.7;
@@ -90,21 +90,12 @@ pub(super) fn respell(
         edits.extend(text.map(|text| (test.bytes, text)));
     }
     let mut rendered = Rendered::new(edited(code, edits));
-    for warning in warnings {
-        if !rendered.warnings.contains(&warning) {
-            rendered.warnings.push(warning);
-        }
-    }
+    warnings.into_iter().for_each(|warning| rendered.warnings.push_unique(warning));
     Ok(rendered)
 }
 
 fn pattern(dialect: Dialect, subject: &str, test: &Test) -> Option<String> {
-    let piece = |letter| match letter {
-        '%' => Piece::AnyText,
-        '_' => Piece::AnyLetter,
-        _ => Piece::Letter(letter),
-    };
-    let pieces = Vec::from_iter(test.texts[0].chars().map(piece));
+    let pieces = lexer::pieces(&test.texts[0], None);
     let subject = if test.is_folded { format!("TRIM({subject})") } else { subject.to_owned() };
     caseless::matches(dialect, &format!("LOWER({subject})"), test.is_negated, &pieces)
 }
@@ -130,11 +121,7 @@ fn equality(
         // Whether an ending may differ depends on what the column holds.
         let typed = origin.filter(|&(kinship, _)| kinship == Kinship::Ending && has_texts);
         let found = stored.spellings(typed.map_or(written, |(_, typed)| typed));
-        folds |= match found.coverage {
-            Coverage::All => false,
-            Coverage::None => test.is_folded,
-            Coverage::Partial => test.is_folded || caseless::has_case(written),
-        };
+        folds |= found.need_folding(test.is_folded);
         warnings.extend(found.warning);
         texts.extend(found.texts);
     }

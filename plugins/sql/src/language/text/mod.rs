@@ -148,11 +148,7 @@ impl TextGrammar for SqlGrammar {
         if rendered.code != code {
             self.check(&rendered.code)?;
         }
-        for (_, entity) in mentions {
-            if !rendered.entities.contains(&entity) {
-                rendered.entities.push(entity);
-            }
-        }
+        mentions.into_iter().for_each(|(_, entity)| rendered.add_entity(entity));
         Ok(rendered)
     }
 }

@@ -259,9 +259,8 @@ impl<'a> Scan<'a> {
             Place::Table if is_qualifier => place,
             Place::Table => {
                 let written = &self.text[token.inside()];
-                let stored =
-                    || self.tables.tables().find(|&it| self.tables.name_in_sqlite(it) == written);
-                let table = self.tables.table_named(Some(&self.previous), written).or_else(stored);
+
+                let table = self.tables.table_named(Some(&self.previous), written);
                 let table = table.filter(|_| !self.common_tables.has(name, false));
                 self.mentions.extend(table.map(|table| (token.inside(), table)));
                 self.level.sources.push((name.to_owned(), table));

@@ -31,9 +31,7 @@ pub(crate) fn is_id_of(table: &str, column: &str) -> bool {
 /// Whether a column holds a quantity. Two rows with equal quantities need not be related.
 pub(crate) fn is_measure(column: &Entity) -> bool {
     let words = name_words(&column.name);
-    let declared = column.properties.get(schema::DECLARED_TYPE).map(|name| name.to_lowercase());
-    let is_fractional = declared
-        .is_some_and(|name| ["real", "floa", "doub", "money"].iter().any(|it| name.contains(it)));
+    let is_fractional = schema::is_declared(column, &["real", "floa", "doub", "money"]);
     let is_named_so = words.iter().any(|word| is_in(MEASURES, word));
     !is_identifier(&words) && (is_fractional || is_named_so && !column.has_tag(schema::TEXT))
 }

@@ -62,7 +62,12 @@ impl<'a> Cursor<'a> {
         while !self.is_empty() && !stops(*self) {
             self.step();
         }
-        Self { rest: &start[..start.len() - self.rest.len()], ..*self }
+        self.since(start)
+    }
+
+    /// What it has taken since the tokens that were left were `start`.
+    pub fn since(self, start: &'a [Token<'a>]) -> Self {
+        Self { rest: &start[..start.len() - self.rest.len()], ..self }
     }
 
     /// What follows the first use of the phrase outside brackets.

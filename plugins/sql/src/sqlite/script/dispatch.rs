@@ -129,7 +129,7 @@ impl Builder<'_> {
 
     /// `rest` follows the kind of object that `whole` creates, alters or drops.
     fn read_definition(&mut self, statement: Statement, whole: Cursor, rest: Cursor) -> Outcome {
-        let head = Cursor { rest: &whole.rest[..whole.rest.len() - rest.rest.len()], ..whole };
+        let head = rest.since(whole.rest);
         let verb = ["create", "alter"].into_iter().find(|verb| head.at(verb)).unwrap_or("drop");
         match (verb, statement.object) {
             ("create", "table") => self.create_table(rest),

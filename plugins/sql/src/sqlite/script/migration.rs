@@ -2,9 +2,8 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use super::cursor::Cursor;
 use super::declared::key;
@@ -112,11 +111,8 @@ impl Outline {
 }
 
 fn undoes(path: &str) -> bool {
-    static UNDO: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"(^|/)(U[0-9._]+__|(down|revert|verify)/)|(^|[/.])(down|undo|rollback)\.";
-        Regex::new(pattern).expect("the pattern is a valid constant")
-    });
-    UNDO.is_match(path)
+    regex!(r"(^|/)(U[0-9._]+__|(down|revert|verify)/)|(^|[/.])(down|undo|rollback)\.")
+        .is_match(path)
 }
 
 /// A key under which runs of digits compare as numbers, so that `V2` comes before `V10`.
@@ -136,16 +132,13 @@ fn natural(text: &str) -> Vec<(u8, usize, Vec<u8>)> {
 
 /// Empties the lines of the down sections of dbmate, goose and sql-migrate.
 pub(super) fn keep_up_sections(script: &mut String) {
-    static MARKER: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"(?im-u)^--[ \t]*(migrate:|\+goose[ \t]+|\+migrate[ \t]+)(up|(down))\b";
-        Regex::new(pattern).expect("the pattern is a valid constant")
-    });
-    if !MARKER.is_match(script) {
+    let marker = regex!(r"(?im-u)^--[ \t]*(migrate:|\+goose[ \t]+|\+migrate[ \t]+)(up|(down))\b");
+    if !marker.is_match(script) {
         return;
     }
     let mut is_down = false;
     let lines = script.split_inclusive('\n').map(|line| {
-        is_down = MARKER.captures(line).map_or(is_down, |marker| marker.get(3).is_some());
+        is_down = marker.captures(line).map_or(is_down, |marker| marker.get(3).is_some());
         if is_down { "\n" } else { line }
     });
     *script = lines.collect();

@@ -1,8 +1,6 @@
 //! Reads the part of a file's name that tells it from the others of its series.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use crate::calendar::MONTHS;
 
@@ -43,10 +41,8 @@ enum Part {
 
 impl Period {
     pub fn of(stem: &str) -> Option<Self> {
-        static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"[0-9]+|\p{Lu}?[\p{L}&&\P{Lu}]+|\p{Lu}+").expect("a valid constant")
-        });
-        let tokens: Vec<_> = TOKEN.find_iter(stem).collect();
+        let tokens: Vec<_> =
+            regex!(r"[0-9]+|\p{Lu}?[\p{L}&&\P{Lu}]+|\p{Lu}+").find_iter(stem).collect();
         let mut parts = Vec::new();
         let mut counter = None;
         let mut cut = Vec::new();

@@ -1,9 +1,9 @@
 //! Changes tables, as migrations and the last part of a dump do.
 
 use super::constraint;
-use super::definition::Definition;
+use super::definition::{Definition, given_names};
 use super::inherit::Inheritance;
-use crate::lexer::{Flavor, quoted, quoted_list};
+use crate::lexer::Flavor;
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::cursor::Cursor;
 use crate::sqlite::script::declared::{Named, TableName, key};
@@ -207,14 +207,8 @@ impl Builder<'_> {
 
     /// A partition is no table of its own: its rows are its parent's.
     fn attach(&mut self, parent: &TableName, partition: TableName) -> Outcome {
-        let columns = self.columns_of(&partition)?.into_iter().filter(|it| !it.is_generated);
-        let names = quoted_list(&columns.map(|it| it.name).collect::<Vec<_>>());
-        let to = quoted(&parent.stored());
-        let from = quoted(&partition.stored());
-        if self.has_rows(&partition, "1") {
-            self.execute(&format!("INSERT INTO {to} ({names}) SELECT {names} FROM {from}"))?;
-        }
-        self.pass_flaws(&partition, parent);
+        let names = given_names(&self.columns_of(&partition)?);
+        self.take_rows(parent, &partition, &names)?;
         self.drop_table(&partition)?;
         for holder in self.declared.partitions.values_mut().filter(|it| **it == partition) {
             holder.clone_from(parent);
@@ -239,7 +233,7 @@ fn actions(mut input: Cursor) -> Vec<Cursor> {
         let start = input.rest;
         input.step();
         input.until(|here| here.at_any("add drop modify"));
-        actions.push(Cursor { rest: &start[..start.len() - input.rest.len()], ..input });
+        actions.push(input.since(start));
     }
     actions.extend(input.items());
     actions

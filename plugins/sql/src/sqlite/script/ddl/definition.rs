@@ -269,3 +269,8 @@ pub(crate) fn collation(options: Cursor) -> Option<Collation> {
 pub(crate) fn texts(list: Cursor) -> Outcome<Vec<String>> {
     list.items().iter_mut().map(Cursor::text).collect()
 }
+
+/// The names of the columns that SQLite does not compute.
+pub(crate) fn given_names(columns: &[Definition]) -> Vec<String> {
+    columns.iter().filter(|it| !it.is_generated).map(|it| it.name.clone()).collect()
+}

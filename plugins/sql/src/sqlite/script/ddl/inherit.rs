@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 
+use super::definition::given_names;
 use crate::lexer::{quoted, quoted_list};
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::declared::{Declared, TableName};
 use crate::sqlite::script::fault::Outcome;
+use crate::unique::PushUnique;
 
 /// A table and one that it inherits from.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,9 +23,7 @@ impl Declared {
         let mut done = 0;
         while let Some(parent) = family.get(done).cloned() {
             for link in self.inheritance.iter().filter(|link| link.parent == parent) {
-                if !family.contains(&link.child) {
-                    family.push(link.child.clone());
-                }
+                family.push_unique(link.child.clone());
             }
             done += 1;
         }
@@ -52,28 +52,24 @@ impl Builder<'_> {
 
     fn gather(&mut self, parent: &TableName, descendants: &[TableName]) -> Outcome {
         let columns = self.columns_of(parent)?;
-        let stored = columns.iter().filter(|column| !column.is_generated);
-        let names: Vec<String> = stored.map(|column| column.name.clone()).collect();
+        let names = given_names(&columns);
         // A key holds within one table, and not among its descendants.
         self.rebuild_with_key(parent, columns, &[])?;
-        for child in descendants {
-            let to = quoted(&parent.stored());
-            let from = quoted(&child.stored());
-            self.execute(&format!(
-                "INSERT INTO {to} ({0}) SELECT {0} FROM {from}",
-                quoted_list(&names)
-            ))?;
-            self.pass_flaws(child, parent);
-        }
-        Ok(())
+        descendants.iter().try_for_each(|child| self.take_rows(parent, child, &names))
     }
 
-    /// Gives a table the flaws of one whose rows it has taken.
-    pub fn pass_flaws(&mut self, from: &TableName, to: &TableName) {
+    /// Copies these columns of one table into another, which gets its flaws too.
+    pub fn take_rows(&mut self, to: &TableName, from: &TableName, names: &[String]) -> Outcome {
+        if self.has_rows(from, "1") {
+            let [to, from] = [to, from].map(|table| quoted(&table.stored()));
+            let names = quoted_list(names);
+            self.execute(&format!("INSERT INTO {to} ({names}) SELECT {names} FROM {from}"))?;
+        }
         let notes = self.declared.notes(from).clone();
         let columns = notes.columns.iter().map(|(name, column)| (Some(name), &column.flaw));
         for (column, cause) in columns.chain([(None, &notes.flaw)]) {
             cause.iter().for_each(|cause| self.add_flaw(to, column, cause));
         }
+        Ok(())
     }
 }

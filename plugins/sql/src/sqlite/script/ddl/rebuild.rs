@@ -87,7 +87,7 @@ impl Builder<'_> {
         let outcome = self.execute(&format!("DROP TABLE {stored}")).and_then(|()| {
             self.build(table, &mut columns, primary)?;
             let given = columns.iter().filter(|it| !matches!(it.rules.formula, Some(Ok(_))));
-            let names = quoted_list(&given.map(|it| it.name.clone()).collect::<Vec<_>>());
+            let names = quoted_list(given.map(|it| &it.name));
             self.execute(&format!("INSERT INTO {stored} ({names}) SELECT {names} FROM {SPARE}"))
         });
         if let Err(fault) = &outcome {

@@ -138,8 +138,12 @@ impl Builder<'_> {
     }
 
     pub fn has_rows(&self, table: &TableName, condition: &str) -> bool {
+        self.find_row(table, condition).unwrap_or(true)
+    }
+
+    pub fn find_row(&self, table: &TableName, condition: &str) -> rusqlite::Result<bool> {
         let query = format!("SELECT 1 FROM {} WHERE {condition}", quoted(&table.stored()));
-        self.connection.prepare(&query).and_then(|mut it| it.exists([])).unwrap_or(true)
+        self.connection.prepare(&query)?.exists([])
     }
 
     /// The cause of a flaw in the tables and columns that a statement names.

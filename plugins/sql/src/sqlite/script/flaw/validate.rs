@@ -14,12 +14,7 @@ impl Builder<'_> {
         }
         let mut broken = Vec::new();
         for notes in self.declared.tables.values().filter(|notes| notes.view.is_none()) {
-            let table = quoted(&notes.name.stored());
-            let is_broken = |(condition, _): &(String, String)| {
-                let query =
-                    self.connection.prepare(&format!("SELECT 1 FROM {table} WHERE {condition}"));
-                query.and_then(|mut query| query.exists([])).unwrap_or(false)
-            };
+            let is_broken = |it: &(String, String)| self.find_row(&notes.name, &it.0) == Ok(true);
             let first = self.breaches(notes).into_iter().find(is_broken);
             broken.extend(first.map(|(_, rule)| (notes.name.clone(), rule)));
         }

@@ -3,7 +3,7 @@
 use rusqlite::types::Value;
 
 use super::integer;
-use crate::lexer::Flavor;
+use crate::lexer::{self, Flavor, Piece};
 use crate::sqlite::script::value::collation::Alphabet;
 use crate::sqlite::script::value::text_of;
 
@@ -130,28 +130,15 @@ fn uuid(random: &[u8]) -> Option<String> {
 }
 
 fn is_like(text: &str, pattern: &str, escape: Option<char>) -> bool {
-    // The runs between `%` signs, where `None` stands for any one character.
-    let mut runs = vec![Vec::new()];
-    let mut characters = pattern.chars();
-    while let Some(character) = characters.next() {
-        let wanted = match character {
-            _ if Some(character) == escape => characters.next().or(escape),
-            '%' => {
-                runs.push(Vec::new());
-                continue;
-            }
-            '_' => None,
-            _ => Some(character),
-        };
-        runs.last_mut().into_iter().for_each(|run| run.push(wanted));
-    }
+    let pieces = lexer::pieces(pattern, escape);
+    let runs = Vec::from_iter(pieces.split(|piece| *piece == Piece::AnyText));
     let text: Vec<char> = text.chars().collect();
-    let starts = |text: &[char], run: &[Option<char>]| {
-        text.len() >= run.len()
-            && run.iter().zip(text).all(|(it, own)| it.is_none_or(|it| it == *own))
-    };
+    let fits =
+        |(piece, &own): (&Piece, &char)| [Piece::AnyLetter, Piece::Letter(own)].contains(piece);
+    let starts =
+        |text: &[char], run: &[Piece]| text.len() >= run.len() && run.iter().zip(text).all(fits);
     let [first, middle @ .., last] = &runs[..] else {
-        return text.len() == runs[0].len() && starts(&text, &runs[0]);
+        return text.len() == runs[0].len() && starts(&text, runs[0]);
     };
     if !starts(&text, first) {
         return false;

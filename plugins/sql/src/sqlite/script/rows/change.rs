@@ -125,12 +125,11 @@ impl Builder<'_> {
         let may_repeat = matches!(rest.flavor, Flavor::MySql | Flavor::SqlServer);
         let mut scan = others;
         while may_repeat && !scan.is_empty() {
-            let start = scan.rest.len();
+            let start = scan;
             let is_it = |name: &String| name.eq_ignore_ascii_case(&alias);
             match table_and_alias(&mut scan) {
                 Ok((own, name)) if is_it(&name) || own.last().is_some_and(is_it) => {
-                    let rest = &others.rest[..others.rest.len() - start];
-                    before = self.standard(Cursor { rest, ..others })?;
+                    before = self.standard(start.since(others.rest))?;
                     after = self.standard(scan)?;
                     (path, alias) = (own, name);
                     others.rest = &[];

@@ -6,6 +6,7 @@ use super::writer::Cell;
 use crate::lexer;
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::cursor::Cursor;
+use crate::sqlite::script::ddl::definition::given_names;
 use crate::sqlite::script::fault::{Fault, Outcome};
 
 impl Builder<'_> {
@@ -21,8 +22,7 @@ impl Builder<'_> {
         };
         let target = self.target(&table)?;
         if names.is_empty() {
-            let stored = target.columns.iter().filter(|column| !column.is_generated);
-            names.extend(stored.map(|column| column.name.clone()));
+            names = given_names(&target.columns);
         }
         let places = target.places(&names, names.len(), input.flavor)?;
         let mut writer = self.writer(target, places, "INSERT")?;

@@ -72,7 +72,7 @@ impl<'a> Builder<'a> {
             let start = input.rest;
             input.step();
             input.until(|here| here.at_any("into select"));
-            self.insert(Cursor { rest: &start[..start.len() - input.rest.len()], ..input })?;
+            self.insert(input.since(start))?;
         }
         match input.after("from") {
             Some(Cursor { rest: [only], .. }) if only.is("dual") && input.at("select") => Ok(()),

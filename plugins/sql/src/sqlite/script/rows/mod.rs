@@ -5,9 +5,7 @@ mod copy;
 mod insert;
 mod writer;
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use super::builder::Builder;
 use super::fault::{Fault, Outcome};
@@ -54,9 +52,6 @@ impl Builder<'_> {
 
     /// What is computed from flawed rows, or under a condition that is not known, is flawed too.
     pub fn check_sources(&mut self, statement: Statement, changes: &[Change]) {
-        static QUERY: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?i-u)\bselect\b").expect("the pattern is a valid constant")
-        });
         if let Some(since) = self.branches.unsure_since() {
             let is_older = |change: &&Change| {
                 self.declared.tables.get(&change.table.key()).is_none_or(|it| it.order <= since)
@@ -66,7 +61,9 @@ impl Builder<'_> {
             self.spoil(changes.iter().filter(is_older).cloned().collect(), &cause);
         }
         let reads_own = statement.starts_with_any("update,delete");
-        if !self.declared.is_inexact() || !reads_own && !QUERY.is_match(statement.text) {
+        if !self.declared.is_inexact()
+            || !reads_own && !regex!(r"(?i-u)\bselect\b").is_match(statement.text)
+        {
             return;
         }
         let tokens = lexer::tokens(statement.text, self.declared.flavor);

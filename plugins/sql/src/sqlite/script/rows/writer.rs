@@ -9,7 +9,7 @@ use rusqlite::{CachedStatement, params_from_iter};
 use crate::lexer::{Flavor, quoted, quoted_list};
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::ddl::alter::position;
-use crate::sqlite::script::ddl::definition::Definition;
+use crate::sqlite::script::ddl::definition::{Definition, given_names};
 use crate::sqlite::script::declared::TableName;
 use crate::sqlite::script::fault::{Fault, Outcome};
 use crate::sqlite::script::flaw::code::Event;
@@ -89,8 +89,7 @@ impl<'a> Builder<'a> {
         if self.declared.notes(table).triggers.iter().any(|trigger| trigger.is_before) {
             columns.iter_mut().for_each(|column| column.rules.is_required = false);
         }
-        let stored = columns.iter().filter(|column| !column.is_generated);
-        let names: Vec<String> = stored.map(|column| column.name.clone()).collect();
+        let names = given_names(&columns);
         let values =
             format!("({}) VALUES ({})", quoted_list(&names), vec!["?"; names.len()].join(", "));
         let target = Rc::new(Target { table: table.clone(), columns, values });

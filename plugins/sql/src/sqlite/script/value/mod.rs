@@ -278,5 +278,5 @@ pub(super) fn text_of(value: &Value) -> String {
 
 /// The start of a text, in quotes, for a message.
 pub(super) fn excerpt(text: &str) -> String {
-    format!("{:?}", text.chars().take(40).collect::<String>())
+    format!("{:?}", cells::excerpt(text))
 }
