@@ -27,7 +27,7 @@ impl Clock {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct ClockSurvey {
+pub(super) struct ClockProfile {
     clock: Clock,
     pub count: usize,
     /// The first cell that is none.
@@ -41,7 +41,7 @@ pub(super) struct ClockSurvey {
     is_duration: bool,
 }
 
-impl ClockSurvey {
+impl ClockProfile {
     pub fn add(&mut self, cell: &str) {
         if let Some(fields) = Fields::parse(cell) {
             let clock = &mut self.clock;

@@ -8,8 +8,8 @@ use super::date::{self, Order};
 use super::missing::is_mark;
 use super::name::Name;
 use super::number::{self, Mark};
-use super::survey::AMBIGUOUS_TEXT;
-use super::{Convention, Count, Form, Survey, clock};
+use super::profile::AMBIGUOUS_TEXT;
+use super::{Convention, Count, Form, Profile, clock};
 
 /// What one column's cells become. Where a conversion would lose something, they stay text, and
 /// are read when a query needs it.
@@ -45,31 +45,31 @@ impl Converter {
         rows: impl Iterator<Item = csv::StringRecord>,
         delimiter: u8,
     ) -> Vec<Self> {
-        let mut surveys = vec![Survey::default(); names.len()];
+        let mut profiles = vec![Profile::default(); names.len()];
         for row in rows {
-            surveys.iter_mut().zip(&row).for_each(|(survey, cell)| survey.add_text(cell));
+            profiles.iter_mut().zip(&row).for_each(|(profile, cell)| profile.add_text(cell));
         }
         // Where the decimal mark is a comma, programs separate cells with something else.
-        let convention = Convention::of(surveys.iter(), matches!(delimiter, b',' | b'\t'));
-        surveys
+        let convention = Convention::of(profiles.iter(), matches!(delimiter, b',' | b'\t'));
+        profiles
             .iter()
             .zip(names)
-            .map(|(survey, name)| Self::new(survey, name, convention))
+            .map(|(profile, name)| Self::new(profile, name, convention))
             .collect()
     }
 
-    fn new(survey: &Survey, name: &str, convention: Convention) -> Self {
-        if survey.are_booleans() {
+    fn new(profile: &Profile, name: &str, convention: Convention) -> Self {
+        if profile.are_booleans() {
             return Self(Kind::Boolean);
         }
-        let form = survey.conclude(name, "", convention).form;
+        let form = profile.conclude(name, "", convention).form;
         let name = Name::new(name, "");
-        let order = survey.order(convention).filter(|_| survey.dates.fault.is_none());
+        let order = profile.order(convention).filter(|_| profile.dates.fault.is_none());
         // Dates in several forms convert one by one. Months and keys say more as they are.
-        if let Some((order, dates)) = order.zip(survey.dates_in(order, &name))
+        if let Some((order, dates)) = order.zip(profile.dates_in(order, &name))
             && matches!(form, Form::Dates(_) | Form::Mixed { .. })
             && !name.is_of_codes()
-            && (survey.dates.irregular().is_some()
+            && (profile.dates.irregular().is_some()
                 || dates.layout.is_none_or(|it| it.day.is_some()))
         {
             let pivot = if name.is_of_births() { date::PIVOT_OF_BIRTHS } else { date::PIVOT };
@@ -80,7 +80,7 @@ impl Converter {
                 has_times: dates.has_times,
             });
         }
-        let mark = survey.mark(convention);
+        let mark = profile.mark(convention);
         Self(match (form, mark) {
             (Form::Numbers(numbers), Some(mark)) => {
                 let text = numbers.text.unwrap_or_default();
@@ -96,8 +96,8 @@ impl Converter {
             (Form::Dates(dates), Some(mark)) if dates.layout.is_some() || dates.count.is_some() => {
                 Kind::Number { mark, declared: "INTEGER" }
             }
-            (Form::Mixed { .. }, _) if survey.has_spelled_durations() => Kind::Duration,
-            (Form::Mixed { .. }, None) if survey.has_open_mark() => Kind::Ambiguous,
+            (Form::Mixed { .. }, _) if profile.has_spelled_durations() => Kind::Duration,
+            (Form::Mixed { .. }, None) if profile.has_open_mark() => Kind::Ambiguous,
             _ => Kind::Text,
         })
     }

@@ -23,7 +23,7 @@ pub(super) const ORDERS: [Order; 3] = [Order::Day, Order::Month, Order::Year];
 
 /// A cell, cut into its fields.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Written<'a> {
+pub(super) struct DateParts<'a> {
     pub cell: &'a str,
     /// The numbers and the month's name that make the day, in written order.
     parts: Vec<Range<usize>>,
@@ -40,7 +40,7 @@ pub(super) struct Written<'a> {
 /// Where the year, the month and perhaps the day stand.
 pub(super) type Fields = (Range<usize>, Range<usize>, Option<Range<usize>>);
 
-pub(super) fn parse(cell: &str) -> Option<Written<'_>> {
+pub(super) fn parse(cell: &str) -> Option<DateParts<'_>> {
     let bytes = cell.as_bytes();
     if !(6..=80).contains(&bytes.len()) || !bytes.iter().any(u8::is_ascii_digit) {
         return None;
@@ -48,7 +48,7 @@ pub(super) fn parse(cell: &str) -> Option<Written<'_>> {
     let run = |from: usize, belongs: fn(&u8) -> bool| {
         from..from + bytes[from.min(bytes.len())..].iter().take_while(|it| belongs(it)).count()
     };
-    let mut written = Written { cell, ..Written::default() };
+    let mut written = DateParts { cell, ..DateParts::default() };
     let mut at = 0;
     // What follows an offset names the zone again, unless the year is still to come.
     while at < bytes.len() && (written.offset.is_empty() || written.parts.len() < 3) {
@@ -95,7 +95,7 @@ pub(super) fn parse(cell: &str) -> Option<Written<'_>> {
     ORDERS.iter().any(|&order| written.fields(order).is_some()).then_some(written)
 }
 
-impl Written<'_> {
+impl DateParts<'_> {
     fn add_word(&mut self, range: Range<usize>) -> Option<()> {
         let word = &self.cell[range.clone()];
         let is = |list: &[&str]| list.iter().any(|it| it.eq_ignore_ascii_case(word));

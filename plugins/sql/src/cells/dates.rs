@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::date::{self, ORDERS, Order, Written};
+use super::date::{self, DateParts, ORDERS, Order};
 use super::excerpt;
 use super::layout::{Layout, Locator, narrow_all};
 use super::name::Name;
@@ -53,9 +53,9 @@ pub(crate) enum Zone {
 
 /// What the cells so far allow, for each order of the fields.
 #[derive(Clone, Debug, Default)]
-pub(super) struct DateSurvey {
+pub(super) struct DateProfile {
     dates: Dates,
-    sides: [Side; 3],
+    hypotheses: [Hypothesis; 3],
     /// The cells of text that are a date in some order.
     pub count: usize,
     /// The first cell of text that is a date in no order.
@@ -79,7 +79,7 @@ pub(super) struct DateSurvey {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Side {
+struct Hypothesis {
     layout: Option<Layout>,
     /// The first cell that is a date, but not in this order.
     fault: Option<String>,
@@ -87,7 +87,7 @@ struct Side {
     years: Option<(i16, i16)>,
 }
 
-impl DateSurvey {
+impl DateProfile {
     /// Adds a cell of text that is no number, and says whether it is a date.
     pub fn add(&mut self, cell: &str) -> bool {
         let written = date::parse(cell);
@@ -112,8 +112,8 @@ impl DateSurvey {
         } else {
             self.has_padding |= written.numbers().any(|it| it.starts_with('0'));
             self.has_short_field |= written.numbers().any(|it| it.len() == 1);
-            for ((side, order), day) in self.sides.iter_mut().zip(ORDERS).zip(days) {
-                is_regular &= side.add(&written, order, day);
+            for ((hypothesis, order), day) in self.hypotheses.iter_mut().zip(ORDERS).zip(days) {
+                is_regular &= hypothesis.add(&written, order, day);
             }
         }
         if !is_regular {
@@ -122,7 +122,7 @@ impl DateSurvey {
         true
     }
 
-    fn add_zone(&mut self, written: &Written) {
+    fn add_zone(&mut self, written: &DateParts) {
         self.is_zoned |= written.is_utc || !written.offset.is_empty();
         self.is_shifted |= written.is_shifted();
         let offset = Vec::from_iter(written.offset.iter().map(|it| Locator::of(written.cell, it)));
@@ -135,7 +135,8 @@ impl DateSurvey {
     /// The first cell that SQL cannot read by the same rule as those before it.
     pub fn irregular(&self) -> Option<&str> {
         // SQLite finds the offset of an ISO date by itself.
-        let is_iso = !self.dates.has_odd_ending && self.sides.iter().all(|it| it.layout.is_none());
+        let is_iso =
+            !self.dates.has_odd_ending && self.hypotheses.iter().all(|it| it.layout.is_none());
         self.irregular
             .as_deref()
             .or(self.odd_offset.as_deref().filter(|_| self.is_shifted && !is_iso))
@@ -143,26 +144,28 @@ impl DateSurvey {
 
     /// Which of day first and month first read every date.
     pub fn fitting(&self) -> [bool; 2] {
-        [0, 1].map(|at| self.sides[at].fault.is_none())
+        [0, 1].map(|at| self.hypotheses[at].fault.is_none())
     }
 
     /// Whether `24-01-15` starts with its year: that reading must be the only one, or bring the
     /// years closer together.
     pub fn is_year_first(&self) -> bool {
-        let span = |side: &Side| side.years.filter(|_| side.fault.is_none()).map(|(a, b)| b - a);
-        let others = self.sides[..2].iter().filter_map(span).min();
-        span(&self.sides[2]).is_some_and(|own| others.is_none_or(|others| own < others))
+        let span = |hypothesis: &Hypothesis| {
+            hypothesis.years.filter(|_| hypothesis.fault.is_none()).map(|(a, b)| b - a)
+        };
+        let others = self.hypotheses[..2].iter().filter_map(span).min();
+        span(&self.hypotheses[2]).is_some_and(|own| others.is_none_or(|others| own < others))
     }
 
     /// A date that contradicts the order of earlier ones.
     pub fn contradiction(&self) -> Option<&str> {
-        self.sides[0].fault.as_deref()
+        self.hypotheses[0].fault.as_deref()
     }
 
     /// The dates in `order`, or `None` if the column has numbers that are no dates.
     pub fn under(&self, order: Order, name: &Name) -> Option<Dates> {
         let mut dates =
-            Dates { layout: self.sides[order as usize].layout.clone(), ..self.dates.clone() };
+            Dates { layout: self.hypotheses[order as usize].layout.clone(), ..self.dates.clone() };
         dates.are_days = !self.has_clock_times;
         if let Some(pivot) = dates.layout.as_mut().and_then(|layout| layout.pivot.as_mut()) {
             *pivot = if name.is_of_births() { date::PIVOT_OF_BIRTHS } else { date::PIVOT };
@@ -203,9 +206,9 @@ impl DateSurvey {
     }
 }
 
-impl Side {
+impl Hypothesis {
     /// Says whether one layout still holds.
-    fn add(&mut self, written: &Written, order: Order, day: Option<Date>) -> bool {
+    fn add(&mut self, written: &DateParts, order: Order, day: Option<Date>) -> bool {
         if self.fault.is_some() {
             return true;
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::date::{self, Order, Written};
+use super::date::{self, DateParts, Order};
 
 /// Where the fields of a date stand in its text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -78,7 +78,7 @@ pub(super) fn narrow_all(known: &mut Vec<Locator>, others: &[Locator]) -> bool {
 }
 
 impl Layout {
-    pub(super) fn of(written: &Written, order: Order) -> Option<Self> {
+    pub(super) fn of(written: &DateParts, order: Order) -> Option<Self> {
         let (year, month, day) = written.fields(order)?;
         let locate = |field: &Range<usize>| Locator::of(written.cell, field);
         Some(Self {

@@ -1,6 +1,6 @@
 //! What a column holds, worked out from its cells for every kind of source.
 //!
-//! A [`Survey`] sees the cells and concludes a [`Reading`]. A CSV file is converted by it as it
+//! A [`Profile`] sees the cells and concludes a [`Reading`]. A CSV file is converted by it as it
 //! loads. Any other source stays as it is, so its catalog carries the reading, and the language
 //! writes the SQL that applies it. `docs/reference/sql-queries.md` lists the forms.
 
@@ -14,8 +14,8 @@ mod name;
 mod number;
 mod numbers;
 mod numerals;
+mod profile;
 mod shape;
-mod survey;
 pub(crate) mod truth;
 pub(crate) mod unit;
 
@@ -27,9 +27,9 @@ pub(crate) use self::convert::Converter;
 pub(crate) use self::dates::{Dates, Zone};
 pub(crate) use self::layout::{Layout, Locator};
 pub(crate) use self::missing::is_missing;
-pub(crate) use self::numbers::{Numbers, Spelling};
+pub(crate) use self::numbers::{NumberFormat, Numbers};
 pub(crate) use self::numerals::Count;
-pub(crate) use self::survey::{Convention, Survey};
+pub(crate) use self::profile::{Convention, Profile};
 use crate::schema;
 
 /// How a column's cells become values that compare and add up rightly.

@@ -20,12 +20,12 @@ pub(crate) struct Numbers {
     pub are_whole: bool,
     /// How they are spelled, if some are stored as text.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub text: Option<Spelling>,
+    pub text: Option<NumberFormat>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Spelling {
+pub(crate) struct NumberFormat {
     pub currency: String,
     /// Each spelling of the unit after the digits, longest first.
     pub units: Vec<String>,
@@ -46,7 +46,7 @@ impl Numbers {
     /// Whether all are text with as many digits before the mark, so that their order as text is
     /// right.
     pub fn sort_as_text(&self) -> bool {
-        let starts_with_digits = |text: &Spelling| {
+        let starts_with_digits = |text: &NumberFormat| {
             text.currency.is_empty() && text.marks.is_empty() && !text.are_codes && !text.has_lead
         };
         self.least >= 1.0
@@ -55,7 +55,7 @@ impl Numbers {
     }
 }
 
-impl Spelling {
+impl NumberFormat {
     /// Whether each cell is its number as SQL would print it, or nearly.
     pub fn is_plain(&self) -> bool {
         self.currency.is_empty()
@@ -67,8 +67,8 @@ impl Spelling {
 
 /// What the cells so far allow, for each decimal mark.
 #[derive(Clone, Debug, Default)]
-pub(super) struct NumberSurvey {
-    sides: [Side; 2],
+pub(super) struct NumberProfile {
+    hypotheses: [Hypothesis; 2],
     /// The cells that are a number under some mark, or a rough one.
     pub near: usize,
     /// The first cell that the two marks read differently.
@@ -80,7 +80,7 @@ pub(super) struct NumberSurvey {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Side {
+struct Hypothesis {
     numbers: Option<Numbers>,
     /// Whether a number other than zero had no unit.
     has_bare: bool,
@@ -89,14 +89,14 @@ struct Side {
     count: usize,
 }
 
-impl NumberSurvey {
+impl NumberProfile {
     /// Adds a cell that is stored as a number.
     pub fn add_stored(&mut self, value: f64) {
         self.near += 1;
-        for side in &mut self.sides {
-            side.count += 1;
-            side.has_bare |= value != 0.0;
-            side.cover(value, value.fract() == 0.0);
+        for hypothesis in &mut self.hypotheses {
+            hypothesis.count += 1;
+            hypothesis.has_bare |= value != 0.0;
+            hypothesis.cover(value, value.fract() == 0.0);
         }
     }
 
@@ -108,10 +108,12 @@ impl NumberSurvey {
         if point.zip(comma).is_some_and(|(one, other)| one.value != other.value) {
             self.ambiguous.get_or_insert_with(|| excerpt(cell));
         }
-        for ((side, amount), mark) in self.sides.iter_mut().zip([point, comma]).zip(MARKS) {
+        for ((hypothesis, amount), mark) in
+            self.hypotheses.iter_mut().zip([point, comma]).zip(MARKS)
+        {
             let outcome = amount.ok_or("is not a number like the rest");
-            if let Err(cause) = outcome.and_then(|amount| side.add(cell, &amount, mark)) {
-                side.fault.get_or_insert_with(|| (side.count, excerpt(cell), cause));
+            if let Err(cause) = outcome.and_then(|amount| hypothesis.add(cell, &amount, mark)) {
+                hypothesis.fault.get_or_insert_with(|| (hypothesis.count, excerpt(cell), cause));
             }
         }
         let amount = point?;
@@ -125,23 +127,28 @@ impl NumberSurvey {
 
     /// Which marks read every cell.
     pub fn fitting(&self) -> [bool; 2] {
-        self.sides.each_ref().map(|side| side.fault.is_none() && side.numbers.is_some())
+        self.hypotheses
+            .each_ref()
+            .map(|hypothesis| hypothesis.fault.is_none() && hypothesis.numbers.is_some())
     }
 
     pub fn under(&self, mark: Mark) -> Numbers {
-        self.sides[mark as usize].numbers.clone().unwrap_or_default()
+        self.hypotheses[mark as usize].numbers.clone().unwrap_or_default()
     }
 
     /// The first cell that spoils the likelier mark, and why.
     pub fn fault(&self) -> Option<(&str, &'static str)> {
-        let faults =
-            self.sides.iter().rev().filter_map(|side| Some((side.count, side.fault.as_ref()?)));
+        let faults = self
+            .hypotheses
+            .iter()
+            .rev()
+            .filter_map(|hypothesis| Some((hypothesis.count, hypothesis.fault.as_ref()?)));
         let (_, (_, cell, cause)) = faults.max_by_key(|(count, fault)| (*count, fault.0))?;
         Some((cell, cause))
     }
 }
 
-impl Side {
+impl Hypothesis {
     fn cover(&mut self, value: f64, is_whole: bool) -> &mut Numbers {
         let first = || Numbers { least: value, most: value, are_whole: true, text: None };
         let numbers = self.numbers.get_or_insert_with(first);

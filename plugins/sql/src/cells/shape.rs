@@ -12,13 +12,13 @@ fn bytes(cell: &str) -> impl Iterator<Item = u8> {
 
 /// How often each shape has come.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Tally {
+pub(super) struct ShapeCounts {
     counts: HashMap<Vec<u8>, usize>,
     /// The last cell's shape, kept for its allocation.
     shape: Vec<u8>,
 }
 
-impl Tally {
+impl ShapeCounts {
     /// Counts a cell, and says whether it is among the first of its shape.
     pub fn is_fresh(&mut self, cell: &str) -> bool {
         self.shape.clear();

@@ -4,7 +4,7 @@ use namebound_entity::Token;
 
 use super::keyword::{Kw, Role};
 use super::shorthand;
-use super::tree::{Binding, Expr, Hint, Item, Literal, Query, Select, SortKey};
+use super::tree::{Expr, Hint, Item, Literal, Precedence, Query, Select, SortKey};
 
 pub fn tokens(query: &Query) -> Vec<Token> {
     let mut emitter = Emitter(Vec::new());
@@ -135,21 +135,21 @@ impl Emitter {
         }
     }
 
-    fn operand(&mut self, expr: &Expr, least: Binding) {
-        match expr.binding() {
-            binding if binding >= least || shorthand::of(expr).is_some() => self.expr(expr),
-            Binding::Or => self.enclosed(Kw::Either, std::slice::from_ref(expr)),
+    fn operand(&mut self, expr: &Expr, least: Precedence) {
+        match expr.precedence() {
+            precedence if precedence >= least || shorthand::of(expr).is_some() => self.expr(expr),
+            Precedence::Or => self.enclosed(Kw::Either, std::slice::from_ref(expr)),
             _ => self.enclosed(Kw::Open, std::slice::from_ref(expr)),
         }
     }
 
     fn apply(&mut self, keyword: Kw, operands: &[Expr]) {
-        let binding = Binding::of(keyword);
+        let precedence = Precedence::of(keyword);
         match (keyword, keyword.role(), operands) {
-            (_, _, [left, right]) if binding != Binding::Atom => {
-                self.operand(left, binding);
+            (_, _, [left, right]) if precedence != Precedence::Atom => {
+                self.operand(left, precedence);
                 self.push(keyword);
-                self.operand(right, binding.on_the_right());
+                self.operand(right, precedence.on_the_right());
             }
             (Kw::Case, ..) => self.case(operands),
             (Kw::Exists, _, [Expr::Subquery(query)]) => self.subquery(keyword, query),
@@ -164,7 +164,7 @@ impl Emitter {
             }
             (Kw::Negative, _, [operand]) => {
                 self.push(keyword);
-                self.operand(operand, Binding::Atom);
+                self.operand(operand, Precedence::Atom);
             }
             (Kw::Not | Kw::Distinct | Kw::CountRows, ..) | (_, Role::Clock | Role::Ago, _) => {
                 self.push(keyword);

@@ -61,13 +61,13 @@ impl Spellings {
 }
 
 /// One column, with what a request's look-up found in it.
-pub struct Stored<'a> {
+pub struct StoredValues<'a> {
     tables: &'a Tables,
     request: &'a Request,
     column: EntityId,
 }
 
-impl<'a> Stored<'a> {
+impl<'a> StoredValues<'a> {
     pub fn new(tables: &'a Tables, request: &'a Request, column: EntityId) -> Self {
         Self { tables, request, column }
     }

@@ -294,8 +294,8 @@ impl Expr {
     }
 
     /// How tightly it holds together.
-    pub fn binding(&self) -> Binding {
-        self.head().map_or(Binding::Atom, Binding::of)
+    pub fn precedence(&self) -> Precedence {
+        self.head().map_or(Precedence::Atom, Precedence::of)
     }
 
     /// Calls `visit` on it and all within it, in written order, without entering subqueries.
@@ -327,7 +327,7 @@ impl Literal {
 
 /// Levels of precedence, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Binding {
+pub enum Precedence {
     Or,
     And,
     Additive,
@@ -336,7 +336,7 @@ pub enum Binding {
     Atom,
 }
 
-impl Binding {
+impl Precedence {
     /// The level of an infix keyword. Any other needs no parentheses where it can stand.
     pub fn of(keyword: Kw) -> Self {
         match (keyword, keyword.role()) {

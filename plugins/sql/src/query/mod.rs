@@ -11,7 +11,8 @@ pub(crate) use rows::Collector;
 pub use rows::{RowSink, Rows, Value};
 pub(crate) use timer::{Timer, Untimed};
 
-/// How far [`Database::query`](crate::Database::query) may go. The default is 10 seconds and 1,000 rows.
+/// How far [`Database::query`](crate::Database::query) may go. The default is 10 seconds and
+/// 1,000 rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RunLimits {
     /// A query that takes longer fails with [`ErrorKind::Limit`].

@@ -13,9 +13,9 @@ const COUNTING: [&str; 9] = ["id", "no", "num", "number", "count", "cnt", "qty",
 
 /// How each column of a table is read.
 pub(super) fn readings(table: &Table) -> impl Iterator<Item = Reading> {
-    let convention = Convention::of(table.columns.iter().map(|it| &it.sample.survey), true);
+    let convention = Convention::of(table.columns.iter().map(|it| &it.sample.profile), true);
     table.columns.iter().map(move |column| match column.labels.is_empty() {
-        true => column.sample.survey.conclude(&column.name, &column.declared_type, convention),
+        true => column.sample.profile.conclude(&column.name, &column.declared_type, convention),
         // An enum has an order of its own.
         false => Reading::default(),
     })

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use rusqlite::types::ValueRef;
 
 use super::description::Table;
-use crate::cells::Survey;
+use crate::cells::Profile;
 use crate::spelling;
 
 /// The rows read from one table, unless [`CELLS`] allows fewer.
@@ -36,7 +36,7 @@ pub(crate) struct Sample {
     pub may_lack_values: bool,
     /// Whether a text was not UTF-8.
     pub has_legacy_text: bool,
-    pub survey: Survey,
+    pub profile: Profile,
     seen: HashSet<String>,
     /// How many cells were read.
     cells: usize,
@@ -121,7 +121,7 @@ impl Sample {
     }
 
     fn add(&mut self, value: ValueRef, texts_left: &mut usize) {
-        self.survey.add(value);
+        self.profile.add(value);
         self.cells += 1;
         let known = match value {
             ValueRef::Null => {

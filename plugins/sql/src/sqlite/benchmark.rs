@@ -6,7 +6,7 @@ use std::path::Path;
 use namebound_entity::{Error, ErrorKind, Limits, Result};
 use serde::Deserialize;
 
-use super::{Declared, Sqlite, failure, guard, text};
+use super::{Metadata, Sqlite, failure, guard, text};
 use crate::lexer::{quoted, quoted_list};
 
 /// Columns are numbered across the whole schema. The first is `*`, in table -1.
@@ -54,7 +54,7 @@ pub(super) fn load(location: &str, path: &Path, id: &str, limits: &Limits) -> Re
             warnings.push(format!("table {name:?} was left out: {}", failure::reason(&error)));
         }
     }
-    Ok(Sqlite::in_memory(location, connection, Declared::default(), warnings))
+    Ok(Sqlite::in_memory(location, connection, Metadata::default(), warnings))
 }
 
 fn find(path: &Path, id: &str, limits: &Limits) -> Result<Schema> {

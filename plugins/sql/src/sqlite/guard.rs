@@ -18,9 +18,9 @@ use crate::query::Timer;
 
 /// SQLite's file system in memory. It takes the temporary files, so that no row reaches the disk.
 pub(super) const MEMORY_VFS: &CStr = c"memdb";
-/// The most memory for one sort or interim result. It is SQLite's bound on a file in [`MEMORY_VFS`].
+/// The most memory for one sort or interim result. SQLite bounds each file in [`MEMORY_VFS`] so.
 pub(super) const MEMORY_BYTES: i64 = 1 << 30;
-/// Loaded tables may take that, and this much more for each byte of its input, as narrow rows and indexes do.
+/// Loaded tables may take that, and this for each byte of input, as narrow rows and indexes do.
 const MEMORY_PER_BYTE: i64 = 8;
 /// How long one statement of a script may run. Its purpose is to end a statement that never would.
 const STATEMENT_TIME: Duration = Duration::from_secs(60);

@@ -23,7 +23,7 @@ use rusqlite::Connection;
 use self::guard::Budget;
 use self::origin::{Kind, Origin};
 use self::probe::SqliteProbe;
-use self::script::Declared;
+use self::script::Metadata;
 use crate::source::{Description, Selection};
 
 #[derive(Debug)]
@@ -32,7 +32,7 @@ pub(crate) struct Sqlite {
     /// What was left out while loading.
     pub warnings: Vec<String>,
     store: Store,
-    declared: Declared,
+    metadata: Metadata,
 }
 
 #[derive(Debug)]
@@ -64,16 +64,16 @@ impl Sqlite {
         file::read(path, |_| Ok(())).map_err(|error| failure::of_sqlite(location, &error))?;
         let warnings = Vec::from_iter(file::warning(path));
         let store = Store::File(path.into());
-        Ok(Self { location: location.into(), warnings, store, declared: Declared::default() })
+        Ok(Self { location: location.into(), warnings, store, metadata: Metadata::default() })
     }
 
     fn in_memory(
         location: &str,
         built: Connection,
-        declared: Declared,
+        metadata: Metadata,
         warnings: Vec<String>,
     ) -> Self {
-        Self { location: location.into(), warnings, store: Store::Memory(built.into()), declared }
+        Self { location: location.into(), warnings, store: Store::Memory(built.into()), metadata }
     }
 
     /// Reads the names and values of the selected tables.
@@ -81,10 +81,10 @@ impl Sqlite {
         self.with_connection(|connection| {
             let mut warnings = self.warnings.clone();
             let mut tables = tables::read(connection, &mut warnings)?;
-            self.declared.annotate(&mut tables);
-            let dialect = self.declared.dialect().into();
+            self.metadata.annotate(&mut tables);
+            let dialect = self.metadata.dialect().into();
             let mut description = Description { dialect, tables, warnings, ..Default::default() };
-            selection.apply(&mut description, self.declared.default_schema());
+            selection.apply(&mut description, self.metadata.default_schema());
             scan::fill(connection, &mut description.tables, &mut description.warnings)?;
             description.finish(Some(&mut SqliteProbe::new(connection)));
             Ok(description)

@@ -49,7 +49,7 @@ impl Sqlite {
             if let Some(refusal) = names::refusal(connection, sql)? {
                 return Ok(Err(refusal));
             }
-            let sql = &match self.declared.runnable(connection, sql) {
+            let sql = &match self.metadata.runnable(connection, sql) {
                 Ok(runnable) => runnable,
                 Err(refusal) => return Ok(Err(refusal)),
             };

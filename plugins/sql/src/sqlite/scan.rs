@@ -60,11 +60,11 @@ pub(super) fn fill(
     Ok(())
 }
 
-/// Shows the rows after the first `read` to the surveys, since one `N/A` would spoil a maximum.
+/// Shows the rows after the first `read` to the profiles, since one `N/A` would spoil a maximum.
 fn skim(connection: &Connection, table: &mut Table, read: usize, cells: usize) -> Result<()> {
     let name = table.full_name();
     let mut open =
-        Vec::from_iter(table.columns.iter_mut().filter(|it| !it.sample.survey.is_text()));
+        Vec::from_iter(table.columns.iter_mut().filter(|it| !it.sample.profile.is_text()));
     let Some(most) = cells.checked_div(open.len()) else { return Ok(()) };
     let select = select(&name, open.iter().map(|column| &**column));
     let mut statement =
@@ -72,7 +72,7 @@ fn skim(connection: &Connection, table: &mut Table, read: usize, cells: usize) -
     let mut rows = statement.query([])?;
     while let Some(row) = rows.next()? {
         for (index, column) in open.iter_mut().enumerate() {
-            column.sample.survey.skim(row.get_ref(index)?);
+            column.sample.profile.skim(row.get_ref(index)?);
         }
     }
     Ok(())

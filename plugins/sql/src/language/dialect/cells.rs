@@ -2,7 +2,7 @@
 //! the functions that each database comes with.
 
 use super::Dialect;
-use crate::cells::{Clock, Count, Dates, Layout, Locator, Spelling, Zone};
+use crate::cells::{Clock, Count, Dates, Layout, Locator, NumberFormat, Zone};
 
 const MONTHS: &str = "'janfebmaraprmayjunjulaugsepoctnovdec'";
 /// The base in which the fields of a version make one number.
@@ -28,7 +28,7 @@ impl Dialect {
         }
     }
 
-    pub fn number_in(self, cell: &str, spelling: &Spelling) -> String {
+    pub fn number_in(self, cell: &str, spelling: &NumberFormat) -> String {
         // SQLite's cast stops at a unit by itself.
         let units = spelling.units.iter().filter(|_| self != Self::Sqlite).cloned();
         let currency = Some(spelling.currency.clone()).filter(|it| !it.is_empty());

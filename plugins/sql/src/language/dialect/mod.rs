@@ -11,7 +11,7 @@ use namebound_entity::Catalog;
 pub use self::cells::VERSION_BASE;
 pub use self::sqlite::{part_as_text, part_of_format, start_of_other_month};
 use super::keyword::{Kw, Role};
-use super::tree::Binding;
+use super::tree::Precedence;
 use super::types::Type;
 use crate::lexer::{Flavor, quoted_with};
 use crate::schema;
@@ -28,17 +28,17 @@ pub enum Dialect {
 pub struct Term {
     pub text: String,
     pub kind: Type,
-    pub binding: Binding,
+    pub precedence: Precedence,
 }
 
 impl Term {
     pub fn atom(text: String, kind: Type) -> Self {
-        Self { text, kind, binding: Binding::Atom }
+        Self { text, kind, precedence: Precedence::Atom }
     }
 
     /// Its text, in parentheses if it binds less tightly than `least`.
-    pub fn within(&self, least: Binding) -> String {
-        if self.binding < least { format!("({})", self.text) } else { self.text.clone() }
+    pub fn within(&self, least: Precedence) -> String {
+        if self.precedence < least { format!("({})", self.text) } else { self.text.clone() }
     }
 }
 
@@ -106,14 +106,14 @@ impl Dialect {
     }
 
     /// How tightly the spelling of `keyword` holds together. Some calls are spelled as sums.
-    pub fn binding(self, keyword: Kw) -> Binding {
+    pub fn precedence(self, keyword: Kw) -> Precedence {
         match (self, keyword) {
-            (_, Kw::DaysBetween) => Binding::Additive,
-            (Self::Sqlite, _) => Binding::of(keyword),
-            (_, Kw::DaysLater | Kw::MonthsLater | Kw::YearsLater) => Binding::Additive,
-            _ if keyword.role() == Role::Ago => Binding::Additive,
-            (Self::Mysql, Kw::Concat) => Binding::Atom,
-            _ => Binding::of(keyword),
+            (_, Kw::DaysBetween) => Precedence::Additive,
+            (Self::Sqlite, _) => Precedence::of(keyword),
+            (_, Kw::DaysLater | Kw::MonthsLater | Kw::YearsLater) => Precedence::Additive,
+            _ if keyword.role() == Role::Ago => Precedence::Additive,
+            (Self::Mysql, Kw::Concat) => Precedence::Atom,
+            _ => Precedence::of(keyword),
         }
     }
 

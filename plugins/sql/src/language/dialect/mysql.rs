@@ -2,7 +2,7 @@
 
 use super::{Term, listed, plain_call};
 use crate::language::keyword::Kw;
-use crate::language::tree::Binding;
+use crate::language::tree::Precedence;
 use crate::language::types::Type;
 
 pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
@@ -11,7 +11,7 @@ pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
     let later = |unit| {
         let is_date = arguments[0].kind == Type::Date;
         let day = if is_date { first.to_owned() } else { format!("DATE({first})") };
-        format!("{day} + INTERVAL {} {unit}", arguments[1].within(Binding::Atom))
+        format!("{day} + INTERVAL {} {unit}", arguments[1].within(Precedence::Atom))
     };
     match function {
         Kw::Concat => format!("CONCAT({})", listed(arguments)),

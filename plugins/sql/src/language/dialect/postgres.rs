@@ -3,7 +3,7 @@
 use super::{Term, listed, plain_call};
 use crate::cells::truth;
 use crate::language::keyword::{Kw, Role};
-use crate::language::tree::Binding;
+use crate::language::tree::Precedence;
 use crate::language::types::Type;
 use crate::lexer::quoted_with;
 
@@ -45,7 +45,7 @@ pub(super) fn call(function: Kw, arguments: Vec<Term>) -> String {
             "weeks" => format!("CURRENT_DATE {sign} {first} * 7"),
             _ => format!("CAST(CURRENT_DATE {sign} INTERVAL '{first} {units}' AS date)"),
         },
-        Kw::DaysLater => format!("{first} + {}", arguments[1].within(Binding::Multiplicative)),
+        Kw::DaysLater => format!("{first} + {}", arguments[1].within(Precedence::Multiplicative)),
         Kw::MonthsLater => later(first, &arguments[1], "month"),
         Kw::YearsLater => later(first, &arguments[1], "year"),
         _ => plain_call(function, &arguments),
@@ -72,7 +72,7 @@ fn argument(function: Kw, position: usize, term: Term, common: Type) -> Term {
 }
 
 fn days_between(last: &Term, first: &Term) -> String {
-    let difference = format!("{} - {}", last.text, first.within(Binding::Multiplicative));
+    let difference = format!("{} - {}", last.text, first.within(Precedence::Multiplicative));
     match (last.kind, first.kind) {
         (Type::Date, Type::Date) => difference,
         _ => format!("EXTRACT(EPOCH FROM {difference}) / 86400"),
@@ -82,7 +82,7 @@ fn days_between(last: &Term, first: &Term) -> String {
 fn later(date: &str, amount: &Term, unit: &str) -> String {
     let interval = match amount.text.parse::<i64>() {
         Ok(amount) => format!("INTERVAL '{amount} {unit}s'"),
-        Err(_) => format!("{} * INTERVAL '1 {unit}'", amount.within(Binding::Multiplicative)),
+        Err(_) => format!("{} * INTERVAL '1 {unit}'", amount.within(Precedence::Multiplicative)),
     };
     format!("CAST({date} + {interval} AS date)")
 }

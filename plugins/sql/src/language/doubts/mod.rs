@@ -1,12 +1,12 @@
 //! Signs that a query is not what was asked for.
 //!
-//! `values`, `ideas`, `scales` and `names` compare the `words` of a request with the `facts` of its
-//! query. `faults` are wrong whatever was asked.
+//! `values`, `operations`, `scales` and `names` compare the `words` of a request with the `facts`
+//! of its query. `faults` are wrong whatever was asked.
 
 mod facts;
 mod faults;
-mod ideas;
 mod names;
+mod operations;
 mod scales;
 mod values;
 mod vocabulary;
@@ -45,7 +45,7 @@ pub fn add(
     let review = Review { tables, vocabulary, request, facts, words };
 
     values::check(&review, out);
-    ideas::check(&review, out);
+    operations::check(&review, out);
     scales::check(&review, out);
     names::check(&review, out);
     faults::check(&review, out);

@@ -5,7 +5,7 @@ use namebound_entity::{EntityId, Likeness, Rendered, ValueMatch};
 
 use super::facts::{columns, is_copied};
 use super::vocabulary::affirmed;
-use super::{Review, doubt_words, ideas, is_unused, scales};
+use super::{Review, doubt_words, is_unused, operations, scales};
 use crate::cells::truth;
 use crate::language::number;
 use crate::schema;
@@ -77,7 +77,7 @@ pub fn check(review: &Review, found: &mut Rendered) {
     let is_adrift = review.tables.tables().nth(1).is_some() && words.positions().all(is_idle);
     let mut lacking = Vec::new();
     for at in words.positions().filter(|&at| words.is_content(at) && words.is_free(at)) {
-        if is_unused(found, at) || ideas::is_cue(words.at(at)) {
+        if is_unused(found, at) || operations::is_cue(words.at(at)) {
             continue;
         }
         let stem = words.stem(at);
@@ -147,7 +147,7 @@ fn qualifies(review: &Review, at: usize) -> bool {
     let is_next = |&id: &EntityId| {
         review.tables.is_table(id) && review.vocabulary.suggests(words.stem(at + 1), id)
     };
-    (is_in(LEADS, words.before(at)) || ideas::is_superlative(words.before(at)))
+    (is_in(LEADS, words.before(at)) || operations::is_superlative(words.before(at)))
         && words.is_content(at + 1)
         && review.facts.entities.iter().any(is_next)
 }
@@ -162,7 +162,7 @@ fn is_supported(review: &Review, column: EntityId) -> bool {
         || is_label()
         || review.request.values().iter().any(is_stored)
         || review.is_key(column) && !is_measure()
-        || entity.has_tag(schema::TIME) && (ideas::speaks_of_time(words) || has_year(review))
+        || entity.has_tag(schema::TIME) && (operations::speaks_of_time(words) || has_year(review))
         || scales::measures(review, column)
 }
 

@@ -4,7 +4,7 @@ use namebound_english::{is_in, loose_stem};
 use namebound_entity::{EntityId, Rendered};
 
 use super::facts::columns;
-use super::{Review, doubt_words, ideas};
+use super::{Review, doubt_words, operations};
 use crate::schema;
 
 /// Adjectives without their `er` or `est`, and words in the names of what they measure. Those that
@@ -24,7 +24,7 @@ const SCALES: [(&str, &str); 6] = [
 /// The adjective of a comparative or a superlative at `at`.
 fn adjective<'a>(review: &'a Review, at: usize) -> Option<&'a str> {
     let word = review.words.at(at);
-    if ideas::is_superlative(word) {
+    if operations::is_superlative(word) {
         return word.strip_suffix("est");
     }
     word.strip_suffix("er").filter(|_| review.words.at(at + 1) == "than")
@@ -57,7 +57,7 @@ pub fn check(review: &Review, found: &mut Rendered) {
             None => !review.is_key(column),
         };
         let ranked: Vec<_> = review.facts.ranked().map(columns).collect();
-        // With nothing ranked at all, `ideas` has named the word.
+        // With nothing ranked at all, `operations` has named the word.
         let is_other =
             |columns: &Vec<_>| !columns.is_empty() && !columns.iter().any(|&it| may_be_meant(it));
         let is_counted = review.facts.ranked().any(|value| value.is_aggregate()) && scale.is_none();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use namebound_english::is_in;
 use namebound_entity::{Likeness, Rendered};
 
-use super::{Review, doubt_words, ideas, is_unused};
+use super::{Review, doubt_words, is_unused, operations};
 use crate::calendar;
 use crate::cells::truth;
 use crate::language::keyword::Kw;
@@ -83,7 +83,7 @@ fn stored(review: &Review, found: &mut Rendered) {
         let is_value = |at| {
             words.is_content(at)
                 && words.is_free(at)
-                && !ideas::is_cue(words.at(at))
+                && !operations::is_cue(words.at(at))
                 && review
                     .vocabulary
                     .having(words.stem(at))
@@ -122,7 +122,7 @@ fn is_proper_name(review: &Review, at: usize) -> bool {
             && review.request.slice(at..at + 1).is_some_and(has_capital)
             && words.is_content(at)
             && !is_in("id ids", words.at(at))
-            && !ideas::is_cue(words.at(at))
+            && !operations::is_cue(words.at(at))
             && review.vocabulary.having(words.stem(at)).is_empty()
             && !is_titled()
 }

@@ -5,7 +5,7 @@ use sqlparser::ast::{self as sql, BinaryOperator as Op};
 
 use super::Encoder;
 use super::from::terms;
-use super::literal::Written;
+use super::literal::SqlLiteral;
 use crate::language::keyword::Kw;
 use crate::language::tree::Expr;
 use crate::language::unsupported;
@@ -159,7 +159,7 @@ impl Encoder<'_> {
             return Ok(test);
         }
         let object = match test {
-            Kw::Equal => self.literal(Written::Text(text), Some(&subject), true),
+            Kw::Equal => self.literal(SqlLiteral::Text(text), Some(&subject), true),
             _ => Expr::Literal(self.text(&text)),
         };
         Ok(Expr::apply(test, [subject, object]))

@@ -4,7 +4,7 @@ use namebound_entity::Result;
 use sqlparser::ast::{self as sql, BinaryOperator as Op};
 
 use super::Encoder;
-use super::literal::Written;
+use super::literal::SqlLiteral;
 use crate::language::keyword::Kw;
 use crate::language::tree::{Expr, Literal};
 use crate::language::{date, period};
@@ -161,14 +161,14 @@ impl Encoder<'_> {
 
     /// The ISO day or month that a bound is, without a time at that `edge` of the day.
     fn bound(&self, bound: &sql::Expr, edge: Edge) -> Option<String> {
-        let Written::Text(text) = self.written(bound)? else { return None };
+        let SqlLiteral::Text(text) = self.written(bound)? else { return None };
         let day =
             text.trim_end_matches(if edge == Edge::Start { " 00:00:00" } else { " 23:59:59" });
         date::numbers(day).or_else(|| date::numbers(&format!("{day}-01"))).map(|_| day.to_owned())
     }
 
     fn period(&mut self, period: &str, subject: &Expr) -> Option<Expr> {
-        let literal = self.literal(Written::Text(period.to_owned()), Some(subject), false);
+        let literal = self.literal(SqlLiteral::Text(period.to_owned()), Some(subject), false);
         (literal != Expr::constant(Kw::Placeholder)).then_some(literal)
     }
 

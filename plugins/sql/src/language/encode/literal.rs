@@ -18,13 +18,13 @@ const LEAST_SIMILARITY: f64 = 0.6;
 const LONGEST_DATE: usize = 9;
 
 /// A literal as the SQL text has it.
-pub(super) enum Written {
+pub(super) enum SqlLiteral {
     Number(String),
     Text(String),
     Constant(Kw),
 }
 
-impl Written {
+impl SqlLiteral {
     pub fn text(&self) -> &str {
         match self {
             Self::Number(text) | Self::Text(text) => text,
@@ -35,22 +35,23 @@ impl Written {
 
 impl Encoder<'_> {
     /// The literal that `source` is, if it is one.
-    pub(super) fn written(&self, source: &sql::Expr) -> Option<Written> {
+    pub(super) fn written(&self, source: &sql::Expr) -> Option<SqlLiteral> {
         match unwrapped(source) {
             sql::Expr::Value(value) => match &value.value {
-                sql::Value::Number(digits, _) => Some(Written::Number(digits.clone())),
-                sql::Value::Boolean(truth) => Some(Written::Constant(truth_keyword(*truth))),
-                sql::Value::Null => Some(Written::Constant(Kw::Null)),
-                other => other.clone().into_string().map(Written::Text),
+                sql::Value::Number(digits, _) => Some(SqlLiteral::Number(digits.clone())),
+                sql::Value::Boolean(truth) => Some(SqlLiteral::Constant(truth_keyword(*truth))),
+                sql::Value::Null => Some(SqlLiteral::Constant(Kw::Null)),
+                other => other.clone().into_string().map(SqlLiteral::Text),
             },
             // As in SQLite, double quotes hold text when they hold no name.
-            sql::Expr::Identifier(name) if name.quote_style == Some('"') => {
-                self.resolve(None, &name.value).is_none().then(|| Written::Text(name.value.clone()))
-            }
+            sql::Expr::Identifier(name) if name.quote_style == Some('"') => self
+                .resolve(None, &name.value)
+                .is_none()
+                .then(|| SqlLiteral::Text(name.value.clone())),
             sql::Expr::UnaryOp { op: sql::UnaryOperator::Minus, expr } => {
                 match self.written(expr)? {
-                    Written::Number(digits) if !digits.starts_with('-') => {
-                        Some(Written::Number(format!("-{digits}")))
+                    SqlLiteral::Number(digits) if !digits.starts_with('-') => {
+                        Some(SqlLiteral::Number(format!("-{digits}")))
                     }
                     _ => None,
                 }
@@ -62,7 +63,7 @@ impl Encoder<'_> {
     /// A literal that is compared with `subject`, for `equality` or otherwise.
     pub(super) fn literal(
         &mut self,
-        written: Written,
+        written: SqlLiteral,
         subject: Option<&Expr>,
         equality: bool,
     ) -> Expr {
@@ -74,10 +75,12 @@ impl Encoder<'_> {
         // A column converts between `5` and `'5'` by itself, so both are the number.
         let converts = column.is_some() || subject.is_some_and(Expr::is_numeric);
         match written {
-            Written::Constant(keyword) => Expr::constant(keyword),
-            Written::Number(digits) => self.signed(&digits, part),
-            Written::Text(text) if converts && number::is_plain(&text) => self.signed(&text, part),
-            Written::Text(text) => Expr::Literal(self.text(&text)),
+            SqlLiteral::Constant(keyword) => Expr::constant(keyword),
+            SqlLiteral::Number(digits) => self.signed(&digits, part),
+            SqlLiteral::Text(text) if converts && number::is_plain(&text) => {
+                self.signed(&text, part)
+            }
+            SqlLiteral::Text(text) => Expr::Literal(self.text(&text)),
         }
     }
 
@@ -94,7 +97,7 @@ impl Encoder<'_> {
 
     /// `object`, or for a number that the request gives in another unit, the conversion.
     pub(super) fn or_converted(&self, object: Expr, source: &sql::Expr) -> Expr {
-        let (true, Some(Written::Number(digits))) =
+        let (true, Some(SqlLiteral::Number(digits))) =
             (object == Expr::constant(Kw::Placeholder), self.written(source))
         else {
             return object;

@@ -2,11 +2,11 @@
 
 use namebound_english::is_in;
 
-use super::Reader;
+use super::Classifier;
 use super::sentence::{Word, has, is_at};
 use super::words::{LONGEST_OBJECT, MEASURES, PREPOSITIONS, ROWS, STRUCTURES};
 
-impl Reader<'_> {
+impl Classifier<'_> {
     pub(super) fn adds(&self, verb: &str, object: &[Word]) -> bool {
         let is_extra = has(object, "too well") || is_at(object, 0, "up together in");
         if is_extra && !has(object, "new") {

@@ -3,7 +3,7 @@
 use namebound_english::{is_in, loose_stem};
 use namebound_entity::{EntityId, Likeness, name_words};
 
-use super::Reader;
+use super::Classifier;
 use super::sentence::{Word, has, is_at};
 use super::words::{
     ADDING, DETERMINERS, LIKELY, LONGEST_OBJECT, MEASURES, POSSIBLE, PREPOSITIONS, RELATIVES, ROWS,
@@ -22,7 +22,7 @@ pub(super) fn base_form(before: Option<&Word>, word: &Word) -> Option<&'static s
     })
 }
 
-impl Reader<'_> {
+impl Classifier<'_> {
     pub(super) fn is_change(&self, verb: &str, object: &[Word]) -> bool {
         let Some(next) = object.first() else { return false };
         if next.is("me us") || self.is_about_result(verb, object) || self.starts_a_value(verb, next)

@@ -1,4 +1,4 @@
-//! Tells a request to change the database from a question, as `docs/reference/sql-queries.md` describes.
+//! Tells a request to change the database from a question.
 //!
 //! A verb counts only where it gives an order or ends a wish. The same word elsewhere describes
 //! rows: "deleted orders", "change in revenue", "users who cancel".
@@ -32,13 +32,14 @@ pub fn change<'a>(
         is_question(clause) && (before.is_empty() || !is_at(clause, 0, CONTINUING))
     };
     let has_question = sentences.iter().flat_map(|words| clauses(words)).any(asks);
-    let reader = Reader { tables, vocabulary, request, has_question };
-    let found =
-        sentences.iter().find_map(|words| reader.order(words).or_else(|| reader.wish(words)));
+    let classifier = Classifier { tables, vocabulary, request, has_question };
+    let found = sentences
+        .iter()
+        .find_map(|words| classifier.order(words).or_else(|| classifier.wish(words)));
     found.map(|word| word.typed)
 }
 
-struct Reader<'a> {
+struct Classifier<'a> {
     tables: &'a Tables,
     vocabulary: &'a Vocabulary,
     request: &'a Request,
@@ -46,7 +47,7 @@ struct Reader<'a> {
     has_question: bool,
 }
 
-impl Reader<'_> {
+impl Classifier<'_> {
     /// The verb of a clause that orders a change.
     fn order<'w, 'a>(&self, sentence: &'w [Word<'a>]) -> Option<&'w Word<'a>> {
         clauses(sentence).find_map(|(before, clause)| {

@@ -2,9 +2,9 @@
 
 use super::sentence::{Word, has, is_at};
 use super::words::{CHANGED, DESCRIBING, FILLERS, MEASURES, RELATIVES};
-use super::{Reader, is_question};
+use super::{Classifier, is_question};
 
-impl Reader<'_> {
+impl Classifier<'_> {
     /// The participle of a sentence that wishes for a change.
     pub(super) fn wish<'w, 'a>(&self, sentence: &'w [Word<'a>]) -> Option<&'w Word<'a>> {
         let sentence = &sentence[sentence.iter().take_while(|word| word.is(FILLERS)).count()..];

@@ -1,48 +1,48 @@
 //! The rules for conditions.
 
-use super::{Parser, Place};
+use super::{Context, Parser};
 use crate::language::keyword::{Kw, Role};
 use crate::language::number;
 use crate::language::tree::Expr;
 
 impl Parser<'_> {
-    pub(super) fn condition(&mut self, place: Place) -> Option<Expr> {
-        let mut left = self.conjunction(place)?;
+    pub(super) fn condition(&mut self, context: Context) -> Option<Expr> {
+        let mut left = self.conjunction(context)?;
         while self.eat(Kw::Or) {
-            left = Expr::apply(Kw::Or, [left, self.conjunction(place)?]);
+            left = Expr::apply(Kw::Or, [left, self.conjunction(context)?]);
         }
         Some(left)
     }
 
-    fn conjunction(&mut self, place: Place) -> Option<Expr> {
-        let mut left = self.predicate(place)?;
+    fn conjunction(&mut self, context: Context) -> Option<Expr> {
+        let mut left = self.predicate(context)?;
         while self.eat(Kw::And) {
-            left = Expr::apply(Kw::And, [left, self.predicate(place)?]);
+            left = Expr::apply(Kw::And, [left, self.predicate(context)?]);
         }
         Some(left)
     }
 
-    fn predicate(&mut self, place: Place) -> Option<Expr> {
+    fn predicate(&mut self, context: Context) -> Option<Expr> {
         if self.opens(Kw::Either) {
-            return self.enclosed(|this| this.condition(place));
+            return self.enclosed(|this| this.condition(context));
         }
         let negated = self.opens(Kw::Not);
-        let predicate = if place.subqueries && self.opens(Kw::Exists) {
+        let predicate = if context.subqueries && self.opens(Kw::Exists) {
             Expr::apply(Kw::Exists, [self.subquery(None)?])
         } else if negated {
             self.expect(Kw::Open)?;
-            self.enclosed(|this| this.condition(place))?
+            self.enclosed(|this| this.condition(context))?
         } else {
-            let subject = self.subject(Place { subject: None, ..place })?;
-            let place = Place { subject: subject.head(), ..place };
-            self.test(subject, place)?
+            let subject = self.subject(Context { subject: None, ..context })?;
+            let context = Context { subject: subject.head(), ..context };
+            self.test(subject, context)?
         };
         Some(if negated { Expr::apply(Kw::Not, [predicate]) } else { predicate })
     }
 
-    fn test(&mut self, subject: Expr, place: Place) -> Option<Expr> {
+    fn test(&mut self, subject: Expr, context: Context) -> Option<Expr> {
         if let Some(comparison) = self.role(Role::Comparison) {
-            return Some(Expr::apply(comparison, [subject, self.value(place)?]));
+            return Some(Expr::apply(comparison, [subject, self.value(context)?]));
         }
         if let Some(test) = self.keyword(|test| matches!(test, Kw::IsNull | Kw::IsNotNull)) {
             return Some(Expr::apply(test, [subject]));
@@ -51,33 +51,33 @@ impl Parser<'_> {
         let test = if let Some(pattern) = self.role(Role::Pattern) {
             Expr::apply(pattern, [subject, Expr::Literal(self.text()?)])
         } else if self.eat(Kw::Between) {
-            let [low, high] = self.bounds(place)?;
+            let [low, high] = self.bounds(context)?;
             Expr::apply(Kw::Between, [subject, low, high])
         } else {
             self.expect(Kw::In)?;
             let mut operands = vec![subject];
-            operands.extend(self.members(place)?);
+            operands.extend(self.members(context)?);
             Expr::Apply(Kw::In, operands)
         };
         Some(if negated { Expr::apply(Kw::Not, [test]) } else { test })
     }
 
-    fn bounds(&mut self, place: Place) -> Option<[Expr; 2]> {
+    fn bounds(&mut self, context: Context) -> Option<[Expr; 2]> {
         let request = self.request;
         if let Some((_, ends)) = self.word(|at| number::span(request, at)) {
             return Some(ends.map(Expr::Literal));
         }
-        let low = self.value(place)?;
+        let low = self.value(context)?;
         self.expect(Kw::And)?;
-        Some([low, self.value(place)?])
+        Some([low, self.value(context)?])
     }
 
-    fn members(&mut self, place: Place) -> Option<Vec<Expr>> {
-        if place.subqueries && self.can_nest() && self.sees_query() {
+    fn members(&mut self, context: Context) -> Option<Vec<Expr>> {
+        if context.subqueries && self.can_nest() && self.sees_query() {
             return Some(vec![self.subquery(Some(1))?]);
         }
         self.enclosed(|this| {
-            this.list(1, usize::MAX, |this| this.literal(place).map(Expr::Literal))
+            this.list(1, usize::MAX, |this| this.literal(context).map(Expr::Literal))
         })
     }
 }

@@ -74,7 +74,7 @@ struct Scope {
 
 /// What the surroundings of an expression permit.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct Context {
     aggregates: bool,
     subqueries: bool,
     outer_columns: bool,

@@ -1,6 +1,6 @@
 //! The rules for queries and their clauses.
 
-use super::{Parser, Place, Scope};
+use super::{Context, Parser, Scope};
 use crate::language::keyword::{Kw, Role};
 use crate::language::tree::{Expr, Hint, Item, Literal, Query, Select, SortKey};
 
@@ -61,32 +61,32 @@ impl Parser<'_> {
     }
 
     fn clauses(&mut self, select: &mut Select, sorts: bool) -> Option<()> {
-        let row = Place { subqueries: true, ..Place::default() };
+        let row = Context { subqueries: true, ..Context::default() };
         if self.eat(Kw::Where) {
             let outer_columns = self.scope().correlated;
-            select.filter = Some(self.condition(Place { outer_columns, ..row })?);
+            select.filter = Some(self.condition(Context { outer_columns, ..row })?);
         }
         if self.eat(Kw::GroupBy) {
             self.scope().aggregated = true;
-            select.group = self.list(1, usize::MAX, |this| this.subject(Place::default()))?;
+            select.group = self.list(1, usize::MAX, |this| this.subject(Context::default()))?;
             if self.eat(Kw::Having) {
-                select.having = Some(self.condition(Place { aggregates: true, ..row })?);
+                select.having = Some(self.condition(Context { aggregates: true, ..row })?);
             }
         }
         if sorts {
-            let place = Place { aggregates: self.scope().aggregated, ..row };
-            select.order = self.order(|this| this.subject(place))?;
+            let context = Context { aggregates: self.scope().aggregated, ..row };
+            select.order = self.order(|this| this.subject(context))?;
         }
         Some(())
     }
 
     fn items(&mut self, width: Option<usize>, inner: Option<&Query>) -> Option<Vec<Item>> {
-        let place = Place { aggregates: true, subqueries: true, ..Place::default() };
+        let context = Context { aggregates: true, subqueries: true, ..Context::default() };
         if let Some(width) = width {
             if inner.is_some_and(|inner| inner.first.width() == Some(width)) && self.eat(Kw::Star) {
                 return Some(vec![Item::Star]);
             }
-            return self.list(width, width, |this| this.value(place).map(Item::Value));
+            return self.list(width, width, |this| this.value(context).map(Item::Value));
         }
         self.list(1, usize::MAX, |this| {
             if this.eat(Kw::Star) {
@@ -95,7 +95,7 @@ impl Parser<'_> {
                 this.scope().grounded = true;
                 this.table(|_| true).map(Item::AllOf)
             } else {
-                this.value(place).map(Item::Value)
+                this.value(context).map(Item::Value)
             }
         })
     }

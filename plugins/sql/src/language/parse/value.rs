@@ -2,43 +2,43 @@
 
 use namebound_entity::{EntityId, Token};
 
-use super::{Parser, Place};
+use super::{Context, Parser};
 use crate::language::keyword::{Kw, Role};
-use crate::language::tree::{Binding, Expr, Literal};
+use crate::language::tree::{Expr, Literal, Precedence};
 use crate::language::{number, period, routes, shorthand};
 
 impl Parser<'_> {
-    pub(super) fn value(&mut self, place: Place) -> Option<Expr> {
-        self.operation(Binding::Additive, place)
+    pub(super) fn value(&mut self, context: Context) -> Option<Expr> {
+        self.operation(Precedence::Additive, context)
     }
 
     /// A value that is more than a literal. In ORDER BY, SQL would read `2` as a position.
-    pub(super) fn subject(&mut self, place: Place) -> Option<Expr> {
-        self.value(place).filter(|value| !value.is_literal())
+    pub(super) fn subject(&mut self, context: Context) -> Option<Expr> {
+        self.value(context).filter(|value| !value.is_literal())
     }
 
-    fn operation(&mut self, level: Binding, place: Place) -> Option<Expr> {
-        if level == Binding::Atom {
-            return self.atom(place);
+    fn operation(&mut self, level: Precedence, context: Context) -> Option<Expr> {
+        if level == Precedence::Atom {
+            return self.atom(context);
         }
-        let mut left = self.operation(level.on_the_right(), place)?;
-        while let Some(operator) = self.keyword(|keyword| Binding::of(keyword) == level) {
-            left = Expr::apply(operator, [left, self.operation(level.on_the_right(), place)?]);
+        let mut left = self.operation(level.on_the_right(), context)?;
+        while let Some(operator) = self.keyword(|keyword| Precedence::of(keyword) == level) {
+            left = Expr::apply(operator, [left, self.operation(level.on_the_right(), context)?]);
         }
         Some(left)
     }
 
-    fn atom(&mut self, place: Place) -> Option<Expr> {
+    fn atom(&mut self, context: Context) -> Option<Expr> {
         if let Some(column) = self.own_column() {
             return Some(column);
         }
         if self.scope().outputs.is_none() && self.can_follow_keys() && self.eat(Kw::Through) {
             return self.through();
         }
-        if place.outer_columns && self.eat(Kw::Outer) {
+        if context.outer_columns && self.eat(Kw::Outer) {
             return self.column(|_| true).map(Expr::Outer);
         }
-        if place.aggregates && self.eat(Kw::CountRows) {
+        if context.aggregates && self.eat(Kw::CountRows) {
             self.scope().aggregated = true;
             return Some(Expr::apply(Kw::CountRows, []));
         }
@@ -56,16 +56,16 @@ impl Parser<'_> {
         let opens = |keyword: Kw| match (keyword, keyword.role()) {
             (Kw::Open | Kw::Case | Kw::Negative, _) | (_, Role::Function(..)) => true,
             (Kw::CountIf | Kw::PercentIf | Kw::ShareIf, _) | (_, Role::Aggregate) => {
-                place.aggregates
+                context.aggregates
             }
             _ => false,
         };
         if self.can_nest()
             && let Some(opening) = self.keyword(opens)
         {
-            return self.compound(opening, Place { subject: None, ..place });
+            return self.compound(opening, Context { subject: None, ..context });
         }
-        self.literal(place).map(Expr::Literal)
+        self.literal(context).map(Expr::Literal)
     }
 
     fn own_column(&mut self) -> Option<Expr> {
@@ -108,55 +108,55 @@ impl Parser<'_> {
     }
 
     /// The rest of a value that holds others.
-    fn compound(&mut self, opening: Kw, place: Place) -> Option<Expr> {
+    fn compound(&mut self, opening: Kw, context: Context) -> Option<Expr> {
         let operands = match (opening, opening.role()) {
-            (Kw::Open, _) if place.subqueries && self.sees_query() => {
+            (Kw::Open, _) if context.subqueries && self.sees_query() => {
                 return self.subquery(Some(1));
             }
-            (Kw::Open, _) => return self.enclosed(|this| this.value(place)),
-            (Kw::Negative, _) => vec![self.nested(|this| this.atom(place))?],
-            (Kw::Case, _) => self.nested(|this| this.case(place))?,
+            (Kw::Open, _) => return self.enclosed(|this| this.value(context)),
+            (Kw::Negative, _) => vec![self.nested(|this| this.atom(context))?],
+            (Kw::Case, _) => self.nested(|this| this.case(context))?,
             (Kw::PercentIf | Kw::ShareIf, _) => {
-                let condition = self.enclosed(|this| this.aggregated(Kw::CountIf, place))?;
+                let condition = self.enclosed(|this| this.aggregated(Kw::CountIf, context))?;
                 return Some(shorthand::share(opening, condition));
             }
             (_, Role::Function(least, most)) => {
-                self.enclosed(|this| this.list(least, most, |this| this.value(place)))?
+                self.enclosed(|this| this.list(least, most, |this| this.value(context)))?
             }
-            _ => vec![self.enclosed(|this| this.aggregated(opening, place))?],
+            _ => vec![self.enclosed(|this| this.aggregated(opening, context))?],
         };
         Some(Expr::Apply(opening, operands))
     }
 
-    fn aggregated(&mut self, aggregate: Kw, place: Place) -> Option<Expr> {
+    fn aggregated(&mut self, aggregate: Kw, context: Context) -> Option<Expr> {
         self.scope().aggregated = true;
-        let place = Place { aggregates: false, ..place };
+        let context = Context { aggregates: false, ..context };
         if aggregate == Kw::CountIf {
-            self.condition(place)
+            self.condition(context)
         } else if !matches!(aggregate, Kw::Min | Kw::Max) && self.eat(Kw::Distinct) {
-            Some(Expr::apply(Kw::Distinct, [self.subject(place)?]))
+            Some(Expr::apply(Kw::Distinct, [self.subject(context)?]))
         } else {
-            self.subject(place)
+            self.subject(context)
         }
     }
 
-    fn case(&mut self, place: Place) -> Option<Vec<Expr>> {
+    fn case(&mut self, context: Context) -> Option<Vec<Expr>> {
         let mut operands = Vec::new();
         while operands.is_empty() || self.eat(Kw::When) {
-            operands.push(self.condition(place)?);
+            operands.push(self.condition(context)?);
             self.expect(Kw::Then)?;
-            operands.push(self.value(place)?);
+            operands.push(self.value(context)?);
         }
         if self.eat(Kw::Else) {
-            operands.push(self.value(place)?);
+            operands.push(self.value(context)?);
         }
         self.expect(Kw::End)?;
         Some(operands)
     }
 
-    pub(super) fn literal(&mut self, place: Place) -> Option<Literal> {
+    pub(super) fn literal(&mut self, context: Context) -> Option<Literal> {
         let request = self.request;
-        if let Some((at, value)) = self.word(|at| number::read(request, at, place.subject)) {
+        if let Some((at, value)) = self.word(|at| number::read(request, at, context.subject)) {
             return Some(match number::scale(&value, request, at + 1) {
                 Some(scaled) if self.eat(Token::Word(at + 1)) => {
                     Literal::Number(at..at + 2, scaled)

@@ -7,7 +7,7 @@ use crate::language::dialect::{Dialect, Term};
 use crate::language::emit::negates_in_place;
 use crate::language::keyword::{Kw, Role};
 use crate::language::ranking::ranked;
-use crate::language::tree::{Binding, Expr, Literal, Query};
+use crate::language::tree::{Expr, Literal, Precedence, Query};
 use crate::language::types::Type;
 use crate::schema;
 
@@ -52,8 +52,9 @@ impl Renderer<'_> {
     }
 
     pub(super) fn term(&mut self, expr: &Expr) -> Term {
-        let binding = expr.head().map_or(Binding::Atom, |head| self.tables.dialect.binding(head));
-        Term { text: self.expr(expr), kind: self.type_of(expr), binding }
+        let precedence =
+            expr.head().map_or(Precedence::Atom, |head| self.tables.dialect.precedence(head));
+        Term { text: self.expr(expr), kind: self.type_of(expr), precedence }
     }
 
     fn terms<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Term> {
@@ -80,7 +81,7 @@ impl Renderer<'_> {
             (Kw::Concat, ..) if dialect == Dialect::Mysql => {
                 dialect.call(keyword, self.terms(concatenated(operands)))
             }
-            (_, _, [left, right]) if Binding::of(keyword) != Binding::Atom => {
+            (_, _, [left, right]) if Precedence::of(keyword) != Precedence::Atom => {
                 self.infix(left, keyword, right)
             }
             (Kw::Case, ..) => self.case(operands, Need::Stored).text,
@@ -104,7 +105,7 @@ impl Renderer<'_> {
                 value.clone()
             }
             (Kw::Negative, _, [value]) => {
-                match dialect.number(self.signed(value)).within(Binding::Atom) {
+                match dialect.number(self.signed(value)).within(Precedence::Atom) {
                     // Two hyphens would start a comment.
                     text if text.starts_with('-') => format!("-({text})"),
                     text => format!("-{text}"),
@@ -159,7 +160,7 @@ impl Renderer<'_> {
             return self.date_call(Kw::DaysBetween, &[left.clone(), right.clone()]);
         }
         let dialect = self.tables.dialect;
-        let binding = Binding::of(operator);
+        let precedence = Precedence::of(operator);
         let truncates = dialect == Dialect::Sqlite
             && operator == Kw::Divide
             && !self.is_real(left)
@@ -178,7 +179,7 @@ impl Renderer<'_> {
             Kw::PercentOf => "* 100.0 /",
             _ => operator.text(),
         };
-        format!("{} {symbol} {}", left.within(binding), right.within(binding.on_the_right()))
+        format!("{} {symbol} {}", left.within(precedence), right.within(precedence.on_the_right()))
     }
 
     /// A CASE whose results are read for `need`.

@@ -8,7 +8,7 @@ use super::Renderer;
 use crate::cells::truth;
 use crate::language::keyword::{Kw, Role};
 use crate::language::number;
-use crate::language::stored::Stored;
+use crate::language::stored::StoredValues;
 use crate::language::tree::{Expr, Literal};
 use crate::{schema, spelling};
 
@@ -98,7 +98,7 @@ impl<'a> Renderer<'a> {
     /// be typed as it is stored.
     pub(super) fn stored_value(&self, column: EntityId, words: &Range<usize>) -> Option<&'a str> {
         let typed = self.typed_value(Some(column), words);
-        let same = Stored::new(self.tables, self.request, column).same(typed);
+        let same = StoredValues::new(self.tables, self.request, column).same(typed);
         let is_worded = same.len() == 1 && typed.contains(char::is_alphabetic);
         same.into_iter().find(|value| is_worded || typed.contains(value))
     }

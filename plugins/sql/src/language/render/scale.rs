@@ -11,7 +11,7 @@ use crate::cells::{self, Form};
 use crate::language::dialect::{Dialect, Term, VERSION_BASE};
 use crate::language::keyword::{Kw, Role};
 use crate::language::number;
-use crate::language::tree::{Binding, Expr, Literal};
+use crate::language::tree::{Expr, Literal, Precedence};
 use crate::language::types::Type;
 use crate::schema;
 
@@ -118,7 +118,7 @@ impl Renderer<'_> {
             _ => (value, None),
         };
         let number = self.tables.dialect.number(self.read(number, Need::Number));
-        let number = number.within(Binding::Multiplicative);
+        let number = number.within(Precedence::Multiplicative);
         let text = match rounded(1.0 / factor) {
             divisor if number::is_whole(&divisor) => format!("{number} / {divisor}.0"),
             _ => format!("{number} * {}", rounded(factor)),

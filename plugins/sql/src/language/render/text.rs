@@ -4,7 +4,7 @@ use super::Renderer;
 use crate::cells::truth;
 use crate::language::dialect::Dialect;
 use crate::language::keyword::{Kw, Role};
-use crate::language::stored::{Coverage, Spellings, Stored};
+use crate::language::stored::{Coverage, Spellings, StoredValues};
 use crate::language::tree::{Expr, Literal};
 use crate::language::types::Type;
 use crate::language::{caseless, number};
@@ -41,7 +41,7 @@ impl Renderer<'_> {
 
     fn obstacle(&self, subject: &Expr, literal: &Literal) -> Option<String> {
         let Literal::Text(words) = literal else { return None };
-        Stored::new(self.tables, self.request, unfolded(subject).column()?)
+        StoredValues::new(self.tables, self.request, unfolded(subject).column()?)
             .obstacle(self.typed(words))
     }
 
@@ -96,7 +96,7 @@ impl Renderer<'_> {
             return is_text.then(|| Spellings::unknown(self.typed_value(None, words)));
         };
         let column = &self.tables[id];
-        let stored = Stored::new(self.tables, self.request, id);
+        let stored = StoredValues::new(self.tables, self.request, id);
         let meaning = |value: &str| truth::meaning(value.trim());
         let several = |values: Vec<&str>| {
             let texts = Vec::from_iter(values.into_iter().map(String::from));

@@ -9,7 +9,7 @@ use super::draft::{self, Kind};
 use super::lexicon::Lexicon;
 use super::test::{self, Test};
 use crate::language::dialect::Dialect;
-use crate::language::stored::Stored;
+use crate::language::stored::StoredValues;
 use crate::language::tables::Tables;
 use crate::language::{caseless, period};
 use crate::spelling::{self, bare, ending};
@@ -23,7 +23,7 @@ const LONGEST_CODE: usize = 3;
 
 /// How a literal stands to words of the request, farthest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kinship {
+enum Closeness {
     /// It is another value that looks like them.
     Near,
     Ending,
@@ -56,7 +56,8 @@ pub(super) fn restore(
             let is_pattern = is_in("like ilike", &previous);
             let value = if is_pattern { text.trim_matches('%') } else { &text };
             let has_wildcard = is_pattern && value.contains(['%', '_']);
-            if let Some((Kinship::Near, typed)) = origin(request, value).filter(|_| !has_wildcard) {
+            if let Some((Closeness::Near, typed)) = origin(request, value).filter(|_| !has_wildcard)
+            {
                 edits.push((token.bytes.clone(), dialect.text(&text.replacen(value, typed, 1))));
             }
         }
@@ -78,7 +79,7 @@ pub(super) fn respell(
         let subject = &code[test.subject.clone()];
         let column = mentions.iter().find(|(bytes, _)| *bytes == test.name).map(|&(_, id)| id);
         let column = column.filter(|&id| tables.is_column(id) && !period::holds_dates(&tables[id]));
-        let stored = column.map(|id| Stored::new(tables, request, id));
+        let stored = column.map(|id| StoredValues::new(tables, request, id));
         if let Some(cause) = test.texts.iter().find_map(|text| stored.as_ref()?.obstacle(text)) {
             return Err(Error::new(ErrorKind::Refused, cause));
         }
@@ -109,7 +110,7 @@ fn equality(
     test: &Test,
     warnings: &mut Vec<String>,
 ) -> Option<String> {
-    let stored = Stored::new(tables, request, column);
+    let stored = StoredValues::new(tables, request, column);
     let has_texts = tables[column].properties.contains_key(schema::HAS_TEXTS);
     let mut texts = Vec::new();
     let mut folds = false;
@@ -119,7 +120,7 @@ fn equality(
             warnings.push(format!("the model wrote {written:?}, which is not in the request"));
         }
         // Whether an ending may differ depends on what the column holds.
-        let typed = origin.filter(|&(kinship, _)| kinship == Kinship::Ending && has_texts);
+        let typed = origin.filter(|&(closeness, _)| closeness == Closeness::Ending && has_texts);
         let found = stored.spellings(typed.map_or(written, |(_, typed)| typed));
         folds |= found.need_folding(test.is_folded);
         warnings.extend(found.warning);
@@ -135,24 +136,28 @@ fn equality(
 }
 
 /// The words of the request that a literal most likely comes from.
-fn origin<'a>(request: &'a Request, literal: &str) -> Option<(Kinship, &'a str)> {
+fn origin<'a>(request: &'a Request, literal: &str) -> Option<(Closeness, &'a str)> {
     // A model rightly writes numbers and dates that were not typed, such as the end of a year.
     if !literal.contains(char::is_alphabetic) {
         return None;
     }
     let letters = bare(literal);
     let forms = ending::other_forms(&letters);
-    let kinship = |typed: &str| {
+    let closeness = |typed: &str| {
         let own = bare(typed);
         // `female` is not a slip for `male`, nor `inactive` for `active`.
         let is_aligned = own.chars().next() == letters.chars().next() || own.len() == letters.len();
         if spelling::is_same(typed, literal) {
-            Some(Kinship::Same)
+            Some(Closeness::Same)
         } else if forms.contains(&own) || ending::other_forms(&own).contains(&letters) {
-            Some(if spelling::same_signs(typed, literal) { Kinship::Ending } else { Kinship::Near })
+            Some(if spelling::same_signs(typed, literal) {
+                Closeness::Ending
+            } else {
+                Closeness::Near
+            })
         } else {
             let is_near = is_aligned && spelling::similarity(typed, literal) >= LEAST_SIMILARITY;
-            (is_near && !spelling::is_common(typed)).then_some(Kinship::Near)
+            (is_near && !spelling::is_common(typed)).then_some(Closeness::Near)
         }
     };
     let is_word = |at: usize| request.slice(at..at + 1).is_some_and(|word| !bare(word).is_empty());
@@ -162,16 +167,16 @@ fn origin<'a>(request: &'a Request, literal: &str) -> Option<(Kinship, &'a str)>
     let runs = starts.flat_map(|start| (start + 1..=start + longest).map(move |end| start..end));
     let kin = runs.filter(|words| is_word(words.end - 1)).filter_map(|words| {
         let typed = request.slice(spelling::with_signs(request, words))?;
-        Some((kinship(typed)?, typed))
+        Some((closeness(typed)?, typed))
     });
     let found = request.values().iter().filter(|found| found.value == literal);
     let marked =
         found.filter_map(|found| request.slice(spelling::with_signs(request, found.words.clone())));
     let marked = marked.filter(|typed| spelling::is_same(typed, literal));
-    let rank = |&(kinship, typed): &(Kinship, &str)| {
-        (!spelling::is_common(typed), kinship, spelling::similarity(typed, literal))
+    let rank = |&(closeness, typed): &(Closeness, &str)| {
+        (!spelling::is_common(typed), closeness, spelling::similarity(typed, literal))
     };
-    let all = kin.chain(marked.map(|typed| (Kinship::Same, typed)));
+    let all = kin.chain(marked.map(|typed| (Closeness::Same, typed)));
     all.max_by(|one, other| rank(one).partial_cmp(&rank(other)).expect("a similarity is a number"))
 }
 

@@ -16,7 +16,7 @@ use namebound_entity::{
 
 use self::draft::{Kind, Token};
 pub(super) use self::lexicon::Lexicon;
-use self::scan::{Place, Scan, Stray};
+use self::scan::{Expected, Scan, UnknownName};
 use super::SqlGrammar;
 
 /// The prompt's last word, and so the first of every query.
@@ -27,7 +27,11 @@ impl SqlGrammar {
         self.lexicon.get_or_init(|| Lexicon::new(&self.tables))
     }
 
-    fn scan<'a>(&'a self, text: &'a str, tokens: &[Token]) -> std::result::Result<Scan<'a>, Stray> {
+    fn scan<'a>(
+        &'a self,
+        text: &'a str,
+        tokens: &[Token],
+    ) -> std::result::Result<Scan<'a>, UnknownName> {
         Scan::of(&self.tables, self.lexicon(), text, tokens)
     }
 
@@ -52,9 +56,10 @@ impl SqlGrammar {
         // The space makes the last word whole.
         let text = format!("{code} ");
         let (tokens, _) = draft::tokens(self.tables.dialect, &text);
-        let scan = self.scan(&text, &tokens).and_then(Scan::finish).map_err(|Stray(name)| {
-            Error::new(ErrorKind::Invalid, format!("the source has nothing named {name:?}"))
-        })?;
+        let scan =
+            self.scan(&text, &tokens).and_then(Scan::finish).map_err(|UnknownName(name)| {
+                Error::new(ErrorKind::Invalid, format!("the source has nothing named {name:?}"))
+            })?;
         let mut mentions = scan.mentions;
         mentions.sort_by_key(|(bytes, _)| bytes.start);
         Ok(mentions)
@@ -114,10 +119,10 @@ impl TextGrammar for SqlGrammar {
         };
         let place = self.scan(&text, &tokens).ok().filter(|_| end.is_none()).map(|it| it.place);
         let mut names: Vec<EntityId> = match place {
-            Some(Place::Table) => tables.tables().collect(),
-            Some(Place::Value) => tables.tables().chain(tables.columns()).collect(),
-            Some(Place::Member(None)) => tables.columns().collect(),
-            Some(Place::Member(Some(table))) => tables.columns_of(table).to_vec(),
+            Some(Expected::Table) => tables.tables().collect(),
+            Some(Expected::Value) => tables.tables().chain(tables.columns()).collect(),
+            Some(Expected::Member(None)) => tables.columns().collect(),
+            Some(Expected::Member(Some(table))) => tables.columns_of(table).to_vec(),
             _ => Vec::new(),
         };
         let bare = &self.lexicon().bare;

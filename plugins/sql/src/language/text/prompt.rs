@@ -6,7 +6,7 @@ use namebound_entity::{EntityId, Likeness, Reader, Request};
 
 use crate::language::dialect::Dialect;
 use crate::language::keys::Key;
-use crate::language::stored::Stored;
+use crate::language::stored::StoredValues;
 use crate::language::tables::Tables;
 use crate::schema;
 
@@ -30,7 +30,7 @@ pub(super) fn write(
     // A stock model would copy a value that is only near to what was typed.
     values.retain(|it| {
         let typed = request.slice(it.words.clone()).unwrap_or_default();
-        let spellings = || Stored::new(tables, request, it.entity).spellings(typed).texts;
+        let spellings = || StoredValues::new(tables, request, it.entity).spellings(typed).texts;
         reader == Reader::Pack || spellings().contains(&it.value)
     });
     values.sort_by_key(|it| it.likeness);

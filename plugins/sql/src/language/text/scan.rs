@@ -14,7 +14,7 @@ use crate::language::tables::Tables;
 
 /// What the next word can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Expected {
     Table,
     Value,
     /// After a dot in a value, with the table before the dot if that is certain.
@@ -55,13 +55,13 @@ struct Use {
 }
 
 /// The name or sign that nothing can mend.
-pub(super) struct Stray(pub String);
+pub(super) struct UnknownName(pub String);
 
 pub(super) struct Scan<'a> {
     tables: &'a Tables,
     lexicon: &'a Lexicon,
     text: &'a str,
-    pub place: Place,
+    pub place: Expected,
     /// Where entities are named, in no order. It lacks the columns of selects that are still open.
     pub mentions: Vec<(Range<usize>, EntityId)>,
     level: Level,
@@ -82,12 +82,12 @@ impl<'a> Scan<'a> {
         lexicon: &'a Lexicon,
         text: &'a str,
         tokens: &[Token],
-    ) -> Result<Self, Stray> {
+    ) -> Result<Self, UnknownName> {
         let mut scan = Self {
             tables,
             lexicon,
             text,
-            place: Place::Value,
+            place: Expected::Value,
             mentions: Vec::new(),
             level: Level::default(),
             outer: Vec::new(),
@@ -103,7 +103,7 @@ impl<'a> Scan<'a> {
                     scan.word(token, tokens.peek().map(|it| it.kind))?
                 }
                 Kind::Sign(sign) => scan.sign(sign)?,
-                _ => (scan.place, scan.previous) = (Place::After, String::new()),
+                _ => (scan.place, scan.previous) = (Expected::After, String::new()),
             }
             if !scan.awaited.is_empty() && !scan.may_define_more() {
                 scan.expect_defined()?;
@@ -113,7 +113,7 @@ impl<'a> Scan<'a> {
     }
 
     /// Takes the text for a whole query.
-    pub fn finish(mut self) -> Result<Self, Stray> {
+    pub fn finish(mut self) -> Result<Self, UnknownName> {
         self.expect_defined()?;
         self.close_select();
         Ok(self)
@@ -127,50 +127,50 @@ impl<'a> Scan<'a> {
         self.levels().any(|level| level.clause != Clause::Other)
     }
 
-    fn expect_defined(&mut self) -> Result<(), Stray> {
+    fn expect_defined(&mut self) -> Result<(), UnknownName> {
         let stray = self.awaited.drain(..).find(|name| !self.defined.has(name, false));
-        stray.map_or(Ok(()), |name| Err(Stray(name)))
+        stray.map_or(Ok(()), |name| Err(UnknownName(name)))
     }
 
-    fn sign(&mut self, sign: char) -> Result<(), Stray> {
+    fn sign(&mut self, sign: char) -> Result<(), UnknownName> {
         let clause = self.level.clause;
         self.place = match (sign, self.place) {
-            ('.', Place::Table) => return Ok(()),
+            ('.', Expected::Table) => return Ok(()),
             ('.', _) => {
-                self.place = Place::Member(self.qualifying_table());
+                self.place = Expected::Member(self.qualifying_table());
                 return Ok(());
             }
             ('(', place) => {
                 let clause = match place {
-                    Place::Table => Clause::From,
+                    Expected::Table => Clause::From,
                     _ if clause == Clause::With => clause,
                     _ => Clause::Other,
                 };
-                if place == Place::Table {
+                if place == Expected::Table {
                     self.level.sources.push((String::new(), None));
                 }
                 let inner = Level { clause, ..Level::default() };
                 self.outer.push(std::mem::replace(&mut self.level, inner));
                 match self.previous.as_str() {
-                    "extract" | "timestampdiff" => Place::Free,
-                    _ if place == Place::Table => place,
-                    _ => Place::Value,
+                    "extract" | "timestampdiff" => Expected::Free,
+                    _ if place == Expected::Table => place,
+                    _ => Expected::Value,
                 }
             }
             (')', _) => {
                 self.close_select();
-                let outer = self.outer.pop().ok_or_else(|| Stray(")".into()))?;
+                let outer = self.outer.pop().ok_or_else(|| UnknownName(")".into()))?;
                 let inner = std::mem::replace(&mut self.level, outer);
                 self.level.uses.extend(inner.uses);
-                Place::After
+                Expected::After
             }
             (',', _) if matches!(clause, Clause::From | Clause::On) => {
                 self.level.clause = Clause::From;
-                Place::Table
+                Expected::Table
             }
-            ('*', Place::Value | Place::Member(_)) => Place::Keyword,
-            (':', _) => Place::Free,
-            _ => Place::Value,
+            ('*', Expected::Value | Expected::Member(_)) => Expected::Keyword,
+            (':', _) => Expected::Free,
+            _ => Expected::Value,
         };
         self.previous.clear();
         Ok(())
@@ -203,12 +203,12 @@ impl<'a> Scan<'a> {
         });
     }
 
-    fn word(&mut self, token: &Token, next: Option<Kind>) -> Result<(), Stray> {
+    fn word(&mut self, token: &Token, next: Option<Kind>) -> Result<(), UnknownName> {
         let name = token.name(self.text);
         let is_bare = token.kind == Kind::Word;
         // A quote that seems to close a name may be the first of a doubled one.
         let is_partial = token.is_partial || !is_bare && token.bytes.end == self.text.len();
-        let is_member = matches!(self.place, Place::Member(_));
+        let is_member = matches!(self.place, Expected::Member(_));
         if is_bare && !is_partial && !is_member && self.keyword(&name) {
             self.previous = name;
             return Ok(());
@@ -216,22 +216,22 @@ impl<'a> Scan<'a> {
         let is_keyword = is_bare && self.lexicon.keywords.has(&name, is_partial);
         let has = |words: &Words| words.has(&name, is_partial);
         let is_listing = matches!(self.level.clause, Clause::Select | Clause::From);
-        let place = if self.level.clause == Clause::With { Place::Free } else { self.place };
+        let place = if self.level.clause == Clause::With { Expected::Free } else { self.place };
         let fits = match place {
-            Place::Free => true,
-            Place::After => is_listing || is_keyword,
-            Place::Keyword => is_keyword,
-            Place::Table => {
+            Expected::Free => true,
+            Expected::After => is_listing || is_keyword,
+            Expected::Keyword => is_keyword,
+            Expected::Table => {
                 let starts_query = |it| is_bare && is_like(it, &name, is_partial);
                 has(&self.lexicon.tables)
                     || has(&self.common_tables)
                     || ["select", "with", "values"].into_iter().any(starts_query)
             }
-            Place::Member(Some(table)) => has(&self.lexicon.members[&table]),
-            Place::Value if next == Some(Kind::Sign('(')) => {
+            Expected::Member(Some(table)) => has(&self.lexicon.members[&table]),
+            Expected::Value if next == Some(Kind::Sign('(')) => {
                 is_keyword || has(&self.lexicon.functions)
             }
-            Place::Value | Place::Member(None) => {
+            Expected::Value | Expected::Member(None) => {
                 let may_be_called = next.is_none() && has(&self.lexicon.functions);
                 let is_known = [&self.lexicon.columns, &self.lexicon.tables, &self.defined];
                 let is_known = is_known.into_iter().any(has);
@@ -243,7 +243,7 @@ impl<'a> Scan<'a> {
             }
         };
         if !fits {
-            return Err(Stray(self.text[token.inside()].to_owned()));
+            return Err(UnknownName(self.text[token.inside()].to_owned()));
         }
         if !token.is_partial || is_bare {
             self.record(place, &name, token, next);
@@ -253,32 +253,32 @@ impl<'a> Scan<'a> {
     }
 
     /// Notes what a word that fits its place names or defines, and moves past it.
-    fn record(&mut self, place: Place, name: &str, token: &Token, next: Option<Kind>) {
+    fn record(&mut self, place: Expected, name: &str, token: &Token, next: Option<Kind>) {
         let is_qualifier = next == Some(Kind::Sign('.'));
         self.place = match place {
-            Place::Table if is_qualifier => place,
-            Place::Table => {
+            Expected::Table if is_qualifier => place,
+            Expected::Table => {
                 let written = &self.text[token.inside()];
 
                 let table = self.tables.table_named(Some(&self.previous), written);
                 let table = table.filter(|_| !self.common_tables.has(name, false));
                 self.mentions.extend(table.map(|table| (token.inside(), table)));
                 self.level.sources.push((name.to_owned(), table));
-                Place::After
+                Expected::After
             }
-            Place::Value | Place::Member(_) => {
+            Expected::Value | Expected::Member(_) => {
                 if next != Some(Kind::Sign('(')) {
-                    let qualifier = (place != Place::Value).then(|| self.previous.clone());
+                    let qualifier = (place != Expected::Value).then(|| self.previous.clone());
                     let name = name.to_owned();
                     let bytes = token.inside();
                     self.level.uses.push(Use { qualifier, name, bytes, is_qualifier });
                 }
-                Place::After
+                Expected::After
             }
-            Place::Keyword => Place::After,
-            Place::After | Place::Free => {
+            Expected::Keyword => Expected::After,
+            Expected::After | Expected::Free => {
                 self.defined.extend([name]);
-                let is_keyword = place == Place::After && self.lexicon.keywords.has(name, false);
+                let is_keyword = place == Expected::After && self.lexicon.keywords.has(name, false);
                 match self.level.clause {
                     Clause::With => self.common_tables.extend([name]),
                     Clause::From if !is_keyword => {
@@ -288,8 +288,8 @@ impl<'a> Scan<'a> {
                     }
                     _ => {}
                 }
-                let is_alias = place == Place::After && !is_keyword;
-                if is_alias { Place::Keyword } else { Place::After }
+                let is_alias = place == Expected::After && !is_keyword;
+                if is_alias { Expected::Keyword } else { Expected::After }
             }
         };
     }
@@ -297,33 +297,33 @@ impl<'a> Scan<'a> {
     /// Follows a word if it is one that decides what comes next.
     fn keyword(&mut self, word: &str) -> bool {
         let clause = self.level.clause;
-        let is_after = matches!(self.place, Place::After | Place::Keyword);
+        let is_after = matches!(self.place, Expected::After | Expected::Keyword);
         (self.level.clause, self.place) = match word {
-            "select" => (Clause::Select, Place::Value),
-            "with" if !is_after => (Clause::With, Place::Free),
-            "window" if is_after => (Clause::With, Place::Free),
+            "select" => (Clause::Select, Expected::Value),
+            "with" if !is_after => (Clause::With, Expected::Free),
+            "window" if is_after => (Clause::With, Expected::Free),
             "from" if clause == Clause::Select && self.previous != "distinct" => {
-                (Clause::From, Place::Table)
+                (Clause::From, Expected::Table)
             }
-            "join" => (Clause::From, Place::Table),
-            "on" | "using" => (Clause::On, Place::Value),
+            "join" => (Clause::From, Expected::Table),
+            "on" | "using" => (Clause::On, Expected::Value),
             "union" | "intersect" | "except" => {
                 self.close_select();
-                (Clause::Other, Place::Value)
+                (Clause::Other, Expected::Value)
             }
-            "where" | "having" | "limit" | "values" => (Clause::Other, Place::Value),
-            "group" | "order" => (Clause::Other, Place::Keyword),
-            "as" | "collate" => (clause, Place::Free),
-            "over" if is_after => (clause, Place::Free),
-            "interval" if self.tables.dialect != Dialect::Sqlite => (clause, Place::Value),
+            "where" | "having" | "limit" | "values" => (Clause::Other, Expected::Value),
+            "group" | "order" => (Clause::Other, Expected::Keyword),
+            "as" | "collate" => (clause, Expected::Free),
+            "over" if is_after => (clause, Expected::Free),
+            "interval" if self.tables.dialect != Dialect::Sqlite => (clause, Expected::Value),
             "not" => (clause, self.place),
             "all" | "and" | "between" | "by" | "case" | "distinct" | "else" | "escape" | "from"
-            | "in" | "is" | "or" | "then" | "when" => (clause, Place::Value),
+            | "in" | "is" | "or" | "then" | "when" => (clause, Expected::Value),
             "div" | "for" | "glob" | "ilike" | "like" | "match" | "mod" | "offset" | "regexp"
             | "rlike" | "xor"
                 if is_after =>
             {
-                (clause, Place::Value)
+                (clause, Expected::Value)
             }
             _ => return false,
         };

@@ -1,15 +1,15 @@
 //! Finds the keys that nobody declared, as `docs/reference/sql-queries.md` describes.
 //! No other module guesses one.
 //!
-//! Names suggest a key, in `named`, `roles` and `shared`, and the `evidence` of values confirms or
-//! refutes it. `views` pass on the keys of their tables.
+//! Names suggest a key, in `named`, `roles` and `shared`, and the `profiler` confirms or refutes it
+//! by the values. `views` pass on the keys of their tables.
 
-mod evidence;
-mod groups;
+mod disjoint_sets;
 mod named;
 pub(crate) mod names;
 mod outline;
 pub(crate) mod possible;
+mod profiler;
 mod roles;
 mod shared;
 mod views;
@@ -18,11 +18,11 @@ use std::collections::{BTreeMap, HashMap};
 
 use namebound_entity::{Catalog, EntityId, Link};
 
-use self::evidence::Evidence;
-pub(crate) use self::evidence::Probe;
-use self::groups::Groups;
-use self::named::Targets;
+use self::disjoint_sets::DisjointSets;
+use self::named::TargetIndex;
 use self::outline::{Candidate, Table};
+pub(crate) use self::profiler::Probe;
+use self::profiler::Profiler;
 use crate::schema;
 
 /// A name that more tables answer to says nothing of any.
@@ -32,7 +32,7 @@ const LISTED: usize = 50;
 
 /// How firmly names point to a key, the firmest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Strength {
+enum Confidence {
     /// The column names the table: `customer_id`.
     Named,
     /// It has the name of the table's key: `sku`.
@@ -43,14 +43,14 @@ enum Strength {
     Loose,
 }
 
-impl Strength {
+impl Confidence {
     /// The share of a key's values that are found, if that is enough for such a name. With no
     /// values to go by it is zero, and the types must agree.
-    fn support(self, key: &Candidate, evidence: &mut Evidence) -> Option<f64> {
+    fn support(self, key: &Candidate, profiler: &mut Profiler) -> Option<f64> {
         // Real data has some rows that refer to nothing.
         let least = if self == Self::Loose { 0.9 } else { 0.5 };
         let is_alike = key.pairs.iter().all(|(own, other)| own.is_like(other));
-        match evidence.containment(key) {
+        match profiler.containment(key) {
             Some(share) => (share >= least).then_some(share),
             None => is_alike.then_some(0.0),
         }
@@ -72,19 +72,19 @@ pub(crate) fn add_keys(
     let has_views = tables.iter().any(|table| table.is_view);
     let definitions = probe.as_mut().filter(|_| has_views).map(|probe| probe.views());
     let origins = views::origins(&tables, &definitions.unwrap_or_default());
-    let mut evidence = Evidence::new(probe);
+    let mut profiler = Profiler::new(probe);
 
-    let keys = named_keys(catalog, &tables, &origins, declares_keys, &mut evidence);
+    let keys = named_keys(catalog, &tables, &origins, declares_keys, &mut profiler);
     let kind = if declares_keys { schema::GUESSED_KEY } else { schema::FOREIGN_KEY };
     keys.iter().for_each(|key| link(catalog, key, kind));
     if !declares_keys {
         catalog.warnings.extend(warning(&keys));
     }
     views::inherit(catalog, &tables, &origins);
-    for key in shared::keys(&tables, &mut Groups::new(catalog), &mut evidence) {
+    for key in shared::keys(&tables, &mut DisjointSets::new(catalog), &mut profiler) {
         link(catalog, &key, schema::GUESSED_KEY);
     }
-    mark_repeats(catalog, &tables, &mut evidence);
+    mark_repeats(catalog, &tables, &mut profiler);
     catalog.properties.insert(schema::HAS_INFERRED_KEYS.into(), true.to_string());
 }
 
@@ -93,25 +93,25 @@ fn named_keys<'a>(
     tables: &'a [Table],
     origins: &BTreeMap<EntityId, EntityId>,
     declares_keys: bool,
-    evidence: &mut Evidence,
+    profiler: &mut Profiler,
 ) -> Vec<Candidate<'a>> {
     let is_traced = |table: &Table| table.columns.iter().any(|it| origins.contains_key(&it.id));
-    let targets = Targets::new(tables.iter().filter(|table| !is_traced(table)));
-    let mut groups = Groups::new(catalog);
+    let targets = TargetIndex::new(tables.iter().filter(|table| !is_traced(table)));
+    let mut groups = DisjointSets::new(catalog);
     let mut keys = Vec::new();
     for table in tables {
         for column in table.columns.iter().filter(|column| column.can_join()) {
             if catalog.entities[column.id].links.is_empty()
                 && !origins.contains_key(&column.id)
-                && let Some((strength, key)) = targets.key_of(table, column, evidence)
+                && let Some((confidence, key)) = targets.key_of(table, column, profiler)
                 // Where keys are declared, a weak guess may fill a gap, but not add a short cut.
-                && (!declares_keys || strength <= Strength::Same || groups.differ(table.id, key.to.id))
+                && (!declares_keys || confidence <= Confidence::Same || groups.differ(table.id, key.to.id))
             {
                 keys.push(key);
             }
         }
         if !declares_keys && !is_traced(table) {
-            keys.extend(targets.composite_keys(table, evidence));
+            keys.extend(targets.composite_keys(table, profiler));
         }
     }
     keys
@@ -126,7 +126,7 @@ fn link(catalog: &mut Catalog, key: &Candidate, kind: &str) {
 }
 
 /// SQLite and MySQL let a key refer to columns that are not unique, and a guess may too.
-fn mark_repeats(catalog: &mut Catalog, tables: &[Table], evidence: &mut Evidence) {
+fn mark_repeats(catalog: &mut Catalog, tables: &[Table], profiler: &mut Profiler) {
     let columns = tables.iter().flat_map(|table| table.columns.iter().map(move |it| (table, it)));
     let by_id: HashMap<_, _> = columns.clone().map(|found| (found.1.id, found)).collect();
     let mut keys = BTreeMap::<_, (&Table, Vec<_>, bool)>::new();
@@ -141,7 +141,7 @@ fn mark_repeats(catalog: &mut Catalog, tables: &[Table], evidence: &mut Evidence
     for (table, targets, is_guess) in keys.into_values() {
         let is_part = targets.iter().all(|column| column.is_primary);
         let is_likely = !is_part && (!is_guess || table.is_key(targets[0]));
-        if !evidence.is_unique(table, &targets).unwrap_or(is_likely) {
+        if !profiler.is_unique(table, &targets).unwrap_or(is_likely) {
             for column in targets {
                 let properties = &mut catalog.entities[column.id].properties;
                 properties.insert(schema::MAY_REPEAT.into(), true.to_string());

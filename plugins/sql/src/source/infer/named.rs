@@ -3,25 +3,25 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use super::evidence::Evidence;
 use super::names::{self, KEY_ENDINGS};
 use super::outline::{Candidate, Column, Table};
-use super::roles::{self, Directory};
-use super::{MOST_RIVALS, Strength};
+use super::profiler::Profiler;
+use super::roles::{self, RoleIndex};
+use super::{Confidence, MOST_RIVALS};
 
 /// The shortest name of a key that is looked for inside a word, as `custid` is in `txcustid`.
 const SHORTEST_INNER: usize = 5;
 
 /// The tables that can be referred to.
-pub(super) struct Targets<'a> {
+pub(super) struct TargetIndex<'a> {
     /// Each under every name that a referring column may end in.
-    by_name: HashMap<String, Vec<(Strength, &'a Table)>>,
+    by_name: HashMap<String, Vec<(Confidence, &'a Table)>>,
     /// Those with a key of several columns, under the bare name of the first.
     composite: HashMap<&'a str, Vec<&'a Table>>,
-    by_schema: HashMap<&'a Option<String>, Directory<'a>>,
+    by_schema: HashMap<&'a Option<String>, RoleIndex<'a>>,
 }
 
-impl<'a> Targets<'a> {
+impl<'a> TargetIndex<'a> {
     pub fn new(tables: impl Iterator<Item = &'a Table>) -> Self {
         let mut targets =
             Self { by_name: HashMap::new(), composite: HashMap::new(), by_schema: HashMap::new() };
@@ -35,8 +35,8 @@ impl<'a> Targets<'a> {
             let mut names = table.key().map(|key| names_of(table, key)).unwrap_or_default();
             names.sort_unstable();
             names.dedup_by(|weaker, kept| weaker.0 == kept.0);
-            for (name, strength) in names {
-                targets.by_name.entry(name).or_default().push((strength, table));
+            for (name, confidence) in names {
+                targets.by_name.entry(name).or_default().push((confidence, table));
             }
         }
         for rivals in targets.by_name.values_mut() {
@@ -50,29 +50,29 @@ impl<'a> Targets<'a> {
         &self,
         table: &'a Table,
         column: &'a Column,
-        evidence: &mut Evidence,
-    ) -> Option<(Strength, Candidate<'a>)> {
+        profiler: &mut Profiler,
+    ) -> Option<(Confidence, Candidate<'a>)> {
         let candidate =
             |to: &'a Table| Some(Candidate { from: table, to, pairs: vec![(column, to.key()?)] });
         let Some((least, rivals)) = self.rivals(table, column) else {
             let role = roles::table_of(self.by_schema.get(&table.schema)?, table, column)?;
             let key = candidate(role).filter(|_| !table.is_key(column))?;
-            return Strength::Role.support(&key, evidence).map(|_| (Strength::Role, key));
+            return Confidence::Role.support(&key, profiler).map(|_| (Confidence::Role, key));
         };
         let is_own = |to: &Table| to.id == table.id && is_own_identifier(table, column);
         // A table's own key refers only to one with a better claim to the name.
-        let own = rivals.iter().find(|(_, to)| is_own(to)).map(|&(strength, _)| strength);
-        let strengths = [Strength::Named, Strength::Same, Strength::Loose].into_iter();
-        strengths.take_while(|&strength| Some(strength) != own).find_map(|strength| {
-            let equals = rivals.iter().filter(|rival| rival.0 == strength);
+        let own = rivals.iter().find(|(_, to)| is_own(to)).map(|&(confidence, _)| confidence);
+        let confidences = [Confidence::Named, Confidence::Same, Confidence::Loose].into_iter();
+        confidences.take_while(|&confidence| Some(confidence) != own).find_map(|confidence| {
+            let equals = rivals.iter().filter(|rival| rival.0 == confidence);
             let keys = equals.filter_map(|&(_, to)| candidate(to)).take(MOST_RIVALS + 1).collect();
-            let strength = strength.max(least);
-            Some((strength, best(keys, strength, evidence)?))
+            let confidence = confidence.max(least);
+            Some((confidence, best(keys, confidence, profiler)?))
         })
     }
 
     /// The keys of several columns whose every name the table has too.
-    pub fn composite_keys(&self, table: &'a Table, evidence: &mut Evidence) -> Vec<Candidate<'a>> {
+    pub fn composite_keys(&self, table: &'a Table, profiler: &mut Profiler) -> Vec<Candidate<'a>> {
         let twin = |part: &'a Column| {
             let own = table.columns.iter().find(|own| own.bare == part.bare && own.can_join())?;
             Some((own, part)).filter(|_| !names::is_generic(&part.bare))
@@ -88,8 +88,8 @@ impl<'a> Targets<'a> {
         });
         let is_confirmed = |key: &Candidate| {
             let targets: Vec<_> = key.pairs.iter().map(|&(_, other)| other).collect();
-            evidence.is_unique(key.to, &targets) == Some(true)
-                && Strength::Loose.support(key, evidence).is_some()
+            profiler.is_unique(key.to, &targets) == Some(true)
+                && Confidence::Loose.support(key, profiler).is_some()
         };
         candidates.filter(is_confirmed).collect()
     }
@@ -100,7 +100,7 @@ impl<'a> Targets<'a> {
         &self,
         table: &Table,
         column: &Column,
-    ) -> Option<(Strength, &[(Strength, &'a Table)])> {
+    ) -> Option<(Confidence, &[(Confidence, &'a Table)])> {
         let name = column.words.concat();
         let is_boundary =
             |ending: &str| (0..column.words.len()).any(|at| column.words[at..].concat() == ending);
@@ -114,26 +114,26 @@ impl<'a> Targets<'a> {
         let is_firm = is_whole || is_boundary(ending) && column.is_identifier();
         let later = &rivals[rivals.partition_point(|it| it.1.schema < table.schema)..];
         let beside = &later[..later.partition_point(|it| it.1.schema == table.schema)];
-        let strength = if is_firm { Strength::Named } else { Strength::Loose };
-        Some((strength, if beside.is_empty() { rivals } else { beside }))
+        let confidence = if is_firm { Confidence::Named } else { Confidence::Loose };
+        Some((confidence, if beside.is_empty() { rivals } else { beside }))
     }
 }
 
 /// What a column that refers to `key` may be called.
-fn names_of(table: &Table, key: &Column) -> Vec<(String, Strength)> {
+fn names_of(table: &Table, key: &Column) -> Vec<(String, Confidence)> {
     let mut names = Vec::new();
     if !key.can_join() {
         return names;
     }
-    let stems = table.stems.iter().map(|stem| (stem.clone(), Strength::Named));
-    let heads = table.heads().map(|head| (head, Strength::Loose));
+    let stems = table.stems.iter().map(|stem| (stem.clone(), Confidence::Named));
+    let heads = table.heads().map(|head| (head, Confidence::Loose));
     let is_generic = names::is_generic(&key.bare);
-    for (stem, strength) in stems.chain(heads) {
+    for (stem, confidence) in stems.chain(heads) {
         if is_generic {
-            names.push((format!("{stem}{}", key.bare), strength));
-            names.push((format!("{}{stem}", key.bare), strength));
+            names.push((format!("{stem}{}", key.bare), confidence));
+            names.push((format!("{}{stem}", key.bare), confidence));
         }
-        names.push((format!("{stem}id"), strength.max(Strength::Same)));
+        names.push((format!("{stem}id"), confidence.max(Confidence::Same)));
     }
     let whole = key.words.concat();
     // The prefix of a table's columns may be its own name, as in `tbCustId` and `tbCustName`.
@@ -143,9 +143,9 @@ fn names_of(table: &Table, key: &Column) -> Vec<(String, Strength)> {
         let is_named = starts.into_iter().any(|start| table.is_called(start))
             || table.stems.iter().any(|stem| name.starts_with(stem));
         if is_named {
-            names.push((name, Strength::Named));
+            names.push((name, Confidence::Named));
         } else if name == whole || name == key.bare {
-            names.push((name, Strength::Same));
+            names.push((name, Confidence::Same));
         }
     }
     names
@@ -160,8 +160,8 @@ fn is_own_identifier(table: &Table, column: &Column) -> bool {
 /// the referring table's prefix wins, as `raw_orders` does for `raw_payments`.
 fn best<'a>(
     keys: Vec<Candidate<'a>>,
-    strength: Strength,
-    evidence: &mut Evidence,
+    confidence: Confidence,
+    profiler: &mut Profiler,
 ) -> Option<Candidate<'a>> {
     if keys.len() > MOST_RIVALS {
         return None;
@@ -169,7 +169,7 @@ fn best<'a>(
     let prefix = |table: &Table| namebound_entity::name_words(&table.name).into_iter().next();
     let mut ranked = Vec::new();
     for key in keys {
-        if let Some(share) = strength.support(&key, evidence) {
+        if let Some(share) = confidence.support(&key, profiler) {
             ranked.push(((share, !key.to.is_view, prefix(key.from) == prefix(key.to)), key));
         }
     }

@@ -1,4 +1,4 @@
-//! The keys that nothing suggests and nothing rules out. Only a query that asks for one joins by it.
+//! The keys that nothing suggests or rules out. Only a query that asks for one joins by it.
 
 use namebound_entity::{Entity, EntityId};
 

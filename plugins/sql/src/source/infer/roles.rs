@@ -33,14 +33,14 @@ const CONTRACTIONS: [(&str, &str); 4] =
 
 /// The tables of one schema, under what a column may call them.
 #[derive(Default)]
-pub(super) struct Directory<'a> {
+pub(super) struct RoleIndex<'a> {
     by_short_name: HashMap<String, Vec<&'a Table>>,
     by_stem: HashMap<String, Vec<&'a Table>>,
     staff: Vec<&'a Table>,
     people: Vec<&'a Table>,
 }
 
-impl<'a> Directory<'a> {
+impl<'a> RoleIndex<'a> {
     pub fn add(&mut self, table: &'a Table) {
         for (map, mut names) in [
             (&mut self.by_short_name, short_names(table)),
@@ -57,7 +57,7 @@ impl<'a> Directory<'a> {
 
 /// The only table of `others` that the column's name can mean, if there is one.
 pub(super) fn table_of<'a>(
-    others: &Directory<'a>,
+    others: &RoleIndex<'a>,
     table: &'a Table,
     column: &Column,
 ) -> Option<&'a Table> {

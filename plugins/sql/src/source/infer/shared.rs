@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 
 use namebound_english::is_in;
 
-use super::evidence::Evidence;
-use super::groups::Groups;
+use super::disjoint_sets::DisjointSets;
 use super::outline::{Candidate, Column, Table};
-use super::{MOST_RIVALS, Strength, names};
+use super::profiler::Profiler;
+use super::{Confidence, MOST_RIVALS, names};
 use crate::schema;
 
 /// The last words of the names of times that rows are filed under.
@@ -18,14 +18,14 @@ const LABELS: &str = "name title code";
 /// Keys between the tables of different `groups`.
 pub(super) fn keys<'a>(
     tables: &'a [Table],
-    groups: &mut Groups,
-    evidence: &mut Evidence,
+    groups: &mut DisjointSets,
+    profiler: &mut Profiler,
 ) -> Vec<Candidate<'a>> {
     let candidates = candidates(tables, groups);
     let mut keys: BTreeMap<_, Candidate> = BTreeMap::new();
     for all in &candidates {
         if !keys.contains_key(&(all.to.id, all.from.id))
-            && let Some(key) = to_one_row(all, evidence)
+            && let Some(key) = to_one_row(all, profiler)
         {
             groups.unite(key.from.id, key.to.id);
             keys.insert((key.from.id, key.to.id), key);
@@ -37,7 +37,8 @@ pub(super) fn keys<'a>(
     for all in apart {
         let mut identifiers = singles(all).filter(is_telling);
         if !keys.contains_key(&(all.to.id, all.from.id))
-            && let Some(key) = identifiers.find(|it| Strength::Same.support(it, evidence).is_some())
+            && let Some(key) =
+                identifiers.find(|it| Confidence::Same.support(it, profiler).is_some())
         {
             keys.insert((key.from.id, key.to.id), key);
         }
@@ -46,7 +47,7 @@ pub(super) fn keys<'a>(
 }
 
 /// For each two tables that are apart, all the columns of one that may be the other's.
-fn candidates<'a>(tables: &'a [Table], groups: &mut Groups) -> Vec<Candidate<'a>> {
+fn candidates<'a>(tables: &'a [Table], groups: &mut DisjointSets) -> Vec<Candidate<'a>> {
     let columns = || {
         let all = tables.iter().flat_map(|table| table.columns.iter().map(move |it| (table, it)));
         all.filter(|(_, column)| column.can_join())
@@ -98,7 +99,7 @@ fn aliases(table: &Table, column: &Column) -> Vec<String> {
 
 /// The columns that lead to one row of the other table: an identifier, or else all that have the
 /// same names, or else any one.
-fn to_one_row<'a>(all: &Candidate<'a>, evidence: &mut Evidence) -> Option<Candidate<'a>> {
+fn to_one_row<'a>(all: &Candidate<'a>, profiler: &mut Profiler) -> Option<Candidate<'a>> {
     let (identifiers, others): (Vec<_>, Vec<_>) = singles(all).partition(is_telling);
     let mut together = all.clone();
     together.pairs.retain(|(own, other)| own.bare == other.bare);
@@ -107,13 +108,13 @@ fn to_one_row<'a>(all: &Candidate<'a>, evidence: &mut Evidence) -> Option<Candid
         let targets: Vec<_> = key.pairs.iter().map(|&(_, other)| other).collect();
         let is_to_key = matches!(targets[..], [only] if key.to.is_key(only))
             && !names::is_generic(&key.pairs[0].0.bare);
-        let strength = if is_telling(key) { Strength::Same } else { Strength::Loose };
+        let confidence = if is_telling(key) { Confidence::Same } else { Confidence::Loose };
         let is_own =
             is_telling(key) && key.to.stems.iter().any(|it| targets[0].bare.starts_with(it));
-        let is_unique = evidence.is_unique(key.to, &targets).unwrap_or(is_to_key || is_own);
+        let is_unique = profiler.is_unique(key.to, &targets).unwrap_or(is_to_key || is_own);
         // A shared `name` or `city` says nothing unless the values agree.
         let needs_values = !is_telling(key) && !is_to_key;
-        is_unique && strength.support(key, evidence).is_some_and(|it| it > 0.0 || !needs_values)
+        is_unique && confidence.support(key, profiler).is_some_and(|it| it > 0.0 || !needs_values)
     })
 }
 

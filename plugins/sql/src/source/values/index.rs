@@ -11,7 +11,7 @@ use crate::spelling;
 const SHORTEST_PART: usize = 3;
 
 /// One value of one column.
-pub(super) struct Stored {
+pub(super) struct IndexedValue {
     pub entity: EntityId,
     pub text: String,
 }
@@ -19,7 +19,7 @@ pub(super) struct Stored {
 /// The numbers in the maps are positions in `values`, in ascending order.
 #[derive(Default)]
 pub(super) struct Index {
-    values: Vec<Stored>,
+    values: Vec<IndexedValue>,
     by_bare_text: HashMap<String, Vec<usize>>,
     /// By [`initials`] and length, each with its [`typo::signature`].
     by_shape: HashMap<(u64, usize), Vec<(u64, usize)>>,
@@ -54,7 +54,7 @@ impl Index {
                 holders.push(position);
             }
         }
-        self.values.push(Stored { entity, text: value });
+        self.values.push(IndexedValue { entity, text: value });
     }
 
     /// The length of the longest bare value, in characters.
@@ -62,16 +62,20 @@ impl Index {
         self.longest
     }
 
-    pub fn with_bare_text(&self, bare: &str) -> impl Iterator<Item = &Stored> + use<'_> {
+    pub fn with_bare_text(&self, bare: &str) -> impl Iterator<Item = &IndexedValue> + use<'_> {
         self.by_bare_text.get(bare).into_iter().flatten().map(|&at| &self.values[at])
     }
 
-    pub fn with_word(&self, word: &str) -> impl Iterator<Item = &Stored> + use<'_> {
+    pub fn with_word(&self, word: &str) -> impl Iterator<Item = &IndexedValue> + use<'_> {
         self.by_word.get(word).into_iter().flatten().map(|&at| &self.values[at])
     }
 
     /// Every value within `edits` of the bare `words` that has their initials, and a few more.
-    pub fn near(&self, words: &[String], edits: usize) -> impl Iterator<Item = &Stored> + use<'_> {
+    pub fn near(
+        &self,
+        words: &[String],
+        edits: usize,
+    ) -> impl Iterator<Item = &IndexedValue> + use<'_> {
         let bare = words.concat();
         let initials = initials(words);
         let length = bare.chars().count();

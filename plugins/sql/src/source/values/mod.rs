@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashSet};
 use namebound_entity::{Catalog, EntityId, Likeness, Request, ValueMatch, name_words};
 
 use crate::spelling::{self, ending};
-use index::{Index, Stored};
+use index::{Index, IndexedValue};
 use run::{Run, Words};
 
 /// The shortest text that is taken to have lost its accents.
@@ -45,7 +45,7 @@ impl From<Distance> for Likeness {
 }
 
 struct Candidate<'a> {
-    stored: &'a Stored,
+    stored: &'a IndexedValue,
     words: std::ops::Range<usize>,
     distance: Distance,
 }
@@ -113,7 +113,7 @@ impl Values {
             .collect()
     }
 
-    fn misspelt(&self, run: &Run) -> Vec<(&Stored, Distance)> {
+    fn misspelt(&self, run: &Run) -> Vec<(&IndexedValue, Distance)> {
         let allowance =
             typo::allowance(run.bare.chars().count(), run.text.contains(char::is_uppercase));
         if allowance == 0 || self.known_words.contains(&run.bare) || spelling::is_common(&run.bare)

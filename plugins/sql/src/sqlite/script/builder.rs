@@ -10,9 +10,9 @@ use super::control::branch::Branches;
 use super::control::session::{Session, Settings};
 use super::control::transaction::Savepoint;
 use super::ddl::keys::Prepared;
-use super::declared::{Declared, Notes, Rules, TableName};
 use super::fault::Outcome;
 use super::function;
+use super::metadata::{Metadata, Rules, TableMetadata, TableName};
 use super::split::Statement;
 use super::value::collation;
 use crate::lexer::{Flavor, Token, quoted};
@@ -23,7 +23,7 @@ const CACHED_STATEMENTS: usize = 128;
 /// A database in the making.
 pub(super) struct Builder<'a> {
     pub connection: &'a Connection,
-    pub declared: Declared,
+    pub metadata: Metadata,
     pub limits: &'a Limits,
     /// What was only partly understood.
     pub warnings: Vec<String>,
@@ -55,7 +55,7 @@ impl<'a> Builder<'a> {
         connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
         Ok(Self {
             connection,
-            declared: Declared::new(flavor),
+            metadata: Metadata::new(flavor),
             limits,
             warnings: Vec::new(),
             settings: Settings::new(flavor),
@@ -95,7 +95,7 @@ impl<'a> Builder<'a> {
     /// Makes the database ready for queries.
     pub fn finish(&mut self) {
         self.forget().ok();
-        *self.session() = Session::new(self.declared.flavor);
+        *self.session() = Session::new(self.metadata.flavor);
         self.settle_flaws();
         self.validate_rows();
         self.gather_inherited_rows();
@@ -105,7 +105,7 @@ impl<'a> Builder<'a> {
 
     /// Whether the script is in SQLite's own dialect, as far as can be told.
     pub fn is_native(&self) -> bool {
-        self.declared.flavor == Flavor::Sqlite
+        self.metadata.flavor == Flavor::Sqlite
     }
 
     pub fn execute(&self, sql: &str) -> Outcome {
@@ -116,27 +116,27 @@ impl<'a> Builder<'a> {
     pub fn new_name(&mut self, path: &[String]) -> TableName {
         let (schema, name) = split_path(path);
         let schema = schema.or(self.settings.schema.as_deref());
-        if self.declared.flavor == Flavor::MySql {
-            self.declared.home.get_or_insert_with(|| schema.unwrap_or_default().into());
+        if self.metadata.flavor == Flavor::MySql {
+            self.metadata.home.get_or_insert_with(|| schema.unwrap_or_default().into());
         }
-        self.declared.name(schema, name)
+        self.metadata.name(schema, name)
     }
 
     /// The table that a path refers to, which need not exist yet.
     pub fn known_name(&self, path: &[String]) -> TableName {
         let (given, name) = split_path(path);
         let schema = given.or(self.settings.schema.as_deref());
-        let found = schema.and_then(|schema| self.declared.find(schema, name));
-        let found = found.or_else(|| self.declared.find("main", name).filter(|_| given.is_none()));
-        found.cloned().unwrap_or_else(|| self.declared.name(schema, name))
+        let found = schema.and_then(|schema| self.metadata.find(schema, name));
+        let found = found.or_else(|| self.metadata.find("main", name).filter(|_| given.is_none()));
+        found.cloned().unwrap_or_else(|| self.metadata.name(schema, name))
     }
 
     pub fn is_known(&self, table: &TableName) -> bool {
-        self.declared.tables.contains_key(&table.key())
+        self.metadata.tables.contains_key(&table.key())
     }
 
     /// The tables whose names are among the tokens.
-    pub fn tables_in(&self, tokens: &[Token]) -> Vec<&Notes> {
+    pub fn tables_in(&self, tokens: &[Token]) -> Vec<&TableMetadata> {
         let mut tables = Vec::new();
         let mut seen = HashSet::new();
         for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.is_name()) {
@@ -145,7 +145,7 @@ impl<'a> Builder<'a> {
                 has_schema.then(|| tokens[at - 2].value()).into_iter().chain([token.value()]),
             );
             let key = self.known_name(&path).key();
-            tables.extend(self.declared.tables.get(&key).filter(|_| seen.insert(key.clone())));
+            tables.extend(self.metadata.tables.get(&key).filter(|_| seen.insert(key.clone())));
         }
         tables
     }
@@ -158,7 +158,7 @@ impl<'a> Builder<'a> {
 
     /// The table that holds the rows of `table`, which may be a partition.
     pub fn holder(&self, table: TableName) -> TableName {
-        self.declared.partitions.get(&table.key()).cloned().unwrap_or(table)
+        self.metadata.partitions.get(&table.key()).cloned().unwrap_or(table)
     }
 
     /// Fails as SQLite does if there is no such table or view.

@@ -47,7 +47,7 @@ impl Builder<'_> {
                 .with_tokens(statement, |builder, input| builder.read_setting(statement, input));
         }
         let defines = !statement.object.is_empty() || statement.starts_with_any("lock,unlock");
-        if defines && matches!(self.declared.flavor, Flavor::MySql | Flavor::Oracle) {
+        if defines && matches!(self.metadata.flavor, Flavor::MySql | Flavor::Oracle) {
             self.commit()?;
         }
         self.remember();
@@ -86,7 +86,7 @@ impl Builder<'_> {
     }
 
     fn pass_over(&self, statement: Statement) -> Outcome {
-        match split::quoted_opening(statement.text, self.declared.flavor) {
+        match split::quoted_opening(statement.text, self.metadata.flavor) {
             Some(_) if !statement.is_routine() => {
                 Err(Fault::Syntax("it has a stray quote, or SQL inside text".into()))
             }
@@ -115,7 +115,7 @@ impl Builder<'_> {
             let limit = LONGEST_BYTES >> 20;
             return Err(Fault::Other(format!("it is longer than {limit} MiB; split it")));
         }
-        let flavor = self.declared.flavor;
+        let flavor = self.metadata.flavor;
         let tokens: Vec<Token> = lexer::tokens(statement.text, flavor).collect();
         work(self, Cursor { rest: &tokens, flavor })
     }

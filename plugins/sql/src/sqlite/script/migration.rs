@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use regex::regex;
 
 use super::cursor::Cursor;
-use super::declared::key;
+use super::metadata::key;
 use super::split::Statements;
 use crate::lexer::{self, Flavor, Token};
 use crate::sqlite::text::Text;
@@ -36,20 +36,21 @@ pub(super) fn after_their_tables(scripts: Vec<Text>, flavor: Flavor) -> Vec<Text
         return scripts;
     }
     let mut pending: VecDeque<_> =
-        scripts.into_iter().map(|it| (Outline::of(&it.content, flavor), it)).collect();
+        scripts.into_iter().map(|it| (Dependencies::of(&it.content, flavor), it)).collect();
     // Whether each object that a script creates exists by now.
     let mut exists: HashMap<_, _> = pending
         .iter()
-        .flat_map(|(outline, _)| &outline.creates)
+        .flat_map(|(dependencies, _)| &dependencies.creates)
         .map(|it| (it.clone(), false))
         .collect();
     let mut ordered = Vec::new();
     loop {
-        let is_ready =
-            |outline: &Outline| outline.uses.iter().all(|it| exists.get(it) != Some(&false));
-        let next = pending.iter().position(|(outline, _)| is_ready(outline)).unwrap_or(0);
-        let Some((outline, script)) = pending.remove(next) else { return ordered };
-        exists.extend(outline.creates.into_iter().map(|object| (object, true)));
+        let is_ready = |dependencies: &Dependencies| {
+            dependencies.uses.iter().all(|it| exists.get(it) != Some(&false))
+        };
+        let next = pending.iter().position(|(dependencies, _)| is_ready(dependencies)).unwrap_or(0);
+        let Some((dependencies, script)) = pending.remove(next) else { return ordered };
+        exists.extend(dependencies.creates.into_iter().map(|object| (object, true)));
         ordered.push(script);
     }
 }
@@ -58,15 +59,15 @@ pub(super) fn after_their_tables(scripts: Vec<Text>, flavor: Flavor) -> Vec<Text
 type Object = (String, bool);
 
 #[derive(Default)]
-struct Outline {
+struct Dependencies {
     creates: HashSet<Object>,
     /// What it needs and does not create itself.
     uses: HashSet<Object>,
 }
 
-impl Outline {
+impl Dependencies {
     fn of(script: &str, flavor: Flavor) -> Self {
-        let mut outline = Self::default();
+        let mut dependencies = Self::default();
         for statement in Statements::new(script, flavor).filter(|it| !it.starts_with("drop")) {
             let has_rows = statement.starts_with_any("insert,replace,copy,update,delete,truncate");
             let length = if has_rows { HEAD_TOKENS } else { usize::MAX };
@@ -83,14 +84,14 @@ impl Outline {
                 _ if tokens.iter().any(|it| it.is_any("rename sp_rename")) && !has_rows => {
                     let new = tokens.windows(2).filter(|it| it[0].is_any("to as , rename"));
                     let is_type = statement.object == "type";
-                    outline.creates.extend(new.map(|it| (key(&it[1].value()), is_type)));
+                    dependencies.creates.extend(new.map(|it| (key(&it[1].value()), is_type)));
                 }
                 "type" | "domain" => {
-                    outline.creates.extend(after(statement.object).map(|it| (it, true)))
+                    dependencies.creates.extend(after(statement.object).map(|it| (it, true)))
                 }
                 "table" if statement.starts_with("create") => {
-                    outline.creates.extend(after("table").map(|it| (it, false)));
-                    outline.uses.extend(names().map(|it| (it, true)));
+                    dependencies.creates.extend(after("table").map(|it| (it, false)));
+                    dependencies.uses.extend(names().map(|it| (it, true)));
                     tables.extend(after("inherits (").or(after("partition of")).or(after("from")));
                 }
                 "table" => tables.extend(after("table")),
@@ -103,10 +104,10 @@ impl Outline {
                 }
                 _ => {}
             }
-            outline.uses.extend(tables.into_iter().map(|table| (table, false)));
+            dependencies.uses.extend(tables.into_iter().map(|table| (table, false)));
         }
-        outline.uses.retain(|used| !outline.creates.contains(used));
-        outline
+        dependencies.uses.retain(|used| !dependencies.creates.contains(used));
+        dependencies
     }
 }
 

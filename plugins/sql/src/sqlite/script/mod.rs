@@ -5,12 +5,12 @@ mod builder;
 mod control;
 mod cursor;
 mod ddl;
-mod declared;
 mod detect;
 mod dispatch;
 mod fault;
 mod flaw;
 mod function;
+mod metadata;
 mod migration;
 mod rows;
 mod split;
@@ -25,7 +25,7 @@ use super::{Sqlite, failure};
 use crate::lexer::Flavor;
 pub(super) use binary::with_hex_literals;
 use builder::Builder;
-pub(crate) use declared::Declared;
+pub(crate) use metadata::Metadata;
 pub(super) use migration::in_order;
 use split::Statements;
 
@@ -43,7 +43,7 @@ pub(super) fn load(
     let flavor = told.unwrap_or_default();
     let scripts = migration::after_their_tables(scripts, flavor);
     let mut progress = Progress::default();
-    let (connection, (declared, mut warnings, has_tables)) =
+    let (connection, (metadata, mut warnings, has_tables)) =
         guard::build(location, budget, |connection| {
             let mut builder = Builder::new(connection, flavor, limits)
                 .map_err(|error| failure::of_sqlite(location, &error))?;
@@ -59,8 +59,8 @@ pub(super) fn load(
             builder.finish();
             let any =
                 connection.prepare("SELECT 1 FROM sqlite_schema").and_then(|mut it| it.exists([]));
-            let has_tables = any.unwrap_or(true) || !builder.declared.tables.is_empty();
-            Ok((builder.declared, builder.warnings, has_tables))
+            let has_tables = any.unwrap_or(true) || !builder.metadata.tables.is_empty();
+            Ok((builder.metadata, builder.warnings, has_tables))
         })?;
     if !has_tables {
         return Err(no_tables(location, &scripts, &progress));
@@ -70,7 +70,7 @@ pub(super) fn load(
         progress.warnings.push(format!("{more} more statements were left out"));
     }
     progress.warnings.append(&mut warnings);
-    Ok(Sqlite::in_memory(location, connection, declared, progress.warnings))
+    Ok(Sqlite::in_memory(location, connection, metadata, progress.warnings))
 }
 
 fn file_name(script: &Text) -> Option<String> {
@@ -108,7 +108,7 @@ impl Progress {
         script: &Text,
         budget: &Budget,
     ) -> std::result::Result<(), String> {
-        let mut statements = Statements::new(&script.content, builder.declared.flavor);
+        let mut statements = Statements::new(&script.content, builder.metadata.flavor);
         while let Some(statement) = statements.next() {
             budget.timer.restart();
             let place = || script.place(statement.line);

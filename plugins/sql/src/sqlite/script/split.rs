@@ -178,12 +178,12 @@ impl<'a> Statements<'a> {
         statement.is_block = is_oracle && statement.starts_with_any("begin,declare");
         // Oracle's `ALTER TRIGGER` and its like hold no code.
         let has_code = statement.is_routine() && !(is_oracle && statement.starts_with("alter"));
-        let mut inside = Inside {
+        let mut nesting = Nesting {
             routine: has_code || statement.is_block,
             with: statement.starts_with("with"),
             condition: statement.starts_with_any("if,while"),
             may_set: statement.starts_with_any("update,merge,alter"),
-            ..Inside::default()
+            ..Nesting::default()
         };
         let mut at = 0;
         let mut end = 0;
@@ -191,11 +191,11 @@ impl<'a> Statements<'a> {
             let Some((kind, length)) = lexer::first(&text[at..], self.flavor) else { break };
             if kind != Kind::Blank {
                 let starts_line = text[end..at].contains(['\n', '\r']);
-                if at > 0 && self.ends_before(&text[at..], starts_line, &inside) {
+                if at > 0 && self.ends_before(&text[at..], starts_line, &nesting) {
                     break;
                 }
-                inside.pass(&text[at..at + length], &text[at..]);
-                statement.depth = statement.depth.max(inside.parentheses);
+                nesting.pass(&text[at..at + length], &text[at..]);
+                statement.depth = statement.depth.max(nesting.parentheses);
                 statement.is_unclosed = kind == Kind::Unclosed;
                 end = at + length;
             }
@@ -224,41 +224,41 @@ impl<'a> Statements<'a> {
             && text[if is_slash { 1 } else { 2 }..line_length(text)].trim().is_empty()
     }
 
-    fn ends_before(&self, rest: &str, starts_line: bool, inside: &Inside) -> bool {
+    fn ends_before(&self, rest: &str, starts_line: bool, nesting: &Nesting) -> bool {
         let is_server = self.flavor == Flavor::SqlServer;
         if starts_line && self.is_separator(rest) {
             return true;
         }
         // Some of Oracle's clients need no `/` after code.
-        if inside.routine && self.flavor == Flavor::Oracle {
-            return inside.blocks == 0 && inside.previous == ";" && is_opening(rest);
+        if nesting.routine && self.flavor == Flavor::Oracle {
+            return nesting.blocks == 0 && nesting.previous == ";" && is_opening(rest);
         }
-        if inside.routine && (is_server || self.delimiter != ";") {
+        if nesting.routine && (is_server || self.delimiter != ";") {
             return false;
         }
         if rest.starts_with(';') {
-            return inside.blocks == 0;
+            return nesting.blocks == 0;
         }
         let ends_block = is_server && starts_with_any(rest, "else,end");
-        if !starts_line && !inside.condition && !ends_block
-            || inside.routine && self.flavor != Flavor::Sqlite
+        if !starts_line && !nesting.condition && !ends_block
+            || nesting.routine && self.flavor != Flavor::Sqlite
         {
             return false;
         }
-        if is_server && inside.parentheses == 0 && inside.cases == 0 && !inside.with {
-            let goes_on = inside.previous.eq_ignore_ascii_case("on")
+        if is_server && nesting.parentheses == 0 && nesting.cases == 0 && !nesting.with {
+            let goes_on = nesting.previous.eq_ignore_ascii_case("on")
                 && ["update", "delete"].iter().any(|verb| starts_with_words(rest, verb));
             let opens = SERVER_OPENINGS.iter().any(|phrase| starts_with_words(rest, phrase))
-                || inside.condition && starts_with_any(rest, AFTER_CONDITION)
-                || !inside.may_set
+                || nesting.condition && starts_with_any(rest, AFTER_CONDITION)
+                || !nesting.may_set
                     && starts_with_words(rest, "set")
                     && !starts_with_any(rest, "set null,set default")
-                || inside.has_values && starts_with_words(rest, "select");
+                || nesting.has_values && starts_with_words(rest, "select");
             if opens && !goes_on {
                 return true;
             }
         }
-        let is_nested = (inside.blocks > 0 || inside.with) && starts_with_words(rest, "insert");
+        let is_nested = (nesting.blocks > 0 || nesting.with) && starts_with_words(rest, "insert");
         !is_nested && is_opening(rest)
     }
 
@@ -296,7 +296,7 @@ impl<'a> Iterator for Statements<'a> {
 
 /// What the tokens so far have opened.
 #[derive(Default)]
-struct Inside<'a> {
+struct Nesting<'a> {
     routine: bool,
     with: bool,
     /// SQL Server's `IF`, whose statement may follow on the same line.
@@ -310,7 +310,7 @@ struct Inside<'a> {
     previous: &'a str,
 }
 
-impl<'a> Inside<'a> {
+impl<'a> Nesting<'a> {
     /// `rest` starts with `word`.
     fn pass(&mut self, word: &'a str, rest: &str) {
         let is = |expected: &str| word.eq_ignore_ascii_case(expected);

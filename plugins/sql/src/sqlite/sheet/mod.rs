@@ -15,7 +15,7 @@ use rusqlite::{Connection, params_from_iter};
 
 use super::failure::{is_over_budget, reason};
 use super::guard::{self, Budget};
-use super::script::Declared;
+use super::script::Metadata;
 use super::text::{Reader, Text};
 use super::{Origin, Sqlite};
 use crate::cells::Converter;
@@ -33,13 +33,13 @@ pub(super) fn load(
     limits: &Limits,
     selection: &Selection,
 ) -> Result<Sqlite> {
-    let mut declared = Declared::default();
+    let mut metadata = Metadata::default();
     let mut loader = Loader { location, warnings: Vec::new(), first_fault: None };
     let mut reader = Reader::new(&origin.root, limits);
     let mut sheets = Vec::new();
     let mut groups = Vec::new();
     for series in Series::all(&origin.root, &origin.files) {
-        for series in series.selected(selection, |name| declared.add_unread(name)) {
+        for series in series.selected(selection, |name| metadata.add_unread(name)) {
             let first = sheets.len();
             let is_alone = series.files.len() == 1;
             for file in series.files {
@@ -63,7 +63,7 @@ pub(super) fn load(
                 }
                 match outcome {
                     Ok(key) => {
-                        declared.add_table(&table.name, key);
+                        metadata.add_table(&table.name, key);
                         loaded += 1;
                     }
                     Err(error) => {
@@ -78,7 +78,7 @@ pub(super) fn load(
     })?;
     match loader.first_fault {
         Some(error) if loaded == 0 => Err(error),
-        _ => Ok(Sqlite::in_memory(location, connection, declared, loader.warnings)),
+        _ => Ok(Sqlite::in_memory(location, connection, metadata, loader.warnings)),
     }
 }
 

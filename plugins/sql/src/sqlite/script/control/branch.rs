@@ -9,7 +9,7 @@ use crate::sqlite::script::split::Statement;
 
 /// Whether statements run. The greater of two holds where both apply.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Verdict {
+enum Reachability {
     #[default]
     Runs,
     /// They are applied. The number is the order of the last table that existed before them.
@@ -19,9 +19,9 @@ enum Verdict {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Branch {
-    own: Verdict,
+    own: Reachability,
     /// That of an `ELSE` after it.
-    otherwise: Verdict,
+    otherwise: Reachability,
 }
 
 #[derive(Debug, Default)]
@@ -36,13 +36,13 @@ pub(crate) struct Branches {
 impl Branches {
     fn take(&mut self) -> Branch {
         let own = self.blocks.last().map(|block| block.own).unwrap_or_default();
-        self.next.take().unwrap_or(Branch { own, otherwise: Verdict::Skipped })
+        self.next.take().unwrap_or(Branch { own, otherwise: Reachability::Skipped })
     }
 
     /// The order of the last table from before a condition that is not known, if one applies.
     pub fn unsure_since(&self) -> Option<usize> {
         match self.last.own {
-            Verdict::Unknown(order) => Some(order),
+            Reachability::Unknown(order) => Some(order),
             _ => None,
         }
     }
@@ -55,16 +55,16 @@ impl Builder<'_> {
 
     /// Whether the statement is to be applied, and neither steers others nor is skipped.
     pub fn is_reached(&mut self, statement: Statement) -> bool {
-        if self.declared.flavor != Flavor::SqlServer {
+        if self.metadata.flavor != Flavor::SqlServer {
             return true;
         }
         let branch = self.branches.take();
-        let unknown = Verdict::Unknown(self.declared.created);
+        let unknown = Reachability::Unknown(self.metadata.created);
         if statement.starts_with_any("if,while") {
             let tokens: Vec<Token> = lexer::tokens(statement.text, Flavor::SqlServer).collect();
             let (own, otherwise) = match self.holds(&tokens[1..]) {
-                Some(false) => (Verdict::Skipped, Verdict::Runs),
-                Some(true) if tokens[0].is("if") => (Verdict::Runs, Verdict::Skipped),
+                Some(false) => (Reachability::Skipped, Reachability::Runs),
+                Some(true) if tokens[0].is("if") => (Reachability::Runs, Reachability::Skipped),
                 _ => (unknown, unknown),
             };
             let own = own.max(branch.own);
@@ -72,9 +72,9 @@ impl Builder<'_> {
             self.branches.next = Some(Branch { own, otherwise });
         } else if statement.starts_with("else") {
             let own = self.branches.last.otherwise;
-            self.branches.next = Some(Branch { own, otherwise: Verdict::Skipped });
+            self.branches.next = Some(Branch { own, otherwise: Reachability::Skipped });
         } else if statement.starts_with("begin catch") {
-            self.branches.blocks.push(Branch { own: Verdict::Skipped, ..branch });
+            self.branches.blocks.push(Branch { own: Reachability::Skipped, ..branch });
         } else if statement.starts_with("begin")
             && !statement.starts_with_any("begin tran,begin transaction")
         {
@@ -83,7 +83,7 @@ impl Builder<'_> {
             self.branches.last = self.branches.blocks.pop().unwrap_or_default();
         } else {
             self.branches.last = branch;
-            return branch.own != Verdict::Skipped;
+            return branch.own != Reachability::Skipped;
         }
         false
     }

@@ -10,8 +10,8 @@ use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::cursor::Cursor;
 use crate::sqlite::script::ddl::definition;
 use crate::sqlite::script::ddl::sequence::Sequences;
-use crate::sqlite::script::declared::key;
 use crate::sqlite::script::fault::Outcome;
+use crate::sqlite::script::metadata::key;
 use crate::sqlite::script::value::collation::Collation;
 use crate::sqlite::script::value::time::{self, DateOrder};
 
@@ -148,7 +148,7 @@ impl Builder<'_> {
         if self.settings.variables.is_empty() {
             return;
         }
-        let tokens: Vec<_> = lexer::tokens(statement, self.declared.flavor).collect();
+        let tokens: Vec<_> = lexer::tokens(statement, self.metadata.flavor).collect();
         for pair in tokens.windows(2).filter(|pair| pair[0].is("@")) {
             self.settings.variables.remove(&key(&pair[1].value()));
         }

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use crate::lexer::Flavor;
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::declared::{Declared, TableName, key};
 use crate::sqlite::script::fault::{Fault, Outcome};
+use crate::sqlite::script::metadata::{Metadata, TableName, key};
 
 /// Where an open transaction, or a savepoint in it, starts.
 pub(crate) struct Savepoint {
@@ -14,7 +14,7 @@ pub(crate) struct Savepoint {
     place: String,
     clock: usize,
     /// The notes as they were, once they have changed.
-    declared: Option<Rc<Declared>>,
+    metadata: Option<Rc<Metadata>>,
     /// SQL Server's inner transactions, whose `COMMIT` does nothing.
     nested: usize,
 }
@@ -27,7 +27,7 @@ impl Builder<'_> {
         input.eat_all("work transaction tran to savepoint");
         let name = input.name().map(|name| key(&name)).unwrap_or_default();
         let named = self.savepoints.iter().rposition(|it| !name.is_empty() && it.name == name);
-        let flavor = self.declared.flavor;
+        let flavor = self.metadata.flavor;
         let is_unsure = self.is_unsure();
         match (verb.as_str(), self.savepoints.first_mut()) {
             ("begin", Some(open)) if flavor == Flavor::SqlServer => open.nested += 1,
@@ -75,11 +75,11 @@ impl Builder<'_> {
 
     /// Keeps the notes as they are, for a rollback. It is called before they change.
     pub fn remember(&mut self) {
-        if self.savepoints.last().is_some_and(|last| last.declared.is_none()) {
-            let declared = Rc::new(self.declared.clone());
-            for savepoint in self.savepoints.iter_mut().rev().take_while(|it| it.declared.is_none())
+        if self.savepoints.last().is_some_and(|last| last.metadata.is_none()) {
+            let metadata = Rc::new(self.metadata.clone());
+            for savepoint in self.savepoints.iter_mut().rev().take_while(|it| it.metadata.is_none())
             {
-                savepoint.declared = Some(Rc::clone(&declared));
+                savepoint.metadata = Some(Rc::clone(&metadata));
             }
         }
     }
@@ -95,7 +95,7 @@ impl Builder<'_> {
     /// Ends a script. Oracle's client commits there. Elsewhere, the script may be cut short.
     pub fn end_transaction(&mut self) -> Outcome {
         if let Some(open) =
-            self.savepoints.first().filter(|_| self.declared.flavor != Flavor::Oracle)
+            self.savepoints.first().filter(|_| self.metadata.flavor != Flavor::Oracle)
         {
             let cause = format!("the transaction that starts on {} is never committed", open.place);
             for table in self.written_since(open.clock) {
@@ -111,7 +111,7 @@ impl Builder<'_> {
             name: name.into(),
             place: self.place.clone(),
             clock: self.clock,
-            declared: None,
+            metadata: None,
             nested: 0,
         });
         Ok(())
@@ -128,7 +128,7 @@ impl Builder<'_> {
         self.restore(at);
         let cause = format!("its engine does not undo rows at the rollback on {}", self.place);
         for table in self.written_since(self.savepoints[at].clock) {
-            if self.declared.notes(&table).lacks_transactions {
+            if self.metadata.notes(&table).lacks_transactions {
                 self.add_flaw(&table, None, &cause);
             }
         }
@@ -136,8 +136,8 @@ impl Builder<'_> {
     }
 
     fn restore(&mut self, at: usize) {
-        if let Some(declared) = &self.savepoints[at].declared {
-            self.declared = Declared::clone(declared);
+        if let Some(metadata) = &self.savepoints[at].metadata {
+            self.metadata = Metadata::clone(metadata);
         }
         self.forget().ok();
     }
@@ -145,7 +145,7 @@ impl Builder<'_> {
     fn written_since(&self, clock: usize) -> Vec<TableName> {
         let written = self.written.iter().filter(|(_, last)| **last >= clock);
         written
-            .filter_map(|(table, _)| Some(self.declared.tables.get(table)?.name.clone()))
+            .filter_map(|(table, _)| Some(self.metadata.tables.get(table)?.name.clone()))
             .collect()
     }
 }

@@ -6,8 +6,8 @@ use super::inherit::Inheritance;
 use crate::lexer::Flavor;
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::declared::{Named, TableName, key};
 use crate::sqlite::script::fault::{Fault, Outcome};
+use crate::sqlite::script::metadata::{Named, TableName, key};
 use crate::sqlite::tables::read_foreign_keys;
 
 /// The first words of the changes that touch no name, type, key or row.
@@ -20,7 +20,7 @@ impl Builder<'_> {
         let includes_children = !input.eat("only");
         let named = self.known_name(&input.path()?);
         let mut table = self.holder(named.clone());
-        let is_view = self.declared.tables.get(&table.key()).is_some_and(|it| it.view.is_some());
+        let is_view = self.metadata.tables.get(&table.key()).is_some_and(|it| it.view.is_some());
         if is_view && input.at("as") {
             return self.define_view(&table, input, false);
         }
@@ -52,7 +52,7 @@ impl Builder<'_> {
             let is_inherited = action.at_any("add drop alter rename")
                 && !subject.at("to")
                 && !constraint::is_constraint(subject);
-            for mut child in self.declared.descendants(&table) {
+            for mut child in self.metadata.descendants(&table) {
                 // A child may have the column already.
                 if includes_children && is_inherited {
                     self.act(&mut child, action, verb).ok();
@@ -109,19 +109,19 @@ impl Builder<'_> {
             input.step();
             let link =
                 Inheritance { child: table.clone(), parent: self.known_name(&input.path()?) };
-            self.declared.inheritance.retain(|own| *own != link);
-            self.declared.inheritance.extend(joins.then_some(link));
+            self.metadata.inheritance.retain(|own| *own != link);
+            self.metadata.inheritance.extend(joins.then_some(link));
         } else if input.eat("set schema") {
-            let new = self.declared.name(Some(&input.name()?), &table.name);
+            let new = self.metadata.name(Some(&input.name()?), &table.name);
             self.rename_table(table, &new)?;
         } else if let Some(comment) = input.option("comment").filter(|_| input.at("comment")) {
-            self.declared.notes(table).comment = comment;
+            self.metadata.notes(table).comment = comment;
         } else if input.at_any("convert default character charset collate auto_increment") {
             self.collate_table(table, input)?;
             self.start_counter(table, input);
         } else if let Some(mut name) = input.after("trigger") {
             let name = key(&name.name()?);
-            let triggers = self.declared.notes(table).triggers.iter_mut();
+            let triggers = self.metadata.notes(table).triggers.iter_mut();
             let named = triggers.filter(|it| ["all", "user", &it.name].contains(&name.as_str()));
             named.for_each(|trigger| trigger.is_enabled = input.at("enable"));
         } else {
@@ -177,7 +177,7 @@ impl Builder<'_> {
     fn drop_constraint(&mut self, table: &TableName, name: &str) -> Outcome {
         let is_it = |own: &str| own.eq_ignore_ascii_case(name);
         let is_native = self
-            .declared
+            .metadata
             .notes(table)
             .uniques
             .iter()
@@ -187,7 +187,7 @@ impl Builder<'_> {
             self.rebuild(table, self.columns_of(table)?)?;
         }
         self.drop_unique(table, name)?;
-        let notes = self.declared.notes(table);
+        let notes = self.metadata.notes(table);
         notes.foreign_keys.retain(|foreign| !is_it(&foreign.name));
         // The server names a check that the script does not, so it may be this one.
         notes.checks.retain(|check| !is_it(&check.name) && !check.name.is_empty());
@@ -201,7 +201,7 @@ impl Builder<'_> {
     }
 
     fn drop_primary_key(&mut self, table: &TableName) -> Outcome {
-        self.declared.notes(table).primary_key = Some(Named::default());
+        self.metadata.notes(table).primary_key = Some(Named::default());
         self.rebuild(table, self.columns_of(table)?)
     }
 
@@ -210,10 +210,10 @@ impl Builder<'_> {
         let names = given_names(&self.columns_of(&partition)?);
         self.take_rows(parent, &partition, &names)?;
         self.drop_table(&partition)?;
-        for holder in self.declared.partitions.values_mut().filter(|it| **it == partition) {
+        for holder in self.metadata.partitions.values_mut().filter(|it| **it == partition) {
             holder.clone_from(parent);
         }
-        self.declared.partitions.insert(partition.key(), parent.clone());
+        self.metadata.partitions.insert(partition.key(), parent.clone());
         Ok(())
     }
 

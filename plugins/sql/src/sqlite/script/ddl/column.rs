@@ -5,9 +5,9 @@ use super::definition::{self, Definition};
 use crate::lexer::{self, Flavor, quoted};
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::declared::{ColumnNotes, Named, TableName, key};
 use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::function::{DRAW, integer};
+use crate::sqlite::script::metadata::{ColumnMetadata, Named, TableName, key};
 use crate::sqlite::script::translate;
 use crate::sqlite::script::value::collation::{self, Collation};
 
@@ -32,7 +32,7 @@ impl Builder<'_> {
             column.rules.counter =
                 Some(self.session().sequences.add(table, &column.name, sequence));
         }
-        if self.declared.flavor == Flavor::SqlServer
+        if self.metadata.flavor == Flavor::SqlServer
             && ["timestamp", "rowversion"].contains(&key(&column.declared_type).as_str())
         {
             column.rules.formula = Some(Err("it is the server's count of changes".into()));
@@ -51,7 +51,7 @@ impl Builder<'_> {
     pub fn columns_of(&self, table: &TableName) -> Outcome<Vec<Definition>> {
         let stored = quoted(&table.stored());
         self.execute(&format!("SELECT 1 FROM {stored} LIMIT 0"))?;
-        let notes = self.declared.tables.get(&table.key());
+        let notes = self.metadata.tables.get(&table.key());
         let mut columns = Vec::new();
         self.connection.pragma(None, "table_xinfo", table.stored(), |row| {
             let name: String = row.get("name")?;
@@ -82,9 +82,9 @@ impl Builder<'_> {
     }
 
     pub fn note_column(&mut self, table: &TableName, column: Definition) {
-        self.declared.has_flaws |= column.flaw.is_some();
-        let notes = self.declared.notes(table).column(&column.name);
-        *notes = ColumnNotes {
+        self.metadata.has_flaws |= column.flaw.is_some();
+        let notes = self.metadata.notes(table).column(&column.name);
+        *notes = ColumnMetadata {
             declared_type: Some(column.declared_type),
             comment: column.comment,
             labels: Named { name: std::mem::take(&mut notes.labels.name), value: column.labels },
@@ -113,8 +113,8 @@ impl Builder<'_> {
             self.note_unreported(table, column.constraints);
             return Ok(());
         }
-        let flavor = self.declared.flavor;
-        let usual = self.declared.notes(table).collation;
+        let flavor = self.metadata.flavor;
+        let usual = self.metadata.notes(table).collation;
         self.complete(table, usual, &mut column)?;
         let mut empty = Definition { constraints: Vec::new(), ..column.clone() };
         empty.rules.default = None;
@@ -163,10 +163,10 @@ impl Builder<'_> {
             None => from,
         };
         let is_newly_counted = column.sequence.is_some();
-        let usual = self.declared.notes(table).collation;
+        let usual = self.metadata.notes(table).collation;
         self.complete(table, usual, &mut column)?;
         column.flaw = column.flaw.or(old.flaw.clone());
-        let flavor = self.declared.flavor;
+        let flavor = self.metadata.flavor;
         if column.rules.kind != old.rules.kind || column.source.is_some() {
             let value = column.source.take().unwrap_or_else(|| translate::identifier(&old.name));
             column.source = Some(column.converted(&value));
@@ -244,7 +244,7 @@ impl Builder<'_> {
 
     /// The flaw of a column of the table that an expression reads.
     fn flaw_among(&self, table: &TableName, expression: Cursor) -> Option<String> {
-        let columns = &self.declared.tables.get(&table.key())?.columns;
+        let columns = &self.metadata.tables.get(&table.key())?.columns;
         expression.rest.iter().find_map(|token| columns.get(&key(&token.value()))?.flaw.clone())
     }
 
@@ -256,7 +256,7 @@ impl Builder<'_> {
         // SQLite keeps a column that a key, an index or a check uses.
         self.execute(&drop).or_else(|_| self.rebuild(table, columns))?;
         let holds = |names: &[String]| names.iter().any(|it| it.eq_ignore_ascii_case(name));
-        let notes = self.declared.notes(table);
+        let notes = self.metadata.notes(table);
         notes.columns.remove(&key(name));
         notes.foreign_keys.retain(|foreign| !holds(&foreign.value.columns));
         notes.uniques.retain(|unique| !unique.value.reads(name));
@@ -267,7 +267,7 @@ impl Builder<'_> {
     /// MySQL's `CONVERT TO CHARACTER SET`, or a table's new default.
     pub fn collate_table(&mut self, table: &TableName, input: Cursor) -> Outcome {
         let Some(collation) = definition::collation(input) else { return Ok(()) };
-        self.declared.notes(table).collation = collation;
+        self.metadata.notes(table).collation = collation;
         if !input.at("convert") {
             return Ok(());
         }

@@ -63,11 +63,11 @@ impl Builder<'_> {
 
     fn describe(&mut self, path: &[String], column: Option<&str>, text: String) -> Outcome {
         let table = self.known_name(path);
-        if self.declared.partitions.contains_key(&table.key()) {
+        if self.metadata.partitions.contains_key(&table.key()) {
             return Ok(());
         }
         self.require(&table)?;
-        let notes = self.declared.notes(&table);
+        let notes = self.metadata.notes(&table);
         match column {
             Some(column) => notes.column(column).comment = text,
             None => notes.comment = text,

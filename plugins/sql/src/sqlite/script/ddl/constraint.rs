@@ -2,8 +2,8 @@
 
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::declared::{Action, Named, Unique};
 use crate::sqlite::script::fault::Outcome;
+use crate::sqlite::script::metadata::{Action, Named, Unique};
 use crate::sqlite::script::translate;
 
 #[derive(Clone, Debug)]

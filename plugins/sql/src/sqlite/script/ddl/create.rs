@@ -7,9 +7,9 @@ use crate::lexer::{self, Flavor, Kind, quoted};
 use crate::source::ForeignKey;
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::declared::{Action, Named, Reference, TableName, Unique, key};
 use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::flaw::code::{Change, Event};
+use crate::sqlite::script::metadata::{Action, Named, Reference, TableName, Unique, key};
 use crate::sqlite::script::split::Statement;
 use crate::sqlite::script::value::DataType;
 
@@ -23,7 +23,7 @@ impl Builder<'_> {
         if input.eat("partition of") {
             let parent = self.holder(self.known_name(&input.path()?));
             self.require(&parent)?;
-            self.declared.partitions.insert(table.key(), parent);
+            self.metadata.partitions.insert(table.key(), parent);
             return Ok(());
         }
         if input.eat("as") || input.at("select") {
@@ -73,7 +73,7 @@ impl Builder<'_> {
         });
         self.build(&table, &mut columns, primary.unwrap_or_default())?;
         let engine = input.option("engine").map(|name| key(&name)).unwrap_or_default();
-        let notes = self.declared.notes(&table);
+        let notes = self.metadata.notes(&table);
         notes.comment = input.option("comment").unwrap_or_default();
         notes.collation = collation;
         notes.lacks_transactions =
@@ -82,7 +82,7 @@ impl Builder<'_> {
         constraints.into_iter().for_each(|constraint| self.constrain(&table, constraint));
         self.start_counter(&table, input);
         let links = parents.into_iter().map(|parent| Inheritance { child: table.clone(), parent });
-        self.declared.inheritance.extend(links);
+        self.metadata.inheritance.extend(links);
         Ok(())
     }
 
@@ -107,7 +107,7 @@ impl Builder<'_> {
             }
             columns.push(column);
         }
-        if let Some(notes) = self.declared.tables.get(&model.key()).filter(|_| has("indexes")) {
+        if let Some(notes) = self.metadata.tables.get(&model.key()).filter(|_| has("indexes")) {
             let primary = notes.primary_key.iter().map(|it| Constraint::Primary(it.value.clone()));
             let uniques = notes.uniques.iter().map(|it| Constraint::Unique(it.value.clone()));
             constraints
@@ -163,15 +163,15 @@ impl Builder<'_> {
             }
             self.complete(table, self.settings.collation, column)?;
         }
-        self.declared.notes(table).collation = self.settings.collation;
+        self.metadata.notes(table).collation = self.settings.collation;
         columns.iter().for_each(|column| self.note_column(table, column.clone()));
         self.rebuild(table, columns)
     }
 
     /// A table that a query has just filled has the flaws of what that read.
     pub fn check_created(&mut self, statement: Statement) {
-        let newest = || self.declared.tables.values().max_by_key(|notes| notes.order);
-        if let Some(notes) = self.declared.is_inexact().then(newest).flatten() {
+        let newest = || self.metadata.tables.values().max_by_key(|notes| notes.order);
+        if let Some(notes) = self.metadata.is_inexact().then(newest).flatten() {
             let table = notes.name.clone();
             let change = Change { table, event: Event::Insert, columns: Vec::new() };
             self.check_sources(statement, &[change]);
@@ -184,10 +184,10 @@ impl Builder<'_> {
         let mut input = rest.ok_or_else(|| input.expected("TABLE"))?;
         let may_exist = input.eat("if not exists");
         let table = self.new_name(&input.path()?);
-        if may_exist && self.declared.tables.contains_key(&table.key()) {
+        if may_exist && self.metadata.tables.contains_key(&table.key()) {
             return Ok(());
         }
-        self.declared.notes(&table);
+        self.metadata.notes(&table);
         for item in input.group()?.items() {
             let constraints = if constraint::is_constraint(item) {
                 constraint::read(item, self)?.into_iter().collect()
@@ -228,27 +228,27 @@ impl Builder<'_> {
         };
         match constraint.value {
             Constraint::Primary(value) => {
-                self.declared.notes(table).primary_key =
+                self.metadata.notes(table).primary_key =
                     Some(Named { name: name("pkey".into()), value });
             }
             Constraint::Check { sql, labels } => {
                 if let Some((column, value)) = labels {
                     let name = name(format!("{column}_check"));
-                    self.declared.notes(table).column(&column).labels = Named { name, value };
+                    self.metadata.notes(table).column(&column).labels = Named { name, value };
                 }
                 let sql = sql.filter(|_| !self.has_rows(table, "1"));
-                let checks = &mut self.declared.notes(table).checks;
+                let checks = &mut self.metadata.notes(table).checks;
                 checks.extend(sql.map(|value| Named { name: constraint.name, value }));
             }
             Constraint::Unique(value) => {
                 let columns = key_columns(&value);
-                let name = match self.declared.flavor {
+                let name = match self.metadata.flavor {
                     Flavor::MySql if constraint.name.is_empty() => {
                         columns.first().cloned().unwrap_or_default()
                     }
                     _ => name(format!("{}_key", columns.join("_"))),
                 };
-                self.declared.notes(table).uniques.push(Named { name, value });
+                self.metadata.notes(table).uniques.push(Named { name, value });
             }
             Constraint::Foreign(Foreign {
                 columns,
@@ -257,8 +257,8 @@ impl Builder<'_> {
                 on_delete,
                 on_update,
             }) => {
-                let number = self.declared.notes(table).foreign_keys.len() + 1;
-                let name = name(match self.declared.flavor {
+                let number = self.metadata.notes(table).foreign_keys.len() + 1;
+                let name = name(match self.metadata.flavor {
                     Flavor::MySql => format!("ibfk_{number}"),
                     _ => format!("{}_fkey", columns.join("_")),
                 });
@@ -267,7 +267,7 @@ impl Builder<'_> {
                 let value = ForeignKey { columns, target_schema, target_table, target_columns };
                 let came_first = !self.has_rows(table, "1");
                 let reference = Reference { name, value, on_delete, on_update, came_first };
-                self.declared.notes(table).foreign_keys.push(reference);
+                self.metadata.notes(table).foreign_keys.push(reference);
             }
         }
     }

@@ -9,8 +9,8 @@ use crate::schema;
 use crate::source::type_tag;
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::declared::{Named, Rules, Unique, UserType, key};
 use crate::sqlite::script::fault::Outcome;
+use crate::sqlite::script::metadata::{Named, Rules, Unique, UserType, key};
 use crate::sqlite::script::value::DataType;
 use crate::sqlite::script::value::collation::{self, Collation};
 use crate::sqlite::script::{function, translate};
@@ -93,7 +93,7 @@ impl Definition {
             self.labels = texts(words.group()?)?;
             self.declared_type = "enum".into();
         }
-        match builder.declared.types.get(&key(&self.declared_type)) {
+        match builder.metadata.types.get(&key(&self.declared_type)) {
             Some(UserType::Domain(base)) => {
                 self.declared_type.clone_from(&base.declared_type);
                 self.rules = base.rules.clone();

@@ -3,8 +3,8 @@
 use crate::lexer::{self, quoted};
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::declared::{TableName, key};
 use crate::sqlite::script::fault::Outcome;
+use crate::sqlite::script::metadata::{TableName, key};
 
 impl Builder<'_> {
     /// Drops tables or views. A dump drops what it is about to create, so none need exist.
@@ -13,10 +13,10 @@ impl Builder<'_> {
         let cascades = input.after("cascade").is_some();
         for mut item in input.items() {
             let table = self.known_name(&item.path()?);
-            if let Some(holder) = self.declared.partitions.get(&table.key()).cloned() {
+            if let Some(holder) = self.metadata.partitions.get(&table.key()).cloned() {
                 self.lose_partition(&holder);
             }
-            self.declared.descendants(&table).iter().try_for_each(|it| self.drop_table(it))?;
+            self.metadata.descendants(&table).iter().try_for_each(|it| self.drop_table(it))?;
             self.drop_table(&table)?;
             if cascades {
                 self.drop_dependents(table);
@@ -30,31 +30,31 @@ impl Builder<'_> {
         self.execute(&format!("DROP TABLE IF EXISTS {stored}"))
             .or_else(|fault| self.execute(&format!("DROP VIEW {stored}")).map_err(|_| fault))?;
         let columns =
-            self.declared.tables.remove(&table.key()).into_iter().flat_map(|it| it.columns);
+            self.metadata.tables.remove(&table.key()).into_iter().flat_map(|it| it.columns);
         // Another table's sequence is only borrowed.
         let counters = columns.filter_map(|(_, column)| column.rules.counter);
         for name in counters.filter(|name| name.starts_with(&table.key())) {
             self.session().sequences.remove(&name);
         }
-        self.declared.partitions.retain(|own, holder| *own != table.key() && holder != table);
-        self.declared.inheritance.retain(|link| link.child != *table);
+        self.metadata.partitions.retain(|own, holder| *own != table.key() && holder != table);
+        self.metadata.inheritance.retain(|link| link.child != *table);
         Ok(())
     }
 
     /// What follows `DROP SCHEMA` or `DROP DATABASE`.
     pub fn drop_schema(&mut self, mut input: Cursor) -> Outcome {
         input.eat("if exists");
-        let schema = self.declared.name(Some(&input.name()?), "").schema.map(|it| key(&it));
-        let names = self.declared.tables.values().map(|notes| notes.name.clone());
+        let schema = self.metadata.name(Some(&input.name()?), "").schema.map(|it| key(&it));
+        let names = self.metadata.tables.values().map(|notes| notes.name.clone());
         let inside: Vec<_> = names.filter(|it| it.schema.as_deref().map(key) == schema).collect();
         inside.iter().try_for_each(|table| self.drop_table(table))
     }
 
     fn drop_dependents(&mut self, table: TableName) {
-        let flavor = self.declared.flavor;
+        let flavor = self.metadata.flavor;
         let mut dropped = vec![table];
         while let Some(table) = dropped.pop() {
-            self.declared.tables.retain(|_, notes| {
+            self.metadata.tables.retain(|_, notes| {
                 notes.foreign_keys.retain(|foreign| !table.is_target_of(&foreign.value));
                 let depends = notes.view.as_ref().is_some_and(|view| {
                     let tokens: Vec<_> = lexer::tokens(&view.query, flavor).collect();

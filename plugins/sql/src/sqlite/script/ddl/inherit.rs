@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use super::definition::given_names;
 use crate::lexer::{quoted, quoted_list};
 use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::declared::{Declared, TableName};
 use crate::sqlite::script::fault::Outcome;
+use crate::sqlite::script::metadata::{Metadata, TableName};
 use crate::unique::PushUnique;
 
 /// A table and one that it inherits from.
@@ -16,9 +16,9 @@ pub(crate) struct Inheritance {
     pub parent: TableName,
 }
 
-impl Declared {
+impl Metadata {
     /// The tables that inherit from this one, directly or not.
-    pub(crate) fn descendants(&self, table: &TableName) -> Vec<TableName> {
+    pub(in crate::sqlite::script) fn descendants(&self, table: &TableName) -> Vec<TableName> {
         let mut family = vec![table.clone()];
         let mut done = 0;
         while let Some(parent) = family.get(done).cloned() {
@@ -35,11 +35,11 @@ impl Builder<'_> {
     /// Copies the rows of each table into those that it inherits from.
     pub fn gather_inherited_rows(&mut self) {
         let mut parents: Vec<_> =
-            self.declared.inheritance.iter().map(|it| it.parent.clone()).collect();
+            self.metadata.inheritance.iter().map(|it| it.parent.clone()).collect();
         parents.sort_by_key(TableName::key);
         parents.dedup();
         let mut families: Vec<_> =
-            parents.into_iter().map(|it| (self.declared.descendants(&it), it)).collect();
+            parents.into_iter().map(|it| (self.metadata.descendants(&it), it)).collect();
         // A table is filled only after those above it have taken its own rows.
         families.sort_by_key(|(descendants, _)| Reverse(descendants.len()));
         for (descendants, parent) in families {
@@ -65,7 +65,7 @@ impl Builder<'_> {
             let names = quoted_list(names);
             self.execute(&format!("INSERT INTO {to} ({names}) SELECT {names} FROM {from}"))?;
         }
-        let notes = self.declared.notes(from).clone();
+        let notes = self.metadata.notes(from).clone();
         let columns = notes.columns.iter().map(|(name, column)| (Some(name), &column.flaw));
         for (column, cause) in columns.chain([(None, &notes.flaw)]) {
             cause.iter().for_each(|cause| self.add_flaw(to, column, cause));

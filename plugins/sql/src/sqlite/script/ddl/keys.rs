@@ -9,9 +9,9 @@ use super::constraint::{self, Constraint};
 use crate::lexer::{quoted, quoted_list};
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::declared::{Action, Named, Reference, TableName, key};
 use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::flaw::code::Event;
+use crate::sqlite::script::metadata::{Action, Named, Reference, TableName, key};
 use crate::sqlite::script::rows::Target;
 
 /// What holds until the next change of the schema. All keys are those of tables.
@@ -74,7 +74,7 @@ impl Builder<'_> {
             if !self.prepared.referred.insert(parent.key()) {
                 continue;
             }
-            for (child, reference) in self.declared.references_to(&parent) {
+            for (child, reference) in self.metadata.references_to(&parent) {
                 self.prepared.had_triggers = true;
                 self.add_triggers(&parent, &child, &reference)?;
                 parents.push(child);
@@ -90,7 +90,7 @@ impl Builder<'_> {
     }
 
     fn index_keys(&self, table: &TableName) -> Outcome {
-        let Some(notes) = self.declared.tables.get(&table.key()) else { return Ok(()) };
+        let Some(notes) = self.metadata.tables.get(&table.key()) else { return Ok(()) };
         if let Some(primary) = notes.primary_key.as_ref().filter(|it| !it.value.is_empty())
             && self.stored_primary_key(table)?.is_empty()
         {
@@ -102,7 +102,7 @@ impl Builder<'_> {
     }
 
     fn add_index(&self, table: &TableName, kind: &str, key: &str) -> Outcome {
-        let order = self.declared.tables.get(&table.key()).map_or(0, |notes| notes.order);
+        let order = self.metadata.tables.get(&table.key()).map_or(0, |notes| notes.order);
         let name = quoted(&format!("namebound {kind} {order} {key}"));
         let table = quoted(&table.stored());
         self.execute(&format!("CREATE {kind} INDEX IF NOT EXISTS {name} ON {table} {key}"))
@@ -121,7 +121,7 @@ impl Builder<'_> {
         parent: &TableName,
         reference: &Reference,
     ) -> Outcome<Vec<String>> {
-        let noted = self.declared.tables.get(&parent.key()).and_then(|it| it.primary_key.as_ref());
+        let noted = self.metadata.tables.get(&parent.key()).and_then(|it| it.primary_key.as_ref());
         match (&reference.value.target_columns[..], noted) {
             ([], Some(primary)) => Ok(primary.value.clone()),
             ([], None) => self.stored_primary_key(parent),
@@ -191,7 +191,7 @@ impl Builder<'_> {
         let mut input = input.after("on").ok_or_else(|| input.expected("ON"))?;
         input.eat("only");
         let table = self.known_name(&input.path()?);
-        if self.declared.tables.contains_key(&table.key()) {
+        if self.metadata.tables.contains_key(&table.key()) {
             input.until(|here| here.at("("));
             let mut value = constraint::unique(input, self)?;
             value.is_native = is_native;
@@ -209,7 +209,7 @@ impl Builder<'_> {
         let named = named.map(|path| self.known_name(&path).key());
         for mut item in input.items() {
             let name = item.path()?.pop().unwrap_or_default();
-            let tables = self.declared.tables.values().filter(|notes| {
+            let tables = self.metadata.tables.values().filter(|notes| {
                 named.as_ref().is_none_or(|table| *table == notes.name.key())
                     && notes.uniques.iter().any(|it| it.name.eq_ignore_ascii_case(&name))
             });
@@ -220,7 +220,7 @@ impl Builder<'_> {
     }
 
     pub fn drop_unique(&mut self, table: &TableName, name: &str) -> Outcome {
-        self.declared.notes(table).uniques.retain(|unique| !unique.name.eq_ignore_ascii_case(name));
+        self.metadata.notes(table).uniques.retain(|unique| !unique.name.eq_ignore_ascii_case(name));
         self.drop_indexes(table)
     }
 }

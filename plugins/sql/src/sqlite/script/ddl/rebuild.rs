@@ -5,8 +5,8 @@ use super::constraint::{Constraint, Foreign};
 use super::definition::Definition;
 use crate::lexer::{quoted, quoted_list};
 use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::declared::{Named, TableName};
 use crate::sqlite::script::fault::{Fault, Outcome};
+use crate::sqlite::script::metadata::{Named, TableName};
 use crate::sqlite::tables::read_foreign_keys;
 
 const SPARE: &str = "temp.\"rebuilt rows\"";
@@ -24,7 +24,7 @@ impl Builder<'_> {
         }
         let create = |columns: &[Definition]| {
             let mut parts: Vec<_> =
-                columns.iter().map(|it| it.to_sqlite(self.declared.flavor)).collect();
+                columns.iter().map(|it| it.to_sqlite(self.metadata.flavor)).collect();
             parts.extend(
                 (!primary.is_empty()).then(|| format!("PRIMARY KEY ({})", quoted_list(primary))),
             );
@@ -45,7 +45,7 @@ impl Builder<'_> {
     /// Makes the table again with these of its columns.
     pub fn rebuild(&mut self, table: &TableName, columns: Vec<Definition>) -> Outcome {
         self.take_over_keys(table)?;
-        let mut primary = match &self.declared.notes(table).primary_key {
+        let mut primary = match &self.metadata.notes(table).primary_key {
             Some(primary) => primary.value.clone(),
             None => self.stored_primary_key(table)?,
         };
@@ -97,14 +97,14 @@ impl Builder<'_> {
         for column in columns.into_iter().filter(|column| column.flaw.is_some()) {
             self.note_column(table, column);
         }
-        self.declared.notes(table).uniques.iter_mut().for_each(|it| it.value.is_native = false);
+        self.metadata.notes(table).uniques.iter_mut().for_each(|it| it.value.is_native = false);
         self.execute(&format!("DROP TABLE {SPARE}")).and(outcome)
     }
 
     /// Notes the foreign keys that only SQLite knows of.
     fn take_over_keys(&mut self, table: &TableName) -> Outcome {
         for key in read_foreign_keys(self.connection, &table.stored())? {
-            if self.declared.notes(table).foreign_keys.iter().all(|noted| noted.value != key) {
+            if self.metadata.notes(table).foreign_keys.iter().all(|noted| noted.value != key) {
                 let value = Constraint::Foreign(Foreign {
                     columns: key.columns,
                     target: vec![key.target_table],

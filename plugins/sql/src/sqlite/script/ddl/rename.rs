@@ -3,8 +3,8 @@
 use crate::lexer::{self, Flavor, quoted};
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::declared::{TableName, key};
 use crate::sqlite::script::fault::Outcome;
+use crate::sqlite::script::metadata::{TableName, key};
 use crate::sqlite::script::translate;
 
 impl Builder<'_> {
@@ -39,7 +39,7 @@ impl Builder<'_> {
         if !is_constraint {
             return self.rename_column(table, &old, &new);
         }
-        let notes = self.declared.notes(table);
+        let notes = self.metadata.notes(table);
         let names = (notes.foreign_keys.iter_mut().map(|it| &mut it.name))
             .chain(notes.primary_key.iter_mut().map(|it| &mut it.name))
             .chain(notes.uniques.iter_mut().map(|it| &mut it.name))
@@ -51,28 +51,28 @@ impl Builder<'_> {
 
     pub fn rename_table(&mut self, old: &TableName, new: &TableName) -> Outcome {
         self.require(old)?;
-        if self.declared.notes(old).view.is_none() && old.key() != new.key() {
+        if self.metadata.notes(old).view.is_none() && old.key() != new.key() {
             let old = quoted(&old.stored());
             let new = quoted(&new.stored());
             self.execute(&format!("ALTER TABLE {old} RENAME TO {new}"))?;
         }
-        if let Some(mut notes) = self.declared.tables.remove(&old.key()) {
+        if let Some(mut notes) = self.metadata.tables.remove(&old.key()) {
             notes.name = new.clone();
-            self.declared.tables.insert(new.key(), notes);
+            self.metadata.tables.insert(new.key(), notes);
         }
-        for view in self.declared.tables.values_mut().filter_map(|notes| notes.view.as_mut()) {
+        for view in self.metadata.tables.values_mut().filter_map(|notes| notes.view.as_mut()) {
             view.query = translate::with_table_renamed(&view.query, &old.stored(), &new.stored());
         }
-        let links = self.declared.inheritance.iter_mut();
+        let links = self.metadata.inheritance.iter_mut();
         for table in
             links.flat_map(|link| [&mut link.child, &mut link.parent]).filter(|it| *it == old)
         {
             table.clone_from(new);
         }
-        for foreign in self.declared.foreign_keys().filter(|it| old.is_target_of(it)) {
+        for foreign in self.metadata.foreign_keys().filter(|it| old.is_target_of(it)) {
             (foreign.target_schema, foreign.target_table) = (new.schema.clone(), new.name.clone());
         }
-        for holder in self.declared.partitions.values_mut().filter(|it| it.key() == old.key()) {
+        for holder in self.metadata.partitions.values_mut().filter(|it| it.key() == old.key()) {
             holder.clone_from(new);
         }
         Ok(())
@@ -86,7 +86,7 @@ impl Builder<'_> {
         let from = quoted(old);
         let to = quoted(new);
         self.execute(&format!("ALTER TABLE {stored} RENAME {from} TO {to}"))?;
-        let notes = self.declared.notes(table);
+        let notes = self.metadata.notes(table);
         if let Some(column) = notes.columns.remove(&key(old)) {
             notes.columns.insert(key(new), column);
         }
@@ -98,7 +98,7 @@ impl Builder<'_> {
         }
         replace(notes.primary_key.iter_mut().flat_map(|it| &mut it.value), old, new);
         replace(notes.foreign_keys.iter_mut().flat_map(|it| &mut it.value.columns), old, new);
-        let referring = self.declared.foreign_keys().filter(|it| table.is_target_of(it));
+        let referring = self.metadata.foreign_keys().filter(|it| table.is_target_of(it));
         replace(referring.flat_map(|it| &mut it.target_columns), old, new);
         Ok(())
     }

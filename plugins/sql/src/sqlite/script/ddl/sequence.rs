@@ -6,9 +6,9 @@ use rusqlite::types::Value;
 
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::declared::{TableName, key};
 use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::function::integer;
+use crate::sqlite::script::metadata::{TableName, key};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Sequence {

@@ -4,8 +4,8 @@ use super::definition::{self, Definition};
 use crate::lexer::quoted;
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::declared::{UserType, key};
 use crate::sqlite::script::fault::Outcome;
+use crate::sqlite::script::metadata::{UserType, key};
 use crate::sqlite::script::value::collation::{Collation, register_labels};
 
 impl Builder<'_> {
@@ -26,7 +26,7 @@ impl Builder<'_> {
             base.amend(input, self)?;
             UserType::Domain(Box::new(base))
         };
-        self.declared.types.insert(key(&name), defined);
+        self.metadata.types.insert(key(&name), defined);
         Ok(())
     }
 
@@ -35,7 +35,7 @@ impl Builder<'_> {
         if input.eat("rename to") {
             self.rename_type(&name, &input.name()?);
         }
-        let Some(UserType::Enum { labels, order }) = self.declared.types.get_mut(&name) else {
+        let Some(UserType::Enum { labels, order }) = self.metadata.types.get_mut(&name) else {
             return Ok(());
         };
         let mut renamed = None;
@@ -71,9 +71,9 @@ impl Builder<'_> {
     }
 
     fn rename_type(&mut self, old: &str, new: &str) {
-        let Some(defined) = self.declared.types.remove(old) else { return };
-        self.declared.types.insert(key(new), defined);
-        let columns = self.declared.tables.values_mut().flat_map(|it| it.columns.values_mut());
+        let Some(defined) = self.metadata.types.remove(old) else { return };
+        self.metadata.types.insert(key(new), defined);
+        let columns = self.metadata.tables.values_mut().flat_map(|it| it.columns.values_mut());
         for declared in columns.filter_map(|column| column.declared_type.as_mut()) {
             if key(declared) == old {
                 *declared = new.into();
@@ -82,7 +82,7 @@ impl Builder<'_> {
     }
 
     fn rename_label(&self, name: &str, old: &str, new: &str) -> Outcome {
-        for (table, notes) in &self.declared.tables {
+        for (table, notes) in &self.metadata.tables {
             for (column, notes) in &notes.columns {
                 if notes.declared_type.as_deref().map(key).as_deref() == Some(name) {
                     let table = quoted(table);

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use crate::lexer::{self, Flavor, Token, quoted, quoted_list};
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::declared::{Notes, TableName, View, key};
 use crate::sqlite::script::fault::{Fault, Outcome};
+use crate::sqlite::script::metadata::{TableMetadata, TableName, View, key};
 use crate::sqlite::script::value::collation;
 
 /// The words that end an expression and so are no alias.
@@ -44,7 +44,7 @@ impl Builder<'_> {
             columns: names.into_iter().flatten().collect(),
         };
         self.execute(&format!("DROP VIEW IF EXISTS {}", quoted(&name.stored())))?;
-        self.declared.notes(name).view = Some(view);
+        self.metadata.notes(name).view = Some(view);
         Ok(())
     }
 
@@ -53,7 +53,7 @@ impl Builder<'_> {
         input.eat("concurrently");
         let name = self.known_name(&input.path()?);
         if let Some(view) =
-            self.declared.tables.get_mut(&name.key()).and_then(|it| it.view.as_mut())
+            self.metadata.tables.get_mut(&name.key()).and_then(|it| it.view.as_mut())
         {
             view.filled = Some(if input.at("with no") { 0 } else { self.clock });
         }
@@ -62,8 +62,8 @@ impl Builder<'_> {
 
     /// Hands SQLite the views that it can compute. Each of the others becomes a flawed table.
     pub fn create_views(&mut self) {
-        let mut views: Vec<&Notes> =
-            self.declared.tables.values().filter(|it| it.view.is_some()).collect();
+        let mut views: Vec<&TableMetadata> =
+            self.metadata.tables.values().filter(|it| it.view.is_some()).collect();
         views.sort_by_key(|notes| notes.order);
         let created = views
             .iter()
@@ -78,8 +78,8 @@ impl Builder<'_> {
                 self.give_up(&name, &fault);
                 continue;
             }
-            let has_intervals = matches!(self.declared.flavor, Flavor::Postgres | Flavor::Oracle);
-            let notes = self.declared.notes(&name);
+            let has_intervals = matches!(self.metadata.flavor, Flavor::Postgres | Flavor::Oracle);
+            let notes = self.metadata.notes(&name);
             let view = notes.view.take().unwrap_or_default();
             notes.may_give_intervals = has_intervals && view.query.contains(collation::TIME);
             if self.is_stale(&view) {
@@ -93,13 +93,13 @@ impl Builder<'_> {
         self.add_short_names();
     }
 
-    fn hand_over(&self, notes: &Notes, view: &View) -> Outcome {
+    fn hand_over(&self, notes: &TableMetadata, view: &View) -> Outcome {
         if let Some(reason) = &view.fault {
             return Err(Fault::Other(reason.clone()));
         }
         let tokens: Vec<Token> = lexer::tokens(&view.query, Flavor::Sqlite).collect();
-        let computes = self.declared.flavor == Flavor::Postgres && view.query.contains("'minus'");
-        let adapted = self.declared.adapted(&tokens, &self.columns_in(&tokens), computes);
+        let computes = self.metadata.flavor == Flavor::Postgres && view.query.contains("'minus'");
+        let adapted = self.metadata.adapted(&tokens, &self.columns_in(&tokens), computes);
         let query = adapted.map_err(Fault::Other)?.unwrap_or_else(|| view.query.clone());
         let header = if view.has_unnamed_columns {
             String::new()
@@ -119,7 +119,7 @@ impl Builder<'_> {
 
     fn give_up(&mut self, name: &TableName, fault: &Fault) {
         let stored = quoted(&name.stored());
-        let view = self.declared.notes(name).view.clone().unwrap_or_default();
+        let view = self.metadata.notes(name).view.clone().unwrap_or_default();
         let stand_in = format!(
             "DROP VIEW IF EXISTS {stored}; CREATE TABLE {stored} ({})",
             quoted_list(&view.columns)
@@ -129,7 +129,7 @@ impl Builder<'_> {
             self.add_flaw(name, None, &format!("SQLite cannot compute that view ({reason})"));
             "a query that reads it is refused"
         } else {
-            self.declared.tables.remove(&name.key());
+            self.metadata.tables.remove(&name.key());
             "it was left out"
         };
         let name = name.stored();
@@ -140,7 +140,7 @@ impl Builder<'_> {
     /// Lets a query leave out the schema of a table whose name no other has.
     fn add_short_names(&self) {
         let mut by_name: HashMap<String, Vec<&TableName>> = HashMap::new();
-        for notes in self.declared.tables.values() {
+        for notes in self.metadata.tables.values() {
             by_name.entry(key(&notes.name.name)).or_default().push(&notes.name);
         }
         for tables in by_name.values() {

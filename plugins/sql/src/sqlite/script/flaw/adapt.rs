@@ -10,8 +10,8 @@ use rusqlite::hooks::{AuthAction, AuthContext};
 use crate::lexer::{self, Flavor, Kind, Token, quoted_list};
 use crate::sqlite::guard;
 use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::declared::{Declared, Rules, key};
 use crate::sqlite::script::function::{self, AVERAGE, SUM};
+use crate::sqlite::script::metadata::{Metadata, Rules, key};
 use crate::sqlite::script::translate;
 use crate::sqlite::script::value::DataType;
 use crate::sqlite::script::value::collation::{self, Alphabet, Strength};
@@ -19,13 +19,13 @@ use crate::sqlite::script::value::collation::{self, Alphabet, Strength};
 const REMEDY: &str = "load the script into its server, and ask that";
 
 /// What preparing a query tells of it.
-struct Outline {
+struct QueryShape {
     /// Tables and their columns, in lower case. A table whose rows are only counted has `""`.
     reads: BTreeSet<(String, String)>,
     columns: Vec<String>,
 }
 
-impl Declared {
+impl Metadata {
     /// The SQL to prepare in place of `sql`.
     pub fn runnable(&self, connection: &mut Connection, sql: &str) -> Result<String> {
         if self.tables.is_empty() {
@@ -38,11 +38,11 @@ impl Declared {
             return Ok(sql);
         }
         // A query that cannot be prepared fails with SQLite's own reason when it is run.
-        let Some(outline) = outline(connection, &sql) else { return Ok(sql) };
+        let Some(shape) = shape(connection, &sql) else { return Ok(sql) };
         let refusal = |cause| Error::new(ErrorKind::Refused, format!("{cause}; {REMEDY}"));
         let mut columns = HashMap::new();
         let mut reads_view = false;
-        for (table, name) in &outline.reads {
+        for (table, name) in &shape.reads {
             let Some(notes) = self.tables.get(table) else { continue };
             let column = notes.columns.get(name);
             let table = notes.name.stored();
@@ -60,7 +60,7 @@ impl Declared {
         let adapted = self.adapted(&tokens, &columns, reads_view);
         Ok(match adapted.map_err(|cause| Error::new(ErrorKind::Refused, cause))? {
             Some(query) => {
-                let names = quoted_list(&outline.columns);
+                let names = quoted_list(&shape.columns);
                 format!(
                     "WITH namebound_result({names}) AS ({query}) SELECT * FROM namebound_result"
                 )
@@ -71,7 +71,7 @@ impl Declared {
 
     /// A query with the server's rules where no column's collation gives them, or `None` if it
     /// needs none. `columns` are those that it reads, by name.
-    pub(crate) fn adapted(
+    pub(in crate::sqlite::script) fn adapted(
         &self,
         tokens: &[Token],
         columns: &HashMap<&str, &Rules>,
@@ -172,7 +172,7 @@ fn is_used_as_number(mut after: Cursor) -> bool {
     is_compared && after.rest.first().is_some_and(|it| it.kind == Kind::Word && it.is_number())
 }
 
-fn outline(connection: &mut Connection, sql: &str) -> Option<Outline> {
+fn shape(connection: &mut Connection, sql: &str) -> Option<QueryShape> {
     let reads = Arc::new(Mutex::new(BTreeSet::new()));
     let noted = Arc::clone(&reads);
     let note = move |context: AuthContext| {
@@ -186,5 +186,5 @@ fn outline(connection: &mut Connection, sql: &str) -> Option<Outline> {
     let columns = connection.prepare(sql).map(|it| it.column_names().map(String::from).collect());
     connection.authorizer(None::<guard::Rule>).ok()?;
     let reads = std::mem::take(&mut *reads.lock().unwrap_or_else(PoisonError::into_inner));
-    Some(Outline { reads, columns: columns.ok()? })
+    Some(QueryShape { reads, columns: columns.ok()? })
 }

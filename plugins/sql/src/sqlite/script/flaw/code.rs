@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use crate::lexer::{self, Token};
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::declared::{TableName, Trigger, key};
 use crate::sqlite::script::fault::{Fault, Outcome};
+use crate::sqlite::script::metadata::{TableName, Trigger, key};
 use crate::sqlite::script::split::{Statement, Statements};
 
 /// What may stand between a verb and its table.
@@ -42,7 +42,7 @@ impl Builder<'_> {
         let mut changes = Vec::new();
         for (at, verb) in tokens.iter().enumerate().filter(|(_, token)| token.is_any(VERBS)) {
             let rest = &tokens[at + 1..tokens.len().min(at + FURTHEST)];
-            let mut input = Cursor { rest, flavor: self.declared.flavor };
+            let mut input = Cursor { rest, flavor: self.metadata.flavor };
             let mut input = input.until(|here| here.at(";"));
             let event = match key(&verb.text).as_str() {
                 "copy" if input.after("to").is_some() => continue,
@@ -84,7 +84,7 @@ impl Builder<'_> {
 
     /// All that `code` and the routines that it calls may change. A trigger's has its `own` table.
     pub fn effects(&self, code: &str, own: Option<&TableName>) -> Vec<Change> {
-        let flavor = self.declared.flavor;
+        let flavor = self.metadata.flavor;
         let mut changes = Vec::new();
         let mut called = HashSet::new();
         let mut pending = vec![code.to_owned()];
@@ -108,7 +108,7 @@ impl Builder<'_> {
                     }
                     pending.push(text);
                 } else if token.is_name()
-                    && let Some(routine) = self.declared.routines.get(&key(&token.value()))
+                    && let Some(routine) = self.metadata.routines.get(&key(&token.value()))
                     && called.insert(key(&token.value()))
                 {
                     pending.push(routine.clone());
@@ -120,7 +120,7 @@ impl Builder<'_> {
 
     /// A change of every table.
     pub fn everything(&self) -> Vec<Change> {
-        let tables = self.declared.tables.values().filter(|notes| notes.view.is_none());
+        let tables = self.metadata.tables.values().filter(|notes| notes.view.is_none());
         let change = |table| Change { table, event: Event::Insert, columns: Vec::new() };
         tables.map(|notes| change(notes.name.clone())).collect()
     }
@@ -133,9 +133,9 @@ impl Builder<'_> {
         let is_rule = statement.object == "rule";
         if !is_rule && statement.object != "trigger" {
             if statement.starts_with("drop") {
-                self.declared.routines.remove(&name);
+                self.metadata.routines.remove(&name);
             } else {
-                self.declared
+                self.metadata
                     .routines
                     .entry(name)
                     .or_default()
@@ -144,7 +144,7 @@ impl Builder<'_> {
             return Ok(());
         }
         let table = input.after(if is_rule { "to" } else { "on" }).and_then(|it| self.table_at(it));
-        let dropped_from = self.declared.tables.values_mut();
+        let dropped_from = self.metadata.tables.values_mut();
         for notes in dropped_from.filter(|notes| table.as_ref().is_none_or(|it| *it == notes.name))
         {
             notes.triggers.retain(|trigger| trigger.name != name);
@@ -167,14 +167,14 @@ impl Builder<'_> {
             is_enabled: true,
             code: lexer::joined(input.rest),
         };
-        self.declared.notes(&table).triggers.push(trigger);
+        self.metadata.notes(&table).triggers.push(trigger);
         Ok(())
     }
 
     /// What each trigger of the table would change at this event, with the trigger's name.
     pub fn triggered(&self, table: &TableName, event: Event) -> Vec<(String, Vec<Change>)> {
         let triggers =
-            self.declared.tables.get(&table.key()).into_iter().flat_map(|it| &it.triggers);
+            self.metadata.tables.get(&table.key()).into_iter().flat_map(|it| &it.triggers);
         let fires = |it: &&Trigger| it.is_enabled && it.events.contains(&event);
         let changes = |trigger: &Trigger| {
             let mut changes = self.effects(&trigger.code, trigger.is_before.then_some(table));
@@ -189,12 +189,12 @@ impl Builder<'_> {
     pub fn skip_code(&mut self, statement: Statement) -> Outcome {
         self.forget_variables(statement.text);
         let creates = |code: &str| {
-            let tokens: Vec<Token> = lexer::tokens(code, self.declared.flavor).collect();
+            let tokens: Vec<Token> = lexer::tokens(code, self.metadata.flavor).collect();
             tokens
                 .windows(2)
                 .any(|it| it[0].is_any("create alter") && it[1].is_any("table view type"))
         };
-        let mut texts = lexer::tokens(statement.text, self.declared.flavor).filter(Token::is_text);
+        let mut texts = lexer::tokens(statement.text, self.metadata.flavor).filter(Token::is_text);
         let may_create =
             !statement.starts_with_any("select,set") && texts.any(|it| creates(&it.value()));
         if may_create || !self.effects(statement.text, None).is_empty() {
@@ -205,11 +205,11 @@ impl Builder<'_> {
 
     /// Runs the `code` of PostgreSQL's `DO` or of Oracle's `BEGIN`, if it is only plain statements.
     pub fn run_block(&mut self, statement: Statement, code: &str) -> Outcome {
-        let words = lexer::tokens(code, self.declared.flavor).skip_while(|word| word.is("begin"));
+        let words = lexer::tokens(code, self.metadata.flavor).skip_while(|word| word.is("begin"));
         let mut body: Vec<Token> = words.take_while(|word| !word.is("exception")).collect();
         while body.pop_if(|last| last.is_any("end ;")).is_some() {}
         let body = lexer::joined(&body);
-        let statements: Vec<_> = Statements::new(&body, self.declared.flavor).collect();
+        let statements: Vec<_> = Statements::new(&body, self.metadata.flavor).collect();
         let is_plain = |it: &Statement| {
             !it.object.is_empty() || it.starts_with_any("insert,update,delete,commit")
         };

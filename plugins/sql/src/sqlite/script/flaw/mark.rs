@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use super::code::{Change, Event};
 use crate::lexer::{Flavor, Token, quoted};
 use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::declared::{Action, TableName, key};
 use crate::sqlite::script::fault::Fault;
+use crate::sqlite::script::metadata::{Action, TableName, key};
 use crate::sqlite::script::split::Statement;
 use crate::sqlite::script::translate;
 use crate::sqlite::script::value::collation::Alphabet;
@@ -18,8 +18,8 @@ impl Builder<'_> {
     /// Marks a column, or else the whole table. The first cause is kept.
     pub fn add_flaw(&mut self, table: &TableName, column: Option<&String>, cause: &str) {
         self.remember();
-        self.declared.has_flaws = true;
-        let notes = self.declared.notes(table);
+        self.metadata.has_flaws = true;
+        let notes = self.metadata.notes(table);
         let flaw = match column {
             Some(column) => &mut notes.column(column).flaw,
             None => &mut notes.flaw,
@@ -29,10 +29,10 @@ impl Builder<'_> {
 
     /// A table that has been emptied is right again.
     pub fn mend(&mut self, table: &TableName) {
-        if self.declared.has_flaws {
+        if self.metadata.has_flaws {
             self.remember();
             self.prepared.fired.clear();
-            let notes = self.declared.notes(table);
+            let notes = self.metadata.notes(table);
             notes.flaw = None;
             let given = notes.columns.values_mut().filter(|column| column.rules.formula.is_none());
             given.for_each(|column| column.flaw = None);
@@ -44,8 +44,8 @@ impl Builder<'_> {
         let mut followed = HashSet::new();
         while let Some(Change { table, event, columns }) = changes.pop() {
             if event == Event::Fill {
-                self.declared.has_flaws = true;
-                let notes = self.declared.notes(&table);
+                self.metadata.has_flaws = true;
+                let notes = self.metadata.notes(&table);
                 columns
                     .iter()
                     .for_each(|name| notes.column(name).flaw_of_nulls = Some(cause.into()));
@@ -62,18 +62,18 @@ impl Builder<'_> {
             changes.extend(self.cascades(&table, event, &columns));
             if matches!(event, Event::Update | Event::Delete) {
                 let inherit = |table| Change { table, event, columns: columns.clone() };
-                changes.extend(self.declared.descendants(&table).into_iter().map(inherit));
+                changes.extend(self.metadata.descendants(&table).into_iter().map(inherit));
             }
         }
     }
 
     /// The changes that foreign keys make of a change of `table`.
     fn cascades(&self, table: &TableName, event: Event, set: &[String]) -> Vec<Change> {
-        let notes = self.declared.tables.get(&table.key());
+        let notes = self.metadata.tables.get(&table.key());
         let sets_key =
             set.is_empty() || set.iter().any(|it| notes.is_some_and(|own| own.is_in_key(it)));
         let mut changes = Vec::new();
-        for (table, reference) in self.declared.references_to(table) {
+        for (table, reference) in self.metadata.references_to(table) {
             let (event, columns) = match (event, reference.on_delete, reference.on_update) {
                 (Event::Delete, Action::Cascade, _) => (Event::Delete, Vec::new()),
                 (Event::Delete, Action::Restrict, _) | (Event::Update, _, Action::Restrict) => {
@@ -101,7 +101,7 @@ impl Builder<'_> {
                 self.spoil(changes, &cause);
             }
             // MySQL's cascades fire no triggers.
-            if event == Event::Delete && self.declared.flavor != Flavor::MySql {
+            if event == Event::Delete && self.metadata.flavor != Flavor::MySql {
                 pending.extend(
                     self.cascades(&table, event, &[]).into_iter().map(|it| (it.table, it.event)),
                 );
@@ -114,7 +114,7 @@ impl Builder<'_> {
         self.notice_rollback();
         // The server refuses it too, and goes on. MySQL's client stops, and PostgreSQL gives up
         // the whole transaction.
-        let goes_on = match self.declared.flavor {
+        let goes_on = match self.metadata.flavor {
             Flavor::MySql => false,
             Flavor::Postgres => !self.is_in_transaction(),
             _ => true,
@@ -167,14 +167,14 @@ impl Builder<'_> {
     /// Why a statement reads too few rows, if it names a table that others inherit from.
     pub fn parent_in(&self, tokens: &[Token]) -> Option<String> {
         let mut tables = self.tables_in(tokens).into_iter().map(|notes| &notes.name);
-        let parent = tables.find(|table| !self.declared.descendants(table).is_empty())?.stored();
+        let parent = tables.find(|table| !self.metadata.descendants(table).is_empty())?.stored();
         Some(format!("the statement on {} reads {parent:?} without its heirs' rows", self.place))
     }
 
     /// Adds the flaws that only the finished tables show, and drops those of columns with no rows.
     pub fn settle_flaws(&mut self) {
         for Change { table, .. } in self.everything() {
-            let mut columns = std::mem::take(&mut self.declared.notes(&table).columns);
+            let mut columns = std::mem::take(&mut self.metadata.notes(&table).columns);
             for (name, column) in &mut columns {
                 let has =
                     |condition: &str| self.has_rows(&table, &condition.replace('?', &quoted(name)));
@@ -194,8 +194,8 @@ impl Builder<'_> {
                     column.flaw = column.flaw.take().or(source.map(|(_, cause)| cause.clone()));
                 }
             }
-            self.declared.has_flaws |= !flaws.is_empty();
-            self.declared.notes(&table).columns = columns;
+            self.metadata.has_flaws |= !flaws.is_empty();
+            self.metadata.notes(&table).columns = columns;
         }
     }
 }

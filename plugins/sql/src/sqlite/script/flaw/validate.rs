@@ -4,7 +4,7 @@
 
 use crate::lexer::{quoted, quoted_list};
 use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::declared::{Notes, key};
+use crate::sqlite::script::metadata::{TableMetadata, key};
 use crate::sqlite::script::value::{DataType, size_of_type};
 
 impl Builder<'_> {
@@ -13,7 +13,7 @@ impl Builder<'_> {
             return;
         }
         let mut broken = Vec::new();
-        for notes in self.declared.tables.values().filter(|notes| notes.view.is_none()) {
+        for notes in self.metadata.tables.values().filter(|notes| notes.view.is_none()) {
             let is_broken = |it: &(String, String)| self.find_row(&notes.name, &it.0) == Ok(true);
             let first = self.breaches(notes).into_iter().find(is_broken);
             broken.extend(first.map(|(_, rule)| (notes.name.clone(), rule)));
@@ -24,7 +24,7 @@ impl Builder<'_> {
     }
 
     /// For each rule of a table, the condition of a row that breaks it, and words for the rule.
-    fn breaches(&self, notes: &Notes) -> Vec<(String, String)> {
+    fn breaches(&self, notes: &TableMetadata) -> Vec<(String, String)> {
         let mut breaches = Vec::new();
         if notes.columns.values().any(|column| column.flaw.is_some()) {
             return breaches;
@@ -43,9 +43,10 @@ impl Builder<'_> {
         for reference in
             notes.foreign_keys.iter().filter(|it| it.came_first && !notes.lacks_transactions)
         {
-            let is_whole =
-                |it: &&Notes| it.flaw.is_none() && it.columns.values().all(|it| it.flaw.is_none());
-            let parent = self.declared.tables.get(&key(&reference.value.target())).filter(is_whole);
+            let is_whole = |it: &&TableMetadata| {
+                it.flaw.is_none() && it.columns.values().all(|it| it.flaw.is_none())
+            };
+            let parent = self.metadata.tables.get(&key(&reference.value.target())).filter(is_whole);
             let Some(parent) = parent else { continue };
             let Ok(referred) = self.referred_columns(&parent.name, reference) else { continue };
             let own = &reference.value.columns;

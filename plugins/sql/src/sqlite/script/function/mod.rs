@@ -15,7 +15,7 @@ use rusqlite::{Connection, Error};
 
 use super::control::session::Session;
 use super::value::collation::{Collation, Strength};
-use super::value::{DataType, Misfit, excerpt, size_of_type, text_of};
+use super::value::{ConversionError, DataType, excerpt, size_of_type, text_of};
 use crate::lexer::Flavor;
 use arithmetic::Total;
 
@@ -129,7 +129,7 @@ fn cast(value: Value, name: &str, session: &Session) -> Computed {
         return Err(cannot("cast", &[value]));
     }
     let size = size_of_type(name);
-    Ok(match (kind, kind.convert(value, session).map_err(Misfit::reason)?, size) {
+    Ok(match (kind, kind.convert(value, session).map_err(ConversionError::reason)?, size) {
         (DataType::Text | DataType::Char, Value::Text(text), Some(size)) => {
             text.chars().take(size).collect::<String>().into()
         }

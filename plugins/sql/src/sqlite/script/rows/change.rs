@@ -8,9 +8,9 @@ use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::cursor::Cursor;
 use crate::sqlite::script::ddl::alter::position;
 use crate::sqlite::script::ddl::definition::Definition;
-use crate::sqlite::script::declared::TableName;
 use crate::sqlite::script::fault::{Fault, Outcome};
 use crate::sqlite::script::flaw::code::{Change, Event};
+use crate::sqlite::script::metadata::TableName;
 
 /// What ends the tables of a statement.
 const CLAUSES: &str = "where order limit returning";
@@ -25,7 +25,7 @@ pub(super) enum Assigned<'a> {
 }
 
 /// The rows that a statement changes.
-struct Chosen {
+struct AffectedRows {
     table: TableName,
     alias: String,
     /// What comes before and after the table in `FROM`, and then the other clauses.
@@ -34,7 +34,7 @@ struct Chosen {
     includes_children: bool,
 }
 
-impl Chosen {
+impl AffectedRows {
     /// A query in `table`, which is the statement's own or inherits from it.
     fn query(&self, table: &TableName, values: &str) -> String {
         let Self { before, after, .. } = self;
@@ -93,14 +93,14 @@ impl Builder<'_> {
 
     fn change(
         &mut self,
-        chosen: &Chosen,
+        chosen: &AffectedRows,
         event: Event,
         values: &str,
         statement: impl Fn(&str, &str) -> String,
     ) -> Outcome {
         let mut tables = vec![chosen.table.clone()];
         if chosen.includes_children {
-            tables.extend(self.declared.descendants(&chosen.table));
+            tables.extend(self.metadata.descendants(&chosen.table));
         }
         self.atomically(|builder| {
             for table in &tables {
@@ -113,7 +113,7 @@ impl Builder<'_> {
     }
 
     /// `head` names the table, and `rest` starts at any `FROM`, `USING` or `WHERE`.
-    fn chosen(&self, mut head: Cursor, mut rest: Cursor) -> Outcome<Chosen> {
+    fn chosen(&self, mut head: Cursor, mut rest: Cursor) -> Outcome<AffectedRows> {
         let includes_children = !head.eat("only");
         let has_others = rest.eat("from") || rest.eat("using");
         let mut others = rest.until(|here| here.at_any(CLAUSES));
@@ -143,7 +143,13 @@ impl Builder<'_> {
             after += &format!(", {}", self.standard(others)?);
         }
         let table = self.known_name(&path);
-        Ok(Chosen { table, alias, before, after: format!("{after} {clauses}"), includes_children })
+        Ok(AffectedRows {
+            table,
+            alias,
+            before,
+            after: format!("{after} {clauses}"),
+            includes_children,
+        })
     }
 
     /// The columns that a `SET` list changes. One whose value has no translation is flawed instead.
@@ -216,7 +222,7 @@ impl Builder<'_> {
             let includes_children = !item.eat("only");
             let table = self.known_name(&item.path()?);
             tables.extend(
-                self.declared.descendants(&table).into_iter().filter(|_| includes_children),
+                self.metadata.descendants(&table).into_iter().filter(|_| includes_children),
             );
             tables.push(table);
         }
@@ -234,7 +240,7 @@ impl Builder<'_> {
                     sequence.next = sequence.start;
                 }
             }
-            for (child, _) in self.declared.references_to(&table) {
+            for (child, _) in self.metadata.references_to(&table) {
                 if input.after("cascade").is_some() && !tables.contains(&child) {
                     tables.push(child);
                 }

@@ -53,7 +53,7 @@ impl<'a> Builder<'a> {
             () => "INSERT",
         };
         let mut insert = Insert { target: self.target(&table)?, alias, names, verb, ending: input };
-        if verb != "INSERT" && self.declared.notes(&table).has_unknown_key() {
+        if verb != "INSERT" && self.metadata.notes(&table).has_unknown_key() {
             return Err(Fault::Other("SQLite cannot compute a unique index of its table".into()));
         }
         if !common_tables.is_empty() {
@@ -109,7 +109,7 @@ impl<'a> Builder<'a> {
     }
 
     fn insert_listed(&mut self, insert: &Insert, rows: Vec<Vec<Cursor>>) -> Outcome {
-        let places = insert.target.places(&insert.names, rows[0].len(), self.declared.flavor)?;
+        let places = insert.target.places(&insert.names, rows[0].len(), self.metadata.flavor)?;
         let kind = |at| places.get(at).map(|&at: &usize| insert.target.columns[at].rules.kind);
         // A subquery sees the table as it was before the statement.
         let mut cells = Vec::new();
@@ -165,7 +165,7 @@ impl<'a> Builder<'a> {
         let connection = self.connection;
         let all = format!("SELECT * FROM {STAGED}");
         let width = connection.prepare(&all)?.column_count();
-        let places = insert.target.places(&insert.names, width, self.declared.flavor)?;
+        let places = insert.target.places(&insert.names, width, self.metadata.flavor)?;
         let mut writer = self.writer_for(insert, places)?;
         let mut staged = connection.prepare(&all)?;
         let mut rows = staged.query([])?;

@@ -45,7 +45,7 @@ impl Builder<'_> {
     fn changes_of(&self, statement: Statement) -> Vec<Change> {
         let is_whole =
             !statement.starts_with_any("insert,replace") || statement.starts_with("insert all");
-        let tokens = lexer::tokens(statement.text, self.declared.flavor);
+        let tokens = lexer::tokens(statement.text, self.metadata.flavor);
         let head = tokens.take_while(|token| is_whole || !token.is_any("( values select"));
         self.changes_in(&Vec::from_iter(head))
     }
@@ -54,19 +54,19 @@ impl Builder<'_> {
     pub fn check_sources(&mut self, statement: Statement, changes: &[Change]) {
         if let Some(since) = self.branches.unsure_since() {
             let is_older = |change: &&Change| {
-                self.declared.tables.get(&change.table.key()).is_none_or(|it| it.order <= since)
+                self.metadata.tables.get(&change.table.key()).is_none_or(|it| it.order <= since)
             };
             let cause =
                 format!("the statement on {} has a condition that is not known", self.place);
             self.spoil(changes.iter().filter(is_older).cloned().collect(), &cause);
         }
         let reads_own = statement.starts_with_any("update,delete");
-        if !self.declared.is_inexact()
+        if !self.metadata.is_inexact()
             || !reads_own && !regex!(r"(?i-u)\bselect\b").is_match(statement.text)
         {
             return;
         }
-        let tokens = lexer::tokens(statement.text, self.declared.flavor);
+        let tokens = lexer::tokens(statement.text, self.metadata.flavor);
         let tokens: Vec<Token> = tokens.skip_while(|it| !reads_own && !it.is("select")).collect();
         let has_source = tokens.iter().skip(2).any(|token| token.is_any("from using join"));
         if let Some(cause) =

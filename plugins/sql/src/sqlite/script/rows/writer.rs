@@ -10,11 +10,11 @@ use crate::lexer::{Flavor, quoted, quoted_list};
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::ddl::alter::position;
 use crate::sqlite::script::ddl::definition::{Definition, given_names};
-use crate::sqlite::script::declared::TableName;
 use crate::sqlite::script::fault::{Fault, Outcome};
 use crate::sqlite::script::flaw::code::Event;
 use crate::sqlite::script::function::integer;
-use crate::sqlite::script::value::{Misfit, excerpt, text_of};
+use crate::sqlite::script::metadata::TableName;
+use crate::sqlite::script::value::{ConversionError, excerpt, text_of};
 
 /// A table as it is until the next change of the schema.
 pub(crate) struct Target {
@@ -86,7 +86,7 @@ impl<'a> Builder<'a> {
         }
         let mut columns = self.columns_of(table)?;
         // A trigger may fill in what a row lacks.
-        if self.declared.notes(table).triggers.iter().any(|trigger| trigger.is_before) {
+        if self.metadata.notes(table).triggers.iter().any(|trigger| trigger.is_before) {
             columns.iter_mut().for_each(|column| column.rules.is_required = false);
         }
         let names = given_names(&columns);
@@ -135,11 +135,11 @@ impl<'a> Builder<'a> {
             }
             values.push(match self.stored_value(column, cell, &mut drawn) {
                 Ok(value) => value,
-                Err(Misfit::Invalid(reason)) if !writer.is_from_server => {
+                Err(ConversionError::Invalid(reason)) if !writer.is_from_server => {
                     return Err(Fault::Other(format!("in {:?}, {reason}", column.name)));
                 }
-                Err(misfit) => {
-                    writer.flaws.entry(at).or_insert(misfit.reason());
+                Err(error) => {
+                    writer.flaws.entry(at).or_insert(error.reason());
                     Value::Null
                 }
             });
@@ -155,7 +155,7 @@ impl<'a> Builder<'a> {
             upsert.execute(params_from_iter(&values))?;
         }
         // MySQL's next row gets the number that this one did not need.
-        if let Some((name, number)) = drawn.filter(|_| self.declared.flavor == Flavor::MySql)
+        if let Some((name, number)) = drawn.filter(|_| self.metadata.flavor == Flavor::MySql)
             && let Some(sequence) = self.session().sequences.get(name)
         {
             sequence.next = number;
@@ -168,16 +168,18 @@ impl<'a> Builder<'a> {
         column: &'c Definition,
         cell: Cell,
         drawn: &mut Option<(&'c str, i64)>,
-    ) -> Result<Value, Misfit> {
+    ) -> Result<Value, ConversionError> {
         let rules = &column.rules;
-        let flavor = self.declared.flavor;
+        let flavor = self.metadata.flavor;
         let value = match (cell, &rules.default) {
             (Cell::Given(value), _) => value,
-            (Cell::Unknown(reason), _) => return Err(Misfit::Unheld(reason)),
+            (Cell::Unknown(reason), _) => return Err(ConversionError::Unheld(reason)),
             (Cell::Default, Some(Ok(sql))) => {
-                self.value_of(sql).map_err(|fault| Misfit::Unheld(fault.reason()))?
+                self.value_of(sql).map_err(|fault| ConversionError::Unheld(fault.reason()))?
             }
-            (Cell::Default, Some(Err(reason))) => return Err(Misfit::Unheld(reason.clone())),
+            (Cell::Default, Some(Err(reason))) => {
+                return Err(ConversionError::Unheld(reason.clone()));
+            }
             (Cell::Default, None) if flavor == Flavor::MySql && rules.is_required => {
                 column.implicit_default()
             }
@@ -197,30 +199,33 @@ impl<'a> Builder<'a> {
             }
         }
         if value == Value::Null && rules.is_required && column.flaw.is_none() {
-            return Err(Misfit::Invalid("NULL is not allowed".into()));
+            return Err(ConversionError::Invalid("NULL is not allowed".into()));
         }
         Ok(value)
     }
 
     /// An enum's own spelling of a value. MySQL also takes a label's number.
-    fn as_label(&self, column: &Definition, value: Value) -> Result<Value, Misfit> {
+    fn as_label(&self, column: &Definition, value: Value) -> Result<Value, ConversionError> {
         if column.rules.order.is_none() || value == Value::Null {
             return Ok(value);
         }
-        let labels = self.declared.labels_of(column);
+        let labels = self.metadata.labels_of(column);
         let text = text_of(&value);
         let collation = column.rules.collation.unwrap_or_default();
         let spelled = labels.iter().find(|label| collation.compare(label, &text).is_eq());
         let numbered = text.parse::<usize>().ok().and_then(|it| labels.get(it.checked_sub(1)?));
         let label = match value {
             Value::Integer(_) => numbered,
-            _ => spelled.or(numbered.filter(|_| self.declared.flavor == Flavor::MySql)),
+            _ => spelled.or(numbered.filter(|_| self.metadata.flavor == Flavor::MySql)),
         };
         match label {
             Some(label) => Ok(label.clone().into()),
             // This is what MySQL once stored for a value that is no label.
             None if text.is_empty() => Ok(value),
-            None => Err(Misfit::Invalid(format!("{} is not one of its labels", excerpt(&text)))),
+            None => Err(ConversionError::Invalid(format!(
+                "{} is not one of its labels",
+                excerpt(&text)
+            ))),
         }
     }
 
@@ -229,7 +234,7 @@ impl<'a> Builder<'a> {
         let Target { table, columns, .. } = &*writer.target;
         let counter = columns.iter().find_map(|column| column.rules.counter.as_ref());
         if let Some((name, first)) = counter.zip(writer.first_drawn)
-            && self.declared.flavor == Flavor::MySql
+            && self.metadata.flavor == Flavor::MySql
         {
             let sequences = &mut self.session().sequences;
             let last = first.saturating_add(reserved as i64 - 1);
@@ -239,7 +244,7 @@ impl<'a> Builder<'a> {
         for (at, reason) in writer.flaws {
             let cause = format!("a value on {} is not known: {reason}", self.place);
             let name = &columns[at].name;
-            let decides_rows = checks_conflicts && self.declared.notes(table).is_in_key(name);
+            let decides_rows = checks_conflicts && self.metadata.notes(table).is_in_key(name);
             self.add_flaw(table, (!decides_rows).then_some(name), &cause);
         }
     }

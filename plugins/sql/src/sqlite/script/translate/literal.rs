@@ -5,9 +5,9 @@ use rusqlite::types::Value;
 use crate::lexer::{self, Flavor, Kind, Token};
 use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::declared::key;
 use crate::sqlite::script::fault::{Fault, Outcome};
 use crate::sqlite::script::function;
+use crate::sqlite::script::metadata::key;
 use crate::sqlite::script::value::DataType;
 
 /// The words of a type's name after its first.
@@ -68,7 +68,7 @@ impl Builder<'_> {
             bytes = lexer::unescape(&bytes, None, true);
         }
         match String::from_utf8(bytes) {
-            Ok(text) if text.is_empty() && self.declared.flavor == Flavor::Oracle => Value::Null,
+            Ok(text) if text.is_empty() && self.metadata.flavor == Flavor::Oracle => Value::Null,
             Ok(text) => text.into(),
             Err(error) => error.into_bytes().into(),
         }

@@ -42,7 +42,7 @@ impl Builder<'_> {
     /// The tokens with standard SQL's quotes, tables under their stored names, and variables'
     /// values in their places.
     pub fn standard(&self, cursor: Cursor) -> Outcome<String> {
-        let named = with_stored_names(cursor.rest, &self.declared);
+        let named = with_stored_names(cursor.rest, &self.metadata);
         let mut input = Cursor { rest: named.as_deref().unwrap_or(cursor.rest), ..cursor };
         let mut output: Vec<Token> = Vec::new();
         while let Some(token) = input.rest.first() {
@@ -95,7 +95,7 @@ impl Builder<'_> {
         if depth(&pieces) > DEEPEST {
             return Err(Fault::Other(format!("it has an expression of over {DEEPEST} tokens")));
         }
-        let dialect: &dyn Dialect = match self.declared.flavor {
+        let dialect: &dyn Dialect = match self.metadata.flavor {
             Flavor::Postgres => &PostgreSqlDialect {},
             Flavor::MySql => &MySqlDialect {},
             Flavor::SqlServer => &MsSqlDialect {},

@@ -1,7 +1,7 @@
 //! The names of tables and columns inside a query.
 
 use crate::lexer::{self, Flavor, Kind, Token};
-use crate::sqlite::script::declared::Declared;
+use crate::sqlite::script::metadata::Metadata;
 
 /// What may follow a table in place of an alias.
 const AFTER_TABLE: &str = "where join inner left right full cross natural on using group order \
@@ -10,7 +10,7 @@ const AFTER_TABLE: &str = "where join inner left right full cross natural on usi
 /// The tokens with each `schema.table` under its stored name, or `None` if they have none.
 pub(crate) fn with_stored_names<'a>(
     tokens: &[Token<'a>],
-    declared: &Declared,
+    metadata: &Metadata,
 ) -> Option<Vec<Token<'a>>> {
     let table_at = |at: usize| match tokens.get(at..at + 3)? {
         [schema, dot, name] if dot.is(".") && schema.is_name() && name.is_name() => {
@@ -21,8 +21,8 @@ pub(crate) fn with_stored_names<'a>(
             let is_table = follows("from join")
                 || tokens.get(at + 3).is_some_and(|next| next.is("."))
                 || follows(", (")
-                    && declared.tables.contains_key(&declared.name(Some(&schema), &name).key());
-            declared.find(&schema, &name).filter(|_| is_table)
+                    && metadata.tables.contains_key(&metadata.name(Some(&schema), &name).key());
+            metadata.find(&schema, &name).filter(|_| is_table)
         }
         _ => None,
     };

@@ -10,9 +10,9 @@ use sqlparser::ast::{
 use super::{identifier, text_sql, unknown};
 use crate::lexer::{self, Flavor};
 use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::declared::{Rules, UserType, key};
 use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::function::{self, CALL};
+use crate::sqlite::script::metadata::{Rules, UserType, key};
 use crate::sqlite::script::value::DataType;
 use crate::sqlite::script::value::collation::{self, Collation};
 
@@ -32,7 +32,7 @@ impl<'a> Rewriter<'a> {
     pub fn new(builder: &'a Builder<'a>, text: &str) -> Self {
         let tokens: Vec<_> = lexer::tokens(text, Flavor::Sqlite).collect();
         let columns = builder.columns_in(&tokens);
-        Self { builder, flavor: builder.declared.flavor, columns }
+        Self { builder, flavor: builder.metadata.flavor, columns }
     }
 
     pub fn expression(&self, expr: &mut Expr) -> Outcome<String> {
@@ -147,9 +147,9 @@ impl<'a> Rewriter<'a> {
 
     /// `kind` is a type's name, which may have a schema and quotes.
     pub fn cast(&self, value: &str, kind: &str) -> Outcome<String> {
-        let declared = &self.builder.declared;
+        let metadata = &self.builder.metadata;
         let name = kind.rsplit('.').next().unwrap_or(kind).replace('`', "");
-        let name = match declared.types.get(&key(&name)) {
+        let name = match metadata.types.get(&key(&name)) {
             Some(UserType::Enum { order, .. }) => return Ok(format!("({value} COLLATE {order})")),
             Some(UserType::Domain(base)) => base.declared_type.clone(),
             None => name,

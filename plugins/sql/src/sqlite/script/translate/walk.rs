@@ -1,7 +1,7 @@
 //! Leads the rewriter through a tree, from its leaves up.
 //!
-//! It enters only the clauses that SQLite has, which refuses the others by itself. `sqlparser`'s own
-//! visitor would be compiled for every kind of statement.
+//! It enters only the clauses that SQLite has, which refuses the others by itself. `sqlparser`'s
+//! own visitor would be compiled for every kind of statement.
 
 use sqlparser::ast::{
     Expr, Function, FunctionArg, FunctionArgExpr, FunctionArgumentClause, FunctionArguments,
@@ -14,8 +14,8 @@ use super::clause::{rewrite_limit, rewrite_table};
 use super::rewrite::{Rewriter, raw};
 use super::unknown;
 use crate::lexer::Flavor;
-use crate::sqlite::script::declared::key;
 use crate::sqlite::script::fault::Outcome;
+use crate::sqlite::script::metadata::key;
 use crate::syntax;
 
 impl Rewriter<'_> {

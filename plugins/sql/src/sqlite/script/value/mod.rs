@@ -48,14 +48,14 @@ pub(super) enum DataType {
 
 /// Why a value has no stored form.
 #[derive(Debug)]
-pub(super) enum Misfit {
+pub(super) enum ConversionError {
     /// The server would refuse it, and its row, or reads it by a rule that is not known here.
     Invalid(String),
     /// The server holds it, and SQLite cannot.
     Unheld(String),
 }
 
-impl Misfit {
+impl ConversionError {
     pub fn reason(self) -> String {
         match self {
             Self::Invalid(reason) | Self::Unheld(reason) => reason,
@@ -122,7 +122,7 @@ impl DataType {
     }
 
     /// The value that the server stores for `value`.
-    pub fn convert(self, value: Value, session: &Session) -> Result<Value, Misfit> {
+    pub fn convert(self, value: Value, session: &Session) -> Result<Value, ConversionError> {
         let flavor = session.flavor;
         match (self, value) {
             (_, Value::Null) => Ok(Value::Null),
@@ -141,7 +141,7 @@ impl DataType {
             }
             (_, Value::Blob(bytes)) => match String::from_utf8(bytes) {
                 Ok(text) if flavor != Flavor::SqlServer => self.read(text, session),
-                _ => Err(Misfit::Unheld("one of its values is bytes and not text".into())),
+                _ => Err(ConversionError::Unheld("one of its values is bytes and not text".into())),
             },
             (Self::Integer | Self::Bits, value @ Value::Integer(_)) => Ok(value),
             (Self::Boolean, Value::Integer(number)) => Ok(Value::Integer((number != 0).into())),
@@ -154,9 +154,10 @@ impl DataType {
         }
     }
 
-    fn read(self, mut text: String, session: &Session) -> Result<Value, Misfit> {
+    fn read(self, mut text: String, session: &Session) -> Result<Value, ConversionError> {
         let flavor = session.flavor;
-        let invalid = |what: &str| Misfit::Invalid(format!("{} is not {what}", excerpt(&text)));
+        let invalid =
+            |what: &str| ConversionError::Invalid(format!("{} is not {what}", excerpt(&text)));
         let trimmed = match (text.trim(), self) {
             ("", Self::Integer | Self::Float) if flavor == Flavor::SqlServer => "0",
             ("", _) if flavor == Flavor::SqlServer && self.is_time() => "1900-01-01",
@@ -189,7 +190,7 @@ impl DataType {
                 Self::Integer.read(text, session)?
             }
             Self::Float | Self::Decimal(_) if number().is_ok_and(f64::is_nan) => {
-                return Err(Misfit::Unheld("SQLite cannot hold its value NaN".into()));
+                return Err(ConversionError::Unheld("SQLite cannot hold its value NaN".into()));
             }
             Self::Float | Self::Decimal(None) => number()?.into(),
             Self::Decimal(Some(scale)) => rounded(number()?, scale.into()).into(),
@@ -207,7 +208,10 @@ impl DataType {
             }
             _ if time::is_no_date(trimmed, flavor) => text.into(),
             _ if trimmed.ends_with(" BC") || time::is_word(trimmed, flavor) => {
-                return Err(Misfit::Unheld(format!("SQLite has no date {}", excerpt(&text))));
+                return Err(ConversionError::Unheld(format!(
+                    "SQLite has no date {}",
+                    excerpt(&text)
+                )));
             }
             Self::Date | Self::DateAndTime | Self::Timestamp(_) | Self::Instant(_) => {
                 let moment = Moment::read(trimmed, flavor, session.date_order);
@@ -252,17 +256,17 @@ pub(super) fn size_of_type(declared: &str) -> Option<usize> {
     declared.split_once('(')?.1.split([')', ' ']).next()?.parse().ok()
 }
 
-fn whole(number: f64) -> Result<Value, Misfit> {
+fn whole(number: f64) -> Result<Value, ConversionError> {
     if number.abs() < i64::MAX as f64 {
         return Ok(Value::Integer(number as i64));
     }
-    Err(Misfit::Unheld(format!("SQLite cannot hold the digits of its value {number:e}")))
+    Err(ConversionError::Unheld(format!("SQLite cannot hold the digits of its value {number:e}")))
 }
 
-fn bits(bytes: &[u8]) -> Result<Value, Misfit> {
+fn bits(bytes: &[u8]) -> Result<Value, ConversionError> {
     let add = |sum: i64, byte: &u8| sum.checked_mul(256)?.checked_add(i64::from(*byte));
     let number = bytes.iter().try_fold(0, add).map(Value::Integer);
-    number.ok_or_else(|| Misfit::Unheld("one of its values has more than 63 bits".into()))
+    number.ok_or_else(|| ConversionError::Unheld("one of its values has more than 63 bits".into()))
 }
 
 /// A value as text. Bytes are given in hexadecimal.

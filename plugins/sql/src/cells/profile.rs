@@ -3,13 +3,13 @@
 
 use rusqlite::types::ValueRef;
 
-use super::clock::ClockSurvey;
+use super::clock::ClockProfile;
 use super::date::Order;
-use super::dates::DateSurvey;
+use super::dates::DateProfile;
 use super::name::Name;
 use super::number::Mark;
-use super::numbers::NumberSurvey;
-use super::shape::{Alignment, Tally};
+use super::numbers::NumberProfile;
+use super::shape::{Alignment, ShapeCounts};
 use super::{Dates, Form, Reading, excerpt, is_missing};
 
 /// The declared type of a CSV file's column whose decimal mark the file leaves open.
@@ -21,7 +21,7 @@ const MOST_MISSING: usize = 12;
 
 /// What a column's cells allow.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Survey {
+pub(crate) struct Profile {
     /// How many cells are not missing, and the first of them.
     present: usize,
     first: Option<String>,
@@ -30,13 +30,13 @@ pub(crate) struct Survey {
     first_word: Option<String>,
     missing: Vec<String>,
     booleans: usize,
-    numbers: NumberSurvey,
-    pub(super) dates: DateSurvey,
-    clocks: ClockSurvey,
+    numbers: NumberProfile,
+    pub(super) dates: DateProfile,
+    clocks: ClockProfile,
     /// How many are whole numbers between dots, and the most numbers in one.
     versions: (usize, usize),
     alignment: Alignment,
-    skimmed: Tally,
+    skimmed: ShapeCounts,
 }
 
 /// What the columns of one table or file insist on. It writes all its numbers and dates one way.
@@ -48,8 +48,11 @@ pub(crate) struct Convention {
 
 impl Convention {
     /// Where no column tells, the decimal mark is a point if `presumes_point`.
-    pub fn of<'a>(columns: impl Iterator<Item = &'a Survey> + Clone, presumes_point: bool) -> Self {
-        let insists = |fitting: fn(&Survey) -> [bool; 2]| {
+    pub fn of<'a>(
+        columns: impl Iterator<Item = &'a Profile> + Clone,
+        presumes_point: bool,
+    ) -> Self {
+        let insists = |fitting: fn(&Profile) -> [bool; 2]| {
             [[true, false], [false, true]].map(|only| columns.clone().any(|it| fitting(it) == only))
         };
         let mark = match insists(|it| it.numbers.fitting()) {
@@ -70,7 +73,7 @@ impl Convention {
     }
 }
 
-impl Survey {
+impl Profile {
     pub fn add(&mut self, cell: ValueRef) {
         match cell {
             ValueRef::Integer(number) => self.add_number(number as f64),

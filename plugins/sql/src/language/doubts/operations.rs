@@ -16,7 +16,7 @@ const UNUSED: &str = "operation_unused";
 const UNASKED: &str = "operation_unasked";
 const TIME: &str = "time_unused";
 
-struct Idea {
+struct Operation {
     /// Words that plainly ask for it.
     plain: &'static str,
     /// Words that may ask for it.
@@ -25,47 +25,51 @@ struct Idea {
     signs: &'static [Kw],
 }
 
-const fn idea(plain: &'static str, loose: &'static str, signs: &'static [Kw]) -> Idea {
-    Idea { plain, loose, signs }
+const fn operation(plain: &'static str, loose: &'static str, signs: &'static [Kw]) -> Operation {
+    Operation { plain, loose, signs }
 }
 
 const NEGATIONS: &str = "not t never without except excluding nobody neither no";
 const PERIODS: &str = "hour hours day days week weeks month months quarter quarters year years";
 const DAYS: &str = "today yesterday tomorrow tonight ago overdue";
 
-const IDEAS: [Idea; 16] = [
-    idea(
+const OPERATIONS: [Operation; 16] = [
+    operation(
         NEGATIONS,
         "none missing lacking",
         &[Not, NotEqual, Except, IsNull, False, Zero, CodeN, CodeNo, CodeF, Empty, Less, AtMost],
     ),
-    idea(
+    operation(
         "than exceeds exceeding exceed",
         "between",
         &[Less, AtMost, Greater, AtLeast, Between, NotEqual, Not, Except, Minus, DaysBetween],
     ),
-    idea(
+    operation(
         "",
         "more greater higher larger above over after since",
         &[Greater, AtLeast, Between, Desc],
     ),
-    idea("", "less fewer lower smaller below under before", &[Less, AtMost, Between]),
-    idea("maximum minimum max min top", "", RANKINGS),
-    idea("", "most highest largest biggest greatest maximum latest", &[Desc, Max]),
-    idea("average avg", "mean", &[Avg, Divide]),
-    idea("sum", "total", &[Sum, Count, CountRows, CountIf, Plus]),
-    idea("", "many count", &[Sum, Count, CountRows, CountIf, DaysBetween, YearsSince]),
-    idea(
+    operation("", "less fewer lower smaller below under before", &[Less, AtMost, Between]),
+    operation("maximum minimum max min top", "", RANKINGS),
+    operation("", "most highest largest biggest greatest maximum latest", &[Desc, Max]),
+    operation("average avg", "mean", &[Avg, Divide]),
+    operation("sum", "total", &[Sum, Count, CountRows, CountIf, Plus]),
+    operation("", "many count", &[Sum, Count, CountRows, CountIf, DaysBetween, YearsSince]),
+    operation(
         "percent percentage proportion fraction",
         "share ratio",
         &[PercentOf, Divide, PercentIf, ShareIf],
     ),
-    idea("rounded", "decimals decimal", &[Round, Integer]),
-    idea("sorted sort alphabetical alphabetically ascending", "", &[OrderBy]),
-    idea("descending", "", &[Desc]),
-    idea("", "distinct different unique", &[Distinct, GroupBy, Union, Intersect, Except]),
-    idea("", "containing contains substring starting ending", &[Contains, StartsWith, EndsWith]),
-    idea("", "monthly daily weekly yearly", &[GroupBy, Times, Divide]),
+    operation("rounded", "decimals decimal", &[Round, Integer]),
+    operation("sorted sort alphabetical alphabetically ascending", "", &[OrderBy]),
+    operation("descending", "", &[Desc]),
+    operation("", "distinct different unique", &[Distinct, GroupBy, Union, Intersect, Except]),
+    operation(
+        "",
+        "containing contains substring starting ending",
+        &[Contains, StartsWith, EndsWith],
+    ),
+    operation("", "monthly daily weekly yearly", &[GroupBy, Times, Divide]),
 ];
 const RANKINGS: &[Kw] = &[OrderBy, Min, Max, Limit, LimitOne];
 
@@ -87,9 +91,9 @@ const REASONS: [(&[Kw], &str); 7] = [
 /// Whether the word asks for an operation or a time, and so is no name or value.
 pub fn is_cue(word: &str) -> bool {
     static CUES: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-        let ideas = IDEAS.iter().flat_map(|idea| [idea.plain, idea.loose]);
+        let operations = OPERATIONS.iter().flat_map(|operation| [operation.plain, operation.loose]);
         let others = [PERIODS, DAYS, "per past next order ordered group grouped recent recently"];
-        let lists = ideas.chain(REASONS.iter().map(|it| it.1)).chain(others);
+        let lists = operations.chain(REASONS.iter().map(|it| it.1)).chain(others);
         lists.flat_map(|list| list.split(' ')).collect()
     });
     CUES.contains(word) || is_superlative(word)
@@ -108,9 +112,9 @@ pub fn check(review: &Review, found: &mut Rendered) {
         |&at: &usize| is_cue(words.at(at)) && !words.is_copied(at) && !review.is_named(at);
     let cues: Vec<_> =
         words.positions().filter(is_open).filter(|&at| !is_idiom(review, at)).collect();
-    for idea in IDEAS.iter().filter(|idea| !facts.has(idea.signs)) {
+    for operation in OPERATIONS.iter().filter(|operation| !facts.has(operation.signs)) {
         let first = |list| cues.iter().copied().find(|&at| is_in(list, words.at(at)));
-        if let Some(at) = first(idea.plain) {
+        if let Some(at) = first(operation.plain) {
             // The word before "than" says what is compared, and that before "t" is its verb.
             let back = match words.at(at) {
                 "than" => 1,
@@ -118,7 +122,7 @@ pub fn check(review: &Review, found: &mut Rendered) {
                 _ => 0,
             };
             doubt_words(found, UNUSED, at.saturating_sub(back)..at + 1, true);
-        } else if first(idea.loose).is_some() {
+        } else if first(operation.loose).is_some() {
             found.add_doubt(UNUSED);
         }
     }

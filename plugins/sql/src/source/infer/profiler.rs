@@ -26,13 +26,14 @@ pub(crate) trait Probe {
     fn counts(&mut self, sql: &str) -> Option<(i64, i64)>;
 }
 
-pub(super) struct Evidence<'a> {
+/// Tests uniqueness and inclusion, within a bound on the number of queries.
+pub(super) struct Profiler<'a> {
     probe: Option<&'a mut dyn Probe>,
     queries_left: usize,
     unique: HashMap<Vec<EntityId>, Option<bool>>,
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> Profiler<'a> {
     pub fn new(probe: Option<&'a mut dyn Probe>) -> Self {
         Self { probe, queries_left: QUERIES, unique: HashMap::new() }
     }

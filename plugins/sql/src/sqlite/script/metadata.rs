@@ -16,12 +16,12 @@ const DEFAULT_SCHEMAS: [&str; 3] = ["public", "dbo", "main"];
 
 /// Notes on the tables that SQLite holds. All keys are names in lower case.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Declared {
+pub(crate) struct Metadata {
     pub(super) flavor: Flavor,
     /// The MySQL database of the first table, or the empty name if the script gives it none.
     pub(super) home: Option<String>,
     /// By stored name.
-    pub(super) tables: HashMap<String, Notes>,
+    pub(super) tables: HashMap<String, TableMetadata>,
     pub(super) types: HashMap<String, UserType>,
     /// The table that takes each partition's rows.
     pub(super) partitions: HashMap<String, TableName>,
@@ -42,7 +42,7 @@ pub(super) struct TableName {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Notes {
+pub(super) struct TableMetadata {
     pub order: usize,
     pub name: TableName,
     pub comment: String,
@@ -61,13 +61,13 @@ pub(super) struct Notes {
     pub flaw: Option<String>,
     /// Whether it is a view that may compute intervals.
     pub may_give_intervals: bool,
-    pub columns: HashMap<String, ColumnNotes>,
+    pub columns: HashMap<String, ColumnMetadata>,
     /// A view that SQLite does not hold yet, or cannot compute.
     pub view: Option<View>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct ColumnNotes {
+pub(super) struct ColumnMetadata {
     /// `None` where SQLite knows it.
     pub declared_type: Option<String>,
     pub comment: String,
@@ -191,7 +191,7 @@ impl Unique {
     }
 }
 
-impl Notes {
+impl TableMetadata {
     pub fn is_in_key(&self, column: &str) -> bool {
         let mut primary = self.primary_key.iter().flat_map(|primary| &primary.value);
         primary.any(|name| name.eq_ignore_ascii_case(column))
@@ -202,7 +202,7 @@ impl Notes {
         self.uniques.iter().any(|unique| unique.value.sql.is_none() && !unique.value.is_native)
     }
 
-    pub fn column(&mut self, name: &str) -> &mut ColumnNotes {
+    pub fn column(&mut self, name: &str) -> &mut ColumnMetadata {
         self.columns.entry(key(name)).or_default()
     }
 
@@ -233,7 +233,7 @@ impl Notes {
     }
 }
 
-impl Declared {
+impl Metadata {
     pub(super) fn new(flavor: Flavor) -> Self {
         Self { flavor, ..Self::default() }
     }
@@ -299,9 +299,13 @@ impl Declared {
     }
 
     /// The notes on a table, which are empty at first.
-    pub(super) fn notes(&mut self, name: &TableName) -> &mut Notes {
+    pub(super) fn notes(&mut self, name: &TableName) -> &mut TableMetadata {
         self.created += 1;
-        let new = || Notes { order: self.created, name: name.clone(), ..Notes::default() };
+        let new = || TableMetadata {
+            order: self.created,
+            name: name.clone(),
+            ..TableMetadata::default()
+        };
         self.tables.entry(name.key()).or_insert_with(new)
     }
 

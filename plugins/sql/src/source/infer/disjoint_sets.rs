@@ -3,9 +3,9 @@
 use namebound_entity::{Catalog, EntityId};
 
 /// For each entity, one that is nearer the leader of its group.
-pub(super) struct Groups(Vec<EntityId>);
+pub(super) struct DisjointSets(Vec<EntityId>);
 
-impl Groups {
+impl DisjointSets {
     pub fn new(catalog: &Catalog) -> Self {
         let table = |id: EntityId| catalog.entities[id].parent.unwrap_or(id);
         let mut groups = Self((0..catalog.entities.len()).collect());
