@@ -61,6 +61,9 @@ fn the_check_takes_exactly_one_query_over_real_names() {
         r#"SELECT "weight" FROM product"#,
         "SELECT name FROM customer, product",
         "SELECT 1; SELECT 2",
+        // Other systems read what follows the first quote as text, and SQLite does not.
+        r"SELECT name e'\'; PRAGMA case_sensitive_like = 1; --' FROM product",
+        "SELECT $a$; SELECT $a$",
         "SELECT 1\0 nonsense",
         "DELETE FROM sale",
         "WITH t AS (SELECT 1) DELETE FROM sale",

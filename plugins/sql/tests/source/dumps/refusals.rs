@@ -162,3 +162,23 @@ fn a_row_version_is_refused_alone() {
     assert_eq!(answer(script, "SELECT id, name FROM t"), ["1|a"]);
     assert!(refusal(script, "SELECT version FROM t").contains("count of changes"));
 }
+
+#[test]
+fn a_call_that_sqlite_lacks_is_translated_in_every_clause() {
+    for query in [
+        "WITH c AS (SELECT # AS x) SELECT x FROM c",
+        "SELECT # INTERSECT SELECT x FROM (VALUES (#)) AS v(x)",
+        "SELECT # FROM (t JOIN other ON n = #) LEFT JOIN t AS u ON u.id = # WHERE t.id = #",
+        "SELECT max(#) FILTER (WHERE id = #) FROM t GROUP BY id + # HAVING # = 1 ORDER BY -# LIMIT #",
+        "SELECT count(*) OVER (PARTITION BY # ORDER BY # ROWS 1 PRECEDING) FROM t",
+        "SELECT rank() OVER w FROM t WINDOW w AS (ORDER BY #)",
+        "SELECT CASE # WHEN # THEN # ELSE # END",
+        "SELECT # IN (#) AND # IN (SELECT #) AND EXISTS (SELECT #) AND # BETWEEN # AND (SELECT #)",
+        "SELECT (#, 1) = (1, #) AND # = ANY (ARRAY[#]) AND # IS NOT DISTINCT FROM #::int",
+        "SELECT # IS NOT NULL AND trim(substring('a' FROM # FOR #)) LIKE lower(initcap('a'))",
+    ] {
+        let query = query.replace('#', "char_length(initcap('a'))");
+        let script = format!("{POSTGRES}{TABLES}CREATE VIEW v AS {query};");
+        assert_eq!(answer(&script, "SELECT * FROM v"), ["1"], "{query}");
+    }
+}
