@@ -46,7 +46,7 @@ pub enum Error {
     Plugin(#[from] namebound_entity::Error),
     /// A base model could not be downloaded. A later try may work.
     #[error(
-        "cannot download {file} of {model}: {reason}; nothing was kept, so try again, \
+        "cannot download {file} of {model}: {reason}; try again, \
          or name a folder that holds the model in base_model, encoder_model or generator"
     )]
     Download {

@@ -1,6 +1,7 @@
 //! One model's place in the Hugging Face cache, which other tools share.
 //!
-//! Reading needs no client, which would cost a thread and the system's certificates.
+//! `blobs/ETAG` holds a file's bytes, `snapshots/COMMIT/FILE` links to it, and `refs/BRANCH` holds
+//! a commit.
 
 use std::fs::{self, File};
 use std::io;
@@ -10,20 +11,17 @@ use namebound_model::BaseModel;
 
 use super::environment;
 use super::verify::{Fault, read_verified};
-use crate::{Error, Result, Settings};
-
-/// The folder in which each model has one for its locks, and our two names there.
-const LOCKS: &str = ".locks";
-const LOCK: &str = "namebound.lock";
-const INCOMPLETE: &str = "namebound.incomplete";
+use crate::{Error, Settings};
 
 pub(super) struct Cache<'a> {
     base: &'a BaseModel,
     root: PathBuf,
+    /// Once known it never changes, so that a branch that moves cannot mix the files of two commits.
+    commit: Option<String>,
 }
 
 impl<'a> Cache<'a> {
-    pub fn new(base: &'a BaseModel, settings: &Settings) -> Result<Self> {
+    pub fn new(base: &'a BaseModel, settings: &Settings) -> crate::Result<Self> {
         // Both come from a pack, and both become paths.
         if !is_plain(&base.id) || base.id.matches('/').count() > 1 || !is_plain(&base.revision) {
             let reason = format!(
@@ -33,46 +31,100 @@ impl<'a> Cache<'a> {
             );
             return Err(Error::BaseModel { model: format!("{:?}", base.id), reason });
         }
-        Ok(Self { base, root: root(settings) })
+        let root = settings.hub_cache.clone().unwrap_or_else(environment::hub_cache);
+        let mut cache = Self { base, root, commit: None };
+        cache.commit = cache.recorded_commit();
+        Ok(cache)
     }
 
     pub fn root(&self) -> &Path {
         &self.root
     }
 
-    /// The folder of the revision's files. A branch stays at the commit that was first fetched.
-    pub fn snapshot(&self) -> PathBuf {
-        let repository = self.root.join(self.folder_name());
-        let commit = fs::read_to_string(repository.join("refs").join(&self.base.revision));
-        repository.join("snapshots").join(commit.as_deref().map_or(&*self.base.revision, str::trim))
+    /// The commit, or the branch if its commit is not known yet.
+    pub fn revision(&self) -> &str {
+        self.commit.as_deref().unwrap_or(&self.base.revision)
     }
 
-    pub fn read(&self, file: &str) -> std::result::Result<Vec<u8>, Fault> {
+    /// Settles on this commit unless there is one already, and gives the one that holds.
+    pub fn pin(&mut self, commit: &str) -> &str {
+        self.commit.get_or_insert_with(|| commit.into())
+    }
+
+    /// The folder of the revision's files.
+    pub fn snapshot(&self) -> PathBuf {
+        self.repository().join("snapshots").join(self.revision())
+    }
+
+    pub fn read(&self, file: &str) -> Result<Vec<u8>, Fault> {
         read_verified(self.base, &self.snapshot(), file)
     }
 
-    /// Waits for any other download of this model, then gives an empty cache to download into.
-    pub fn stage(&self) -> io::Result<Staging<'a>> {
-        let folder = self.root.join(LOCKS).join(self.folder_name());
-        fs::create_dir_all(&folder)?;
-        let lock = File::create(folder.join(LOCK))?;
-        lock.lock()?;
-        // The name is fixed so that what a killed process left is cleared here.
-        let root = folder.join(INCOMPLETE);
-        if root.exists() {
-            fs::remove_dir_all(&root)?;
-        }
-        Ok(Staging { cache: Self { base: self.base, root }, _lock: lock })
+    /// Waits for any other download of this model by Namebound, and adopts the commit that it chose.
+    pub fn lock_model(&mut self) -> io::Result<File> {
+        let lock = self.lock_blob("namebound")?;
+        self.commit = self.commit.take().or_else(|| self.recorded_commit());
+        Ok(lock)
     }
 
-    /// Moves a verified download in. Blobs go first, so that no link ever dangles.
-    pub fn accept(&self, staging: &Staging) -> io::Result<()> {
-        let from = staging.cache.root.join(self.folder_name());
-        let to = self.root.join(self.folder_name());
-        ["blobs", "snapshots", "refs"]
-            .iter()
-            .filter(|part| from.join(part).exists())
-            .try_for_each(|part| merge(&from.join(part), &to.join(part)))
+    /// Takes the lock under which every client of the hub writes a blob.
+    pub fn lock_blob(&self, etag: &str) -> io::Result<File> {
+        let folder = self.root.join(".locks").join(self.folder_name());
+        fs::create_dir_all(&folder)?;
+        let path = folder.join(format!("{etag}.lock"));
+        // In a cache that users share, the file may be another's, and reading it is enough.
+        let lock = File::create(&path).or_else(|error| File::open(&path).or(Err(error)))?;
+        lock.lock()?;
+        Ok(lock)
+    }
+
+    /// Where a blob belongs. Its folder is made.
+    pub fn blob(&self, etag: &str) -> io::Result<PathBuf> {
+        let folder = self.repository().join("blobs");
+        fs::create_dir_all(&folder)?;
+        Ok(folder.join(etag))
+    }
+
+    /// Makes a blob a file of the snapshot, and the snapshot the branch's if that has none.
+    pub fn link(&self, file: &str, etag: &str) -> io::Result<()> {
+        fs::create_dir_all(self.snapshot())?;
+        let path = self.snapshot().join(file);
+        // If it is there and cannot be removed, the next step says so.
+        let _ = fs::remove_file(&path);
+        #[cfg(unix)]
+        let is_linked = std::os::unix::fs::symlink(format!("../../blobs/{etag}"), &path).is_ok();
+        #[cfg(not(unix))]
+        let is_linked = false;
+        if !is_linked {
+            fs::rename(self.blob(etag)?, &path)?;
+        }
+        if self.recorded_commit().is_none() {
+            let reference = self.reference();
+            fs::create_dir_all(reference.parent().expect("a reference is in a folder"))?;
+            // Readers take no lock, so they must never see half of it.
+            let draft = reference.with_added_extension("incomplete");
+            fs::write(&draft, self.revision())?;
+            fs::rename(draft, reference)?;
+        }
+        Ok(())
+    }
+
+    /// A branch stays at the commit that was first fetched.
+    fn recorded_commit(&self) -> Option<String> {
+        if is_commit(&self.base.revision) {
+            return Some(self.base.revision.clone());
+        }
+        let text = fs::read_to_string(self.reference()).ok()?;
+        is_commit(text.trim()).then(|| text.trim().into())
+    }
+
+    /// The file that holds the branch's commit.
+    pub fn reference(&self) -> PathBuf {
+        self.repository().join("refs").join(&self.base.revision)
+    }
+
+    fn repository(&self) -> PathBuf {
+        self.root.join(self.folder_name())
     }
 
     fn folder_name(&self) -> String {
@@ -80,49 +132,8 @@ impl<'a> Cache<'a> {
     }
 }
 
-/// A private cache on the same disk as the real one. Dropping it deletes what is left in it.
-pub(super) struct Staging<'a> {
-    pub cache: Cache<'a>,
-    _lock: File,
-}
-
-impl Drop for Staging<'_> {
-    fn drop(&mut self) {
-        // The next download clears whatever cannot be removed now.
-        let _ = fs::remove_dir_all(&self.cache.root);
-    }
-}
-
-/// Removes what killed processes had downloaded of any model. A live one holds its lock.
-pub(crate) fn clear_abandoned(settings: &Settings) {
-    for model in root(settings).join(LOCKS).read_dir().into_iter().flatten().flatten() {
-        let incomplete = model.path().join(INCOMPLETE);
-        if incomplete.exists()
-            && let Ok(lock) = File::open(model.path().join(LOCK))
-            && lock.try_lock().is_ok()
-        {
-            // The next run tries again.
-            let _ = fs::remove_dir_all(incomplete);
-        }
-    }
-}
-
-fn root(settings: &Settings) -> PathBuf {
-    settings.hub_cache.clone().unwrap_or_else(environment::hub_cache)
-}
-
-fn merge(from: &Path, to: &Path) -> io::Result<()> {
-    fs::create_dir_all(to)?;
-    for entry in from.read_dir()? {
-        let entry = entry?;
-        let target = to.join(entry.file_name());
-        if entry.file_type()?.is_dir() {
-            merge(&entry.path(), &target)?;
-        } else {
-            fs::rename(entry.path(), target)?;
-        }
-    }
-    Ok(())
+pub(super) fn is_commit(revision: &str) -> bool {
+    revision.len() == 40 && revision.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 pub(super) fn is_plain(name: &str) -> bool {

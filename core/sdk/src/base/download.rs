@@ -1,118 +1,182 @@
-//! Downloading one file from the hub.
+//! Downloading one file into the cache, from where an earlier try stopped.
 
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
 use std::time::Duration;
 
-use hf_hub::progress::{DownloadEvent, ProgressEvent, ProgressHandler};
-use hf_hub::{HFClient, HFError};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use namebound_model::BaseModel;
 
+use super::Progress;
 use super::cache::Cache;
-use super::{Progress, environment};
-use crate::error::with_causes;
-use crate::{Error, Result, Settings};
+use super::hub::{Hub, HubError, Metadata};
+use super::verify::{self, Cause};
+use crate::{Error, Settings};
 
-/// How long the hub may stay silent, unless `HF_HUB_DOWNLOAD_TIMEOUT` says otherwise.
-const PATIENCE_SECONDS: u64 = 60;
-const HUB: &str = "https://huggingface.co";
+/// The waits between tries that bring nothing new.
+const PAUSES: [Duration; 3] =
+    [Duration::from_millis(250), Duration::from_secs(1), Duration::from_secs(3)];
 
-/// Downloads beside the cache, and moves the file in only once it is verified. `None` means that
-/// the model has no such file.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Hub(#[from] HubError),
+    #[error(transparent)]
+    Disk(#[from] io::Error),
+    #[error("what the server sent {0}")]
+    Content(Cause),
+    #[error("the server has it at commit {found}, not {expected}")]
+    Commit { expected: String, found: String },
+}
+
+/// Adds a verified file to the cache's commit. `None` means that the model has no such file.
 pub(super) fn download(
-    cache: &Cache,
+    cache: &mut Cache,
     base: &BaseModel,
     file: &str,
     settings: &Settings,
     progress: Progress,
-) -> Result<Option<Vec<u8>>> {
-    let failed = |reason| Error::Download { model: base.id.clone(), file: file.into(), reason };
-    let unwritable = |error| failed(format!("cannot write to {}: {error}", cache.root().display()));
-    let staging = cache.stage().map_err(unwritable)?;
-    // Another process may have fetched it while this one waited for the lock.
-    if let Ok(bytes) = cache.read(file) {
-        return Ok(Some(bytes));
-    }
-    let bar = bar(progress, base, file);
-    if !transfer(&staging.cache, base, file, settings, &bar).map_err(failed)? {
-        return Ok(None);
-    }
-    let bytes = (staging.cache.read(file))
-        .map_err(|fault| failed(format!("what the server sent {}", fault.cause)))?;
-    cache.accept(&staging).map_err(unwritable)?;
-    Ok(Some(bytes))
+) -> crate::Result<Option<Vec<u8>>> {
+    let reason = match fetch(cache, base, file, settings, progress) {
+        Ok(bytes) => return Ok(Some(bytes)),
+        Err(Failure::Hub(HubError::NotFound)) => return Ok(None),
+        Err(Failure::Disk(error)) => format!("cannot write to {}: {error}", cache.root().display()),
+        Err(failure) => failure.to_string(),
+    };
+    Err(Error::Download { model: base.id.clone(), file: file.into(), reason })
 }
 
-enum Event {
-    Progress(DownloadEvent),
-    Done(std::result::Result<(), HFError>),
-}
-
-struct Reporter(Sender<Event>);
-
-impl ProgressHandler for Reporter {
-    fn on_progress(&self, event: &ProgressEvent) {
-        if let ProgressEvent::Download(event) = event {
-            // No one listens after a time-out.
-            let _ = self.0.send(Event::Progress(event.clone()));
-        }
-    }
-}
-
-/// Whether the file exists. The client has no time-out, so it runs on a thread that can be left behind.
-fn transfer(
-    into: &Cache,
+fn fetch(
+    cache: &mut Cache,
     base: &BaseModel,
     file: &str,
     settings: &Settings,
-    bar: &ProgressBar,
-) -> std::result::Result<bool, String> {
-    let endpoint = settings.hub_endpoint.clone().or_else(|| environment::variable("HF_ENDPOINT"));
-    let mut client =
-        HFClient::builder().cache_dir(into.root()).endpoint(endpoint.unwrap_or(HUB.into()));
-    if let Some(token) = environment::token() {
-        client = client.token(token);
+    progress: Progress,
+) -> Result<Vec<u8>, Failure> {
+    let _model_lock = cache.lock_model()?;
+    // Another process may have fetched it while this one waited for the lock.
+    if let Ok(bytes) = cache.read(file) {
+        return Ok(bytes);
     }
-    let (sender, events) = mpsc::channel();
-    let id = base.id.clone();
-    let revision = base.revision.clone();
-    let file = file.to_owned();
-    std::thread::spawn(move || {
-        let (owner, name) = hf_hub::split_id(&id);
-        let outcome = client.build_sync().and_then(|client| {
-            let repository = client.model(owner, name);
-            let request = repository.download_file().filename(file).revision(revision);
-            request.progress(Reporter(sender.clone())).send()
-        });
-        let _ = sender.send(Event::Done(outcome.map(drop)));
-    });
-    let variable = environment::variable("HF_HUB_DOWNLOAD_TIMEOUT");
-    let seconds = variable.and_then(|text| text.parse().ok()).unwrap_or(PATIENCE_SECONDS);
-    loop {
-        match events.recv_timeout(Duration::from_secs(seconds)) {
-            Ok(Event::Progress(event)) => advance(bar, &event),
-            Ok(Event::Done(Err(HFError::EntryNotFound { .. }))) => return Ok(false),
-            Ok(Event::Done(outcome)) => {
-                return outcome.map(|()| true).map_err(|error| explain(&error));
-            }
-            Err(RecvTimeoutError::Timeout) => {
-                return Err(format!("the server sent nothing for {seconds} seconds"));
-            }
-            Err(RecvTimeoutError::Disconnected) => return Err("the client crashed".into()),
+    let hub = Hub::new(settings);
+    let url = hub.url(&base.id, cache.revision(), file);
+    let metadata = with_retries(|| Ok(hub.metadata(&url)?), || 0)?;
+    if cache.pin(&metadata.commit) != metadata.commit {
+        return Err(Failure::Commit { expected: cache.revision().into(), found: metadata.commit });
+    }
+    let _blob_lock = cache.lock_blob(&metadata.etag)?;
+    let blob = cache.blob(&metadata.etag)?;
+    let digest = base.sha256.get(file).map(String::as_str).or(verify::as_digest(&metadata.etag));
+    // Commits share the blob of a file that did not change.
+    let bytes = match verify::read(&blob, file, digest) {
+        Ok(bytes) => bytes,
+        Err(_) => {
+            let part = blob.with_added_extension("incomplete");
+            let transfer = Transfer {
+                url: hub.url(&base.id, &metadata.commit, file),
+                hub: &hub,
+                file,
+                metadata: &metadata,
+                digest,
+                part: &part,
+                bar: bar(progress, base, file),
+            };
+            let bytes = transfer.run()?;
+            fs::rename(&part, &blob)?;
+            bytes
         }
+    };
+    cache.link(file, &metadata.etag)?;
+    Ok(bytes)
+}
+
+/// One file on its way into `part`.
+struct Transfer<'a> {
+    hub: &'a Hub,
+    url: String,
+    file: &'a str,
+    metadata: &'a Metadata,
+    digest: Option<&'a str>,
+    part: &'a Path,
+    bar: ProgressBar,
+}
+
+impl Transfer<'_> {
+    /// A part that was cut is left for the next try, and one that is wrong is removed.
+    fn run(&self) -> Result<Vec<u8>, Failure> {
+        self.bar.set_length(self.metadata.size.unwrap_or(0));
+        let had_part = self.offset() > 0;
+        with_retries(|| self.append(), || self.length())?;
+        let cause = match verify::read(self.part, self.file, self.digest) {
+            Ok(bytes) if self.metadata.size.is_none_or(|size| size == bytes.len() as u64) => {
+                return Ok(bytes);
+            }
+            Ok(_) => Cause::Malformed("its size is not the one announced".into()),
+            Err(cause) => cause,
+        };
+        fs::remove_file(self.part)?;
+        // The fault may lie in what an earlier run left.
+        if had_part { self.run() } else { Err(Failure::Content(cause)) }
+    }
+
+    fn length(&self) -> u64 {
+        self.part.metadata().map_or(0, |metadata| metadata.len())
+    }
+
+    /// Only a digest shows that two parts belong together. The hub gives one for any large file.
+    fn offset(&self) -> u64 {
+        if self.digest.is_some() { self.length() } else { 0 }
+    }
+
+    fn append(&self) -> Result<(), Failure> {
+        let offset = self.offset();
+        if offset > 0 && self.metadata.size.is_some_and(|size| offset >= size) {
+            return Ok(());
+        }
+        let content = self.hub.content(&self.url, offset)?;
+        let mut part = File::options().create(true).write(true).truncate(false).open(self.part)?;
+        part.set_len(content.offset)?;
+        part.seek(SeekFrom::End(0))?;
+        self.bar.set_position(content.offset);
+        self.bar.reset_eta();
+        // One byte too many shows a wrong file, and keeps an endless one from filling the disk.
+        let most = self.metadata.size.map_or(u64::MAX, |size| size.saturating_add(1));
+        let mut reader = content.reader.take(most - content.offset);
+        let mut buffer = vec![0; 1 << 17];
+        loop {
+            match reader.read(&mut buffer).map_err(|it| HubError::from(ureq::Error::from(it)))? {
+                0 => break,
+                count => {
+                    part.write_all(&buffer[..count])?;
+                    self.bar.inc(count as u64);
+                }
+            }
+        }
+        if !content.has_length && self.metadata.size.is_some_and(|size| self.length() < size) {
+            return Err(HubError::Connection(io::ErrorKind::UnexpectedEof.into()).into());
+        }
+        Ok(part.sync_all()?)
     }
 }
 
-fn explain(error: &HFError) -> String {
-    let cause = with_causes(error);
-    match error {
-        HFError::AuthRequired { .. } | HFError::Forbidden { .. } => {
-            format!("the hub refused ({cause}), so check the model's name and HF_TOKEN")
+/// Tries again after a transient failure: a few times, and for as long as `reached` grows.
+fn with_retries<T>(
+    attempt: impl Fn() -> Result<T, Failure>,
+    reached: impl Fn() -> u64,
+) -> Result<T, Failure> {
+    let mut pauses = PAUSES.iter();
+    let mut furthest = reached();
+    loop {
+        let error = match attempt() {
+            Err(Failure::Hub(error)) if error.is_transient() => error,
+            outcome => return outcome,
+        };
+        if reached() > furthest {
+            furthest = reached();
+            pauses = PAUSES.iter();
         }
-        HFError::MalformedResponse { .. } => {
-            format!("the answer is not a hub's, perhaps a proxy's or a sign-in portal's ({cause})")
-        }
-        _ => cause,
+        std::thread::sleep(*pauses.next().ok_or(error)?);
     }
 }
 
@@ -122,22 +186,9 @@ fn bar(progress: Progress, base: &BaseModel, file: &str) -> ProgressBar {
     }
     // The bar hides itself in a log, which should still say why the first run is slow.
     let line = format!("downloading {file} of {}\n", base.id);
-    let _ = std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes());
+    let _ = io::stderr().write_all(line.as_bytes());
     let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}, {eta} left");
     ProgressBar::new(0)
         .with_style(style.expect("the template is well formed"))
         .with_finish(ProgressFinish::AndClear)
-}
-
-fn advance(bar: &ProgressBar, event: &DownloadEvent) {
-    match event {
-        DownloadEvent::Start { total_bytes, .. } => bar.set_length(*total_bytes),
-        DownloadEvent::Progress { files } => {
-            bar.set_position(files.iter().map(|file| file.bytes_completed).sum());
-        }
-        DownloadEvent::AggregateProgress { bytes_completed, .. } => {
-            bar.set_position(*bytes_completed);
-        }
-        DownloadEvent::Complete => {}
-    }
 }

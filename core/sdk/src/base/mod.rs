@@ -3,6 +3,7 @@
 mod cache;
 mod download;
 mod environment;
+mod hub;
 mod verify;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,7 +12,6 @@ use std::path::{Path, PathBuf};
 use namebound_model::{BaseModel, Checkpoint};
 
 use self::cache::Cache;
-pub(crate) use self::cache::clear_abandoned;
 use self::verify::read_verified;
 use crate::{Error, Result, Settings};
 
@@ -46,35 +46,65 @@ pub enum BaseState {
 /// Reads a base model, first downloading any file that the cache lacks or has damaged.
 ///
 /// Every file is verified on every read. If all are cached and sound, no connection is made.
+/// A download that was cut is resumed, and all files are of one commit.
 pub fn fetch_base(base: &BaseModel, settings: &Settings, progress: Progress) -> Result<Checkpoint> {
-    let fetch_if_any = |file: &str| match folder(base, settings) {
-        Some(folder) => read_from_folder(base, folder, file).map(Some),
-        None => {
-            let cache = Cache::new(base, settings)?;
-            cache.read(file).map(Some).or_else(|fault| {
-                allow_download(base, settings, &fault)?;
-                download::download(&cache, base, file, settings, progress)
-            })
+    if let Some(folder) = folder(base, settings) {
+        let read = |file: &str| read_from_folder(base, folder, file);
+        let config = read(CONFIG)?;
+        let tokenizer = read(TOKENIZER)?;
+        let files =
+            if is_sharded(folder) { shards(base, &read(INDEX)?)? } else { [WEIGHTS.into()].into() };
+        let weights = files.into_iter().map(|file| read(&file).map(|bytes| (file, bytes)));
+        return Ok(Checkpoint { config, tokenizer, weights: weights.collect::<Result<_>>()? });
+    }
+    let mut fetcher = Fetcher { cache: Cache::new(base, settings)?, base, settings, progress };
+    let config = fetcher.fetch(CONFIG)?;
+    let tokenizer = fetcher.fetch(TOKENIZER)?;
+    Ok(Checkpoint { config, tokenizer, weights: fetcher.weights()? })
+}
+
+/// Takes the files of one commit from the cache, or else from the hub.
+struct Fetcher<'a> {
+    cache: Cache<'a>,
+    base: &'a BaseModel,
+    settings: &'a Settings,
+    progress: Progress,
+}
+
+impl Fetcher<'_> {
+    fn weights(&mut self) -> Result<BTreeMap<String, Vec<u8>>> {
+        if !is_sharded(&self.cache.snapshot())
+            && let Some(bytes) = self.fetch_if_any(WEIGHTS)?
+        {
+            return Ok([(WEIGHTS.to_owned(), bytes)].into());
         }
-    };
-    let absent = |file: &str| Error::Download {
-        model: base.id.clone(),
-        file: file.into(),
-        reason: format!("the hub has no such file at revision {}", base.revision),
-    };
-    let fetch = |file: &str| fetch_if_any(file)?.ok_or_else(|| absent(file));
-    let config = fetch(CONFIG)?;
-    let tokenizer = fetch(TOKENIZER)?;
-    let whole = if is_sharded(&place(base, settings)?) { None } else { fetch_if_any(WEIGHTS)? };
-    let weights = match whole {
-        Some(bytes) => [(WEIGHTS.to_owned(), bytes)].into(),
-        None => {
-            let index = fetch_if_any(INDEX)?.ok_or_else(|| absent(WEIGHTS))?;
-            let shards = shards(base, &index)?.into_iter();
-            shards.map(|file| fetch(&file).map(|bytes| (file, bytes))).collect::<Result<_>>()?
+        let index = self.fetch_if_any(INDEX)?.ok_or_else(|| self.absent(WEIGHTS))?;
+        let shards = shards(self.base, &index)?.into_iter();
+        shards.map(|file| self.fetch(&file).map(|bytes| (file, bytes))).collect()
+    }
+
+    fn fetch(&mut self, file: &str) -> Result<Vec<u8>> {
+        self.fetch_if_any(file)?.ok_or_else(|| self.absent(file))
+    }
+
+    fn fetch_if_any(&mut self, file: &str) -> Result<Option<Vec<u8>>> {
+        self.cache.read(file).map(Some).or_else(|fault| {
+            allow_download(self.base, self.settings, &fault)?;
+            download::download(&mut self.cache, self.base, file, self.settings, self.progress)
+        })
+    }
+
+    fn absent(&self, file: &str) -> Error {
+        let mut reason = format!("the hub has no such file at revision {}", self.base.revision);
+        if self.cache.revision() != self.base.revision {
+            reason += &format!(
+                ", which {} holds at commit {}",
+                self.cache.reference().display(),
+                self.cache.revision()
+            );
         }
-    };
-    Ok(Checkpoint { config, tokenizer, weights })
+        Error::Download { model: self.base.id.clone(), file: file.into(), reason }
+    }
 }
 
 /// Says what [`fetch_base`] would do, without the network. An error is one that it would give.

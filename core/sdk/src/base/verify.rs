@@ -32,30 +32,33 @@ pub(super) enum Cause {
 
 pub(super) fn read_verified(base: &BaseModel, folder: &Path, file: &str) -> Result<Vec<u8>, Fault> {
     let path = folder.join(file);
-    let read = || {
-        let bytes = std::fs::read(&path).map_err(|error| match error.kind() {
-            ErrorKind::NotFound => Cause::Missing,
-            _ => Cause::Unreadable(error),
-        })?;
-        let Some(expected) = base.sha256.get(file).cloned().or_else(|| blob_digest(&path)) else {
-            return check_format(file, &bytes).map(|()| bytes);
-        };
-        let found = hex::encode(Sha256::digest(&bytes));
-        if found.eq_ignore_ascii_case(&expected) {
-            return Ok(bytes);
-        }
-        // The format tells the user more than a digest does.
-        check_format(file, &bytes)?;
-        Err(Cause::Digest { expected, found })
-    };
-    read().map_err(|cause| Fault { path, cause })
+    let blob = path.read_link().unwrap_or_default();
+    let blob_digest = || as_digest(blob.file_name()?.to_str()?);
+    let digest = base.sha256.get(file).map(String::as_str).or_else(blob_digest);
+    read(&path, file, digest).map_err(|cause| Fault { path, cause })
 }
 
-/// The cache links a large file to a blob that is named by its SHA-256.
-fn blob_digest(path: &Path) -> Option<String> {
-    let blob = path.read_link().ok()?;
-    let name = blob.file_name()?.to_str()?;
-    (name.len() == 64 && name.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| name.into())
+/// Reads what should be the model's `file`, checked by its SHA-256 or else by its format.
+pub(super) fn read(path: &Path, file: &str, digest: Option<&str>) -> Result<Vec<u8>, Cause> {
+    let bytes = std::fs::read(path).map_err(|error| match error.kind() {
+        ErrorKind::NotFound => Cause::Missing,
+        _ => Cause::Unreadable(error),
+    })?;
+    let Some(expected) = digest else {
+        return check_format(file, &bytes).map(|()| bytes);
+    };
+    let found = hex::encode(Sha256::digest(&bytes));
+    if found.eq_ignore_ascii_case(expected) {
+        return Ok(bytes);
+    }
+    // The format tells the user more than a digest does.
+    check_format(file, &bytes)?;
+    Err(Cause::Digest { expected: expected.into(), found })
+}
+
+/// The blob of a large file is named by its SHA-256.
+pub(super) fn as_digest(blob: &str) -> Option<&str> {
+    (blob.len() == 64 && blob.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(blob)
 }
 
 fn check_format(file: &str, bytes: &[u8]) -> Result<(), Cause> {

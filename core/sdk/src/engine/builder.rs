@@ -68,7 +68,6 @@ impl EngineBuilder {
     pub fn build(mut self) -> Result<Engine> {
         self.settings.device = self.device.unwrap_or(self.settings.device);
         self.settings.validate("the program")?;
-        crate::base::clear_abandoned(&self.settings);
         let mut plugins = Plugins::new(&self.settings)?;
         self.plugins.into_iter().try_for_each(|plugin| plugins.add(plugin))?;
         Ok(Engine { settings: self.settings, plugins, models: self.models })
