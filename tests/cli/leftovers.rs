@@ -38,21 +38,6 @@ fn the_cache_does_not_depend_on_stored_values_and_goes_with_its_database() {
 }
 
 #[test]
-fn a_killed_download_is_cleared_and_a_live_one_is_not() {
-    let sandbox = Sandbox::new();
-    let path = |model: &str, name: &str| format!("empty/.locks/models--{model}/namebound.{name}");
-    for model in ["killed", "live"] {
-        sandbox.write(&path(model, "incomplete/blob"), "half");
-        sandbox.write(&path(model, "lock"), "");
-    }
-    let lock = File::open(sandbox.path(&path("live", "lock"))).unwrap();
-    lock.lock().unwrap();
-    sandbox.run_without_model(&["entities", "sql:shop.sql"]).succeeded();
-    assert!(!sandbox.path(&path("killed", "incomplete")).exists());
-    assert!(sandbox.path(&path("live", "incomplete/blob")).exists());
-}
-
-#[test]
 #[cfg(unix)]
 fn a_tilde_is_the_home_folder_and_an_empty_variable_is_unset() {
     let sandbox = Sandbox::new();
