@@ -30,6 +30,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   bench speed [ROW...] [--threads N] [--rounds N] [--built FOLDER] [--write]
                          speed beside CTranslate2, llama.cpp and PyTorch: spider, t5, llama, train,
                          process, catalog, plot, accuracy (default: all; quick: all but the last)
+  bench build [COMMIT]   a cold build of the work tree beside one of a commit (default: HEAD)
   bench gpu wgpu|cuda [TOKENS]
                          a GPU's results against the CPU's, and its speed beside PyTorch's
   bench plugins [BUILT]  the cost of loaded plugins beside built-in ones
@@ -58,6 +59,8 @@ fn main() -> Result<()> {
         ["serve"] => web::serve(),
         ["lint-web"] => web::lint(),
         ["header"] => header::write(),
+        ["bench", "build"] => bench::build::run("HEAD"),
+        ["bench", "build", commit] => bench::build::run(commit),
         ["bench", "gpu", arguments @ ..] => bench::gpu::run(arguments),
         ["bench", "speed", arguments @ ..] => bench::speed::run(arguments),
         ["bench", "plugins", built @ ..] if built.len() < 2 => {
