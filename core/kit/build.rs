@@ -1,18 +1,16 @@
-//! Lists the sources of `namebound-entity`, which a new plugin gets a copy of.
+//! Lists the sources and licences of `namebound-entity`, which a new plugin gets a copy of.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
-    let root = Path::new("../entity/src");
-    println!("cargo::rerun-if-changed={}", root.display());
+    let root = PathBuf::from(env::var_os("DEP_NAMEBOUND_ENTITY_ROOT").expect("that crate sets it"));
+    println!("cargo::rerun-if-changed={}", root.join("src").display());
+    let licences = ["LICENSE-APACHE", "LICENSE-MIT"].map(|file| root.join(file));
     let mut entries = String::new();
-    for file in sources(root)? {
-        let name = file.strip_prefix(root).expect("it was found there");
-        let from_crate = format!("/{}", file.display());
-        entries += &format!(
-            "({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {from_crate:?}))),\n"
-        );
+    for file in sources(&root.join("src"))?.into_iter().chain(licences) {
+        let name = file.strip_prefix(&root).expect("it was found there");
+        entries += &format!("({name:?}, include_str!({file:?})),\n");
     }
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it"));
     fs::write(folder.join("sources.rs"), format!("&[{entries}]"))

@@ -15,10 +15,6 @@ const TEMPLATES: [(&str, &str); 6] = [
     ("kit/Cargo.toml", include_str!("../template/kit.toml")),
     ("src/lib.rs", include_str!("../template/lib.rs")),
 ];
-const LICENCES: [(&str, &str); 2] = [
-    ("LICENSE-APACHE", include_str!("../../../LICENSE-APACHE")),
-    ("LICENSE-MIT", include_str!("../../../LICENSE-MIT")),
-];
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 
 /// Why no crate was made.
@@ -81,6 +77,5 @@ fn fill(folder: &Path, name: &str) -> io::Result<()> {
             .replace("RUST_VERSION", env!("CARGO_PKG_RUST_VERSION"));
         write(folder.join(file), &text)?;
     }
-    LICENCES.iter().try_for_each(|(file, text)| write(folder.join("kit").join(file), text))?;
-    SOURCES.iter().try_for_each(|(file, text)| write(folder.join("kit/src").join(file), text))
+    SOURCES.iter().try_for_each(|(file, text)| write(folder.join("kit").join(file), text))
 }
