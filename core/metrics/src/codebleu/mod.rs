@@ -1,6 +1,9 @@
 //! CodeBLEU (Ren et al., 2020) for Python, as the `codebleu` package computes it.
 //!
 //! That package departs from the paper in places. Published figures come from it, so it is followed.
+//!
+//! Single pairs can still differ, since the package parses with an older tree-sitter-python and its
+//! data flow depends on Python's hash seed.
 
 mod flow;
 mod ngrams;

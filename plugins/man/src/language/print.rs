@@ -1,4 +1,7 @@
 //! Writes a tree as a draft for a model, or as code for a person.
+//!
+//! A draft has one way to say each thing, so that a model has less to learn:
+//! `tar --extract --gzip --file a.tgz`, where the code is `tar -xzf a.tgz`.
 
 use namebound_entity::{EntityId, Marked};
 

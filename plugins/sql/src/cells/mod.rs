@@ -2,7 +2,7 @@
 //!
 //! A [`Profile`] sees the cells and concludes a [`Reading`]. A CSV file is converted by it as it
 //! loads. Any other source stays as it is, so its catalog carries the reading, and the language
-//! writes the SQL that applies it. `docs/reference/sql-queries.md` lists the forms.
+//! writes the SQL that applies it.
 
 mod clock;
 mod convert;

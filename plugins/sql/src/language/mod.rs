@@ -1,4 +1,4 @@
-//! The SQL language: a short token form of a query, described in `docs/internals/models.md`.
+//! The SQL language: a short token form of a query, whose grammar is in [`parse`].
 //!
 //! Everything passes through one [`tree`]. [`encode`] reads SQL text into it and [`emit`] writes it
 //! as tokens; [`parse`] reads tokens into it and [`render`] writes it as text. The parser also

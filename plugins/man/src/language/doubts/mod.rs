@@ -2,6 +2,10 @@
 //!
 //! `literals`, `amounts` and `concepts` look for the parts of a request in a `command`, and
 //! `unasked` for the parts of a command in the request.
+//!
+//! Packs weigh doubts by name, so a name never changes its meaning. One that ends in `_unused` is a
+//! part of the request that the command lacks, one in `_unasked` the reverse, and `repeated` a
+//! flag, operand or stage that comes twice.
 
 mod amounts;
 mod command;

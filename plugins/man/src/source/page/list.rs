@@ -1,4 +1,7 @@
 //! Finds the lists of flags among a section's paragraphs.
+//!
+//! A flag is the term of a list item or a line with an indented paragraph below it. Under a title
+//! such as OPTIONS looser layouts count too, while tables, prose and EXAMPLES give no flags.
 
 use super::head::{Head, Spelling};
 use super::{WITHOUT_FLAGS, family};

@@ -2,6 +2,10 @@
 //!
 //! `promises` looks for what the `def` line and the docstring say in the `body`, and `arity`
 //! compares its calls with their definitions.
+//!
+//! Packs weigh doubts by name, so a name never changes its meaning. One that ends in `_unused` or
+//! `_missing` is something that the body should use or do, `return_unasked` a value returned
+//! despite `-> None`, and `trivial` a body that only raises or returns a constant or a name.
 
 mod arity;
 mod body;

@@ -1,4 +1,8 @@
 //! Judges a draft that may stop anywhere. It has no tree, so this goes by tokens.
+//!
+//! It accepts a subset of Python, in which a name can be judged at its first wrong letter. So
+//! `a = total = 0` and `if found := f():`, which bind a new name where a use could stand, are
+//! refused.
 
 mod blocks;
 mod statement;

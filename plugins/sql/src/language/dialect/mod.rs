@@ -1,4 +1,4 @@
-//! Everything that databases spell differently, described in `docs/reference/sql-queries.md`.
+//! Everything that databases spell differently.
 
 mod cells;
 mod mysql;

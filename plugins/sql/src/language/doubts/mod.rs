@@ -2,6 +2,11 @@
 //!
 //! `values`, `operations`, `scales` and `names` compare the `words` of a request with the `facts`
 //! of its query. `faults` are wrong whatever was asked.
+//!
+//! Packs weigh doubts by name, so a name never changes its meaning. One that ends in `_unused` is a
+//! part of the request that the query lacks, and one in `_unasked` the reverse. `word_unknown` is a
+//! word that matches nothing, `type_mismatch` and `value_misplaced` a literal that does not fit its
+//! column, `repeated` a part that comes twice, and `join_guessed` a join with no declared key.
 
 mod facts;
 mod faults;

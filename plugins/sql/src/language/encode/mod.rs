@@ -1,4 +1,8 @@
 //! Reads SQL text into a tree, giving each meaning one form.
+//!
+//! That changes a few meanings: integer division becomes exact, `LIKE` without `%` becomes `=`, `_`
+//! in a pattern is text, and a join with no condition gets the derived one. A value that is nowhere
+//! in its request becomes `<val>`, which encodes and never renders.
 
 mod condition;
 mod copies;

@@ -1,5 +1,8 @@
 //! Tells a value that each referring row looks up, such as a grade's points, from an amount that
 //! belongs to its own row, such as an order's fee.
+//!
+//! A price or rate counts for each referring row, unless the request names or groups by its table.
+//! So does, as a guess, a column of a table that only describes things. Any other counts once.
 
 use std::collections::BTreeSet;
 

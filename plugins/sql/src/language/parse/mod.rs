@@ -3,6 +3,37 @@
 //! The parser is also the mask. Once the tokens run out, every choice that it tries is recorded
 //! and declined, until it reaches something that it cannot do without. What it recorded by then
 //! is exactly what may come next.
+//!
+//! Brackets mark an optional part, braces a repeated one, and `list(x)` one or more `x` between
+//! commas. A name with its parenthesis, such as `IN (`, is one keyword, and so is `'('`.
+//!
+//! ```text
+//! query     = select [order] [limit]  |  select {set-operator select} [order] [limit]
+//! select    = [FROM ( query ')'] SELECT [DISTINCT] list(item) joins
+//!             [WHERE condition] [GROUP BY list(value) [HAVING condition]]
+//! item      = *  |  ALL OF table  |  value
+//! joins     = [FROM table {table}]
+//!             {LEFT JOIN table | LEFT JOIN THROUGH column | VIA column | ON column column}
+//! order     = ORDER BY list(value [DESC])
+//! limit     = LIMIT 1 [OFFSET count]  |  LIMIT count [OFFSET count]
+//! condition = test {AND test | OR test}
+//! test      = EITHER ( condition ')'  |  NOT '(' condition ')'  |  [NOT] EXISTS ( query ')'
+//!           | value comparison value  |  value IS NULL  |  value IS NOT NULL
+//!           | value [NOT] pattern text  |  value [NOT] BETWEEN bounds
+//!           | value [NOT] IN ( query ')'  |  value [NOT] IN ( list(literal) ')'
+//! bounds    = value AND value  |  a word such as 1985-1990
+//! value     = atom {operator atom}
+//! atom      = {THROUGH column} column  |  OUTER column  |  <output 1>  |  literal
+//!           | NEGATIVE atom  |  '(' value ')'  |  '(' query ')'  |  function( list(value) ')'
+//!           | TODAY  |  NOW  |  period  |  DAYS AGO count  |  DAYS AHEAD count
+//!           | COUNT(*)  |  aggregate( [DISTINCT] value ')'
+//!           | COUNT IF( condition ')'  |  PERCENT IF( condition ')'  |  SHARE IF( condition ')'
+//!           | CASE WHEN condition THEN value {WHEN condition THEN value} [ELSE value] END
+//! ```
+//!
+//! Joins are derived, and these only steer them: `FROM` adds a table, `VIA` picks a foreign key,
+//! and `ON` joins any two columns. `THROUGH key column` is that column of the row which the key
+//! refers to, and `OUTER column` is one of the enclosing query's row.
 
 mod condition;
 mod query;

@@ -1,4 +1,4 @@
-//! SQL as text, for a decoder-only model, described in `docs/reference/sql-queries.md`.
+//! SQL as text, for a decoder-only model.
 
 mod draft;
 mod lexicon;

@@ -1,8 +1,10 @@
-//! Finds the keys that nobody declared, as `docs/reference/sql-queries.md` describes.
-//! No other module guesses one.
+//! Finds the keys that nobody declared. No other module guesses one.
 //!
 //! Names suggest a key, in `named`, `roles` and `shared`, and the `profiler` confirms or refutes it
 //! by the values. `views` pass on the keys of their tables.
+//!
+//! Half of a column's distinct values must be among the key's, or nine in ten if only a part of a
+//! name matches. Where there are no rows to tell by, the names decide and the types must agree.
 
 mod disjoint_sets;
 mod named;
