@@ -88,7 +88,6 @@ fn words(text: &str) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use namebound_english::loose_stem;
     use namebound_entity::Entity;
 
     use super::*;
