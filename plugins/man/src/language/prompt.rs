@@ -2,9 +2,9 @@
 
 use namebound_entity::{ChatPrompt, EntityId};
 
-use super::asked::Asked;
 use super::index::{Index, Takes};
 use super::read::is_control;
+use super::request::ParsedRequest;
 
 const PACK_WORDS: usize = 8;
 const STOCK_WORDS: usize = 12;
@@ -24,23 +24,23 @@ $ find /srv -type d -empty
 $ du -s * | sort -rn | head -n 3
 ";
 
-pub fn for_pack(index: &Index, asked: &Asked, listed: &[EntityId]) -> String {
+pub fn for_pack(index: &Index, request: &ParsedRequest, listed: &[EntityId]) -> String {
     let line = |&id: &EntityId| {
         let owner = index.owner(id).map_or(String::new(), |it| format!("{} ", index.name(it)));
         format!("# {owner}{}\n", describe(index, id, PACK_WORDS))
     };
-    listed.iter().map(line).collect::<String>() + &question(asked)
+    listed.iter().map(line).collect::<String>() + &question(request)
 }
 
-pub fn for_stock(index: &Index, asked: &Asked, listed: &[EntityId]) -> String {
-    format!("# Bash one-liners\n\n{EXAMPLES}\n{}{}", manual(index, listed, "# "), question(asked))
+pub fn for_stock(index: &Index, request: &ParsedRequest, listed: &[EntityId]) -> String {
+    format!("# Bash one-liners\n\n{EXAMPLES}\n{}{}", manual(index, listed, "# "), question(request))
 }
 
-pub fn chat(index: &Index, asked: &Asked, listed: &[EntityId]) -> ChatPrompt {
+pub fn chat(index: &Index, request: &ParsedRequest, listed: &[EntityId]) -> ChatPrompt {
     let heading = if listed.is_empty() { "" } else { "Manual:\n" };
     // Only the ends are trimmed, since the spaces in a quoted name count.
-    let mut user = format!("{heading}{}Task: {}", manual(index, listed, ""), asked.text.trim());
-    if let Some((name, _)) = &asked.place {
+    let mut user = format!("{heading}{}Task: {}", manual(index, listed, ""), request.text.trim());
+    if let Some((name, _)) = &request.place {
         user += &format!("\nStart with {name}.");
     }
     ChatPrompt::new(SYSTEM, user, "```bash\n")
@@ -64,9 +64,9 @@ fn manual(index: &Index, listed: &[EntityId], margin: &str) -> String {
     text + if utilities.is_empty() { "" } else { "\n" }
 }
 
-fn question(asked: &Asked) -> String {
-    let place = asked.place.as_ref().map_or(String::new(), |(name, _)| format!("{name}: "));
-    format!("# {place}{}\n$", words(asked.text).collect::<Vec<_>>().join(" "))
+fn question(request: &ParsedRequest) -> String {
+    let place = request.place.as_ref().map_or(String::new(), |(name, _)| format!("{name}: "));
+    format!("# {place}{}\n$", words(request.text).collect::<Vec<_>>().join(" "))
 }
 
 /// `--lines NUM: print the first NUM lines`

@@ -1,4 +1,4 @@
-//! The SQL language: a short token form of a query, described in `docs/internals/models.md`.
+//! The SQL language: a short token form of a query, whose grammar is in [`parse`].
 //!
 //! Everything passes through one [`tree`]. [`encode`] reads SQL text into it and [`emit`] writes it
 //! as tokens; [`parse`] reads tokens into it and [`render`] writes it as text. The parser also
@@ -24,12 +24,10 @@ mod ranking;
 mod render;
 mod routes;
 mod shorthand;
-pub(crate) mod spelling;
 mod stored;
 mod tables;
 mod text;
 mod tree;
-pub(crate) mod truth;
 mod types;
 
 use std::sync::{LazyLock, OnceLock};

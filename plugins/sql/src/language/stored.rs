@@ -1,12 +1,13 @@
 //! The stored values that typed text stands for, described in `docs/reference/sql-queries.md`.
 
+use namebound_english::is_in;
 use namebound_entity::{EntityId, Likeness, Request, name_words};
 
-use super::doubts::is_in;
-use super::spelling::{self, bare, ending};
+use super::caseless;
 use super::tables::Tables;
 use super::types::Type;
 use crate::schema;
+use crate::spelling::{self, bare, ending};
 
 /// The least [`spelling::similarity`] of a value that is worth suggesting.
 const LEAST_SIMILARITY: f64 = 0.6;
@@ -48,16 +49,25 @@ impl Spellings {
     pub fn unknown(typed: &str) -> Self {
         Self { texts: vec![typed.to_owned()], coverage: Coverage::Partial, warning: None }
     }
+
+    /// Whether a test must ignore case by itself, given that the query was written so or not.
+    pub fn need_folding(&self, is_folded: bool) -> bool {
+        match self.coverage {
+            Coverage::All => false,
+            Coverage::None => is_folded,
+            Coverage::Partial => is_folded || self.texts.iter().any(|it| caseless::has_case(it)),
+        }
+    }
 }
 
 /// One column, with what a request's look-up found in it.
-pub struct Stored<'a> {
+pub struct StoredValues<'a> {
     tables: &'a Tables,
     request: &'a Request,
     column: EntityId,
 }
 
-impl<'a> Stored<'a> {
+impl<'a> StoredValues<'a> {
     pub fn new(tables: &'a Tables, request: &'a Request, column: EntityId) -> Self {
         Self { tables, request, column }
     }
@@ -169,7 +179,7 @@ impl<'a> Stored<'a> {
     /// the request, and not for common ones such as `us` and `in`.
     fn may_be_missed(&self, typed: &str) -> bool {
         let words = spelling::bare_words(typed);
-        let is_common = |word: &String| spelling::is_stop_word(word);
+        let is_common = |word: &String| spelling::is_common(word);
         let is_searched = !words.first().is_none_or(is_common)
             && !words.last().is_some_and(is_common)
             && typed.contains(char::is_alphabetic)

@@ -8,11 +8,10 @@ use namebound_entity::{Catalog, Entity, EntityId, Error, ErrorKind, Result};
 
 use super::dialect::Dialect;
 use super::keys::Keys;
-use crate::schema;
-use crate::source;
+use crate::{schema, source};
 
 pub struct Tables {
-    entities: Vec<Entity>,
+    pub entities: Vec<Entity>,
     /// Each table that has columns, with those columns.
     members: BTreeMap<EntityId, Vec<EntityId>>,
     /// Made on first use, because a large catalog is only ever checked against.
@@ -99,18 +98,19 @@ impl Tables {
 
     /// SQLite has no schemas, so a table from one is stored as `schema.table`.
     pub fn name_in_sqlite(&self, table: EntityId) -> String {
-        let name = &self[table].name;
-        self.schema_of(table).map_or_else(|| name.clone(), |schema| format!("{schema}.{name}"))
+        schema::full_name(self.schema_of(table), &self[table].name)
     }
 
     /// The table of that name in `schema`, or else in the default schema, or else in any.
     pub fn table_named(&self, schema: Option<&str>, name: &str) -> Option<EntityId> {
         let named = self.called(name).filter(|&table| self[table].name.eq_ignore_ascii_case(name));
-        named.min_by_key(|&table| match (self.schema_of(table), schema) {
-            (Some(own), Some(wanted)) if own.eq_ignore_ascii_case(wanted) => 0,
-            (None, _) => 1,
-            _ => 2,
-        })
+        named
+            .min_by_key(|&table| match (self.schema_of(table), schema) {
+                (Some(own), Some(wanted)) if own.eq_ignore_ascii_case(wanted) => 0,
+                (None, _) => 1,
+                _ => 2,
+            })
+            .or_else(|| self.called(name).find(|&table| self.name_in_sqlite(table) == name))
     }
 
     pub fn column_named(&self, table: EntityId, name: &str) -> Option<EntityId> {

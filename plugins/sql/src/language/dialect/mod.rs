@@ -1,4 +1,4 @@
-//! Everything that databases spell differently, described in `docs/reference/sql-queries.md`.
+//! Everything that databases spell differently.
 
 mod cells;
 mod mysql;
@@ -9,10 +9,11 @@ mod sqlite;
 use namebound_entity::Catalog;
 
 pub use self::cells::VERSION_BASE;
-pub use self::sqlite::{part_as_text, start_of_other_month};
+pub use self::sqlite::{part_as_text, part_of_format, start_of_other_month};
 use super::keyword::{Kw, Role};
-use super::tree::Binding;
+use super::tree::Precedence;
 use super::types::Type;
+use crate::lexer::{Flavor, quoted_with};
 use crate::schema;
 
 /// The database that a query is written for.
@@ -27,17 +28,17 @@ pub enum Dialect {
 pub struct Term {
     pub text: String,
     pub kind: Type,
-    pub binding: Binding,
+    pub precedence: Precedence,
 }
 
 impl Term {
     pub fn atom(text: String, kind: Type) -> Self {
-        Self { text, kind, binding: Binding::Atom }
+        Self { text, kind, precedence: Precedence::Atom }
     }
 
     /// Its text, in parentheses if it binds less tightly than `least`.
-    pub fn within(&self, least: Binding) -> String {
-        if self.binding < least { format!("({})", self.text) } else { self.text.clone() }
+    pub fn within(&self, least: Precedence) -> String {
+        if self.precedence < least { format!("({})", self.text) } else { self.text.clone() }
     }
 }
 
@@ -47,6 +48,14 @@ impl Dialect {
             Some(schema::MYSQL) => Self::Mysql,
             Some(schema::POSTGRES | "postgresql") => Self::Postgres,
             _ => Self::Sqlite,
+        }
+    }
+
+    pub fn flavor(self) -> Flavor {
+        match self {
+            Self::Sqlite => Flavor::Sqlite,
+            Self::Postgres => Flavor::Postgres,
+            Self::Mysql => Flavor::MySql,
         }
     }
 
@@ -73,17 +82,17 @@ impl Dialect {
         if is_bare && !reserved::is_reserved(self, name) {
             name.to_owned()
         } else {
-            quoted(name, if self == Self::Mysql { '`' } else { '"' })
+            quoted_with(name, if self == Self::Mysql { '`' } else { '"' })
         }
     }
 
     /// A text literal, which no setting of the server lets a backslash end early.
     pub fn text(self, text: &str) -> String {
-        let escaped = || quoted(&text.replace('\\', r"\\"), '\'');
+        let escaped = || quoted_with(&text.replace('\\', r"\\"), '\'');
         match self {
             Self::Mysql => escaped(),
             Self::Postgres if text.contains('\\') => format!("E{}", escaped()),
-            _ => quoted(text, '\''),
+            _ => quoted_with(text, '\''),
         }
     }
 
@@ -97,14 +106,14 @@ impl Dialect {
     }
 
     /// How tightly the spelling of `keyword` holds together. Some calls are spelled as sums.
-    pub fn binding(self, keyword: Kw) -> Binding {
+    pub fn precedence(self, keyword: Kw) -> Precedence {
         match (self, keyword) {
-            (_, Kw::DaysBetween) => Binding::Additive,
-            (Self::Sqlite, _) => Binding::of(keyword),
-            (_, Kw::DaysLater | Kw::MonthsLater | Kw::YearsLater) => Binding::Additive,
-            _ if keyword.role() == Role::Ago => Binding::Additive,
-            (Self::Mysql, Kw::Concat) => Binding::Atom,
-            _ => Binding::of(keyword),
+            (_, Kw::DaysBetween) => Precedence::Additive,
+            (Self::Sqlite, _) => Precedence::of(keyword),
+            (_, Kw::DaysLater | Kw::MonthsLater | Kw::YearsLater) => Precedence::Additive,
+            _ if keyword.role() == Role::Ago => Precedence::Additive,
+            (Self::Mysql, Kw::Concat) => Precedence::Atom,
+            _ => Precedence::of(keyword),
         }
     }
 
@@ -171,9 +180,4 @@ fn plain_call(function: Kw, arguments: &[Term]) -> String {
 
 fn listed(arguments: &[Term]) -> String {
     arguments.iter().map(|term| term.text.as_str()).collect::<Vec<_>>().join(", ")
-}
-
-/// `text` between two `quote`s, with its own doubled.
-fn quoted(text: &str, quote: char) -> String {
-    format!("{quote}{}{quote}", text.replace(quote, &format!("{quote}{quote}")))
 }

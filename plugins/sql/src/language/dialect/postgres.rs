@@ -1,10 +1,11 @@
 //! How PostgreSQL spells calls, and the casts that its strict types need.
 
-use super::{Term, listed, plain_call, quoted};
+use super::{Term, listed, plain_call};
+use crate::cells::truth;
 use crate::language::keyword::{Kw, Role};
-use crate::language::tree::Binding;
-use crate::language::truth;
+use crate::language::tree::Precedence;
 use crate::language::types::Type;
+use crate::lexer::quoted_with;
 
 pub(super) fn call(function: Kw, arguments: Vec<Term>) -> String {
     let common = Type::common(arguments.iter().map(|term| term.kind));
@@ -13,8 +14,6 @@ pub(super) fn call(function: Kw, arguments: Vec<Term>) -> String {
     let first = arguments.first().map_or("", |term| term.text.as_str());
     let part = |field| format!("EXTRACT({field} FROM {first})");
     let start = |unit| format!("CAST(DATE_TRUNC('{unit}', {first}) AS date)");
-    let ago = |unit| format!("CAST(CURRENT_DATE - INTERVAL '{first} {unit}' AS date)");
-    let ahead = |unit| format!("CAST(CURRENT_DATE + INTERVAL '{first} {unit}' AS date)");
     // The ISO week would put the first days of a year in its week 52.
     let week = || format!("FLOOR(({} + 7 - {}) / 7)", part("DOY"), part("ISODOW"));
     match function {
@@ -40,17 +39,13 @@ pub(super) fn call(function: Kw, arguments: Vec<Term>) -> String {
         Kw::StartOfMonth => start("month"),
         Kw::StartOfYear => start("year"),
         Kw::DaysBetween => days_between(&arguments[0], &arguments[1]),
-        Kw::HoursAgo => format!("NOW() - INTERVAL '{first} hours'"),
-        Kw::DaysAgo => format!("CURRENT_DATE - {first}"),
-        Kw::WeeksAgo => format!("CURRENT_DATE - {first} * 7"),
-        Kw::MonthsAgo => ago("months"),
-        Kw::YearsAgo => ago("years"),
-        Kw::HoursAhead => format!("NOW() + INTERVAL '{first} hours'"),
-        Kw::DaysAhead => format!("CURRENT_DATE + {first}"),
-        Kw::WeeksAhead => format!("CURRENT_DATE + {first} * 7"),
-        Kw::MonthsAhead => ahead("months"),
-        Kw::YearsAhead => ahead("years"),
-        Kw::DaysLater => format!("{first} + {}", arguments[1].within(Binding::Multiplicative)),
+        _ if let Some((sign, units)) = function.shift() => match &*units {
+            "hours" => format!("NOW() {sign} INTERVAL '{first} hours'"),
+            "days" => format!("CURRENT_DATE {sign} {first}"),
+            "weeks" => format!("CURRENT_DATE {sign} {first} * 7"),
+            _ => format!("CAST(CURRENT_DATE {sign} INTERVAL '{first} {units}' AS date)"),
+        },
+        Kw::DaysLater => format!("{first} + {}", arguments[1].within(Precedence::Multiplicative)),
         Kw::MonthsLater => later(first, &arguments[1], "month"),
         Kw::YearsLater => later(first, &arguments[1], "year"),
         _ => plain_call(function, &arguments),
@@ -77,7 +72,7 @@ fn argument(function: Kw, position: usize, term: Term, common: Type) -> Term {
 }
 
 fn days_between(last: &Term, first: &Term) -> String {
-    let difference = format!("{} - {}", last.text, first.within(Binding::Multiplicative));
+    let difference = format!("{} - {}", last.text, first.within(Precedence::Multiplicative));
     match (last.kind, first.kind) {
         (Type::Date, Type::Date) => difference,
         _ => format!("EXTRACT(EPOCH FROM {difference}) / 86400"),
@@ -87,7 +82,7 @@ fn days_between(last: &Term, first: &Term) -> String {
 fn later(date: &str, amount: &Term, unit: &str) -> String {
     let interval = match amount.text.parse::<i64>() {
         Ok(amount) => format!("INTERVAL '{amount} {unit}s'"),
-        Err(_) => format!("{} * INTERVAL '1 {unit}'", amount.within(Binding::Multiplicative)),
+        Err(_) => format!("{} * INTERVAL '1 {unit}'", amount.within(Precedence::Multiplicative)),
     };
     format!("CAST({date} + {interval} AS date)")
 }
@@ -147,7 +142,7 @@ pub(super) fn literal_beside(subject: &mut Term, literal: String) -> String {
         (Type::Other, Some(truth)) if is_truth => format!("'{}'", u8::from(truth)),
         (kind, Some(truth)) if is_truth && kind.is_number() => u8::from(truth).to_string(),
         // In quotes, it takes whatever type it is compared with.
-        (Type::Text | Type::Other, _) if is_number => quoted(&literal, '\''),
+        (Type::Text | Type::Other, _) if is_number => quoted_with(&literal, '\''),
         (Type::Money, _) if is_number => {
             *subject = Term::atom(format!("CAST({} AS numeric)", subject.text), Type::Decimal);
             literal

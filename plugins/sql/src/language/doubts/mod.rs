@@ -1,12 +1,17 @@
 //! Signs that a query is not what was asked for.
 //!
-//! `values`, `ideas`, `scales` and `names` compare the `words` of a request with the `facts` of its
-//! query. `faults` are wrong whatever was asked.
+//! `values`, `operations`, `scales` and `names` compare the `words` of a request with the `facts`
+//! of its query. `faults` are wrong whatever was asked.
+//!
+//! Packs weigh doubts by name, so a name never changes its meaning. One that ends in `_unused` is a
+//! part of the request that the query lacks, and one in `_unasked` the reverse. `word_unknown` is a
+//! word that matches nothing, `type_mismatch` and `value_misplaced` a literal that does not fit its
+//! column, `repeated` a part that comes twice, and `join_guessed` a join with no declared key.
 
 mod facts;
 mod faults;
-mod ideas;
 mod names;
+mod operations;
 mod scales;
 mod values;
 mod vocabulary;
@@ -17,9 +22,8 @@ use std::ops::Range;
 use namebound_entity::{Rendered, Request, Token};
 
 use self::facts::Facts;
-pub use self::vocabulary::{Vocabulary, stem};
+pub use self::vocabulary::Vocabulary;
 use self::words::Words;
-pub use self::words::is_in;
 use super::tables::Tables;
 use super::tree::Query;
 
@@ -44,30 +48,22 @@ pub fn add(
     let facts = Facts::new(tokens, query, out);
     let words = Words::new(request, tokens, &out.entities, vocabulary);
     let review = Review { tables, vocabulary, request, facts, words };
-    let mut found = Findings(out);
-    values::check(&review, &mut found);
-    ideas::check(&review, &mut found);
-    scales::check(&review, &mut found);
-    names::check(&review, &mut found);
-    faults::check(&review, &mut found);
+
+    values::check(&review, out);
+    operations::check(&review, out);
+    scales::check(&review, out);
+    names::check(&review, out);
+    faults::check(&review, out);
 
     out.merge_unused();
 }
 
-struct Findings<'a>(&'a mut Rendered);
+/// A doubt about some words, which the user is shown if it `is_plain`.
+fn doubt_words(found: &mut Rendered, doubt: &str, words: Range<usize>, is_plain: bool) {
+    if is_plain { found.add_unused(doubt, words) } else { found.add_doubt(doubt) }
+}
 
-impl Findings<'_> {
-    fn doubt(&mut self, name: &str) {
-        *self.0.doubts.entry(name.into()).or_default() += 1;
-    }
-
-    /// A doubt about some words, which the user is shown if it `is_plain`.
-    fn words(&mut self, name: &str, words: Range<usize>, is_plain: bool) {
-        self.doubt(name);
-        self.0.unused.extend(is_plain.then_some(words));
-    }
-
-    fn has(&self, at: usize) -> bool {
-        self.0.unused.iter().any(|run| run.contains(&at))
-    }
+/// Whether the user is already shown the word as unused.
+fn is_unused(found: &Rendered, at: usize) -> bool {
+    found.unused.iter().any(|run| run.contains(&at))
 }

@@ -1,11 +1,10 @@
 //! Comparatives and superlatives, such as "heavier", and the columns that they can be about.
 
-use namebound_entity::EntityId;
+use namebound_english::{is_in, loose_stem};
+use namebound_entity::{EntityId, Rendered};
 
 use super::facts::columns;
-use super::vocabulary::stem;
-use super::words::is_in;
-use super::{Findings, Review, ideas};
+use super::{Review, doubt_words, operations};
 use crate::schema;
 
 /// Adjectives without their `er` or `est`, and words in the names of what they measure. Those that
@@ -25,7 +24,7 @@ const SCALES: [(&str, &str); 6] = [
 /// The adjective of a comparative or a superlative at `at`.
 fn adjective<'a>(review: &'a Review, at: usize) -> Option<&'a str> {
     let word = review.words.at(at);
-    if ideas::is_superlative(word) {
+    if operations::is_superlative(word) {
         return word.strip_suffix("est");
     }
     word.strip_suffix("er").filter(|_| review.words.at(at + 1) == "than")
@@ -37,7 +36,7 @@ fn scale(adjective: &str) -> Option<&'static str> {
 
 fn fits(review: &Review, scale: &str, column: EntityId) -> bool {
     is_in(scale, "date") && review.tables[column].has_tag(schema::TIME)
-        || scale.split(' ').any(|word| review.vocabulary.suggests(&stem(word), column))
+        || scale.split(' ').any(|word| review.vocabulary.suggests(&loose_stem(word), column))
 }
 
 /// Whether an adjective of the request can be about the column.
@@ -46,7 +45,7 @@ pub fn measures(review: &Review, column: EntityId) -> bool {
     scales.any(|scale| fits(review, scale, column))
 }
 
-pub fn check(review: &Review, found: &mut Findings) {
+pub fn check(review: &Review, found: &mut Rendered) {
     for at in review.words.positions().filter(|&at| review.words.is_free(at)) {
         let Some(adjective) = adjective(review, at).filter(|it| !is_in("oth rath", it)) else {
             continue;
@@ -58,7 +57,7 @@ pub fn check(review: &Review, found: &mut Findings) {
             None => !review.is_key(column),
         };
         let ranked: Vec<_> = review.facts.ranked().map(columns).collect();
-        // With nothing ranked at all, `ideas` has named the word.
+        // With nothing ranked at all, `operations` has named the word.
         let is_other =
             |columns: &Vec<_>| !columns.is_empty() && !columns.iter().any(|&it| may_be_meant(it));
         let is_counted = review.facts.ranked().any(|value| value.is_aggregate()) && scale.is_none();
@@ -67,7 +66,7 @@ pub fn check(review: &Review, found: &mut Findings) {
             let is_by_key = scale.is_some_and(|it| is_in(it, "age"))
                 && review.words.at(at + 1) != "than"
                 && ranked.iter().flatten().all(|&column| review.is_key(column));
-            found.words("qualifier_unused", at..at + 1, !is_by_key);
+            doubt_words(found, "qualifier_unused", at..at + 1, !is_by_key);
         }
     }
 }

@@ -3,12 +3,14 @@
 use namebound_entity::Result;
 use sqlparser::ast as sql;
 
+use super::Encoder;
 use super::value::is_number;
-use super::{Encoder, last_part, unwrapped};
+use crate::language::dialect::part_of_format;
 use crate::language::keyword::{Kw, Role};
 use crate::language::tree::{Expr, Literal};
 use crate::language::{shorthand, unsupported};
 use crate::schema;
+use crate::syntax::{self, last_part, unwrapped};
 
 impl Encoder<'_> {
     pub(super) fn function(&mut self, function: &sql::Function) -> Result<Expr> {
@@ -85,7 +87,7 @@ impl Encoder<'_> {
                 Ok(part(Kw::Date, self.moment(moment, modifiers)?))
             }
             ("strftime", [format, moment, modifiers @ ..]) => {
-                let found = self.written(format).and_then(|format| formatted(format.text()));
+                let found = self.written(format).and_then(|format| part_of_format(format.text()));
                 let found =
                     found.ok_or_else(|| unsupported(format_args!("the format {format}")))?;
                 Ok(part(found, self.moment(moment, modifiers)?))
@@ -210,46 +212,15 @@ impl Encoder<'_> {
     }
 }
 
-/// A function's lower-case name and its arguments, of which `*` is not one.
+/// A function's lower-case name and its arguments.
 fn signature(function: &sql::Function) -> Option<(String, Vec<&sql::Expr>)> {
-    let mut arguments = Vec::new();
-    match &function.args {
-        sql::FunctionArguments::None => {}
-        sql::FunctionArguments::List(list) if list.clauses.is_empty() => {
-            for argument in &list.args {
-                match argument {
-                    sql::FunctionArg::Unnamed(sql::FunctionArgExpr::Expr(expr)) => {
-                        arguments.push(expr)
-                    }
-                    sql::FunctionArg::Unnamed(sql::FunctionArgExpr::Wildcard) => {}
-                    _ => return None,
-                }
-            }
-        }
-        _ => return None,
-    }
-    Some((last_part(&function.name).to_lowercase(), arguments))
+    Some((last_part(&function.name).to_lowercase(), syntax::arguments(function)?))
 }
 
 /// The keyword that opens a call of this name.
 fn spelled(name: &str) -> Option<Kw> {
     let opens = |own: &str| own.eq_ignore_ascii_case(name);
     Kw::ALL.iter().copied().find(|keyword| keyword.text().strip_suffix('(').is_some_and(opens))
-}
-
-fn formatted(format: &str) -> Option<Kw> {
-    Some(match format {
-        "%Y" => Kw::Year,
-        "%m" => Kw::Month,
-        "%Y-%m" => Kw::YearMonth,
-        "%W" => Kw::Week,
-        "%Y-%W" => Kw::YearWeek,
-        "%d" => Kw::Day,
-        "%w" => Kw::Weekday,
-        "%H" => Kw::Hour,
-        "%Y-%m-%d" => Kw::Date,
-        _ => return None,
-    })
 }
 
 /// A part of a moment, without conversions that change nothing.

@@ -1,11 +1,12 @@
 //! Whether "add" or "create" makes a row or a table, or only a part of the result.
 
-use super::Reader;
+use namebound_english::is_in;
+
+use super::Classifier;
 use super::sentence::{Word, has, is_at};
 use super::words::{LONGEST_OBJECT, MEASURES, PREPOSITIONS, ROWS, STRUCTURES};
-use crate::language::doubts::is_in;
 
-impl Reader<'_> {
+impl Classifier<'_> {
     pub(super) fn adds(&self, verb: &str, object: &[Word]) -> bool {
         let is_extra = has(object, "too well") || is_at(object, 0, "up together in");
         if is_extra && !has(object, "new") {

@@ -1,15 +1,15 @@
 //! Whether a verb at the start of a clause changes the database, by what follows it.
 
+use namebound_english::{is_in, loose_stem};
 use namebound_entity::{EntityId, Likeness, name_words};
 
-use super::Reader;
+use super::Classifier;
 use super::sentence::{Word, has, is_at};
 use super::words::{
     ADDING, DETERMINERS, LIKELY, LONGEST_OBJECT, MEASURES, POSSIBLE, PREPOSITIONS, RELATIVES, ROWS,
     SCALING, SETTING, STRUCTURES, SURE,
 };
-use crate::language::doubts::{is_in, stem};
-use crate::language::spelling::bare;
+use crate::spelling::bare;
 
 /// The listed verb that `word` is, or that it is a form of in "mind deleting" and "that deletes".
 pub(super) fn base_form(before: Option<&Word>, word: &Word) -> Option<&'static str> {
@@ -17,10 +17,12 @@ pub(super) fn base_form(before: Option<&Word>, word: &Word) -> Option<&'static s
     let is_inflected = follows("mind about try") && word.lower.ends_with("ing")
         || follows("that which") && word.lower.ends_with('s');
     let mut verbs = [SURE, LIKELY, POSSIBLE, ADDING].into_iter().flat_map(|list| list.split(' '));
-    verbs.find(|&verb| verb == word.lower || is_inflected && stem(verb) == stem(&word.lower))
+    verbs.find(|&verb| {
+        verb == word.lower || is_inflected && loose_stem(verb) == loose_stem(&word.lower)
+    })
 }
 
-impl Reader<'_> {
+impl Classifier<'_> {
     pub(super) fn is_change(&self, verb: &str, object: &[Word]) -> bool {
         let Some(next) = object.first() else { return false };
         if next.is("me us") || self.is_about_result(verb, object) || self.starts_a_value(verb, next)

@@ -1,4 +1,4 @@
-//! Tells a request to change the database from a question, as `docs/reference/sql-queries.md` describes.
+//! Tells a request to change the database from a question.
 //!
 //! A verb counts only where it gives an order or ends a wish. The same word elsewhere describes
 //! rows: "deleted orders", "change in revenue", "users who cancel".
@@ -9,6 +9,7 @@ mod sentence;
 mod wish;
 mod words;
 
+use namebound_english::{is_in, loose_stem};
 use namebound_entity::{EntityId, Request};
 
 use self::sentence::{Word, has, is_at, sentences};
@@ -16,7 +17,7 @@ use self::words::{
     ASKING, CLUTTER, CONTINUING, FILLERS, FRAME, PRONOUNS, PRUNING, RELATIVES, RESULTS, SHAPING,
     SPEAKERS, STRUCTURES,
 };
-use super::doubts::{Vocabulary, is_in, stem};
+use super::doubts::Vocabulary;
 use super::tables::Tables;
 
 /// The word by which the request asks for a change, if it does.
@@ -31,13 +32,14 @@ pub fn change<'a>(
         is_question(clause) && (before.is_empty() || !is_at(clause, 0, CONTINUING))
     };
     let has_question = sentences.iter().flat_map(|words| clauses(words)).any(asks);
-    let reader = Reader { tables, vocabulary, request, has_question };
-    let found =
-        sentences.iter().find_map(|words| reader.order(words).or_else(|| reader.wish(words)));
+    let classifier = Classifier { tables, vocabulary, request, has_question };
+    let found = sentences
+        .iter()
+        .find_map(|words| classifier.order(words).or_else(|| classifier.wish(words)));
     found.map(|word| word.typed)
 }
 
-struct Reader<'a> {
+struct Classifier<'a> {
     tables: &'a Tables,
     vocabulary: &'a Vocabulary,
     request: &'a Request,
@@ -45,7 +47,7 @@ struct Reader<'a> {
     has_question: bool,
 }
 
-impl Reader<'_> {
+impl Classifier<'_> {
     /// The verb of a clause that orders a change.
     fn order<'w, 'a>(&self, sentence: &'w [Word<'a>]) -> Option<&'w Word<'a>> {
         clauses(sentence).find_map(|(before, clause)| {
@@ -97,7 +99,7 @@ impl Reader<'_> {
 
     /// The tables and columns that have a form of the word in their names.
     fn named(&self, word: &str) -> &[EntityId] {
-        self.vocabulary.having(&stem(word))
+        self.vocabulary.having(&loose_stem(word))
     }
 }
 

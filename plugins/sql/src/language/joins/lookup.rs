@@ -1,14 +1,17 @@
 //! Tells a value that each referring row looks up, such as a grade's points, from an amount that
 //! belongs to its own row, such as an order's fee.
+//!
+//! A price or rate counts for each referring row, unless the request names or groups by its table.
+//! So does, as a guess, a column of a table that only describes things. Any other counts once.
 
 use std::collections::BTreeSet;
 
+use namebound_english::is_in;
 use namebound_entity::name_words;
 
 use super::clause::{Field, FromClause, Routes};
 use super::grain::fixed_sources;
 use super::mentions::Mentions;
-use crate::language::doubts::is_in;
 use crate::language::keyword::Kw;
 use crate::language::routes::Route;
 use crate::language::tables::Tables;

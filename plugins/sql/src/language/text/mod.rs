@@ -1,6 +1,6 @@
-//! SQL as text, for a decoder-only model, described in `docs/reference/sql-queries.md`.
+//! SQL as text, for a decoder-only model.
 
-mod lex;
+mod draft;
 mod lexicon;
 mod literals;
 mod prompt;
@@ -14,9 +14,9 @@ use namebound_entity::{
     Request, Result, TextGrammar,
 };
 
-use self::lex::{Kind, Token};
+use self::draft::{Kind, Token};
 pub(super) use self::lexicon::Lexicon;
-use self::scan::{Place, Scan, Stray};
+use self::scan::{Expected, Scan, UnknownName};
 use super::SqlGrammar;
 
 /// The prompt's last word, and so the first of every query.
@@ -27,7 +27,11 @@ impl SqlGrammar {
         self.lexicon.get_or_init(|| Lexicon::new(&self.tables))
     }
 
-    fn scan<'a>(&'a self, text: &'a str, tokens: &[Token]) -> std::result::Result<Scan<'a>, Stray> {
+    fn scan<'a>(
+        &'a self,
+        text: &'a str,
+        tokens: &[Token],
+    ) -> std::result::Result<Scan<'a>, UnknownName> {
         Scan::of(&self.tables, self.lexicon(), text, tokens)
     }
 
@@ -35,7 +39,7 @@ impl SqlGrammar {
     fn tidy(&self, text: &str) -> String {
         let mut code = String::new();
         let mut end = 0;
-        let (tokens, _) = lex::tokens(self.tables.dialect, text);
+        let (tokens, _) = draft::tokens(self.tables.dialect, text);
         for token in tokens.iter().filter(|token| token.kind != Kind::Comment) {
             if token.bytes.start > end && !code.is_empty() {
                 code.push(' ');
@@ -51,10 +55,11 @@ impl SqlGrammar {
         self.check(code)?;
         // The space makes the last word whole.
         let text = format!("{code} ");
-        let (tokens, _) = lex::tokens(self.tables.dialect, &text);
-        let scan = self.scan(&text, &tokens).and_then(Scan::finish).map_err(|Stray(name)| {
-            Error::new(ErrorKind::Invalid, format!("the source has nothing named {name:?}"))
-        })?;
+        let (tokens, _) = draft::tokens(self.tables.dialect, &text);
+        let scan =
+            self.scan(&text, &tokens).and_then(Scan::finish).map_err(|UnknownName(name)| {
+                Error::new(ErrorKind::Invalid, format!("the source has nothing named {name:?}"))
+            })?;
         let mut mentions = scan.mentions;
         mentions.sort_by_key(|(bytes, _)| bytes.start);
         Ok(mentions)
@@ -85,7 +90,7 @@ impl TextGrammar for SqlGrammar {
         let mut rest = code.trim_start();
         while !rest.is_empty() && !rest.starts_with(';') {
             parts.push(self.tidy(rest));
-            let end = lex::tokens(self.tables.dialect, rest).1.filter(|&end| end > 0);
+            let end = draft::tokens(self.tables.dialect, rest).1.filter(|&end| end > 0);
             rest = end.map_or("", |end| rest[end..].trim_start());
         }
         parts.retain(|part| !part.is_empty());
@@ -114,7 +119,7 @@ impl TextGrammar for SqlGrammar {
     fn names(&self, _: &Request, draft: &str) -> Result<Vec<EntityId>> {
         let tables = &self.tables;
         let text = [OPENING, draft].concat();
-        let (tokens, end) = lex::tokens(tables.dialect, &text);
+        let (tokens, end) = draft::tokens(tables.dialect, &text);
         let quote = match tokens.last().filter(|last| last.bytes.end == text.len()) {
             None | Some(Token { kind: Kind::Sign(_), .. }) => None,
             Some(Token { kind: Kind::Quoted(quote), bytes, .. }) if bytes.len() == 1 => {
@@ -124,10 +129,10 @@ impl TextGrammar for SqlGrammar {
         };
         let place = self.scan(&text, &tokens).ok().filter(|_| end.is_none()).map(|it| it.place);
         let mut names: Vec<EntityId> = match place {
-            Some(Place::Table) => tables.tables().collect(),
-            Some(Place::Value) => tables.tables().chain(tables.columns()).collect(),
-            Some(Place::Member(None)) => tables.columns().collect(),
-            Some(Place::Member(Some(table))) => tables.columns_of(table).to_vec(),
+            Some(Expected::Table) => tables.tables().collect(),
+            Some(Expected::Value) => tables.tables().chain(tables.columns()).collect(),
+            Some(Expected::Member(None)) => tables.columns().collect(),
+            Some(Expected::Member(Some(table))) => tables.columns_of(table).to_vec(),
             _ => Vec::new(),
         };
         let bare = &self.lexicon().bare;
@@ -139,7 +144,7 @@ impl TextGrammar for SqlGrammar {
 
     fn fit(&self, _: &Request, draft: &str) -> Result<Fit> {
         let text = [OPENING, draft].concat();
-        let (tokens, end) = lex::tokens(self.tables.dialect, &text);
+        let (tokens, end) = draft::tokens(self.tables.dialect, &text);
         let starts_well = tokens.first().is_some_and(|first| first.bytes.end == OPENING.len());
         Ok(match (self.scan(&text, &tokens), end) {
             (Ok(_), None) if starts_well => Fit::Open,
@@ -158,11 +163,7 @@ impl TextGrammar for SqlGrammar {
         if rendered.code != code {
             self.check(&rendered.code)?;
         }
-        for (_, entity) in mentions {
-            if !rendered.entities.contains(&entity) {
-                rendered.entities.push(entity);
-            }
-        }
+        mentions.into_iter().for_each(|(_, entity)| rendered.add_entity(entity));
         Ok(rendered)
     }
 }

@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use namebound_entity::{EntityId, word_spans};
 
 use super::typo;
-use crate::language::spelling;
+use crate::spelling;
 
 /// The fewest letters in a word that hints at a longer value.
 const SHORTEST_PART: usize = 3;
 
 /// One value of one column.
-pub(super) struct Stored {
+pub(super) struct IndexedValue {
     pub entity: EntityId,
     pub text: String,
 }
@@ -19,7 +19,7 @@ pub(super) struct Stored {
 /// The numbers in the maps are positions in `values`, in ascending order.
 #[derive(Default)]
 pub(super) struct Index {
-    values: Vec<Stored>,
+    values: Vec<IndexedValue>,
     by_bare_text: HashMap<String, Vec<usize>>,
     /// By [`initials`] and length, each with its [`typo::signature`].
     by_shape: HashMap<(u64, usize), Vec<(u64, usize)>>,
@@ -54,7 +54,7 @@ impl Index {
                 holders.push(position);
             }
         }
-        self.values.push(Stored { entity, text: value });
+        self.values.push(IndexedValue { entity, text: value });
     }
 
     /// The length of the longest bare value, in characters.
@@ -62,16 +62,20 @@ impl Index {
         self.longest
     }
 
-    pub fn with_bare_text(&self, bare: &str) -> impl Iterator<Item = &Stored> + use<'_> {
+    pub fn with_bare_text(&self, bare: &str) -> impl Iterator<Item = &IndexedValue> + use<'_> {
         self.by_bare_text.get(bare).into_iter().flatten().map(|&at| &self.values[at])
     }
 
-    pub fn with_word(&self, word: &str) -> impl Iterator<Item = &Stored> + use<'_> {
+    pub fn with_word(&self, word: &str) -> impl Iterator<Item = &IndexedValue> + use<'_> {
         self.by_word.get(word).into_iter().flatten().map(|&at| &self.values[at])
     }
 
     /// Every value within `edits` of the bare `words` that has their initials, and a few more.
-    pub fn near(&self, words: &[String], edits: usize) -> impl Iterator<Item = &Stored> + use<'_> {
+    pub fn near(
+        &self,
+        words: &[String],
+        edits: usize,
+    ) -> impl Iterator<Item = &IndexedValue> + use<'_> {
         let bare = words.concat();
         let initials = initials(words);
         let length = bare.chars().count();
@@ -99,7 +103,7 @@ fn parts(value: &str) -> Vec<String> {
     let is_longer = words.len() > 1;
     words.retain(|word| {
         let letters = word.chars().filter(|c| c.is_alphabetic()).count();
-        is_longer && letters >= SHORTEST_PART && !spelling::is_stop_word(word)
+        is_longer && letters >= SHORTEST_PART && !spelling::is_common(word)
     });
     words
 }

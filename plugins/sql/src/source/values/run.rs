@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use namebound_entity::Request;
 
-use crate::language::spelling;
+use crate::spelling;
 
 /// The fewest whole digits of a number that is worth looking up, such as a year or a postcode.
 const SHORTEST_NUMBER: usize = 4;
@@ -71,7 +71,7 @@ impl<'a> Words<'a> {
             && !word.contains(char::is_lowercase)
             && word != "I"
             && !(word == "A" && opens_sentence);
-        spelling::is_stop_word(&self.bare[at]) && !is_quoted && !in_capitals
+        spelling::is_common(&self.bare[at]) && !is_quoted && !in_capitals
     }
 
     /// Whether a word is neither punctuation nor a stop word.

@@ -1,0 +1,151 @@
+//! What a request says about the command: its utility, and the paths and patterns in it.
+
+use std::cell::OnceCell;
+
+use namebound_entity::{EntityId, Error, ErrorKind, Request, Result};
+
+use super::index::Index;
+use super::intent::Intent;
+use super::quotation::{self, Quotation, QuotationCopy};
+use super::tree::{Atom, Word};
+
+/// A request, with what the shell language reads in it.
+pub struct ParsedRequest<'a> {
+    pub original: &'a Request,
+    pub text: &'a str,
+    /// The utility that must come first, as it is typed.
+    pub place: Option<(String, EntityId)>,
+    pub quotations: Vec<Quotation<'a>>,
+    /// The quotations that the shell would not leave as they are, longest first.
+    fragile: Vec<Quotation<'a>>,
+    intent: OnceCell<Intent>,
+}
+
+impl<'a> ParsedRequest<'a> {
+    pub fn new(index: &Index, request: &'a Request) -> Result<Self> {
+        let place = request.place().map(|name| find_utility(index, name)).transpose()?;
+        let quotations = quotation::all(request.text());
+        let mut fragile: Vec<_> = quotations.iter().copied().filter(|it| it.is_fragile()).collect();
+        fragile.sort_by_key(|it| std::cmp::Reverse(it.text.len()));
+        let text = request.text();
+        Ok(Self { original: request, text, place, quotations, fragile, intent: OnceCell::new() })
+    }
+
+    pub fn intent(&self) -> &Intent {
+        self.intent.get_or_init(|| Intent::of(self))
+    }
+
+    /// Whether the request has `text`, from the start of a word and, unless `is_cut`, to the end.
+    pub fn has(&self, text: &str, is_cut: bool) -> bool {
+        let joins = |it: char| it.is_alphanumeric() || it == '_';
+        self.text.match_indices(text).any(|(at, _)| {
+            !self.text[..at].ends_with(joins)
+                && (is_cut || !self.text[at + text.len()..].starts_with(joins))
+        })
+    }
+
+    /// The copy of a fragile quotation that starts at byte `at` of `code`.
+    pub fn copy_at(&self, code: &str, at: usize) -> Option<QuotationCopy<'a>> {
+        let (before, rest) = code.split_at(at);
+        let is_in_word = before.ends_with(|it: char| it.is_alphanumeric() || it == '-');
+        let starts_here =
+            |it: &&Quotation| !is_in_word || !it.text.starts_with(char::is_alphanumeric);
+        self.fragile.iter().filter(starts_here).find_map(|it| it.exact_copy(rest)).or_else(|| {
+            if is_in_word || before.ends_with(['_', '$', '.']) {
+                return None;
+            }
+            // After a right copy, a like text is a new name: `mv 'a b' a_b`.
+            let awaited = self.fragile.iter().filter(|it| !before.contains(it.text));
+            let copies = awaited.filter_map(|it| it.loose_copy(rest));
+            let copy = copies.min_by_key(|copy| std::cmp::Reverse(copy.length))?;
+            let typed = rest[..copy.length].trim_matches(['\'', '"']);
+            let is_other = self.bare_tokens().any(|token| token == typed)
+                || self.quotations.iter().any(|it| it.text == typed);
+            (!is_other).then_some(copy)
+        })
+    }
+
+    /// Whether `draft` stops in a fragile quotation, past the point where the shell would break it.
+    pub fn is_being_copied(&self, draft: &str) -> bool {
+        self.fragile.iter().any(|it| it.is_cut_short_by(draft))
+    }
+
+    /// The quotations that are names though they start with a dash.
+    pub fn dashed_names(&self) -> impl Iterator<Item = &'a str> {
+        self.quotations.iter().filter(|it| it.is_dashed_name).map(|it| it.text)
+    }
+
+    /// The stretches of the text that lie before, between and after its quotations.
+    pub fn unquoted(&self) -> impl Iterator<Item = &'a str> {
+        let text = self.text;
+        let starts = std::iter::once(0).chain(self.quotations.iter().map(|it| it.end));
+        let ends = self.quotations.iter().map(|it| it.start).chain([text.len()]);
+        starts.zip(ends).map(move |(start, end)| &text[start..end])
+    }
+
+    /// The [`tokens`](Self::tokens) that are not in a quotation.
+    pub fn bare_tokens(&self) -> impl Iterator<Item = &'a str> {
+        self.unquoted().flat_map(str::split_whitespace).map(trimmed)
+    }
+
+    /// The words between spaces, without the punctuation around them.
+    pub fn tokens(&self) -> impl Iterator<Item = &'a str> {
+        self.text.split_whitespace().map(trimmed)
+    }
+
+    /// Gives a word the case of the request's path or pattern that it otherwise equals.
+    pub fn restore_case(&self, word: &mut Word) {
+        let Some(text) = word.text().filter(|text| !text.starts_with('-')) else { return };
+        // One letter is more likely a code, as in `-type f`, than a name.
+        if text.len() < 2 || self.has(&text, false) {
+            return;
+        }
+        let lower = text.to_lowercase();
+        let paths = self.tokens().filter(|token| token.contains(['/', '.', '*', '_']));
+        let same = |own: &&str| own.chars().count() == word.0.len() && own.to_lowercase() == lower;
+        let Some(own) = self.quotations.iter().map(|it| it.text).chain(paths).find(same) else {
+            return;
+        };
+        for (atom, character) in word.0.iter_mut().zip(own.chars()) {
+            if let Atom::Text(it) | Atom::Active(it) = atom {
+                *it = character;
+            }
+        }
+    }
+}
+
+fn find_utility(index: &Index, name: &str) -> Result<(String, EntityId)> {
+    let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    for name in [name.clone(), name.replacen('-', " ", 1), name.replace('-', " ")] {
+        if let Some(id) = index.utility(&name) {
+            return Ok((name, id));
+        }
+    }
+    let names = index.starting("").iter().map(|(own, _)| own.as_str());
+    let near = names.filter(|own| own.len().abs_diff(name.len()) <= 2);
+    let mut near: Vec<_> = near.map(|own| (strsim::osa_distance(own, &name), own)).collect();
+    near.retain(|&(distance, _)| distance <= 2 && distance < name.len());
+    near.sort_unstable();
+    let near: Vec<_> = near.iter().take(3).map(|&(_, own)| own).collect();
+    let fix = match near[..] {
+        [] => "install its page, or add its folder to MANPATH".into(),
+        _ => format!("did you mean {}?", near.join(", ")),
+    };
+    Err(Error::new(ErrorKind::NotFound, format!("there is no manual page for {name:?}; {fix}")))
+}
+
+/// A token without the punctuation around it.
+pub fn trimmed(token: &str) -> &str {
+    let token = token.trim_start_matches(['"', '\'', '`', '“', '‘', '(']);
+    token.trim_end_matches(['"', '\'', '`', '”', '’', ')', ',', '.', ';', ':', '?', '!'])
+}
+
+/// Whether a token is a path, a pattern, a variable or a file's name, unlike `and/or` and `e.g`.
+pub fn is_code(token: &str) -> bool {
+    let has_extension = token.rsplit_once('.').is_some_and(|(name, extension)| {
+        extension.starts_with(char::is_lowercase) && (name.len() != 1 || extension.len() != 1)
+    });
+    let is_marked = token.starts_with(['/', '.', '~', '$']) || token.ends_with('/');
+    let is_sum = !token.contains(char::is_alphabetic);
+    !is_sum && (has_extension || is_marked || token.contains(['*', '_', '@']))
+}
