@@ -1,7 +1,7 @@
 //! One model's place in the Hugging Face cache, which other tools share.
 //!
 //! `blobs/ETAG` holds a file's bytes, `snapshots/COMMIT/FILE` links to it, and `refs/BRANCH` holds
-//! a commit.
+//! a commit. An empty `.no_exist/COMMIT/FILE` says that the commit has no such file.
 
 use std::fs::{self, File};
 use std::io;
@@ -58,6 +58,20 @@ impl<'a> Cache<'a> {
 
     pub fn read(&self, file: &str) -> Result<Vec<u8>, Fault> {
         read_verified(self.base, &self.snapshot(), file)
+    }
+
+    pub fn is_known_absent(&self, file: &str) -> bool {
+        self.absences().join(file).exists()
+    }
+
+    pub fn record_absent(&self, file: &str) {
+        // If it cannot be written, the hub is asked again.
+        let folder = self.absences();
+        let _ = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join(file)));
+    }
+
+    fn absences(&self) -> PathBuf {
+        self.repository().join(".no_exist").join(self.revision())
     }
 
     /// Waits for any other download of this model by Namebound, and adopts the commit that it chose.

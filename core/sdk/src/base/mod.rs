@@ -4,6 +4,7 @@ mod cache;
 mod download;
 mod environment;
 mod hub;
+mod optional;
 mod verify;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 use namebound_model::{BaseModel, Checkpoint};
 
 use self::cache::Cache;
+pub use self::optional::fetch_optional;
 use self::verify::read_verified;
 use crate::{Error, Result, Settings};
 
@@ -198,15 +200,18 @@ fn read_from_folder(base: &BaseModel, folder: &Path, file: &str) -> Result<Vec<u
     })
 }
 
-fn allow_download(base: &BaseModel, settings: &Settings, fault: &verify::Fault) -> Result<()> {
+/// The name of what forbids downloads, if anything does.
+fn offline_switch(settings: &Settings) -> Option<&'static str> {
     let variable = std::env::var("HF_HUB_OFFLINE").unwrap_or_default().to_lowercase();
-    let switch = if settings.offline {
-        "the offline setting"
-    } else if ["1", "on", "yes", "true"].contains(&variable.as_str()) {
-        "HF_HUB_OFFLINE"
+    if settings.offline {
+        Some("the offline setting")
     } else {
-        return Ok(());
-    };
+        ["1", "on", "yes", "true"].contains(&variable.as_str()).then_some("HF_HUB_OFFLINE")
+    }
+}
+
+fn allow_download(base: &BaseModel, settings: &Settings, fault: &verify::Fault) -> Result<()> {
+    let Some(switch) = offline_switch(settings) else { return Ok(()) };
     let reason = format!(
         "{fault}, and {switch} forbids a download; turn that off once, \
          or name a folder that holds the model in base_model, encoder_model or generator"

@@ -64,6 +64,13 @@ pub(super) fn as_digest(blob: &str) -> Option<&str> {
 fn check_format(file: &str, bytes: &[u8]) -> Result<(), Cause> {
     let error = if file.ends_with(".json") {
         serde_json::from_slice::<BTreeMap<String, IgnoredAny>>(bytes).err().map(|e| e.to_string())
+    } else if file.ends_with(".jinja") {
+        // A template may well start with `<`, as in `<|im_start|>`, but it always has a tag.
+        let has_tag = |text: &str| text.contains("{{") || text.contains("{%");
+        let start = bytes.trim_ascii_start().to_ascii_lowercase();
+        let is_page = start.starts_with(b"<!doctype") || start.starts_with(b"<html");
+        let is_template = str::from_utf8(bytes).is_ok_and(has_tag) && !is_page;
+        (!is_template).then(|| "it is no Jinja template".into())
     } else {
         safetensors::SafeTensors::deserialize(bytes).err().map(|error| error.to_string())
     };

@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use namebound::{BaseModel, BaseState, Progress, Result, Settings, fetch_base, inspect_base};
+use namebound::{
+    BaseModel, BaseState, Progress, Result, Settings, fetch_base, fetch_optional, inspect_base,
+};
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
@@ -17,11 +19,15 @@ const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
 const LATER: &str = "fedcba9876543210fedcba9876543210fedcba98";
 const WEIGHTS: &str = "model.safetensors";
 const INDEX: &str = "model.safetensors.index.json";
+const TEMPLATE: &str = "chat_template.jinja";
 const FILES: [&str; 3] = ["config.json", "tokenizer.json", WEIGHTS];
 
 fn content(file: &str) -> Vec<u8> {
     if file == INDEX {
         return br#"{"weight_map": {"a": "1.safetensors", "b": "2.safetensors", "c": "1.safetensors"}}"#.into();
+    }
+    if file == TEMPLATE {
+        return b"<s>{{ messages[0].content }}".into();
     }
     if file.ends_with(".json") {
         return format!(r#"{{"name": "{file}"}}"#).into();
@@ -519,4 +525,30 @@ fn the_environment_names_a_proxy_forbids_downloads_and_limits_silence() {
     succeeds(hub.child().env("HTTP_PROXY", &proxy.address));
     assert_eq!(hub.requests(), 0);
     assert!(proxy.take_requests()[0].target.starts_with(&hub.address));
+}
+
+#[test]
+fn the_hub_is_asked_once_about_an_optional_file_whether_it_has_it_or_not() {
+    let hub = Hub::start();
+    let files = [TEMPLATE, "absent.json"];
+    let fetch = |settings: &Settings| {
+        fetch_optional(&base("main", false), &files, settings, Progress::Silent)
+    };
+    let mut offline = hub.settings.clone();
+    offline.offline = true;
+    hub.fetch(&base("main", false)).unwrap();
+    assert!(fetch(&offline).unwrap().is_empty());
+
+    hub.fail(TEMPLATE, [Fault::Reply(200, b"<!DOCTYPE html><p>{{ Sign in }}".into())]);
+    assert!(fetch(&hub.settings).unwrap_err().to_string().contains("web page"));
+    hub.fail("absent.json", [Fault::Reply(404, Vec::new())]);
+    let found = BTreeMap::from([(TEMPLATE.to_owned(), content(TEMPLATE))]);
+    assert_eq!(fetch(&hub.settings).unwrap(), found);
+    hub.take_requests();
+    assert_eq!(fetch(&hub.settings).unwrap(), found);
+    assert_eq!(hub.requests(), 0);
+
+    offline.base_model = Some(hub.snapshot());
+    assert_eq!(fetch(&offline).unwrap(), found);
+    fetch_optional(&base("main", false), &["../a"], &offline, Progress::Silent).unwrap_err();
 }
