@@ -72,6 +72,24 @@ impl<'a> Weights<'a> {
         self.find_table(name, shape)?.ok_or_else(|| fault(name, "is missing"))
     }
 
+    /// The output layer, unless it is the `embeddings`. As in `transformers`, a stored one that
+    /// differs from them counts even where `config.json` says that they are tied.
+    pub fn output_layer(
+        &self,
+        embeddings: &WeightMatrix,
+        is_tied: bool,
+    ) -> Result<Option<WeightMatrix>> {
+        let name = "lm_head.weight";
+        let shape = embeddings.shape();
+        if !is_tied {
+            return self.table(name, shape).map(Some);
+        }
+        // Training moves every row of an output layer, so a sample tells a copy.
+        let sample = || (0..shape[0]).step_by(shape[0] / 64 + 1);
+        let differs = |head: &WeightMatrix| sample().any(|at| head.row(at) != embeddings.row(at));
+        Ok(self.find_table(name, shape)?.filter(differs))
+    }
+
     pub fn layer(&self, name: &str, shape: [usize; 2]) -> Result<Layer> {
         let table = self.table(name, shape)?;
         let (adapter_scale, is_adapted) = match &self.tensors {

@@ -1,12 +1,13 @@
 //! T5's logits against those of `transformers`, which `t5_reference.py` recorded.
 
 use namebound_model::family::t5::{Position, T5};
-use namebound_model::{HostMatrix, Segments, Tensor};
+use namebound_model::{Checkpoint, HostMatrix, Segments, Tensor};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use serde::Deserialize;
+use serde_json::{Value, json};
 
-use crate::{T5_FILES, T5_SMALL, load, read};
+use crate::{DEVICE, T5_FILES, T5_SMALL, fetch, load, read};
 
 #[derive(Deserialize)]
 struct Reference {
@@ -65,6 +66,44 @@ fn logits_match_transformers_stepwise_and_all_at_once() {
                 }
             }
         }
+    }
+}
+
+fn load_changed(mut checkpoint: Checkpoint, changes: Value) -> namebound_model::Result<T5> {
+    let mut config: Value = serde_json::from_slice(&checkpoint.config).unwrap();
+    config.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    checkpoint.config = config.to_string().into_bytes();
+    T5::load(&checkpoint, &DEVICE)
+}
+
+#[test]
+fn scale_decoder_outputs_decides_the_scale_as_transformers_5_saves_it() {
+    let references: Vec<Reference> =
+        serde_json::from_str(include_str!("t5_reference.json")).unwrap();
+    // T5-small is scaled by the root of its width. Flan is not, and has an output layer of its own.
+    for (reference, gain) in references.iter().zip([512_f32.sqrt(), 1.0]) {
+        let changes = json!({"tie_word_embeddings": true, "scale_decoder_outputs": false});
+        let t5 = load_changed(fetch(&reference.id, &reference.revision), changes).unwrap();
+        let case = &reference.cases[1..2];
+        let got = logits(&t5, case, usize::MAX);
+        for (row, wanted) in case[0].logits.iter().enumerate() {
+            for (&column, want) in reference.columns.iter().zip(&wanted[1..]) {
+                assert!((got.row(row)[column] / gain - want).abs() < 2e-3, "{}", reference.id);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_field_that_is_not_read_is_refused_by_name() {
+    for (field, value) in [
+        ("dense_act_fn", json!("gelu")),
+        ("is_gated_act", json!(true)),
+        ("decoder_start_token_id", json!(2)),
+        ("eos_token_id", json!(2)),
+    ] {
+        let error = load_changed(T5_FILES.clone(), json!({field: value})).err().unwrap();
+        assert!(error.to_string().contains(field), "{error}");
     }
 }
 

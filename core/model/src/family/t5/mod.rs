@@ -48,6 +48,7 @@ pub struct T5 {
     pub(crate) decoder: Stack,
     /// The output layer, where it is not the embeddings.
     lm_head: Option<WeightMatrix>,
+    output_scale: f32,
     /// A pack never needs the output layer, so it reaches the device only on first use.
     output_layer: Arc<OnceLock<FrozenLinear>>,
     /// What full tuning adds to the embeddings.
@@ -69,12 +70,14 @@ impl T5 {
     pub(crate) fn from_weights(weights: &Weights, device: &Device) -> Result<Self> {
         let config = Config::parse(weights.config)?;
         let table = |name| weights.table(name, [config.vocab_size, config.d_model]);
-        let lm_head = (!config.tie_word_embeddings).then(|| table("lm_head.weight")).transpose()?;
+        let shared = table("shared.weight")?;
+        let lm_head = weights.output_layer(&shared, config.tie_word_embeddings)?;
         Ok(Self {
-            pieces: Arc::new(T5Tokenizer::new(weights.tokenizer, table("shared.weight")?)?),
+            pieces: Arc::new(T5Tokenizer::new(weights.tokenizer, shared)?),
             encoder: Stack::encoder(&config, weights, device)?,
             decoder: Stack::decoder(&config, weights, device)?,
             lm_head,
+            output_scale: config.output_scale(),
             output_layer: Arc::default(),
             embedding_change: None,
             device: device.clone(),
@@ -128,12 +131,9 @@ impl T5 {
 
     /// The scores of T5's own vocabulary: `[states, vocabulary]`.
     pub fn logits(&self, states: Tensor<2>) -> Tensor<2> {
-        let (table, factor) = match &self.lm_head {
-            Some(head) => (head, 1.0),
-            None => (self.pieces.table(), (self.width() as f32).sqrt().recip()),
-        };
+        let table = self.lm_head.as_ref().unwrap_or(self.pieces.table());
         let layer = self.output_layer.get_or_init(|| table.clone().into_frozen(&self.device));
-        let states = states * factor;
+        let states = states * self.output_scale;
         let change = self.embedding_change.clone();
         let change = change.filter(|_| self.lm_head.is_none());
         let changes = change.map(|change| states.clone().matmul(change.transpose()));
