@@ -8,6 +8,7 @@ use namebound_kernels::{indices, matrix};
 use namebound_search::Draft;
 
 use super::TextGenerator;
+use super::generator::Prompt;
 use super::index::SEPARATORS;
 use super::menus::{Menus, NameScores, Offer, Place, PromptRows};
 use crate::Result;
@@ -17,7 +18,16 @@ use crate::family::decoder::KvCache;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Input {
     Piece(u32),
+    /// A piece that takes the place of the prompt's last.
+    Replacement(u32),
     Name(Offer),
+}
+
+/// The states at the ends of a batch's prompts: `[prompts, width]`.
+pub(super) struct PromptStates {
+    pub last: Tensor<2>,
+    /// One piece earlier. A prompt of one piece has that piece's own state here.
+    pub before_last: Tensor<2>,
 }
 
 pub(super) struct BatchDecoder<'a> {
@@ -31,19 +41,18 @@ pub(super) struct BatchDecoder<'a> {
 }
 
 impl<'a> BatchDecoder<'a> {
-    /// Reads the prompts, and gives the state at the end of each.
+    /// Reads the prompts, and gives the states at the end of each.
     pub fn start(
         generator: &'a TextGenerator,
-        prompts: Vec<String>,
+        prompts: Vec<Prompt>,
         mut menus: Option<Menus>,
-    ) -> Result<(Self, Tensor<2>)> {
+    ) -> Result<(Self, PromptStates)> {
         let model = &generator.model;
         let mut pieces = Vec::new();
         let mut parents = Vec::new();
         let mut known = HashMap::new();
         let mut read = Vec::new();
-        for text in prompts {
-            let (own, ends) = model.pieces.of_prompt(&text)?;
+        for Prompt { pieces: own, text, ends, .. } in prompts {
             check_length(
                 own.len(),
                 model.max_positions.saturating_sub(generator.decoding.max_pieces),
@@ -65,7 +74,11 @@ impl<'a> BatchDecoder<'a> {
             menus.read_prompts(&read, states.clone());
         }
         let steps = Vec::from_iter(read.iter().map(|prompt| prompt.rows[prompt.rows.len() - 1]));
-        let ends = states.select(0, indices(steps.iter().copied(), model.device()));
+        let earlier = steps.iter().map(|&row| parents[row].unwrap_or(row));
+        let ends = PromptStates {
+            before_last: states.clone().select(0, indices(earlier, model.device())),
+            last: states.select(0, indices(steps.iter().copied(), model.device())),
+        };
         Ok((Self { generator, menus, cache, steps }, ends))
     }
 
@@ -108,6 +121,10 @@ impl<'a> BatchDecoder<'a> {
             let mut parent = self.steps[*after];
             let pieces = match input {
                 Input::Piece(piece) => std::slice::from_ref(piece),
+                Input::Replacement(piece) => {
+                    parent = self.cache.parent(parent).expect("only a later piece is replaced");
+                    std::slice::from_ref(piece)
+                }
                 Input::Name(offer) => {
                     self.menus.as_ref().expect("menus make offers").pieces_of(*offer)?
                 }

@@ -1,6 +1,6 @@
 //! A decoder-only model as a [`Generator`].
 
-use namebound_entity::{EntityId, Reader, Request, TextGrammar};
+use namebound_entity::{ChatOptions, EntityId, Reader, Request, TextGrammar};
 use namebound_search::{
     BoundRequest, Form, GenerationConfig, Generator, Result, Retrieved, Session,
 };
@@ -12,6 +12,16 @@ use crate::family::decoder::CausalLm;
 
 /// The most drafts in one batch. Each holds keys and values for every layer of the model.
 const MOST_DRAFTS: usize = 60;
+
+/// A prompt as the model reads it.
+pub(super) struct Prompt {
+    pub pieces: Vec<u32>,
+    /// Its text, and the byte at which each piece ends. Only a pack reads these, and a chat has none.
+    pub text: String,
+    pub ends: Vec<usize>,
+    /// Whether it stops inside a fenced block of code.
+    pub is_fenced: bool,
+}
 
 /// Continues the language's prompt. It works with any retriever that picks entities, and a pack's
 /// also takes whole names from [`Menus`].
@@ -27,6 +37,7 @@ pub struct TextGenerator {
 
 impl TextGenerator {
     /// A model that was never trained on the language, with up to `listed` entities in its prompt.
+    /// If it has a chat template, it gets the language's [chat](TextGrammar::chat).
     pub fn prompted(model: CausalLm, listed: usize) -> Self {
         let decoding = Decoding::default();
         Self { model, decoding, reader: Reader::Stock, listed, feed_spelling: true }
@@ -37,8 +48,20 @@ impl TextGenerator {
         request: &Request,
         rules: &dyn TextGrammar,
         picks: &[EntityId],
-    ) -> namebound_entity::Result<String> {
-        rules.prompt(request, &picks[..picks.len().min(self.listed)], self.reader)
+    ) -> crate::Result<Prompt> {
+        let listed = &picks[..picks.len().min(self.listed)];
+        if self.reader == Reader::Stock && self.model.has_chat_template() {
+            let chat = rules.chat(request, listed, ChatOptions::LOCAL)?;
+            return Ok(Prompt {
+                pieces: self.model.tokenize_chat(&chat)?,
+                text: String::new(),
+                ends: Vec::new(),
+                is_fenced: chat.prefill.starts_with("```"),
+            });
+        }
+        let text = rules.prompt(request, listed, self.reader)?;
+        let (pieces, ends) = self.model.pieces.of_prompt(&text)?;
+        Ok(Prompt { pieces, text, ends, is_fenced: false })
     }
 }
 

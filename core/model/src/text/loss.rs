@@ -51,6 +51,7 @@ impl TextNetwork {
                         it.separator,
                         &example.index.items[it.entity].name,
                     ),
+                    Input::Replacement(_) => unreachable!("a pack's prompts are not healed"),
                 };
                 fed.push((step, input));
                 step = examples.len() + fed.len() - 1;
@@ -103,7 +104,8 @@ impl TextNetwork {
             rankers.push(ranker);
         }
         let menus = self.menus.clone().map(|retriever| Menus::new(retriever, rankers));
-        BatchDecoder::start(&self.generator, prompts, menus)
+        let (decoder, states) = BatchDecoder::start(&self.generator, prompts, menus)?;
+        Ok((decoder, states.last))
     }
 }
 

@@ -8,6 +8,7 @@ mod batch;
 mod bonus;
 mod features;
 mod generator;
+mod healing;
 mod index;
 mod layers;
 mod listing;

@@ -1,14 +1,15 @@
 //! A decoder-only generator's part in a search.
 
 use burn::tensor::Tensor;
-use namebound_entity::EntityId;
+use namebound_entity::{EntityId, Reader};
 use namebound_kernels::{log_sum_exp, top};
 use namebound_search::{
     AttentionWeights, BoundRequest, Choice, Error, Result, Scored, Session, Step,
 };
 
-use super::batch::{BatchDecoder, Input};
+use super::batch::{BatchDecoder, Input, PromptStates};
 use super::bonus::Bonuses;
+use super::healing::Healing;
 use super::menus::{Offer, Place};
 use super::{Menus, TextGenerator};
 use crate::HostMatrix;
@@ -22,7 +23,12 @@ pub(super) struct TextSession<'a> {
     decoder: BatchDecoder<'a>,
     batch: &'a [BoundRequest<'a>],
     /// The states at the prompts' ends, until the first steps are scored.
-    prompt_ends: Option<Tensor<2>>,
+    prompt_ends: Option<PromptStates>,
+    /// Each prompt's last piece, if a draft may replace it. A pack learned its prompts as they are.
+    replaceable: Vec<Option<u32>>,
+    healing: Healing,
+    /// Whether each prompt leaves a code fence open.
+    is_fenced: Vec<bool>,
     /// The names that were offered at each step.
     offers: Vec<Vec<Offer>>,
 }
@@ -38,21 +44,37 @@ impl<'a> TextSession<'a> {
         for (bound, picks) in batch.iter().zip(picks) {
             prompts.push(generator.prompt(bound.request, bound.rules()?, picks)?);
         }
+        let replaceable = Vec::from_iter(prompts.iter().map(|prompt| match prompt.pieces[..] {
+            [_, .., last] if generator.reader == Reader::Stock => Some(last),
+            _ => None,
+        }));
+        let is_fenced = Vec::from_iter(prompts.iter().map(|prompt| prompt.is_fenced));
         let (decoder, ends) = BatchDecoder::start(generator, prompts, menus)?;
-        Ok(Self { decoder, batch, prompt_ends: Some(ends), offers: Vec::new() })
+        Ok(Self {
+            decoder,
+            batch,
+            prompt_ends: Some(ends),
+            replaceable,
+            healing: Healing::default(),
+            is_fenced,
+            offers: Vec::new(),
+        })
     }
 
     fn input(&self, step: &Step) -> Option<(usize, Input)> {
         let (parent, choice) = step.after?;
         let input = match choice {
-            Choice::Piece(piece) => Input::Piece(piece),
+            Choice::Piece(number) => match self.healing.get(number) {
+                Some(replacement) => Input::Replacement(replacement.piece),
+                None => Input::Piece(number),
+            },
             _ => Input::Name(*self.offers[parent].iter().find(|it| it.choice() == choice)?),
         };
         Some((parent, input))
     }
 
     /// The likeliest pieces, given their logits and the logarithm of the softmax's denominator.
-    fn likely_pieces(&self, logits: &[f32], total: f32) -> Vec<Scored> {
+    fn likely_pieces(&self, step: &Step, logits: &[f32], total: f32) -> Vec<Scored> {
         let tokenizer = &self.decoder.generator.model.pieces;
         let mut best = top(logits, MOST_TRIED, total + LEAST_LIKELY);
         // However unlikely, ending may be all that the language allows.
@@ -60,19 +82,36 @@ impl<'a> TextSession<'a> {
         if best.iter().all(|&(piece, _)| piece != end) {
             best.push((end, logits[end]));
         }
-        let choice =
-            |piece| if tokenizer.is_end(piece) { Choice::End } else { Choice::Piece(piece) };
+        let may_close = self.is_fenced[step.request] && step.draft.text.ends_with('\n');
+        let ends = |piece| tokenizer.is_end(piece) || may_close && tokenizer.is_fence(piece);
+        let choice = |piece| if ends(piece) { Choice::End } else { Choice::Piece(piece) };
         best.into_iter()
             .map(|(piece, logit)| Scored::new(choice(piece as u32), logit - total))
             .collect()
+    }
+
+    /// Lets each request's first step replace its prompt's last piece, given the states before that.
+    async fn heal(&mut self, states: Tensor<2>, options: &mut [Vec<Scored>]) -> Result<()> {
+        if self.replaceable.iter().all(Option::is_none) {
+            return Ok(());
+        }
+        let model = &self.decoder.generator.model;
+        let logits = HostMatrix::read(model.logits(states)).await?;
+        for (row, (last, options)) in self.replaceable.iter().zip(options).enumerate() {
+            if let Some(last) = *last {
+                self.healing.offer(&model.pieces, last, logits.row(row), options)?;
+            }
+        }
+        Ok(())
     }
 }
 
 impl Session for TextSession<'_> {
     /// The likely pieces and the offered names, under one softmax.
     async fn score(&mut self, steps: &[Step<'_>]) -> Result<Vec<Vec<Scored>>> {
-        let states = match self.prompt_ends.take() {
-            Some(ends) => ends,
+        let prompt_ends = self.prompt_ends.take();
+        let states = match &prompt_ends {
+            Some(ends) => ends.last.clone(),
             None => {
                 let inputs: Option<Vec<_>> = steps.iter().map(|step| self.input(step)).collect();
                 let unknown = || Error::Model("a step follows no choice that was offered".into());
@@ -96,7 +135,7 @@ impl Session for TextSession<'_> {
 
         let mut all = Vec::new();
         for (row, (step, Place { offers, .. })) in steps.iter().zip(places).enumerate() {
-            let mut options = self.likely_pieces(logits.row(row), totals[row]);
+            let mut options = self.likely_pieces(step, logits.row(row), totals[row]);
             if let Some((scores, columns)) = &names {
                 let score = |offer: &Offer| scores.row(row)[columns[offer]] - totals[row];
                 options
@@ -108,11 +147,18 @@ impl Session for TextSession<'_> {
             self.offers.push(offers);
             all.push(options);
         }
+        if let Some(ends) = prompt_ends {
+            self.heal(ends.before_last, &mut all).await?;
+        }
         Ok(all)
     }
 
     fn spell(&self, pieces: &[u32]) -> Result<String> {
-        Ok(self.decoder.generator.model.pieces.sequel(pieces)?)
+        // A replacement is whole characters and a draft's first step, so it always comes alone.
+        match pieces.first().and_then(|&number| self.healing.get(number)) {
+            Some(replacement) => Ok(replacement.added.clone()),
+            None => Ok(self.decoder.generator.model.pieces.sequel(pieces)?),
+        }
     }
 
     async fn attention(&self, request: usize) -> Result<Vec<(EntityId, AttentionWeights)>> {

@@ -1,4 +1,4 @@
-//! Llama's logits and BERT's states against those that `llama_reference.py` recorded.
+//! The decoders' logits and BERT's states against those that `llama_reference.py` recorded.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -12,7 +12,7 @@ use safetensors::tensor::TensorView;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{DEVICE, MINI, SMOL, read};
+use crate::{DEVICE, MINI, SMOL, SMOL3, fetch, read};
 
 #[derive(Deserialize)]
 struct Reference {
@@ -23,7 +23,7 @@ struct Reference {
     sentences: Vec<Sentence>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Small {
     name: String,
     config: Value,
@@ -40,7 +40,26 @@ struct Sentence {
 static REFERENCE: LazyLock<Reference> =
     LazyLock::new(|| serde_json::from_str(include_str!("llama_reference.json")).unwrap());
 
+/// A tiny Llama for tests of a tokenizer that has up to so many pieces.
+pub fn around_tokenizer(tokenizer: &[u8], pieces: usize) -> Checkpoint {
+    let mut small = Small::named("qwen2").clone();
+    small.config["vocab_size"] = json!(pieces);
+    small.shapes.get_mut("model.embed_tokens.weight").unwrap()[0] = pieces;
+    Checkpoint { tokenizer: tokenizer.to_vec(), ..small.checkpoint() }
+}
+
 impl Small {
+    fn named(name: &str) -> &'static Self {
+        REFERENCE.small.iter().find(|small| small.name == name).unwrap()
+    }
+
+    /// Its model, with one field of `config.json` changed.
+    fn load_with(&self, key: &str, value: Value) -> namebound_model::Result<CausalLm> {
+        let mut changed = self.clone();
+        changed.config[key] = value;
+        CausalLm::load(&changed.checkpoint(), Precision::Exact, &DEVICE)
+    }
+
     /// The reference's weights in bf16, dealt out to three shards.
     fn checkpoint(&self) -> Checkpoint {
         let bytes = |name: &str, shape: &[usize]| -> Vec<u8> {
@@ -107,7 +126,7 @@ fn smollm2_matches_transformers_stepwise_and_all_at_once() {
 
 #[test]
 fn each_variant_matches_transformers_from_bf16_shards() {
-    assert_eq!(REFERENCE.small.len(), 7);
+    assert_eq!(REFERENCE.small.len(), 14);
     for small in &REFERENCE.small {
         let llama = CausalLm::load(&small.checkpoint(), Precision::Exact, &DEVICE).unwrap();
         for stride in [1, usize::MAX] {
@@ -127,14 +146,69 @@ fn what_is_not_supported_is_refused_by_name() {
         ("num_attention_heads", json!(0), "zero"),
         ("num_hidden_layers", json!(3), "model.layers.2"),
         ("eos_token_id", json!(64), "eos_token_id"),
+        ("eos_token_id", json!(null), "eos_token_id"),
+        ("layer_types", json!(["full_attention", "sliding_attention"]), "layer_types"),
+        ("partial_rotary_factor", json!(0.5), "partial_rotary_factor"),
+        ("rope_parameters", json!({"partial_rotary_factor": 0.5}), "partial_rotary_factor"),
+        ("rope_parameters", json!({"full_attention": {"rope_theta": 9}}), "full_attention"),
+        ("rope_parameters", json!({"frequency_divisors": [1]}), "frequency_divisors"),
+        ("rope_scaling", json!({"type": "linear"}), "no factor"),
+        ("rope_scaling", json!({"type": "linear", "factor": 0}), "out of range"),
+        ("rope_theta", json!(-1), "out of range"),
+        ("quantization_config", json!({"quant_method": "awq"}), "quantization_config"),
+        ("is_causal", json!(false), "is_causal"),
+        ("model_type", json!("qwen3"), "implies"),
     ] {
-        let mut checkpoint = REFERENCE.small[0].checkpoint();
-        let mut config = REFERENCE.small[0].config.clone();
-        config[key] = value;
-        checkpoint.config = config.to_string().into_bytes();
-        let error = CausalLm::load(&checkpoint, Precision::Exact, &DEVICE).err().unwrap();
+        let error = Small::named("plain").load_with(key, value).err().unwrap();
         assert!(error.to_string().contains(cause), "{error}");
     }
+    for (key, value) in [("no_rope_layers", json!([1])), ("no_rope_layer_interval", json!(0))] {
+        let error = Small::named("smollm3 with a list").load_with(key, value).err().unwrap();
+        assert!(error.to_string().contains("config.json"), "{error}");
+    }
+}
+
+#[test]
+fn other_ways_to_say_the_same_give_the_same_logits() {
+    let divided = json!({"frequency_divisors": [2, 2, 2, 2]});
+    for (name, key, value) in [
+        ("linear", "rope_scaling", divided),
+        // Its output layer is stored and is not the embeddings.
+        ("plain", "tie_word_embeddings", json!(true)),
+    ] {
+        let small = Small::named(name);
+        let llama = small.load_with(key, value).unwrap();
+        assert!(deviation(&llama, 64, &small.logits, usize::MAX) < 2e-3, "{key}");
+    }
+}
+
+#[test]
+#[ignore = "downloads 6 GB, and takes 14 GB of memory"]
+fn smollm3_matches_transformers() {
+    #[derive(Deserialize)]
+    struct Large {
+        text: String,
+        pieces: Vec<u32>,
+        likeliest: Vec<usize>,
+        logits: Vec<Vec<f32>>,
+    }
+    let wanted: Large = serde_json::from_str(include_str!("smollm3_reference.json")).unwrap();
+    let model = CausalLm::load(&fetch(SMOL3.0, SMOL3.1), Precision::Exact, &DEVICE).unwrap();
+    let pieces = model.tokenize(&wanted.text).unwrap();
+    assert_eq!(pieces, wanted.pieces);
+    let parents = Vec::from_iter((0..pieces.len()).map(|at| at.checked_sub(1)));
+    let states = model.decode(model.embed(&pieces), &parents, &mut KvCache::default());
+    let logits = read(model.logits(states));
+    let mut furthest = 0.0_f32;
+    for (row, (&likeliest, wanted)) in wanted.likeliest.iter().zip(&wanted.logits).enumerate() {
+        let row = logits.row(row);
+        assert!(row.iter().all(|&logit| logit <= row[likeliest]));
+        let sample = [&likeliest].into_iter().chain(&REFERENCE.columns).map(|&at| row[at]);
+        furthest =
+            sample.zip(wanted).map(|(got, want)| (got - want).abs()).fold(furthest, f32::max);
+    }
+    println!("off by {furthest}");
+    assert!(furthest < 2e-3);
 }
 
 #[test]

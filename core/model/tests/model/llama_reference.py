@@ -1,10 +1,13 @@
-"""Write llama_reference.json: a sample of what `transformers` computes for Llama, Qwen2 and BERT.
+"""Write llama_reference.json: a sample of what `transformers` computes for decoders and BERT.
 
 The small checkpoints get their weights from a formula that the Rust test also has, so no weights
 are stored. Needs torch and transformers. The Rust tests read the output and do not run this.
+
+With `--large` it writes smollm3_reference.json instead, which takes 8 GB of memory.
 """
 
 import json
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +15,8 @@ import torch
 import transformers
 
 SMOL = ("HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac")
+LARGE = ("HuggingFaceTB/SmolLM3-3B", "fcdab600285a1a9288ed2b08a38e2499bb9cca79")
+LARGE_TEXT = 'def mean(values):\n    """Average the values."""\n    return sum(values) / len(values)\n'
 MINI = ("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
 SENTENCES = ["copy directories recursively", "Do not list implied entries, such as the parent."]
 LENGTH = 200
@@ -33,6 +38,7 @@ SMALL = {
 }
 STRETCH = {"factor": 4.0, "original_max_position_embeddings": 64}
 BANDS = {"low_freq_factor": 1.0, "high_freq_factor": 4.0}
+NO_PAD = {"pad_token_id": None, "bos_token_id": None}
 VARIANTS: dict[str, dict[str, Any]] = {
     "plain": {},
     "biased, with a head size of its own": {
@@ -55,6 +61,30 @@ VARIANTS: dict[str, dict[str, Any]] = {
         "head_dim": 16,
         "rope_parameters": {"rope_type": "yarn", "rope_theta": 1000.0, **STRETCH},
     },
+    "yarn with mscale, not truncated": {
+        "head_dim": 16,
+        "rope_scaling": {
+            "rope_type": "yarn",
+            "mscale": 2.0,
+            "mscale_all_dim": 0.5,
+            "truncate": False,
+            "beta_fast": 4.0,
+            **STRETCH,
+        },
+    },
+    "yarn with an mscale that is ignored, and no factor": {
+        "original_max_position_embeddings": 32,
+        "rope_scaling": {"rope_type": "yarn", "mscale": 2.0, **STRETCH, "factor": None},
+    },
+    "qwen3": {"model_type": "qwen3", "num_key_value_heads": 2, "head_dim": 12},
+    "qwen3 with biases and its default head size": {
+        "model_type": "qwen3",
+        "num_key_value_heads": 1,
+        "attention_bias": True,
+    },
+    "smollm3 with its defaults": {"model_type": "smollm3", "num_hidden_layers": 4, **NO_PAD},
+    "smollm3 with a list": {"model_type": "smollm3", "no_rope_layers": [0, 1], **NO_PAD},
+    "smollm3 with an interval": {"model_type": "smollm3", "no_rope_layer_interval": 2, **NO_PAD},
 }
 
 
@@ -93,8 +123,41 @@ def sentence(text: str) -> dict[str, Any]:
     return {"text": text, "states": [[round(value, 4) for value in row] for row in states.tolist()]}
 
 
+def large() -> dict[str, Any]:
+    """For each piece of LARGE_TEXT: the likeliest next piece, its logit, and those of COLUMNS."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(LARGE[0], revision=LARGE[1])
+    load = transformers.AutoModelForCausalLM.from_pretrained
+    model = load(LARGE[0], revision=LARGE[1], dtype=torch.bfloat16).eval()
+
+    # The sums are in f32, but only one block's weights are at a time.
+    def widen(block: torch.nn.Module, *_: Any) -> None:
+        block.float()
+
+    def drop(block: torch.nn.Module, *_: Any) -> None:
+        block.to("meta")
+
+    for block in model.model.layers:
+        block.register_forward_pre_hook(widen)
+        block.register_forward_hook(drop)
+    for part in [model.model.embed_tokens, model.model.norm, model.lm_head]:
+        part.float()
+    pieces = tokenizer.encode(LARGE_TEXT)
+    logits = model(input_ids=torch.tensor([pieces])).logits[0]
+    rows = [[row.max().item(), *row[COLUMNS].tolist()] for row in logits]
+    return {
+        "text": LARGE_TEXT,
+        "pieces": pieces,
+        "likeliest": logits.argmax(1).tolist(),
+        "logits": [[round(value, 4) for value in row] for row in rows],
+    }
+
+
 @torch.no_grad()
 def main() -> None:
+    if "--large" in sys.argv:
+        text = json.dumps(large(), separators=(",", ":"))
+        Path(__file__).with_name("smollm3_reference.json").write_text(text + "\n")
+        return
     load = transformers.AutoModelForCausalLM.from_pretrained
     record = {
         "rows": ROWS,

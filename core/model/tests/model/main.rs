@@ -1,14 +1,16 @@
 //! The model on real checkpoints, which are downloaded once.
 
 mod bundle;
+mod chat;
 mod decoder;
 mod network;
 mod t5;
 mod text;
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use namebound::{Processor, Progress, Settings, fetch_base};
+use namebound::{Processor, Progress, Settings, fetch_base, fetch_optional};
 use namebound_model::family::t5::T5;
 use namebound_model::{BaseModel, Checkpoint, Device, HostMatrix, Tensor};
 
@@ -23,13 +25,22 @@ fn fetch(id: &str, revision: &str) -> Checkpoint {
     fetch_base(&base, &Settings::default(), Progress::default()).unwrap()
 }
 
+/// Some small files of a model, without its weights.
+fn fetch_files((id, revision): (&str, &str), files: &[&str]) -> BTreeMap<String, Vec<u8>> {
+    let base = BaseModel { id: id.into(), revision: revision.into(), ..BaseModel::default() };
+    fetch_optional(&base, files, &Settings::default(), Progress::default()).unwrap()
+}
+
 fn load(id: &str, revision: &str) -> T5 {
     T5::load(&fetch(id, revision), &DEVICE).unwrap()
 }
 
-static SMOL: LazyLock<Checkpoint> = LazyLock::new(|| {
-    fetch("HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac")
-});
+const SMOL2: (&str, &str) =
+    ("HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac");
+const SMOL3: (&str, &str) =
+    ("HuggingFaceTB/SmolLM3-3B", "fcdab600285a1a9288ed2b08a38e2499bb9cca79");
+
+static SMOL: LazyLock<Checkpoint> = LazyLock::new(|| fetch(SMOL2.0, SMOL2.1));
 static MINI: LazyLock<Checkpoint> = LazyLock::new(|| {
     fetch("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
 });

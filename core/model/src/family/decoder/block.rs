@@ -10,6 +10,15 @@ use crate::Result;
 use crate::layers::{KvBuffer, LoraLinear, RmsNorm};
 use crate::weights::Weights;
 
+/// What sets one family of models apart.
+pub(super) struct Family {
+    /// Its name in `config.json`.
+    pub model_type: &'static str,
+    /// As JSON, the fields for which `transformers` has another default than it has for Llama.
+    pub defaults: &'static str,
+    pub block: fn(&BlockWeights) -> Result<Block>,
+}
+
 /// One block's part of a checkpoint.
 pub(super) struct BlockWeights<'a> {
     pub config: &'a Config,
@@ -72,6 +81,10 @@ pub(super) struct SelfAttention {
     k_proj: LoraLinear,
     v_proj: LoraLinear,
     o_proj: LoraLinear,
+    /// Norms over each head, before it turns.
+    pub q_norm: Option<RmsNorm>,
+    pub k_norm: Option<RmsNorm>,
+    pub uses_rope: bool,
     head_size: usize,
 }
 
@@ -86,6 +99,9 @@ impl SelfAttention {
             k_proj: block.linear("self_attn.k_proj", [keys, width])?,
             v_proj: block.linear("self_attn.v_proj", [keys, width])?,
             o_proj: block.linear("self_attn.o_proj", [width, queries])?,
+            q_norm: None,
+            k_norm: None,
+            uses_rope: true,
             head_size,
         })
     }
@@ -98,8 +114,17 @@ impl SelfAttention {
         ancestry: &Arc<Edges>,
         rotation: &Rotation,
     ) -> Tensor<2> {
-        let queries = rotation.apply(self.q_proj.forward(input.clone()));
-        let keys = keys.append(rotation.apply(self.k_proj.forward(input.clone())));
+        let heads = |projection: &LoraLinear, norm: &Option<RmsNorm>| {
+            let mut heads = projection.forward(input.clone());
+            if let Some(norm) = norm {
+                let [rows, width] = heads.dims();
+                let apart = heads.reshape([rows * width / self.head_size, self.head_size]);
+                heads = norm.forward(apart).reshape([rows, width]);
+            }
+            if self.uses_rope { rotation.apply(heads) } else { heads }
+        };
+        let queries = heads(&self.q_proj, &self.q_norm);
+        let keys = keys.append(heads(&self.k_proj, &self.k_norm));
         let values = values.append(self.v_proj.forward(input));
         attend_grouped(queries, keys, values, self.head_size, ancestry)
     }

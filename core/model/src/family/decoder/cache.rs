@@ -23,6 +23,11 @@ impl KvCache {
         self.parents.len()
     }
 
+    /// The piece before this one in its own text.
+    pub(crate) fn parent(&self, row: usize) -> Option<usize> {
+        self.parents[row]
+    }
+
     /// Records new pieces, and gives what each attends to and its position in its own text.
     pub(super) fn grow(&mut self, parents: &[Option<usize>]) -> (Arc<Edges>, Vec<usize>) {
         let mut edges = Edges::new(0);

@@ -1,10 +1,10 @@
 //! The fields of `config.json` that all decoder-only families have.
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::{Map, Value};
 
-use super::rope::RopeParameters;
-use crate::{Error, Result};
+use crate::{Checkpoint, Error, Result};
 
 #[derive(Deserialize)]
 pub(super) struct Config {
@@ -20,12 +20,19 @@ pub(super) struct Config {
     pub max_position_embeddings: usize,
     #[serde(default)]
     pub tie_word_embeddings: bool,
-    pub rope_theta: Option<f64>,
-    /// `transformers` 4 writes this,
-    pub rope_scaling: Option<RopeParameters>,
-    /// and `transformers` 5 this, with `rope_theta` inside.
-    pub rope_parameters: Option<RopeParameters>,
-    eos_token_id: Ids,
+    eos_token_id: Option<Ids>,
+    // The rest are read only to be refused.
+    use_sliding_window: Option<bool>,
+    layer_types: Option<Vec<String>>,
+    is_causal: Option<bool>,
+    per_layer_config: Option<Map<String, Value>>,
+    quantization_config: Option<IgnoredAny>,
+}
+
+/// The field of `generation_config.json` that concerns a search of our own.
+#[derive(Deserialize)]
+struct GenerationConfig {
+    eos_token_id: Option<Ids>,
 }
 
 #[derive(Deserialize)]
@@ -33,6 +40,22 @@ pub(super) struct Config {
 enum Ids {
     One(u32),
     Several(Vec<u32>),
+}
+
+impl Ids {
+    fn as_slice(&self) -> &[u32] {
+        match self {
+            Self::One(id) => std::slice::from_ref(id),
+            Self::Several(ids) => ids,
+        }
+    }
+}
+
+/// The text of `config.json`, with a family's `defaults` for the fields that it lacks.
+pub(super) fn with_defaults(json: &[u8], defaults: &str) -> Result<Vec<u8>> {
+    let mut fields: Map<String, Value> = parse(defaults.as_bytes())?;
+    fields.extend(parse::<Map<String, Value>>(json)?);
+    serde_json::to_vec(&fields).map_err(fault)
 }
 
 /// Reads the fields of `config.json` that `T` has.
@@ -58,12 +81,19 @@ impl Config {
         self.head_dim.unwrap_or(self.hidden_size / self.num_attention_heads.max(1))
     }
 
-    /// The pieces that end a text.
-    pub fn ends(&self) -> &[u32] {
-        match &self.eos_token_id {
-            Ids::One(id) => std::slice::from_ref(id),
-            Ids::Several(ids) => ids,
+    /// The pieces that end a text: its own, and then those of `generation_config.json`.
+    pub fn ends(&self, generation_config: Option<&[u8]>) -> Result<Vec<u32>> {
+        let file = Checkpoint::GENERATION_CONFIG;
+        let more = generation_config.map(serde_json::from_slice::<GenerationConfig>).transpose();
+        let more = more.map_err(|error| Error::Checkpoint(format!("{file}: {error}")))?;
+        let more = more.and_then(|config| config.eos_token_id);
+        let ends = self.eos_token_id.iter().chain(&more).flat_map(Ids::as_slice);
+        let ends = Vec::from_iter(ends.copied());
+        if ends.is_empty() || ends.iter().any(|&id| id as usize >= self.vocab_size) {
+            let cause = "its eos_token_id is missing, or is not in the vocabulary";
+            return Err(Error::Checkpoint(cause.into()));
         }
+        Ok(ends)
     }
 
     fn broken_rule(&self) -> Option<&'static str> {
@@ -75,7 +105,6 @@ impl Config {
             self.key_heads(),
             self.head_size(),
         ];
-        let is_piece = |&id: &u32| (id as usize) < self.vocab_size;
         let rules = [
             (
                 sizes.iter().all(|size| (1..1 << 20).contains(size)),
@@ -90,9 +119,19 @@ impl Config {
                 self.hidden_act.as_deref().is_none_or(|name| name == "silu"),
                 "only the activation silu is supported",
             ),
+            (self.use_sliding_window != Some(true), "sliding-window attention is not supported"),
             (
-                !self.ends().is_empty() && self.ends().iter().all(is_piece),
-                "eos_token_id is not in the vocabulary",
+                self.layer_types.iter().flatten().all(|kind| kind == "full_attention"),
+                "of the layer_types, only full_attention is supported",
+            ),
+            (self.is_causal != Some(false), "is_causal is false, so it writes no text"),
+            (
+                self.per_layer_config.as_ref().is_none_or(Map::is_empty),
+                "a per_layer_config is not supported",
+            ),
+            (
+                self.quantization_config.is_none(),
+                "a quantization_config is not supported; use the original weights or a GGUF file",
             ),
         ];
         rules.into_iter().find(|(kept, _)| !kept).map(|(_, rule)| rule)

@@ -1,7 +1,9 @@
 //! Llama, and SmolLM2, which has the same architecture.
 
-use super::block::{Block, BlockWeights, Mlp, SelfAttention};
+use super::block::{Block, BlockWeights, Family, Mlp, SelfAttention};
 use crate::Result;
+
+pub(super) const FAMILY: Family = Family { model_type: "llama", defaults: "{}", block };
 
 pub(super) fn block(weights: &BlockWeights) -> Result<Block> {
     let width = weights.config.hidden_size;

@@ -2,21 +2,28 @@
 
 mod block;
 mod cache;
+mod chat;
 mod config;
 mod llama;
 mod qwen2;
+mod qwen3;
 mod rope;
+mod smollm3;
+mod template;
 mod tokenizer;
 
 use std::sync::Arc;
 
 use burn::tensor::{Device, Tensor};
+use namebound_entity::ChatPrompt;
 use namebound_kernels::{FrozenLinear, Precision};
 
-use self::block::{Block, BlockWeights};
+use self::block::{Block, BlockWeights, Family};
 pub use self::cache::KvCache;
+use self::chat::ChatLayout;
 use self::config::Config;
 use self::rope::Rope;
+use self::template::Template;
 pub(crate) use self::tokenizer::PieceTokenizer;
 use crate::layers::RmsNorm;
 use crate::layers::VarBuilder;
@@ -24,18 +31,14 @@ use crate::tensor::WeightMatrix;
 use crate::weights::Weights;
 use crate::{Bundle, Checkpoint, Result};
 
-type LoadBlock = fn(&BlockWeights) -> Result<Block>;
+static FAMILIES: [Family; 4] = [llama::FAMILY, qwen2::FAMILY, qwen3::FAMILY, smollm3::FAMILY];
 
-/// Each family, by the `model_type` in its `config.json`.
-const FAMILIES: [(&str, LoadBlock); 2] = [("llama", llama::block), ("qwen2", qwen2::block)];
-
-fn family(json: &[u8]) -> Result<LoadBlock> {
+fn family(json: &[u8]) -> Result<&'static Family> {
     let config: serde_json::Value = config::parse(json)?;
     let found = config["model_type"].as_str().unwrap_or_default();
-    let family = FAMILIES.iter().find(|(name, _)| *name == found);
-    family.map(|&(_, block)| block).ok_or_else(|| {
-        let known = FAMILIES.map(|(name, _)| name).join(" or ");
-        config::fault(format!("its model_type is {found:?}; use one of type {known}"))
+    FAMILIES.iter().find(|family| family.model_type == found).ok_or_else(|| {
+        let known = FAMILIES.each_ref().map(|family| family.model_type).join(", ");
+        config::fault(format!("its model_type is {found:?}; use one of these types: {known}"))
     })
 }
 
@@ -43,6 +46,8 @@ fn family(json: &[u8]) -> Result<LoadBlock> {
 #[derive(Clone)]
 pub struct CausalLm {
     pub(crate) pieces: Arc<PieceTokenizer>,
+    /// `None` if the checkpoint has no chat template.
+    chat: Option<Arc<ChatLayout>>,
     /// Both tables stay on the host too, where a request takes the few rows that it needs.
     pub(crate) embed_tokens: WeightMatrix,
     pub(crate) output_rows: WeightMatrix,
@@ -74,23 +79,22 @@ impl CausalLm {
     }
 
     pub(crate) fn from_weights(weights: &Weights, device: &Device) -> Result<Self> {
-        let block = family(weights.config)?;
-        let config = Config::parse(weights.config)?;
-        let rope = Rope::new(&config)?;
+        let Family { defaults, block, .. } = family(weights.config)?;
+        let json = config::with_defaults(weights.config, defaults)?;
+        let config = Config::parse(&json)?;
+        let rope = Rope::new(&config, &json)?;
+        let ends = config.ends(weights.optional.get(Checkpoint::GENERATION_CONFIG).copied())?;
+        let pieces = PieceTokenizer::new(weights.tokenizer, config.vocab_size, &ends)?;
+        let chat = Template::find(weights)?.map(|template| ChatLayout::new(&template, &pieces));
+        let chat = chat.transpose()?.map(Arc::new);
         let table = |name| weights.table(name, [config.vocab_size, config.hidden_size]);
         let embed_tokens = table("model.embed_tokens.weight")?;
-        let output_rows = if config.tie_word_embeddings {
-            embed_tokens.clone()
-        } else {
-            table("lm_head.weight")?
-        };
+        let output_rows = weights.output_layer(&embed_tokens, config.tie_word_embeddings)?;
+        let output_rows = output_rows.unwrap_or_else(|| embed_tokens.clone());
         let layer = |index| block(&BlockWeights { config: &config, weights, index, device });
         Ok(Self {
-            pieces: Arc::new(PieceTokenizer::new(
-                weights.tokenizer,
-                config.vocab_size,
-                config.ends(),
-            )?),
+            pieces: Arc::new(pieces),
+            chat,
             layers: (0..config.num_hidden_layers).map(layer).collect::<Result<_>>()?,
             first_adapted: 0,
             norm: RmsNorm::load(
@@ -127,6 +131,18 @@ impl CausalLm {
     /// The pieces of a prompt. No text can spell a control piece such as `<|im_end|>`.
     pub fn tokenize(&self, prompt: &str) -> Result<Vec<u32>> {
         Ok(self.pieces.of_prompt(prompt)?.0)
+    }
+
+    /// Whether its checkpoint has a chat template.
+    pub fn has_chat_template(&self) -> bool {
+        self.chat.is_some()
+    }
+
+    /// The pieces of a chat in the model's own template, with thinking off. The only control pieces
+    /// are the template's, whatever the chat's texts hold.
+    pub fn tokenize_chat(&self, chat: &ChatPrompt) -> Result<Vec<u32>> {
+        let layout = self.chat.as_ref().ok_or_else(|| template::fault("there is none"))?;
+        layout.encode(chat, &self.pieces)
     }
 
     /// The input embeddings of pieces: `[pieces, width]`.
