@@ -22,7 +22,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use journal::Journal;
-pub use mapped::{MappedBytes, MappedCache};
+pub use mapped::{MappedBytes, MappedCache, MappedWriter};
 pub use prune::prune;
 pub use stage::{stage, stage_shared};
 use stamp::Stamp;

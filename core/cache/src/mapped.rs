@@ -2,12 +2,15 @@
 //!
 //! A file is the result, then its label, then a CRC-32 of the result.
 
+use std::fs::File;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use memmap2::{Mmap, MmapOptions};
+use memmap2::Mmap;
 use rayon::prelude::*;
+use tempfile::NamedTempFile;
 
-use crate::stamp::Stamp;
+use crate::stamp::{SETTLING, Stamp};
 use crate::{entry, stage};
 
 /// How many a folder keeps. The one that was used longest ago goes first.
@@ -23,10 +26,19 @@ pub struct MappedCache {
     label: Vec<u8>,
 }
 
-/// A result in its file. Processes that map the same one share its memory.
+/// A file's contents, or a result in its file. Processes that map the same one share its memory.
 #[derive(Debug)]
 pub struct MappedBytes {
     file: Mmap,
+    length: usize,
+}
+
+/// A result on its way into the cache. Nothing is kept unless it is [finished](Self::finish).
+#[derive(Debug)]
+pub struct MappedWriter<'a> {
+    cache: &'a MappedCache,
+    file: NamedTempFile,
+    checksum: crc32fast::Hasher,
     length: usize,
 }
 
@@ -41,22 +53,79 @@ impl MappedCache {
         })
     }
 
+    /// As [`new`](Self::new), but waits a moment for files that have just changed.
+    pub fn once_settled(folder: &Path, key: &str, files: &[PathBuf]) -> Option<Self> {
+        Self::new(folder, key, files).or_else(|| {
+            std::thread::sleep(SETTLING);
+            Self::new(folder, key, files)
+        })
+    }
+
     /// What was saved, unless it is damaged or the files have changed since.
     pub fn map(&self) -> Option<MappedBytes> {
         let opened = entry::open(&self.path)?;
         // SAFETY: these files are replaced or removed, and never written in place.
-        let file = unsafe { MmapOptions::new().map(&opened) }.ok()?;
+        let file = unsafe { Mmap::map(&opened) }.ok()?;
         let (contents, expected) = file.split_last_chunk()?;
         let result = contents.strip_suffix(&*self.label)?;
         let length = (checksum(result) == *expected).then_some(result.len())?;
         Some(MappedBytes { file, length })
     }
 
-    /// A failure costs only time, on the next use.
-    pub fn save(&self, result: &[u8]) {
-        if stage::replace(&self.path, &[result, &self.label, &checksum(result)]).is_some() {
-            self.path.parent().and_then(remove_old);
-        }
+    /// Starts a new result, unless the folder cannot be written.
+    pub fn writer(&self) -> Option<MappedWriter<'_>> {
+        let folder = self.path.parent()?;
+        std::fs::create_dir_all(folder).ok()?;
+        let file = stage(folder).ok()?;
+        Some(MappedWriter { cache: self, file, checksum: crc32fast::Hasher::new(), length: 0 })
+    }
+}
+
+impl MappedWriter<'_> {
+    /// Puts the result in its place in one step, and maps it.
+    pub fn finish(mut self) -> Option<MappedBytes> {
+        let end = [&self.cache.label[..], &self.checksum.finalize().to_le_bytes()].concat();
+        self.file.write_all(&end).ok()?;
+        let file = self.file.persist(&self.cache.path).ok()?;
+        // The mapping would keep the writer's lock, which on Windows stops every other reader.
+        file.unlock().ok();
+        self.cache.path.parent().and_then(remove_old);
+        // SAFETY: these files are replaced or removed, and never written in place.
+        let whole = unsafe { MappedBytes::of(&file) }.ok()?;
+        Some(MappedBytes { length: self.length, ..whole })
+    }
+}
+
+impl Write for MappedWriter<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let count = self.file.write(bytes)?;
+        self.checksum.update(&bytes[..count]);
+        self.length += count;
+        Ok(count)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+impl MappedBytes {
+    /// Maps a whole file.
+    ///
+    /// # Safety
+    /// Nothing may write to the file or shorten it while it is mapped.
+    pub unsafe fn of(file: &File) -> io::Result<Self> {
+        // SAFETY: the caller's promise is the same.
+        let file = unsafe { Mmap::map(file) }?;
+        Ok(Self { length: file.len(), file })
+    }
+
+    /// Takes what has been read out of this process's resident memory. It can all be read again.
+    /// Where there is no way to ask for that, the system does it when memory runs short.
+    pub fn release(&self) {
+        // SAFETY: the mapping is shared and never written, so the same bytes come back.
+        #[cfg(unix)]
+        let _ = unsafe { self.file.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
     }
 }
 
@@ -90,10 +159,20 @@ fn remove_old(folder: &Path) -> Option<()> {
 
 #[cfg(test)]
 mod tests {
-    use std::fs::File;
     use std::time::{Duration, SystemTime};
 
     use super::*;
+
+    impl MappedCache {
+        fn save(&self, result: &[u8]) {
+            let mut writer = self.writer().unwrap();
+            result.chunks(1 << 20).for_each(|part| writer.write_all(part).unwrap());
+            let mapped = writer.finish().unwrap();
+            assert!(mapped.as_ref() == result);
+            mapped.release();
+            assert!(mapped.as_ref() == result);
+        }
+    }
 
     fn write_long_ago(path: &Path, text: &str) {
         std::fs::write(path, text).unwrap();
@@ -109,7 +188,9 @@ mod tests {
         let result = Vec::from_iter((0..CHECKED_AT_ONCE * 2 + 5).map(|at| (at % 251) as u8));
         cache("a").save(&result);
         assert!(cache("a").map().unwrap().as_ref() == result);
+        cache("b").writer().unwrap().write_all(b"never finished").unwrap();
         assert!(cache("b").map().is_none());
+        assert_eq!(folder.path().read_dir().unwrap().count(), 2);
 
         let sound = std::fs::read(cache("a").path).unwrap();
         let mut flipped = sound.clone();
@@ -121,6 +202,15 @@ mod tests {
         cache("a").save(&result);
         write_long_ago(&files[0], "other");
         assert!(cache("a").map().is_none());
+    }
+
+    #[test]
+    fn a_file_that_was_just_written_can_be_waited_for() {
+        let folder = tempfile::tempdir().unwrap();
+        let files = [folder.path().join("weights")];
+        assert!(MappedCache::new(folder.path(), "a", &files).is_none());
+        std::fs::write(&files[0], "new").unwrap();
+        assert!(MappedCache::once_settled(folder.path(), "a", &files).is_some());
     }
 
     #[test]

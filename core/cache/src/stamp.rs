@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 /// File systems round times, FAT to two seconds. A file this young could change again unseen.
-const SETTLING: Duration = Duration::from_secs(2);
+pub(crate) const SETTLING: Duration = Duration::from_secs(2);
 
 /// One state of one file.
 #[derive(Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

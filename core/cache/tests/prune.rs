@@ -56,7 +56,7 @@ fn what_was_not_used_for_a_month_goes() {
     open(cache.path(), used.path());
     let before = files(cache.path());
     open(cache.path(), unused.path());
-    MappedCache::new(cache.path(), "weights", &[]).unwrap().save(b"result");
+    MappedCache::new(cache.path(), "weights", &[]).unwrap().writer().unwrap().finish().unwrap();
     files(cache.path()).iter().for_each(|path| age(path, 31));
     open(cache.path(), used.path());
     prune(cache.path());

@@ -123,7 +123,7 @@ pub(crate) mod parity {
     }
 
     /// The device that `TEST_DEVICE` names, and how far its results may be from the CPU's.
-    fn test_device() -> (Device, f32) {
+    pub fn test_device() -> (Device, f32) {
         match std::env::var("TEST_DEVICE").as_deref() {
             Ok("cpu") | Err(_) => (Device::flex(), 2e-4),
             #[cfg(feature = "wgpu")]

@@ -1,10 +1,10 @@
 //! Frozen weights as the CPU holds them.
 
-use crate::QuantizedMatrix;
 use crate::kernel::Matrix;
 use crate::product::{Left, Right, View, add_product, starting};
 #[cfg(target_arch = "x86_64")]
 use crate::short::ShortWeights;
+use crate::{BlockMatrix, QuantizedMatrix};
 
 /// How exactly a frozen layer multiplies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,6 +22,7 @@ pub enum Precision {
 pub(crate) enum Layout {
     Floats(Right),
     Bytes(QuantizedMatrix),
+    Blocks(BlockMatrix),
     #[cfg(target_arch = "x86_64")]
     Shorts(ShortWeights),
 }
@@ -41,6 +42,7 @@ impl Layout {
         match self {
             Self::Floats(weights) => weights.shape(),
             Self::Bytes(weights) => weights.shape(),
+            Self::Blocks(weights) => weights.shape(),
             #[cfg(target_arch = "x86_64")]
             Self::Shorts(weights) => weights.shape(),
         }
@@ -50,6 +52,7 @@ impl Layout {
         match self {
             Self::Floats(weights) => weights.to_rows(),
             Self::Bytes(weights) => weights.to_rows(),
+            Self::Blocks(weights) => weights.to_rows(),
             #[cfg(target_arch = "x86_64")]
             Self::Shorts(weights) => weights.to_rows(),
         }
@@ -60,7 +63,7 @@ impl Layout {
         let [rows, columns] = self.shape();
         let transposed = Right::new(View::new(&values, [rows, columns]).transpose());
         match self {
-            Self::Floats(_) | Self::Bytes(_) => Self::Floats(transposed),
+            Self::Floats(_) | Self::Bytes(_) | Self::Blocks(_) => Self::Floats(transposed),
             #[cfg(target_arch = "x86_64")]
             Self::Shorts(_) => {
                 Self::Shorts(ShortWeights::new(&transposed.to_rows(), [columns, rows]))
@@ -72,8 +75,8 @@ impl Layout {
     pub fn plus(&self, up: View, down: View) -> Self {
         match self {
             Self::Floats(weights) => Self::Floats(weights.plus(&Right::new(up), &Left::new(down))),
-            Self::Bytes(weights) => {
-                Self::new(&weights.to_rows(), weights.shape(), Precision::Exact).plus(up, down)
+            Self::Bytes(_) | Self::Blocks(_) => {
+                Self::new(&self.to_rows(), self.shape(), Precision::Exact).plus(up, down)
             }
             #[cfg(target_arch = "x86_64")]
             Self::Shorts(weights) => {
@@ -101,6 +104,7 @@ impl Layout {
             (Self::Floats(weights), Some(input)) => add(&|sums| add_product(sums, input, weights)),
             (Self::Floats(_), None) => self.apply(start, input, Some(&Left::new(input.view()))),
             (Self::Bytes(weights), _) => weights.product(start, input.values()),
+            (Self::Blocks(weights), _) => weights.product(start, input.values()),
             #[cfg(target_arch = "x86_64")]
             (Self::Shorts(weights), _) => add(&|sums| weights.add_product(sums, input.values())),
         }

@@ -6,6 +6,7 @@
 
 mod activation;
 mod attention;
+mod blocks;
 mod bytes;
 mod edges;
 mod grouped;
@@ -26,6 +27,7 @@ mod top;
 pub use self::bytes::QuantizedMatrix;
 pub use activation::{gated_silu, gelu, log_sum_exp};
 pub use attention::attend;
+pub use blocks::{BlockFormat, BlockMatrix, Superblock, round_to_blocks};
 pub use edges::Edges;
 pub use grouped::attend_grouped;
 pub use kernel::{indices, matrix};

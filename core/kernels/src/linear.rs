@@ -4,10 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use burn::tensor::{Device, Tensor};
 
+use crate::blocks::DeviceBlocks;
 use crate::kernel::{Kernel, Matrix, run};
 use crate::layout::{Layout, Precision};
 use crate::product::{Left, Right, View, add_product, product};
-use crate::{QuantizedMatrix, matrix};
+use crate::{BlockMatrix, QuantizedMatrix, matrix};
 
 /// The weights of a linear layer that does not train. Clones share them.
 #[derive(Clone, Debug)]
@@ -17,6 +18,7 @@ pub struct FrozenLinear(Storage);
 enum Storage {
     Cpu(Arc<Packed>),
     Other(Box<Tensor<2>>),
+    OtherBlocks(Arc<DeviceBlocks>),
 }
 
 #[derive(Debug)]
@@ -53,9 +55,18 @@ impl FrozenLinear {
 
     /// Multiplies int8 weights where they lie on the CPU. Any other device gets them as f32.
     pub fn from_quantized(weights: QuantizedMatrix, device: &Device) -> Self {
-        match Matrix::on_cpu(&matrix(vec![0.0], [1, 1], device)) {
-            Some(_) => Self::packed(Layout::Bytes(weights)),
-            None => Self::new(matrix(weights.to_rows(), weights.shape(), device)),
+        match is_cpu(device) {
+            true => Self::packed(Layout::Bytes(weights)),
+            false => Self::new(matrix(weights.to_rows(), weights.shape(), device)),
+        }
+    }
+
+    /// Multiplies block-quantized weights where they lie on the CPU. Any other device keeps them
+    /// packed, and unpacks them for each product.
+    pub fn from_blocks(weights: BlockMatrix, device: &Device) -> Self {
+        match is_cpu(device) {
+            true => Self::packed(Layout::Blocks(weights)),
+            false => Self(Storage::OtherBlocks(Arc::new(DeviceBlocks::new(&weights, device)))),
         }
     }
 
@@ -68,6 +79,7 @@ impl FrozenLinear {
         match &self.0 {
             Storage::Cpu(packed) => packed.forward.shape(),
             Storage::Other(weights) => weights.dims(),
+            Storage::OtherBlocks(weights) => weights.shape(),
         }
     }
 
@@ -102,13 +114,14 @@ impl FrozenLinear {
                 matrix(packed.forward.to_rows(), self.shape(), &beside.device().without_autodiff())
             }
             Storage::Other(weights) => Tensor::clone(weights),
+            Storage::OtherBlocks(weights) => Tensor::cat(weights.unpacked().collect(), 0),
         }
     }
 
     fn cpu(&self) -> &Packed {
         match &self.0 {
             Storage::Cpu(packed) => packed,
-            Storage::Other(_) => panic!("the input is on the CPU, and the weights are not"),
+            _ => panic!("the input is on the CPU, and the weights are not"),
         }
     }
 
@@ -116,6 +129,10 @@ impl FrozenLinear {
         let Packed { forward, backward } = self.cpu();
         backward.get_or_init(|| forward.transposed())
     }
+}
+
+fn is_cpu(device: &Device) -> bool {
+    Matrix::on_cpu(&matrix(vec![0.0], [1, 1], device)).is_some()
 }
 
 /// `input · weightsᵀ + bias`, with `[outputs, inputs]` weights and a `[1, outputs]` bias.
@@ -160,6 +177,10 @@ impl Kernel<1> for FrozenLinear {
     type Saved = ();
 
     fn portable(&self, [input]: [Tensor<2>; 1]) -> Tensor<2> {
+        if let Storage::OtherBlocks(weights) = &self.0 {
+            let products = weights.unpacked().map(|slab| input.clone().matmul(slab.transpose()));
+            return Tensor::cat(products.collect(), 1);
+        }
         let weights = self.tensor(&input);
         // burn's product for WebGPU works on tiles of many rows, which a beam leaves nearly empty.
         #[cfg(target_family = "wasm")]
@@ -267,7 +288,9 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::*;
-    use crate::kernel::parity::{check, random};
+    use crate::BlockFormat;
+    use crate::blocks::tests::random_matrix;
+    use crate::kernel::parity::{check, random, test_device};
 
     /// `[rows, inputs, outputs, rank]`: odd sizes, and some that cross every block's edge.
     fn sizes(rng: &mut StdRng) -> Vec<[usize; 4]> {
@@ -288,6 +311,29 @@ mod tests {
             }
             check(&Adapted(frozen), [[rows, inputs], [rank, inputs], [rank, outputs]], rng);
             check(&Affine, [[rows, inputs], [outputs, inputs], [1, outputs]], rng);
+        }
+    }
+
+    #[test]
+    fn the_block_kernel_matches_burn_on_weights_that_stay_packed() {
+        let rng = &mut StdRng::seed_from_u64(9);
+        let (device, tolerance) = test_device();
+        for format in BlockFormat::ALL {
+            for [rows, inputs, outputs] in [[1, 32, 5], [5, 288, 37]] {
+                let weights = random_matrix([outputs, inputs], format, rng);
+                let packed = DeviceBlocks::new(&weights, &device);
+                let on_device = FrozenLinear(Storage::OtherBlocks(Arc::new(packed)));
+                let input = random([rows, inputs], rng);
+                let moved = Tensor::<2>::from_data(input.to_data(), &device);
+                let decoded = matrix(weights.to_rows(), weights.shape(), &Device::flex());
+                let unpacked = on_device.tensor(&moved).into_data();
+                unpacked.assert_approx_eq::<f32>(&decoded.into_data(), Tolerance::absolute(1e-5));
+                // Only the CPU rounds the input.
+                let margin = tolerance + 0.008 * (inputs as f32).sqrt();
+                let want = FrozenLinear::from_blocks(weights, &Device::flex()).apply(input, None);
+                let got = on_device.portable([moved]).into_data();
+                got.assert_approx_eq::<f32>(&want.into_data(), Tolerance::absolute(margin));
+            }
         }
     }
 

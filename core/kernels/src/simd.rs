@@ -108,6 +108,18 @@ pub(crate) fn whole(value: f32) -> u32 {
     (value + ROUND).to_bits()
 }
 
+/// The nearest whole number, for values below four million.
+#[inline(always)]
+pub(crate) fn nearest(value: f32) -> f32 {
+    value + ROUND - ROUND
+}
+
+/// Zero for what is too small to divide by, and for a NaN.
+#[inline(always)]
+pub(crate) fn reciprocal(size: f32) -> f32 {
+    if size > 1e-30 { size.recip() } else { 0.0 }
+}
+
 /// Replaces each value by the exponential of how far it is above `top`, and gives their sum.
 #[inline(always)]
 pub(crate) fn exponentiate(values: &mut [f32], top: f32) -> f32 {

@@ -24,6 +24,9 @@ pub enum Error {
     /// A [`Bundle`](crate::Bundle) is damaged, of another release or for another pack.
     #[error("the bundle of weights cannot be used: {0}; make it again")]
     Bundle(String),
+    /// The output that a [`Bundle`](crate::Bundle) was being written to failed.
+    #[error("the bundle of weights cannot be written: {0}")]
+    Write(String),
     /// The sizes in an [`Architecture`](crate::Architecture) do not make a network.
     #[error("the architecture cannot be built: {0}")]
     Architecture(String),

@@ -40,4 +40,4 @@ pub use text::{
 };
 pub use tokens::{LinkIndex, LinkRetriever, T5Generator, TokenNetwork};
 pub use vocabulary::EntityRows;
-pub use weights::{Bundle, Checkpoint};
+pub use weights::{Bundle, Checkpoint, FileBytes, MappedFile, Quantization};

@@ -1,8 +1,11 @@
 //! Which model writes a language, found out without loading it.
 
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
 use bytes::Bytes;
 use namebound_cache::MappedCache;
-use namebound_model::{BaseModel, Bundle, Checkpoint, Model, Pack};
+use namebound_model::{BaseModel, Bundle, Checkpoint, Model, Pack, Quantization};
 use namebound_search::Form;
 
 use crate::base::base_files;
@@ -13,6 +16,9 @@ use crate::{
 /// The generator for a language that has no pack.
 const DEFAULT_GENERATOR: &str =
     "HuggingFaceTB/SmolLM2-360M-Instruct@a10cc1512eabd3dde888204e902eca88bddb4951";
+
+/// Converting more bytes of weights than this takes long enough to notice.
+const LARGE: usize = 1 << 30;
 
 /// What a language's model is made from.
 #[derive(Clone, Debug)]
@@ -35,7 +41,7 @@ impl Recipe {
                 pack => return Ok(Self::Pack(Box::new(pack?))),
             },
         };
-        let pinned = name.rsplit_once('@').filter(|_| !std::path::Path::new(name).is_dir());
+        let pinned = name.rsplit_once('@').filter(|_| !Path::new(name).is_dir());
         let (id, revision) = pinned.unwrap_or((name, "main"));
         Ok(Self::Prompted(BaseModel {
             id: id.into(),
@@ -55,26 +61,14 @@ impl Recipe {
         parts.map(|(base, settings)| (base, inspect_base(base, &settings))).collect()
     }
 
-    /// Its pretrained models in int8, with its adapters merged in. They are converted once, and
-    /// then mapped from the cache until a model's files change.
+    /// Its pretrained models, [quantized](Quantization::default_for) and with its adapters merged
+    /// in. They are converted once, and then mapped from the cache until a model's files change.
     pub fn bundle(&self, settings: &Settings, progress: Progress) -> Result<Bundle> {
-        let mut files = Vec::new();
-        for (base, settings) in self.parts(settings) {
-            files.extend(base_files(base, &settings)?);
+        let place = self.place(settings, MappedCache::new)?;
+        match place.as_ref().and_then(kept_bundle) {
+            Some(bundle) => Ok(bundle),
+            None => self.convert(self.fetch(settings, progress)?, place, settings, progress),
         }
-        let key = format!("bundle {} {:?}", Bundle::FORMAT, self.pack().map(Pack::fingerprint));
-        let folder = settings.source_options().cache;
-        let kept = folder.and_then(|folder| MappedCache::new(&folder, &key, &files));
-        let mapped = kept.as_ref().and_then(MappedCache::map).map(Bytes::from_owner);
-        if let Some(Ok(bundle)) = mapped.map(Bundle::from_bytes) {
-            return Ok(bundle);
-        }
-        let files = self.fetch(settings, progress)?;
-        let bundle = Bundle::new(self.pack(), &files[0], files.get(1))?;
-        if let Some(kept) = kept {
-            kept.save(bundle.as_bytes());
-        }
-        Ok(bundle)
     }
 
     pub(crate) fn load(
@@ -84,11 +78,69 @@ impl Recipe {
         progress: Progress,
     ) -> Result<Model> {
         let device = processor.device();
+        let from_bundle = |bundle| Ok(Model::from_bundle(self.pack(), &bundle, device)?);
         if processor.quantizes(settings) {
-            return Ok(Model::from_bundle(self.pack(), &self.bundle(settings, progress)?, device)?);
+            return from_bundle(self.bundle(settings, progress)?);
+        }
+        // A GPU gains nothing by int8, but it keeps blocks packed.
+        let place = if settings.exact { None } else { self.place(settings, MappedCache::new)? };
+        if let Some(bundle) = place.as_ref().and_then(kept_bundle).filter(Bundle::has_blocks) {
+            return from_bundle(bundle);
         }
         let files = self.fetch(settings, progress)?;
+        if !settings.exact && Quantization::default_for(&files[0])?.gives_blocks(&files[0])? {
+            return from_bundle(self.convert(files, place, settings, progress)?);
+        }
         Ok(Model::load(self.pack(), &files[0], files.get(1), device)?)
+    }
+
+    /// Where the cache keeps its bundle, for the state that the models' files are in now.
+    fn place(
+        &self,
+        settings: &Settings,
+        find: fn(&Path, &str, &[PathBuf]) -> Option<MappedCache>,
+    ) -> Result<Option<MappedCache>> {
+        let mut files = Vec::new();
+        for (base, settings) in self.parts(settings) {
+            files.extend(base_files(base, &settings)?);
+        }
+        let key = format!("bundle {} {:?}", Bundle::FORMAT, self.pack().map(Pack::fingerprint));
+        Ok(settings.source_options().cache.and_then(|folder| find(&folder, &key, &files)))
+    }
+
+    /// Streams a bundle into the cache, or into memory if that fails. `place` was found before the
+    /// files were read, so it cannot vouch for a later state of them.
+    fn convert(
+        &self,
+        mut files: Vec<Checkpoint>,
+        mut place: Option<MappedCache>,
+        settings: &Settings,
+        progress: Progress,
+    ) -> Result<Bundle> {
+        let is_large = files[0].weights.values().map(|file| file.len()).sum::<usize>() > LARGE;
+        // Files that were just downloaded had no place, and a large model must not be converted twice.
+        if is_large && place.is_none() {
+            place = self.place(settings, MappedCache::once_settled)?;
+            if place.is_some() {
+                files = self.fetch(settings, progress)?;
+            }
+        }
+        if is_large && progress == Progress::Bar {
+            let _ = std::io::stderr().write_all(b"converting the model, which may take a minute\n");
+        }
+        if let Some(mut writer) = place.as_ref().and_then(MappedCache::writer) {
+            let quantization = Quantization::default_for(&files[0])?;
+            match Bundle::write(self.pack(), &files[0], files.get(1), quantization, &mut writer) {
+                Err(namebound_model::Error::Write(_)) => {}
+                written => {
+                    written?;
+                    if let Some(mapped) = writer.finish() {
+                        return Ok(Bundle::from_bytes(Bytes::from_owner(mapped))?);
+                    }
+                }
+            }
+        }
+        Ok(Bundle::new(self.pack(), &files[0], files.get(1))?)
     }
 
     fn pack(&self) -> Option<&Pack> {
@@ -117,4 +169,8 @@ impl Recipe {
             Self::Prompted(base) => vec![(base, Settings { base_model: None, ..settings.clone() })],
         }
     }
+}
+
+fn kept_bundle(place: &MappedCache) -> Option<Bundle> {
+    Bundle::from_bytes(Bytes::from_owner(place.map()?)).ok()
 }

@@ -10,7 +10,7 @@ mod tile;
 use bytes::Bytes;
 
 use self::tile::{COLUMNS, Group};
-use crate::simd::{add_scaled, magnitude, vectorized, whole};
+use crate::simd::{add_scaled, magnitude, reciprocal, vectorized, whole};
 
 const WEIGHT_RANGE: f32 = 127.0;
 
@@ -178,12 +178,6 @@ struct Parts<'a> {
     means: &'a [[u8; 4]],
     /// `[strips, pairs]`
     groups: &'a [Group],
-}
-
-/// Zero for what is too small to divide by, and for a NaN.
-#[inline(always)]
-fn reciprocal(size: f32) -> f32 {
-    if size > 1e-30 { size.recip() } else { 0.0 }
 }
 
 impl std::fmt::Debug for QuantizedMatrix {

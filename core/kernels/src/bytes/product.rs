@@ -4,10 +4,10 @@
 //! the few huge values that T5's and Llama's states have from drowning the others.
 
 use super::tile::{self, COLUMNS, Group, Pair, ROWS};
-use super::{Parts, QuantizedMatrix, reciprocal};
+use super::{Parts, QuantizedMatrix};
 use crate::parts::{Columns, fill_rows};
 use crate::product::starting;
-use crate::simd::{dot, magnitude, vectorized, whole};
+use crate::simd::{dot, magnitude, reciprocal, vectorized, whole};
 use crate::team;
 
 /// From this many rows for each part, threads share out rows and not columns. They then round their

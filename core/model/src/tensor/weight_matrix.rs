@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use burn::tensor::Device;
-use namebound_kernels::{FrozenLinear, Precision, QuantizedMatrix};
+use namebound_kernels::{BlockMatrix, FrozenLinear, Precision, QuantizedMatrix};
 
 use super::host::{HostMatrix, mean};
 
@@ -14,6 +14,7 @@ pub(crate) enum WeightMatrix {
     /// With the precision in which it multiplies.
     Float(Arc<HostMatrix>, Precision),
     Quantized(QuantizedMatrix),
+    Blocks(BlockMatrix),
 }
 
 impl WeightMatrix {
@@ -22,6 +23,7 @@ impl WeightMatrix {
         match self {
             Self::Float(values, _) => values.shape,
             Self::Quantized(weights) => weights.shape(),
+            Self::Blocks(weights) => weights.shape(),
         }
     }
 
@@ -29,6 +31,7 @@ impl WeightMatrix {
         match self {
             Self::Float(values, _) => values.row(row).into(),
             Self::Quantized(weights) => weights.row(row).into(),
+            Self::Blocks(weights) => weights.row(row).into(),
         }
     }
 
@@ -46,15 +49,15 @@ impl WeightMatrix {
     /// The mean of all rows.
     pub fn mean_row(&self) -> Vec<f32> {
         match self {
-            Self::Float(values, _) => values.mean(0..values.shape[0]),
             Self::Quantized(weights) => weights.mean_row(),
+            _ => self.mean(0..self.shape()[0]),
         }
     }
 
     pub fn into_values(self) -> HostMatrix {
         match self {
             Self::Float(values, _) => Arc::unwrap_or_clone(values),
-            Self::Quantized(_) => self.select(&Vec::from_iter(0..self.shape()[0] as u32)),
+            _ => self.select(&Vec::from_iter(0..self.shape()[0] as u32)),
         }
     }
 
@@ -65,6 +68,7 @@ impl WeightMatrix {
                 FrozenLinear::with_precision(self.into_values().into_tensor(device), precision)
             }
             Self::Quantized(weights) => FrozenLinear::from_quantized(weights, device),
+            Self::Blocks(weights) => FrozenLinear::from_blocks(weights, device),
         }
     }
 }

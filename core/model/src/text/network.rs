@@ -53,7 +53,7 @@ impl TextBase {
     pub(super) fn name_direction(&self, pieces: &[u32]) -> Vec<f32> {
         let mut mean = self.generator.output_rows.mean(pieces.iter().map(|&piece| piece as usize));
         if !pieces.is_empty() {
-            let centre = &*self.generator.mean_output_row;
+            let centre = self.generator.mean_output_row();
             mean.iter_mut().zip(centre).for_each(|(value, centre)| *value -= centre);
         }
         mean

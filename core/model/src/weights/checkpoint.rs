@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use safetensors::SafeTensors;
 use tokenizers::Tokenizer;
 
+use super::FileBytes;
+use super::stored::{self, Tensors};
 use crate::{Error, Result};
 
 /// The contents of a base model's files.
@@ -15,7 +16,7 @@ pub struct Checkpoint {
     /// `tokenizer.json`
     pub tokenizer: Vec<u8>,
     /// `model.safetensors`, or the shards that stand for it, by file name.
-    pub weights: BTreeMap<String, Vec<u8>>,
+    pub weights: BTreeMap<String, FileBytes>,
     /// Those of the [`CHAT_FILES`](Self::CHAT_FILES) that it has, by name. Only a model that is
     /// prompted reads them.
     pub optional: BTreeMap<String, Vec<u8>>,
@@ -23,7 +24,7 @@ pub struct Checkpoint {
 
 impl std::fmt::Debug for Checkpoint {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let bytes: usize = self.weights.values().map(Vec::len).sum();
+        let bytes: usize = self.weights.values().map(|file| file.len()).sum();
         write!(formatter, "Checkpoint({bytes} bytes of weights)")
     }
 }
@@ -39,12 +40,18 @@ impl Checkpoint {
     pub const CHAT_FILES: [&str; 3] =
         [Self::CHAT_TEMPLATE, Self::TOKENIZER_CONFIG, Self::GENERATION_CONFIG];
 
-    pub(crate) fn shards(&self) -> Result<Vec<SafeTensors<'_>>> {
-        let shards = self.weights.iter().map(|(file, bytes)| {
-            SafeTensors::deserialize(bytes)
-                .map_err(|error| Error::Checkpoint(format!("{file}: {error}")))
-        });
-        shards.collect()
+    pub(super) fn tensors(&self) -> Result<Tensors<'_>> {
+        let mut tensors = Tensors::new();
+        for (file, bytes) in &self.weights {
+            let found = stored::safetensors(bytes);
+            tensors.extend(found.map_err(|error| Error::Checkpoint(format!("{file}: {error}")))?);
+        }
+        Ok(tensors)
+    }
+
+    /// Gives back the memory of what was read from mapped files.
+    pub(super) fn release(&self) {
+        self.weights.values().for_each(FileBytes::release);
     }
 }
 

@@ -2,21 +2,21 @@
 
 mod bundle;
 mod checkpoint;
+mod file;
+mod stored;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use half::{bf16, f16};
 use namebound_kernels::{Precision, dot};
-use safetensors::tensor::TensorView;
-use safetensors::{Dtype, SafeTensors};
 
-pub use self::bundle::Bundle;
 use self::bundle::Part;
+pub use self::bundle::{Bundle, Quantization};
 pub use self::checkpoint::Checkpoint;
 pub(crate) use self::checkpoint::{tokenizer, tokenizer_fault};
+pub use self::file::{FileBytes, MappedFile};
+use self::stored::Tensors;
 use crate::tensor::WeightMatrix;
-use crate::tensor::decode;
 use crate::{Error, HostMatrix, Result};
 
 pub(crate) struct Weights<'a> {
@@ -26,11 +26,11 @@ pub(crate) struct Weights<'a> {
     pub tokenizer: &'a [u8],
     /// As [`Checkpoint::optional`].
     pub optional: BTreeMap<&'a str, &'a [u8]>,
-    tensors: Tensors<'a>,
+    tensors: Origin<'a>,
 }
 
-enum Tensors<'a> {
-    Files(Vec<SafeTensors<'a>>, Precision),
+enum Origin<'a> {
+    Files(&'a Checkpoint, Tensors<'a>, Precision),
     Bundled(&'a Bundle, &'a Part),
 }
 
@@ -46,7 +46,7 @@ pub(crate) struct Layer {
 impl<'a> Weights<'a> {
     /// `precision` is what linear layers will multiply in.
     pub fn new(checkpoint: &'a Checkpoint, precision: Precision) -> Result<Self> {
-        let tensors = Tensors::Files(checkpoint.shards()?, precision);
+        let tensors = Origin::Files(checkpoint, checkpoint.tensors()?, precision);
         let optional = checkpoint.optional.iter().map(|(name, file)| (&**name, &**file)).collect();
         Ok(Self { config: &checkpoint.config, tokenizer: &checkpoint.tokenizer, optional, tensors })
     }
@@ -54,7 +54,7 @@ impl<'a> Weights<'a> {
     pub fn bundled(bundle: &'a Bundle, part: &'a Part) -> Self {
         let [config, tokenizer] = [&part.config, &part.tokenizer].map(|at| bundle.slice(at));
         let optional = part.optional.iter().map(|(name, at)| (&**name, bundle.slice(at))).collect();
-        Self { config, tokenizer, optional, tensors: Tensors::Bundled(bundle, part) }
+        Self { config, tokenizer, optional, tensors: Origin::Bundled(bundle, part) }
     }
 
     /// A tensor in f32. A vector is read as one row.
@@ -69,7 +69,8 @@ impl<'a> Weights<'a> {
 
     /// A tensor, rounded if it is stored so.
     pub fn table(&self, name: &str, shape: [usize; 2]) -> Result<WeightMatrix> {
-        self.find_table(name, shape)?.ok_or_else(|| fault(name, "is missing"))
+        self.find_table(name, shape)?
+            .ok_or_else(|| fault(name, "is missing, or holds no floating-point numbers"))
     }
 
     /// The output layer, unless it is the `embeddings`. As in `transformers`, a stored one that
@@ -93,8 +94,8 @@ impl<'a> Weights<'a> {
     pub fn layer(&self, name: &str, shape: [usize; 2]) -> Result<Layer> {
         let table = self.table(name, shape)?;
         let (adapter_scale, is_adapted) = match &self.tensors {
-            Tensors::Files(..) => (adapter_scale(&table), false),
-            Tensors::Bundled(_, part) => {
+            Origin::Files(..) => (adapter_scale(&table), false),
+            Origin::Bundled(_, part) => {
                 (part.tensors[name].adapter_scale, part.tensors[name].is_adapted)
             }
         };
@@ -106,19 +107,16 @@ impl<'a> Weights<'a> {
             fault(name, &format!("is {found:?}, and config.json implies {shape:?}"))
         };
         match &self.tensors {
-            Tensors::Files(shards, precision) => {
-                let Some(tensor) = shards.iter().find_map(|shard| shard.tensor(name).ok()) else {
-                    return Ok(None);
-                };
-                if as_matrix(tensor.shape()) != Some(shape) {
-                    return Err(misfit(tensor.shape()));
+            Origin::Files(checkpoint, tensors, precision) => {
+                let Some(tensor) = tensors.get(name) else { return Ok(None) };
+                if tensor.shape() != shape {
+                    return Err(misfit(&tensor.shape()));
                 }
-                let data = floats(&tensor).ok_or_else(|| {
-                    fault(name, &format!("holds {:?}, not floating-point numbers", tensor.dtype()))
-                })?;
-                Ok(Some(WeightMatrix::Float(Arc::new(HostMatrix { shape, data }), *precision)))
+                let values = tensor.to_host();
+                checkpoint.release();
+                Ok(Some(WeightMatrix::Float(Arc::new(values), *precision)))
             }
-            Tensors::Bundled(bundle, part) => match part.tensors.get(name) {
+            Origin::Bundled(bundle, part) => match part.tensors.get(name) {
                 Some(entry) if entry.shape != shape => Err(misfit(&entry.shape)),
                 entry => entry.map(|entry| bundle.table(entry)).transpose(),
             },
@@ -129,27 +127,12 @@ impl<'a> Weights<'a> {
 /// T5's layers differ in size a hundredfold. Scaling each adapter by its layer's own size lets one
 /// learning rate suit them all.
 pub(crate) fn adapter_scale(table: &WeightMatrix) -> f32 {
-    let [rows, columns] = table.shape();
-    let squares = (0..rows).map(|row| table.row(row)).map(|row| dot(&row, &row)).sum::<f32>();
+    let rows = (0..table.shape()[0]).map(|row| table.row(row));
+    adapter_scale_of(rows.map(|row| dot(&row, &row)).sum(), table.shape())
+}
+
+fn adapter_scale_of(squares: f32, [rows, columns]: [usize; 2]) -> f32 {
     2.0 * (squares / (rows * columns) as f32).sqrt()
-}
-
-/// The shape of a matrix, or of a vector as one row.
-pub(crate) fn as_matrix(shape: &[usize]) -> Option<[usize; 2]> {
-    match *shape {
-        [columns] => Some([1, columns]),
-        _ => shape.try_into().ok(),
-    }
-}
-
-/// A tensor's numbers as f32 whatever they are stored as, because T5 overflows half precision.
-pub(crate) fn floats(tensor: &TensorView) -> Option<Vec<f32>> {
-    match tensor.dtype() {
-        Dtype::F32 => Some(decode(tensor.data(), f32::from_le_bytes)),
-        Dtype::F16 => Some(decode(tensor.data(), |raw| f16::from_le_bytes(raw).to_f32())),
-        Dtype::BF16 => Some(decode(tensor.data(), |raw| bf16::from_le_bytes(raw).to_f32())),
-        _ => None,
-    }
 }
 
 fn fault(name: &str, fault: &str) -> Error {

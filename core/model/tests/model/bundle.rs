@@ -70,7 +70,7 @@ fn a_bundle_goes_only_with_its_own_pack_and_base_model() {
 fn a_cut_bundle_and_another_format_are_refused() {
     let bytes = PLAIN_T5.as_bytes();
     let tail = &bytes[bytes.len() - 100_000..];
-    let at = tail.windows(10).position(|window| window == br#""format":1"#).unwrap();
+    let at = tail.windows(10).position(|window| window == br#""format":2"#).unwrap();
     let later = [&bytes[..64], &tail[..at + 9], b"7", &tail[at + 10..]].concat();
     for (damaged, cause) in [
         (Vec::new(), "cut short"),

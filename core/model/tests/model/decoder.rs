@@ -77,7 +77,10 @@ impl Small {
             let views = own.map(|(name, shape, bytes)| {
                 (name, TensorView::new(Dtype::BF16, shape.to_vec(), bytes).unwrap())
             });
-            (format!("model-{first}.safetensors"), safetensors::serialize(views, None).unwrap())
+            (
+                format!("model-{first}.safetensors"),
+                safetensors::serialize(views, None).unwrap().into(),
+            )
         };
         let tokenizer =
             json!({"model": {"type": "WordLevel", "vocab": {"0": 0}, "unk_token": "0"}});

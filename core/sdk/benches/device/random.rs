@@ -125,7 +125,7 @@ impl Weights {
         let tokenizer =
             json!({"model": {"type": "WordLevel", "vocab": pieces, "unk_token": "<unk>"}});
         let [config, tokenizer] = [config, tokenizer].map(|json| json.to_string().into_bytes());
-        let weights = [("model.safetensors".into(), serialize(&self.tensors))].into();
+        let weights = [("model.safetensors".into(), serialize(&self.tensors).into())].into();
         Checkpoint { config, tokenizer, weights, optional: Default::default() }
     }
 }

@@ -37,8 +37,8 @@ pub(crate) fn describe(
 }
 
 fn pinned(model: &BaseModel, files: &Checkpoint) -> BaseModel {
-    let weights = files.weights.iter().map(|(name, bytes)| (name.as_str(), bytes));
-    let files = [("config.json", &files.config), ("tokenizer.json", &files.tokenizer)]
+    let weights = files.weights.iter().map(|(name, bytes)| (name.as_str(), &bytes[..]));
+    let files = [("config.json", &files.config[..]), ("tokenizer.json", &files.tokenizer[..])]
         .into_iter()
         .chain(weights);
     let sha256 = files.map(|(name, bytes)| (name.to_owned(), hex::encode(Sha256::digest(bytes))));

@@ -12,7 +12,7 @@ mod smollm3;
 mod template;
 mod tokenizer;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use burn::tensor::{Device, Tensor};
 use namebound_entity::ChatPrompt;
@@ -51,7 +51,7 @@ pub struct CausalLm {
     /// Both tables stay on the host too, where a request takes the few rows that it needs.
     pub(crate) embed_tokens: WeightMatrix,
     pub(crate) output_rows: WeightMatrix,
-    pub(crate) mean_output_row: Arc<[f32]>,
+    mean_output_row: Arc<OnceLock<Vec<f32>>>,
     layers: Vec<Block>,
     /// The layers before this one have no adapter, and so need no gradient.
     first_adapted: usize,
@@ -105,7 +105,7 @@ impl CausalLm {
                 device,
             )?,
             lm_head: output_rows.clone().into_frozen(device),
-            mean_output_row: output_rows.mean_row().into(),
+            mean_output_row: Arc::default(),
             embed_tokens,
             output_rows,
             rope,
@@ -125,7 +125,12 @@ impl CausalLm {
     }
 
     pub(crate) fn is_quantized(&self) -> bool {
-        matches!(self.embed_tokens, WeightMatrix::Quantized(_))
+        !matches!(self.embed_tokens, WeightMatrix::Float(..))
+    }
+
+    /// Only a pack needs it, and in a large model it takes a while to find.
+    pub(crate) fn mean_output_row(&self) -> &[f32] {
+        self.mean_output_row.get_or_init(|| self.output_rows.mean_row())
     }
 
     /// The pieces of a prompt. No text can spell a control piece such as `<|im_end|>`.

@@ -1,103 +1,217 @@
-//! Making a bundle, one tensor at a time.
+//! Making a bundle as a stream, so that neither it nor a checkpoint is ever whole in memory.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
-use namebound_kernels::{Precision, QuantizedMatrix, merge_adapter};
+use namebound_kernels::{
+    BlockFormat, BlockMatrix, Precision, QuantizedMatrix, dot, merge_adapter, round_to_blocks,
+};
+use rayon::prelude::*;
 
-use super::{ALIGNMENT, Bundle, Contents, Entry, MAGIC, Part};
+use super::{ALIGNMENT, Bundle, Contents, Entry, MAGIC, Part, Quantization};
 use crate::pack::{QUANTIZE_FROM, misfit};
 use crate::tensor::WeightMatrix;
-use crate::weights::{adapter_scale, as_matrix, floats};
+use crate::weights::stored::StoredTensor;
+use crate::weights::{adapter_scale, adapter_scale_of};
 use crate::{Checkpoint, Error, HostMatrix, Pack, Result};
+
+/// A thread rounds about this many weights at a time.
+const WEIGHTS_PER_SLAB: usize = 1 << 17;
+/// After so many slabs, they are written and the checkpoint's memory is given back.
+const SLABS_PER_ROUND: usize = 128;
 
 impl Bundle {
     /// Converts a base model and the sentence encoder that goes with it, for a pack or for none.
+    /// The base model gets its [default quantization](Quantization::default_for).
     pub fn new(
         pack: Option<&Pack>,
         base: &Checkpoint,
         encoder: Option<&Checkpoint>,
     ) -> Result<Self> {
-        let mut blocks = Blocks(MAGIC.into());
+        let mut bytes = Vec::new();
+        Self::write(pack, base, encoder, Quantization::default_for(base)?, &mut bytes)?;
+        Self::from_bytes(bytes)
+    }
+
+    /// Writes what [`from_bytes`](Self::from_bytes) reads, a part of a tensor at a time, on the
+    /// threads of the current rayon pool. The encoder always gets int8.
+    pub fn write(
+        pack: Option<&Pack>,
+        base: &Checkpoint,
+        encoder: Option<&Checkpoint>,
+        quantization: Quantization,
+        output: &mut dyn Write,
+    ) -> Result<()> {
+        let mut writer = Writer { output, length: 0 };
+        writer.add(MAGIC)?;
+        let generator = writer.add_checkpoint(base, pack, quantization)?;
+        let encoder = encoder.map(|it| writer.add_checkpoint(it, None, Quantization::Int8));
         let contents = Contents {
             format: Self::FORMAT,
             pack: pack.map(|pack| pack.fingerprint().into()),
-            generator: blocks.add_checkpoint(base, pack)?,
-            encoder: encoder.map(|encoder| blocks.add_checkpoint(encoder, None)).transpose()?,
+            generator,
+            encoder: encoder.transpose()?,
         };
         let json = serde_json::to_vec(&contents).expect("the contents are plain data");
-        blocks.add(&[&json[..], &(json.len() as u64).to_le_bytes()].concat());
-        Ok(Self { bytes: blocks.0.into(), contents: Arc::new(contents) })
+        writer.add(&[&json[..], &(json.len() as u64).to_le_bytes()].concat()).map(drop)
     }
 }
 
-struct Blocks(Vec<u8>);
+struct Writer<'a> {
+    output: &'a mut dyn Write,
+    length: usize,
+}
 
-impl Blocks {
-    fn add(&mut self, block: &[u8]) -> Range<usize> {
-        let start = self.0.len().next_multiple_of(ALIGNMENT);
-        self.0.resize(start, 0);
-        self.0.extend_from_slice(block);
-        start..self.0.len()
+impl Writer<'_> {
+    fn add(&mut self, bytes: &[u8]) -> Result<Range<usize>> {
+        let start = self.length.next_multiple_of(ALIGNMENT);
+        for part in [&[0; ALIGNMENT][..start - self.length], bytes] {
+            self.output.write_all(part).map_err(|error| Error::Write(error.to_string()))?;
+        }
+        self.length = start + bytes.len();
+        Ok(start..self.length)
     }
 
-    fn add_checkpoint(&mut self, checkpoint: &Checkpoint, pack: Option<&Pack>) -> Result<Part> {
-        let shards = checkpoint.shards()?;
+    fn add_checkpoint(
+        &mut self,
+        checkpoint: &Checkpoint,
+        pack: Option<&Pack>,
+        quantization: Quantization,
+    ) -> Result<Part> {
+        let stored = checkpoint.tensors()?;
+        let plan = quantization.plan(&stored);
         let mut tensors = BTreeMap::new();
-        let in_order: BTreeMap<_, _> = shards.iter().flat_map(|shard| shard.iter()).collect();
-        for (name, tensor) in in_order {
-            // Anything else is no part of a model that can be loaded.
-            let Some((shape, data)) = as_matrix(tensor.shape()).zip(floats(&tensor)) else {
-                continue;
+        for (name, tensor) in &stored {
+            let shape = tensor.shape();
+            if shape.contains(&0) {
+                return Err(unusable(name));
+            }
+            let is_large = shape[0] > 1 && shape[0] * shape[1] >= QUANTIZE_FROM;
+            let adapter = pack.map(|pack| Adapter::find(pack, name, shape)).transpose()?.flatten();
+            let kept = tensor.block_format().filter(|_| adapter.is_none());
+            let format = kept.or(plan(name)).filter(|_| is_large && BlockMatrix::fits(shape[1]));
+            let entry = match (format, adapter) {
+                (Some(format), None) => self.add_blocks(&**tensor, format, checkpoint)?,
+                (format, adapter) => {
+                    let is_adapted = adapter.is_some();
+                    let (values, adapter_scale) = merged(tensor.to_host(), adapter);
+                    let entry = match format {
+                        Some(format) => self.add_blocks(&values, format, checkpoint)?,
+                        None => self.add_whole(&values, is_large)?,
+                    };
+                    Entry { is_adapted, adapter_scale, ..entry }
+                }
             };
-            let table = WeightMatrix::Float(Arc::new(HostMatrix { shape, data }), Precision::Exact);
-            let adapter_scale = adapter_scale(&table);
-            if !adapter_scale.is_finite() {
-                let cause =
-                    format!("the tensor {name} is empty or holds a value that is not a number");
-                return Err(Error::Checkpoint(cause));
+            if !entry.adapter_scale.is_finite() {
+                return Err(unusable(name));
             }
-            let mut values = table.into_values();
-            let mut is_adapted = false;
-            if let Some((pack, layer)) = pack.zip(name.strip_suffix(".weight")) {
-                is_adapted = merge(&mut values, pack, layer, adapter_scale)?;
-            }
-            tensors.insert(
-                name.into(),
-                Entry { is_adapted, adapter_scale, ..self.add_tensor(&values) },
-            );
+            checkpoint.release();
+            tensors.insert(name.clone(), entry);
         }
-        let [config, tokenizer] =
-            [&checkpoint.config, &checkpoint.tokenizer].map(|it| self.add(it));
-        let optional = checkpoint.optional.iter().map(|(name, it)| (name.clone(), self.add(it)));
-        Ok(Part { config, tokenizer, optional: optional.collect(), tensors })
+        let config = self.add(&checkpoint.config)?;
+        let tokenizer = self.add(&checkpoint.tokenizer)?;
+        let optional =
+            checkpoint.optional.iter().map(|(name, it)| Ok((name.clone(), self.add(it)?)));
+        Ok(Part { config, tokenizer, optional: optional.collect::<Result<_>>()?, tensors })
     }
 
-    fn add_tensor(&mut self, HostMatrix { shape, data }: &HostMatrix) -> Entry {
-        let is_quantized = shape[0] > 1 && data.len() >= QUANTIZE_FROM;
+    /// Int8 needs the whole matrix at once, for the statistics of its columns.
+    fn add_whole(
+        &mut self,
+        HostMatrix { shape, data }: &HostMatrix,
+        is_quantized: bool,
+    ) -> Result<Entry> {
         let at = match is_quantized {
-            true => self.add(QuantizedMatrix::new(data, *shape).as_bytes()),
-            false => self.add(&Vec::from_iter(data.iter().flat_map(|value| value.to_le_bytes()))),
+            true => self.add(QuantizedMatrix::new(data, *shape).as_bytes())?,
+            false => {
+                self.add(&Vec::from_iter(data.iter().flat_map(|value| value.to_le_bytes())))?
+            }
         };
-        Entry { shape: *shape, at, is_quantized, is_adapted: false, adapter_scale: 0.0 }
+        Ok(Entry {
+            shape: *shape,
+            at,
+            is_quantized,
+            blocks: None,
+            is_adapted: false,
+            adapter_scale: 0.0,
+        })
+    }
+
+    fn add_blocks(
+        &mut self,
+        tensor: &dyn StoredTensor,
+        format: BlockFormat,
+        checkpoint: &Checkpoint,
+    ) -> Result<Entry> {
+        let shape @ [rows, columns] = tensor.shape();
+        let step = WEIGHTS_PER_SLAB.div_ceil(columns).next_multiple_of(BlockMatrix::ROW_STEP);
+        let convert = |&first: &usize| {
+            let rows = first..rows.min(first + step);
+            let values = tensor.values(rows.clone());
+            let superblocks = match tensor.block_format() {
+                Some(_) => tensor.superblocks(rows),
+                None => round_to_blocks(&values, columns, format),
+            };
+            (BlockMatrix::new(&superblocks, columns, format), dot(&values, &values))
+        };
+        let start = self.add(&[])?.start;
+        let mut squares = 0.0;
+        for round in Vec::from_iter((0..rows).step_by(step)).chunks(SLABS_PER_ROUND) {
+            for (slab, its_squares) in round.par_iter().map(convert).collect::<Vec<_>>() {
+                // A slab's length is a multiple of the alignment, so nothing comes between two.
+                self.add(slab.as_bytes())?;
+                squares += its_squares;
+            }
+            checkpoint.release();
+        }
+        Ok(Entry {
+            shape,
+            at: start..self.length,
+            is_quantized: true,
+            blocks: Some(format.name().into()),
+            is_adapted: false,
+            adapter_scale: adapter_scale_of(squares, shape),
+        })
     }
 }
 
-/// Adds the pack's adapter for a layer to its weights, and says whether there is one.
-fn merge(weights: &mut HostMatrix, pack: &Pack, layer: &str, scale: f32) -> Result<bool> {
-    let name = |factor| format!("{}{layer}.{factor}", Pack::ADAPTER_PREFIX);
-    let (Some(down), Some(mut up)) = (pack.find(&name("down"))?, pack.find(&name("up"))?) else {
-        return Ok(false);
-    };
-    let [outputs, inputs] = weights.shape;
-    let rank = down.shape[0].max(1);
-    for (factor, found, width) in [("down", down.shape, inputs), ("up", up.shape, outputs)] {
-        if found != [rank, width] {
-            return Err(misfit(&name(factor), [rank, width], Some(found)));
+/// A pack's low-rank change to a layer.
+struct Adapter {
+    down: HostMatrix,
+    up: HostMatrix,
+}
+
+impl Adapter {
+    fn find(pack: &Pack, tensor: &str, [outputs, inputs]: [usize; 2]) -> Result<Option<Self>> {
+        let Some(layer) = tensor.strip_suffix(".weight") else { return Ok(None) };
+        let name = |factor| format!("{}{layer}.{factor}", Pack::ADAPTER_PREFIX);
+        let (Some(down), Some(up)) = (pack.find(&name("down"))?, pack.find(&name("up"))?) else {
+            return Ok(None);
+        };
+        let rank = down.shape[0].max(1);
+        for (factor, found, width) in [("down", down.shape, inputs), ("up", up.shape, outputs)] {
+            if found != [rank, width] {
+                return Err(misfit(&name(factor), [rank, width], Some(found)));
+            }
         }
+        Ok(Some(Self { down, up }))
     }
-    up.data.iter_mut().for_each(|value| *value *= scale);
-    merge_adapter(&mut weights.data, &down.data, &up.data, rank);
-    Ok(true)
+}
+
+/// The weights with any adapter added, and the [`adapter_scale`] that they had without it.
+fn merged(weights: HostMatrix, adapter: Option<Adapter>) -> (HostMatrix, f32) {
+    let table = WeightMatrix::Float(Arc::new(weights), Precision::Exact);
+    let scale = adapter_scale(&table);
+    let mut weights = table.into_values();
+    if let Some(Adapter { down, mut up }) = adapter {
+        up.data.iter_mut().for_each(|value| *value *= scale);
+        merge_adapter(&mut weights.data, &down.data, &up.data, down.shape[0]);
+    }
+    (weights, scale)
+}
+
+fn unusable(name: &str) -> Error {
+    Error::Checkpoint(format!("the tensor {name} is empty or holds a value that is not a number"))
 }

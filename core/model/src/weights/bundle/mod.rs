@@ -1,18 +1,20 @@
 //! Pretrained models in the form that loads and runs fastest.
 //!
-//! A bundle is [`MAGIC`], blocks of bytes that each start at a multiple of [`ALIGNMENT`], its
+//! A bundle is [`MAGIC`], runs of bytes that each start at a multiple of [`ALIGNMENT`], its
 //! [`Contents`] as JSON, and the length of that as a little-endian u64.
 
 mod convert;
+mod quantization;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use namebound_kernels::{Precision, QuantizedMatrix};
+use namebound_kernels::{BlockFormat, BlockMatrix, Precision, QuantizedMatrix};
 use serde::{Deserialize, Serialize};
 
+pub use self::quantization::Quantization;
 use crate::tensor::WeightMatrix;
 use crate::tensor::decode;
 use crate::weights::Weights;
@@ -23,11 +25,11 @@ const MAGIC: &[u8] = b"namebound bundle\n";
 const ALIGNMENT: usize = 64;
 
 /// A generator and perhaps a sentence encoder, with a pack's adapters merged in and large matrices
-/// rounded to int8. Its bytes are used where they lie, so a mapped file loads without a copy.
-/// Clones share them.
+/// [quantized](Quantization). Its bytes are used where they lie, so a mapped file loads without a
+/// copy. Clones share them.
 ///
 /// It is derived from a pack and its checkpoints, and is no substitute for keeping those: a release
-/// reads only its own [`FORMAT`](Self::FORMAT). It holds no checksum.
+/// reads no later [`FORMAT`](Self::FORMAT) than its own. It holds no checksum.
 #[derive(Clone)]
 pub struct Bundle {
     bytes: Bytes,
@@ -57,16 +59,19 @@ pub(crate) struct Part {
 pub(crate) struct Entry {
     pub shape: [usize; 2],
     at: Range<usize>,
-    /// Whether it is [`QuantizedMatrix`] or little-endian f32.
+    /// Whether it is rounded, or little-endian f32.
     #[serde(rename = "is_rounded")]
     is_quantized: bool,
+    /// The format of a [`BlockMatrix`]. Any other rounded one is a [`QuantizedMatrix`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    blocks: Option<String>,
     pub is_adapted: bool,
     pub adapter_scale: f32,
 }
 
 impl Bundle {
-    /// The version of the layout and of the rounding.
-    pub const FORMAT: u32 = 1;
+    /// The version of the layout and of the rounding. Format 1 is the same without blocks.
+    pub const FORMAT: u32 = 2;
 
     /// Reads what [`as_bytes`](Self::as_bytes) gave. It takes a `Vec<u8>`, or a mapped file through
     /// `Bytes::from_owner`.
@@ -83,9 +88,11 @@ impl Bundle {
         let json = json.ok_or_else(|| unusable("it is cut short or is no bundle"))?;
         let unreadable = |error| unusable(format!("its contents are unreadable ({error})"));
         let Version { format } = serde_json::from_slice(json).map_err(unreadable)?;
-        if format != Self::FORMAT {
+        if !(1..=Self::FORMAT).contains(&format) {
             let ours = Self::FORMAT;
-            return Err(unusable(format!("it has format {format}, and this release reads {ours}")));
+            return Err(unusable(format!(
+                "it has format {format}, and this release reads up to {ours}"
+            )));
         }
         let contents: Contents = serde_json::from_slice(json).map_err(unreadable)?;
         let mut files = contents.encoder.iter().chain([&contents.generator]).flat_map(|part| {
@@ -102,6 +109,12 @@ impl Bundle {
     /// The file's contents. The same pack and checkpoints give the same bytes on one machine.
     pub fn as_bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// Whether its generator has matrices in blocks of a few bits. A GPU keeps those packed, while
+    /// it expands int8 to f32.
+    pub fn has_blocks(&self) -> bool {
+        self.contents.generator.tensors.values().any(|entry| entry.blocks.is_some())
     }
 
     /// The generator's weights and the encoder's, if it was made with this pack.
@@ -123,7 +136,12 @@ impl Bundle {
     pub(crate) fn table(&self, entry: &Entry) -> Result<WeightMatrix> {
         let bytes = self.bytes.slice(entry.at.clone());
         let shape = entry.shape;
-        let table = if entry.is_quantized {
+        let table = if let Some(name) = &entry.blocks {
+            let format = BlockFormat::ALL.into_iter().find(|format| format.name() == name);
+            let format =
+                format.ok_or_else(|| unusable(format!("it has blocks of type {name:?}")))?;
+            BlockMatrix::from_bytes(bytes, shape, format).map(WeightMatrix::Blocks)
+        } else if entry.is_quantized {
             QuantizedMatrix::from_bytes(bytes, shape).map(WeightMatrix::Quantized)
         } else {
             let data = decode(&bytes, f32::from_le_bytes);

@@ -1,0 +1,64 @@
+//! How many bits each tensor of a bundle gets.
+
+use namebound_kernels::BlockFormat;
+
+use crate::weights::stored::Tensors;
+use crate::{Checkpoint, Result};
+
+/// Smaller models suffer more from four bits, and fit in memory without them.
+const FOUR_BITS_ABOVE: usize = 1_000_000_000;
+const EMBEDDINGS: &str = "model.embed_tokens.weight";
+const OUTPUT: &str = "lm_head.weight";
+
+/// What a [`Bundle`](super::Bundle) rounds floating-point matrices to. Those that are stored in
+/// blocks already, as in a GGUF file, always stay as they are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Quantization {
+    /// A byte for each weight.
+    Int8,
+    /// Blocks of four bits, or of five for the matrices that suffer most.
+    FourBits,
+}
+
+impl Quantization {
+    /// Four bits for a decoder-only model with more than a billion weights, and otherwise int8.
+    pub fn default_for(checkpoint: &Checkpoint) -> Result<Self> {
+        let tensors = checkpoint.tensors()?;
+        let floats = tensors.values().filter(|tensor| tensor.block_format().is_none());
+        let weights = floats.map(|tensor| tensor.shape()[0].saturating_mul(tensor.shape()[1]));
+        let is_large = weights.fold(0, usize::saturating_add) > FOUR_BITS_ABOVE;
+        Ok(if is_large && tensors.contains_key(EMBEDDINGS) { Self::FourBits } else { Self::Int8 })
+    }
+
+    /// Whether a bundle of this checkpoint [has blocks](super::Bundle::has_blocks).
+    pub fn gives_blocks(self, checkpoint: &Checkpoint) -> Result<bool> {
+        let has_blocks = checkpoint.tensors()?.values().any(|it| it.block_format().is_some());
+        Ok(self == Self::FourBits || has_blocks)
+    }
+
+    /// The blocks that each matrix of floats is rounded to, by its name, or `None` for int8.
+    pub(super) fn plan(self, tensors: &Tensors) -> impl Fn(&str) -> Option<BlockFormat> {
+        let output = if tensors.contains_key(OUTPUT) { OUTPUT } else { EMBEDDINGS };
+        let layers = tensors.keys().filter_map(|name| layer_of(name)).map(|(layer, _)| layer);
+        let last = layers.max().unwrap_or(0);
+        // An error in the output layer goes straight into the scores, and one in a key or a value
+        // reaches every later token. The first and last blocks add most to the states.
+        let suffers_most = move |name: &str| match layer_of(name) {
+            None => name == output,
+            Some((_, "self_attn.k_proj.weight" | "self_attn.v_proj.weight")) => true,
+            Some((layer, "mlp.down_proj.weight")) => layer.min(last - layer) <= last / 8,
+            Some(_) => false,
+        };
+        move |name| match self {
+            Self::Int8 => None,
+            Self::FourBits if suffers_most(name) => Some(BlockFormat::Q5K),
+            Self::FourBits => Some(BlockFormat::Q4K),
+        }
+    }
+}
+
+fn layer_of(name: &str) -> Option<(usize, &str)> {
+    let (layer, part) = name.strip_prefix("model.layers.")?.split_once('.')?;
+    Some((layer.parse().ok()?, part))
+}
