@@ -1,7 +1,7 @@
 //! Weights of four to eight bits, with a scale for each block of 32.
 //!
 //! The formats mean what they do in GGUF, so such a file's weights are only moved and never rounded
-//! again. Their layout is our own: sixteen rows lie side by side, as the kernels want them.
+//! again. Their layout is our own: 32 rows lie side by side, as the kernels want them.
 
 mod device;
 mod product;
@@ -142,7 +142,7 @@ pub(crate) mod tests {
                 let whole = BlockMatrix::from_bytes(bytes.clone(), shape, format).unwrap();
                 assert_eq!(whole.to_rows(), format.decode(&rows, columns));
                 for other in
-                    [[49, columns], [1, 33], [0, 32], [1, 0], [usize::MAX, usize::MAX - 31]]
+                    [[65, columns], [1, 33], [0, 32], [1, 0], [usize::MAX, usize::MAX - 31]]
                 {
                     assert!(BlockMatrix::from_bytes(bytes.clone(), other, format).is_none());
                 }

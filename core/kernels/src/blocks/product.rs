@@ -12,9 +12,9 @@ use crate::team;
 
 const INPUT_RANGE: f32 = 127.0;
 /// The blocks of a tile of rows, which stays in L2 while all the weights stream past it.
-const BLOCKS_PER_TILE: usize = 8192;
+const BLOCKS_PER_TILE: usize = 12_288;
 /// The fewest rows that repay unpacking the weights, and the most whose sums stay in L1.
-const TILE_ROWS: [usize; 2] = [24, 96];
+const TILE_ROWS: [usize; 2] = [48, 96];
 /// Fetching a weight takes about as long as multiplying it with this many rows.
 const FETCH_COST: usize = 8;
 
@@ -82,7 +82,7 @@ impl BlockMatrix {
     }
 }
 
-/// Each row's sums fill one cache line.
+/// Each row's sums fill whole cache lines.
 #[repr(align(64))]
 struct AlignedSums([[f32; OUTPUTS]; TILE_ROWS[1]]);
 

@@ -20,6 +20,9 @@ const MOST_ROWS: usize = 24 * ROWS;
 /// Fetching a weight takes about as long as multiplying it with this many rows.
 const FETCH_COST: usize = 3;
 
+/// The outputs of the two strips that are multiplied together.
+const SPAN: usize = 2 * COLUMNS;
+
 /// Rounded input rows.
 struct Input {
     pairs: Vec<Pair>,
@@ -54,7 +57,7 @@ impl QuantizedMatrix {
     fn add_product(&self, result: &mut [f32], input: &[f32], parts: usize) {
         let width = self.shape[0];
         let input = self.round_input(input);
-        let step = width.div_ceil(parts).next_multiple_of(COLUMNS);
+        let step = width.div_ceil(parts).next_multiple_of(SPAN);
         team::share(Columns::split(result, [width, width], step), |mut columns| {
             vectorized(
                 #[inline(always)]
@@ -101,22 +104,24 @@ impl QuantizedMatrix {
         let parts = self.parts();
         let rows = input.factors.len();
         let range = result.range();
-        let block = (WEIGHTS_PER_BLOCK / self.shape[1]).max(1).next_multiple_of(COLUMNS);
+        let block = (WEIGHTS_PER_BLOCK / self.shape[1]).max(1).next_multiple_of(SPAN);
         for first in range.clone().step_by(block) {
             for top in (0..rows).step_by(ROWS) {
-                for column in (first..range.end.min(first + block)).step_by(COLUMNS) {
-                    let strip = Strip {
-                        groups: &parts.groups[column / COLUMNS * input.per_row..][..input.per_row],
-                        factors: &parts.row_factors[column..][..COLUMNS],
+                for column in (first..range.end.min(first + block)).step_by(SPAN) {
+                    let count = (range.end - column).div_ceil(COLUMNS).min(2);
+                    let groups = &parts.groups[column / COLUMNS * input.per_row..];
+                    let strips = Strips {
+                        groups: &groups[..count * input.per_row],
+                        factors: parts.row_factors[column..][..count * COLUMNS].as_chunks().0,
                         start: column - range.start,
                     };
                     match ROWS.min(rows - top) {
-                        1 => strip.add::<1>(result, input, top),
-                        2 => strip.add::<2>(result, input, top),
-                        3 => strip.add::<3>(result, input, top),
-                        4 => strip.add::<4>(result, input, top),
-                        5 => strip.add::<5>(result, input, top),
-                        _ => strip.add::<ROWS>(result, input, top),
+                        1 => strips.add::<1>(result, input, top),
+                        2 => strips.add::<2>(result, input, top),
+                        3 => strips.add::<3>(result, input, top),
+                        4 => strips.add::<4>(result, input, top),
+                        5 => strips.add::<5>(result, input, top),
+                        _ => strips.add::<ROWS>(result, input, top),
                     }
                 }
             }
@@ -124,29 +129,37 @@ impl QuantizedMatrix {
     }
 }
 
-struct Strip<'a> {
+/// Two neighbouring strips, or the last one.
+struct Strips<'a> {
     groups: &'a [Group],
-    factors: &'a [[u8; 4]],
-    /// Its first output among the columns being filled.
+    factors: &'a [[[u8; 4]; COLUMNS]],
+    /// Their first output among the columns being filled.
     start: usize,
 }
 
-impl Strip<'_> {
-    /// Adds its products with `R` rows of the input, from row `top` on.
+impl Strips<'_> {
+    /// Adds their products with `R` rows of the input, from row `top` on.
     #[inline(always)]
     fn add<const R: usize>(&self, result: &mut Columns, input: &Input, top: usize) {
         let rows = std::array::from_fn(|row| &input.pairs[(top + row) * input.per_row..]);
-        for (row, sums) in (top..).zip(tile::sums::<R>(rows, self.groups)) {
-            let [factor, common] = input.factors[row];
-            let mut terms = [0.0; COLUMNS];
-            for at in 0..COLUMNS {
-                terms[at] =
-                    sums[at] as f32 * factor * f32::from_le_bytes(self.factors[at]) + common;
-            }
-            let outputs = &mut result.row(row)[self.start..];
-            match outputs.first_chunk_mut::<COLUMNS>() {
-                Some(outputs) => *outputs = std::array::from_fn(|at| outputs[at] + terms[at]),
-                None => outputs.iter_mut().zip(terms).for_each(|(output, term)| *output += term),
+        let sums = match self.groups.split_at(input.per_row) {
+            (only, []) => [tile::sums::<R>(rows, only); 2],
+            (first, second) => tile::sums_of_two(rows, [first, second]),
+        };
+        for (strip, (sums, factors)) in sums.iter().zip(self.factors).enumerate() {
+            for (row, sums) in (top..).zip(sums) {
+                let [factor, common] = input.factors[row];
+                let mut terms = [0.0; COLUMNS];
+                for at in 0..COLUMNS {
+                    terms[at] = sums[at] as f32 * factor * f32::from_le_bytes(factors[at]) + common;
+                }
+                let outputs = &mut result.row(row)[self.start + strip * COLUMNS..];
+                match outputs.first_chunk_mut::<COLUMNS>() {
+                    Some(outputs) => *outputs = std::array::from_fn(|at| outputs[at] + terms[at]),
+                    None => {
+                        outputs.iter_mut().zip(terms).for_each(|(output, term)| *output += term)
+                    }
+                }
             }
         }
     }

@@ -44,8 +44,10 @@ struct Avx2<const VNNI: bool>;
 #[allow(unsafe_op_in_unsafe_fn, reason = "each function needs just what the trait promises")]
 impl<const VNNI: bool> Lanes for Avx2<VNNI> {
     const COUNT: usize = 8;
+    const INTERLEAVES: bool = VNNI;
     const SIGNED_BYTES: bool = !VNNI;
     type Words = __m256i;
+    type Totals = [__m256i; 2];
     type Floats = __m256;
 
     #[inline(always)]
@@ -75,31 +77,40 @@ impl<const VNNI: bool> Lanes for Avx2<VNNI> {
     }
 
     #[inline(always)]
-    unsafe fn dot(bits: usize, start: i32, weights: &[__m256i], inputs: &[Step]) -> __m256 {
-        // So many steps add up within 16 bits.
-        let run = (128_usize >> bits).max(1);
-        let mut sums = _mm256_set1_epi32(start);
-        let mut narrow = _mm256_setzero_si256();
-        for (at, (&weights, step)) in weights.iter().zip(inputs).enumerate() {
-            let step = _mm256_set1_epi32(step.as_ptr().cast::<i32>().read_unaligned());
-            if VNNI {
-                sums = _mm256_dpbusd_avx_epi32(sums, weights, step);
-                continue;
-            }
-            let pairs = match bits {
-                // The first factor is unsigned, so the weight's sign moves to the input.
-                8 => {
-                    _mm256_maddubs_epi16(_mm256_abs_epi8(weights), _mm256_sign_epi8(step, weights))
-                }
-                _ => _mm256_maddubs_epi16(weights, step),
-            };
-            narrow = _mm256_add_epi16(narrow, pairs);
-            if (at + 1) % run == 0 {
-                sums = _mm256_add_epi32(sums, _mm256_madd_epi16(narrow, _mm256_set1_epi16(1)));
-                narrow = _mm256_setzero_si256();
-            }
+    unsafe fn start(value: i32) -> [__m256i; 2] {
+        [_mm256_set1_epi32(value), _mm256_setzero_si256()]
+    }
+
+    #[inline(always)]
+    unsafe fn add_step(
+        totals: [__m256i; 2],
+        weights: __m256i,
+        inputs: &Step,
+        bits: usize,
+        at: usize,
+    ) -> [__m256i; 2] {
+        let [wide, narrow] = totals;
+        let inputs = _mm256_set1_epi32(inputs.as_ptr().cast::<i32>().read_unaligned());
+        if VNNI {
+            return [_mm256_dpbusd_avx_epi32(wide, weights, inputs), narrow];
         }
-        _mm256_cvtepi32_ps(sums)
+        let pairs = match bits {
+            // The first factor is unsigned, so the weight's sign moves to the input.
+            8 => _mm256_maddubs_epi16(_mm256_abs_epi8(weights), _mm256_sign_epi8(inputs, weights)),
+            _ => _mm256_maddubs_epi16(weights, inputs),
+        };
+        let narrow = _mm256_add_epi16(narrow, pairs);
+        // So many steps add up within 16 bits.
+        if !(at + 1).is_multiple_of((128_usize >> bits).max(1)) {
+            return [wide, narrow];
+        }
+        let widened = _mm256_madd_epi16(narrow, _mm256_set1_epi16(1));
+        [_mm256_add_epi32(wide, widened), _mm256_setzero_si256()]
+    }
+
+    #[inline(always)]
+    unsafe fn finish(totals: [__m256i; 2]) -> __m256 {
+        _mm256_cvtepi32_ps(totals[0])
     }
 
     #[inline(always)]

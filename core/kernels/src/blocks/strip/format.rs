@@ -6,7 +6,7 @@
 //! bits. A *step* is four columns, a byte for each, and a plane packs as many steps into a byte as fit.
 
 /// The rows of a strip, which are the outputs of a linear layer.
-pub const OUTPUTS: usize = 16;
+pub const OUTPUTS: usize = 32;
 /// The weights of a row that share a scale.
 pub const BLOCK: usize = 32;
 /// The blocks of a superblock.

@@ -1,10 +1,16 @@
 //! The loop itself, over the few operations that each instruction set supplies.
 
+use std::ops::Range;
+
 use super::Sums;
 use super::format::{BLOCK, BLOCKS, BlockFormat, HALF_VECTOR, OUTPUTS, STEPS, VECTOR, each};
 
-/// The processor's own prefetcher stops at the end of each page of a mapped file.
-const BYTES_AHEAD: usize = 4096;
+const LINE: usize = 64;
+const PAGE: usize = 4096;
+/// One core reads memory a quarter faster from this many pages at once than from one after another.
+const PAGES_AHEAD: usize = 8;
+/// The rows that take turns where an instruction must wait for the one before it in its own row.
+const INTERLEAVED_ROWS: usize = 2;
 
 /// 32 values of one input row, rounded to a byte each.
 #[derive(Clone, Copy)]
@@ -48,9 +54,13 @@ impl InputBlock {
 /// Each function needs the instruction set, and what it is pointed to must fill the vector's lanes.
 pub trait Lanes {
     const COUNT: usize;
-    /// Whether [`dot`](Self::dot) takes weights of eight bits as signed.
+    /// Whether several rows should take turns.
+    const INTERLEAVES: bool;
+    /// Whether [`add_step`](Self::add_step) takes weights of eight bits as signed.
     const SIGNED_BYTES: bool;
     type Words: Copy;
+    /// Sums of products, of which the latest may still be in 16 bits.
+    type Totals: Copy;
     type Floats: Copy;
 
     #[inline(always)]
@@ -60,13 +70,19 @@ pub trait Lanes {
     /// `(words >> right) & mask`. A negative shift is to the left.
     unsafe fn select(words: Self::Words, right: i32, mask: u32) -> Self::Words;
     unsafe fn xor(left: Self::Words, right: Self::Words) -> Self::Words;
-    /// `start` plus the products of each lane's weights, which have so many bits, with the inputs.
-    unsafe fn dot(
+
+    unsafe fn start(value: i32) -> Self::Totals;
+    /// Adds the products of the inputs with each lane's four weights. Those have so many bits, and
+    /// are the step of that number in their block.
+    unsafe fn add_step(
+        totals: Self::Totals,
+        weights: Self::Words,
+        inputs: &Step,
         bits: usize,
-        start: i32,
-        weights: &[Self::Words],
-        inputs: &[Step],
-    ) -> Self::Floats;
+        step: usize,
+    ) -> Self::Totals;
+    /// The totals at the end of a block, or of half a block of six bits.
+    unsafe fn finish(totals: Self::Totals) -> Self::Floats;
 
     /// Reads an f16 for each lane.
     unsafe fn halves(pairs: *const u8) -> Self::Floats;
@@ -119,8 +135,8 @@ unsafe fn add_strip<L: Lanes>(
             let share = format.integers_at(BLOCKS) / BLOCKS;
             // SAFETY: the strip has each block that the inputs have. A prefetch never faults.
             unsafe {
-                for line in 0..share.div_ceil(64) {
-                    L::prefetch(start.wrapping_add(BYTES_AHEAD + block * share + 64 * line));
+                for line in 0..share.div_ceil(LINE) {
+                    L::prefetch(start.with_addr(ahead(start.addr() + block * share + line * LINE)));
                 }
                 for part in 0..OUTPUTS / L::COUNT {
                     add_block::<L>(format, start, block, part * L::COUNT, inputs, sums);
@@ -128,6 +144,15 @@ unsafe fn add_strip<L: Lanes>(
             }
         }
     }
+}
+
+/// The line to ask for on reaching an address. While one run of pages is read in order, all of the
+/// next is asked for, a line of each page in turn.
+#[inline(always)]
+fn ahead(address: usize) -> usize {
+    const RUN: usize = PAGES_AHEAD * PAGE;
+    let line = address % RUN / LINE;
+    (address / RUN * RUN).wrapping_add(RUN + line % PAGES_AHEAD * PAGE + line / PAGES_AHEAD * LINE)
 }
 
 #[inline(always)]
@@ -139,32 +164,86 @@ unsafe fn add_block<L: Lanes>(
     inputs: &[InputBlock],
     sums: &mut [Sums],
 ) {
-    let bits = format.bits();
     // SAFETY: the superblock has this block, and the lanes from `lane` on lie within a vector.
     unsafe {
-        let weights = unpack::<L>(format, superblock.add(format.integers_at(block) + 4 * lane));
-        let [first, second] = scales::<L>(format, superblock.add(2 * lane), block);
-        for (input, sums) in inputs.iter().zip(sums) {
-            let product = match format {
-                BlockFormat::Q4K | BlockFormat::Q5K => {
-                    let dot = L::dot(bits, 0, &weights, &input.steps);
-                    L::mul_add(dot, first, L::mul(second, L::splat(input.total)))
+        let weights = Weights::<L> {
+            format,
+            steps: unpack::<L>(format, superblock.add(format.integers_at(block) + 4 * lane)),
+            scales: scales::<L>(format, superblock.add(2 * lane), block),
+            lane,
+        };
+        let mut done = 0;
+        if L::INTERLEAVES {
+            let runs = inputs.as_chunks::<INTERLEAVED_ROWS>().0;
+            for (inputs, sums) in runs.iter().zip(sums.as_chunks_mut().0) {
+                weights.add_products(inputs, sums);
+            }
+            done = runs.len() * INTERLEAVED_ROWS;
+        }
+        for (input, sums) in inputs[done..].iter().zip(&mut sums[done..]) {
+            weights.add_products(std::array::from_ref(input), std::array::from_mut(sums));
+        }
+    }
+}
+
+/// A block of the rows from `lane` on, in registers.
+struct Weights<L: Lanes> {
+    format: BlockFormat,
+    steps: [L::Words; STEPS],
+    scales: [L::Floats; 2],
+    lane: usize,
+}
+
+impl<L: Lanes> Weights<L> {
+    #[inline(always)]
+    unsafe fn add_products<const R: usize>(&self, inputs: &[InputBlock; R], sums: &mut [Sums; R]) {
+        let [first, second] = self.scales;
+        let middle = if self.format == BlockFormat::Q6K { STEPS / 2 } else { STEPS };
+        // SAFETY: the lanes lie within the sums.
+        unsafe {
+            let front = self.dots(inputs, 0..middle, 0);
+            let back = self.dots(inputs, middle..STEPS, 1);
+            for row in 0..R {
+                let front = L::finish(front[row]);
+                let product = match self.format {
+                    BlockFormat::Q4K | BlockFormat::Q5K => {
+                        L::mul_add(front, first, L::mul(L::splat(inputs[row].total), second))
+                    }
+                    BlockFormat::Q6K => {
+                        L::mul_add(front, first, L::mul(L::finish(back[row]), second))
+                    }
+                    _ => L::mul(front, first),
+                };
+                let sums = sums[row].as_mut_ptr().add(self.lane).cast::<L::Floats>();
+                let scale = L::splat(inputs[row].scale);
+                sums.write_unaligned(L::mul_add(product, scale, sums.read_unaligned()));
+            }
+        }
+    }
+
+    /// Each row's products with the integers of some steps, less the format's zero.
+    #[inline(always)]
+    unsafe fn dots<const R: usize>(
+        &self,
+        inputs: &[InputBlock; R],
+        steps: Range<usize>,
+        half: usize,
+    ) -> [L::Totals; R] {
+        let bits = self.format.bits();
+        let is_centred = self.format.zero() == 0 || bits == 8 && L::SIGNED_BYTES;
+        // SAFETY: the caller has the instruction set.
+        unsafe {
+            let mut totals = [L::start(0); R];
+            for (totals, input) in totals.iter_mut().zip(inputs) {
+                *totals = L::start(if is_centred { 0 } else { input.starts[half] });
+            }
+            for step in steps {
+                for (totals, input) in totals.iter_mut().zip(inputs) {
+                    *totals =
+                        L::add_step(*totals, self.steps[step], &input.steps[step], bits, step);
                 }
-                BlockFormat::Q6K => {
-                    const HALF: usize = STEPS / 2;
-                    let front =
-                        L::dot(bits, input.starts[0], &weights[..HALF], &input.steps[..HALF]);
-                    let back =
-                        L::dot(bits, input.starts[1], &weights[HALF..], &input.steps[HALF..]);
-                    L::mul_add(front, first, L::mul(back, second))
-                }
-                _ => {
-                    let start = if bits == 8 && L::SIGNED_BYTES { 0 } else { input.starts[0] };
-                    L::mul(L::dot(bits, start, &weights, &input.steps), first)
-                }
-            };
-            let sums = sums.as_mut_ptr().add(lane).cast::<L::Floats>();
-            sums.write_unaligned(L::mul_add(product, L::splat(input.scale), sums.read_unaligned()));
+            }
+            totals
         }
     }
 }

@@ -1,6 +1,7 @@
 use std::arch::aarch64::*;
 use std::arch::asm;
 
+use super::format::STEPS;
 use super::lanes::{self, Lanes, Step};
 use super::{BlockFormat, InputBlock, Sums};
 
@@ -51,8 +52,10 @@ struct Neon<const DOT: bool>;
 #[allow(unsafe_op_in_unsafe_fn, reason = "each function needs just what the trait promises")]
 impl<const DOT: bool> Lanes for Neon<DOT> {
     const COUNT: usize = 4;
+    const INTERLEAVES: bool = DOT;
     const SIGNED_BYTES: bool = true;
     type Words = uint32x4_t;
+    type Totals = (int32x4_t, [int16x8_t; 2]);
     type Floats = float32x4_t;
 
     #[inline(always)]
@@ -71,27 +74,37 @@ impl<const DOT: bool> Lanes for Neon<DOT> {
     }
 
     #[inline(always)]
-    unsafe fn dot(bits: usize, start: i32, weights: &[uint32x4_t], inputs: &[Step]) -> float32x4_t {
-        // So many steps add up within 16 bits.
-        let run = (256_usize >> bits).clamp(2, inputs.len());
-        let mut sums = vdupq_n_s32(start);
-        let mut narrow = [vdupq_n_s16(0); 2];
-        for (at, (&weights, step)) in weights.iter().zip(inputs).enumerate() {
-            let weights = vreinterpretq_s8_u32(weights);
-            let step =
-                vreinterpretq_s8_s32(vdupq_n_s32(step.as_ptr().cast::<i32>().read_unaligned()));
-            if DOT {
-                sums = add_dot(sums, weights, step);
-                continue;
-            }
-            narrow[0] = vmlal_s8(narrow[0], vget_low_s8(weights), vget_low_s8(step));
-            narrow[1] = vmlal_high_s8(narrow[1], weights, step);
-            if (at + 1) % run == 0 {
-                sums = vaddq_s32(sums, vpaddq_s32(vpaddlq_s16(narrow[0]), vpaddlq_s16(narrow[1])));
-                narrow = [vdupq_n_s16(0); 2];
-            }
+    unsafe fn start(value: i32) -> (int32x4_t, [int16x8_t; 2]) {
+        (vdupq_n_s32(value), [vdupq_n_s16(0); 2])
+    }
+
+    #[inline(always)]
+    unsafe fn add_step(
+        totals: (int32x4_t, [int16x8_t; 2]),
+        weights: uint32x4_t,
+        inputs: &Step,
+        bits: usize,
+        at: usize,
+    ) -> (int32x4_t, [int16x8_t; 2]) {
+        let (wide, narrow) = totals;
+        let weights = vreinterpretq_s8_u32(weights);
+        let inputs =
+            vreinterpretq_s8_s32(vdupq_n_s32(inputs.as_ptr().cast::<i32>().read_unaligned()));
+        if DOT {
+            return (add_dot(wide, weights, inputs), narrow);
         }
-        vcvtq_f32_s32(sums)
+        let low = vmlal_s8(narrow[0], vget_low_s8(weights), vget_low_s8(inputs));
+        let high = vmlal_high_s8(narrow[1], weights, inputs);
+        // So many steps add up within 16 bits.
+        if !(at + 1).is_multiple_of((256_usize >> bits).clamp(2, STEPS)) {
+            return (wide, [low, high]);
+        }
+        (vaddq_s32(wide, vpaddq_s32(vpaddlq_s16(low), vpaddlq_s16(high))), [vdupq_n_s16(0); 2])
+    }
+
+    #[inline(always)]
+    unsafe fn finish(totals: (int32x4_t, [int16x8_t; 2])) -> float32x4_t {
+        vcvtq_f32_s32(totals.0)
     }
 
     #[inline(always)]

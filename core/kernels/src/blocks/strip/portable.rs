@@ -21,8 +21,10 @@ struct Portable;
 #[allow(unsafe_op_in_unsafe_fn, reason = "each function needs just what the trait promises")]
 impl Lanes for Portable {
     const COUNT: usize = 4;
+    const INTERLEAVES: bool = false;
     const SIGNED_BYTES: bool = false;
     type Words = [u32; 4];
+    type Totals = [i32; 4];
     type Floats = [f32; 4];
 
     #[inline(always)]
@@ -41,16 +43,28 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    unsafe fn dot(_: usize, start: i32, weights: &[[u32; 4]], inputs: &[Step]) -> [f32; 4] {
-        let mut sums = [start; 4];
-        for (words, step) in weights.iter().zip(inputs) {
-            for (sum, word) in sums.iter_mut().zip(words) {
-                for (weight, &input) in word.to_le_bytes().into_iter().zip(step) {
-                    *sum += i32::from(weight) * i32::from(input);
-                }
-            }
-        }
-        sums.map(|sum| sum as f32)
+    unsafe fn start(value: i32) -> [i32; 4] {
+        [value; 4]
+    }
+
+    #[inline(always)]
+    unsafe fn add_step(
+        totals: [i32; 4],
+        weights: [u32; 4],
+        inputs: &Step,
+        _: usize,
+        _: usize,
+    ) -> [i32; 4] {
+        from_fn(|lane| {
+            let pairs = weights[lane].to_le_bytes().into_iter().zip(inputs);
+            totals[lane]
+                + pairs.map(|(weight, &input)| i32::from(weight) * i32::from(input)).sum::<i32>()
+        })
+    }
+
+    #[inline(always)]
+    unsafe fn finish(totals: [i32; 4]) -> [f32; 4] {
+        totals.map(|total| total as f32)
     }
 
     #[inline(always)]

@@ -27,8 +27,10 @@ struct Wasm;
 #[allow(unsafe_op_in_unsafe_fn, reason = "each function needs just what the trait promises")]
 impl Lanes for Wasm {
     const COUNT: usize = 4;
+    const INTERLEAVES: bool = false;
     const SIGNED_BYTES: bool = true;
     type Words = v128;
+    type Totals = v128;
     type Floats = v128;
 
     #[inline(always)]
@@ -49,15 +51,21 @@ impl Lanes for Wasm {
     }
 
     #[inline(always)]
-    unsafe fn dot(_: usize, start: i32, weights: &[v128], inputs: &[Step]) -> v128 {
-        let mut sums = i32x4_splat(start);
-        for (&weights, step) in weights.iter().zip(inputs) {
-            let step = v128_load32_splat(step.as_ptr().cast());
-            for (weights, inputs) in widen(weights).into_iter().zip(widen(step)) {
-                sums = i32x4_add(sums, i32x4_dot_i16x8(weights, inputs));
-            }
-        }
-        f32x4_convert_i32x4(sums)
+    unsafe fn start(value: i32) -> v128 {
+        i32x4_splat(value)
+    }
+
+    #[inline(always)]
+    unsafe fn add_step(totals: v128, weights: v128, inputs: &Step, _: usize, _: usize) -> v128 {
+        let weights = widen(weights);
+        let inputs = widen(v128_load32_splat(inputs.as_ptr().cast()));
+        let even = i32x4_dot_i16x8(weights[0], inputs[0]);
+        i32x4_add(totals, i32x4_add(even, i32x4_dot_i16x8(weights[1], inputs[1])))
+    }
+
+    #[inline(always)]
+    unsafe fn finish(totals: v128) -> v128 {
+        f32x4_convert_i32x4(totals)
     }
 
     #[inline(always)]

@@ -4,6 +4,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
@@ -34,10 +36,28 @@ pub type Group = [u8; 2 * COLUMNS];
 pub fn sums<const R: usize>(rows: [&[Pair]; R], strip: &[Group]) -> [[i32; COLUMNS]; R] {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
+        if is_x86_feature_detected!("avxvnni") {
+            // SAFETY: the processor has both features.
+            return unsafe { avx2::sums_with_vnni(rows, strip) };
+        }
         // SAFETY: the processor has AVX2.
         return unsafe { avx2::sums(rows, strip) };
     }
     usual(rows, strip)
+}
+
+/// The [`sums`] of two strips of the same length.
+#[inline(always)]
+pub fn sums_of_two<const R: usize>(
+    rows: [&[Pair]; R],
+    strips: [&[Group]; 2],
+) -> [[[i32; COLUMNS]; R]; 2] {
+    #[cfg(target_arch = "x86_64")]
+    if avx512::is_available() {
+        // SAFETY: the processor has its features.
+        return unsafe { avx512::sums(rows, strips) };
+    }
+    [sums(rows, strips[0]), sums(rows, strips[1])]
 }
 
 #[allow(dead_code, reason = "some targets always have vectors, and only test against it")]
@@ -64,9 +84,18 @@ mod tests {
         for pairs in [0, 1, 2, 3, 17, 256, 1001] {
             let rows: [Vec<Pair>; R] =
                 from_fn(|_| (0..pairs).map(|_| from_fn(|_| next() as i16)).collect());
-            let strip: Vec<Group> = (0..pairs).map(|_| from_fn(|_| next() as u8)).collect();
+            let strips: [Vec<Group>; 2] =
+                from_fn(|_| (0..pairs).map(|_| from_fn(|_| next() as u8)).collect());
+            let strips = strips.each_ref().map(Vec::as_slice);
             let rows = rows.each_ref().map(Vec::as_slice);
-            assert_eq!(sums(rows, &strip), portable(rows, &strip), "{R} rows of {pairs} pairs");
+            let wanted = strips.map(|strip| portable(rows, strip));
+            assert_eq!(sums(rows, strips[0]), wanted[0], "{R} rows of {pairs} pairs");
+            assert_eq!(sums_of_two(rows, strips), wanted, "{R} rows of {pairs} pairs");
+            #[cfg(target_arch = "x86_64")]
+            if is_x86_feature_detected!("avx2") {
+                // SAFETY: the processor has AVX2.
+                assert_eq!(unsafe { avx2::sums(rows, strips[0]) }, wanted[0]);
+            }
         }
     }
 
