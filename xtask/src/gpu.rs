@@ -8,7 +8,7 @@ use xtask::process::{self, GPU_FEATURES, cargo};
 /// Each test program with the tests of it that always run, and those that take software Vulkan hours.
 const TESTS: [(&[&str], &[&str], &[&str]); 4] = [
     (&["--lib"], &["match_burn", "matches_burn"], &[]),
-    (&["--test", "model"], &["llama::minilm"], &["t5::", "llama::"]),
+    (&["--test", "model"], &["llama::minilm", "four_bits::a_small_model"], &["t5::", "llama::"]),
     (&["--test", "sdk"], &["engine::an_answer", "engine::a_batch"], &["engine::"]),
     (&["--test", "cli"], &["devices::", "a_gpu_learns"], &[]),
 ];

@@ -20,7 +20,8 @@ use xtask::process;
 const USAGE: &str = "usage: cargo xtask TASK
 
   test [ARGUMENTS]       set up what the tests need, then run them all
-  verify [CHECK...]      the slower checks: install, ignored, plugins, web, accuracy, neon, dist, gpu
+  verify [CHECK...]      the slower checks: install, ignored, plugins, web, accuracy, four-bits,
+                         neon, dist, gpu
                          (default: all)
   dist [BUILT]           make the archive for a release, perhaps of files that are built already
   site [BUILT]           build the browser demo into target/site, and the npm package
@@ -29,7 +30,8 @@ const USAGE: &str = "usage: cargo xtask TASK
   header                 write the C header from the plugin interface's structs
   bench speed [ROW...] [--threads N] [--rounds N] [--built FOLDER] [--write]
                          speed beside CTranslate2, llama.cpp and PyTorch: spider, t5, llama, train,
-                         process, catalog, plot, accuracy (default: all; quick: all but the last)
+                         process, catalog, plot, large, four-bits, accuracy (default: all; quick: all
+                         but the last three)
   bench build [COMMIT]   a cold build of the work tree beside one of a commit (default: HEAD)
   bench gpu wgpu|cuda [TOKENS]
                          a GPU's results against the CPU's, and its speed beside PyTorch's

@@ -19,12 +19,13 @@ type Check = (&'static str, fn() -> Result<()>);
 
 /// `install` cleans our crates, and the GPU features overwrite the plugins' libraries. In this
 /// order, neither undoes a build that a later check needs.
-const CHECKS: [Check; 8] = [
+const CHECKS: [Check; 9] = [
     ("install", install),
     ("ignored", ignored),
     ("plugins", || crate::bench::plugins::run(None)),
     ("web", || crate::web::verify(None)),
     ("accuracy", accuracy),
+    ("four-bits", crate::bench::speed::verify_four_bits),
     ("neon", crate::neon::verify),
     ("dist", dist),
     ("gpu", crate::gpu::verify),

@@ -5,6 +5,7 @@
 
 mod answer;
 mod bandwidth;
+mod perplexity;
 mod protocol;
 mod search;
 mod stock;
@@ -26,6 +27,7 @@ enum Workload {
     Answer(answer::Answering),
     T5(stock::Decoding),
     Llama(stock::Decoding),
+    Perplexity(perplexity::Scoring),
     Bandwidth,
     Encode(training::Encoding),
     Train(training::Training),
@@ -40,6 +42,7 @@ fn main() -> Result<()> {
         Workload::Answer(workload) => answer::run(&workload, settings),
         Workload::T5(workload) => pool.install(|| stock::t5(&workload, &settings)),
         Workload::Llama(workload) => pool.install(|| stock::llama(&workload, &settings)),
+        Workload::Perplexity(workload) => pool.install(|| perplexity::run(workload, &settings)),
         Workload::Bandwidth => bandwidth::run(&pool),
         Workload::Encode(workload) => training::encode_all(&workload, &settings),
         Workload::Train(workload) => training::run(&workload, &settings),

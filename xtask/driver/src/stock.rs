@@ -6,7 +6,7 @@ use anyhow::Result;
 use namebound::model::family::decoder::{CausalLm, KvCache};
 use namebound::model::family::t5::{Position, T5};
 use namebound::model::{Bundle, Device, Segments};
-use namebound::{BaseModel, Progress, Settings, fetch_base};
+use namebound::{BaseModel, Progress, Recipe, Settings, fetch_base};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -45,8 +45,10 @@ pub fn t5(workload: &Decoding, settings: &Settings) -> Result<()> {
 
 /// Times the prompt up to its first new token, and then the steps.
 pub fn llama(workload: &Decoding, settings: &Settings) -> Result<()> {
-    let checkpoint = fetch_base(&workload.model, settings, Progress::Bar)?;
-    let llama = CausalLm::from_bundle(&Bundle::new(None, &checkpoint, None)?, &Device::flex())?;
+    let tokenizer = fetch_base(&workload.model, settings, Progress::Bar)?.tokenizer;
+    let bundle = Recipe::Prompted(workload.model.clone()).bundle(settings, Progress::Bar)?;
+    let bytes = bundle.as_bytes().len() - tokenizer.len();
+    let llama = CausalLm::from_bundle(&bundle, &Device::flex())?;
     serve(|| {
         let start = Instant::now();
         let mut cache = KvCache::default();
@@ -61,6 +63,6 @@ pub fn llama(workload: &Decoding, settings: &Settings) -> Result<()> {
             beam.advance(llama.logits(llama.decode(llama.embed(&tokens), &parents, &mut cache)))?;
         }
         let seconds = [prompt, start.elapsed() - prompt].map(|time| time.as_secs_f64());
-        Ok(json!({ "seconds": seconds, "tokens": beam.best() }))
+        Ok(json!({ "seconds": seconds, "tokens": beam.best(), "bytes": bytes }))
     })
 }

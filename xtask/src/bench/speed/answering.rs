@@ -13,7 +13,16 @@ const BEAM: usize = 5;
 const SPIDER_QUESTIONS: usize = 20;
 const MOST_MEGABYTES: f64 = 200.0;
 
+/// The peer may be no faster on several threads than on one, so the lead is shown on one as well.
 pub fn spider(bench: &Bench) -> Result<Vec<Line>> {
+    let alone = Bench { threads: 1, ..bench.clone() };
+    Ok(vec![
+        spider_line(bench, "A Spider dev question, warm", 10.0)?,
+        spider_line(&alone, "A Spider dev question, warm, each side on one thread", 12.0)?,
+    ])
+}
+
+fn spider_line(bench: &Bench, work: &str, least: f64) -> Result<Line> {
     let workload = workload_with_prompts(bench, &examples::spider("dev", SPIDER_QUESTIONS)?)?;
     let mut sides =
         [bench.driver(), bench.ctranslate2()?].map(|side| WarmProcess::new(side, &workload));
@@ -24,7 +33,7 @@ pub fn spider(bench: &Bench) -> Result<Vec<Line>> {
     let written = each("written")?;
     let name = format!("{}, {read:.0} tokens in and {written:.0} out", peer.name());
     let seconds = [ours.seconds(), peer.seconds()];
-    Ok(vec![Line::faster("A Spider dev question, warm", seconds, &name, 10.0)])
+    Ok(Line::faster(work, seconds, &name, least))
 }
 
 pub fn process(bench: &Bench) -> Result<Vec<Line>> {

@@ -4,6 +4,7 @@ mod accuracy;
 mod answering;
 mod catalog;
 mod examples;
+mod four_bits;
 mod plot;
 mod report;
 mod side;
@@ -13,7 +14,7 @@ mod training;
 use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsStr;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -24,7 +25,7 @@ use super::peers;
 
 type Row = (&'static str, fn(&Bench) -> Result<Vec<Line>>);
 
-const ROWS: [Row; 8] = [
+const ROWS: [Row; 10] = [
     ("spider", answering::spider),
     ("t5", stock::t5),
     ("llama", stock::llama),
@@ -32,13 +33,16 @@ const ROWS: [Row; 8] = [
     ("process", answering::process),
     ("catalog", catalog::row),
     ("plot", catalog::plot),
+    ("large", stock::large),
+    ("four-bits", four_bits::row),
     ("accuracy", accuracy::row),
 ];
 
-/// The row that `quick` leaves out.
-const SLOW: &str = "accuracy";
+/// The rows that `quick` leaves out.
+const SLOW: [&str; 3] = ["large", "four-bits", "accuracy"];
 
 /// What all rows share.
+#[derive(Clone)]
 struct Bench {
     threads: usize,
     /// Overrules each row's own number.
@@ -65,7 +69,7 @@ pub fn run(arguments: &[&str]) -> Result<()> {
         };
         match (argument, ROWS.iter().find(|row| row.0 == argument)) {
             (_, Some(&row)) => rows.push(row),
-            ("quick", _) => rows.extend(ROWS.iter().filter(|row| row.0 != SLOW)),
+            ("quick", _) => rows.extend(ROWS.iter().filter(|row| !SLOW.contains(&row.0))),
             ("--threads", _) => threads = count(value()?)?,
             ("--rounds", _) => rounds = Some(count(value()?)?),
             ("--built", _) => built = Some(PathBuf::from(value()?)),
@@ -102,6 +106,18 @@ pub fn run(arguments: &[&str]) -> Result<()> {
     Ok(())
 }
 
+/// `cargo xtask verify four-bits`: the one row whose targets do not depend on the machine.
+pub fn verify_four_bits() -> Result<()> {
+    let threads = std::thread::available_parallelism()?.get();
+    let scratch = process::scratch_folder("four-bits")?;
+    let bench = Bench { threads, rounds: None, write: false, built: build()?, scratch };
+    for line in four_bits::row(&bench)? {
+        println!("{line}");
+        ensure!(matches!(line.target, Some((_, true))), "a target was missed: {}", line.work);
+    }
+    Ok(())
+}
+
 /// Builds with the whole workspace's features, which shares burn with the tests.
 fn build() -> Result<PathBuf> {
     let mut build = process::cargo(&["build", "--locked", "--release", "--workspace"]);
@@ -130,6 +146,14 @@ impl Bench {
     fn ctranslate2(&self) -> Result<Command> {
         let mut command = self.script("ct2.py")?;
         command.arg(peers::models()?).arg(self.threads.to_string());
+        Ok(command)
+    }
+
+    fn llama_cpp(&self, program: &str, model: &Path) -> Result<Command> {
+        let mut command = self.peer(peers::llama_program(program)?);
+        command.arg("--model").arg(model).arg("--threads").arg(self.threads.to_string());
+        // It would lend a GPU the prompt's products even with no layer there.
+        command.env("GGML_VK_VISIBLE_DEVICES", "").env("CUDA_VISIBLE_DEVICES", "");
         Ok(command)
     }
 

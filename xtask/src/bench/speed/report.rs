@@ -30,13 +30,20 @@ impl Line {
         }
     }
 
-    /// The times for `count` things, shown as rates. Ours should be the highest.
-    pub fn rates(work: &str, count: usize, unit: &str, ours: f64, peers: &[(&str, f64)]) -> Self {
+    /// The times for `count` things, shown as rates. Ours should be `least` times the highest.
+    pub fn rates(
+        work: &str,
+        count: usize,
+        unit: &str,
+        ours: f64,
+        peers: &[(&str, f64)],
+        least: f64,
+    ) -> Self {
         let rate = |seconds| format!("{} {unit}/s", figure(count as f64 / seconds));
         let all = peers.iter().map(|&(peer, seconds)| format!("{peer}: {}", rate(seconds)));
         let best = peers.iter().map(|peer| peer.1).fold(f64::MAX, f64::min);
         let beside = Vec::from_iter(all).join("; ");
-        Self { ours: rate(ours), beside, ..Self::faster(work, [ours, best], "", 1.0) }
+        Self { ours: rate(ours), beside, ..Self::faster(work, [ours, best], "", least) }
     }
 }
 
@@ -65,7 +72,7 @@ pub fn machine(threads: usize) -> String {
     let about = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let name = about.lines().find_map(|line| line.strip_prefix("model name")?.split_once(": "));
     let name = name.map_or(std::env::consts::ARCH, |(_, name)| name);
-    let flags = ["avx2", "avx512f", "asimd"].into_iter();
+    let flags = ["avx2", "avx512f", "avx512_vnni", "avx_vnni", "asimd", "asimddp"].into_iter();
     let vectors = flags.filter(|flag| about.split_whitespace().any(|word| word == *flag));
     let parts = [name.to_owned()].into_iter().chain(vectors.map(str::to_uppercase));
     let unit = if threads == 1 { "thread" } else { "threads" };
@@ -100,7 +107,7 @@ mod tests {
     #[test]
     fn a_rate_is_held_against_the_fastest_peer() {
         assert_eq!(
-            Line::rates("Work", 10, "tokens", 0.5, &[("A", 1.0), ("B", 0.04)]).to_string(),
+            Line::rates("Work", 10, "tokens", 0.5, &[("A", 1.0), ("B", 0.04)], 1.0).to_string(),
             "| Work | 20.0 tokens/s | A: 10.0 tokens/s; B: 250 tokens/s | 0.08 times as fast \
              | at least 1: **missed** |"
         );

@@ -1,5 +1,7 @@
 //! Stock models with their own vocabularies: the same arithmetic as the peers do.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
@@ -11,8 +13,6 @@ use crate::bench::peers::{self, Pinned};
 const T5_INPUT: usize = 128;
 const PROMPT: usize = 256;
 const STEPS: usize = 32;
-/// A step of SmolLM2-135M reads each of its weights once, since its embeddings are its output layer.
-const SMOL_WEIGHTS: f64 = 134_515_008.0;
 
 pub fn t5(bench: &Bench) -> Result<Vec<Line>> {
     let line = |(beam, search): (usize, &str)| {
@@ -31,30 +31,58 @@ pub fn llama(bench: &Bench) -> Result<Vec<Line>> {
     let workload = workload("llama", peers::SMOL, PROMPT, 1);
     let mut ours = WarmProcess::new(bench.driver(), &workload);
     let mut ctranslate2 = WarmProcess::new(bench.ctranslate2()?, &workload);
-    let mut llama_cpp = LlamaCpp::new(bench)?;
+    let mut llama_cpp = LlamaCpp::new(bench, &peers::gguf(peers::SMOL, "Q8_0")?)?;
     let mut memory = WarmProcess::new(bench.driver(), &json!({ "kind": "bandwidth" }));
     let [ours, ctranslate2, llama_cpp, memory] =
         race(bench.rounds(3), [&mut ours, &mut ctranslate2, &mut llama_cpp, &mut memory])?;
     check_lengths([&ours, &ctranslate2], 1 + STEPS)?;
 
-    let line = |work: String, count, part: usize| {
-        let peers = [("llama.cpp", &llama_cpp), (ctranslate2.name(), &ctranslate2)];
-        let peers = peers.map(|(name, timing)| (name, timing.parts[part]));
-        Line::rates(&work, count, "tokens", ours.parts[part], &peers)
+    let peers = [("llama.cpp", &llama_cpp), (ctranslate2.name(), &ctranslate2)];
+    let mut lines = rates("SmolLM2-135M", &ours, &peers, 1.0);
+    lines.push(share_of_bandwidth("SmolLM2-135M", &ours, &memory, None)?);
+    Ok(lines)
+}
+
+pub fn large(bench: &Bench) -> Result<Vec<Line>> {
+    let mut ours = WarmProcess::new(bench.driver(), &workload("llama", peers::LARGE, PROMPT, 1));
+    let mut llama_cpp = LlamaCpp::new(bench, &peers::gguf(peers::LARGE, "Q4_K_M")?)?;
+    let mut memory = WarmProcess::new(bench.driver(), &json!({ "kind": "bandwidth" }));
+    let [ours, llama_cpp, memory] =
+        race(bench.rounds(3), [&mut ours, &mut llama_cpp, &mut memory])?;
+    let mut lines = rates("SmolLM3-3B", &ours, &[("llama.cpp", &llama_cpp)], 1.2);
+    lines.push(share_of_bandwidth("SmolLM3-3B", &ours, &memory, Some(75.0))?);
+    Ok(lines)
+}
+
+/// Reading the prompt, and decoding, which should be `decoding_lead` times as fast as any peer.
+fn rates(model: &str, ours: &Timing, peers: &[(&str, &Timing)], decoding_lead: f64) -> Vec<Line> {
+    let line = |work: String, count, part: usize, least| {
+        let peers = Vec::from_iter(peers.iter().map(|&(name, timing)| (name, timing.parts[part])));
+        Line::rates(&work, count, "tokens", ours.parts[part], &peers, least)
     };
-    let used = SMOL_WEIGHTS * STEPS as f64 / ours.parts[1];
+    vec![
+        line(format!("{model}, a prompt of {PROMPT} tokens"), PROMPT, 0, 1.1),
+        line(format!("{model}, decoding {STEPS} more"), STEPS, 1, decoding_lead),
+    ]
+}
+
+/// A step reads each weight once, since both models' embeddings are their output layer too.
+fn share_of_bandwidth(
+    model: &str,
+    ours: &Timing,
+    memory: &Timing,
+    least: Option<f64>,
+) -> Result<Line> {
+    let used = ours.most("bytes")? * STEPS as f64 / ours.parts[1];
     let bandwidth = memory.most("bytes")? / memory.seconds();
-    Ok(vec![
-        line(format!("SmolLM2-135M, a prompt of {PROMPT} tokens"), PROMPT, 0),
-        line(format!("SmolLM2-135M, decoding {STEPS} more"), STEPS, 1),
-        Line {
-            work: "That decoding, as bytes of weights read".into(),
-            ours: format!("{} GB/s", figure(used / 1e9)),
-            beside: format!("Memory bandwidth: {} GB/s", figure(bandwidth / 1e9)),
-            result: format!("{:.0}% of it", 100.0 * used / bandwidth),
-            target: None,
-        },
-    ])
+    let percent = 100.0 * used / bandwidth;
+    Ok(Line {
+        work: format!("{model}, that decoding as bytes of weights read"),
+        ours: format!("{} GB/s", figure(used / 1e9)),
+        beside: format!("Memory bandwidth: {} GB/s", figure(bandwidth / 1e9)),
+        result: format!("{percent:.0}% of it"),
+        target: least.map(|least| (format!("at least {least}%"), percent >= least)),
+    })
 }
 
 /// The input is a fixed scatter of ordinary tokens, since time does not depend on which they are.
@@ -75,15 +103,11 @@ fn check_lengths(sides: [&Timing; 2], wanted: usize) -> Result<()> {
 struct LlamaCpp([ColdProcess; 2]);
 
 impl LlamaCpp {
-    fn new(bench: &Bench) -> Result<Self> {
-        let program = peers::llama_bench()?;
-        let model = peers::models()?.join("llama.gguf");
-        let sizes = [[PROMPT, 0, 0], [0, STEPS, PROMPT]];
-        Ok(Self(sizes.map(|[prompt, steps, depth]| {
-            let mut command = bench.peer(&program);
-            command.arg("--model").arg(&model).args(["--output", "jsonl"]);
+    fn new(bench: &Bench, model: &Path) -> Result<Self> {
+        let run = |prompt: usize, steps: usize, depth: usize| {
+            let mut command = bench.llama_cpp("llama-bench", model)?;
+            command.args(["--output", "jsonl"]);
             for (flag, number) in [
-                ("--threads", bench.threads),
                 ("--n-prompt", prompt),
                 ("--n-gen", steps),
                 ("--n-depth", depth),
@@ -93,10 +117,9 @@ impl LlamaCpp {
             ] {
                 command.arg(flag).arg(number.to_string());
             }
-            // It would lend a GPU the prompt's products even with no layer there.
-            command.env("GGML_VK_VISIBLE_DEVICES", "").env("CUDA_VISIBLE_DEVICES", "");
-            ColdProcess::new(command)
-        })))
+            anyhow::Ok(ColdProcess::new(command))
+        };
+        Ok(Self([run(PROMPT, 0, 0)?, run(0, STEPS, PROMPT)?]))
     }
 }
 

@@ -46,5 +46,12 @@ pub fn row(bench: &Bench) -> Result<Vec<Line>> {
         ensure!(seen == EXAMPLES, "a side trained on {seen} examples, not {EXAMPLES}");
     }
     let peers = [(peer.name(), peer.seconds())];
-    Ok(vec![Line::rates("Training the SQL model", EXAMPLES, "examples", ours.seconds(), &peers)])
+    Ok(vec![Line::rates(
+        "Training the SQL model",
+        EXAMPLES,
+        "examples",
+        ours.seconds(),
+        &peers,
+        1.0,
+    )])
 }
