@@ -9,10 +9,13 @@ use namebound_model::{Bundle, Error, HostMatrix, Model, Pack, Precision, Segment
 
 use crate::{DEVICE, SMOL, T5_FILES, T5_SMALL, read};
 
+pub const CODE: &str = "def total(orders):\n    \"\"\"Adds up what was paid, in cents.\"\"\"\n    \
+    return sum(order.amount for order in orders if order.is_paid)\n";
+
 static PLAIN_T5: LazyLock<Bundle> = LazyLock::new(|| Bundle::new(None, &T5_FILES, None).unwrap());
 
 /// The mean Kullback-Leibler divergence of each row's distribution from the exact one, in nats.
-fn divergence(exact: Tensor<2>, rounded: Tensor<2>) -> f32 {
+pub fn divergence(exact: Tensor<2>, rounded: Tensor<2>) -> f32 {
     let logs = |logits| burn::tensor::activation::log_softmax(logits, 1);
     let exact = logs(exact);
     let rounded = logs(rounded);
@@ -39,9 +42,7 @@ fn rounded_t5_predicts_as_the_checkpoint_does() {
 #[test]
 fn rounded_smollm2_predicts_as_the_checkpoint_does() {
     let logits = |llama: CausalLm| {
-        let text = "def total(orders):\n    \"\"\"Adds up what was paid, in cents.\"\"\"\n    \
-                    return sum(order.amount for order in orders if order.is_paid)\n";
-        let pieces = llama.tokenize(text).unwrap();
+        let pieces = llama.tokenize(CODE).unwrap();
         let parents = Vec::from_iter((0..pieces.len()).map(|at| at.checked_sub(1)));
         llama.logits(llama.decode(llama.embed(&pieces), &parents, &mut KvCache::default()))
     };
@@ -64,6 +65,15 @@ fn a_bundle_goes_only_with_its_own_pack_and_base_model() {
     let misfit = Pack::new(pack.manifest().clone(), &values);
     let error = Bundle::new(Some(&misfit), &T5_FILES, None).unwrap_err();
     assert!(error.to_string().contains(&format!("{name} to be [32, 512]")), "{error}");
+}
+
+#[test]
+fn a_bundle_of_the_first_format_still_loads() {
+    let mut bytes = PLAIN_T5.as_bytes().to_vec();
+    let at = bytes.windows(10).rposition(|window| window == br#""format":2"#).unwrap();
+    assert!(!bytes[at..].windows(8).any(|window| window == br#""blocks""#));
+    bytes[at + 9] = b'1';
+    T5::from_bundle(&Bundle::from_bytes(bytes).unwrap(), &DEVICE).unwrap();
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod bundle;
 mod chat;
 mod decoder;
+mod four_bits;
 mod network;
 mod t5;
 mod text;
