@@ -12,7 +12,7 @@ use super::strip::{BLOCK, BLOCKS, BlockFormat, Superblock};
 use crate::simd::{magnitude, multiply_add, nearest, reciprocal, vectorized, whole};
 
 /// By how many levels each end of the range is tried further in.
-const INSETS: [f32; 4] = [-0.2, 0.1, 0.4, 0.7];
+const INSETS: [f32; 3] = [-0.25, 0.1, 0.45];
 /// The largest scale or minimum, in units of its superblock's factor.
 const SCALE_RANGE: f32 = 127.0;
 
