@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use namebound_model::BaseModel;
+use namebound_model::{BaseModel, FileBytes};
 
 use super::environment;
 use super::verify::{Fault, read_verified};
@@ -56,7 +56,7 @@ impl<'a> Cache<'a> {
         self.repository().join("snapshots").join(self.revision())
     }
 
-    pub fn read(&self, file: &str) -> Result<Vec<u8>, Fault> {
+    pub fn read(&self, file: &str) -> Result<FileBytes, Fault> {
         read_verified(self.base, &self.snapshot(), file)
     }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use namebound_model::BaseModel;
+use namebound_model::{BaseModel, FileBytes};
 
 use super::Progress;
 use super::cache::Cache;
@@ -37,7 +37,7 @@ pub(super) fn download(
     file: &str,
     settings: &Settings,
     progress: Progress,
-) -> crate::Result<Option<Vec<u8>>> {
+) -> crate::Result<Option<FileBytes>> {
     let reason = match fetch(cache, base, file, settings, progress) {
         Ok(bytes) => return Ok(Some(bytes)),
         Err(Failure::Hub(HubError::NotFound)) => return Ok(None),
@@ -53,7 +53,7 @@ fn fetch(
     file: &str,
     settings: &Settings,
     progress: Progress,
-) -> Result<Vec<u8>, Failure> {
+) -> Result<FileBytes, Failure> {
     let _model_lock = cache.lock_model()?;
     // Another process may have fetched it while this one waited for the lock.
     if let Ok(bytes) = cache.read(file) {
@@ -104,7 +104,7 @@ struct Transfer<'a> {
 
 impl Transfer<'_> {
     /// A part that was cut is left for the next try, and one that is wrong is removed.
-    fn run(&self) -> Result<Vec<u8>, Failure> {
+    fn run(&self) -> Result<FileBytes, Failure> {
         self.bar.set_length(self.metadata.size.unwrap_or(0));
         let had_part = self.offset() > 0;
         with_retries(|| self.append(), || self.length())?;

@@ -3,6 +3,7 @@
 mod cache;
 mod download;
 mod environment;
+pub(crate) mod file;
 mod hub;
 mod optional;
 mod verify;
@@ -10,7 +11,7 @@ mod verify;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use namebound_model::{BaseModel, Checkpoint};
+use namebound_model::{BaseModel, Checkpoint, FileBytes};
 
 use self::cache::Cache;
 pub use self::optional::fetch_optional;
@@ -52,8 +53,8 @@ pub enum BaseState {
 pub fn fetch_base(base: &BaseModel, settings: &Settings, progress: Progress) -> Result<Checkpoint> {
     if let Some(folder) = folder(base, settings) {
         let read = |file: &str| read_from_folder(base, folder, file);
-        let config = read(CONFIG)?;
-        let tokenizer = read(TOKENIZER)?;
+        let config = read(CONFIG)?.to_vec();
+        let tokenizer = read(TOKENIZER)?.to_vec();
         let files =
             if is_sharded(folder) { shards(base, &read(INDEX)?)? } else { [WEIGHTS.into()].into() };
         let weights = files.into_iter().map(|file| read(&file).map(|bytes| (file, bytes)));
@@ -65,8 +66,8 @@ pub fn fetch_base(base: &BaseModel, settings: &Settings, progress: Progress) -> 
         });
     }
     let mut fetcher = Fetcher { cache: Cache::new(base, settings)?, base, settings, progress };
-    let config = fetcher.fetch(CONFIG)?;
-    let tokenizer = fetcher.fetch(TOKENIZER)?;
+    let config = fetcher.fetch(CONFIG)?.to_vec();
+    let tokenizer = fetcher.fetch(TOKENIZER)?.to_vec();
     Ok(Checkpoint { config, tokenizer, weights: fetcher.weights()?, optional: BTreeMap::new() })
 }
 
@@ -79,7 +80,7 @@ struct Fetcher<'a> {
 }
 
 impl Fetcher<'_> {
-    fn weights(&mut self) -> Result<BTreeMap<String, Vec<u8>>> {
+    fn weights(&mut self) -> Result<BTreeMap<String, FileBytes>> {
         if !is_sharded(&self.cache.snapshot())
             && let Some(bytes) = self.fetch_if_any(WEIGHTS)?
         {
@@ -90,11 +91,11 @@ impl Fetcher<'_> {
         shards.map(|file| self.fetch(&file).map(|bytes| (file, bytes))).collect()
     }
 
-    fn fetch(&mut self, file: &str) -> Result<Vec<u8>> {
+    fn fetch(&mut self, file: &str) -> Result<FileBytes> {
         self.fetch_if_any(file)?.ok_or_else(|| self.absent(file))
     }
 
-    fn fetch_if_any(&mut self, file: &str) -> Result<Option<Vec<u8>>> {
+    fn fetch_if_any(&mut self, file: &str) -> Result<Option<FileBytes>> {
         self.cache.read(file).map(Some).or_else(|fault| {
             allow_download(self.base, self.settings, &fault)?;
             download::download(&mut self.cache, self.base, file, self.settings, self.progress)
@@ -189,7 +190,7 @@ fn folder<'a>(base: &'a BaseModel, settings: &'a Settings) -> Option<&'a Path> {
     settings.base_model.as_deref().or(is_path.then_some(id))
 }
 
-fn read_from_folder(base: &BaseModel, folder: &Path, file: &str) -> Result<Vec<u8>> {
+fn read_from_folder(base: &BaseModel, folder: &Path, file: &str) -> Result<FileBytes> {
     read_verified(base, folder, file).map_err(|fault| Error::BaseModel {
         model: format!("in {}", folder.display()),
         reason: format!(

@@ -27,7 +27,7 @@ pub fn fetch_optional(
     let mut found = BTreeMap::new();
     if let Some(folder) = folder(base, settings) {
         for &file in files.iter().filter(|file| folder.join(file).symlink_metadata().is_ok()) {
-            found.insert(file.into(), read_from_folder(base, folder, file)?);
+            found.insert(file.into(), read_from_folder(base, folder, file)?.to_vec());
         }
         return Ok(found);
     }
@@ -42,7 +42,7 @@ pub fn fetch_optional(
             Err(_) => fetcher.fetch_if_any(file)?,
         };
         match bytes {
-            Some(bytes) => drop(found.insert(file.into(), bytes)),
+            Some(bytes) => drop(found.insert(file.into(), bytes.to_vec())),
             None => fetcher.cache.record_absent(file),
         }
     }

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use namebound_model::BaseModel;
+use namebound_model::{BaseModel, FileBytes};
 use serde::de::IgnoredAny;
 use sha2::{Digest, Sha256};
+
+use super::file::contents;
 
 /// A file that cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -30,7 +32,11 @@ pub(super) enum Cause {
     Digest { expected: String, found: String },
 }
 
-pub(super) fn read_verified(base: &BaseModel, folder: &Path, file: &str) -> Result<Vec<u8>, Fault> {
+pub(super) fn read_verified(
+    base: &BaseModel,
+    folder: &Path,
+    file: &str,
+) -> Result<FileBytes, Fault> {
     let path = folder.join(file);
     let blob = path.read_link().unwrap_or_default();
     let blob_digest = || as_digest(blob.file_name()?.to_str()?);
@@ -39,15 +45,17 @@ pub(super) fn read_verified(base: &BaseModel, folder: &Path, file: &str) -> Resu
 }
 
 /// Reads what should be the model's `file`, checked by its SHA-256 or else by its format.
-pub(super) fn read(path: &Path, file: &str, digest: Option<&str>) -> Result<Vec<u8>, Cause> {
-    let bytes = std::fs::read(path).map_err(|error| match error.kind() {
+pub(super) fn read(path: &Path, file: &str, digest: Option<&str>) -> Result<FileBytes, Cause> {
+    let bytes = contents(path).map_err(|error| match error.kind() {
         ErrorKind::NotFound => Cause::Missing,
         _ => Cause::Unreadable(error),
     })?;
     let Some(expected) = digest else {
         return check_format(file, &bytes).map(|()| bytes);
     };
-    let found = hex::encode(Sha256::digest(&bytes));
+    let mut hasher = Sha256::new();
+    bytes.for_each_part(|part| hasher.update(part));
+    let found = hex::encode(hasher.finalize());
     if found.eq_ignore_ascii_case(expected) {
         return Ok(bytes);
     }

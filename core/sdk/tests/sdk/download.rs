@@ -133,7 +133,7 @@ impl Hub {
     /// Expects the files of [`COMMIT`].
     fn fetch(&self, base: &BaseModel) -> Result<()> {
         let mut checkpoint = fetch_base(base, &self.settings, Progress::Silent)?;
-        let weights = checkpoint.weights.remove(WEIGHTS).unwrap();
+        let weights = checkpoint.weights.remove(WEIGHTS).unwrap().to_vec();
         assert_eq!([checkpoint.config, checkpoint.tokenizer, weights], FILES.map(content));
         Ok(())
     }
@@ -458,7 +458,7 @@ fn the_cache_is_laid_out_as_other_clients_do_and_commits_share_blobs() {
     assert_eq!(hub.repository().join("blobs").read_dir().unwrap().count(), FILES.len());
 
     let later = fetch_base(&base(LATER, false), &hub.settings, Progress::Silent).unwrap();
-    assert_eq!(later.weights[WEIGHTS], content_at(LATER, WEIGHTS));
+    assert_eq!(later.weights[WEIGHTS].to_vec(), content_at(LATER, WEIGHTS));
     assert_eq!(hub.requests(), FILES.len() + 1, "only the weights are downloaded");
 }
 
