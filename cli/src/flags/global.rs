@@ -34,7 +34,7 @@ pub struct GlobalFlags {
     /// Threads for the model [default: one for each core]
     #[arg(long, global = true, value_name = "N")]
     threads: Option<usize>,
-    /// Compute with the checkpoint's own weights, not rounded to int8
+    /// Compute with the checkpoint's own weights, not rounded to fewer bits
     #[arg(long, global = true)]
     exact: bool,
     /// Load a plugin library, or a folder of them (repeatable)

@@ -38,7 +38,7 @@ pub struct Settings {
     pub device: DeviceChoice,
     /// Threads for the model. Zero means one for each core.
     pub threads: usize,
-    /// Compute with the checkpoint's own weights, not rounded to int8.
+    /// Compute with the checkpoint's own weights, not rounded to fewer bits.
     pub exact: bool,
     /// Plugin libraries, or folders of them, to load after the usual folders.
     pub plugins: Vec<PathBuf>,
