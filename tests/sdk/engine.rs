@@ -4,7 +4,10 @@ use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use namebound::entity::{self, Catalog, Entity, EntitySource, Options, Plugin};
-use namebound::model::Device;
+use namebound::model::{Device, RankingRetriever};
+use namebound::search::{
+    self, BoundRequest, Choice, Form, GenerationConfig, Generator, Retrieved, Scored, Session, Step,
+};
 use namebound::{
     Ask, Engine, EngineBuilder, Error, Model, Progress, Recipe, Settings, Source, fetch_base,
     find_pack,
@@ -179,6 +182,47 @@ fn a_request_to_the_sql_pack_can_be_cancelled_too() {
     let stopped =
         engine.answer_streaming(Ask::new(&pets, "names of all pets"), |_| ControlFlow::Break(()));
     assert!(matches!(stopped, Err(Error::Model(namebound::search::Error::Cancelled))));
+}
+
+/// Writes one query whatever is asked, and builds no prompt.
+struct Parrot;
+
+impl Generator for Parrot {
+    fn config(&self) -> GenerationConfig {
+        GenerationConfig::new(Form::Text)
+    }
+
+    fn start<'a>(
+        &'a self,
+        _: &'a [BoundRequest<'a>],
+        _: Retrieved,
+    ) -> search::Result<impl Session + 'a> {
+        Ok(Self)
+    }
+}
+
+impl Session for Parrot {
+    async fn score(&mut self, steps: &[Step<'_>]) -> search::Result<Vec<Vec<Scored>>> {
+        let next = |step: &Step| step.after.map_or(Choice::Piece(0), |_| Choice::End);
+        Ok(steps.iter().map(|step| vec![Scored::new(next(step), 0.0)]).collect())
+    }
+
+    fn spell(&self, _: &[u32]) -> search::Result<String> {
+        Ok(" name FROM pet".into())
+    }
+}
+
+#[test]
+fn a_generator_of_ones_own_cannot_answer_what_the_language_refuses() {
+    let engine =
+        builder().model("sql", Model::new(RankingRetriever::new(4), Parrot)).build().unwrap();
+    let pets = open(table("pet"));
+    assert_eq!(engine.generate(&pets, "names of all pets").unwrap().code, "SELECT name FROM pet");
+    let refused = engine.generate(&pets, "delete all pets");
+    assert!(
+        matches!(&refused, Err(Error::Plugin(error)) if error.kind == namebound::entity::ErrorKind::Refused),
+        "{refused:?}"
+    );
 }
 
 #[test]

@@ -16,6 +16,6 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let mut command = crate::Arguments::command();
     let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut command, "namebound", &mut script);
-    output::exact(String::from_utf8(script)?.trim_end())?;
+    output::verbatim(String::from_utf8(script)?.trim_end())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -38,9 +38,10 @@ pub fn run(arguments: Arguments, flags: &GlobalFlags) -> Result<ExitCode> {
         return batch::run(&engine, &options, &path);
     }
     let (source, request) = source.zip(request).expect("both are required without --batch");
-    let source = style.attempt(engine.open_with(&source, &options))?;
+    let source = style.report_failure(engine.open_with(&source, &options))?;
     style.warn_about_source(&source, &request);
-    let answer = style.attempt(engine.answer(Ask::new(&source, &request).at(place.as_deref())))?;
+    let answer =
+        style.report_failure(engine.answer(Ask::new(&source, &request).at(place.as_deref())))?;
     style.print_notes(&source, &answer);
     style.print(&answer)?;
     Ok(ExitCode::SUCCESS)

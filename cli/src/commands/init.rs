@@ -27,6 +27,6 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         Shell::Zsh => include_str!("../bindings/namebound.zsh"),
         Shell::Fish => include_str!("../bindings/namebound.fish"),
     };
-    output::exact(script.trim_end())?;
+    output::verbatim(script.trim_end())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -31,21 +31,23 @@ pub fn run(arguments: Arguments, flags: &GlobalFlags) -> Result<ExitCode> {
     let engine = engine(flags.settings()?)?;
     // The other commands need the prefix, so people type it here too.
     let function = function.strip_prefix("python:").unwrap_or(&function);
-    let target = style.attempt(Target::find(function, &engine.settings().limits))?;
+    let target = style.report_failure(Target::find(function, &engine.settings().limits))?;
     if write && !force && target.has_real_body() {
-        return style
-            .attempt(Err(anyhow!("{function} already has a body; use --force to replace it")));
+        return style.report_failure(Err(anyhow!(
+            "{function} already has a body; use --force to replace it"
+        )));
     }
-    let project = style.attempt(engine.open(&target.source()))?;
+    let project = style.report_failure(engine.open(&target.source()))?;
     style.warn_about_source(&project, function);
     let ask = Ask::new(&project, target.request().text()).at(target.request().place());
-    let answer = style.attempt(progress::drafting(|watch| engine.answer_streaming(ask, watch)))?;
+    let answer =
+        style.report_failure(progress::drafting(|watch| engine.answer_streaming(ask, watch)))?;
     // Imports that were written need no note that they are missing.
     let mut noted = answer.clone();
     if write {
         let mut body = Rendered::new(&answer.code);
         body.imports = std::mem::take(&mut noted.imports);
-        let added = style.attempt(target.write(project.catalog(), &body, force))?;
+        let added = style.report_failure(target.write(project.catalog(), &body, force))?;
         added.iter().for_each(|import| output::note(format_args!("added {}", visible(import))));
         output::note(format_args!("wrote {}", visible(function)));
     }

@@ -27,9 +27,9 @@ pub fn run(arguments: Arguments, flags: &GlobalFlags) -> Result<ExitCode> {
     let Arguments { words, utility, style } = arguments;
     let engine = engine(flags.settings()?)?;
     let request = words.join(" ");
-    let manual = style.attempt(engine.open("man:"))?;
+    let manual = style.report_failure(engine.open("man:"))?;
     let answer =
-        style.attempt(engine.answer(Ask::new(&manual, &request).at(utility.as_deref())))?;
+        style.report_failure(engine.answer(Ask::new(&manual, &request).at(utility.as_deref())))?;
     if style.explains() {
         // Every machine has a damaged page or two, which is no news about this command.
         output::answer::source_warnings(&manual);

@@ -66,12 +66,14 @@ pub fn run(arguments: Arguments, flags: &GlobalFlags) -> Result<ExitCode> {
             let options = for_running(options, database.dialect())?;
             engine.open_source_at(database.source(&options)?, location)?
         }
-        None => style.attempt(engine.open_with(&format!("{LANGUAGE}:{location}"), &options))?,
+        None => {
+            style.report_failure(engine.open_with(&format!("{LANGUAGE}:{location}"), &options))?
+        }
     };
     let answer = |request: Result<&str>| {
-        let request = style.attempt(request)?;
+        let request = style.report_failure(request)?;
         style.warn_about_source(&source, request);
-        let answer = style.attempt(engine.generate(&source, request))?;
+        let answer = style.report_failure(engine.generate(&source, request))?;
         style.print_notes(&source, &answer);
         match &database {
             Some(database) => execute(database, &answer.code, format, bounds),
@@ -81,7 +83,7 @@ pub fn run(arguments: Arguments, flags: &GlobalFlags) -> Result<ExitCode> {
     if let Some(request) = request {
         return answer(Ok(&request)).map(|()| ExitCode::SUCCESS);
     }
-    style.attempt(engine.prepare(&source))?;
+    style.report_failure(engine.prepare(&source))?;
     prompt::run(answer)
 }
 

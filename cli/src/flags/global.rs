@@ -16,7 +16,7 @@ pub struct GlobalFlags {
     /// Use this pack, in place of the built-in one
     #[arg(long, global = true, value_name = "FILE")]
     pack: Option<PathBuf>,
-    /// Prompt this Llama-family model in place of any pack: a folder, or a name on huggingface.co
+    /// Prompt this decoder-only model in place of any pack: a folder, or a name on huggingface.co
     #[arg(long, global = true, value_name = "MODEL", conflicts_with = "pack")]
     generator: Option<String>,
     /// Read the pack's sentence encoder from this folder

@@ -8,7 +8,7 @@ use namebound::entity::Catalog;
 use namebound::{Alternative, Answer, Source};
 use serde::Serialize;
 
-use super::{exact, json, note, visible, warning};
+use super::{json, note, verbatim, visible, warning};
 
 /// How many entities an explanation lists, besides those that the code uses.
 const EXPLAINED_ENTITIES: usize = 20;
@@ -54,7 +54,7 @@ pub fn warn_once(warnings: &[String]) {
 
 impl Style {
     /// Passes an outcome on. With `--json`, a failure first gets its result line.
-    pub fn attempt<T>(&self, outcome: Result<T, impl Into<anyhow::Error>>) -> Result<T> {
+    pub fn report_failure<T>(&self, outcome: Result<T, impl Into<anyhow::Error>>) -> Result<T> {
         let outcome = outcome.map_err(Into::into);
         if let (true, Err(error)) = (self.json, &outcome) {
             result_line(Err(error))?;
@@ -68,7 +68,7 @@ impl Style {
 
     /// Prints the code, or the result line.
     pub fn print(&self, answer: &Answer) -> Result<()> {
-        if self.json { result_line(Ok(answer)) } else { exact(&answer.code) }
+        if self.json { result_line(Ok(answer)) } else { verbatim(&answer.code) }
     }
 
     /// Prints what the source could not read that may bear on a request, which may yet fail for it.

@@ -28,7 +28,7 @@ pub fn text(text: impl Display) -> Result<()> {
 }
 
 /// Prints code, which a file or a program must get byte for byte.
-pub fn exact(data: &str) -> Result<()> {
+pub fn verbatim(data: &str) -> Result<()> {
     if io::stdout().is_terminal() { text(data) } else { print(data) }
 }
 

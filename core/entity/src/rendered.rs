@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::EntityId;
 
-/// Code rendered from tokens.
+/// Finished code, with what is known about it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]

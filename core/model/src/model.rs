@@ -1,7 +1,5 @@
 //! Making a [`Model`] from a pack and pretrained weights, or from parts of one's own.
 
-use std::ops::Deref;
-
 use burn::tensor::Device;
 use namebound_kernels::Precision;
 use namebound_search::{Generator, Pipeline, Retriever};
@@ -25,6 +23,11 @@ impl Model {
     /// Pairs a retriever with a generator that understands its rows.
     pub fn new<R: Retriever>(retriever: R, generator: impl Generator<R::Rows>) -> Self {
         Self(Pipeline::new(retriever, generator))
+    }
+
+    /// What indexes sources and answers requests with it.
+    pub fn pipeline(&self) -> &Pipeline {
+        &self.0
     }
 
     /// Loads a pack over its base model, and the sentence encoder if its manifest names one.
@@ -72,13 +75,5 @@ impl Model {
             Pipeline::new(network.retriever, network.generator)
         };
         Ok(Self(pipeline.with_calibration(pack.manifest().calibration.clone())))
-    }
-}
-
-impl Deref for Model {
-    type Target = Pipeline;
-
-    fn deref(&self) -> &Pipeline {
-        &self.0
     }
 }

@@ -27,8 +27,8 @@ impl Answerer {
         language: Arc<dyn Language>,
         source: Arc<dyn EntitySource>,
     ) -> Result<Self> {
+        let index = model.pipeline().index(Arc::clone(&source), &EmbeddingCache::default()).await?;
         let grammar = language.bind(source.catalog())?;
-        let index = model.index(Arc::clone(&source), &EmbeddingCache::default()).await?;
         Ok(Self { model, language, source, grammar, index })
     }
 
@@ -40,11 +40,18 @@ impl Answerer {
         limits: &Limits,
         watch: Option<Watch<'_>>,
     ) -> Result<Answer> {
-        let request = request::read(&*self.source, text, place, limits, self.model.form())?;
+        let request =
+            request::read(&*self.source, text, place, limits, self.model.pipeline().form())?;
         let mut bound = BoundRequest::new(&request, &self.index, &*self.language, &*self.grammar);
         bound.watch = watch;
         bound.explains = true;
-        let outcome = self.model.generate(&[bound], Pipeline::DEFAULT_BEAM).await.remove(0)?;
-        Ok(Answer::new(outcome, &request, self.source.catalog(), self.model.is_calibrated()))
+        let outcome =
+            self.model.pipeline().generate(&[bound], Pipeline::DEFAULT_BEAM).await.remove(0)?;
+        Ok(Answer::new(
+            outcome,
+            &request,
+            self.source.catalog(),
+            self.model.pipeline().is_calibrated(),
+        ))
     }
 }

@@ -29,7 +29,7 @@ pub struct Settings {
     pub base_model: Option<PathBuf>,
     /// A folder that holds the pack's sentence encoder, likewise.
     pub encoder_model: Option<PathBuf>,
-    /// A stock Llama-family model to prompt in place of any pack: a folder, or a name on the hub
+    /// A stock decoder-only model to prompt in place of any pack: a folder, or a name on the hub
     /// with an optional `@revision`.
     pub generator: Option<String>,
     /// How many candidates the search keeps at each step, from 1 to 64.

@@ -91,16 +91,16 @@ pub struct GenerationConfig {
     pub max_beam: usize,
     /// The number of steps at which a draft is given up.
     pub max_steps: usize,
-    /// The most drafts that its cache should hold at once, which bounds a batch.
-    pub max_drafts: usize,
+    /// The most requests in a batch, with a beam of the default width. A wider one gets fewer.
+    pub max_batch: usize,
     /// For a baseline that is judged by what it would write unaided: how far the search goes below
     /// the log-probability of a draft that the language rejected. Such a search is never widened.
     pub patience: Option<f32>,
 }
 
 impl GenerationConfig {
-    /// Up to 256 steps, with no other limit.
+    /// Up to 256 steps and 32 requests together, with any beam.
     pub fn new(form: Form) -> Self {
-        Self { form, max_beam: usize::MAX, max_steps: 256, max_drafts: usize::MAX, patience: None }
+        Self { form, max_beam: usize::MAX, max_steps: 256, max_batch: 32, patience: None }
     }
 }

@@ -29,13 +29,18 @@ pub(crate) trait Pair: Send + Sync {
     ) -> BoxFuture<'a, Vec<Result<Outcome>>>;
 }
 
-impl<R: Retriever, G: Generator<R::Rows>> Pair for (R, G) {
+pub(crate) struct Parts<R, G> {
+    pub retriever: R,
+    pub generator: G,
+}
+
+impl<R: Retriever, G: Generator<R::Rows>> Pair for Parts<R, G> {
     fn config(&self) -> GenerationConfig {
-        self.1.config()
+        self.generator.config()
     }
 
     fn embed_word(&self, word: &str) -> Result<Option<Vec<f32>>> {
-        self.0.embed_word(word)
+        self.retriever.embed_word(word)
     }
 
     fn index<'a>(
@@ -44,13 +49,13 @@ impl<R: Retriever, G: Generator<R::Rows>> Pair for (R, G) {
         cache: &'a EmbeddingCache,
     ) -> BoxFuture<'a, Index> {
         Box::pin(async move {
-            let contents = Box::new(self.0.index(source.catalog(), cache).await?);
+            let contents = Box::new(self.retriever.index(source.catalog(), cache).await?);
             Ok(Index { source, contents })
         })
     }
 
     fn encode_all<'a>(&'a self, index: &'a Index) -> BoxFuture<'a, ()> {
-        Box::pin(async move { self.0.encode_all(index.get()?).await })
+        Box::pin(async move { self.retriever.encode_all(index.get()?).await })
     }
 
     fn search<'a>(
@@ -59,7 +64,7 @@ impl<R: Retriever, G: Generator<R::Rows>> Pair for (R, G) {
         width: usize,
     ) -> BoxFuture<'a, Vec<Result<Outcome>>> {
         Box::pin(async move {
-            let (retriever, generator) = self;
+            let Self { retriever, generator } = self;
             let indexed = batch.iter().map(|bound| Ok((bound, bound.index.get()?)));
             let mut retrieved = retriever.retrieve(&indexed.collect::<Result<Vec<_>>>()?).await?;
             retrieved.picks.resize(batch.len(), Vec::new());

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use namebound_entity::{Catalog, EntitySource};
 
-use crate::large::{self, Attempts, Excerpt, LargeIndex};
-use crate::pair::Pair;
+use crate::large::{self, Attempts, Excerpt, LargeIndex, Next};
+use crate::pair::{Pair, Parts};
 use crate::{
     BoundRequest, Calibration, EmbeddingCache, Error, Form, Generator, Index, Outcome, Result,
     Retriever, Shortlist, Shortlister,
@@ -13,8 +13,6 @@ use crate::{
 
 /// How much wider the search is tried again when the language rejects all that it found.
 const RETRY_WIDENING: usize = 5;
-/// The most requests in one batch, which bounds its memory.
-const LARGEST_BATCH: usize = 32;
 /// The most pairs of an entity and a word in one batch, unless a single request has more.
 const MOST_PAIRS: usize = 1 << 18;
 /// [`Pipeline::encode_all`] indexes this many entities at a time, which bounds its memory.
@@ -32,7 +30,7 @@ impl Pipeline {
 
     /// Pairs a retriever with a generator that understands its rows.
     pub fn new<R: Retriever>(retriever: R, generator: impl Generator<R::Rows>) -> Self {
-        Self { pair: Box::new((retriever, generator)), calibration: None }
+        Self { pair: Box::new(Parts { retriever, generator }), calibration: None }
     }
 
     /// Ranks candidates and gives their confidence by this calibration, or else by probability.
@@ -90,12 +88,14 @@ impl Pipeline {
         beam: usize,
     ) -> Vec<Result<Outcome>> {
         let config = self.pair.config();
+        let room =
+            config.max_batch.saturating_mul(Self::DEFAULT_BEAM) / beam.max(Self::DEFAULT_BEAM);
         let beam = beam.min(config.max_beam).max(1);
         let weighed = |catalog: &Catalog| catalog.entities.len().min(Shortlist::THRESHOLD);
         let pairs = requests.iter().map(|it| it.request.len() * weighed(it.catalog()));
-        let size = (MOST_PAIRS / pairs.fold(1, usize::max)).min(config.max_drafts / beam);
+        let size = (MOST_PAIRS / pairs.fold(1, usize::max)).min(room);
         let mut outcomes = Vec::new();
-        for batch in requests.chunks(size.clamp(1, LARGEST_BATCH)) {
+        for batch in requests.chunks(size.max(1)) {
             outcomes.extend(self.generate_batch(batch, beam).await);
         }
         outcomes
@@ -113,9 +113,10 @@ impl Pipeline {
             let mut round: Vec<(usize, Option<Excerpt>)> = Vec::new();
             for (at, (bound, attempts)) in batch.iter().zip(&mut all).enumerate() {
                 match attempts.next(bound, &*self.pair).await {
-                    Some(Ok(excerpt)) => round.push((at, excerpt)),
-                    Some(Err(error)) => attempts.add(Err(error)),
-                    None => {}
+                    Next::Whole => round.push((at, None)),
+                    Next::Excerpt(Ok(excerpt)) => round.push((at, Some(*excerpt))),
+                    Next::Excerpt(Err(error)) => attempts.add(Err(error)),
+                    Next::Done => {}
                 }
             }
             if round.is_empty() {

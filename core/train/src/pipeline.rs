@@ -12,7 +12,7 @@ use crate::{
 /// Trains a generator and a retriever jointly, calibrates them on [`Config::held_out`], scores them
 /// on [`Config::test`], and writes the pack to [`Config::output`].
 ///
-/// On one machine's CPU, the same configuration and data give the same pack, however often the run
+/// On one machine's CPU, the same configuration, settings and data give the same pack, however often the run
 /// is interrupted. Returns `None` if it paused at [`Run::pause_at`].
 pub fn train(
     config: &Config,

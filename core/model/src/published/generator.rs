@@ -90,7 +90,7 @@ impl Generator<EntityRows> for SpellingGenerator {
         let mut config = GenerationConfig::new(Form::Text);
         config.max_steps = 160;
         // The retriever holds the states of every description for every request of a batch.
-        config.max_drafts = 40;
+        config.max_batch = 8;
         config.patience = Some(5.0);
         config
     }

@@ -10,8 +10,8 @@ use super::session::TextSession;
 use crate::Decoding;
 use crate::family::decoder::CausalLm;
 
-/// The most drafts in one batch. Each holds keys and values for every layer of the model.
-const MOST_DRAFTS: usize = 60;
+/// The most requests in one batch. Each draft holds keys and values for every layer of the model.
+const MAX_BATCH: usize = 12;
 
 /// Continues the language's prompt. It works with any retriever that picks entities, and a pack's
 /// also takes whole names from [`Menus`].
@@ -47,7 +47,7 @@ impl Generator for TextGenerator {
         let mut config = GenerationConfig::new(Form::Text);
         config.max_beam = self.decoding.max_beam;
         config.max_steps = self.decoding.max_pieces;
-        config.max_drafts = MOST_DRAFTS;
+        config.max_batch = MAX_BATCH;
         config
     }
 

@@ -16,16 +16,20 @@ const HOLDER_SHARE: f32 = 0.8;
 
 impl Ranker {
     /// The `count` entities that best fit the request, best first.
-    pub async fn nearest(&self, count: usize, rules: &dyn TextGrammar) -> Result<Vec<EntityId>> {
+    pub async fn nearest(
+        &self,
+        count: usize,
+        rules: Option<&dyn TextGrammar>,
+    ) -> Result<Vec<EntityId>> {
         if count == 0 {
             return Ok(Vec::new());
         }
         let items = &self.index.items;
         let mut reachable: BTreeSet<EntityId> = self.hints.keys().copied().collect();
-        for opening in ["", " "] {
+        for (rules, opening) in rules.into_iter().flat_map(|it| [(it, ""), (it, " ")]) {
             reachable.extend(rules.names(&self.request, opening)?);
         }
-        if reachable.is_empty() {
+        if reachable.is_empty() || rules.is_none() {
             reachable.extend(0..items.len());
         }
         let weighed = WEIGHED_PER_LISTED * count;

@@ -94,7 +94,7 @@ impl TextNetwork {
         let mut rankers = Vec::new();
         let mut prompts = Vec::new();
         for &TrainingExample { request, index, rules, target } in examples {
-            let (ranker, nearest) = self.ranking.pick(request, rules, index).await?;
+            let (ranker, nearest) = self.ranking.pick(request, Some(rules), index).await?;
             let true_ones = target.mentions.iter().map(|mention| mention.entity).collect();
             // Drawn either way, so that a seed gives the same noise afterwards.
             let mixed = self.dropout.listing(nearest.clone(), &true_ones, self.ranking.count);

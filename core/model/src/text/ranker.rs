@@ -70,13 +70,13 @@ pub(super) struct Ranking {
 impl Ranker {
     pub async fn new(
         request: &Request,
-        rules: &dyn TextGrammar,
+        rules: Option<&dyn TextGrammar>,
         index: &EntityIndex,
         encoder: Option<Arc<Bert>>,
         familiar_names: usize,
     ) -> Result<Self> {
-        let mut hints: HashMap<_, _> =
-            rules.hints(request)?.into_iter().map(|hint| (hint.entity, hint)).collect();
+        let hints = rules.map_or(Ok(Vec::new()), |rules| rules.hints(request))?;
+        let mut hints: HashMap<_, _> = hints.into_iter().map(|hint| (hint.entity, hint)).collect();
         for found in request.values() {
             hints.entry(found.entity).or_insert_with(|| Hint::new(found.entity, 0.7));
         }

@@ -30,7 +30,7 @@ impl RankingRetriever {
     pub(super) async fn pick(
         &self,
         request: &Request,
-        rules: &dyn TextGrammar,
+        rules: Option<&dyn TextGrammar>,
         index: &EntityIndex,
     ) -> crate::Result<(Ranker, Vec<EntityId>)> {
         let familiar_names = self.labels.names.len();
@@ -46,7 +46,7 @@ impl RankingRetriever {
     ) -> Result<(Vec<Ranker>, Vec<Vec<EntityId>>)> {
         let mut all = Vec::new();
         for (bound, index) in batch {
-            all.push(self.pick(bound.request, bound.rules()?, index).await?);
+            all.push(self.pick(bound.request, bound.grammar.text(), index).await?);
         }
         Ok(all.into_iter().unzip())
     }

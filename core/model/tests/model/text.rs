@@ -42,6 +42,7 @@ impl Lines {
         watch: Option<Watch>,
     ) -> namebound_search::Result<Outcome> {
         let request = Request::new(request);
+        let model = model.pipeline();
         let index = block_on(model.index(Arc::new(self.catalog()), &Default::default()))?;
         let mut bound = BoundRequest::new(&request, &index, self, self);
         bound.watch = watch;

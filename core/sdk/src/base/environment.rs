@@ -32,7 +32,8 @@ pub(super) fn hub_cache() -> PathBuf {
 }
 
 pub(super) fn token() -> Option<String> {
-    if variable("HF_HUB_DISABLE_IMPLICIT_TOKEN").is_some() {
+    let is_true = |value: String| ["1", "on", "yes", "true"].contains(&&*value.to_lowercase());
+    if variable("HF_HUB_DISABLE_IMPLICIT_TOKEN").is_some_and(is_true) {
         return None;
     }
     let stored = || {

@@ -52,8 +52,11 @@ pub fn fetch_base(base: &BaseModel, settings: &Settings, progress: Progress) -> 
         let read = |file: &str| read_from_folder(base, folder, file);
         let config = read(CONFIG)?;
         let tokenizer = read(TOKENIZER)?;
-        let files =
-            if is_sharded(folder) { shards(base, &read(INDEX)?)? } else { [WEIGHTS.into()].into() };
+        let files = if is_sharded(base, folder) {
+            shards(base, &read(INDEX)?)?
+        } else {
+            [WEIGHTS.into()].into()
+        };
         let weights = files.into_iter().map(|file| read(&file).map(|bytes| (file, bytes)));
         return Ok(Checkpoint { config, tokenizer, weights: weights.collect::<Result<_>>()? });
     }
@@ -73,10 +76,13 @@ struct Fetcher<'a> {
 
 impl Fetcher<'_> {
     fn weights(&mut self) -> Result<BTreeMap<String, Vec<u8>>> {
-        if !is_sharded(&self.cache.snapshot())
+        if !is_sharded(self.base, &self.cache.snapshot())
             && let Some(bytes) = self.fetch_if_any(WEIGHTS)?
         {
             return Ok([(WEIGHTS.to_owned(), bytes)].into());
+        }
+        if self.base.sha256.contains_key(WEIGHTS) {
+            return Err(self.absent(WEIGHTS));
         }
         let index = self.fetch_if_any(INDEX)?.ok_or_else(|| self.absent(WEIGHTS))?;
         let shards = shards(self.base, &index)?.into_iter();
@@ -134,7 +140,7 @@ pub(crate) fn base_files(base: &BaseModel, settings: &Settings) -> Result<Vec<Pa
 
 fn file_names(base: &BaseModel, place: &Path) -> Result<Vec<String>> {
     let mut files = vec![CONFIG.to_owned(), TOKENIZER.to_owned()];
-    match is_sharded(place).then(|| read_verified(base, place, INDEX)) {
+    match is_sharded(base, place).then(|| read_verified(base, place, INDEX)) {
         Some(Ok(index)) => files.extend(shards(base, &index)?),
         Some(Err(_)) => files.push(INDEX.into()),
         None => files.push(WEIGHTS.into()),
@@ -150,8 +156,11 @@ fn place(base: &BaseModel, settings: &Settings) -> Result<PathBuf> {
     }
 }
 
-fn is_sharded(place: &Path) -> bool {
-    place.join(INDEX).exists() && !place.join(WEIGHTS).exists()
+/// Shards never stand in for a single file that is pinned, since they would go unchecked.
+fn is_sharded(base: &BaseModel, place: &Path) -> bool {
+    !base.sha256.contains_key(WEIGHTS)
+        && place.join(INDEX).exists()
+        && !place.join(WEIGHTS).exists()
 }
 
 /// The files that an index names. They become paths, so each must be a bare name.

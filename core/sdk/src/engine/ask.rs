@@ -11,13 +11,13 @@ pub struct Ask<'a> {
     pub(super) source: &'a Source,
     pub(super) text: &'a str,
     pub(super) place: Option<&'a str>,
-    pub(super) listed: Option<&'a [EntityId]>,
+    pub(super) picks: Option<&'a [EntityId]>,
 }
 
 impl<'a> Ask<'a> {
     /// What the code should do. For Python, that is the `def` line with its docstring.
     pub fn new(source: &'a Source, text: &'a str) -> Self {
-        Self { source, text, place: None, listed: None }
+        Self { source, text, place: None, picks: None }
     }
 
     /// Says where the code belongs: the function `app/orders.py::Cart.total`, or the utility `tar`.
@@ -27,7 +27,7 @@ impl<'a> Ask<'a> {
 
     /// Chooses the entities for a model that lists some in its prompt, best first.
     pub fn listing(self, entities: impl Into<Option<&'a [EntityId]>>) -> Self {
-        Self { listed: entities.into(), ..self }
+        Self { picks: entities.into(), ..self }
     }
 }
 

@@ -96,7 +96,8 @@ impl Engine {
     pub fn encode_all(&self, source: &Source) -> Result<()> {
         let loaded = self.model_for(source)?;
         let prepared = source.prepare(&loaded)?;
-        loaded.run(|| pollster::block_on(loaded.model.encode_all(&prepared.index)))??;
+        loaded
+            .run(|| pollster::block_on(loaded.model.pipeline().encode_all(&prepared.index)))??;
         prepared.embeddings.save();
         Ok(())
     }
@@ -163,26 +164,26 @@ impl Engine {
         let Self { settings, plugins, models } = self;
         let form = models.form(language, settings);
         // The model is loaded by the first request that passes the limits, and tried only once.
-        let first = OnceCell::new();
+        let model = OnceCell::new();
         let prepare = |&Ask { source, text, place, .. }: &Ask| -> Result<_> {
             let request =
                 request::read(&*source.entities, text, place, &settings.limits, form.clone()?)?;
-            let loaded = first.get_or_init(|| models.get(source, plugins, settings)).clone()?;
+            let loaded = model.get_or_init(|| models.get(source, plugins, settings)).clone()?;
             Ok((request, source.prepare(&loaded)?))
         };
         let inputs = Vec::from_iter(asks.iter().map(prepare));
-        let Some(Ok(loaded)) = first.get() else {
+        let Some(Ok(loaded)) = model.get() else {
             return inputs.into_iter().filter_map(Result::err).map(Err).collect();
         };
         let bound = inputs.iter().zip(asks).filter_map(|(input, ask)| {
             let (request, prepared) = input.as_ref().ok()?;
-            let mut bound = prepared.bind(request);
-            bound.picks = ask.listed;
+            let mut bound = prepared.request(request);
+            bound.picks = ask.picks;
             bound.watch = watch;
             Some(bound)
         });
         let mut outcomes = loaded.generate(&Vec::from_iter(bound), settings.beam).into_iter();
-        let is_calibrated = loaded.model.is_calibrated();
+        let is_calibrated = loaded.model.pipeline().is_calibrated();
         let answers = inputs.into_iter().zip(asks).map(|(input, ask)| {
             let (request, prepared) = input?;
             prepared.embeddings.save();

@@ -74,8 +74,8 @@ impl Models {
     /// What a language's model writes. This loads and downloads nothing.
     pub fn form(&self, name: &str, settings: &Settings) -> Result<Form> {
         Ok(match (self.known(name), self.supplied.get(name)) {
-            (Some(loaded), _) => loaded.model.form(),
-            (None, Some(Supplied::Model(model))) => model.form(),
+            (Some(loaded), _) => loaded.model.pipeline().form(),
+            (None, Some(Supplied::Model(model))) => model.pipeline().form(),
             (None, Some(Supplied::Recipe(recipe))) => recipe.form(),
             (None, None) => {
                 let recipe = self.take_recipe(name, settings)?;
@@ -131,7 +131,7 @@ impl LoadedModel {
 
     /// One outcome for each request, in order.
     pub fn generate(&self, requests: &[BoundRequest], beam: usize) -> Vec<Result<Outcome>> {
-        match self.run(|| pollster::block_on(self.model.generate(requests, beam))) {
+        match self.run(|| pollster::block_on(self.model.pipeline().generate(requests, beam))) {
             Ok(outcomes) => outcomes.into_iter().map(|outcome| Ok(outcome?)).collect(),
             Err(fault) if requests.len() == 1 => vec![Err(fault)],
             // A GPU that is too small for a batch may still have room for one request.

@@ -15,11 +15,11 @@ use crate::{Result, relevance};
 pub struct Source {
     pub(super) entities: Arc<dyn EntitySource>,
     cache: Option<CacheLocation>,
-    bound: Mutex<Option<Bound>>,
+    bound: Mutex<Option<BoundGrammar>>,
     prepared: Mutex<Option<Arc<Prepared>>>,
 }
 
-type Bound = (Arc<dyn Language>, Arc<dyn Grammar>);
+type BoundGrammar = (Arc<dyn Language>, Arc<dyn Grammar>);
 
 /// A catalog as one model and its language see it.
 pub(super) struct Prepared {
@@ -77,7 +77,9 @@ impl Source {
         let embeddings = stored.map(|(at, identity)| StoredEmbeddings::load(at, identity));
         let embeddings = embeddings.unwrap_or_default();
         let bind = || self.grammar(&loaded.language);
-        let index = || block_on(loaded.model.index(Arc::clone(&self.entities), &embeddings.cache));
+        let index = || {
+            block_on(loaded.model.pipeline().index(Arc::clone(&self.entities), &embeddings.cache))
+        };
         let (grammar, index) = loaded.run(|| rayon::join(bind, index))?;
         embeddings.save();
         let grammar = grammar?;
@@ -90,7 +92,7 @@ impl Source {
 }
 
 impl Prepared {
-    pub fn bind<'a>(&'a self, request: &'a Request) -> BoundRequest<'a> {
+    pub fn request<'a>(&'a self, request: &'a Request) -> BoundRequest<'a> {
         BoundRequest::new(request, &self.index, &*self.loaded.language, &*self.grammar)
     }
 }

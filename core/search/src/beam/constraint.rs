@@ -55,9 +55,8 @@ impl Constraint for TokenMask<'_> {
     }
 
     fn finish(&self, draft: &Draft, _: usize) -> namebound_entity::Result<Rendered> {
-        let mut rendered = self.grammar.render(self.request, &draft.tokens())?;
+        let rendered = self.grammar.render(self.request, &draft.tokens())?;
         self.grammar.check(&rendered.code)?;
-        rendered.rivals.retain(|rival| self.grammar.check(&rival.code).is_ok());
         Ok(rendered)
     }
 }
@@ -100,7 +99,7 @@ impl Constraint for TextRules<'_> {
     }
 
     fn finish(&self, draft: &Draft, end: usize) -> namebound_entity::Result<Rendered> {
-        self.rules.finish(self.request, &draft.text[..end])
+        self.rules.finish(self.request, &draft.text[..draft.text.floor_char_boundary(end)])
     }
 }
 

@@ -18,17 +18,17 @@ pub(super) struct Hypothesis {
     /// As [`Step::after`](crate::Step::after).
     pub after: Option<(usize, Choice)>,
     /// The entities that were scored at each step. Hypotheses share the steps that they have in common.
-    pub offers: Vec<Rc<[Scored]>>,
+    pub entity_options: Vec<Rc<[Scored]>>,
 }
 
 impl Hypothesis {
     /// The highest probability of each entity at any step.
     pub fn entity_scores(&self, bound: &BoundRequest) -> BTreeMap<EntityId, f32> {
         let mut scores = BTreeMap::new();
-        for offer in self.offers.iter().flat_map(|step| step.iter()) {
-            let Some(entity) = offer.choice.entity() else { continue };
+        for option in self.entity_options.iter().flat_map(|step| step.iter()) {
+            let Some(entity) = option.choice.entity() else { continue };
             let best = scores.entry(bound.whole_id(entity)).or_insert(f32::MIN_POSITIVE);
-            *best = best.max(offer.log_probability.exp());
+            *best = best.max(option.log_probability.exp());
         }
         scores
     }
@@ -37,12 +37,12 @@ impl Hypothesis {
     pub fn reason(&self, entity: EntityId, bound: &BoundRequest) -> Reason {
         let id_of = |choice: Choice| choice.entity().map(|id| bound.whole_id(id));
         let step = self.draft.choices.iter().position(|&choice| id_of(choice) == Some(entity));
-        let offers = step.into_iter().flat_map(|step| self.offers[step].iter());
+        let options = step.into_iter().flat_map(|step| self.entity_options[step].iter());
         // An entity that is offered after several separators has the sum of their probabilities.
         let mut allowed = BTreeMap::new();
-        for offer in offers.filter(|offer| offer.is_possible()) {
-            if let Some(id) = id_of(offer.choice) {
-                *allowed.entry(id).or_insert(0.0) += offer.log_probability.exp();
+        for option in options.filter(|option| option.is_possible()) {
+            if let Some(id) = id_of(option.choice) {
+                *allowed.entry(id).or_insert(0.0) += option.log_probability.exp();
             }
         }
         let probability = allowed.remove(&entity);

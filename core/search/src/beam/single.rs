@@ -88,7 +88,7 @@ impl<'a> Beam<'a> {
                 log_probability: parent.log_probability + log_probability,
                 merit,
                 after: Some((first_step + at, choice)),
-                offers: parent.offers.clone(),
+                entity_options: parent.entity_options.clone(),
             };
             match fit {
                 Fit::Open => self.live.push(child()),
@@ -109,7 +109,7 @@ impl<'a> Beam<'a> {
         options.retain(|option| option.choice.entity().is_none_or(|id| id < count));
         self.constraint.restrict(&parent.draft, &mut options)?;
         let entities = options.iter().filter(|option| option.choice.entity().is_some());
-        parent.offers.push(Rc::from_iter(entities.copied()));
+        parent.entity_options.push(Rc::from_iter(entities.copied()));
         options.retain(Scored::is_possible);
         Ok(options)
     }
@@ -126,6 +126,7 @@ impl<'a> Beam<'a> {
     fn judge(&mut self, hypothesis: Hypothesis, end: usize, warning: Option<&str>) {
         let mut verdict = self.constraint.finish(&hypothesis.draft, end);
         if let Ok(rendered) = &mut verdict {
+            rendered.rivals.retain(|rival| self.bound.grammar.check(&rival.code).is_ok());
             rendered.warnings.extend(warning.map(str::to_owned));
         }
         self.finished.add(hypothesis, verdict);
@@ -173,8 +174,9 @@ fn candidate(
     };
     let mut reasons = Vec::new();
     for &entity in rendered.entities.iter().filter(|_| bound.explains) {
+        let is_it = |id| id < bound.catalog().entities.len() && bound.whole_id(id) == entity;
         let mut reason = hypothesis.reason(entity, bound);
-        if let Some((_, words)) = attention.iter().find(|(id, _)| bound.whole_id(*id) == entity) {
+        if let Some((_, words)) = attention.iter().find(|(id, _)| is_it(*id)) {
             reason.attention = words.clone();
         }
         reasons.push(reason);

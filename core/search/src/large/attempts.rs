@@ -21,6 +21,13 @@ pub(crate) struct Attempts {
     tried: Vec<Result<Outcome>>,
 }
 
+/// What to search next for a request.
+pub(crate) enum Next<'a> {
+    Whole,
+    Excerpt(Result<Box<Excerpt<'a>>>),
+    Done,
+}
+
 impl Attempts {
     pub fn of_shortlists(lists: Result<Vec<Shortlist>>) -> Self {
         match lists {
@@ -29,16 +36,12 @@ impl Attempts {
         }
     }
 
-    /// What to search next, if anything: an excerpt, or else the whole catalog.
-    pub async fn next<'a>(
-        &self,
-        bound: &BoundRequest<'a>,
-        pair: &dyn Pair,
-    ) -> Option<Result<Option<Excerpt<'a>>>> {
-        if self.lists.is_empty() {
-            return self.tried.is_empty().then_some(Ok(None));
+    pub async fn next<'a>(&self, bound: &BoundRequest<'a>, pair: &dyn Pair) -> Next<'a> {
+        match self.next_list() {
+            Some(list) => Next::Excerpt(Excerpt::new(bound, list, pair).await.map(Box::new)),
+            None if self.tried.is_empty() => Next::Whole,
+            None => Next::Done,
         }
-        Some(Excerpt::new(bound, self.next_list()?, pair).await.map(Some))
     }
 
     fn next_list(&self) -> Option<&Shortlist> {

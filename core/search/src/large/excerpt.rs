@@ -10,7 +10,7 @@ use crate::{BoundRequest, Index, Shortlist};
 
 /// A request's catalog and grammar, cut down to one shortlist.
 ///
-/// As a grammar, its entity tokens are places in the list. Masks and rendering come from the
+/// As a grammar, its entity tokens are positions in the list. Masks and rendering come from the
 /// language as bound to the list's scope, so they cost the same in a catalog of any size. The check
 /// is the whole catalog's.
 pub(crate) struct Excerpt<'a> {
@@ -22,8 +22,8 @@ pub(crate) struct Excerpt<'a> {
     scoped: Box<dyn Grammar>,
     /// The request as `scoped` numbers its values.
     scoped_request: Request,
-    /// For each listed entity, its place in the scope.
-    places: Vec<usize>,
+    /// For each listed entity, its position in the scope.
+    positions: Vec<usize>,
 }
 
 impl<'a> Excerpt<'a> {
@@ -41,7 +41,7 @@ impl<'a> Excerpt<'a> {
             whole: bound.grammar,
             scoped: bound.language.bind(&excerpt(catalog, &list.scope))?,
             scoped_request: narrow_values(bound.request, &list.scope),
-            places: list.entities.iter().filter_map(|&id| place(&list.scope, id)).collect(),
+            positions: list.entities.iter().filter_map(|&id| position(&list.scope, id)).collect(),
         })
     }
 
@@ -66,10 +66,10 @@ pub(crate) fn excerpt(whole: &Catalog, ids: &[EntityId]) -> Catalog {
     part.properties = whole.properties.clone();
     for &id in ids {
         let mut entity = whole.entities[id].clone();
-        entity.parent = entity.parent.and_then(|parent| place(ids, parent));
+        entity.parent = entity.parent.and_then(|parent| position(ids, parent));
         entity
             .links
-            .retain_mut(|link| place(ids, link.target).map(|at| link.target = at).is_some());
+            .retain_mut(|link| position(ids, link.target).map(|at| link.target = at).is_some());
         part.push(entity);
     }
     part
@@ -78,7 +78,7 @@ pub(crate) fn excerpt(whole: &Catalog, ids: &[EntityId]) -> Catalog {
 /// A request with only the values that are stored under `ids`, numbered as in [`excerpt`].
 fn narrow_values(whole: &Request, ids: &[EntityId]) -> Request {
     let values = whole.values().iter().filter_map(|found| {
-        let entity = place(ids, found.entity)?;
+        let entity = position(ids, found.entity)?;
         let mut found = found.clone();
         found.entity = entity;
         Some(found)
@@ -87,15 +87,16 @@ fn narrow_values(whole: &Request, ids: &[EntityId]) -> Request {
     part.with_values(values.collect())
 }
 
-fn place(ids: &[EntityId], id: EntityId) -> Option<usize> {
+fn position(ids: &[EntityId], id: EntityId) -> Option<usize> {
     ids.binary_search(&id).ok()
 }
 
 impl Grammar for Excerpt<'_> {
     fn allowed(&self, _: &Request, prefix: &[Token]) -> Result<Mask> {
-        let mask = self.scoped.allowed(&self.scoped_request, &renumbered(prefix, &self.places))?;
+        let mask =
+            self.scoped.allowed(&self.scoped_request, &renumbered(prefix, &self.positions))?;
         let listed = mask.tokens().filter_map(|token| match token {
-            Token::Entity(id) => place(&self.places, id).map(Token::Entity),
+            Token::Entity(id) => position(&self.positions, id).map(Token::Entity),
             other => Some(other),
         });
         Ok(listed.collect())
@@ -104,9 +105,9 @@ impl Grammar for Excerpt<'_> {
     /// The result names entities by their ids in the whole catalog, since it may add unlisted ones.
     fn render(&self, _: &Request, tokens: &[Token]) -> Result<Rendered> {
         let mut rendered =
-            self.scoped.render(&self.scoped_request, &renumbered(tokens, &self.places))?;
-        let in_whole = |places: &[EntityId]| {
-            places.iter().filter_map(|&at| self.list.scope.get(at).copied()).collect()
+            self.scoped.render(&self.scoped_request, &renumbered(tokens, &self.positions))?;
+        let in_whole = |positions: &[EntityId]| {
+            positions.iter().filter_map(|&at| self.list.scope.get(at).copied()).collect()
         };
         rendered.entities = in_whole(&rendered.entities);
         rendered.rivals.iter_mut().for_each(|rival| rival.entities = in_whole(&rival.entities));

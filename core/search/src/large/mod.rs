@@ -3,7 +3,7 @@
 mod attempts;
 mod excerpt;
 
-pub(crate) use self::attempts::Attempts;
+pub(crate) use self::attempts::{Attempts, Next};
 pub(crate) use self::excerpt::{Excerpt, excerpt};
 use crate::{EmbeddingCache, Shortlister};
 

@@ -1,4 +1,5 @@
-//! Qwen2 and Qwen2.5: Llama with biases on the queries, keys and values.
+//! Qwen2 and Qwen2.5: Llama with biases on the queries, keys and values, which the shared
+//! linear layer loads wherever a checkpoint has them.
 
 use serde::Deserialize;
 

@@ -146,6 +146,7 @@ impl TextGrammar for SqlGrammar {
     }
 
     fn finish(&self, request: &Request, draft: &str) -> Result<Rendered> {
+        self.expect_question(request)?;
         let code = self.tidy(&[OPENING, draft].concat());
         let code = literals::restore(self.tables.dialect, self.lexicon(), request, &code);
         let mentions = self.mentions(&code)?;
