@@ -7,8 +7,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use burn::optim::{AdamWState, AdaptiveMomentumState};
 use burn::tensor::Tensor;
+use burn_optim::{AdamWState, AdaptiveMomentumState};
 use namebound_model::{HostMatrix, Manifest};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use burn::optim::{AdamWConfig, AdamWState, Optimizer};
 use burn::tensor::Tensor;
+use burn_optim::{AdamWConfig, AdamWState, Optimizer};
 use namebound_model::{HostMatrix, Pack, Parameters};
 
 use super::workers::Workers;
