@@ -2,11 +2,11 @@
 
 use namebound_entity::{EntitySource, Options, Result};
 
-use crate::postgres::Server;
+use crate::postgres::redact;
 use crate::query::{Collector, RowSink, Rows, RunLimits, TimeLimit, Timer, Untimed};
-use crate::schema;
 use crate::source::{Settings, SqlSource};
 use crate::sqlite::Sqlite;
+use crate::{postgres, schema};
 
 /// A database that can be read and never changed.
 #[derive(Debug)]
@@ -15,7 +15,8 @@ pub struct Database(Engine);
 #[derive(Debug)]
 enum Engine {
     Sqlite(Box<Sqlite>),
-    Postgres(Box<Server>),
+    #[cfg(feature = "postgres")]
+    Postgres(Box<postgres::Server>),
 }
 
 impl Database {
@@ -31,6 +32,7 @@ impl Database {
     /// that the options leave out.
     pub fn open_with(location: &str, options: &Options) -> Result<Self> {
         let database = Self::open_unchecked(location, options)?;
+        #[cfg(feature = "postgres")]
         if let Engine::Postgres(server) = &database.0 {
             server.ping()?;
         }
@@ -40,8 +42,18 @@ impl Database {
     /// Leaves it to the first use to find that a server cannot be reached.
     pub(crate) fn open_unchecked(location: &str, options: &Options) -> Result<Self> {
         let selection = Settings::new(options)?.selection;
-        Ok(Self(match Server::at(location)? {
-            Some(server) => Engine::Postgres(server.into()),
+        Ok(Self(match postgres::address(location)? {
+            #[cfg(feature = "postgres")]
+            Some(rest) => Engine::Postgres(postgres::Server::new(redact(location), rest)?.into()),
+            #[cfg(not(feature = "postgres"))]
+            Some(_) => {
+                let fix = "build namebound-sql with its postgres feature";
+                let message = format!("{} needs the PostgreSQL client; {fix}", redact(location));
+                return Err(namebound_entity::Error::new(
+                    namebound_entity::ErrorKind::Unsupported,
+                    message,
+                ));
+            }
             None => Engine::Sqlite(Sqlite::open(location, &options.limits, &selection)?.into()),
         }))
     }
@@ -60,8 +72,9 @@ impl Database {
     pub fn source(&self, options: &Options) -> Result<impl EntitySource + use<>> {
         let settings = Settings::new(options)?;
         let (location, description) = match &self.0 {
-            Engine::Sqlite(sqlite) => (&*sqlite.location, sqlite.describe(&settings.selection)?),
-            Engine::Postgres(server) => (server.location(), server.describe(&settings.selection)?),
+            Engine::Sqlite(sqlite) => (&sqlite.location, sqlite.describe(&settings.selection)?),
+            #[cfg(feature = "postgres")]
+            Engine::Postgres(server) => (&server.location, server.describe(&settings.selection)?),
         };
         SqlSource::new(location, description, &settings, &options.limits)
     }
@@ -81,6 +94,7 @@ impl Database {
         let sink = &mut Untimed { sink, timer: &timer, limit };
         match &self.0 {
             Engine::Sqlite(sqlite) => sqlite.stream(sql, &timer, sink),
+            #[cfg(feature = "postgres")]
             Engine::Postgres(server) => server.stream(sql, &timer, sink),
         }
     }
@@ -88,6 +102,7 @@ impl Database {
     pub(crate) fn sqlite(&self) -> Option<&Sqlite> {
         match &self.0 {
             Engine::Sqlite(sqlite) => Some(sqlite),
+            #[cfg(feature = "postgres")]
             Engine::Postgres(_) => None,
         }
     }

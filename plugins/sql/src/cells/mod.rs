@@ -85,11 +85,6 @@ pub(crate) fn numbers(cell: &str) -> [Option<f64>; 2] {
     number::MARKS.map(|mark| Some(number::read(cell, mark).filter(|it| !it.is_code)?.value))
 }
 
-/// A sum of money as any locale writes it.
-pub(crate) fn amount(cell: &str) -> Option<f64> {
-    numbers(cell).into_iter().flatten().next()
-}
-
 /// Whether one cell shows a date.
 pub(crate) fn is_date(cell: &str) -> bool {
     let written = date::parse(cell);

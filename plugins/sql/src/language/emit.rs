@@ -185,15 +185,13 @@ impl Emitter {
         match (keyword, operands) {
             (Kw::In, [Expr::Subquery(query)]) => self.subquery(keyword, query),
             (Kw::In, _) => self.enclosed(keyword, operands),
-            (Kw::Between, [low, high]) if share_a_word(low, high) => {
-                self.push(keyword);
-                self.expr(low);
-            }
             (Kw::Between, [low, high]) => {
                 self.push(keyword);
                 self.expr(low);
-                self.push(Kw::And);
-                self.expr(high);
+                if !share_a_word(low, high) {
+                    self.push(Kw::And);
+                    self.expr(high);
+                }
             }
             _ => {
                 self.push(keyword);

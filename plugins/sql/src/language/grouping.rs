@@ -64,7 +64,7 @@ impl Grouping<'_> {
             self.select.distinct = self.select.group.is_empty();
         } else if has_one_row || select.group.iter().all(|key| shown.contains(key)) {
             self.select.distinct = false;
-        } else if !select.values().any(|value| value.holds(Expr::is_aggregate))
+        } else if !select.parts().any(Expr::is_aggregate)
             && select.having.is_none()
             && shown.iter().all(|value| self.loose_columns(value).is_empty())
         {
@@ -198,7 +198,7 @@ impl Grouping<'_> {
             Expr::Apply(_, operands) => {
                 operands.iter().flat_map(|it| self.loose_columns(it)).collect()
             }
-            Expr::Subquery(query) => (query.selects().flat_map(Select::outer_columns))
+            Expr::Subquery(_) => (expr.borrowed_columns().into_iter())
                 .flat_map(|column| self.loose_columns(&Expr::Column(column)))
                 .collect(),
             Expr::Outer(_) | Expr::Literal(_) => Vec::new(),

@@ -37,7 +37,7 @@ use namebound_entity::{
     TextGrammar, Token,
 };
 
-use self::check::Checker;
+use self::check::EmptyCopy;
 use self::doubts::Vocabulary;
 use self::keyword::Kw;
 use self::tables::Tables;
@@ -63,7 +63,7 @@ impl Language for Sql {
         let tables = Tables::new(catalog)?;
         Ok(Box::new(SqlGrammar {
             tables,
-            checker: Checker::default(),
+            copy: EmptyCopy::default(),
             lexicon: OnceLock::new(),
             vocabulary: OnceLock::new(),
         }))
@@ -72,7 +72,7 @@ impl Language for Sql {
 
 struct SqlGrammar {
     tables: Tables,
-    checker: Checker,
+    copy: EmptyCopy,
     /// Made on first use, because only text needs it.
     lexicon: OnceLock<Lexicon>,
     /// Made on first use, because checking does not need it.
@@ -127,7 +127,7 @@ impl Grammar for SqlGrammar {
     }
 
     fn check(&self, code: &str) -> Result<()> {
-        self.checker.check(&self.tables, code)
+        check::query(&self.tables, &self.copy, code)
     }
 
     fn text(&self) -> Option<&dyn TextGrammar> {

@@ -26,14 +26,15 @@ impl Route {
 /// The copies that a select uses, each after the one that leads to it.
 pub fn plan(tables: &Tables, select: &Select) -> Vec<Route> {
     let mut routes = Vec::new();
-    for value in select.values() {
-        value.visit(&mut |expr| {
-            let Expr::Through(keys, column) = expr else { return };
-            for length in 1..=keys.len() {
-                let route = Route::to(tables, &keys[..length], *keys.get(length).unwrap_or(column));
-                routes.push_unique(route);
-            }
-        });
+    for expr in select.parts() {
+        let Expr::Through(keys, column) = expr else { continue };
+        for length in 1..=keys.len() {
+            routes.push_unique(Route::to(
+                tables,
+                &keys[..length],
+                *keys.get(length).unwrap_or(column),
+            ));
+        }
     }
     routes
 }

@@ -95,6 +95,21 @@ impl Query {
         std::iter::once(&self.first).chain(self.rest.iter().map(|(_, select)| select))
     }
 
+    /// Its selects and all within them, each before those that it holds.
+    pub fn all_selects(&self) -> Vec<&Select> {
+        let mut all = Vec::new();
+        for select in self.selects() {
+            all.push(select);
+            all.extend(select.inner.iter().flat_map(|inner| inner.all_selects()));
+            for part in select.parts() {
+                if let Expr::Subquery(query) = part {
+                    all.extend(query.all_selects());
+                }
+            }
+        }
+        all
+    }
+
     /// Whether it is sure to give no second row.
     pub fn has_one_row(&self) -> bool {
         self.limit.as_ref().and_then(Literal::number) == Some("1")
@@ -141,6 +156,11 @@ impl Select {
         self.items.iter().filter_map(Item::value).chain(self.clauses())
     }
 
+    /// Every expression and all within them, without entering subqueries.
+    pub fn parts(&self) -> impl Iterator<Item = &Expr> {
+        self.values().flat_map(Expr::parts)
+    }
+
     /// Every expression, in written order, to be changed.
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
         let items = self.items.iter_mut().filter_map(|item| match item {
@@ -163,17 +183,12 @@ impl Select {
 
     /// The columns of the enclosing select that this one uses.
     pub fn outer_columns(&self) -> Vec<EntityId> {
-        let mut columns = Vec::new();
-        if let Some(filter) = &self.filter {
-            filter.visit(&mut |expr| match expr {
-                Expr::Outer(column) => columns.push(*column),
-                Expr::Subquery(query) if query.first.is_semi_join() => {
-                    columns.extend(query.first.outer_columns());
-                }
-                _ => {}
-            });
-        }
-        columns
+        let columns = self.filter.iter().flat_map(Expr::parts).flat_map(|expr| match expr {
+            Expr::Outer(column) => vec![*column],
+            Expr::Subquery(query) if query.first.is_semi_join() => query.first.outer_columns(),
+            _ => Vec::new(),
+        });
+        columns.collect()
     }
 }
 
@@ -259,6 +274,12 @@ impl Expr {
         }
     }
 
+    /// The columns of the enclosing select that it uses, if it is a subquery.
+    pub fn borrowed_columns(&self) -> Vec<EntityId> {
+        let Self::Subquery(query) = self else { return Vec::new() };
+        query.selects().flat_map(Select::outer_columns).collect()
+    }
+
     /// Whether it is a literal, perhaps with a sign.
     pub fn is_literal(&self) -> bool {
         match self {
@@ -288,9 +309,7 @@ impl Expr {
 
     /// Whether `test` holds for it or anything within it, outside subqueries.
     pub fn holds(&self, test: impl Fn(&Self) -> bool) -> bool {
-        let mut found = false;
-        self.visit(&mut |expr| found |= test(expr));
-        found
+        self.parts().any(test)
     }
 
     /// How tightly it holds together.
@@ -298,12 +317,16 @@ impl Expr {
         self.head().map_or(Precedence::Atom, Precedence::of)
     }
 
-    /// Calls `visit` on it and all within it, in written order, without entering subqueries.
-    pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
-        visit(self);
-        if let Self::Apply(_, operands) = self {
-            operands.iter().for_each(|operand| operand.visit(visit));
-        }
+    /// It and all within it, in written order, without entering subqueries.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            if let Self::Apply(_, operands) = next {
+                pending.extend(operands.iter().rev());
+            }
+            Some(next)
+        })
     }
 
     fn rewrite(&mut self, change: &mut impl FnMut(&mut Self)) {

@@ -15,17 +15,13 @@ use super::{RowSink, TimeLimit, Value};
 /// A limit on time, which can be paused and restarted. Clones share it.
 #[derive(Clone)]
 pub(crate) struct Timer {
-    limit: Duration,
+    pub limit: Duration,
     start: Arc<Mutex<Instant>>,
 }
 
 impl Timer {
     pub fn new(limit: Duration) -> Self {
         Self { limit, start: Arc::new(Mutex::new(Instant::now())) }
-    }
-
-    pub fn limit(&self) -> Duration {
-        self.limit
     }
 
     /// Zero once the time is up.

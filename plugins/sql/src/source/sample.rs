@@ -77,7 +77,23 @@ impl Sampler {
 
     /// Adds one cell. A blob counts as a value that is not known.
     pub fn add(&mut self, sample: &mut Sample, value: ValueRef) {
-        sample.add(value, &mut self.texts_left);
+        sample.profile.add(value);
+        sample.cells += 1;
+        let known = match value {
+            ValueRef::Null => {
+                sample.may_lack_values = true;
+                true
+            }
+            ValueRef::Integer(number) => add_number(&mut sample.integers, number),
+            ValueRef::Real(number) => add_number(&mut sample.reals, number),
+            ValueRef::Text(bytes) => {
+                let text = str::from_utf8(bytes);
+                sample.has_legacy_text |= text.is_err();
+                text.is_ok_and(|text| sample.add_text(text, &mut self.texts_left))
+            }
+            ValueRef::Blob(_) => false,
+        };
+        sample.partial |= !known;
     }
 }
 
@@ -118,26 +134,6 @@ impl Sample {
         (self.integers.iter().map(i64::to_string))
             .chain(self.reals.iter().map(f64::to_string))
             .chain(self.texts.iter().filter(|text| !text.trim().is_empty()).cloned())
-    }
-
-    fn add(&mut self, value: ValueRef, texts_left: &mut usize) {
-        self.profile.add(value);
-        self.cells += 1;
-        let known = match value {
-            ValueRef::Null => {
-                self.may_lack_values = true;
-                true
-            }
-            ValueRef::Integer(number) => add_number(&mut self.integers, number),
-            ValueRef::Real(number) => add_number(&mut self.reals, number),
-            ValueRef::Text(bytes) => {
-                let text = str::from_utf8(bytes);
-                self.has_legacy_text |= text.is_err();
-                text.is_ok_and(|text| self.add_text(text, texts_left))
-            }
-            ValueRef::Blob(_) => false,
-        };
-        self.partial |= !known;
     }
 
     fn add_text(&mut self, text: &str, left: &mut usize) -> bool {

@@ -97,7 +97,7 @@ impl Budget {
     /// The error for a source that spent it while loading `place`.
     pub fn refusal(&self, location: &str, place: &str) -> Error {
         let limit = if self.timer.is_up() {
-            format!("the time limit of {:?} for one statement", self.timer.limit())
+            format!("the time limit of {:?} for one statement", self.timer.limit)
         } else {
             let [tables, sort] = [self.memory >> 20, MEMORY_BYTES >> 20];
             format!("the memory limit of {tables} MiB for its tables, or {sort} MiB for a sort,")

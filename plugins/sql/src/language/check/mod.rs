@@ -11,6 +11,7 @@ use std::{panic, thread};
 use namebound_entity::{Error, ErrorKind, Result};
 
 pub(super) use self::expression::functions;
+pub(super) use self::sqlite::EmptyCopy;
 use super::dialect::Dialect;
 use super::tables::Tables;
 
@@ -18,27 +19,22 @@ const NOT_ONE_QUERY: &str = "the code is not exactly one SELECT statement";
 /// The parser bounds its depth, but unoptimised it can need more stack than a thread usually has.
 const STACK_BYTES: usize = 32 << 20;
 
-/// SQLite compiles its own queries. Those of the other dialects are parsed and resolved here.
-#[derive(Default)]
-pub struct Checker(sqlite::EmptyCopy);
-
-impl Checker {
-    pub fn check(&self, tables: &Tables, code: &str) -> Result<()> {
-        if tables.dialect == Dialect::Sqlite {
-            return self.0.check(tables, code);
-        }
-        let check = || {
-            let query = expression::parse(tables.dialect, code)?;
-            scope::Resolver::new(tables).query(&query).map(drop)
-        };
-        thread::scope(|scope| {
-            match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, check) {
-                Ok(running) => running.join().unwrap_or_else(|panic| panic::resume_unwind(panic)),
-                // Some targets have no threads.
-                Err(_) => check(),
-            }
-        })
+/// SQLite compiles its own queries, on the `copy`. Those of the others are parsed and resolved here.
+pub fn query(tables: &Tables, copy: &EmptyCopy, code: &str) -> Result<()> {
+    if tables.dialect == Dialect::Sqlite {
+        return copy.check(tables, code);
     }
+    let check = || {
+        let query = expression::parse(tables.dialect, code)?;
+        scope::Resolver { tables, scopes: Vec::new() }.query(&query).map(drop)
+    };
+    thread::scope(|scope| {
+        match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, check) {
+            Ok(running) => running.join().unwrap_or_else(|panic| panic::resume_unwind(panic)),
+            // Some targets have no threads.
+            Err(_) => check(),
+        }
+    })
 }
 
 fn invalid(message: impl Into<String>) -> Error {

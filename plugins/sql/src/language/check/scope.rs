@@ -35,11 +35,7 @@ pub(super) struct Column {
     pub position: usize,
 }
 
-impl<'a> Resolver<'a> {
-    pub fn new(tables: &'a Tables) -> Self {
-        Self { tables, scopes: Vec::new() }
-    }
-
+impl Resolver<'_> {
     /// The name that an identifier stands for. PostgreSQL folds one that has no quotes.
     pub fn name(&self, ident: &Ident) -> String {
         match (self.tables.dialect, ident.quote_style) {

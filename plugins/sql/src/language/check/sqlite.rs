@@ -14,7 +14,7 @@ use crate::lexer::{self, Flavor, Token, quoted, quoted_list};
 
 /// A table is copied when a query first names it, since SQLite takes longer for each that it has.
 #[derive(Default)]
-pub(super) struct EmptyCopy(Mutex<Option<(Connection, HashSet<EntityId>)>>);
+pub struct EmptyCopy(Mutex<Option<(Connection, HashSet<EntityId>)>>);
 
 impl EmptyCopy {
     pub(super) fn check(&self, tables: &Tables, code: &str) -> Result<()> {

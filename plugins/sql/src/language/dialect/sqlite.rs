@@ -27,7 +27,6 @@ pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
         "datetime('now')" => LOCAL_NOW,
         other => other,
     };
-    let count = first.parse().unwrap_or(0_i64);
     let days = |count: i64| format!("date({LOCAL_NOW}, '{count:+} days')");
     let date = moment(0);
     if let Some(part) = part_as_text(function, date) {
@@ -50,16 +49,19 @@ pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
         Kw::StartOfMonth => format!("date({date}, 'start of month')"),
         Kw::StartOfYear => format!("date({date}, 'start of year')"),
         Kw::DaysBetween => format!("julianday({date}) - julianday({})", moment(1)),
-        Kw::HoursAgo => format!("datetime('now', '-{first} hours')"),
-        Kw::DaysAgo => days(-count),
-        Kw::WeeksAgo => days(-7 * count),
-        Kw::MonthsAgo => months_later(LOCAL_NOW, &(-count).to_string(), 1),
-        Kw::YearsAgo => months_later(LOCAL_NOW, &(-count).to_string(), 12),
-        Kw::HoursAhead => format!("datetime('now', '+{first} hours')"),
-        Kw::DaysAhead => days(count),
-        Kw::WeeksAhead => days(7 * count),
-        Kw::MonthsAhead => months_later(LOCAL_NOW, first, 1),
-        Kw::YearsAhead => months_later(LOCAL_NOW, first, 12),
+        _ if let Some((sign, units)) = function.shift() => {
+            let count = first.parse().unwrap_or(0_i64) * if sign == '-' { -1 } else { 1 };
+            match &*units {
+                "hours" => format!("datetime('now', '{sign}{first} hours')"),
+                "days" => days(count),
+                "weeks" => days(7 * count),
+                _ => months_later(
+                    LOCAL_NOW,
+                    &count.to_string(),
+                    if units == "years" { 12 } else { 1 },
+                ),
+            }
+        }
         Kw::DaysLater => format!("date({date}, {})", shift(&arguments[1].text, 1, 0, "days")),
         Kw::MonthsLater => months_later(date, &arguments[1].text, 1),
         Kw::YearsLater => months_later(date, &arguments[1].text, 12),

@@ -23,12 +23,18 @@ pub struct Facts<'a> {
 impl<'a> Facts<'a> {
     pub fn new(tokens: &[Token], query: &'a Query, rendered: &Rendered) -> Self {
         let code = rendered.code.to_lowercase();
+        let selects = query.all_selects();
+        let calls =
+            selects.iter().flat_map(|select| select.parts()).filter_map(|expr| match expr {
+                Expr::Apply(keyword, operands) => Some((*keyword, &operands[..])),
+                _ => None,
+            });
         let mut facts = Self {
             keywords: Vec::new(),
             chosen: Vec::new(),
             entities: rendered.entities.clone(),
-            selects: Vec::new(),
-            calls: Vec::new(),
+            calls: calls.collect(),
+            selects,
             reads_clock: CLOCKS.iter().any(|clock| code.contains(clock)),
         };
         for token in tokens {
@@ -38,22 +44,8 @@ impl<'a> Facts<'a> {
                 _ => {}
             }
         }
-        facts.add(query);
-        facts
-    }
 
-    fn add(&mut self, query: &'a Query) {
-        for select in query.selects() {
-            self.selects.push(select);
-            select.inner.iter().for_each(|inner| self.add(inner));
-            for expr in select.values() {
-                expr.visit(&mut |expr| match expr {
-                    Expr::Apply(keyword, operands) => self.calls.push((*keyword, operands)),
-                    Expr::Subquery(query) => self.add(query),
-                    _ => {}
-                });
-            }
-        }
+        facts
     }
 
     pub fn has(&self, keywords: &[Kw]) -> bool {
@@ -85,9 +77,7 @@ pub fn is_by_size(test: Kw) -> bool {
 
 /// The columns within a value.
 pub fn columns(value: &Expr) -> Vec<EntityId> {
-    let mut columns = Vec::new();
-    value.visit(&mut |expr| columns.extend(expr.column()));
-    columns
+    value.parts().filter_map(Expr::column).collect()
 }
 
 /// Whether a value holds words of the request.

@@ -116,12 +116,12 @@ fn is_misplaced(review: &Review, column: EntityId, test: Kw, value: &Expr) -> bo
 fn repeats(select: &Select) -> bool {
     let mut tests = Vec::new();
     let mut has_choice = false;
-    for condition in select.filter.iter().chain(&select.having) {
-        condition.visit(&mut |expr| match expr {
+    for expr in select.filter.iter().chain(&select.having).flat_map(Expr::parts) {
+        match expr {
             Expr::Apply(Kw::Or, _) => has_choice = true,
             Expr::Apply(test, operands) if is_test(*test) => tests.push((*test, operands)),
             _ => {}
-        });
+        }
     }
     let is_twin = |a: &(Kw, &Vec<Expr>), b: &(Kw, &Vec<Expr>)| {
         a == b || !has_choice && (a.0, b.0) == (Kw::Equal, Kw::Equal) && a.1[0] == b.1[0]

@@ -169,9 +169,8 @@ impl Encoder<'_> {
     }
 
     fn spans_tables(&self, term: &Expr) -> bool {
-        let mut owners = BTreeSet::new();
-        term.visit(&mut |expr| owners.extend(expr.column().map(|id| self.tables.owner(id))));
-        owners.len() > 1
+        let owners = term.parts().filter_map(Expr::column).map(|id| self.tables.owner(id));
+        BTreeSet::from_iter(owners).len() > 1
     }
 
     /// Starts from hints that spell everything out, and drops each one that changes nothing.

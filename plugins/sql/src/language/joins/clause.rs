@@ -62,14 +62,9 @@ impl Field {
 /// The sources that values take columns from, also for their subqueries.
 pub fn routes_in<'a>(tables: &Tables, values: impl IntoIterator<Item = &'a Expr>) -> Routes {
     let mut found = Routes::new();
-    for value in values {
-        value.visit(&mut |expr| {
-            found.extend(Field::of(tables, expr).map(|field| field.route));
-            if let Expr::Subquery(query) = expr {
-                let lent = query.selects().flat_map(Select::outer_columns);
-                found.extend(lent.map(|column| Route::to(tables, &[], column)));
-            }
-        });
+    for expr in values.into_iter().flat_map(Expr::parts) {
+        found.extend(Field::of(tables, expr).map(|field| field.route));
+        found.extend(expr.borrowed_columns().into_iter().map(|it| Route::to(tables, &[], it)));
     }
     found
 }

@@ -10,6 +10,7 @@ use crate::language::routes::Route;
 use crate::language::tables::Tables;
 use crate::language::tree::{Expr, Hint, Item, Select};
 use crate::schema;
+use crate::unique::PushUnique;
 
 /// An aggregate of a select.
 pub struct Measure {
@@ -35,13 +36,7 @@ pub fn measures(
     lookups: &[Lookup],
 ) -> Vec<Measure> {
     let mut calls: Vec<&Expr> = Vec::new();
-    for value in select.values() {
-        value.visit(&mut |expr| {
-            if expr.is_aggregate() && !calls.contains(&expr) {
-                calls.push(expr);
-            }
-        });
-    }
+    select.parts().filter(|it| it.is_aggregate()).for_each(|call| calls.push_unique(call));
     let routes: Vec<_> = from.sources.iter().map(|source| &source.route).collect();
     let fixed = fixed_sources(tables, select, from);
     let mut counted = mentions.counted(&routes);

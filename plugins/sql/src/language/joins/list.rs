@@ -29,7 +29,7 @@ impl<'a> List<'a> {
         from: &FromClause,
     ) -> Option<Self> {
         let mut listed = shown(tables, select, from);
-        let has_aggregate = select.values().any(|value| value.holds(Expr::is_aggregate));
+        let has_aggregate = select.parts().any(Expr::is_aggregate);
         if listed.is_empty() || has_aggregate || !select.group.is_empty() {
             return None;
         }

@@ -39,14 +39,9 @@ pub fn lookups(
     select: &Select,
     from: &FromClause,
 ) -> Vec<Lookup> {
-    let mut fields = BTreeSet::new();
-    for value in select.values() {
-        value.visit(&mut |expr| {
-            if let Expr::Apply(Kw::Sum | Kw::Avg, operands) = expr {
-                fields.extend(Field::of(tables, &operands[0]));
-            }
-        });
-    }
+    let summed =
+        select.parts().filter_map(|it| it.operands_of(Kw::Sum).or(it.operands_of(Kw::Avg)));
+    let fields = BTreeSet::from_iter(summed.filter_map(|operands| Field::of(tables, &operands[0])));
     let fixed = fixed_sources(tables, select, from);
     fields.into_iter().filter_map(|it| Lookup::of(tables, mentions, from, &fixed, it)).collect()
 }

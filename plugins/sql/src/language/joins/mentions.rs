@@ -9,7 +9,7 @@ use super::clause::Routes;
 use crate::language::keys::Key;
 use crate::language::routes::Route;
 use crate::language::tables::Tables;
-use crate::language::tree::{Expr, Hint, Item, Literal, Query};
+use crate::language::tree::{Expr, Hint, Item, Query, Select};
 use crate::source::names::{self, KEY_ENDINGS};
 use crate::spelling::ending::singulars;
 
@@ -75,7 +75,7 @@ impl<'a> Mentions<'a> {
         let words = request.words().map(word).collect();
         let mut mentions = Self { tables, words, counted: Vec::new() };
         let mut used = Vec::new();
-        mentions.review(query, &mut used);
+        query.all_selects().into_iter().for_each(|select| mentions.review(select, &mut used));
         for at in 0..mentions.words.len() {
             mentions.words[at].stems = mentions.stems_at(at);
         }
@@ -223,33 +223,25 @@ impl<'a> Mentions<'a> {
             || self.says("pair pairs paired pairing pairings") && self.says("all every possible")
     }
 
-    /// Notes the words that a query copies, and collects the names that it uses.
-    fn review(&mut self, query: &Query, used: &mut Vec<EntityId>) {
-        let tables = self.tables;
-        for select in query.selects() {
-            select.inner.iter().for_each(|inner| self.review(inner, used));
-            for item in &select.items {
-                used.extend(if let Item::AllOf(table) = item { Some(*table) } else { None });
+    /// Notes the words that a select copies, and collects the names that it uses.
+    fn review(&mut self, select: &Select, used: &mut Vec<EntityId>) {
+        for item in &select.items {
+            used.extend(if let Item::AllOf(table) = item { Some(*table) } else { None });
+        }
+        used.extend(select.hints.iter().filter_map(|hint| match *hint {
+            Hint::Table(id) | Hint::Left(id) | Hint::LeftThrough(id) | Hint::Via(id) => Some(id),
+            Hint::On(..) => None,
+        }));
+        for expr in select.parts() {
+            used.extend(expr.column().into_iter().flat_map(|id| [id, self.tables.owner(id)]));
+            if let Expr::Through(keys, _) = expr {
+                used.extend(keys);
             }
-            used.extend(select.hints.iter().filter_map(|hint| match *hint {
-                Hint::Table(id) | Hint::Left(id) | Hint::LeftThrough(id) | Hint::Via(id) => {
-                    Some(id)
-                }
-                Hint::On(..) => None,
-            }));
-            for value in select.values() {
-                value.visit(&mut |expr| {
-                    used.extend(expr.column().into_iter().flat_map(|id| [id, tables.owner(id)]));
-                    match expr {
-                        Expr::Through(keys, _) => used.extend(keys),
-                        Expr::Subquery(query) => self.review(query, used),
-                        Expr::Literal(Literal::Text(words) | Literal::Number(words, _)) => {
-                            self.words[words.clone()].iter_mut().for_each(|it| it.is_copied = true);
-                        }
-                        _ => {}
-                    }
-                });
-            }
+            expr.words()
+                .cloned()
+                .into_iter()
+                .flatten()
+                .for_each(|at| self.words[at].is_copied = true);
         }
     }
 

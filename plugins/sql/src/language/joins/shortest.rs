@@ -126,15 +126,12 @@ impl<'a> Planner<'a> {
 fn mentioned(tables: &Tables, select: &Select) -> Vec<EntityId> {
     let mut found = Vec::new();
     let add = |expr: &Expr, found: &mut Vec<_>| {
-        expr.visit(&mut |expr| match expr {
-            Expr::Column(column) => found.push(tables.owner(*column)),
-            Expr::Through(keys, _) => found.push(tables.owner(keys[0])),
-            Expr::Subquery(query) => {
-                let columns = query.selects().flat_map(Select::outer_columns);
-                found.extend(columns.map(|column| tables.owner(column)));
-            }
-            _ => {}
+        let columns = expr.parts().flat_map(|expr| match expr {
+            Expr::Column(column) => vec![*column],
+            Expr::Through(keys, _) => vec![keys[0]],
+            other => other.borrowed_columns(),
         });
+        found.extend(columns.map(|column| tables.owner(column)));
     };
     for item in &select.items {
         match item {

@@ -7,17 +7,13 @@ use crate::language::tree::Expr;
 
 impl Parser<'_> {
     pub(super) fn condition(&mut self, context: Context) -> Option<Expr> {
-        let mut left = self.conjunction(context)?;
-        while self.eat(Kw::Or) {
-            left = Expr::apply(Kw::Or, [left, self.conjunction(context)?]);
-        }
-        Some(left)
+        self.chain(Kw::Or, |this| this.chain(Kw::And, |this| this.predicate(context)))
     }
 
-    fn conjunction(&mut self, context: Context) -> Option<Expr> {
-        let mut left = self.predicate(context)?;
-        while self.eat(Kw::And) {
-            left = Expr::apply(Kw::And, [left, self.predicate(context)?]);
+    fn chain(&mut self, link: Kw, rule: impl Fn(&mut Self) -> Option<Expr>) -> Option<Expr> {
+        let mut left = rule(self)?;
+        while self.eat(link) {
+            left = Expr::apply(link, [left, rule(self)?]);
         }
         Some(left)
     }

@@ -144,8 +144,7 @@ impl Parser<'_> {
 
 /// Whether it is like `SELECT (SELECT …) - (SELECT …)`, which needs no table of its own.
 fn only_combines_subqueries(select: &Select) -> bool {
-    let has_subquery = |value: &Expr| value.holds(|expr| matches!(expr, Expr::Subquery(_)));
     select.items.iter().all(|item| item.value().is_some())
-        && select.values().any(has_subquery)
+        && select.parts().any(|expr| matches!(expr, Expr::Subquery(_)))
         && select.clauses().next().is_none()
 }

@@ -25,21 +25,17 @@ use crate::source::{Description, Selection};
 
 pub(crate) struct Server {
     /// The URL without its password.
-    location: String,
+    pub location: String,
     connector: Connector,
 }
 
 impl Server {
-    /// `rest` is the URL after its `://`.
-    pub(super) fn new(location: String, rest: &str) -> Result<Self> {
+    /// `rest` is the URL after its `://`. Nothing is connected yet.
+    pub fn new(location: String, rest: &str) -> Result<Self> {
         match Connector::new(rest) {
             Ok(connector) => Ok(Self { location, connector }),
             Err(problem) => Err(Error::new(ErrorKind::Invalid, format!("{location} {problem}"))),
         }
-    }
-
-    pub fn location(&self) -> &str {
-        &self.location
     }
 
     /// Fails unless the server lets the user in.

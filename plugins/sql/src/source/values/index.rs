@@ -25,7 +25,8 @@ pub(super) struct Index {
     by_shape: HashMap<(u64, usize), Vec<(u64, usize)>>,
     /// For each column, the first value of several words that holds the word.
     by_word: HashMap<String, Vec<usize>>,
-    longest: usize,
+    /// The length of the longest bare value, in characters.
+    pub longest: usize,
 }
 
 impl Index {
@@ -55,11 +56,6 @@ impl Index {
             }
         }
         self.values.push(IndexedValue { entity, text: value });
-    }
-
-    /// The length of the longest bare value, in characters.
-    pub fn longest(&self) -> usize {
-        self.longest
     }
 
     pub fn with_bare_text(&self, bare: &str) -> impl Iterator<Item = &IndexedValue> + use<'_> {

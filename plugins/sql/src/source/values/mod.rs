@@ -72,7 +72,7 @@ impl Values {
         let words = Words::new(request);
         let mut by_column: BTreeMap<EntityId, Vec<Candidate>> = BTreeMap::new();
         // Edits add fewer characters than an ending can.
-        let runs = words.runs(self.index.longest() + ending::LONGEST);
+        let runs = words.runs(self.index.longest + ending::LONGEST);
         for candidate in runs.flat_map(|run| self.wholes(&words, &run)).chain(self.parts(&words)) {
             by_column.entry(candidate.stored.entity).or_default().push(candidate);
         }
@@ -131,7 +131,7 @@ impl Values {
     }
 
     fn parts<'a>(&'a self, words: &Words) -> impl Iterator<Item = Candidate<'a>> {
-        words.bare().iter().enumerate().flat_map(|(at, word)| {
+        words.bare.iter().enumerate().flat_map(|(at, word)| {
             let part =
                 move |stored| Candidate { stored, words: at..at + 1, distance: Distance::Part };
             self.index.with_word(word).map(part)
@@ -158,7 +158,7 @@ fn keeps_stop_words(words: &Words, run: &Run, value: &str, distance: Distance) -
     let stored = spelling::bare_words(value);
     let is_kept = |at: usize, typed: Option<&String>, stored: Option<&String>| {
         // The `s` of `John's` is not a word of its own in `typed`.
-        let stands_alone = typed == Some(&words.bare()[at]);
+        let stands_alone = typed == Some(&words.bare[at]);
         // Initials, as in `U.S.`, are not words either.
         let is_initials = distance == Distance::Spelling && !run.text.contains(' ');
         !(words.is_stop_word(at) && stands_alone) || typed == stored || is_initials
@@ -183,7 +183,7 @@ fn is_outdone(own: &Candidate, rivals: &[Candidate], words: &Words) -> bool {
         let has_sign = || spelling::edges(&rival.stored.text).1.starts_with(['+', '-', '#']);
         rival.words.start == own.words.start
             && rival.words.end > own.words.end
-            && words.bare()[own.words.end..rival.words.end].iter().all(String::is_empty)
+            && words.bare[own.words.end..rival.words.end].iter().all(String::is_empty)
             && has_sign()
     })
 }

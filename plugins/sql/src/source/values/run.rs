@@ -13,8 +13,8 @@ const SHORTEST_NUMBER: usize = 4;
 pub(super) struct Words<'a> {
     request: &'a Request,
     typed: Vec<&'a str>,
-    /// Empty for punctuation.
-    bare: Vec<String>,
+    /// Each word in its bare form, which is empty for punctuation.
+    pub bare: Vec<String>,
     has_lower_case: bool,
 }
 
@@ -30,11 +30,6 @@ impl<'a> Words<'a> {
         let typed: Vec<&str> = request.words().collect();
         let bare = typed.iter().map(|word| spelling::bare(word)).collect();
         Self { request, typed, bare, has_lower_case: request.text().contains(char::is_lowercase) }
-    }
-
-    /// Each word in its bare form, which is empty for punctuation.
-    pub fn bare(&self) -> &[String] {
-        &self.bare
     }
 
     /// The runs of at most `longest` bare characters, but for lone stop words and small numbers.

@@ -36,6 +36,15 @@ impl<'a> Cursor<'a> {
         fits
     }
 
+    /// Takes the first that comes next of some phrases, which have commas between them.
+    pub fn eat_one(&mut self, phrases: &str) -> bool {
+        phrases.split(',').any(|phrase| self.eat(phrase))
+    }
+
+    pub fn at_one(mut self, phrases: &str) -> bool {
+        self.eat_one(phrases)
+    }
+
     /// Takes any number of the list's words, in any order.
     pub fn eat_all(&mut self, list: &str) {
         while self.at_any(list) {

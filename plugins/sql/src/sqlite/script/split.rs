@@ -53,45 +53,12 @@ const OBJECTS: &str = "table view type domain index trigger function procedure p
     package session";
 
 /// At the start of a line, these begin a statement even if the last one has no semicolon.
-const OPENINGS: &[&str] = &[
-    "alter table",
-    "create function",
-    "create index",
-    "create or replace",
-    "create table",
-    "create trigger",
-    "create unique",
-    "create view",
-    "create virtual",
-    "drop table",
-    "drop view",
-    "insert into",
-];
+const OPENINGS: &str = "alter table,create function,create index,create or replace,create table,\
+    create trigger,create unique,create view,create virtual,drop table,drop view,insert into";
 
 /// SQL Server needs no semicolons at all.
-const SERVER_OPENINGS: &[&str] = &[
-    "begin",
-    "commit",
-    "create",
-    "declare",
-    "delete",
-    "else",
-    "end",
-    "exec",
-    "execute",
-    "if",
-    "insert",
-    "merge",
-    "print",
-    "raiserror",
-    "return",
-    "rollback",
-    "save",
-    "truncate",
-    "update",
-    "use",
-    "while",
-];
+const SERVER_OPENINGS: &str = "begin,commit,create,declare,delete,else,end,exec,execute,if,\
+    insert,merge,print,raiserror,return,rollback,save,truncate,update,use,while";
 
 /// These end SQL Server's `IF` too.
 const AFTER_CONDITION: &str = "alter,drop,goto,select,set,throw";
@@ -247,8 +214,8 @@ impl<'a> Statements<'a> {
         }
         if is_server && nesting.parentheses == 0 && nesting.cases == 0 && !nesting.with {
             let goes_on = nesting.previous.eq_ignore_ascii_case("on")
-                && ["update", "delete"].iter().any(|verb| starts_with_words(rest, verb));
-            let opens = SERVER_OPENINGS.iter().any(|phrase| starts_with_words(rest, phrase))
+                && starts_with_any(rest, "update,delete");
+            let opens = starts_with_any(rest, SERVER_OPENINGS)
                 || nesting.condition && starts_with_any(rest, AFTER_CONDITION)
                 || !nesting.may_set
                     && starts_with_words(rest, "set")
@@ -326,9 +293,9 @@ impl<'a> Nesting<'a> {
             self.blocks += 1;
         } else if is("end") {
             self.cases = self.cases.saturating_sub(1);
-            let others = ["end if", "end loop", "end while", "end repeat", "end case"];
+
             if (self.previous == ";" || self.previous.eq_ignore_ascii_case("begin"))
-                && !others.iter().any(|phrase| starts_with_words(rest, phrase))
+                && !starts_with_any(rest, "end if,end loop,end while,end repeat,end case")
             {
                 self.blocks = self.blocks.saturating_sub(1);
             }
@@ -340,7 +307,7 @@ impl<'a> Nesting<'a> {
 /// Words such as `OR REPLACE` and `DEFINER = …` come between the verb and the object.
 fn object(text: &str, flavor: Flavor) -> &'static str {
     const FURTHEST: usize = 20;
-    if !["create", "alter", "drop"].iter().any(|verb| starts_with_words(text, verb)) {
+    if !starts_with_any(text, "create,alter,drop") {
         return "";
     }
     (lexer::tokens(text, flavor).take(FURTHEST).take_while(|token| !token.is_any("; (")))
@@ -367,7 +334,7 @@ pub(crate) fn quoted_opening(text: &str, flavor: Flavor) -> Option<usize> {
 }
 
 fn is_opening(text: &str) -> bool {
-    OPENINGS.iter().any(|phrase| starts_with_words(text, phrase))
+    starts_with_any(text, OPENINGS)
 }
 
 fn is_inclusion(text: &str) -> bool {

@@ -28,8 +28,8 @@ pub(super) struct Layout<'a> {
     /// The offset of the table's first row, which may be its header.
     start: usize,
     /// The rows below the header from which the columns' kinds are told.
-    first_rows: Vec<StringRecord>,
-    kinds: Vec<Kind>,
+    pub first_rows: Vec<StringRecord>,
+    pub kinds: Vec<Kind>,
     /// The offsets of notes and totals.
     left_out: HashSet<usize>,
     /// Under a row's offset, the labels that it takes from its group, after their columns.
@@ -129,14 +129,6 @@ impl<'a> Layout<'a> {
             heading.iter().zip(row).all(|(own, cell)| own == cell) && width(heading) == width(row)
         };
         self.header.iter().chain(&self.units).any(is_same)
-    }
-
-    pub fn first_rows(&self) -> &[StringRecord] {
-        &self.first_rows
-    }
-
-    pub fn kinds(&self) -> &[Kind] {
-        &self.kinds
     }
 
     /// Whether no column of both files has a different unit in each.

@@ -42,7 +42,7 @@ pub(super) fn has_page_number(row: &StringRecord) -> bool {
 
 /// The offsets of the rows that are no data, in order. `titles` are the rows above the header.
 pub(super) fn find(layout: &Layout, titles: &[StringRecord]) -> Vec<usize> {
-    let kinds = layout.kinds();
+    let kinds = &layout.kinds;
     let titles: HashSet<String> = titles.iter().map(wording).collect();
     let lists_pages = lists_pages(layout);
     let mut notes = Vec::new();
@@ -84,7 +84,7 @@ pub(super) fn find(layout: &Layout, titles: &[StringRecord]) -> Vec<usize> {
 
 /// Whether pages are the data, as in an index.
 fn lists_pages(layout: &Layout) -> bool {
-    let rows = layout.first_rows();
+    let rows = &layout.first_rows;
     let paged = rows.iter().filter(|row| row.iter().any(|it| PAGE_NUMBER.is_match(it)));
     paged.count() * 2 > rows.len().max(2)
 }

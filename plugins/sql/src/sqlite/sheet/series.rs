@@ -184,10 +184,10 @@ fn dates_tell_apart(parts: &[Part], column: usize) -> bool {
     let mut seen = HashSet::new();
     parts.iter().all(|part| {
         let Some(at) = part.columns[column] else { return false };
-        let cells = part.layout.first_rows().iter().filter_map(|row| row.get(at));
+        let cells = part.layout.first_rows.iter().filter_map(|row| row.get(at));
         let dates: HashSet<&str> = cells.filter(|cell| !cell.is_empty()).collect();
-        matches!(part.layout.kinds()[at], Kind::Date | Kind::Empty)
-            && (dates.is_empty() == part.layout.first_rows().is_empty())
+        matches!(part.layout.kinds[at], Kind::Date | Kind::Empty)
+            && (dates.is_empty() == part.layout.first_rows.is_empty())
             && dates.into_iter().all(|date| seen.insert(date))
     })
 }

@@ -26,8 +26,7 @@ impl Builder<'_> {
         }
         // Old dumps alter sequences as tables, and `--clean` alters tables before it creates them.
         let is_harmless = may_lack
-            || input.at("owner")
-            || input.at("drop constraint")
+            || input.at_one("owner,drop constraint")
             || input.after("drop default").is_some();
         if let Err(fault) = self.require(&table) {
             return if is_harmless { Ok(()) } else { Err(fault) };
@@ -83,10 +82,7 @@ impl Builder<'_> {
     fn change_part(&mut self, table: &mut TableName, mut input: Cursor) -> Outcome<bool> {
         if input.eat("rename") {
             self.rename_part(table, input)?;
-        } else if ["modify constraint", "alter constraint", "alter index", "alter check"]
-            .iter()
-            .any(|it| input.at(it))
-        {
+        } else if input.at_one("modify constraint,alter constraint,alter index,alter check") {
             // These say only when a constraint is checked, or whether an index is used.
         } else if input.at_any("modify change") {
             let renames = input.step()[0].is("change");
@@ -140,8 +136,7 @@ impl Builder<'_> {
             column.read_default(value.until(|here| here.at("for")), self);
             return self.redefine(table, column, Cursor { rest: &[], ..input });
         }
-        if constraint::is_constraint(input) || input.at("partition") || input.at("supplemental log")
-        {
+        if constraint::is_constraint(input) || input.at_one("partition,supplemental log") {
             constraint::read(input, self)?.into_iter().for_each(|it| self.constrain(table, it));
             return Ok(());
         }
@@ -161,8 +156,9 @@ impl Builder<'_> {
         if input.eat("primary key") {
             return self.drop_primary_key(table);
         }
-        let kinds = ["constraint", "foreign key", "check", "index", "key"];
-        let is_constraint = input.rest.len() > 1 && kinds.iter().any(|kind| input.eat(kind));
+
+        let is_constraint =
+            input.rest.len() > 1 && input.eat_one("constraint,foreign key,check,index,key");
         let may_lack = input.eat("if exists");
         let name = input.name()?;
         if is_constraint {

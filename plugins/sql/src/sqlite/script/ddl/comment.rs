@@ -6,16 +6,8 @@ use crate::sqlite::script::cursor::Cursor;
 use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::split::Statement;
 
-const PROPERTY_PARAMETERS: [&str; 8] = [
-    "name",
-    "value",
-    "level0type",
-    "level0name",
-    "level1type",
-    "level1name",
-    "level2type",
-    "level2name",
-];
+const PROPERTY_PARAMETERS: &str =
+    "name value level0type level0name level1type level1name level2type level2name";
 
 impl Builder<'_> {
     /// What follows `COMMENT ON`.
@@ -42,7 +34,7 @@ impl Builder<'_> {
         let procedure = input.path().ok().and_then(|mut path| path.pop()).unwrap_or_default();
         match procedure.to_ascii_lowercase().as_str() {
             "sp_rename" => {
-                let [old, new, kind] = arguments(input, ["objname", "newname", "objtype"]);
+                let [old, new, kind] = arguments(input, "objname newname objtype");
                 self.rename_object(&old, &new, &kind)
             }
             "sp_addextendedproperty" | "sp_updateextendedproperty" => {
@@ -77,11 +69,11 @@ impl Builder<'_> {
 }
 
 /// The value of each parameter, given by position or as `@name = value`. A missing one is empty.
-fn arguments<const N: usize>(input: Cursor, parameters: [&str; N]) -> [String; N] {
+fn arguments<const N: usize>(input: Cursor, parameters: &str) -> [String; N] {
     let mut values = [const { String::new() }; N];
     for (position, item) in input.items().into_iter().enumerate() {
         let position = match item.rest {
-            [at, name, _, _, ..] if at.is("@") => parameters.iter().position(|it| name.is(it)),
+            [at, name, _, _, ..] if at.is("@") => parameters.split(' ').position(|it| name.is(it)),
             _ => Some(position),
         };
         if let Some(value) = position.and_then(|position| values.get_mut(position)) {

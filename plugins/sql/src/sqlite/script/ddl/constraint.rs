@@ -29,10 +29,7 @@ pub(crate) struct Foreign {
 
 /// Whether an item of a table is a constraint or an index, rather than a column.
 pub(crate) fn is_constraint(mut item: Cursor) -> bool {
-    if item.at_any("constraint primary foreign unique check")
-        || item.at("exclude using")
-        || item.at("period for")
-    {
+    if item.at_one("constraint,primary,foreign,unique,check,exclude using,period for") {
         return true;
     }
     // `key varchar(9)` is a column, and `KEY by_name (name)` an index.

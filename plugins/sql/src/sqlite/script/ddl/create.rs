@@ -250,13 +250,8 @@ impl Builder<'_> {
                 };
                 self.metadata.notes(table).uniques.push(Named { name, value });
             }
-            Constraint::Foreign(Foreign {
-                columns,
-                target,
-                target_columns,
-                on_delete,
-                on_update,
-            }) => {
+            Constraint::Foreign(foreign) => {
+                let Foreign { columns, target, target_columns, on_delete, on_update } = foreign;
                 let number = self.metadata.notes(table).foreign_keys.len() + 1;
                 let name = name(match self.metadata.flavor {
                     Flavor::MySql => format!("ibfk_{number}"),

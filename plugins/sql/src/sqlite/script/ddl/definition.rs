@@ -132,10 +132,7 @@ impl Definition {
             return Ok(input.group().ok().map(|condition| check(condition, builder)));
         } else if input.eat("comment") {
             self.comment = input.text()?;
-        } else if ["set default", "set null", "by default", "on null"]
-            .iter()
-            .any(|it| input.eat(it))
-        {
+        } else if input.eat_one("set default,set null,by default,on null") {
             // These belong to a foreign key and to a counter.
         } else if input.at("not null") || input.at("null") {
             self.rules.is_required = input.eat("not");

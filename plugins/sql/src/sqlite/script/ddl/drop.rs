@@ -34,7 +34,7 @@ impl Builder<'_> {
         // Another table's sequence is only borrowed.
         let counters = columns.filter_map(|(_, column)| column.rules.counter);
         for name in counters.filter(|name| name.starts_with(&table.key())) {
-            self.session().sequences.remove(&name);
+            self.session().sequences.by_name.remove(&name);
         }
         self.metadata.partitions.retain(|own, holder| *own != table.key() && holder != table);
         self.metadata.inheritance.retain(|link| link.child != *table);

@@ -55,7 +55,7 @@ impl Sequence {
 /// A rollback does not undo them.
 #[derive(Debug, Default)]
 pub(crate) struct Sequences {
-    by_name: HashMap<String, Sequence>,
+    pub by_name: HashMap<String, Sequence>,
     /// The number that was given out last.
     pub last: Option<i64>,
 }
@@ -84,10 +84,6 @@ impl Sequences {
         }
         self.by_name.insert(name.clone(), sequence);
         name
-    }
-
-    pub fn remove(&mut self, name: &str) {
-        self.by_name.remove(name);
     }
 
     pub fn draw(&mut self, name: &str) -> Option<i64> {

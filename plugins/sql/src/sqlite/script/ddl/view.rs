@@ -27,9 +27,8 @@ impl Builder<'_> {
     ) -> Outcome {
         let listed = if input.at("(") { input.names()? } else { Vec::new() };
         let mut rest = input.after("as").ok_or_else(|| input.expected("AS"))?;
-        let endings =
-            ["with no", "with data", "with check", "with cascaded", "with local", "with read"];
-        let query = rest.until(|here| endings.iter().any(|ending| here.at(ending))).unwrapped();
+        let endings = "with no,with data,with check,with cascaded,with local,with read";
+        let query = rest.until(|here| here.at_one(endings)).unwrapped();
         let names: Vec<_> = if listed.is_empty() {
             select_list(query).into_iter().map(column_name).collect()
         } else {

@@ -43,10 +43,8 @@ impl<'a> Builder<'a> {
         let names = if has_names { input.names()? } else { Vec::new() };
         input.eat("overriding system value");
         let has_query = !input.at_any("values value set");
-        let source = input.until(|here| {
-            let ends = ["on conflict", "on duplicate", "returning"].iter().any(|it| here.at(it));
-            ends || !has_query && here.at("as")
-        });
+        let ends = |here: Cursor| here.at_one("on conflict,on duplicate,returning");
+        let source = input.until(|here| ends(here) || !has_query && here.at("as"));
         let verb = match () {
             () if replaces => "REPLACE",
             () if ignores || input.after("on").is_some() => "INSERT OR IGNORE",

@@ -4,6 +4,7 @@
 use jiff::civil::{DateTime, Time};
 
 use super::time::{self, Moment};
+use crate::calendar;
 use crate::lexer::Flavor;
 
 /// Oracle's and PostgreSQL's fields, the longer first, with their `strftime` directives.
@@ -97,7 +98,7 @@ pub(crate) fn read(text: &str, mask: &str, flavor: Flavor) -> Option<Moment> {
         (value, rest) = rest.split_at(rest.bytes().take(widest).take_while(is_same).count());
         match field {
             'Y' | 'y' => year = Some(year_of(value, mask, flavor)?),
-            'm' | 'b' | 'B' if is_name => month = time::month_number(value)?,
+            'm' | 'b' | 'B' if is_name => month = calendar::month(value)? as i8,
             'm' => month = value.parse().ok()?,
             'd' => day = value.parse().ok()?,
             'H' | 'I' => clock[0] = value.parse().ok()?,

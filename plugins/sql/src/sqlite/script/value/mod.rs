@@ -194,10 +194,11 @@ impl DataType {
             }
             Self::Float | Self::Decimal(None) => number()?.into(),
             Self::Decimal(Some(scale)) => rounded(number()?, scale.into()).into(),
-            Self::Money => match number() {
-                Ok(plain) => rounded(plain, 2).into(),
-                Err(_) => cells::amount(&text).ok_or_else(|| invalid("a sum of money"))?.into(),
-            },
+            Self::Money => {
+                let amount = number().ok().map(|plain| rounded(plain, 2));
+                let [point, comma] = cells::numbers(&text);
+                amount.or(point).or(comma).ok_or_else(|| invalid("a sum of money"))?.into()
+            }
             Self::Year => match trimmed.parse().map_err(|_| invalid("a year"))? {
                 year @ 0..100 if trimmed.len() < 4 => time::full_year(year, flavor).into(),
                 year => year.into(),

@@ -107,7 +107,7 @@ fn date(fields: [&str; 3], flavor: Flavor, order: DateOrder) -> Option<Date> {
     };
     let number = year.parse().ok()?;
     let year = if year.len() <= 2 { full_year(number, flavor) } else { number };
-    let month = if is_name(month) { month_number(month)? } else { month.parse().ok()? };
+    let month = if is_name(month) { calendar::month(month)? as i8 } else { month.parse().ok()? };
     Date::new(year, month, day.parse().ok()?).ok()
 }
 
@@ -129,10 +129,6 @@ pub(super) fn hour_of_half(hour: i8, half: &str) -> i8 {
 /// What the digits after a second's point stand for.
 pub(super) fn nanoseconds(digits: &str) -> Option<i32> {
     format!("{digits:0<9.9}").parse().ok()
-}
-
-pub(super) fn month_number(name: &str) -> Option<i8> {
-    calendar::month(name)?.try_into().ok()
 }
 
 /// The year that two digits stand for.

@@ -47,8 +47,8 @@ pub(super) struct Figure {
 impl Grid {
     /// There is none if the file has nothing to add.
     pub fn of(layout: &Layout) -> Option<Self> {
-        let kinds = layout.kinds();
-        let sample = layout.first_rows();
+        let kinds = &layout.kinds;
+        let sample = &layout.first_rows;
         let has_words = kinds.iter().any(|kind| matches!(kind, Kind::Text | Kind::Date));
         let is_key = |column: &usize| match kinds[*column] {
             Kind::Text | Kind::Date => true,
