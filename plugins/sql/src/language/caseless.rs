@@ -3,7 +3,7 @@
 //! SQLite, and PostgreSQL in the C locale, fold only ASCII letters. So a pattern lists the cases of
 //! any other letter, and needs no function that a stock database lacks.
 
-use super::dialect::Dialect;
+use super::Dialect;
 use crate::lexer::Piece;
 use crate::spelling;
 use crate::unique::PushUnique;

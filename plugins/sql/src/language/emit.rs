@@ -2,9 +2,7 @@
 
 use namebound_entity::Token;
 
-use super::keyword::{Kw, Role};
-use super::shorthand;
-use super::tree::{Expr, Hint, Item, Literal, Precedence, Query, Select, SortKey};
+use super::{Expr, Hint, Item, Kw, Literal, Precedence, Query, Role, Select, SortKey, shorthand};
 
 pub fn tokens(query: &Query) -> Vec<Token> {
     let mut emitter = Emitter(Vec::new());

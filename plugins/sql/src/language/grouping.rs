@@ -5,12 +5,8 @@ use std::collections::BTreeSet;
 
 use namebound_entity::EntityId;
 
-use super::dialect::Dialect;
 use super::joins::Join;
-use super::keyword::Kw;
-use super::tables::Tables;
-use super::tree::{Expr, Item, Select, SortKey};
-use super::types::Type;
+use super::{Dialect, Expr, Item, Kw, Select, SortKey, Tables, Type};
 use crate::cells::{Form, Reading};
 
 /// The select as the dialect takes it, with a warning for each change that may split groups.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use namebound_entity::EntityId;
 
-use super::tables::Tables;
+use super::Tables;
 use crate::schema;
 use crate::source::possible;
 

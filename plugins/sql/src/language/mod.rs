@@ -38,10 +38,13 @@ use namebound_entity::{
 };
 
 use self::check::EmptyCopy;
+use self::dialect::Dialect;
 use self::doubts::Vocabulary;
-use self::keyword::Kw;
+use self::keyword::{Kw, Role};
 use self::tables::Tables;
 use self::text::Lexicon;
+use self::tree::{Expr, Hint, Item, Literal, Output, Precedence, Query, Select, SortKey};
+use self::types::Type;
 
 /// The SQL language, for any catalog written in the words of [`schema`](crate::schema).
 #[derive(Clone, Copy, Debug, Default)]

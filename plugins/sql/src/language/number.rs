@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use namebound_entity::Request;
 
-use super::keyword::Kw;
-use super::tree::Literal;
+use super::{Kw, Literal};
 use crate::calendar;
 
 /// Units, with the factors between them and those that a column may count in.

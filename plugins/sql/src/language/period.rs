@@ -3,10 +3,7 @@
 
 use namebound_entity::{Entity, Likeness, Request, name_words};
 
-use super::keyword::{Kw, Role};
-use super::tables::Tables;
-use super::tree::{Expr, Literal};
-use super::{date, number};
+use super::{Expr, Kw, Literal, Role, Tables, date, number};
 use crate::cells::{Form, Reading};
 use crate::schema;
 

@@ -1,8 +1,6 @@
 //! Keeps a row that has no value from being the lowest or the highest.
 
-use super::keyword::Kw;
-use super::tables::Tables;
-use super::tree::{Expr, Query};
+use super::{Expr, Kw, Query, Tables};
 use crate::cells::{Form, Reading};
 use crate::schema;
 

@@ -2,8 +2,7 @@
 
 use namebound_entity::EntityId;
 
-use super::tables::Tables;
-use super::tree::{Expr, Select};
+use super::{Expr, Select, Tables};
 use crate::unique::PushUnique;
 
 /// The most keys that lead to one column.

@@ -1,7 +1,6 @@
 //! Keywords that are short for a longer value. The tree holds only the longer one.
 
-use super::keyword::{Kw, Role};
-use super::tree::Expr;
+use super::{Expr, Kw, Role};
 
 /// The value that a [`Role::Period`] keyword stands for.
 pub fn period(keyword: Kw) -> Expr {

@@ -3,9 +3,7 @@
 use namebound_english::is_in;
 use namebound_entity::{EntityId, Likeness, Request, name_words};
 
-use super::caseless;
-use super::tables::Tables;
-use super::types::Type;
+use super::{Tables, Type, caseless};
 use crate::schema;
 use crate::spelling::{self, bare, ending};
 

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use namebound_entity::{Catalog, Entity, EntityId, Error, ErrorKind, Result};
 
-use super::dialect::Dialect;
+use super::Dialect;
 use super::keys::Keys;
 use crate::{schema, source};
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use namebound_entity::{EntityId, Token};
 
 use super::joins::FromClause;
-use super::keyword::{Kw, Role};
+use super::{Kw, Role};
 
 /// One select, or several under set operators.
 #[derive(Clone, Debug, Default, PartialEq)]

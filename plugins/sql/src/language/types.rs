@@ -2,9 +2,7 @@
 
 use namebound_entity::Entity;
 
-use super::keyword::{Kw, Role};
-use super::tables::Tables;
-use super::tree::{Expr, Item, Literal, Query, Select};
+use super::{Expr, Item, Kw, Literal, Query, Role, Select, Tables};
 use crate::cells::{Form, Reading};
 use crate::schema;
 

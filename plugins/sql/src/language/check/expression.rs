@@ -7,7 +7,7 @@ use sqlparser::parser::Parser;
 use sqlparser::tokenizer::{Token, Tokenizer};
 
 use super::{NOT_ONE_QUERY, invalid, unknown_form};
-use crate::language::dialect::Dialect;
+use crate::language::Dialect;
 use crate::syntax;
 
 /// The most operators and words that can chain values or selects. It bounds the tree's height.

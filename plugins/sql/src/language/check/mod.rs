@@ -12,8 +12,7 @@ use namebound_entity::{Error, ErrorKind, Result};
 
 pub(super) use self::expression::functions;
 pub(super) use self::sqlite::EmptyCopy;
-use super::dialect::Dialect;
-use super::tables::Tables;
+use super::{Dialect, Tables};
 
 const NOT_ONE_QUERY: &str = "the code is not exactly one SELECT statement";
 /// The parser bounds its depth, but unoptimised it can need more stack than a thread usually has.

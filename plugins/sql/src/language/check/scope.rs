@@ -4,8 +4,7 @@ use namebound_entity::{EntityId, Result};
 use sqlparser::ast::{self as sql, Expr, Ident};
 
 use super::{invalid, unknown_form};
-use crate::language::dialect::Dialect;
-use crate::language::tables::Tables;
+use crate::language::{Dialect, Tables};
 
 pub(super) struct Resolver<'a> {
     pub tables: &'a Tables,

@@ -8,7 +8,7 @@ use sqlparser::ast::{self as sql, Expr, SelectItem, SetExpr};
 use super::scope::{Column, Resolver, Scope};
 use super::value::Uses;
 use super::{NOT_ONE_QUERY, invalid, unknown_form};
-use crate::language::dialect::Dialect;
+use crate::language::Dialect;
 use crate::syntax;
 
 /// A value of a select, in a form that is equal however its column is qualified.

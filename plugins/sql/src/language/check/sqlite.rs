@@ -9,7 +9,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 
 use super::invalid;
-use crate::language::tables::Tables;
+use crate::language::Tables;
 use crate::lexer::{self, Flavor, Token, quoted, quoted_list};
 
 /// A table is copied when a query first names it, since SQLite takes longer for each that it has.

@@ -6,8 +6,7 @@ use sqlparser::ast::{self as sql, BinaryOperator, Expr};
 use super::scope::{Column, Resolver};
 use super::select::Value;
 use super::{expression, invalid};
-use crate::language::dialect::Dialect;
-use crate::language::types::Type;
+use crate::language::{Dialect, Type};
 
 /// The greatest height of an expression.
 const MAX_HEIGHT: usize = 300;

@@ -10,9 +10,7 @@ use namebound_entity::Catalog;
 
 pub use self::cells::VERSION_BASE;
 pub use self::sqlite::{part_as_text, part_of_format, start_of_other_month};
-use super::keyword::{Kw, Role};
-use super::tree::Precedence;
-use super::types::Type;
+use super::{Kw, Precedence, Role, Type};
 use crate::lexer::{Flavor, quoted_with};
 use crate::schema;
 

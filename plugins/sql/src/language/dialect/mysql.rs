@@ -1,9 +1,7 @@
 //! How MySQL spells calls.
 
 use super::{Term, listed, plain_call};
-use crate::language::keyword::Kw;
-use crate::language::tree::Precedence;
-use crate::language::types::Type;
+use crate::language::{Kw, Precedence, Type};
 
 pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
     let first = arguments.first().map_or("", |term| term.text.as_str());

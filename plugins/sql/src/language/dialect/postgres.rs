@@ -2,9 +2,7 @@
 
 use super::{Term, listed, plain_call};
 use crate::cells::truth;
-use crate::language::keyword::{Kw, Role};
-use crate::language::tree::Precedence;
-use crate::language::types::Type;
+use crate::language::{Kw, Precedence, Role, Type};
 use crate::lexer::quoted_with;
 
 pub(super) fn call(function: Kw, arguments: Vec<Term>) -> String {

@@ -1,7 +1,7 @@
 //! How SQLite spells calls.
 
 use super::{Term, plain_call};
-use crate::language::keyword::Kw;
+use crate::language::Kw;
 
 /// The present on the user's clock, as the arguments of a date function.
 const LOCAL_NOW: &str = "'now', 'localtime'";

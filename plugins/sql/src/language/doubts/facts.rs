@@ -2,8 +2,7 @@
 
 use namebound_entity::{EntityId, Rendered, Token};
 
-use crate::language::keyword::{Kw, Role};
-use crate::language::tree::{Expr, Query, Select};
+use crate::language::{Expr, Kw, Query, Role, Select};
 
 /// How the dialects ask for the present.
 const CLOCKS: [&str; 4] = ["'now'", "now(", "current_date", "curdate("];

@@ -5,9 +5,7 @@ use namebound_entity::{EntityId, Likeness, Rendered};
 use super::Review;
 use super::facts::{is_by_size, is_test};
 use crate::cells::truth;
-use crate::language::keyword::{Kw, Role};
-use crate::language::tree::{Expr, Literal, Select};
-use crate::language::{joins, number};
+use crate::language::{Expr, Kw, Literal, Role, Select, joins, number};
 use crate::{calendar, schema};
 
 const MISMATCH: &str = "type_mismatch";

@@ -24,8 +24,7 @@ use namebound_entity::{Rendered, Request, Token};
 use self::facts::Facts;
 pub use self::vocabulary::Vocabulary;
 use self::words::Words;
-use super::tables::Tables;
-use super::tree::Query;
+use super::{Query, Tables};
 
 /// A request beside its query.
 struct Review<'a> {

@@ -8,9 +8,8 @@ use namebound_entity::Rendered;
 
 use super::words::Words;
 use super::{Review, doubt_words};
-use crate::language::keyword::Kw::{self, *};
-use crate::language::keyword::Role;
-use crate::language::number;
+use crate::language::Kw::{self, *};
+use crate::language::{Role, number};
 
 const UNUSED: &str = "operation_unused";
 const UNASKED: &str = "operation_unasked";

@@ -8,8 +8,7 @@ use namebound_entity::{Likeness, Rendered};
 use super::{Review, doubt_words, is_unused, operations};
 use crate::calendar;
 use crate::cells::truth;
-use crate::language::keyword::Kw;
-use crate::language::number;
+use crate::language::{Kw, number};
 
 const NUMBER: &str = "number_unused";
 const VALUE: &str = "value_unused";

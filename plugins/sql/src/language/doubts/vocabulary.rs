@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use namebound_english::{is_in, loose_stem};
 use namebound_entity::{EntityId, name_words};
 
-use crate::language::tables::Tables;
+use crate::language::Tables;
 
 /// Parts of a name that a request leaves out: "shipped" for `shipped_at`.
 const AFFIXES: &str = "a at by dt flag flg has in is of on the to yn";

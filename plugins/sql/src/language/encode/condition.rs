@@ -6,9 +6,7 @@ use sqlparser::ast::{self as sql, BinaryOperator as Op};
 use super::Encoder;
 use super::from::terms;
 use super::literal::SqlLiteral;
-use crate::language::keyword::Kw;
-use crate::language::tree::Expr;
-use crate::language::unsupported;
+use crate::language::{Expr, Kw, unsupported};
 use crate::lexer::{self, Piece};
 use crate::syntax::unwrapped;
 

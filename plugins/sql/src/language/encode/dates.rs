@@ -5,9 +5,7 @@ use sqlparser::ast::{self as sql, BinaryOperator as Op};
 
 use super::Encoder;
 use super::literal::SqlLiteral;
-use crate::language::keyword::Kw;
-use crate::language::tree::{Expr, Literal};
-use crate::language::{date, period};
+use crate::language::{Expr, Kw, Literal, date, period};
 
 /// The most words in a quarter, as in `the 1st quarter of 2024`, or in the start of a range.
 const LONGEST_PERIOD: usize = 6;

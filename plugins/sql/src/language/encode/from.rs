@@ -7,9 +7,7 @@ use sqlparser::ast as sql;
 
 use super::query::named_outputs;
 use super::{Encoder, unknown};
-use crate::language::keyword::Kw;
-use crate::language::tree::{Expr, Hint, Query, Select};
-use crate::language::{joins, routes, unsupported};
+use crate::language::{Expr, Hint, Kw, Query, Select, joins, routes, unsupported};
 use crate::syntax::{last_part, parts, unwrapped};
 use crate::unique::PushUnique;
 

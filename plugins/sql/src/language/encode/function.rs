@@ -6,9 +6,7 @@ use sqlparser::ast as sql;
 use super::Encoder;
 use super::value::is_number;
 use crate::language::dialect::part_of_format;
-use crate::language::keyword::{Kw, Role};
-use crate::language::tree::{Expr, Literal};
-use crate::language::{shorthand, unsupported};
+use crate::language::{Expr, Kw, Literal, Role, shorthand, unsupported};
 use crate::schema;
 use crate::syntax::{self, last_part, unwrapped};
 

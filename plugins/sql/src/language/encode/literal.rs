@@ -7,9 +7,7 @@ use sqlparser::ast as sql;
 
 use super::Encoder;
 use crate::cells::truth;
-use crate::language::keyword::{Kw, Role};
-use crate::language::tree::{Expr, Literal};
-use crate::language::{date, number};
+use crate::language::{Expr, Kw, Literal, Role, date, number};
 use crate::syntax::unwrapped;
 
 /// The least similarity, from 0 to 1, at which words still stand for a text.

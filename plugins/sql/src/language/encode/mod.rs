@@ -20,9 +20,7 @@ use sqlparser::dialect::SQLiteDialect;
 use sqlparser::parser::Parser;
 
 use super::routes::Route;
-use super::tables::Tables;
-use super::tree::{Expr, Output, Query};
-use super::unsupported;
+use super::{Expr, Output, Query, Tables, unsupported};
 use crate::syntax::{named, qualifies};
 
 /// The longest text, in bytes. It bounds the height of what `sqlparser` builds.

@@ -4,9 +4,7 @@ use namebound_entity::Result;
 use sqlparser::ast as sql;
 
 use super::{Encoder, Scope, unknown};
-use crate::language::keyword::Kw;
-use crate::language::tree::{Expr, Item, Literal, Output, Query, Select, SortKey};
-use crate::language::unsupported;
+use crate::language::{Expr, Item, Kw, Literal, Output, Query, Select, SortKey, unsupported};
 use crate::syntax::{self, last_part, named, unwrapped};
 
 impl Encoder<'_> {

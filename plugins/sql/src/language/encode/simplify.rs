@@ -3,9 +3,7 @@
 use super::Encoder;
 use super::value::is_number;
 use crate::cells::truth;
-use crate::language::keyword::{Kw, Role};
-use crate::language::tree::{Expr, Item, Literal};
-use crate::language::{number, period};
+use crate::language::{Expr, Item, Kw, Literal, Role, number, period};
 
 impl Encoder<'_> {
     /// Changes one expression, whose operands are simple already.

@@ -6,9 +6,7 @@ use sqlparser::ast::{self as sql, BinaryOperator as Op};
 use super::condition::is;
 use super::{Encoder, unknown};
 use crate::cells::truth;
-use crate::language::keyword::Kw;
-use crate::language::tree::Expr;
-use crate::language::{shorthand, unsupported};
+use crate::language::{Expr, Kw, shorthand, unsupported};
 use crate::schema;
 use crate::syntax::{column_name, unwrapped};
 

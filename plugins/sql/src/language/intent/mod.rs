@@ -17,8 +17,8 @@ use self::words::{
     ASKING, CLUTTER, CONTINUING, FILLERS, FRAME, PRONOUNS, PRUNING, RELATIVES, RESULTS, SHAPING,
     SPEAKERS, STRUCTURES,
 };
+use super::Tables;
 use super::doubts::Vocabulary;
-use super::tables::Tables;
 
 /// The word by which the request asks for a change, if it does.
 pub fn change<'a>(

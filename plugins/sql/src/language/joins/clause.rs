@@ -6,8 +6,7 @@ use namebound_entity::EntityId;
 
 use super::shortest::Join;
 use crate::language::routes::{self, Route};
-use crate::language::tables::Tables;
-use crate::language::tree::{Expr, Hint, Select};
+use crate::language::{Expr, Hint, Select, Tables};
 
 /// Some of a select's tables and copies.
 pub type Routes = BTreeSet<Route>;

@@ -5,10 +5,8 @@ use super::grain::{self, Measure};
 use super::lookup::Lookup;
 use super::mentions::Mentions;
 use super::{semi, split};
-use crate::language::keyword::Kw;
 use crate::language::routes::Route;
-use crate::language::tables::Tables;
-use crate::language::tree::{Expr, Item, Select};
+use crate::language::{Expr, Item, Kw, Select, Tables};
 
 /// The select with its FROM clause, in the plainest form in which each aggregate takes each of its
 /// rows once. The error says why there is no such form.

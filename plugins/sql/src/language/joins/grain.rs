@@ -5,10 +5,8 @@ use std::collections::BTreeSet;
 use super::clause::{Field, FromClause, Routes, routes_in};
 use super::lookup::Lookup;
 use super::mentions::Mentions;
-use crate::language::keyword::Kw;
 use crate::language::routes::Route;
-use crate::language::tables::Tables;
-use crate::language::tree::{Expr, Hint, Item, Select};
+use crate::language::{Expr, Hint, Item, Kw, Select, Tables};
 use crate::schema;
 use crate::unique::PushUnique;
 

@@ -12,10 +12,8 @@ use namebound_entity::name_words;
 use super::clause::{Field, FromClause, Routes};
 use super::grain::fixed_sources;
 use super::mentions::Mentions;
-use crate::language::keyword::Kw;
 use crate::language::routes::Route;
-use crate::language::tables::Tables;
-use crate::language::tree::{Expr, Select};
+use crate::language::{Kw, Select, Tables};
 use crate::schema;
 
 /// The words in the name of an amount that is charged for each use.

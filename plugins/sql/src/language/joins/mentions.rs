@@ -8,8 +8,7 @@ use namebound_entity::{EntityId, Request, name_words};
 use super::clause::Routes;
 use crate::language::keys::Key;
 use crate::language::routes::Route;
-use crate::language::tables::Tables;
-use crate::language::tree::{Expr, Hint, Item, Query, Select};
+use crate::language::{Expr, Hint, Item, Query, Select, Tables};
 use crate::source::names::{self, KEY_ENDINGS};
 use crate::spelling::ending::singulars;
 

@@ -7,8 +7,7 @@ use namebound_entity::EntityId;
 use super::mentions::{Mentions, Places};
 use super::shortest::{Join, Planner};
 use crate::language::keys::Key;
-use crate::language::tables::Tables;
-use crate::language::tree::{Hint, Select};
+use crate::language::{Hint, Select, Tables};
 use crate::schema;
 use crate::source::names::is_measure;
 

@@ -1,9 +1,7 @@
 //! Turns the joins that only filter into semi-joins, which repeat no row.
 
 use super::clause::{Field, FromClause, Routes, routes_in};
-use crate::language::keyword::Kw;
-use crate::language::tables::Tables;
-use crate::language::tree::{Expr, Item, Literal, Query, Select};
+use crate::language::{Expr, Item, Kw, Literal, Query, Select, Tables};
 
 /// Leaves in a select's FROM clause the `needed` sources and those that add no rows to them. The
 /// others move into its filter.

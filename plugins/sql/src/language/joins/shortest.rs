@@ -6,8 +6,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 use namebound_entity::EntityId;
 
 use crate::language::keys::Key;
-use crate::language::tables::Tables;
-use crate::language::tree::{Expr, Hint, Item, Select};
+use crate::language::{Expr, Hint, Item, Select, Tables};
 use crate::schema;
 
 /// One table of a FROM clause.

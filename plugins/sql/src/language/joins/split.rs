@@ -8,10 +8,7 @@ use namebound_entity::Token;
 use super::clause::{Field, FromClause, Routes, routes_in};
 use super::grain::Measure;
 use super::{fanout, semi};
-use crate::language::dialect::Dialect;
-use crate::language::keyword::Kw;
-use crate::language::tables::Tables;
-use crate::language::tree::{Expr, Item, Output, Query, Select};
+use crate::language::{Dialect, Expr, Item, Kw, Output, Query, Select, Tables};
 use crate::unique::PushUnique;
 
 /// A column of the stacked selects.

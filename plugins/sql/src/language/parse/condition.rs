@@ -1,9 +1,7 @@
 //! The rules for conditions.
 
 use super::{Context, Parser};
-use crate::language::keyword::{Kw, Role};
-use crate::language::number;
-use crate::language::tree::Expr;
+use crate::language::{Expr, Kw, Role, number};
 
 impl Parser<'_> {
     pub(super) fn condition(&mut self, context: Context) -> Option<Expr> {

@@ -41,9 +41,7 @@ mod value;
 
 use namebound_entity::{EntityId, Error, ErrorKind, Mask, Request, Result, Token};
 
-use super::keyword::{Kw, Role};
-use super::tables::Tables;
-use super::tree::{Output, Query};
+use super::{Kw, Output, Query, Role, Tables};
 
 /// The deepest nesting of subqueries, calls and parentheses.
 const MAX_DEPTH: usize = 8;

@@ -1,8 +1,7 @@
 //! The rules for queries and their clauses.
 
 use super::{Context, Parser, Scope};
-use crate::language::keyword::{Kw, Role};
-use crate::language::tree::{Expr, Hint, Item, Literal, Query, Select, SortKey};
+use crate::language::{Expr, Hint, Item, Kw, Literal, Query, Role, Select, SortKey};
 
 impl Parser<'_> {
     /// A query, of exactly `width` columns if that is given.

@@ -3,9 +3,7 @@
 use namebound_entity::{EntityId, Token};
 
 use super::{Context, Parser};
-use crate::language::keyword::{Kw, Role};
-use crate::language::tree::{Expr, Literal, Precedence};
-use crate::language::{number, period, routes, shorthand};
+use crate::language::{Expr, Kw, Literal, Precedence, Role, number, period, routes, shorthand};
 
 impl Parser<'_> {
     pub(super) fn value(&mut self, context: Context) -> Option<Expr> {

@@ -3,12 +3,10 @@
 use super::Renderer;
 use super::reading::{Need, measured_column};
 use crate::cells::Form;
-use crate::language::dialect::{Dialect, Term};
+use crate::language::dialect::Term;
 use crate::language::emit::negates_in_place;
-use crate::language::keyword::{Kw, Role};
 use crate::language::ranking::ranked;
-use crate::language::tree::{Expr, Literal, Precedence, Query};
-use crate::language::types::Type;
+use crate::language::{Dialect, Expr, Kw, Literal, Precedence, Query, Role, Type};
 use crate::schema;
 
 impl Renderer<'_> {

@@ -3,11 +3,9 @@
 use namebound_entity::{EntityId, name_words};
 
 use super::{Renderer, Scope};
-use crate::language::dialect::{Dialect, Term};
+use crate::language::dialect::Term;
 use crate::language::joins::{Field, FromClause, Source};
-use crate::language::keyword::Kw;
-use crate::language::tree::{Expr, Hint, Item, Query, Select};
-use crate::language::types::Type;
+use crate::language::{Dialect, Expr, Hint, Item, Kw, Query, Select, Type};
 
 impl Renderer<'_> {
     /// Opens the scope of a planned select. Returns its FROM clause after a space, and the numbers

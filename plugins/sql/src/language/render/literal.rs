@@ -6,10 +6,8 @@ use namebound_entity::{Entity, EntityId};
 
 use super::Renderer;
 use crate::cells::truth;
-use crate::language::keyword::{Kw, Role};
-use crate::language::number;
 use crate::language::stored::StoredValues;
-use crate::language::tree::{Expr, Literal};
+use crate::language::{Expr, Kw, Literal, Role, number};
 use crate::{schema, spelling};
 
 impl<'a> Renderer<'a> {

@@ -16,13 +16,9 @@ use std::collections::BTreeMap;
 use namebound_entity::{EntityId, Error, ErrorKind, Rendered, Request, Result};
 
 use self::plan::RowUse;
-use super::dialect::Dialect;
 use super::joins::{Mentions, Path};
-use super::keyword::Kw;
 use super::routes::Route;
-use super::tables::Tables;
-use super::tree::{Expr, Item, Query, Select};
-use super::types::Type;
+use super::{Dialect, Expr, Item, Kw, Query, Select, Tables, Type};
 use crate::unique::PushUnique;
 
 pub fn query(tables: &Tables, request: &Request, query: &Query) -> Result<Rendered> {

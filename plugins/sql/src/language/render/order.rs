@@ -4,9 +4,7 @@ use namebound_entity::EntityId;
 
 use super::reading::{Need, measured_column};
 use super::{Renderer, listed};
-use crate::language::dialect::Dialect;
-use crate::language::keyword::{Kw, Role};
-use crate::language::tree::{Expr, SortKey};
+use crate::language::{Dialect, Expr, Kw, Role, SortKey};
 use crate::schema;
 
 impl Renderer<'_> {

@@ -7,9 +7,7 @@ use namebound_entity::EntityId;
 use super::Renderer;
 use crate::language::joins::{self, FromClause, List, Lookup, Path};
 use crate::language::keys::Key;
-use crate::language::keyword::Kw;
-use crate::language::tree::{Query, Select};
-use crate::language::{grouping, routes};
+use crate::language::{Kw, Query, Select, grouping, routes};
 
 /// What becomes of the rows of a select.
 #[derive(Clone, Copy, PartialEq)]

@@ -4,10 +4,8 @@ use namebound_entity::EntityId;
 
 use super::Renderer;
 use crate::cells::{Form, Reading, truth};
-use crate::language::dialect::{Dialect, Term};
-use crate::language::keyword::Kw;
-use crate::language::tree::{Expr, Item};
-use crate::language::types::Type;
+use crate::language::dialect::Term;
+use crate::language::{Dialect, Expr, Item, Kw, Type};
 use crate::schema;
 
 /// What a query does with a value.

@@ -8,11 +8,8 @@ use super::Renderer;
 use super::reading::{Need, measured_column};
 use crate::cells::unit::{self, Dimension, Unit};
 use crate::cells::{self, Form};
-use crate::language::dialect::{Dialect, Term, VERSION_BASE};
-use crate::language::keyword::{Kw, Role};
-use crate::language::number;
-use crate::language::tree::{Expr, Literal, Precedence};
-use crate::language::types::Type;
+use crate::language::dialect::{Term, VERSION_BASE};
+use crate::language::{Dialect, Expr, Kw, Literal, Precedence, Role, Type, number};
 use crate::schema;
 
 /// The words that may lie between two numbers which share the later one's unit.

@@ -3,13 +3,11 @@
 use super::Renderer;
 use super::reading::{Need, measured_column, stored_column};
 use crate::cells::{self, Form};
-use crate::language::dialect::{Dialect, Term};
-use crate::language::keyword::{Kw, Role};
+use crate::language::dialect::Term;
 use crate::language::ranking::ranked;
-use crate::language::tables::Tables;
-use crate::language::tree::{Expr, Item, Literal, Query};
-use crate::language::types::Type;
-use crate::language::{number, period};
+use crate::language::{
+    Dialect, Expr, Item, Kw, Literal, Query, Role, Tables, Type, number, period,
+};
 use crate::schema;
 
 impl Renderer<'_> {

@@ -2,12 +2,8 @@
 
 use super::Renderer;
 use crate::cells::truth;
-use crate::language::dialect::Dialect;
-use crate::language::keyword::{Kw, Role};
 use crate::language::stored::{Coverage, Spellings, StoredValues};
-use crate::language::tree::{Expr, Literal};
-use crate::language::types::Type;
-use crate::language::{caseless, number};
+use crate::language::{Dialect, Expr, Kw, Literal, Role, Type, caseless, number};
 use crate::lexer::Piece;
 use crate::schema;
 use crate::unique::PushUnique;

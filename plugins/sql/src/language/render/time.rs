@@ -5,11 +5,8 @@ use namebound_entity::name_words;
 use super::Renderer;
 use super::reading::{Need, measured_column};
 use crate::cells::{self, Dates, Form, Zone};
-use crate::language::dialect::{Dialect, Term, part_as_text, start_of_other_month};
-use crate::language::keyword::Kw;
-use crate::language::tree::{Expr, Literal};
-use crate::language::types::Type;
-use crate::language::{date, period};
+use crate::language::dialect::{Term, part_as_text, start_of_other_month};
+use crate::language::{Dialect, Expr, Kw, Literal, Type, date, period};
 use crate::schema;
 
 impl Renderer<'_> {

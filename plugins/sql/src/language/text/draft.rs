@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::language::dialect::Dialect;
+use crate::language::Dialect;
 use crate::lexer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,9 +7,7 @@ use std::sync::LazyLock;
 use namebound_entity::EntityId;
 use rusqlite::Connection;
 
-use crate::language::check;
-use crate::language::dialect::Dialect;
-use crate::language::tables::Tables;
+use crate::language::{Dialect, Tables, check};
 
 /// The words of a SELECT in any of the dialects, with the units of time and the later words of types.
 const KEYWORDS: &str = "\

@@ -8,10 +8,8 @@ use namebound_entity::{EntityId, Error, ErrorKind, Rendered, Request, Result, wo
 use super::draft::{self, Kind};
 use super::lexicon::Lexicon;
 use super::test::{self, Test};
-use crate::language::dialect::Dialect;
 use crate::language::stored::StoredValues;
-use crate::language::tables::Tables;
-use crate::language::{caseless, period};
+use crate::language::{Dialect, Tables, caseless, period};
 use crate::spelling::{self, bare, ending};
 use crate::unique::PushUnique;
 use crate::{lexer, schema};

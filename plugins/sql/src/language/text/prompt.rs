@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use namebound_entity::{EntityId, Likeness, Reader, Request};
 
-use crate::language::dialect::Dialect;
 use crate::language::keys::Key;
 use crate::language::stored::StoredValues;
-use crate::language::tables::Tables;
+use crate::language::{Dialect, Tables};
 use crate::schema;
 
 const MOST_VALUES: usize = 8;

@@ -9,8 +9,7 @@ use namebound_entity::EntityId;
 
 use super::draft::{Kind, Token};
 use super::lexicon::{Lexicon, Words, is_like};
-use crate::language::dialect::Dialect;
-use crate::language::tables::Tables;
+use crate::language::{Dialect, Tables};
 
 /// What the next word can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

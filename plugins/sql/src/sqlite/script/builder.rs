@@ -10,11 +10,9 @@ use super::control::branch::Branches;
 use super::control::session::{Session, Settings};
 use super::control::transaction::Savepoint;
 use super::ddl::keys::Prepared;
-use super::fault::Outcome;
-use super::function;
 use super::metadata::{Metadata, Rules, TableMetadata, TableName};
-use super::split::Statement;
 use super::value::collation;
+use super::{Outcome, Statement, function};
 use crate::lexer::{Flavor, Token, quoted};
 
 /// Ample for the inserts and defaults of the tables that a script fills in turns.

@@ -1,10 +1,7 @@
 //! Applies one statement, as it stands if SQLite can, and otherwise by reading it.
 
-use super::builder::Builder;
-use super::cursor::Cursor;
-use super::fault::{Fault, Outcome};
-use super::split::{self, Statement};
 use super::value::excerpt;
+use super::{Builder, Cursor, Fault, Outcome, Statement, split};
 use crate::lexer::{self, Flavor, Token};
 
 /// A statement's tokens take many times its size.

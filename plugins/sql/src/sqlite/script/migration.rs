@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use regex::regex;
 
-use super::cursor::Cursor;
+use super::Cursor;
 use super::metadata::key;
 use super::split::Statements;
 use crate::lexer::{self, Flavor, Token};

@@ -25,9 +25,11 @@ use super::{Sqlite, failure};
 use crate::lexer::Flavor;
 pub(super) use binary::with_hex_literals;
 use builder::Builder;
+use cursor::Cursor;
+use fault::{Fault, Outcome};
 pub(crate) use metadata::Metadata;
 pub(super) use migration::in_order;
-use split::Statements;
+use split::{Statement, Statements};
 
 /// The bad statements that get a warning of their own.
 const LISTED_FAULTS: usize = 20;
@@ -113,7 +115,7 @@ impl Progress {
             budget.timer.restart();
             let place = || script.place(statement.line);
             let outcome = builder.run(statement, place());
-            if budget.timer.is_up() || outcome.as_ref().is_err_and(fault::Fault::is_over_budget) {
+            if budget.timer.is_up() || outcome.as_ref().is_err_and(Fault::is_over_budget) {
                 return Err(place());
             }
             let Err(fault) = outcome else { continue };

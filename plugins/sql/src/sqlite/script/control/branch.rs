@@ -3,9 +3,7 @@
 use rusqlite::types::Value;
 
 use crate::lexer::{self, Flavor, Kind, Token};
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::split::Statement;
+use crate::sqlite::script::{Builder, Cursor, Statement};
 
 /// Whether statements run. The greater of two holds where both apply.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

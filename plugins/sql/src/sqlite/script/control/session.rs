@@ -6,14 +6,12 @@ use jiff::tz::TimeZone;
 use rusqlite::types::Value;
 
 use crate::lexer::{self, Flavor, Token};
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
 use crate::sqlite::script::ddl::definition;
 use crate::sqlite::script::ddl::sequence::Sequences;
-use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::metadata::key;
 use crate::sqlite::script::value::collation::Collation;
 use crate::sqlite::script::value::time::{self, DateOrder};
+use crate::sqlite::script::{Builder, Cursor, Outcome};
 
 /// The settings that functions read while SQLite runs them.
 #[derive(Debug)]

@@ -3,10 +3,8 @@
 use std::rc::Rc;
 
 use crate::lexer::Flavor;
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::{Fault, Outcome};
 use crate::sqlite::script::metadata::{Metadata, TableName, key};
+use crate::sqlite::script::{Builder, Cursor, Fault, Outcome};
 
 /// Where an open transaction, or a savepoint in it, starts.
 pub(crate) struct Savepoint {

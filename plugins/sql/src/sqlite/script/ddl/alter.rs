@@ -4,10 +4,8 @@ use super::constraint;
 use super::definition::{Definition, given_names};
 use super::inherit::Inheritance;
 use crate::lexer::Flavor;
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::{Fault, Outcome};
 use crate::sqlite::script::metadata::{Named, TableName, key};
+use crate::sqlite::script::{Builder, Cursor, Fault, Outcome};
 use crate::sqlite::tables::read_foreign_keys;
 
 /// The first words of the changes that touch no name, type, key or row.

@@ -3,13 +3,10 @@
 use super::alter::position;
 use super::definition::{self, Definition};
 use crate::lexer::{self, Flavor, quoted};
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::function::{DRAW, integer};
 use crate::sqlite::script::metadata::{ColumnMetadata, Named, TableName, key};
-use crate::sqlite::script::translate;
 use crate::sqlite::script::value::collation::{self, Collation};
+use crate::sqlite::script::{Builder, Cursor, Outcome, translate};
 
 impl Builder<'_> {
     /// Gives a column what it takes from its table, and what it needs registered.

@@ -1,10 +1,7 @@
 //! Reads comments on tables and columns, and SQL Server's procedures that stand in for DDL.
 
 use crate::lexer::Token;
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::Outcome;
-use crate::sqlite::script::split::Statement;
+use crate::sqlite::script::{Builder, Cursor, Outcome, Statement};
 
 const PROPERTY_PARAMETERS: &str =
     "name value level0type level0name level1type level1name level2type level2name";

@@ -1,10 +1,7 @@
 //! Reads keys and checks.
 
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::metadata::{Action, Named, Unique};
-use crate::sqlite::script::translate;
+use crate::sqlite::script::{Builder, Cursor, Outcome, translate};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Constraint {

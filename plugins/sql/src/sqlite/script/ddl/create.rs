@@ -5,13 +5,10 @@ use super::definition::{self, Definition};
 use super::inherit::Inheritance;
 use crate::lexer::{self, Flavor, Kind, quoted};
 use crate::source::ForeignKey;
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::flaw::code::{Change, Event};
 use crate::sqlite::script::metadata::{Action, Named, Reference, TableName, Unique, key};
-use crate::sqlite::script::split::Statement;
 use crate::sqlite::script::value::DataType;
+use crate::sqlite::script::{Builder, Cursor, Outcome, Statement};
 
 impl Builder<'_> {
     pub fn create_table(&mut self, mut input: Cursor) -> Outcome {

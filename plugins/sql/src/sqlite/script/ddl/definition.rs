@@ -7,13 +7,10 @@ use super::sequence::Sequence;
 use crate::lexer::{self, Flavor, Kind, Token, quoted};
 use crate::schema;
 use crate::source::type_tag;
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::metadata::{Named, Rules, Unique, UserType, key};
 use crate::sqlite::script::value::DataType;
 use crate::sqlite::script::value::collation::{self, Collation};
-use crate::sqlite::script::{function, translate};
+use crate::sqlite::script::{Builder, Cursor, Outcome, function, translate};
 
 /// The words that end a column's type, or its default.
 const OPTIONS: &str = "not null default primary references unique check constraint collate \

@@ -1,10 +1,8 @@
 //! Drops tables, views and schemas.
 
 use crate::lexer::{self, quoted};
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::metadata::{TableName, key};
+use crate::sqlite::script::{Builder, Cursor, Outcome};
 
 impl Builder<'_> {
     /// Drops tables or views. A dump drops what it is about to create, so none need exist.

@@ -4,9 +4,8 @@ use std::cmp::Reverse;
 
 use super::definition::given_names;
 use crate::lexer::{quoted, quoted_list};
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::metadata::{Metadata, TableName};
+use crate::sqlite::script::{Builder, Outcome};
 use crate::unique::PushUnique;
 
 /// A table and one that it inherits from.

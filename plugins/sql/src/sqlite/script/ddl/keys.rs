@@ -7,12 +7,10 @@ use std::rc::Rc;
 
 use super::constraint::{self, Constraint};
 use crate::lexer::{quoted, quoted_list};
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::flaw::code::Event;
 use crate::sqlite::script::metadata::{Action, Named, Reference, TableName, key};
 use crate::sqlite::script::rows::Target;
+use crate::sqlite::script::{Builder, Cursor, Outcome};
 
 /// What holds until the next change of the schema. All keys are those of tables.
 #[derive(Default)]

@@ -4,9 +4,8 @@ use super::alter::position;
 use super::constraint::{Constraint, Foreign};
 use super::definition::Definition;
 use crate::lexer::{quoted, quoted_list};
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::fault::{Fault, Outcome};
 use crate::sqlite::script::metadata::{Named, TableName};
+use crate::sqlite::script::{Builder, Fault, Outcome};
 use crate::sqlite::tables::read_foreign_keys;
 
 const SPARE: &str = "temp.\"rebuilt rows\"";

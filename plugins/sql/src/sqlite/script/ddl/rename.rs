@@ -1,11 +1,8 @@
 //! Renames tables and columns, and everything that refers to them.
 
 use crate::lexer::{self, Flavor, quoted};
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::metadata::{TableName, key};
-use crate::sqlite::script::translate;
+use crate::sqlite::script::{Builder, Cursor, Outcome, translate};
 
 impl Builder<'_> {
     /// MySQL's `RENAME TABLE a TO b, c TO d`.

@@ -4,11 +4,9 @@ use std::collections::HashMap;
 
 use rusqlite::types::Value;
 
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::function::integer;
 use crate::sqlite::script::metadata::{TableName, key};
+use crate::sqlite::script::{Builder, Cursor, Outcome};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Sequence {

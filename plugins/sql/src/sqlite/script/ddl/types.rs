@@ -2,11 +2,9 @@
 
 use super::definition::{self, Definition};
 use crate::lexer::quoted;
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::metadata::{UserType, key};
 use crate::sqlite::script::value::collation::{Collation, register_labels};
+use crate::sqlite::script::{Builder, Cursor, Outcome};
 
 impl Builder<'_> {
     /// What follows `CREATE TYPE` or `CREATE DOMAIN`.

@@ -3,11 +3,9 @@
 use std::collections::HashMap;
 
 use crate::lexer::{self, Flavor, Token, quoted, quoted_list};
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::{Fault, Outcome};
 use crate::sqlite::script::metadata::{TableMetadata, TableName, View, key};
 use crate::sqlite::script::value::collation;
+use crate::sqlite::script::{Builder, Cursor, Fault, Outcome};
 
 /// The words that end an expression and so are no alias.
 const NOT_NAMES: &str = "end null true false";

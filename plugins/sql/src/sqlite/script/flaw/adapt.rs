@@ -9,12 +9,11 @@ use rusqlite::hooks::{AuthAction, AuthContext};
 
 use crate::lexer::{self, Flavor, Kind, Token, quoted_list};
 use crate::sqlite::guard;
-use crate::sqlite::script::cursor::Cursor;
 use crate::sqlite::script::function::{self, AVERAGE, SUM};
 use crate::sqlite::script::metadata::{Metadata, Rules, key};
-use crate::sqlite::script::translate;
 use crate::sqlite::script::value::DataType;
 use crate::sqlite::script::value::collation::{self, Alphabet, Strength};
+use crate::sqlite::script::{Cursor, translate};
 
 const REMEDY: &str = "load the script into its server, and ask that";
 

@@ -3,11 +3,9 @@
 use std::collections::HashSet;
 
 use crate::lexer::{self, Token};
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::{Fault, Outcome};
 use crate::sqlite::script::metadata::{TableName, Trigger, key};
-use crate::sqlite::script::split::{Statement, Statements};
+use crate::sqlite::script::split::Statements;
+use crate::sqlite::script::{Builder, Cursor, Fault, Outcome, Statement};
 
 /// What may stand between a verb and its table.
 const FILLERS: &str = "into from table only ignore or replace rollback abort fail delayed \

@@ -4,12 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::code::{Change, Event};
 use crate::lexer::{Flavor, Token, quoted};
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::fault::Fault;
 use crate::sqlite::script::metadata::{Action, TableName, key};
-use crate::sqlite::script::split::Statement;
-use crate::sqlite::script::translate;
 use crate::sqlite::script::value::collation::Alphabet;
+use crate::sqlite::script::{Builder, Fault, Statement, translate};
 
 /// How much of a statement that failed is searched for the tables that it would change.
 const SEARCHED_BYTES: usize = 1 << 20;

@@ -3,7 +3,7 @@
 //! What it would hold then depends on its client and its settings, so their table is flawed.
 
 use crate::lexer::{quoted, quoted_list};
-use crate::sqlite::script::builder::Builder;
+use crate::sqlite::script::Builder;
 use crate::sqlite::script::metadata::{TableMetadata, key};
 use crate::sqlite::script::value::{DataType, size_of_type};
 

@@ -4,13 +4,11 @@
 
 use super::writer::Target;
 use crate::lexer::{Flavor, quoted};
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
 use crate::sqlite::script::ddl::alter::position;
 use crate::sqlite::script::ddl::definition::Definition;
-use crate::sqlite::script::fault::{Fault, Outcome};
 use crate::sqlite::script::flaw::code::{Change, Event};
 use crate::sqlite::script::metadata::TableName;
+use crate::sqlite::script::{Builder, Cursor, Fault, Outcome};
 
 /// What ends the tables of a statement.
 const CLAUSES: &str = "where order limit returning";

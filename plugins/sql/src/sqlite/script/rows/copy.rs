@@ -4,10 +4,8 @@ use rusqlite::types::Value;
 
 use super::writer::Cell;
 use crate::lexer;
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
 use crate::sqlite::script::ddl::definition::given_names;
-use crate::sqlite::script::fault::{Fault, Outcome};
+use crate::sqlite::script::{Builder, Cursor, Fault, Outcome};
 
 impl Builder<'_> {
     /// What follows `COPY`. The rows after a bad one still give their values to the catalog.

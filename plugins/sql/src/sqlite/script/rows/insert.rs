@@ -7,11 +7,9 @@ use rusqlite::types::Value;
 use super::change::Assigned;
 use super::writer::{Cell, Target, Writer};
 use crate::lexer::{Flavor, Kind, Token, quoted, quoted_list};
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::{Fault, Outcome};
 use crate::sqlite::script::flaw::code::Event;
 use crate::sqlite::script::value::DataType;
+use crate::sqlite::script::{Builder, Cursor, Fault, Outcome};
 
 const STAGED: &str = "temp.\"staged rows\"";
 

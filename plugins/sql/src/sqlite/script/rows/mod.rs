@@ -7,10 +7,8 @@ mod writer;
 
 use regex::regex;
 
-use super::builder::Builder;
-use super::fault::{Fault, Outcome};
 use super::flaw::code::{Change, Event};
-use super::split::Statement;
+use super::{Builder, Fault, Outcome, Statement};
 use crate::lexer::{self, Token};
 pub(super) use writer::Target;
 

@@ -7,14 +7,13 @@ use rusqlite::types::Value;
 use rusqlite::{CachedStatement, params_from_iter};
 
 use crate::lexer::{Flavor, quoted, quoted_list};
-use crate::sqlite::script::builder::Builder;
 use crate::sqlite::script::ddl::alter::position;
 use crate::sqlite::script::ddl::definition::{Definition, given_names};
-use crate::sqlite::script::fault::{Fault, Outcome};
 use crate::sqlite::script::flaw::code::Event;
 use crate::sqlite::script::function::integer;
 use crate::sqlite::script::metadata::TableName;
 use crate::sqlite::script::value::{ConversionError, excerpt, text_of};
+use crate::sqlite::script::{Builder, Fault, Outcome};
 
 /// A table as it is until the next change of the schema.
 pub(crate) struct Target {

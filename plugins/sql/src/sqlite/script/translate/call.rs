@@ -8,7 +8,7 @@ use sqlparser::ast::{
 use super::rewrite::{Rewriter, is_utc, last_name, raw};
 use super::{text_sql, unknown};
 use crate::lexer::Flavor;
-use crate::sqlite::script::fault::Outcome;
+use crate::sqlite::script::Outcome;
 use crate::sqlite::script::function::{self, CALL, DRAW, Returns};
 use crate::sqlite::script::value::collation;
 

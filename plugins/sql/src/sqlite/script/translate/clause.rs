@@ -4,7 +4,7 @@ use sqlparser::ast::{Ident, LimitClause, Query, SetExpr, TableFactor, TopQuantit
 
 use super::rewrite::{last_name, raw};
 use super::unknown;
-use crate::sqlite::script::fault::Outcome;
+use crate::sqlite::script::Outcome;
 
 /// SQLite has no hints, no `generate_series`, and no names of columns after an alias.
 pub(super) fn rewrite_table(table: &mut TableFactor) {

@@ -3,12 +3,9 @@
 use rusqlite::types::Value;
 
 use crate::lexer::{self, Flavor, Kind, Token};
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::{Fault, Outcome};
-use crate::sqlite::script::function;
 use crate::sqlite::script::metadata::key;
 use crate::sqlite::script::value::DataType;
+use crate::sqlite::script::{Builder, Cursor, Fault, Outcome, function};
 
 /// The words of a type's name after its first.
 const TYPE_WORDS: &str = "varying precision with without time zone";

@@ -15,9 +15,7 @@ use sqlparser::dialect::{
 use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::{Token as Piece, Tokenizer};
 
-use super::builder::Builder;
-use super::cursor::Cursor;
-use super::fault::{Fault, Outcome};
+use super::{Builder, Cursor, Fault, Outcome};
 use crate::lexer::{self, Flavor, Kind, Token, quoted};
 use crate::query::one_line;
 pub(super) use literal::{plain, sql_of, text_sql};

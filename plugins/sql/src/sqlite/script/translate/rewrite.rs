@@ -9,12 +9,11 @@ use sqlparser::ast::{
 
 use super::{identifier, text_sql, unknown};
 use crate::lexer::{self, Flavor};
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::function::{self, CALL};
 use crate::sqlite::script::metadata::{Rules, UserType, key};
 use crate::sqlite::script::value::DataType;
 use crate::sqlite::script::value::collation::{self, Collation};
+use crate::sqlite::script::{Builder, Outcome};
 
 pub(super) struct Rewriter<'a> {
     pub builder: &'a Builder<'a>,

@@ -14,7 +14,7 @@ use super::clause::{rewrite_limit, rewrite_table};
 use super::rewrite::{Rewriter, raw};
 use super::unknown;
 use crate::lexer::Flavor;
-use crate::sqlite::script::fault::Outcome;
+use crate::sqlite::script::Outcome;
 use crate::sqlite::script::metadata::key;
 use crate::syntax;
 
