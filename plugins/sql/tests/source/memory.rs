@@ -7,7 +7,7 @@ use namebound_entity::ErrorKind;
 use namebound_sql::{RowSink, RunLimits, TimeLimit, Value};
 use rusqlite::{Connection, ffi};
 
-use crate::{Folder, database, rows};
+use crate::{Folder, database};
 
 const NUMBERS: &str = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)";
 const MINUTES: Duration = Duration::from_secs(600);
@@ -69,6 +69,7 @@ fn work_that_outgrows_the_page_cache_gives_the_right_rows() {
         FROM (SELECT x, count(*) AS n, row_number() OVER (ORDER BY x) AS place FROM t GROUP BY x)";
     let folder = Folder::new();
     for path in [folder.sqlite("a.db", &script), folder.file("a.sql", &script)] {
-        assert_eq!(rows(&path, sql), ["50000|100000|50000|50000"]);
+        let result = database(&path).query(sql, &RunLimits { time: MINUTES, rows: 1 }).unwrap();
+        assert_eq!(result.rows, [[50_000, 100_000, 50_000, 50_000].map(Value::Integer)]);
     }
 }
