@@ -35,7 +35,8 @@ pub fn letters(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whether `word` is in `list`, whose words are separated by single spaces.
 pub fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|own| own == word)
+    // Most words are in no list, and a substring search finds that out many times sooner.
+    list.contains(word) && list.split(' ').any(|own| own == word)
 }
 
 #[cfg(test)]
