@@ -2,9 +2,7 @@
 
 use namebound_entity::Token;
 
-use super::keyword::{Kw, Role};
-use super::shorthand;
-use super::tree::{Expr, Hint, Item, Literal, Precedence, Query, Select, SortKey};
+use super::{Expr, Hint, Item, Kw, Literal, Precedence, Query, Role, Select, SortKey, shorthand};
 
 pub fn tokens(query: &Query) -> Vec<Token> {
     let mut emitter = Emitter(Vec::new());
@@ -185,15 +183,13 @@ impl Emitter {
         match (keyword, operands) {
             (Kw::In, [Expr::Subquery(query)]) => self.subquery(keyword, query),
             (Kw::In, _) => self.enclosed(keyword, operands),
-            (Kw::Between, [low, high]) if share_a_word(low, high) => {
-                self.push(keyword);
-                self.expr(low);
-            }
             (Kw::Between, [low, high]) => {
                 self.push(keyword);
                 self.expr(low);
-                self.push(Kw::And);
-                self.expr(high);
+                if !share_a_word(low, high) {
+                    self.push(Kw::And);
+                    self.expr(high);
+                }
             }
             _ => {
                 self.push(keyword);

@@ -5,12 +5,8 @@ use std::collections::BTreeSet;
 
 use namebound_entity::EntityId;
 
-use super::dialect::Dialect;
 use super::joins::Join;
-use super::keyword::Kw;
-use super::tables::Tables;
-use super::tree::{Expr, Item, Select, SortKey};
-use super::types::Type;
+use super::{Dialect, Expr, Item, Kw, Select, SortKey, Tables, Type};
 use crate::cells::{Form, Reading};
 
 /// The select as the dialect takes it, with a warning for each change that may split groups.
@@ -64,7 +60,7 @@ impl Grouping<'_> {
             self.select.distinct = self.select.group.is_empty();
         } else if has_one_row || select.group.iter().all(|key| shown.contains(key)) {
             self.select.distinct = false;
-        } else if !select.values().any(|value| value.holds(Expr::is_aggregate))
+        } else if !select.parts().any(Expr::is_aggregate)
             && select.having.is_none()
             && shown.iter().all(|value| self.loose_columns(value).is_empty())
         {
@@ -198,7 +194,7 @@ impl Grouping<'_> {
             Expr::Apply(_, operands) => {
                 operands.iter().flat_map(|it| self.loose_columns(it)).collect()
             }
-            Expr::Subquery(query) => (query.selects().flat_map(Select::outer_columns))
+            Expr::Subquery(_) => (expr.borrowed_columns().into_iter())
                 .flat_map(|column| self.loose_columns(&Expr::Column(column)))
                 .collect(),
             Expr::Outer(_) | Expr::Literal(_) => Vec::new(),

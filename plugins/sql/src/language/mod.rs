@@ -37,11 +37,14 @@ use namebound_entity::{
     TextGrammar, Token,
 };
 
-use self::check::Checker;
+use self::check::EmptyCopy;
+use self::dialect::Dialect;
 use self::doubts::Vocabulary;
-use self::keyword::Kw;
+use self::keyword::{Kw, Role};
 use self::tables::Tables;
 use self::text::Lexicon;
+use self::tree::{Expr, Hint, Item, Literal, Output, Precedence, Query, Select, SortKey};
+use self::types::Type;
 
 /// The SQL language, for any catalog written in the words of [`schema`](crate::schema).
 #[derive(Clone, Copy, Debug, Default)]
@@ -63,7 +66,7 @@ impl Language for Sql {
         let tables = Tables::new(catalog)?;
         Ok(Box::new(SqlGrammar {
             tables,
-            checker: Checker::default(),
+            copy: EmptyCopy::default(),
             lexicon: OnceLock::new(),
             vocabulary: OnceLock::new(),
         }))
@@ -72,7 +75,7 @@ impl Language for Sql {
 
 struct SqlGrammar {
     tables: Tables,
-    checker: Checker,
+    copy: EmptyCopy,
     /// Made on first use, because only text needs it.
     lexicon: OnceLock<Lexicon>,
     /// Made on first use, because checking does not need it.
@@ -127,7 +130,7 @@ impl Grammar for SqlGrammar {
     }
 
     fn check(&self, code: &str) -> Result<()> {
-        self.checker.check(&self.tables, code)
+        check::query(&self.tables, &self.copy, code)
     }
 
     fn text(&self) -> Option<&dyn TextGrammar> {

@@ -4,8 +4,7 @@ use namebound_entity::{EntityId, Result};
 use sqlparser::ast::{self as sql, Expr, Ident};
 
 use super::{invalid, unknown_form};
-use crate::language::dialect::Dialect;
-use crate::language::tables::Tables;
+use crate::language::{Dialect, Tables};
 
 pub(super) struct Resolver<'a> {
     pub tables: &'a Tables,
@@ -35,11 +34,7 @@ pub(super) struct Column {
     pub position: usize,
 }
 
-impl<'a> Resolver<'a> {
-    pub fn new(tables: &'a Tables) -> Self {
-        Self { tables, scopes: Vec::new() }
-    }
-
+impl Resolver<'_> {
     /// The name that an identifier stands for. PostgreSQL folds one that has no quotes.
     pub fn name(&self, ident: &Ident) -> String {
         match (self.tables.dialect, ident.quote_style) {

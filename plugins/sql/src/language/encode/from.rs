@@ -7,9 +7,7 @@ use sqlparser::ast as sql;
 
 use super::query::named_outputs;
 use super::{Encoder, unknown};
-use crate::language::keyword::Kw;
-use crate::language::tree::{Expr, Hint, Query, Select};
-use crate::language::{joins, routes, unsupported};
+use crate::language::{Expr, Hint, Kw, Query, Select, joins, routes, unsupported};
 use crate::syntax::{last_part, parts, unwrapped};
 use crate::unique::PushUnique;
 
@@ -169,9 +167,8 @@ impl Encoder<'_> {
     }
 
     fn spans_tables(&self, term: &Expr) -> bool {
-        let mut owners = BTreeSet::new();
-        term.visit(&mut |expr| owners.extend(expr.column().map(|id| self.tables.owner(id))));
-        owners.len() > 1
+        let owners = term.parts().filter_map(Expr::column).map(|id| self.tables.owner(id));
+        BTreeSet::from_iter(owners).len() > 1
     }
 
     /// Starts from hints that spell everything out, and drops each one that changes nothing.

@@ -5,11 +5,10 @@ use std::collections::BTreeSet;
 use super::clause::{Field, FromClause, Routes, routes_in};
 use super::lookup::Lookup;
 use super::mentions::Mentions;
-use crate::language::keyword::Kw;
 use crate::language::routes::Route;
-use crate::language::tables::Tables;
-use crate::language::tree::{Expr, Hint, Item, Select};
+use crate::language::{Expr, Hint, Item, Kw, Select, Tables};
 use crate::schema;
+use crate::unique::PushUnique;
 
 /// An aggregate of a select.
 pub struct Measure {
@@ -35,13 +34,7 @@ pub fn measures(
     lookups: &[Lookup],
 ) -> Vec<Measure> {
     let mut calls: Vec<&Expr> = Vec::new();
-    for value in select.values() {
-        value.visit(&mut |expr| {
-            if expr.is_aggregate() && !calls.contains(&expr) {
-                calls.push(expr);
-            }
-        });
-    }
+    select.parts().filter(|it| it.is_aggregate()).for_each(|call| calls.push_unique(call));
     let routes: Vec<_> = from.sources.iter().map(|source| &source.route).collect();
     let fixed = fixed_sources(tables, select, from);
     let mut counted = mentions.counted(&routes);

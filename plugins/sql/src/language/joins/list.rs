@@ -5,10 +5,7 @@ use super::fanout::{repeats, shown, spelled_out};
 use super::lookup::Lookup;
 use super::mentions::Mentions;
 use super::{semi, split};
-use crate::language::dialect::Dialect;
-use crate::language::tables::Tables;
-use crate::language::tree::{Expr, Item, Select};
-use crate::language::types::Type;
+use crate::language::{Dialect, Expr, Item, Select, Tables, Type};
 use crate::schema;
 use crate::source::names::is_measure;
 use crate::unique::PushUnique;
@@ -29,7 +26,7 @@ impl<'a> List<'a> {
         from: &FromClause,
     ) -> Option<Self> {
         let mut listed = shown(tables, select, from);
-        let has_aggregate = select.values().any(|value| value.holds(Expr::is_aggregate));
+        let has_aggregate = select.parts().any(Expr::is_aggregate);
         if listed.is_empty() || has_aggregate || !select.group.is_empty() {
             return None;
         }

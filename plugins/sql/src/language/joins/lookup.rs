@@ -12,10 +12,8 @@ use namebound_entity::name_words;
 use super::clause::{Field, FromClause, Routes};
 use super::grain::fixed_sources;
 use super::mentions::Mentions;
-use crate::language::keyword::Kw;
 use crate::language::routes::Route;
-use crate::language::tables::Tables;
-use crate::language::tree::{Expr, Select};
+use crate::language::{Kw, Select, Tables};
 use crate::schema;
 
 /// The words in the name of an amount that is charged for each use.
@@ -39,14 +37,9 @@ pub fn lookups(
     select: &Select,
     from: &FromClause,
 ) -> Vec<Lookup> {
-    let mut fields = BTreeSet::new();
-    for value in select.values() {
-        value.visit(&mut |expr| {
-            if let Expr::Apply(Kw::Sum | Kw::Avg, operands) = expr {
-                fields.extend(Field::of(tables, &operands[0]));
-            }
-        });
-    }
+    let summed =
+        select.parts().filter_map(|it| it.operands_of(Kw::Sum).or(it.operands_of(Kw::Avg)));
+    let fields = BTreeSet::from_iter(summed.filter_map(|operands| Field::of(tables, &operands[0])));
     let fixed = fixed_sources(tables, select, from);
     fields.into_iter().filter_map(|it| Lookup::of(tables, mentions, from, &fixed, it)).collect()
 }

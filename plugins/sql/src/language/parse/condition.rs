@@ -1,23 +1,17 @@
 //! The rules for conditions.
 
 use super::{Context, Parser};
-use crate::language::keyword::{Kw, Role};
-use crate::language::number;
-use crate::language::tree::Expr;
+use crate::language::{Expr, Kw, Role, number};
 
 impl Parser<'_> {
     pub(super) fn condition(&mut self, context: Context) -> Option<Expr> {
-        let mut left = self.conjunction(context)?;
-        while self.eat(Kw::Or) {
-            left = Expr::apply(Kw::Or, [left, self.conjunction(context)?]);
-        }
-        Some(left)
+        self.chain(Kw::Or, |this| this.chain(Kw::And, |this| this.predicate(context)))
     }
 
-    fn conjunction(&mut self, context: Context) -> Option<Expr> {
-        let mut left = self.predicate(context)?;
-        while self.eat(Kw::And) {
-            left = Expr::apply(Kw::And, [left, self.predicate(context)?]);
+    fn chain(&mut self, link: Kw, rule: impl Fn(&mut Self) -> Option<Expr>) -> Option<Expr> {
+        let mut left = rule(self)?;
+        while self.eat(link) {
+            left = Expr::apply(link, [left, rule(self)?]);
         }
         Some(left)
     }

@@ -1,8 +1,7 @@
 //! The rules for queries and their clauses.
 
 use super::{Context, Parser, Scope};
-use crate::language::keyword::{Kw, Role};
-use crate::language::tree::{Expr, Hint, Item, Literal, Query, Select, SortKey};
+use crate::language::{Expr, Hint, Item, Kw, Literal, Query, Role, Select, SortKey};
 
 impl Parser<'_> {
     /// A query, of exactly `width` columns if that is given.
@@ -144,8 +143,7 @@ impl Parser<'_> {
 
 /// Whether it is like `SELECT (SELECT …) - (SELECT …)`, which needs no table of its own.
 fn only_combines_subqueries(select: &Select) -> bool {
-    let has_subquery = |value: &Expr| value.holds(|expr| matches!(expr, Expr::Subquery(_)));
     select.items.iter().all(|item| item.value().is_some())
-        && select.values().any(has_subquery)
+        && select.parts().any(|expr| matches!(expr, Expr::Subquery(_)))
         && select.clauses().next().is_none()
 }

@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use namebound_entity::{ChatOptions, ChatPrompt, EntityId, Likeness, Reader, Request, ValueMatch};
 
 use super::OPENING;
-use crate::language::dialect::Dialect;
 use crate::language::keys::Key;
 use crate::language::stored::StoredValues;
-use crate::language::tables::Tables;
+use crate::language::{Dialect, Tables};
 use crate::schema;
 
 const MOST_VALUES: usize = 8;

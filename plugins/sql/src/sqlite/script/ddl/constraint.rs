@@ -1,10 +1,7 @@
 //! Reads keys and checks.
 
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::metadata::{Action, Named, Unique};
-use crate::sqlite::script::translate;
+use crate::sqlite::script::{Builder, Cursor, Outcome, translate};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Constraint {
@@ -29,10 +26,7 @@ pub(crate) struct Foreign {
 
 /// Whether an item of a table is a constraint or an index, rather than a column.
 pub(crate) fn is_constraint(mut item: Cursor) -> bool {
-    if item.at_any("constraint primary foreign unique check")
-        || item.at("exclude using")
-        || item.at("period for")
-    {
+    if item.at_one("constraint,primary,foreign,unique,check,exclude using,period for") {
         return true;
     }
     // `key varchar(9)` is a column, and `KEY by_name (name)` an index.

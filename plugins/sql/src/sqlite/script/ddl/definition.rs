@@ -7,13 +7,10 @@ use super::sequence::Sequence;
 use crate::lexer::{self, Flavor, Kind, Token, quoted};
 use crate::schema;
 use crate::source::type_tag;
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::metadata::{Named, Rules, Unique, UserType, key};
 use crate::sqlite::script::value::DataType;
 use crate::sqlite::script::value::collation::{self, Collation};
-use crate::sqlite::script::{function, translate};
+use crate::sqlite::script::{Builder, Cursor, Outcome, function, translate};
 
 /// The words that end a column's type, or its default.
 const OPTIONS: &str = "not null default primary references unique check constraint collate \
@@ -132,10 +129,7 @@ impl Definition {
             return Ok(input.group().ok().map(|condition| check(condition, builder)));
         } else if input.eat("comment") {
             self.comment = input.text()?;
-        } else if ["set default", "set null", "by default", "on null"]
-            .iter()
-            .any(|it| input.eat(it))
-        {
+        } else if input.eat_one("set default,set null,by default,on null") {
             // These belong to a foreign key and to a counter.
         } else if input.at("not null") || input.at("null") {
             self.rules.is_required = input.eat("not");

@@ -1,10 +1,8 @@
 //! Drops tables, views and schemas.
 
 use crate::lexer::{self, quoted};
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::metadata::{TableName, key};
+use crate::sqlite::script::{Builder, Cursor, Outcome};
 
 impl Builder<'_> {
     /// Drops tables or views. A dump drops what it is about to create, so none need exist.
@@ -34,7 +32,7 @@ impl Builder<'_> {
         // Another table's sequence is only borrowed.
         let counters = columns.filter_map(|(_, column)| column.rules.counter);
         for name in counters.filter(|name| name.starts_with(&table.key())) {
-            self.session().sequences.remove(&name);
+            self.session().sequences.by_name.remove(&name);
         }
         self.metadata.partitions.retain(|own, holder| *own != table.key() && holder != table);
         self.metadata.inheritance.retain(|link| link.child != *table);

@@ -4,11 +4,9 @@ use std::collections::HashMap;
 
 use rusqlite::types::Value;
 
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::Outcome;
 use crate::sqlite::script::function::integer;
 use crate::sqlite::script::metadata::{TableName, key};
+use crate::sqlite::script::{Builder, Cursor, Outcome};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Sequence {
@@ -55,7 +53,7 @@ impl Sequence {
 /// A rollback does not undo them.
 #[derive(Debug, Default)]
 pub(crate) struct Sequences {
-    by_name: HashMap<String, Sequence>,
+    pub by_name: HashMap<String, Sequence>,
     /// The number that was given out last.
     pub last: Option<i64>,
 }
@@ -84,10 +82,6 @@ impl Sequences {
         }
         self.by_name.insert(name.clone(), sequence);
         name
-    }
-
-    pub fn remove(&mut self, name: &str) {
-        self.by_name.remove(name);
     }
 
     pub fn draw(&mut self, name: &str) -> Option<i64> {

@@ -3,11 +3,9 @@
 use std::collections::HashMap;
 
 use crate::lexer::{self, Flavor, Token, quoted, quoted_list};
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::{Fault, Outcome};
 use crate::sqlite::script::metadata::{TableMetadata, TableName, View, key};
 use crate::sqlite::script::value::collation;
+use crate::sqlite::script::{Builder, Cursor, Fault, Outcome};
 
 /// The words that end an expression and so are no alias.
 const NOT_NAMES: &str = "end null true false";
@@ -27,9 +25,8 @@ impl Builder<'_> {
     ) -> Outcome {
         let listed = if input.at("(") { input.names()? } else { Vec::new() };
         let mut rest = input.after("as").ok_or_else(|| input.expected("AS"))?;
-        let endings =
-            ["with no", "with data", "with check", "with cascaded", "with local", "with read"];
-        let query = rest.until(|here| endings.iter().any(|ending| here.at(ending))).unwrapped();
+        let endings = "with no,with data,with check,with cascaded,with local,with read";
+        let query = rest.until(|here| here.at_one(endings)).unwrapped();
         let names: Vec<_> = if listed.is_empty() {
             select_list(query).into_iter().map(column_name).collect()
         } else {

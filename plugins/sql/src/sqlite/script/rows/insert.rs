@@ -7,11 +7,9 @@ use rusqlite::types::Value;
 use super::change::Assigned;
 use super::writer::{Cell, Target, Writer};
 use crate::lexer::{Flavor, Kind, Token, quoted, quoted_list};
-use crate::sqlite::script::builder::Builder;
-use crate::sqlite::script::cursor::Cursor;
-use crate::sqlite::script::fault::{Fault, Outcome};
 use crate::sqlite::script::flaw::code::Event;
 use crate::sqlite::script::value::DataType;
+use crate::sqlite::script::{Builder, Cursor, Fault, Outcome};
 
 const STAGED: &str = "temp.\"staged rows\"";
 
@@ -43,10 +41,8 @@ impl<'a> Builder<'a> {
         let names = if has_names { input.names()? } else { Vec::new() };
         input.eat("overriding system value");
         let has_query = !input.at_any("values value set");
-        let source = input.until(|here| {
-            let ends = ["on conflict", "on duplicate", "returning"].iter().any(|it| here.at(it));
-            ends || !has_query && here.at("as")
-        });
+        let ends = |here: Cursor| here.at_one("on conflict,on duplicate,returning");
+        let source = input.until(|here| ends(here) || !has_query && here.at("as"));
         let verb = match () {
             () if replaces => "REPLACE",
             () if ignores || input.after("on").is_some() => "INSERT OR IGNORE",
