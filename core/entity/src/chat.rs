@@ -65,10 +65,8 @@ impl ChatPrompt {
                           Reply with that code alone, in one code block.";
             return Self::new(system, text, "");
         }
-        let system = "Reply with the code that answers the last request in the user's text.";
-        // The last line, such as `Code:`, leads into the draft.
-        let (user, last_line) = text.split_at(text.trim_end().rfind('\n').map_or(0, |at| at + 1));
-        Self::new(system, user.trim_end(), last_line)
+        // As the start of its own reply, the text leads into a draft just as it did without a chat.
+        Self::new("You write code.", "Answer each request with code.", text)
     }
 }
 
@@ -77,15 +75,14 @@ mod tests {
     use crate::{Catalog, ChatOptions, Entity, Language, Plain, Request};
 
     #[test]
-    fn a_derived_prompt_moves_the_last_line_into_the_reply_only_if_that_is_prefilled() {
+    fn a_stock_prompt_starts_the_reply_or_else_is_the_users_text() {
         let mut catalog = Catalog::default();
         catalog.push(Entity::new("room", "hall"));
         let grammar = Plain.bind(&catalog).unwrap();
         let request = Request::new("light the hall");
         let chat = |options| grammar.text().unwrap().chat(&request, &[0], options).unwrap();
         let local = chat(ChatOptions::LOCAL);
-        assert!(local.user.ends_with("- hall (room)\n\nRequest: light the hall"), "{local:?}");
-        assert_eq!(local.prefill, "Code:");
-        assert_eq!(chat(ChatOptions::server(true)).user, local.user + "\nCode:");
+        assert!(local.prefill.ends_with("(room)\n\nRequest: light the hall\nCode:"), "{local:?}");
+        assert_eq!(chat(ChatOptions::server(true)).user, local.prefill);
     }
 }
