@@ -1,5 +1,6 @@
 //! Which model writes a language, found out without loading it.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -7,10 +8,12 @@ use bytes::Bytes;
 use namebound_cache::MappedCache;
 use namebound_model::{BaseModel, Bundle, Checkpoint, Model, Pack, Quantization};
 use namebound_search::Form;
+use sha2::{Digest, Sha256};
 
 use crate::base::base_files;
 use crate::{
-    BaseState, Error, Processor, Progress, Result, Settings, fetch_base, find_pack, inspect_base,
+    BaseState, Error, Processor, Progress, Result, Settings, fetch_base, fetch_optional, find_pack,
+    inspect_base,
 };
 
 /// The generator for a language that has no pack.
@@ -104,7 +107,11 @@ impl Recipe {
         for (base, settings) in self.parts(settings) {
             files.extend(base_files(base, &settings)?);
         }
-        let key = format!("bundle {} {:?}", Bundle::FORMAT, self.pack().map(Pack::fingerprint));
+        let mut key = format!("bundle {} {:?}", Bundle::FORMAT, self.pack().map(Pack::fingerprint));
+        // By their contents, since a template may arrive long after the weights did.
+        for (name, contents) in self.chat_files(settings, Progress::Silent)? {
+            key += &format!(" {name} {}", hex::encode(Sha256::digest(contents)));
+        }
         Ok(settings.source_options().cache.and_then(|folder| find(&folder, &key, &files)))
     }
 
@@ -152,10 +159,24 @@ impl Recipe {
 
     /// The generator's files, and then the encoder's if there is one.
     fn fetch(&self, settings: &Settings, progress: Progress) -> Result<Vec<Checkpoint>> {
-        self.parts(settings)
-            .iter()
-            .map(|(base, settings)| fetch_base(base, settings, progress))
-            .collect()
+        let parts = self.parts(settings);
+        let files = parts.iter().map(|(base, settings)| fetch_base(base, settings, progress));
+        let mut files = files.collect::<Result<Vec<_>>>()?;
+        files[0].optional.extend(self.chat_files(settings, progress)?);
+        Ok(files)
+    }
+
+    /// The files that say how to chat with the generator. A pack learned its prompts without them.
+    fn chat_files(
+        &self,
+        settings: &Settings,
+        progress: Progress,
+    ) -> Result<BTreeMap<String, Vec<u8>>> {
+        if self.pack().is_some() {
+            return Ok(BTreeMap::new());
+        }
+        let (base, settings) = &self.parts(settings)[0];
+        fetch_optional(base, &Checkpoint::CHAT_FILES, settings, progress)
     }
 
     /// The pretrained models, each with the settings that find it.
