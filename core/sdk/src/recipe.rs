@@ -172,7 +172,7 @@ impl Recipe {
         settings: &Settings,
         progress: Progress,
     ) -> Result<BTreeMap<String, Vec<u8>>> {
-        if self.pack().is_some() {
+        if !matches!(self, Self::Prompted(_)) {
             return Ok(BTreeMap::new());
         }
         let (base, settings) = &self.parts(settings)[0];
