@@ -11,6 +11,7 @@ mod devices;
 mod entities;
 mod export;
 mod failures;
+mod gguf;
 mod leftovers;
 #[cfg(target_os = "linux")]
 mod plugins;

@@ -6,7 +6,8 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use namebound::{
-    BaseModel, BaseState, DeviceChoice, Origin, Plugins, Processor, Recipe, Settings, read_pack,
+    BaseModel, BaseState, DeviceChoice, Origin, Plugins, Processor, Recipe, Settings, read_gguf,
+    read_pack,
 };
 
 use crate::flags::{BadFlag, GlobalFlags};
@@ -47,6 +48,12 @@ pub fn run(flags: &GlobalFlags) -> Result<ExitCode> {
             recipe.inspect(&settings).into_iter().filter(|(base, _)| seen.insert(base.id.clone()))
         {
             report.check("base model", describe_base(base, state), String::clone)?;
+        }
+        if let Recipe::Gguf(path) = &recipe
+            && seen.insert(path.display().to_string())
+        {
+            let describe = |_: &_| format!("{}\na GGUF file that can be read", path.display());
+            report.check("base model", read_gguf(path).map_err(Into::into), describe)?;
         }
     }
     let device = Processor::for_generating(settings.device).map_err(Into::into);

@@ -42,7 +42,7 @@ mod settings;
 pub use answer::{Alternative, Answer, ScoredEntity};
 pub use answerer::Answerer;
 #[cfg(not(target_family = "wasm"))]
-pub use base::{BaseState, Progress, fetch_base, fetch_optional, inspect_base};
+pub use base::{BaseState, Progress, fetch_base, fetch_optional, inspect_base, read_gguf};
 #[cfg(not(target_family = "wasm"))]
 pub use device_choice::DeviceChoice;
 #[cfg(not(target_family = "wasm"))]

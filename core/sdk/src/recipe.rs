@@ -10,7 +10,7 @@ use namebound_model::{BaseModel, Bundle, Checkpoint, Model, Pack, Quantization};
 use namebound_search::Form;
 use sha2::{Digest, Sha256};
 
-use crate::base::base_files;
+use crate::base::{base_files, names_gguf, read_gguf};
 use crate::{
     BaseState, Error, Processor, Progress, Result, Settings, fetch_base, fetch_optional, find_pack,
     inspect_base,
@@ -31,6 +31,8 @@ pub enum Recipe {
     Pack(Box<Pack>),
     /// A stock model with the best entities in its prompt.
     Prompted(BaseModel),
+    /// The same, in a GGUF file.
+    Gguf(PathBuf),
 }
 
 impl Recipe {
@@ -44,6 +46,9 @@ impl Recipe {
                 pack => return Ok(Self::Pack(Box::new(pack?))),
             },
         };
+        if names_gguf(Path::new(name)) {
+            return Ok(Self::Gguf(name.into()));
+        }
         let pinned = name.rsplit_once('@').filter(|_| !Path::new(name).is_dir());
         let (id, revision) = pinned.unwrap_or((name, "main"));
         Ok(Self::Prompted(BaseModel {
@@ -58,7 +63,8 @@ impl Recipe {
         self.pack().map_or(Form::Text, |pack| pack.manifest().architecture.form())
     }
 
-    /// Each pretrained model that it needs, and what [`inspect_base`] says of that.
+    /// Each pretrained model that it needs, and what [`inspect_base`] says of that. A GGUF file is
+    /// not among them, and [`read_gguf`] checks it.
     pub fn inspect(&self, settings: &Settings) -> Vec<(&BaseModel, Result<BaseState>)> {
         let parts = self.parts(settings).into_iter();
         parts.map(|(base, settings)| (base, inspect_base(base, &settings))).collect()
@@ -104,6 +110,9 @@ impl Recipe {
         find: fn(&Path, &str, &[PathBuf]) -> Option<MappedCache>,
     ) -> Result<Option<MappedCache>> {
         let mut files = Vec::new();
+        if let Self::Gguf(path) = self {
+            files.push(path.clone());
+        }
         for (base, settings) in self.parts(settings) {
             files.extend(base_files(base, &settings)?);
         }
@@ -153,12 +162,15 @@ impl Recipe {
     fn pack(&self) -> Option<&Pack> {
         match self {
             Self::Pack(pack) => Some(pack),
-            Self::Prompted(_) => None,
+            Self::Prompted(_) | Self::Gguf(_) => None,
         }
     }
 
     /// The generator's files, and then the encoder's if there is one.
     fn fetch(&self, settings: &Settings, progress: Progress) -> Result<Vec<Checkpoint>> {
+        if let Self::Gguf(path) = self {
+            return Ok(vec![read_gguf(path)?]);
+        }
         let parts = self.parts(settings);
         let files = parts.iter().map(|(base, settings)| fetch_base(base, settings, progress));
         let mut files = files.collect::<Result<Vec<_>>>()?;
@@ -188,6 +200,7 @@ impl Recipe {
                 [(&pack.manifest().base, settings.clone())].into_iter().chain(encoder).collect()
             }
             Self::Prompted(base) => vec![(base, Settings { base_model: None, ..settings.clone() })],
+            Self::Gguf(_) => Vec::new(),
         }
     }
 }

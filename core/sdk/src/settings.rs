@@ -144,10 +144,14 @@ impl Settings {
         let file = std::path::absolute(path).map_err(unreadable)?;
         let anchored = |path: &Path| file.parent().unwrap_or(&file).join(with_home(path));
         settings.paths().for_each(|path| *path = anchored(path));
-        let is_folder =
-            |name: &str| name.starts_with(['.', '~']) || anchored(Path::new(name)).is_dir();
-        if let Some(folder) = settings.generator.as_mut().filter(|name| is_folder(name)) {
-            *folder = anchored(Path::new(folder)).display().to_string();
+        // A missing GGUF file must not be looked for in the working directory instead.
+        let is_path = |name: &str| {
+            name.starts_with(['.', '~'])
+                || name.ends_with(".gguf") && !name.contains("://")
+                || anchored(Path::new(name)).exists()
+        };
+        if let Some(path) = settings.generator.as_mut().filter(|name| is_path(name)) {
+            *path = anchored(Path::new(path)).display().to_string();
         }
         Ok(settings)
     }

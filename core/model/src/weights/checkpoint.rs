@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use tokenizers::Tokenizer;
 
-use super::FileBytes;
 use super::stored::{self, Tensors};
+use super::{FileBytes, gguf};
 use crate::{Error, Result};
 
 /// The contents of a base model's files.
@@ -15,7 +15,7 @@ pub struct Checkpoint {
     pub config: Vec<u8>,
     /// `tokenizer.json`
     pub tokenizer: Vec<u8>,
-    /// `model.safetensors`, or the shards that stand for it, by file name.
+    /// `model.safetensors`, or the shards or the GGUF file that stand for it, by file name.
     pub weights: BTreeMap<String, FileBytes>,
     /// Those of the [`CHAT_FILES`](Self::CHAT_FILES) that it has, by name. Only a model that is
     /// prompted reads them.
@@ -43,6 +43,10 @@ impl Checkpoint {
     pub(super) fn tensors(&self) -> Result<Tensors<'_>> {
         let mut tensors = Tensors::new();
         for (file, bytes) in &self.weights {
+            if gguf::is_gguf(bytes) {
+                tensors.extend(gguf::tensors(bytes)?);
+                continue;
+            }
             let found = stored::safetensors(bytes);
             tensors.extend(found.map_err(|error| Error::Checkpoint(format!("{file}: {error}")))?);
         }

@@ -3,6 +3,7 @@
 mod bundle;
 mod checkpoint;
 mod file;
+mod gguf;
 mod stored;
 
 use std::collections::BTreeMap;

@@ -4,6 +4,7 @@ mod bundle;
 mod chat;
 mod decoder;
 mod four_bits;
+mod gguf;
 mod network;
 mod t5;
 mod text;

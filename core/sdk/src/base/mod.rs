@@ -4,6 +4,7 @@ mod cache;
 mod download;
 mod environment;
 pub(crate) mod file;
+mod gguf;
 mod hub;
 mod optional;
 mod verify;
@@ -14,6 +15,8 @@ use std::path::{Path, PathBuf};
 use namebound_model::{BaseModel, Checkpoint, FileBytes};
 
 use self::cache::Cache;
+pub(crate) use self::gguf::names_gguf;
+pub use self::gguf::read_gguf;
 pub use self::optional::fetch_optional;
 use self::verify::read_verified;
 use crate::{Error, Result, Settings};

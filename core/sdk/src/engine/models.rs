@@ -106,8 +106,7 @@ impl Models {
         let mut identity = None;
         let mut load_recipe = |recipe: &Recipe| -> Result<_> {
             // Found out first, since the download is large.
-            if matches!(recipe, Recipe::Prompted(_)) && source.grammar(&language)?.text().is_none()
-            {
+            if !matches!(recipe, Recipe::Pack(_)) && source.grammar(&language)?.text().is_none() {
                 return Err(Error::NoPack(language.name().into()));
             }
             identity = super::embeddings::identity(recipe, processor.quantizes(settings));
