@@ -213,10 +213,11 @@ impl Free {
     fn answer(&self, model: CausalLm, request: &str) -> Candidate {
         let model = Model::new(RankingRetriever::new(0), TextGenerator::prompted(model, 0));
         let request = Request::new(request);
-        let index = block_on(model.index(Arc::new(Catalog::default()), &Default::default()));
+        let index =
+            block_on(model.pipeline().index(Arc::new(Catalog::default()), &Default::default()));
         let index = index.unwrap();
         let bound = BoundRequest::new(&request, &index, &Plain, self);
-        block_on(model.generate(&[bound], 1)).remove(0).unwrap().candidates.remove(0)
+        block_on(model.pipeline().generate(&[bound], 1)).remove(0).unwrap().candidates.remove(0)
     }
 }
 
