@@ -1,5 +1,6 @@
 //! Parses a dialect, and takes its expressions apart.
 
+use namebound_english::is_in;
 use namebound_entity::{Error, ErrorKind, Result};
 use sqlparser::ast::{self as sql, Expr, FunctionArguments, InTarget};
 use sqlparser::dialect::{MySqlDialect, PostgreSqlDialect};
@@ -13,15 +14,22 @@ use crate::syntax;
 /// The most operators and words that can chain values or selects. It bounds the tree's height.
 const MAX_LINKS: usize = 1024;
 
-const AGGREGATES: [&str; 7] = ["count", "sum", "avg", "min", "max", "string_agg", "group_concat"];
+const AGGREGATES: &str = "\
+    array_agg avg bool_and bool_or count group_concat max min stddev string_agg sum variance";
 const FUNCTIONS: &str = "\
-    abs avg char_length coalesce concat count current_date current_timestamp date length lower \
-    max min now nullif replace round sum upper";
-const POSTGRES_FUNCTIONS: &str =
-    "age date_trunc lpad right split_part string_agg strpos to_char to_timestamp trunc";
+    abs avg ceiling char_length coalesce concat concat_ws count current_date current_timestamp date \
+    greatest least left length lower ltrim max min mod now nullif power replace round rtrim sqrt \
+    stddev sum upper variance";
+/// These need OVER.
+const WINDOW_FUNCTIONS: &str =
+    "cume_dist dense_rank first_value lag last_value lead ntile percent_rank rank row_number";
+const POSTGRES_FUNCTIONS: &str = "\
+    age array_agg bool_and bool_or date_part date_trunc initcap lpad random right split_part \
+    string_agg strpos to_char to_date to_timestamp trunc";
 const MYSQL_FUNCTIONS: &str = "\
-    curdate date_format datediff day dayofweek from_unixtime group_concat hour instr lpad makedate \
-    month quarter regexp_substr right subdate timestampdiff truncate week weekday year";
+    curdate date_add date_format date_sub datediff day dayname dayofweek from_unixtime group_concat \
+    hour if ifnull instr last_day lpad makedate month monthname quarter rand regexp_substr right \
+    str_to_date subdate substring_index timestampdiff truncate week weekday year";
 
 pub(super) fn parse(dialect: Dialect, code: &str) -> Result<Box<sql::Query>> {
     let grammar: &dyn sqlparser::dialect::Dialect =
@@ -48,7 +56,7 @@ fn may_link(token: &Token) -> bool {
 }
 
 pub(super) fn is_aggregate(expr: &Expr) -> bool {
-    matches!(expr, Expr::Function(call) if AGGREGATES.contains(&name_of(call).as_str()))
+    matches!(expr, Expr::Function(call) if call.over.is_none() && is_in(AGGREGATES, &name_of(call)))
 }
 
 fn name_of(call: &sql::Function) -> String {
@@ -73,6 +81,11 @@ pub(super) fn operands(dialect: Dialect, expr: &Expr) -> Result<Vec<&Expr>> {
         Expr::Nested(expr)
         | Expr::IsNull(expr)
         | Expr::IsNotNull(expr)
+        | Expr::IsTrue(expr)
+        | Expr::IsNotTrue(expr)
+        | Expr::IsFalse(expr)
+        | Expr::IsNotFalse(expr)
+        | Expr::Ceil { expr, .. }
         | Expr::UnaryOp { expr, .. }
         | Expr::Cast { expr, .. }
         | Expr::Extract { expr, .. }
@@ -98,7 +111,6 @@ pub(super) fn operands(dialect: Dialect, expr: &Expr) -> Result<Vec<&Expr>> {
             let arms = conditions.iter().flat_map(|arm| [&arm.condition, &arm.result]);
             arms.chain(operand.as_deref()).chain(else_result.as_deref()).collect()
         }
-        Expr::Function(call) if call.to_string() == "ROW_NUMBER() OVER ()" => Vec::new(),
         Expr::Function(call) => arguments(dialect, call)?,
         _ => return Err(unknown_form("expression")),
     })
@@ -111,7 +123,7 @@ fn present(operands: [Option<&Expr>; 3]) -> Vec<&Expr> {
 /// The functions that the check knows in PostgreSQL or MySQL.
 pub fn functions(dialect: Dialect) -> impl Iterator<Item = &'static str> {
     let own = if dialect == Dialect::Mysql { MYSQL_FUNCTIONS } else { POSTGRES_FUNCTIONS };
-    FUNCTIONS.split(' ').chain(own.split(' '))
+    [FUNCTIONS, WINDOW_FUNCTIONS, own].into_iter().flat_map(|list| list.split(' '))
 }
 
 fn arguments(dialect: Dialect, call: &sql::Function) -> Result<Vec<&Expr>> {
@@ -119,7 +131,8 @@ fn arguments(dialect: Dialect, call: &sql::Function) -> Result<Vec<&Expr>> {
     if !functions(dialect).any(|known| known == name) {
         return Err(invalid(format!("no such function: {name}")));
     }
-    let is_plain = call.over.is_none()
+    let takes_window = is_in(WINDOW_FUNCTIONS, &name);
+    let is_plain = (takes_window == call.over.is_some() || is_in(AGGREGATES, &name))
         && call.within_group.is_empty()
         && matches!(call.parameters, FunctionArguments::None);
     let listed =
@@ -131,5 +144,23 @@ fn arguments(dialect: Dialect, call: &sql::Function) -> Result<Vec<&Expr>> {
     }
     // The first argument of TIMESTAMPDIFF is a unit.
     let values = listed.into_iter().skip(usize::from(name == "timestampdiff"));
-    Ok(call.filter.as_deref().into_iter().chain(values).collect())
+    let keys = call.over.as_ref().map(window_keys).transpose()?.unwrap_or_default();
+    Ok(call.filter.as_deref().into_iter().chain(values).chain(keys).collect())
+}
+
+/// The values by which a window is partitioned, ordered and bounded.
+fn window_keys(window: &sql::WindowType) -> Result<Vec<&Expr>> {
+    use sql::WindowFrameBound::{CurrentRow, Following, Preceding};
+    let sql::WindowType::WindowSpec(spec @ sql::WindowSpec { window_name: None, .. }) = window
+    else {
+        return Err(unknown_form("window"));
+    };
+    let bounds =
+        spec.window_frame.iter().flat_map(|it| [Some(&it.start_bound), it.end_bound.as_ref()]);
+    let offsets = bounds.flatten().filter_map(|bound| match bound {
+        CurrentRow => None,
+        Preceding(offset) | Following(offset) => offset.as_deref(),
+    });
+    let order = spec.order_by.iter().map(|key| &key.expr);
+    Ok(spec.partition_by.iter().chain(order).chain(offsets).collect())
 }

@@ -25,7 +25,9 @@ pub fn query(tables: &Tables, copy: &EmptyCopy, code: &str) -> Result<()> {
     }
     let check = || {
         let query = expression::parse(tables.dialect, code)?;
-        scope::Resolver { tables, scopes: Vec::new() }.query(&query).map(drop)
+        scope::Resolver { tables, scopes: Vec::new(), common_tables: Vec::new() }
+            .query(&query)
+            .map(drop)
     };
     thread::scope(|scope| {
         match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, check) {

@@ -6,10 +6,15 @@ use sqlparser::ast::{self as sql, Expr, Ident};
 use super::{invalid, unknown_form};
 use crate::language::{Dialect, Tables};
 
+/// More than either server allows. Each common table could otherwise double the columns of the last.
+const MAX_COLUMNS: usize = 4096;
+
 pub(super) struct Resolver<'a> {
     pub tables: &'a Tables,
     /// The selects that are open, innermost last.
     pub scopes: Vec<Scope>,
+    /// What the WITH clauses around the current query define, innermost last.
+    pub common_tables: Vec<Source>,
 }
 
 #[derive(Default)]
@@ -20,6 +25,7 @@ pub(super) struct Scope {
 }
 
 /// A table or subquery in a FROM clause.
+#[derive(Clone)]
 pub(super) struct Source {
     pub name: String,
     pub table: Option<EntityId>,
@@ -75,6 +81,24 @@ impl Resolver<'_> {
         Ok(())
     }
 
+    /// Checks a table that WITH defines, and lets what follows name it.
+    pub fn add_common_table(&mut self, table: &sql::Cte) -> Result<()> {
+        let mut columns = self.query(&table.query)?;
+        let renamed = &table.alias.columns;
+        if renamed.len() > columns.len() || columns.len() > MAX_COLUMNS {
+            return Err(invalid("a table in WITH has too many columns"));
+        }
+        for (column, new) in columns.iter_mut().zip(renamed) {
+            *column = self.name(&new.name);
+        }
+        self.common_tables.push(Source {
+            name: self.name(&table.alias.name),
+            table: None,
+            columns,
+        });
+        Ok(())
+    }
+
     pub fn innermost(&mut self) -> &mut Scope {
         self.scopes.last_mut().expect("names are resolved inside a select")
     }
@@ -83,6 +107,9 @@ impl Resolver<'_> {
         let tables = self.tables;
         let parts: Vec<_> =
             name.0.iter().filter_map(|it| Some(self.name(it.as_ident()?))).collect();
+        if let Some(common) = self.common_tables.iter().rfind(|it| parts == [it.name.as_str()]) {
+            return Ok(common.clone());
+        }
         let is_meant = |&table: &EntityId| match (&parts[..], tables.schema_of(table)) {
             ([name], None) => *name == tables[table].name,
             ([schema, name], own) => {

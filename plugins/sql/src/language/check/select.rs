@@ -36,6 +36,19 @@ type Output<'q> = (String, Value<'q>);
 impl Resolver<'_> {
     /// Returns the names of the result's columns.
     pub fn query(&mut self, query: &sql::Query) -> Result<Vec<String>> {
+        let outer = self.common_tables.len();
+        if let Some(with) = &query.with {
+            if with.recursive {
+                return Err(unknown_form("WITH, which is recursive"));
+            }
+            with.cte_tables.iter().try_for_each(|table| self.add_common_table(table))?;
+        }
+        let names = self.after_with(query)?;
+        self.common_tables.truncate(outer);
+        Ok(names)
+    }
+
+    fn after_with(&mut self, query: &sql::Query) -> Result<Vec<String>> {
         let counts = match &query.limit_clause {
             Some(sql::LimitClause::LimitOffset { limit, offset, limit_by })
                 if limit_by.is_empty() =>
@@ -45,7 +58,7 @@ impl Resolver<'_> {
             Some(_) => return Err(unknown_form("LIMIT")),
             None => Vec::new(),
         };
-        let is_plain = query.with.is_none() && query.fetch.is_none() && query.locks.is_empty();
+        let is_plain = query.fetch.is_none() && query.locks.is_empty();
         if !is_plain || counts.iter().any(|count| !matches!(count, Expr::Value(_))) {
             return Err(unknown_form("query"));
         }
@@ -122,7 +135,9 @@ impl Resolver<'_> {
     }
 
     fn sources(&mut self, from: &[sql::TableWithJoins]) -> Result<()> {
-        use sql::JoinOperator::{CrossJoin, Inner, Join, Left, LeftOuter};
+        use sql::JoinOperator::{
+            CrossJoin, FullOuter, Inner, Join, Left, LeftOuter, Right, RightOuter,
+        };
         for part in from {
             self.add_source(&part.relation)?;
             for join in &part.joins {
@@ -132,7 +147,14 @@ impl Resolver<'_> {
                     Join(sql::JoinConstraint::On(on))
                     | Inner(sql::JoinConstraint::On(on))
                     | Left(sql::JoinConstraint::On(on))
-                    | LeftOuter(sql::JoinConstraint::On(on)) => self.row_value(on)?,
+                    | LeftOuter(sql::JoinConstraint::On(on))
+                    | Right(sql::JoinConstraint::On(on))
+                    | RightOuter(sql::JoinConstraint::On(on)) => self.row_value(on)?,
+                    FullOuter(sql::JoinConstraint::On(on))
+                        if self.tables.dialect == Dialect::Postgres =>
+                    {
+                        self.row_value(on)?
+                    }
                     _ => return Err(unknown_form("join")),
                 }
             }
