@@ -161,6 +161,9 @@ typedef struct NameboundTable {
     // On a grammar: writes `{"system", "user", "prefill"}` for the request, the entities in
     // `tokens` and the options in `text`. If it is null, the host makes those from `prompt`.
     NameboundMethod chat;
+    // On a grammar: as `finish`, for the whole, freely written code in `text`. If it is null, the
+    // host takes the code for a draft, or else for a target to `mark`.
+    NameboundMethod accept;
 } NameboundTable;
 
 // The one function that a plugin defines. Its table lives for ever.

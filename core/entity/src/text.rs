@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ChatOptions, ChatPrompt, EntityId, Rendered, Request, Result};
+use crate::{ChatOptions, ChatPrompt, EntityId, Error, ErrorKind, Rendered, Request, Result};
 
 /// The rules for code that is written as text, for one catalog.
 ///
@@ -57,6 +57,39 @@ pub trait TextGrammar: Send + Sync {
     /// Tidies a whole draft into code, and accepts it only if it is well formed and every name in
     /// it exists. It never runs it.
     fn finish(&self, request: &Request, draft: &str) -> Result<Rendered>;
+
+    /// The same for code that was written whole and freely, in reply to a [`chat`](Self::chat)
+    /// prompt with no prefill. No other rule has seen it. The error is shown to its writer, so it
+    /// should quote the name that does not exist.
+    ///
+    /// By default the code is taken for a draft, or else for a target to [`mark`](Self::mark).
+    fn accept(&self, request: &Request, code: &str) -> Result<Rendered> {
+        accept_as_draft(self, request, code)
+    }
+}
+
+pub(crate) fn accept_as_draft(
+    rules: &(impl TextGrammar + ?Sized),
+    request: &Request,
+    code: &str,
+) -> Result<Rendered> {
+    let judge = |draft: &str| {
+        let rendered = rules.finish(request, draft)?;
+        // A language may keep a rule in `fit` alone, since a search never finishes a dead draft.
+        match rules.fit(request, draft)? {
+            Fit::Dead => {
+                Err(Error::new(ErrorKind::Invalid, "the code breaks a rule of its language"))
+            }
+            _ => Ok(rendered),
+        }
+    };
+    match judge(&format!(" {}", code.trim_start())) {
+        Err(error) if error.kind != ErrorKind::Refused => match rules.mark(request, code) {
+            Ok(marked) => judge(&marked.draft),
+            Err(_) => Err(error),
+        },
+        verdict => verdict,
+    }
 }
 
 /// Who reads a prompt.

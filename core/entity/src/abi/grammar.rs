@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::call::{Arguments, Response};
 use super::object::Object;
 use super::{RawToken, message};
+use crate::text::accept_as_draft;
 use crate::{
     ChatOptions, ChatPrompt, EntityId, Error, ErrorKind, Fit, Grammar, Hint, Marked, Mask, Reader,
     Rendered, Request, Result, TextGrammar, Token,
@@ -192,5 +193,12 @@ impl TextGrammar for HostedGrammar {
 
     fn finish(&self, request: &Request, draft: &str) -> Result<Rendered> {
         self.rendered(request, &ask!(self.finish, self.arguments(request, &[])?.with_text(draft)))
+    }
+
+    fn accept(&self, request: &Request, code: &str) -> Result<Rendered> {
+        if self.object.table().accept.is_none() {
+            return accept_as_draft(self, request, code);
+        }
+        self.rendered(request, &ask!(self.accept, self.arguments(request, &[])?.with_text(code)))
     }
 }

@@ -66,6 +66,7 @@ pub const fn table(create: Method) -> Table {
         fit: Some(fit),
         finish: Some(finish),
         chat: Some(chat),
+        accept: Some(accept),
     }
 }
 
@@ -192,6 +193,10 @@ method!(fit(grammar: &Box<dyn Grammar>, input) {
 
 method!(finish(grammar: &Box<dyn Grammar>, input) {
     json(&rules(&**grammar)?.finish(&input.request()?, input.text()?)?)
+});
+
+method!(accept(grammar: &Box<dyn Grammar>, input) {
+    json(&rules(&**grammar)?.accept(&input.request()?, input.text()?)?)
 });
 
 fn rules(grammar: &dyn Grammar) -> crate::Result<&dyn TextGrammar> {

@@ -158,4 +158,7 @@ pub struct Table {
     /// On a grammar: writes `{"system", "user", "prefill"}` for the request, the entities in
     /// `tokens` and the options in `text`. If it is null, the host makes those from `prompt`.
     pub chat: Method,
+    /// On a grammar: as `finish`, for the whole, freely written code in `text`. If it is null, the
+    /// host takes the code for a draft, or else for a target to `mark`.
+    pub accept: Method,
 }

@@ -10,6 +10,7 @@ mod effects;
 mod hints;
 mod index;
 mod intent;
+mod lines;
 mod operands;
 mod print;
 mod prompt;
@@ -73,6 +74,21 @@ impl ShellGrammar {
             return Err(Error::new(ErrorKind::Invalid, format!("the catalog has no entity {id}")));
         }
         Ok(request)
+    }
+
+    /// Checks a whole line against the manual and the request.
+    fn settle(&self, request: &ParsedRequest, line: &str) -> Result<Rendered> {
+        let mut nodes = self.rules(request, Mode::Whole).tree(line)?;
+        let placeholders = operands::settle(&self.index, request, &mut nodes)?;
+        operands::check_required(&self.index, &nodes)?;
+        effects::check_inputs_survive(&self.index, &nodes)?;
+        let mut rendered = Rendered::new(print::code(&self.index, &nodes));
+        // The guarantee is about the text that is handed over, read as a shell would read it.
+        self.check(&rendered.code)?;
+        tree::calls(&nodes).flat_map(Call::entities).for_each(|id| rendered.add_entity(id));
+        rendered.warnings = warnings::warnings(&self.index, request, &nodes, &placeholders);
+        doubts::add(&self.index, request, &nodes, &mut rendered);
+        Ok(rendered)
     }
 
     /// The utility that was asked for, what may come before it, and its subcommands.
@@ -164,17 +180,12 @@ impl TextGrammar for ShellGrammar {
     }
 
     fn finish(&self, request: &Request, draft: &str) -> Result<Rendered> {
-        let request = ParsedRequest::new(&self.index, request)?;
-        let mut nodes = self.rules(&request, Mode::Whole).tree(draft.trim_end_matches('\n'))?;
-        let placeholders = operands::settle(&self.index, &request, &mut nodes)?;
-        operands::check_required(&self.index, &nodes)?;
-        effects::check_inputs_survive(&self.index, &nodes)?;
-        let mut rendered = Rendered::new(print::code(&self.index, &nodes));
-        // The guarantee is about the text that is handed over, read as a shell would read it.
-        self.check(&rendered.code)?;
-        tree::calls(&nodes).flat_map(Call::entities).for_each(|id| rendered.add_entity(id));
-        rendered.warnings = warnings::warnings(&self.index, &request, &nodes, &placeholders);
-        doubts::add(&self.index, &request, &nodes, &mut rendered);
-        Ok(rendered)
+        self.settle(&ParsedRequest::new(&self.index, request)?, draft.trim_end_matches('\n'))
+    }
+
+    fn accept(&self, request: &Request, code: &str) -> Result<Rendered> {
+        let mut request = self.for_prompt(request, &[])?;
+        request.allows_any_variable = true;
+        self.settle(&request, &lines::join(&self.index, code)?)
     }
 }

@@ -16,6 +16,8 @@ pub struct ParsedRequest<'a> {
     /// The utility that must come first, as it is typed.
     pub place: Option<(String, EntityId)>,
     pub quotations: Vec<Quotation<'a>>,
+    /// Whether a line may set a variable of any name, as one that was never a draft may.
+    pub allows_any_variable: bool,
     /// The quotations that the shell would not leave as they are, longest first.
     fragile: Vec<Quotation<'a>>,
     intent: OnceCell<Intent>,
@@ -28,7 +30,15 @@ impl<'a> ParsedRequest<'a> {
         let mut fragile: Vec<_> = quotations.iter().copied().filter(|it| it.is_fragile()).collect();
         fragile.sort_by_key(|it| std::cmp::Reverse(it.text.len()));
         let text = request.text();
-        Ok(Self { original: request, text, place, quotations, fragile, intent: OnceCell::new() })
+        Ok(Self {
+            original: request,
+            text,
+            place,
+            quotations,
+            allows_any_variable: false,
+            fragile,
+            intent: OnceCell::new(),
+        })
     }
 
     pub fn intent(&self) -> &Intent {

@@ -14,6 +14,7 @@ mod receiver;
 mod scope;
 pub(crate) mod tidy;
 mod verify;
+mod whole;
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -111,6 +112,25 @@ impl PythonGrammar {
         scopes.truncate(CACHED_SCOPES);
         Ok(scope)
     }
+
+    fn render_body(
+        &self,
+        scope: &Scope,
+        request: &Request,
+        draft: &str,
+        references: References,
+    ) -> Result<Rendered> {
+        let mut rendered = Rendered::new(tidy(draft, &Margin::spaces(""))?.trim_start());
+        rendered.entities = references.entities;
+        rendered.imports = references.imports.into_iter().collect();
+        let hazards = rendered.imports.iter().filter_map(|import| {
+            let hazard = self.project.hazard(scope.module?, import)?;
+            Some(format!("`{import}` belongs inside the function, since {hazard}"))
+        });
+        rendered.warnings = scope.warning.iter().cloned().chain(hazards).collect();
+        doubts::add(scope, request, draft, &references.mentions, &mut rendered);
+        Ok(rendered)
+    }
 }
 
 fn within_limit(text: &str) -> Result<&str> {
@@ -198,15 +218,12 @@ impl TextGrammar for PythonGrammar {
     fn finish(&self, request: &Request, draft: &str) -> Result<Rendered> {
         let scope = self.scope(request)?;
         let (draft, references) = accept(&scope, draft::body(draft, scope.indent()))?;
-        let mut rendered = Rendered::new(tidy(&draft, &Margin::spaces(""))?.trim_start());
-        rendered.entities = references.entities;
-        rendered.imports = references.imports.into_iter().collect();
-        let hazards = rendered.imports.iter().filter_map(|import| {
-            let hazard = self.project.hazard(scope.module?, import)?;
-            Some(format!("`{import}` belongs inside the function, since {hazard}"))
-        });
-        rendered.warnings = scope.warning.iter().cloned().chain(hazards).collect();
-        doubts::add(&scope, request, &draft, &references.mentions, &mut rendered);
-        Ok(rendered)
+        self.render_body(&scope, request, &draft, references)
+    }
+
+    fn accept(&self, request: &Request, code: &str) -> Result<Rendered> {
+        let scope = self.scope(request)?;
+        let (draft, references) = whole::read(&scope, request, within_limit(code)?)?;
+        self.render_body(&scope, request, &draft, references)
     }
 }

@@ -16,6 +16,7 @@ mod names;
 mod receivers;
 mod standard_library;
 mod walking;
+mod whole;
 
 use std::path::PathBuf;
 

@@ -14,3 +14,4 @@ mod names;
 mod round_trips;
 mod text;
 mod walk;
+mod whole;

@@ -348,8 +348,9 @@ impl Rules<'_> {
         let assigned = start.assigned();
         let is_cut = assigned.is_none();
         let name = assigned.unwrap_or_else(|| start.head().trim_end_matches('+').into());
+        let is_free = self.request.is_some_and(|it| it.allows_any_variable);
         is_identifier(&name)
-            && (!name.contains(char::is_lowercase) || self.request_has(&name, is_cut))
+            && (is_free || !name.contains(char::is_lowercase) || self.request_has(&name, is_cut))
     }
 
     /// The longer name, if the word picks a subcommand or leads to one.

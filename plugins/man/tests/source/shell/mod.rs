@@ -9,6 +9,7 @@ mod mutations;
 mod operands;
 mod prompts;
 mod scores;
+mod whole;
 
 use namebound_entity::{Catalog, Entity, EntityId, Grammar, Plugin, Rendered, Request, Result};
 use namebound_man::{ManPlugin, schema};

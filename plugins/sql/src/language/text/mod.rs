@@ -10,8 +10,8 @@ mod test;
 use std::ops::Range;
 
 use namebound_entity::{
-    ChatOptions, ChatPrompt, EntityId, Error, ErrorKind, Fit, Grammar, Marked, Reader, Rendered,
-    Request, Result, TextGrammar,
+    ChatOptions, ChatPrompt, EntityId, Error, ErrorKind, Fit, Grammar, Hint, Marked, Reader,
+    Rendered, Request, Result, TextGrammar,
 };
 
 use self::draft::{Kind, Token};
@@ -50,6 +50,31 @@ impl SqlGrammar {
         code
     }
 
+    /// As [`tidy`](Self::tidy), where a blank line ends nothing.
+    fn one_line(&self, code: &str) -> String {
+        let mut parts = Vec::new();
+        let mut rest = code.trim_start();
+        while !rest.is_empty() && !rest.starts_with(';') {
+            parts.push(self.tidy(rest));
+            let end = draft::tokens(self.tables.dialect, rest).1.filter(|&end| end > 0);
+            rest = end.map_or("", |end| rest[end..].trim_start());
+        }
+        parts.retain(|part| !part.is_empty());
+        parts.join(" ")
+    }
+
+    /// Checks tidy code, and holds its literals to the request and the stored values.
+    fn settle(&self, request: &Request, code: &str) -> Result<Rendered> {
+        let code = literals::restore(self.tables.dialect, self.lexicon(), request, code);
+        let mentions = self.mentions(&code)?;
+        let mut rendered = literals::respell(&self.tables, request, &code, &mentions)?;
+        if rendered.code != code {
+            self.check(&rendered.code)?;
+        }
+        mentions.into_iter().for_each(|(_, entity)| rendered.add_entity(entity));
+        Ok(rendered)
+    }
+
     /// Checks tidy code, and finds where it names entities, in order.
     fn mentions(&self, code: &str) -> Result<Vec<(Range<usize>, EntityId)>> {
         self.check(code)?;
@@ -67,6 +92,14 @@ impl SqlGrammar {
 }
 
 impl TextGrammar for SqlGrammar {
+    /// A name that needs quotes cannot start a draft, and would otherwise be out of reach.
+    fn hints(&self, request: &Request) -> Result<Vec<Hint>> {
+        let is_matched = |id| request.values().iter().any(|found| found.entity == id);
+        let all = self.tables.tables().chain(self.tables.columns());
+        let quoted = all.filter(|&id| !self.lexicon().bare.contains(&id) && !is_matched(id));
+        Ok(quoted.map(|id| Hint::new(id, 0.0)).collect())
+    }
+
     fn prompt(&self, request: &Request, listed: &[EntityId], reader: Reader) -> Result<String> {
         self.expect_question(request)?;
         Ok(prompt::write(&self.tables, request, listed, reader) + OPENING)
@@ -85,16 +118,7 @@ impl TextGrammar for SqlGrammar {
     fn mark(&self, request: &Request, code: &str) -> Result<Marked> {
         self.expect_question(request)?;
         self.check(code)?;
-        // Here a blank line ends nothing.
-        let mut parts = Vec::new();
-        let mut rest = code.trim_start();
-        while !rest.is_empty() && !rest.starts_with(';') {
-            parts.push(self.tidy(rest));
-            let end = draft::tokens(self.tables.dialect, rest).1.filter(|&end| end > 0);
-            rest = end.map_or("", |end| rest[end..].trim_start());
-        }
-        parts.retain(|part| !part.is_empty());
-        let code = parts.join(" ");
+        let code = self.one_line(code);
         if !code.get(..OPENING.len()).is_some_and(|it| it.eq_ignore_ascii_case(OPENING)) {
             let message = format!("a query that is written as text starts with {OPENING}");
             return Err(Error::new(ErrorKind::Unsupported, message));
@@ -157,14 +181,13 @@ impl TextGrammar for SqlGrammar {
 
     fn finish(&self, request: &Request, draft: &str) -> Result<Rendered> {
         self.expect_question(request)?;
-        let code = self.tidy(&[OPENING, draft].concat());
-        let code = literals::restore(self.tables.dialect, self.lexicon(), request, &code);
-        let mentions = self.mentions(&code)?;
-        let mut rendered = literals::respell(&self.tables, request, &code, &mentions)?;
-        if rendered.code != code {
-            self.check(&rendered.code)?;
-        }
-        mentions.into_iter().for_each(|(_, entity)| rendered.add_entity(entity));
-        Ok(rendered)
+        self.settle(request, &self.tidy(&[OPENING, draft].concat()))
+    }
+
+    fn accept(&self, request: &Request, code: &str) -> Result<Rendered> {
+        self.expect_question(request)?;
+        // Before tidying, which would drop a second statement.
+        self.check(code)?;
+        self.settle(request, &self.one_line(code))
     }
 }
