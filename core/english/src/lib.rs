@@ -23,7 +23,7 @@ mod words;
 
 pub use bm25::{Bm25, Document, bm25};
 pub use numbers::{cardinal, number, ordinal, power_of_ten};
-pub use spelling::{abbreviates, is_subsequence, misspells};
+pub use spelling::{abbreviates, is_subsequence, misspells, name_similarity};
 pub use stem::{loose_stem, stem};
 pub use stop_words::{is_function_word, is_stop_word};
 pub use words::{Word, is_in, letters, words};

@@ -1,6 +1,7 @@
 //! Recognises a word that is abbreviated or mistyped.
 
 use crate::stem::stem;
+use crate::words::words;
 
 /// Abbreviations that no rule finds, or that a rule would confuse with words of their own.
 const SHORT_FORMS: &[(&str, &str)] = &[
@@ -71,6 +72,20 @@ pub fn misspells(typed: &str, word: &str) -> bool {
         && (is_near(word) || is_near(&format!("{word}s")) || is_near(word.trim_end_matches('s')))
 }
 
+/// How alike two names are, from 0 to 1: by their letters, or by the words that they share.
+pub fn name_similarity(one: &str, other: &str) -> f32 {
+    let [one, other] = [one, other].map(|name| Vec::from_iter(words(name).map(|word| word.text)));
+    if one.is_empty() || other.is_empty() {
+        return 0.0;
+    }
+    let shared = one.iter().filter(|word| other.iter().any(|own| stem(own) == stem(word))).count();
+    let by_words = shared.min(other.len()) as f32 * 2.0 / (one.len() + other.len()) as f32;
+    let [one, other] = [one, other].map(|words| words.concat());
+    let longest = one.chars().count().max(other.chars().count());
+    let by_letters = 1.0 - strsim::osa_distance(&one, &other) as f32 / longest as f32;
+    by_words.max(by_letters)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -83,6 +98,14 @@ mod tests {
         };
         assert_eq!(found("qty quantity, mgr managers, wt weight, dt date, no numbers"), [true; 5]);
         assert_eq!(found("id included, age average, is items, wt water, tax taxes"), [false; 5]);
+    }
+
+    #[test]
+    fn names_are_alike_by_their_letters_or_their_words() {
+        assert_eq!(name_similarity("unitPrice", "unit_price"), 1.0);
+        assert_eq!(name_similarity("price_units", "unit price"), 1.0);
+        assert_eq!(name_similarity("--colr", "--color"), 0.8);
+        assert_eq!(name_similarity("--", "--color"), 0.0);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use burn::tensor::Device;
 use namebound_kernels::Precision;
-use namebound_search::{Generator, Pipeline, Retriever};
+use namebound_search::{Generator, Pipeline, Retriever, Writer};
 
 use crate::family::decoder::CausalLm;
 use crate::family::t5::T5;
@@ -23,6 +23,11 @@ impl Model {
     /// Pairs a retriever with a generator that understands its rows.
     pub fn new<R: Retriever>(retriever: R, generator: impl Generator<R::Rows>) -> Self {
         Self(Pipeline::new(retriever, generator))
+    }
+
+    /// Pairs a retriever with a writer of whole drafts, such as a model behind a server.
+    pub fn with_writer(retriever: impl Retriever, writer: impl Writer) -> Self {
+        Self(Pipeline::with_writer(retriever, writer))
     }
 
     /// What indexes sources and answers requests with it.

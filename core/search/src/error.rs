@@ -34,6 +34,25 @@ pub enum Error {
         /// That draft's text, which may have names that do not exist.
         draft: String,
     },
+    /// The language accepted none of a [writer](crate::Writer)'s replies.
+    #[error(
+        "no valid code was found in {replies} replies ({cause}); reword the request, \
+         and check that the source has what it needs"
+    )]
+    Rejected {
+        /// How many it wrote.
+        replies: usize,
+        /// What was wrong with the last, with `…` for any name that does not exist.
+        cause: String,
+    },
+    /// A writer's server gave no reply.
+    #[error("cannot use the server at {address}: {reason}")]
+    Server {
+        /// Its address, which holds no credentials.
+        address: String,
+        /// What went wrong, and the fix.
+        reason: String,
+    },
     /// The caller asked the search to stop.
     #[error("the request was cancelled")]
     Cancelled,

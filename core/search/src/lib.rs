@@ -5,6 +5,9 @@
 //! language's constraint and check, streaming, cancelling, reasons and ranking. So whatever a
 //! generator proposes, a name that does not exist cannot reach an [`Outcome`].
 //!
+//! A model that cannot be stepped, such as one behind a server, is a [`Writer`]. Its whole drafts
+//! meet the same check.
+//!
 //! This crate has no tensors, no files and no model. Its work is asynchronous, because a browser
 //! cannot wait for a GPU.
 
@@ -20,7 +23,9 @@ mod pair;
 mod pipeline;
 mod request;
 mod retriever;
+mod rounds;
 mod shortlist;
+mod writer;
 
 pub use calibration::{Calibration, Measures};
 pub use draft::{Choice, Draft};
@@ -32,3 +37,4 @@ pub use pipeline::Pipeline;
 pub use request::{BoundRequest, Index, Watch};
 pub use retriever::{Retrieved, Retriever};
 pub use shortlist::{Embed, Shortlist, Shortlister};
+pub use writer::{Message, Reply, Role, Writer, WriterConfig};

@@ -27,7 +27,8 @@ pub struct Candidate {
     /// The code, its entities and its warnings.
     pub rendered: Rendered,
     /// How often such code is right, if there is a [`Calibration`](crate::Calibration). Otherwise
-    /// it is the [probability](Evidence::probability).
+    /// it is the [probability](Evidence::probability). A [`Writer`](crate::Writer) gives none, so
+    /// its first reply gets 1/2, its second 1/3, and so on.
     pub confidence: f32,
     /// What it was ranked by.
     pub evidence: Evidence,

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use namebound_entity::{Catalog, EntitySource};
 
 use crate::large::{self, Attempts, Excerpt, LargeIndex, Next};
-use crate::pair::{Pair, Parts};
+use crate::pair::{Beams, Pair, Parts, Rounds};
 use crate::{
     BoundRequest, Calibration, EmbeddingCache, Error, Form, Generator, Index, Outcome, Result,
-    Retriever, Shortlist, Shortlister,
+    Retriever, Shortlist, Shortlister, Writer,
 };
 
 /// How much wider the search is tried again when the language rejects all that it found.
@@ -22,6 +22,7 @@ const ENCODED_TOGETHER: usize = 1024;
 pub struct Pipeline {
     pair: Box<dyn Pair>,
     calibration: Option<Calibration>,
+    has_writer: bool,
 }
 
 impl Pipeline {
@@ -30,7 +31,19 @@ impl Pipeline {
 
     /// Pairs a retriever with a generator that understands its rows.
     pub fn new<R: Retriever>(retriever: R, generator: impl Generator<R::Rows>) -> Self {
-        Self { pair: Box::new(Parts { retriever, generator }), calibration: None }
+        let pair = Box::new(Parts { retriever, searcher: Beams(generator) });
+        Self { pair, calibration: None, has_writer: false }
+    }
+
+    /// Pairs a retriever with a writer of whole drafts, whose prompt has the retriever's picks.
+    pub fn with_writer(retriever: impl Retriever, writer: impl Writer) -> Self {
+        let pair = Box::new(Parts { retriever, searcher: Rounds(writer) });
+        Self { pair, calibration: None, has_writer: true }
+    }
+
+    /// Whether it has a [`Writer`], and so spends its time waiting and not computing.
+    pub fn has_writer(&self) -> bool {
+        self.has_writer
     }
 
     /// Ranks candidates and gives their confidence by this calibration, or else by probability.
@@ -87,6 +100,10 @@ impl Pipeline {
         requests: &[BoundRequest<'_>],
         beam: usize,
     ) -> Vec<Result<Outcome>> {
+        if self.has_writer {
+            // Nothing here grows with a batch, and each would end by waiting for its slowest reply.
+            return self.generate_batch(requests, 1).await;
+        }
         let config = self.pair.config();
         let room =
             config.max_batch.saturating_mul(Self::DEFAULT_BEAM) / beam.max(Self::DEFAULT_BEAM);

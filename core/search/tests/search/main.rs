@@ -3,3 +3,4 @@
 mod shortlist;
 mod text;
 mod tokens;
+mod writer;

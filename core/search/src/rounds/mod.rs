@@ -1,0 +1,116 @@
+//! The search for a writer of whole drafts: ask, check, and ask again with what was wrong.
+
+mod code;
+mod fault;
+mod in_flight;
+
+use std::pin::pin;
+use std::task::Poll;
+
+use namebound_entity::{ChatOptions, EntityId, ErrorKind, Rendered};
+
+use self::fault::Fault;
+pub(crate) use self::in_flight::in_flight;
+use crate::{
+    BoundRequest, Candidate, Error, Evidence, Message, Outcome, Reason, Reply, Result, Role, Writer,
+};
+
+/// No answer is longer, and this bounds the work of checking one.
+const MOST_CODE_BYTES: usize = 32 << 10;
+
+/// Asks until the language accepts a reply or refuses the request, or the replies are used up.
+pub(crate) async fn search(
+    writer: &impl Writer,
+    bound: &BoundRequest<'_>,
+    picks: &[EntityId],
+) -> Result<Outcome> {
+    let config = writer.config();
+    let options = ChatOptions::server(config.sees_values);
+    let prompt = bound.rules()?.chat(&options.redact(bound.request), picks, options)?;
+    let text = format!("{}\n\n{}", prompt.system, prompt.user).trim_start().to_owned();
+    let mut conversation = vec![Message { role: Role::User, text }];
+    let mut replies = 0;
+    loop {
+        let reply = watched(writer.write(&conversation), bound).await?;
+        replies += 1;
+        let fault = match judge(&reply, bound)? {
+            Ok(rendered) => return Ok(outcome(rendered, replies, bound, picks)),
+            Err(fault) => fault,
+        };
+        if replies >= config.max_replies {
+            return Err(Error::Rejected { replies, cause: fault.for_user(bound.catalog()) });
+        }
+        conversation.push(Message { role: Role::Assistant, text: fault.quotation() });
+        let text = fault.for_writer(bound, picks, config.sees_values);
+        conversation.push(Message { role: Role::User, text });
+    }
+}
+
+/// Waits for a reply, unless the request is cancelled first. The watcher is shown no draft, since
+/// one that is not checked may have names that do not exist.
+async fn watched(
+    reply: impl Future<Output = Result<Reply>>,
+    bound: &BoundRequest<'_>,
+) -> Result<Reply> {
+    let mut reply = pin!(reply);
+    std::future::poll_fn(|context| match bound.watch {
+        Some(watch) if watch("").is_break() => Poll::Ready(Err(Error::Cancelled)),
+        _ => reply.as_mut().poll(context),
+    })
+    .await
+}
+
+/// The inner error is one that another reply may mend.
+fn judge(reply: &Reply, bound: &BoundRequest) -> Result<std::result::Result<Rendered, Fault>> {
+    let Some(code) = code::find(reply) else {
+        return Ok(Err(if reply.is_cut { Fault::Cut } else { Fault::NoCode }));
+    };
+    if code.len() > MOST_CODE_BYTES {
+        return Ok(Err(Fault::TooLong));
+    }
+    // A terminal would act on these, even inside a string.
+    if code.contains(|it: char| it.is_control() && it != '\n' && it != '\t') {
+        let cause = "the code has a control character".into();
+        return Ok(Err(Fault::Rejected { code, cause }));
+    }
+    match bound.rules()?.accept(bound.request, &code) {
+        Ok(mut rendered) => {
+            rendered.rivals.retain(|rival| bound.grammar.check(&rival.code).is_ok());
+            Ok(Ok(rendered))
+        }
+        Err(error) if matches!(error.kind, ErrorKind::Refused | ErrorKind::Fault) => {
+            Err(error.into())
+        }
+        Err(error) => Ok(Err(Fault::Rejected { code, cause: error.message })),
+    }
+}
+
+fn outcome(
+    rendered: Rendered,
+    replies: usize,
+    bound: &BoundRequest,
+    picks: &[EntityId],
+) -> Outcome {
+    // A writer gives no probability, so code that passes at once gets even odds. One that needed
+    // mending often asked for something that the source lacks.
+    let confidence = 1.0 / (1 + replies) as f32;
+    let evidence = Evidence {
+        log_probability: confidence.ln(),
+        merit: confidence.ln(),
+        length: rendered.code.len(),
+        request_words: bound.request.len(),
+        doubts: rendered.doubts.clone(),
+    };
+    let reason = |&entity: &EntityId| Reason {
+        entity,
+        probability: None,
+        runners_up: Vec::new(),
+        attention: Vec::new(),
+    };
+    let reasons = rendered.entities.iter().filter(|_| bound.explains).map(reason).collect();
+    Outcome {
+        candidates: vec![Candidate { rendered, confidence, evidence, reasons }],
+        entity_scores: picks.iter().map(|&pick| (pick, f32::MIN_POSITIVE)).collect(),
+        shortlist: Vec::new(),
+    }
+}
