@@ -18,6 +18,7 @@ mod plugins;
 mod published;
 mod python;
 mod sandbox;
+mod server;
 mod setup;
 mod shell;
 mod sources;

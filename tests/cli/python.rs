@@ -13,7 +13,7 @@ const HEAD: &str = "# Ünïcode stays.\r\nimport math\r\n\r\n\r\ndef refund_tota
                     \"\"\"Return the sum of the refund for each item.\"\"\"\r\n";
 const TAIL: &str = "\r\n\r\ndef other():   return  math.pi";
 
-fn project() -> Sandbox {
+pub fn project() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("shop/pyproject.toml", "");
     sandbox.write("shop/src/app/__init__.py", "");
@@ -22,7 +22,7 @@ fn project() -> Sandbox {
     sandbox
 }
 
-const TARGET: &str = "shop/src/app/orders.py::refund_total";
+pub const TARGET: &str = "shop/src/app/orders.py::refund_total";
 
 fn orders(sandbox: &Sandbox) -> String {
     std::fs::read_to_string(sandbox.path("shop/src/app/orders.py")).unwrap()

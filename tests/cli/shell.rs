@@ -41,7 +41,7 @@ prompt before each removal
     ),
 ];
 
-fn manual() -> Sandbox {
+pub fn manual() -> Sandbox {
     let sandbox = Sandbox::new();
     PAGES.iter().for_each(|(name, page)| sandbox.write(&format!("man/man1/{name}.1"), page));
     sandbox

@@ -7,6 +7,7 @@ mod gpu;
 mod header;
 mod neon;
 mod scores;
+mod server;
 mod setup;
 mod test;
 mod verify;
@@ -20,9 +21,8 @@ use xtask::process;
 const USAGE: &str = "usage: cargo xtask TASK
 
   test [ARGUMENTS]       set up what the tests need, then run them all
-  verify [CHECK...]      the slower checks: install, ignored, plugins, web, accuracy, four-bits,
-                         neon, dist, gpu
-                         (default: all)
+  verify [CHECK...]      the slower checks: install, ignored, server, plugins, web, accuracy,
+                         four-bits, neon, dist, gpu (default: all)
   dist [BUILT]           make the archive for a release, perhaps of files that are built already
   site [BUILT]           build the browser demo into target/site, and the npm package
   serve                  build the demo and serve it

@@ -19,9 +19,10 @@ type Check = (&'static str, fn() -> Result<()>);
 
 /// `install` cleans our crates, and the GPU features overwrite the plugins' libraries. In this
 /// order, neither undoes a build that a later check needs.
-const CHECKS: [Check; 9] = [
+const CHECKS: [Check; 10] = [
     ("install", install),
     ("ignored", ignored),
+    ("server", crate::server::verify),
     ("plugins", || crate::bench::plugins::run(None)),
     ("web", || crate::web::verify(None)),
     ("accuracy", accuracy),
@@ -57,6 +58,7 @@ pub fn run(names: &[&str]) -> Result<()> {
 /// The slow tests, but for those whose data is not named.
 fn ignored() -> Result<()> {
     let mut arguments = vec!["--", "--ignored", "--nocapture", "--skip", ARCHIVE_TEST];
+    arguments.extend(["--skip", crate::server::TESTS]);
     for (variable, tests) in [
         ("PYTHON_EXAMPLES", "mined::"),
         ("PYTHON_EXAMPLES", "doubts::real_bodies"),

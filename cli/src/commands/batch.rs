@@ -16,8 +16,6 @@ use serde::Deserialize;
 use crate::lines::{Line, Lines};
 use crate::output::answer;
 
-/// Lines answered together: enough to fill the model's batches, few enough to keep output flowing.
-const GROUP: usize = 16;
 const SHAPE: &str = r#"{"source": "sql:shop.db", "request": "..."}"#;
 
 /// One line of a batch. Other fields are ignored, so a training file is a batch too.
@@ -43,7 +41,7 @@ pub fn run(engine: &Engine, options: &Options, path: &Path) -> Result<ExitCode> 
     let mut total = 0;
     let mut failures = 0;
     while let Some(arrived) = lines.read().with_context(unreadable)? {
-        for group in arrived.chunks(GROUP) {
+        for group in arrived.chunks(engine.batch_size()) {
             let opened = spinner.suspend(|| group.iter().map(|line| batch.open(line)).collect());
             for outcome in batch.answer(opened) {
                 answer::result_line(outcome.as_ref())?;

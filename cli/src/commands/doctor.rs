@@ -6,8 +6,8 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use namebound::{
-    BaseModel, BaseState, DeviceChoice, Origin, Plugins, Processor, Recipe, Settings, read_gguf,
-    read_pack,
+    BaseModel, BaseState, DeviceChoice, Origin, Plugins, Processor, Recipe, Server, Settings,
+    read_gguf, read_pack,
 };
 
 use crate::flags::{BadFlag, GlobalFlags};
@@ -55,6 +55,9 @@ pub fn run(flags: &GlobalFlags) -> Result<ExitCode> {
             let describe = |_: &_| format!("{}\na GGUF file that can be read", path.display());
             report.check("base model", read_gguf(path).map_err(Into::into), describe)?;
         }
+    }
+    if let Ok(Some(server)) = Server::from_settings(&settings) {
+        report.check("server", Ok(server), |server| describe_server(server, &settings))?;
     }
     let device = Processor::for_generating(settings.device).map_err(Into::into);
     report.check("device", device, |device| describe_device(device, &settings))?;
@@ -106,7 +109,11 @@ fn describe_plugins(plugins: &Plugins) -> String {
 }
 
 fn describe_recipe(recipe: &Recipe, settings: &Settings) -> String {
-    let Recipe::Pack(pack) = recipe else { return "no pack; a stock model is prompted".into() };
+    let pack = match recipe {
+        Recipe::Pack(pack) => pack,
+        Recipe::Server(_) => return "no pack; the server's model is prompted".into(),
+        _ => return "no pack; a stock model is prompted".into(),
+    };
     let is_this =
         |file: &&PathBuf| read_pack(file).is_ok_and(|named| named.manifest() == pack.manifest());
     settings
@@ -114,6 +121,16 @@ fn describe_recipe(recipe: &Recipe, settings: &Settings) -> String {
         .as_ref()
         .filter(is_this)
         .map_or("built-in pack".into(), |file| file.display().to_string())
+}
+
+fn describe_server(server: &Server, settings: &Settings) -> String {
+    let model = settings.server_model.as_deref().unwrap_or("its only one");
+    let key = if server.has_key() { "set" } else { "none" };
+    let values = if server.sees_values() { "sent" } else { "not sent" };
+    format!(
+        "{}, not contacted\nmodel: {model}, key: {key}, stored values: {values}",
+        server.address()
+    )
 }
 
 fn describe_base(base: &BaseModel, state: namebound::Result<BaseState>) -> Result<String> {

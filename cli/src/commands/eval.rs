@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
-use namebound::{Engine, Progress, read_pack};
+use anyhow::{Context, Result, bail};
+use namebound::{Engine, Error, Progress, read_pack, search};
 use namebound_train::{BuiltInJudge, Examples, Listing, evaluate, override_decoding};
 use serde_json::{Number, json};
 
@@ -61,6 +61,15 @@ pub fn run(arguments: Arguments, flags: &GlobalFlags) -> Result<ExitCode> {
         report.write_predictions(&path)?;
     }
     printed?;
+    let errors = report.answers.iter().filter_map(|answer| answer.as_ref().err());
+    let unasked =
+        errors.filter(|error| matches!(error, Error::Model(search::Error::Server { .. })));
+    if let unasked @ [first, ..] = &Vec::from_iter(unasked)[..] {
+        bail!(
+            "the scores are too low, since {} of the examples got no reply: {first}",
+            unasked.len()
+        );
+    }
     Ok(ExitCode::SUCCESS)
 }
 

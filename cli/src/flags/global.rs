@@ -8,6 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use namebound::{DeviceChoice, Engine, Progress, Settings};
 
 #[derive(clap::Args)]
+#[allow(rustdoc::bare_urls, reason = "these comments are the help")]
 #[command(next_help_heading = "Settings")]
 pub struct GlobalFlags {
     /// Read settings from this file, in place of the user's
@@ -16,9 +17,19 @@ pub struct GlobalFlags {
     /// Use this pack, in place of the built-in one
     #[arg(long, global = true, value_name = "FILE")]
     pack: Option<PathBuf>,
-    /// Prompt this decoder-only model in place of any pack: a folder, or a name on huggingface.co
+    /// Prompt this model in place of any pack: a folder, a GGUF file, a name on huggingface.co,
+    /// or the URL of an OpenAI-compatible server, such as http://127.0.0.1:8080/v1
     #[arg(long, global = true, value_name = "MODEL", conflicts_with = "pack")]
     generator: Option<String>,
+    /// Use this one of the server's models [default: its only one]
+    #[arg(long, global = true, value_name = "NAME")]
+    server_model: Option<String>,
+    /// Requests of a batch that wait for the server at once [default: 4]
+    #[arg(long, global = true, value_name = "N")]
+    server_concurrency: Option<usize>,
+    /// Let prompts quote stored values to a server that is not on this machine
+    #[arg(long, global = true)]
+    send_values: bool,
     /// Read the pack's sentence encoder from this folder
     #[arg(long, global = true, value_name = "FOLDER")]
     encoder_model: Option<PathBuf>,
@@ -51,13 +62,17 @@ pub struct GlobalFlags {
 impl GlobalFlags {
     /// The file, then the environment, then these flags.
     pub fn settings(&self) -> Result<Settings> {
-        let mut settings = Settings::load(self.config.as_deref())?;
+        let mut settings =
+            Settings::load_with_generator(self.config.as_deref(), self.generator.as_deref())?;
         settings.pack = self.pack.clone().or(settings.pack);
         settings.base_model = self.base_model.clone().or(settings.base_model);
         settings.encoder_model = self.encoder_model.clone().or(settings.encoder_model);
         // A pack named here also overrules a generator in the file.
-        settings.generator =
-            self.generator.clone().or(settings.generator.filter(|_| self.pack.is_none()));
+        settings.generator.take_if(|_| self.pack.is_some() && self.generator.is_none());
+        settings.server_model = self.server_model.clone().or(settings.server_model);
+        settings.server_concurrency =
+            self.server_concurrency.unwrap_or(settings.server_concurrency);
+        settings.send_values |= self.send_values;
         settings.beam = self.beam.unwrap_or(settings.beam);
         settings.device = self.device.unwrap_or(settings.device);
         settings.threads = self.threads.unwrap_or(settings.threads);

@@ -20,7 +20,8 @@ pub struct Answer {
     #[serde(skip)]
     pub used: Vec<EntityId>,
     /// How often such an answer was right on held-out examples, from 0 to 1. A model without a
-    /// [`Calibration`](namebound_search::Calibration) gives its probability of this code.
+    /// [`Calibration`](namebound_search::Calibration) gives its probability of this code. One
+    /// behind a server gives none, so its first reply gets 1/2, its second 1/3, and so on.
     pub confidence: f32,
     /// What the confidence was worked out from.
     #[serde(skip)]

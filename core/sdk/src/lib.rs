@@ -14,9 +14,12 @@
 //! An [`Engine`] opens [`Source`]s through its [`Plugins`], and answers with the [`Pack`] for each
 //! source's language. To supply names of your own, implement [`entity::EntitySource`].
 //! For a model of your own, implement [`search::Generator`] and give it to [`Model::new`].
+//! One that writes whole drafts, as a [`Server`] does, is a [`search::Writer`].
 //!
 //! WebAssembly has no files or threads, so there an [`Answerer`] takes the engine's place.
 
+#[cfg(not(target_family = "wasm"))]
+mod address;
 mod answer;
 mod answerer;
 #[cfg(not(target_family = "wasm"))]
@@ -27,6 +30,8 @@ mod device_choice;
 mod engine;
 mod error;
 #[cfg(not(target_family = "wasm"))]
+mod http;
+#[cfg(not(target_family = "wasm"))]
 mod pack;
 #[cfg(not(target_family = "wasm"))]
 mod plugins;
@@ -36,6 +41,10 @@ mod processor;
 mod recipe;
 mod relevance;
 mod request;
+#[cfg(not(target_family = "wasm"))]
+mod secret;
+#[cfg(not(target_family = "wasm"))]
+mod server;
 #[cfg(not(target_family = "wasm"))]
 mod settings;
 
@@ -61,5 +70,9 @@ pub use plugins::{Attempt, Origin, Plugins};
 pub use processor::Processor;
 #[cfg(not(target_family = "wasm"))]
 pub use recipe::Recipe;
+#[cfg(not(target_family = "wasm"))]
+pub use secret::Secret;
+#[cfg(not(target_family = "wasm"))]
+pub use server::Server;
 #[cfg(not(target_family = "wasm"))]
 pub use settings::Settings;

@@ -12,8 +12,8 @@ use sha2::{Digest, Sha256};
 
 use crate::base::{base_files, names_gguf, read_gguf};
 use crate::{
-    BaseState, Error, Processor, Progress, Result, Settings, fetch_base, fetch_optional, find_pack,
-    inspect_base,
+    BaseState, Error, Processor, Progress, Result, Server, Settings, fetch_base, fetch_optional,
+    find_pack, inspect_base,
 };
 
 /// The generator for a language that has no pack.
@@ -33,12 +33,17 @@ pub enum Recipe {
     Prompted(BaseModel),
     /// The same, in a GGUF file.
     Gguf(PathBuf),
+    /// A model behind a server, of which nothing is downloaded.
+    Server(Server),
 }
 
 impl Recipe {
     /// The generator that the settings name, or else the language's [pack](find_pack), or else the
     /// default generator.
     pub fn find(language: &str, settings: &Settings) -> Result<Self> {
+        if let Some(server) = Server::from_settings(settings)? {
+            return Ok(Self::Server(server));
+        }
         let name = match &settings.generator {
             Some(name) => name,
             None => match find_pack(language, settings) {
@@ -73,6 +78,10 @@ impl Recipe {
     /// Its pretrained models, [quantized](Quantization::default_for) and with its adapters merged
     /// in. They are converted once, and then mapped from the cache until a model's files change.
     pub fn bundle(&self, settings: &Settings, progress: Progress) -> Result<Bundle> {
+        if let Self::Server(server) = self {
+            let reason = "its weights are behind a server".into();
+            return Err(Error::BaseModel { model: format!("at {}", server.address()), reason });
+        }
         let place = self.place(settings, MappedCache::new)?;
         match place.as_ref().and_then(kept_bundle) {
             Some(bundle) => Ok(bundle),
@@ -86,6 +95,9 @@ impl Recipe {
         settings: &Settings,
         progress: Progress,
     ) -> Result<Model> {
+        if let Self::Server(server) = self {
+            return server.model();
+        }
         let device = processor.device();
         let from_bundle = |bundle| Ok(Model::from_bundle(self.pack(), &bundle, device)?);
         if processor.quantizes(settings) {
@@ -162,7 +174,7 @@ impl Recipe {
     fn pack(&self) -> Option<&Pack> {
         match self {
             Self::Pack(pack) => Some(pack),
-            Self::Prompted(_) | Self::Gguf(_) => None,
+            Self::Prompted(_) | Self::Gguf(_) | Self::Server(_) => None,
         }
     }
 
@@ -200,7 +212,7 @@ impl Recipe {
                 [(&pack.manifest().base, settings.clone())].into_iter().chain(encoder).collect()
             }
             Self::Prompted(base) => vec![(base, Settings { base_model: None, ..settings.clone() })],
-            Self::Gguf(_) => Vec::new(),
+            Self::Gguf(_) | Self::Server(_) => Vec::new(),
         }
     }
 }

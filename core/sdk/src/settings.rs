@@ -1,6 +1,6 @@
 //! Settings: defaults, then a file, then the environment.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 use config::{Config, Environment, File, FileFormat};
@@ -8,18 +8,21 @@ use namebound_entity::{Limits, Options, decode_text};
 use namebound_search::Pipeline;
 use serde::{Deserialize, Serialize};
 
-use crate::{DeviceChoice, Error, Result};
+use crate::address::Address;
+use crate::{DeviceChoice, Error, Result, Secret};
 
 const PREFIX: &str = "NAMEBOUND_";
 const ENVIRONMENT: &str = "the NAMEBOUND_* environment variables";
 const WIDEST_BEAM: usize = 64;
 const MOST_THREADS: usize = 1024;
+const MOST_CONCURRENCY: usize = 256;
+const MOST_SECONDS: f64 = 1e6;
 
 /// What an engine may be told. The names are those of the settings file.
 ///
 /// The default reads nothing; [`Settings::load`] reads the user's own. Assign to a field
 /// afterwards to overrule both, as the command line's flags do.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
@@ -30,8 +33,20 @@ pub struct Settings {
     /// A folder that holds the pack's sentence encoder, likewise.
     pub encoder_model: Option<PathBuf>,
     /// A stock decoder-only model to prompt in place of any pack: a folder, or a name on the hub
-    /// with an optional `@revision`.
+    /// with an optional `@revision`. An `http` or `https` address names a [`Server`](crate::Server).
     pub generator: Option<String>,
+    /// Which of the server's models to use. With none, it must have only one.
+    pub server_model: Option<String>,
+    /// The server's key. With none, `OPENAI_API_KEY` is sent to OpenAI's own host, and to no other.
+    pub server_key: Option<Secret>,
+    /// How many requests of a batch wait for the server at once, from 1 to 256.
+    pub server_concurrency: usize,
+    /// The seconds that one reply may take, with any waits for a busy server.
+    pub server_timeout: f64,
+    /// The tokens that one reply may take, with any thoughts.
+    pub server_max_tokens: u32,
+    /// Let prompts quote stored values to a server that is not on this machine.
+    pub send_values: bool,
     /// How many candidates the search keeps at each step, from 1 to 64.
     pub beam: usize,
     /// Where models run.
@@ -63,6 +78,12 @@ impl Default for Settings {
             base_model: None,
             encoder_model: None,
             generator: None,
+            server_model: None,
+            server_key: None,
+            server_concurrency: 4,
+            server_timeout: 120.0,
+            server_max_tokens: 2048,
+            send_values: false,
             beam: Pipeline::DEFAULT_BEAM,
             device: DeviceChoice::Auto,
             threads: 0,
@@ -78,10 +99,37 @@ impl Default for Settings {
     }
 }
 
+/// Written out, because settings that are not yet validated may have a key in the generator's address.
+impl fmt::Debug for Settings {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut shown = self.clone();
+        if self.server_address().is_err() {
+            shown.generator = Some("..".into());
+        }
+        macro_rules! show {
+            ($($field:ident)*) => {{
+                let Self { $($field),* } = shown;
+                formatter.debug_struct("Settings")$(.field(stringify!($field), &$field))*.finish()
+            }};
+        }
+        show!(
+            pack base_model encoder_model generator server_model server_key server_concurrency
+            server_timeout server_max_tokens send_values beam device threads exact plugins offline
+            hub_cache hub_endpoint cache cache_folder limits
+        )
+    }
+}
+
 impl Settings {
     /// The defaults, overruled by `file` or else the [user's file](Self::user_file), overruled by
     /// `NAMEBOUND_*` variables. Only the user's file may be absent.
     pub fn load(file: Option<&Path>) -> Result<Self> {
+        Self::load_with_generator(file, None)
+    }
+
+    /// As [`load`](Self::load), with a generator that overrules both. Unlike an assignment
+    /// afterwards, this keeps the key in the file from a server that it was not meant for.
+    pub fn load_with_generator(file: Option<&Path>, generator: Option<&str>) -> Result<Self> {
         let user_file = Self::user_file().filter(|path| path.exists());
         let settings = match file.or(user_file.as_deref()) {
             Some(path) => Self::read(path)?,
@@ -90,7 +138,7 @@ impl Settings {
         let variables = std::env::vars_os().filter_map(|(name, value)| {
             Some((name.into_string().ok()?, value.into_string().ok()?))
         });
-        settings.overruled_by(variables)
+        settings.overruled_by(variables, generator)
     }
 
     /// Where the user's settings are: `namebound/config.toml` in the configuration folder.
@@ -119,7 +167,15 @@ impl Settings {
             format!("beam is {}, and must be from 1 to {WIDEST_BEAM}", self.beam)
         } else if self.threads > MOST_THREADS {
             format!("threads is {}, and must be at most {MOST_THREADS}", self.threads)
-        } else if !(run_seconds > 0.0 && run_seconds <= 1e6) {
+        } else if let Err(reason) = self.server_address() {
+            reason
+        } else if !(1..=MOST_CONCURRENCY).contains(&self.server_concurrency) {
+            format!("server_concurrency must be from 1 to {MOST_CONCURRENCY}")
+        } else if !(self.server_timeout > 0.0 && self.server_timeout <= MOST_SECONDS) {
+            "server_timeout must be above 0 and at most 1,000,000".into()
+        } else if self.server_max_tokens == 0 {
+            "server_max_tokens must be at least 1".into()
+        } else if !(run_seconds > 0.0 && run_seconds <= MOST_SECONDS) {
             format!("the time limit is {run_seconds} s, and must be above 0 and at most 1,000,000")
         } else if self.limits.has_zero() {
             "a limit is 0, and each must be at least 1".into()
@@ -127,6 +183,21 @@ impl Settings {
             return Ok(());
         };
         Err(blame(origin, reason))
+    }
+
+    /// The generator's address, if it is one.
+    pub(crate) fn server_address(&self) -> std::result::Result<Option<Address>, String> {
+        self.generator.as_deref().filter(|it| Address::is_meant(it)).map(Address::parse).transpose()
+    }
+
+    /// Forgets what was said of the server that these settings name, if `generator` is another.
+    fn leave_server_for(&mut self, generator: &str) {
+        let Ok(Some(own)) = self.server_address() else { return };
+        if !Address::parse(generator).is_ok_and(|other| other.is_same_server(&own)) {
+            self.server_model = None;
+            self.server_key = None;
+            self.send_values = false;
+        }
     }
 
     fn read(path: &Path) -> Result<Self> {
@@ -138,7 +209,7 @@ impl Settings {
             .add_source(File::from_str(&text, FileFormat::Toml))
             .build()
             .and_then(Config::try_deserialize)
-            .map_err(|error| blame(&origin, error))?;
+            .map_err(|error| blame(&origin, without_excerpt(&error.to_string())))?;
         settings.validate(&origin)?;
         // A path must mean the same from every working directory, above all a plugin's.
         let file = std::path::absolute(path).map_err(unreadable)?;
@@ -156,7 +227,11 @@ impl Settings {
         Ok(settings)
     }
 
-    fn overruled_by(mut self, variables: impl Iterator<Item = (String, String)>) -> Result<Self> {
+    fn overruled_by(
+        mut self,
+        variables: impl Iterator<Item = (String, String)>,
+        generator: Option<&str>,
+    ) -> Result<Self> {
         // Other programs may share the prefix, so a variable that names no setting is left alone.
         let known = serde_json::to_value(Self::default()).expect("the defaults are plain data");
         let is_setting = |name: &str| {
@@ -175,6 +250,11 @@ impl Settings {
                 return Err(blame(ENVIRONMENT, reason));
             }
         }
+        let named = variables.get("NAMEBOUND_GENERATOR").map(String::as_str);
+        generator.or(named).into_iter().for_each(|it| self.leave_server_for(it));
+        // A key does not serialize, so it cannot take the way of the other settings.
+        let key = variables.remove("NAMEBOUND_SERVER_KEY").map(Secret::from);
+        let key = key.or(self.server_key.take());
         // As with the flags, a pack that is named here overrules a generator in the file.
         self.generator.take_if(|_| variables.contains_key("NAMEBOUND_PACK"));
         let environment = Environment::with_prefix("NAMEBOUND")
@@ -186,6 +266,8 @@ impl Settings {
             .and_then(Config::try_deserialize)
             .map_err(|error| blame(ENVIRONMENT, error))?;
         settings.validate(ENVIRONMENT)?;
+        settings.server_key = key;
+        settings.generator = generator.map(String::from).or(settings.generator);
         settings.paths().for_each(|path| *path = with_home(path));
         Ok(settings)
     }
@@ -212,6 +294,14 @@ pub(crate) fn user_folder() -> Option<PathBuf> {
     Some(dirs::config_dir().filter(|folder| folder.is_absolute())?.join("namebound"))
 }
 
+/// A TOML error without the line that it quotes, which may hold a key.
+fn without_excerpt(message: &str) -> String {
+    let is_excerpt = |line: &str| {
+        line.trim_start_matches(|it: char| it == ' ' || it.is_ascii_digit()).starts_with('|')
+    };
+    Vec::from_iter(message.lines().filter(|line| !is_excerpt(line))).join(": ")
+}
+
 fn blame(origin: &str, reason: impl Display) -> Error {
     Error::Settings { origin: origin.into(), reason: reason.to_string().trim_end().into() }
 }
@@ -225,7 +315,7 @@ mod tests {
         let path = folder.path().join("config.toml");
         std::fs::write(&path, text).unwrap();
         let variables = variables.iter().map(|&(name, value)| (name.into(), value.into()));
-        Settings::read(&path)?.overruled_by(variables)
+        Settings::read(&path)?.overruled_by(variables, None)
     }
 
     #[test]
@@ -263,6 +353,38 @@ mod tests {
     }
 
     #[test]
+    fn a_key_in_the_file_goes_only_to_the_server_in_the_file() {
+        let text = "generator = 'https://a/v1'\nserver_key = 'of-a'\nsend_values = true";
+        let sent = |variables: &[(&str, &str)]| {
+            let settings = load(text, variables).unwrap();
+            (settings.server_key, settings.send_values)
+        };
+        let other = ("NAMEBOUND_GENERATOR", "https://b/v1");
+        assert_eq!(sent(&[]), (Some("of-a".into()), true));
+        assert_eq!(sent(&[("NAMEBOUND_GENERATOR", "https://a:443/v2")]), sent(&[]));
+        assert_eq!(sent(&[other]), (None, false));
+        assert_eq!(sent(&[other, ("NAMEBOUND_SERVER_KEY", "007")]), (Some("007".into()), false));
+    }
+
+    #[test]
+    fn a_key_is_never_shown() {
+        let mut settings = load("server_key = 's3cret'", &[]).unwrap();
+        assert!(!serde_json::to_string(&settings).unwrap().contains("s3cret"));
+        settings.generator = Some("http://me:s3cret@a/v1".into());
+        assert!(!format!("{settings:?}").contains("s3cret"));
+        for text in [
+            "server_key = s3cret",
+            "server_key = 's3cret",
+            "api_key = 's3cret'",
+            "generator = 'http://me:s3cret@a/v1'",
+            "generator = 'http://a/v1?key=s3cret'",
+        ] {
+            let message = format!("{:?}", load(text, &[]).unwrap_err());
+            assert!(!message.contains("s3cret"), "{message}");
+        }
+    }
+
+    #[test]
     fn paths_never_fall_to_the_working_directory() {
         let settings = load("pack = '~/a.pack'\nplugins = ['b.so']", &[]).unwrap();
         assert_eq!(settings.pack, dirs::home_dir().map(|home| home.join("a.pack")));
@@ -283,6 +405,8 @@ mod tests {
             ("beam = ", "line 1"),
             ("device = 'gpu'", "auto, cpu, wgpu, cuda"),
             ("limits.run_seconds = nan", "time limit"),
+            ("server_timeout = nan", "server_timeout"),
+            ("server_concurrency = 0", "from 1 to 256"),
         ] {
             let message = load(text, &[]).unwrap_err().to_string();
             assert!(message.contains("config.toml") && message.contains(cause), "{message}");

@@ -11,12 +11,12 @@ use std::process::Command;
 
 use crate::sandbox::Sandbox;
 
-fn in_repository(path: &str) -> String {
+pub fn in_repository(path: &str) -> String {
     format!("{}/../{path}", env!("CARGO_MANIFEST_DIR"))
 }
 
 /// Cargo builds every crate type of a dependency, and puts it beside the tests.
-fn rust_library(name: &str) -> String {
+pub fn rust_library(name: &str) -> String {
     let path = std::env::current_exe().unwrap().with_file_name(format!("libnamebound_{name}.so"));
     path.to_str().unwrap().into()
 }

@@ -1,16 +1,13 @@
 //! The hub's two requests: what a file is, and its bytes from an offset on.
 
 use std::io::{self, Read};
-use std::sync::Arc;
 
-use rustls::crypto::aws_lc_rs;
 use ureq::http::{Method, Request, Response, Uri};
-use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Body, Proxy};
+use ureq::{Agent, Body};
 
 use super::cache::{is_commit, is_plain};
 use super::environment;
-use crate::Settings;
+use crate::{Settings, http};
 
 const ENDPOINT: &str = "https://huggingface.co";
 const MOST_REDIRECTS: usize = 10;
@@ -79,16 +76,8 @@ pub(super) struct Hub {
 
 impl Hub {
     pub fn new(settings: &Settings) -> Self {
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(Arc::new(aws_lc_rs::default_provider()));
         let patience = Some(environment::patience());
-        let config = Agent::config_builder()
-            .tls_config(tls.build())
-            .user_agent(concat!("namebound/", env!("CARGO_PKG_VERSION")))
-            .accept_encoding("identity")
-            .http_status_as_error(false)
-            .max_redirects(0)
+        let config = http::config()
             .timeout_connect(patience)
             .timeout_per_read(patience)
             .timeout_per_write(patience);
@@ -149,7 +138,7 @@ impl Hub {
                 request = request.header("range", format!("bytes={offset}-"));
             }
             let request = request.body(()).map_err(ureq::Error::from)?;
-            let proxy = environment::proxy(&uri).as_deref().map(Proxy::new).transpose()?;
+            let proxy = http::proxy(&uri)?;
             let request = self.agent.configure_request(request).proxy(proxy).build();
             let response = self.agent.run(request)?;
             // The hub describes a large file in its redirect. The store behind it has other tags.

@@ -21,6 +21,9 @@ use self::models::{LoadedModel, Models};
 pub use self::source::Source;
 use crate::{Answer, Plugins, Result, Settings, request};
 
+/// Enough requests to fill the batches of a model that runs here.
+const LEAST_BATCH: usize = 16;
+
 /// Writes code for requests. Make one, and share it and its [`Source`]s between threads.
 ///
 /// A language's model is loaded by the first request for it, which on a new machine also
@@ -122,7 +125,7 @@ impl Engine {
     ///
     /// A later draft may revise an earlier one, and the last call has the finished code. Returning
     /// [`ControlFlow::Break`] before that cancels the request. The drafts of a model that writes
-    /// tokens, as the SQL pack does, are empty.
+    /// tokens, as the SQL pack does, are empty, and so are those of a server, which are not yet checked.
     pub fn answer_streaming(
         &self,
         ask: Ask,
@@ -144,6 +147,14 @@ impl Engine {
         requests: impl IntoIterator<Item = impl Into<Ask<'a>>>,
     ) -> Vec<Result<Answer>> {
         self.answer_all(requests.into_iter().map(Into::into).collect(), None)
+    }
+
+    /// How many requests are worth giving to [`generate_batch`](Self::generate_batch) at once.
+    /// More are no faster, and hold back the first answers.
+    pub fn batch_size(&self) -> usize {
+        // A batch ends by waiting for its slowest reply, so it should fill the server several times.
+        let of_server = self.settings.server_address().ok().flatten();
+        of_server.map_or(0, |_| 8 * self.settings.server_concurrency).max(LEAST_BATCH)
     }
 
     fn answer_all(&self, asks: Vec<Ask>, watch: Option<Watch>) -> Vec<Result<Answer>> {

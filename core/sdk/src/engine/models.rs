@@ -130,7 +130,11 @@ impl LoadedModel {
 
     /// One outcome for each request, in order.
     pub fn generate(&self, requests: &[BoundRequest], beam: usize) -> Vec<Result<Outcome>> {
-        match self.run(|| pollster::block_on(self.model.pipeline().generate(requests, beam))) {
+        let pipeline = self.model.pipeline();
+        let generate = || pollster::block_on(pipeline.generate(requests, beam));
+        // To wait for a server on the pool would let only one caller for each core do so.
+        let outcomes = if pipeline.has_writer() { Ok(generate()) } else { self.run(generate) };
+        match outcomes {
             Ok(outcomes) => outcomes.into_iter().map(|outcome| Ok(outcome?)).collect(),
             Err(fault) if requests.len() == 1 => vec![Err(fault)],
             // A GPU that is too small for a batch may still have room for one request.

@@ -17,7 +17,7 @@ pub use self::judge::Judge;
 use crate::calibrate::confidence_scores;
 use crate::{Error, Example, Result, Trial};
 
-/// Requests are answered this many at a time.
+/// Requests are answered at least this many at a time.
 const BATCH: usize = 32;
 
 /// Which entities a model gets that lists some in its prompt.
@@ -68,7 +68,7 @@ pub fn evaluate(
     let mut open: BTreeMap<&str, (Source, Box<dyn Grammar>)> = BTreeMap::new();
     let mut results = BTreeMap::new();
     progress(0);
-    for batch in order.chunks(BATCH) {
+    for batch in order.chunks(BATCH.max(engine.batch_size())) {
         open.retain(|source, _| *source == batch[0].1.source);
         let mut wanted = Vec::new();
         for (_, example) in batch {
