@@ -186,6 +186,7 @@ fn a_damaged_or_endless_template_is_refused_with_its_cause() {
         ("{% for _ in range(9999) %}{% for _ in range(9999) %}{% endfor %}{% endfor %}", "fuel"),
         (doubling, "fuel"),
         (nesting, "template"),
+        (&format!("{{{{ x{} }}}}", "+x".repeat(30_000)), "template"),
         ("{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}", "recursion"),
         (&format!("{{{{ {}1 }}}}", "(".repeat(9999)), "recursion"),
         ("{{ messages[0].content }}{{ 'x' * 99999 }}", "adds more than"),
@@ -213,8 +214,9 @@ impl Free {
     fn answer(&self, model: CausalLm, request: &str) -> Candidate {
         let model = Model::new(RankingRetriever::new(0), TextGenerator::prompted(model, 0));
         let request = Request::new(request);
-        let index =
-            block_on(model.pipeline().index(Arc::new(Catalog::default()), &Default::default()));
+        let mut catalog = Catalog::default();
+        catalog.push(entity::Entity::new("thing", "any"));
+        let index = block_on(model.pipeline().index(Arc::new(catalog), &Default::default()));
         let index = index.unwrap();
         let bound = BoundRequest::new(&request, &index, &Plain, self);
         block_on(model.pipeline().generate(&[bound], 1)).remove(0).unwrap().candidates.remove(0)

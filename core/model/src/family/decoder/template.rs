@@ -10,12 +10,13 @@ use serde::Deserialize;
 use crate::weights::Weights;
 use crate::{Checkpoint, Error, Result};
 
-/// Several times the longest published template.
-const LONGEST_SOURCE: usize = 256 << 10;
+/// In bytes, and several times as long as real templates are.
+const LONGEST_SOURCE: usize = 64 << 10;
 /// About this many instructions, or 64 times as many bytes. A real template needs a few hundred.
-const FUEL: u64 = 20_000;
-/// In minijinja's units, of which a macro's call takes several. It keeps within a thread's stack.
-const DEEPEST_CALL: usize = 100;
+const FUEL: u64 = 10_000;
+/// Within those limits a template can still nest thousands of lists, which minijinja walks and frees
+/// by recursion. Only the pages that it touches take memory.
+const STACK_BYTES: usize = 256 << 20;
 /// The date that a template is told. With the real one, a request's answer could change overnight.
 const TODAY: DateTime = DateTime::constant(2025, 7, 1, 12, 0, 0, 0);
 
@@ -77,6 +78,17 @@ impl Template {
     /// The text of a conversation up to where the reply starts, with thinking off. A message is its
     /// role and its content.
     pub fn render(&self, messages: &[(&str, &str)]) -> Result<String> {
+        std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+            match thread.spawn_scoped(scope, || self.render_here(messages)) {
+                Ok(thread) => thread.join().unwrap_or_else(|_| Err(fault("Jinja crashed on it"))),
+                // A browser has no threads.
+                Err(_) => self.render_here(messages),
+            }
+        })
+    }
+
+    fn render_here(&self, messages: &[(&str, &str)]) -> Result<String> {
         let message = |&(role, content): &(&str, &str)| {
             Value::from(BTreeMap::from([
                 ("role", Value::from(role)),
@@ -101,7 +113,6 @@ fn environment<'a>() -> std::result::Result<Environment<'a>, minijinja::Error> {
     let invalid = |cause: String| minijinja::Error::new(ErrorKind::InvalidOperation, cause);
     let mut jinja = Environment::new();
     jinja.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
-    jinja.set_recursion_limit(DEEPEST_CALL);
     jinja.set_fuel(Some(FUEL));
     jinja.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
     jinja.add_function("raise_exception", move |cause: String| Err::<Value, _>(invalid(cause)));
