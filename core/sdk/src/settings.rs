@@ -32,8 +32,9 @@ pub struct Settings {
     pub base_model: Option<PathBuf>,
     /// A folder that holds the pack's sentence encoder, likewise.
     pub encoder_model: Option<PathBuf>,
-    /// A stock decoder-only model to prompt in place of any pack: a folder, or a name on the hub
-    /// with an optional `@revision`. An `http` or `https` address names a [`Server`](crate::Server).
+    /// A stock decoder-only model to prompt in place of any pack: a folder, a GGUF file, or a name
+    /// on the hub with an optional `@revision`. An `http` or `https` address names a
+    /// [`Server`](crate::Server).
     pub generator: Option<String>,
     /// Which of the server's models to use. With none, it must have only one.
     pub server_model: Option<String>,
