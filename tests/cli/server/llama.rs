@@ -78,5 +78,5 @@ fn a_real_server_writes_only_code_that_holds() {
 
     let ask = ["sql", "pets.sql", QUESTION];
     run(&ask, "wrong", "80", "").failed(1, &["refused the key"]);
-    run(&ask, KEY, "2", "").failed(1, &["cut short"]);
+    run(&ask, KEY, "1", "").failed(1, &["cut short"]);
 }

@@ -35,10 +35,10 @@ pub(super) enum Fault {
 
 impl Fault {
     /// What stands for the reply in the conversation. Its thoughts and prose would only fill that.
-    pub fn quotation(&self) -> String {
+    pub fn quotation(&self) -> Option<String> {
         match self {
-            Self::Rejected { code, .. } => format!("```\n{code}\n```"),
-            _ => LEFT_OUT.into(),
+            Self::Rejected { code, .. } => Some(format!("```\n{code}\n```")),
+            _ => None,
         }
     }
 
@@ -75,7 +75,7 @@ impl Fault {
         let code = self.code();
         let cause = self.cause();
         let shown = if sees_values { cause.clone() } else { without_values(&cause, code, bound) };
-        let mut text = format!("That cannot be used: {shown}.\n");
+        let mut text = format!("Your last reply cannot be used: {shown}.\n");
         // A sentence tends to end with the name that it is about.
         for word in suspects(&cause, code, catalog).into_iter().rev().take(MOST_SUSPECTS) {
             let names = near(word, code, catalog, picks);

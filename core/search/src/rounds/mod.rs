@@ -40,9 +40,14 @@ pub(crate) async fn search(
         if replies >= config.max_replies {
             return Err(Error::Rejected { replies, cause: fault.for_user(bound.catalog()) });
         }
-        conversation.push(Message { role: Role::Assistant, text: fault.quotation() });
-        let text = fault.for_writer(bound, picks, config.sees_values);
-        conversation.push(Message { role: Role::User, text });
+        let repair = fault.for_writer(bound, picks, config.sees_values);
+        if let Some(code) = fault.quotation() {
+            conversation.push(Message { role: Role::Assistant, text: code });
+            conversation.push(Message { role: Role::User, text: repair });
+        } else if let Some(last) = conversation.last_mut() {
+            // A model would imitate a turn of its own that has no code.
+            last.text += &format!("\n\n{repair}");
+        }
     }
 }
 

@@ -20,7 +20,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::tokens::Fussy;
 
-/// Gives its replies in turn, and then repeats the last. Each keeps the search waiting once.
+/// Gives its replies in turn, and then repeats the last. Each keeps the search waiting a while.
 #[derive(Default)]
 struct Script {
     replies: Vec<String>,
@@ -41,17 +41,19 @@ impl Writer for Scripted {
         let Script { replies, conversations, waiting, most_waiting, .. } = &*self.0;
         conversations.lock().unwrap().push(conversation.to_vec());
         most_waiting.fetch_max(waiting.fetch_add(1, Ordering::Relaxed) + 1, Ordering::Relaxed);
-        let mut has_waited = false;
+        let mut polls = 0;
         std::future::poll_fn(|context| {
             context.waker().wake_by_ref();
-            if std::mem::replace(&mut has_waited, true) { Poll::Ready(()) } else { Poll::Pending }
+            polls += 1;
+            if polls == 10 { Poll::Ready(()) } else { Poll::Pending }
         })
         .await;
         waiting.fetch_sub(1, Ordering::Relaxed);
         if conversation[0].text.contains("Request: break") {
             return Err(Error::Model("broken".into()));
         }
-        Ok(Reply::new(&replies[(conversation.len() / 2).min(replies.len() - 1)]))
+        let repairs = conversation.iter().flat_map(|it| it.text.matches("cannot be used")).count();
+        Ok(Reply::new(&replies[repairs.min(replies.len() - 1)]))
     }
 }
 
@@ -95,12 +97,12 @@ fn a_writer_is_told_which_name_does_not_exist_and_what_is_near() {
     assert_eq!((&*best.rendered.code, best.confidence), ("make unit-tests", 0.25));
     let conversation = script.conversations.lock().unwrap().pop().unwrap();
     let roles = Vec::from_iter(conversation.iter().map(|message| message.role == Role::User));
-    assert_eq!(roles, [true, false, true, false, true]);
+    assert_eq!(roles, [true, false, true]);
     assert_eq!(conversation[1].text, "```\nmake unit-test\n```");
     for part in ["\"unit-test\" is no name", "near unit-test: unit-tests.\n"] {
         assert!(conversation[2].text.contains(part), "{conversation:?}");
     }
-    assert!(conversation[4].text.contains("empty"), "{conversation:?}");
+    assert!(conversation[2].text.contains("empty"), "{conversation:?}");
 }
 
 #[test]
