@@ -5,6 +5,7 @@ use namebound_entity::{ChatPrompt, EntityId};
 use super::index::{Index, Takes};
 use super::read::is_control;
 use super::request::ParsedRequest;
+use super::usage;
 
 const PACK_WORDS: usize = 8;
 const STOCK_WORDS: usize = 12;
@@ -37,13 +38,24 @@ pub fn for_stock(index: &Index, request: &ParsedRequest, listed: &[EntityId]) ->
 }
 
 pub fn chat(index: &Index, request: &ParsedRequest, listed: &[EntityId]) -> ChatPrompt {
+    // A wrapper such as xargs ranks high for any request, and a small model starts with whatever
+    // the manual shows first.
+    let is_telling = |&id: &EntityId| {
+        let utility = index.owner(id).unwrap_or(id);
+        let name = index.name(utility);
+        let is_placed = asked.place.as_ref().is_some_and(|&(_, place)| place == utility);
+        usage::operands_before_command(name).is_none() || is_placed || asked.has(name, false)
+    };
+    let listed = &Vec::from_iter(listed.iter().copied().filter(is_telling));
     let heading = if listed.is_empty() { "" } else { "Manual:\n" };
     // Only the ends are trimmed, since the spaces in a quoted name count.
     let mut user = format!("{heading}{}Task: {}", manual(index, listed, ""), request.text.trim());
     if let Some((name, _)) = &request.place {
         user += &format!("\nStart with {name}.");
     }
-    ChatPrompt::new(SYSTEM, user, "```bash\n")
+    // Right before the command, the task outweighs the manual.
+    let task = Vec::from_iter(words(asked.text)).join(" ");
+    ChatPrompt::new(SYSTEM, user, format!("```bash\n# {task}\n"))
 }
 
 /// Each utility over its flags, with `margin` before each line, and then a blank line.

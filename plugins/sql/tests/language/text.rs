@@ -167,7 +167,8 @@ fn a_chat_quotes_stored_values_only_if_it_may() {
     let chat = |options| text(&bench).chat(&request, &listed, options).unwrap();
     let local = chat(ChatOptions::LOCAL);
     assert!(local.user.contains("-- customer.city holds 'NEW YORK'\n"), "{}", local.user);
-    assert!(local.user.contains("-- customer.sex is one of 'F', 'M'\n"), "{}", local.user);
+    let trusted = chat(ChatOptions::server(true)).user;
+    assert!(trusted.contains("-- customer.sex is one of 'F', 'M'\n"), "{trusted}");
     assert_eq!(local.prefill, "```sql\nSELECT");
     let remote = chat(ChatOptions::server(false));
     assert!(remote.user.ends_with(");\n\nQuestion: women in new york"), "{}", remote.user);

@@ -31,12 +31,14 @@ fn a_stock_prompt_groups_flags_under_their_utility() {
 #[test]
 fn a_chat_keeps_the_request_as_typed_and_its_draft_starts_a_line() {
     let shell = Shell::new();
-    let listed = ["ls.-l", "rm"].map(|it| shell.id(it));
+    let listed = ["xargs.--null", "ls.-l", "rm"].map(|it| shell.id(it));
     let request = Request::new("list 'a  b'").with_place(Some("ls".into()));
     let chat = shell.text().chat(&request, &listed, ChatOptions::LOCAL).unwrap();
     let manual = "Manual:\nls: list a folder\n  -l\nrm: remove files\n";
     assert_eq!(chat.user, format!("{manual}\nTask: list 'a  b'\nStart with ls."));
-    assert_eq!(chat.prefill, "```bash\n");
+    assert_eq!(chat.prefill, "```bash\n# list 'a b'\n");
+    let named = shell.text().chat(&Request::new("use xargs"), &listed, ChatOptions::LOCAL).unwrap();
+    assert!(named.user.contains("--null"), "{named:?}");
     assert_eq!(shell.text().fit(&request, "ls -l 'a  b'\n```"), Ok(Fit::Ends(12)));
     assert_eq!(shell.text().finish(&request, "ls -l 'a  b'").unwrap().code, "ls -l 'a  b'");
     shell.text().chat(&request, &[usize::MAX], ChatOptions::LOCAL).unwrap_err();

@@ -50,7 +50,9 @@ pub(super) fn chat(
     );
     let mut user = if options.shows_values {
         let values = mentioned_values(tables, request, listed, Reader::Stock);
-        let categories = listed.iter().filter_map(|&id| category(tables, id));
+        // A model that is small enough to run here copies these into filters that nobody asked for.
+        let categories =
+            listed.iter().filter(|_| !options.prefills).filter_map(|&id| category(tables, id));
         context(tables, listed, &values) + &String::from_iter(categories.take(MOST_VALUES))
     } else {
         context(tables, listed, &[])
