@@ -168,6 +168,10 @@ impl Recipe {
                 }
             }
         }
+        if is_large && progress == Progress::Bar {
+            let line = "warning: the cache is off, full or cannot be written, so every run converts the model\n";
+            let _ = std::io::stderr().write_all(line.as_bytes());
+        }
         Ok(Bundle::new(self.pack(), &files[0], files.get(1))?)
     }
 

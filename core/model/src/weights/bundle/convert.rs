@@ -30,8 +30,13 @@ impl Bundle {
         base: &Checkpoint,
         encoder: Option<&Checkpoint>,
     ) -> Result<Self> {
+        let quantization = Quantization::default_for(base)?;
+        let weights: usize = base.tensors()?.values().map(|it| it.shape()[0] * it.shape()[1]).sum();
+        let eighths = if quantization == Quantization::FourBits { 6 } else { 9 };
         let mut bytes = Vec::new();
-        Self::write(pack, base, encoder, Quantization::default_for(base)?, &mut bytes)?;
+        // Growing would copy what is there, while room that is never written is not resident.
+        let _ = bytes.try_reserve(weights / 8 * eighths + base.tokenizer.len());
+        Self::write(pack, base, encoder, quantization, &mut bytes)?;
         Self::from_bytes(bytes)
     }
 
