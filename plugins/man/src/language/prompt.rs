@@ -43,8 +43,8 @@ pub fn chat(index: &Index, request: &ParsedRequest, listed: &[EntityId]) -> Chat
     let is_telling = |&id: &EntityId| {
         let utility = index.owner(id).unwrap_or(id);
         let name = index.name(utility);
-        let is_placed = asked.place.as_ref().is_some_and(|&(_, place)| place == utility);
-        usage::operands_before_command(name).is_none() || is_placed || asked.has(name, false)
+        let is_placed = request.place.as_ref().is_some_and(|&(_, place)| place == utility);
+        usage::operands_before_command(name).is_none() || is_placed || request.has(name, false)
     };
     let listed = &Vec::from_iter(listed.iter().copied().filter(is_telling));
     let heading = if listed.is_empty() { "" } else { "Manual:\n" };
@@ -54,7 +54,7 @@ pub fn chat(index: &Index, request: &ParsedRequest, listed: &[EntityId]) -> Chat
         user += &format!("\nStart with {name}.");
     }
     // Right before the command, the task outweighs the manual.
-    let task = Vec::from_iter(words(asked.text)).join(" ");
+    let task = Vec::from_iter(words(request.text)).join(" ");
     ChatPrompt::new(SYSTEM, user, format!("```bash\n# {task}\n"))
 }
 
