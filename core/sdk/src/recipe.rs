@@ -82,7 +82,7 @@ impl Recipe {
             let reason = "its weights are behind a server".into();
             return Err(Error::BaseModel { model: format!("at {}", server.address()), reason });
         }
-        let place = self.place(settings, MappedCache::new)?;
+        let place = self.place(settings, progress, MappedCache::new)?;
         match place.as_ref().and_then(kept_bundle) {
             Some(bundle) => Ok(bundle),
             None => self.convert(self.fetch(settings, progress)?, place, settings, progress),
@@ -104,7 +104,8 @@ impl Recipe {
             return from_bundle(self.bundle(settings, progress)?);
         }
         // A GPU gains nothing by int8, but it keeps blocks packed.
-        let place = if settings.exact { None } else { self.place(settings, MappedCache::new)? };
+        let place =
+            if settings.exact { None } else { self.place(settings, progress, MappedCache::new)? };
         if let Some(bundle) = place.as_ref().and_then(kept_bundle).filter(Bundle::has_blocks) {
             return from_bundle(bundle);
         }
@@ -119,6 +120,7 @@ impl Recipe {
     fn place(
         &self,
         settings: &Settings,
+        progress: Progress,
         find: fn(&Path, &str, &[PathBuf]) -> Option<MappedCache>,
     ) -> Result<Option<MappedCache>> {
         let mut files = Vec::new();
@@ -130,7 +132,7 @@ impl Recipe {
         }
         let mut key = format!("bundle {} {:?}", Bundle::FORMAT, self.pack().map(Pack::fingerprint));
         // By their contents, since a template may arrive long after the weights did.
-        for (name, contents) in self.chat_files(settings, Progress::Silent)? {
+        for (name, contents) in self.chat_files(settings, progress)? {
             key += &format!(" {name} {}", hex::encode(Sha256::digest(contents)));
         }
         Ok(settings.source_options().cache.and_then(|folder| find(&folder, &key, &files)))
@@ -148,7 +150,7 @@ impl Recipe {
         let is_large = files[0].weights.values().map(|file| file.len()).sum::<usize>() > LARGE;
         // Files that were just downloaded had no place, and a large model must not be converted twice.
         if is_large && place.is_none() {
-            place = self.place(settings, MappedCache::once_settled)?;
+            place = self.place(settings, progress, MappedCache::once_settled)?;
             if place.is_some() {
                 files = self.fetch(settings, progress)?;
             }

@@ -1,6 +1,8 @@
 //! Files that only some models have, such as a chat template.
 
 use std::collections::BTreeMap;
+use std::io::Write;
+use std::sync::Once;
 
 use namebound_model::BaseModel;
 
@@ -13,7 +15,8 @@ use crate::{Error, Result, Settings};
 /// the rest. A model that is prompted wants its
 /// [`CHAT_FILES`](namebound_model::Checkpoint::CHAT_FILES).
 ///
-/// The hub is asked about each file once. Offline, one that is not cached counts as absent.
+/// The hub is asked about each file once. If it cannot be asked, a file that is not cached counts
+/// as absent until it can.
 pub fn fetch_optional(
     base: &BaseModel,
     files: &[&str],
@@ -34,17 +37,41 @@ pub fn fetch_optional(
     let mut fetcher = Fetcher { cache: Cache::new(base, settings)?, base, settings, progress };
     // This settles the commit, and tells a model that does not exist from one that lacks a file.
     fetcher.fetch(CONFIG)?;
+    let mut can_ask = offline_switch(settings).is_none();
     for &file in files {
-        let is_settled = fetcher.cache.is_known_absent(file) || offline_switch(settings).is_some();
         let bytes = match fetcher.cache.read(file) {
             Ok(bytes) => Some(bytes),
-            Err(fault) if is_settled && matches!(fault.cause, Cause::Missing) => continue,
-            Err(_) => fetcher.fetch_if_any(file)?,
+            Err(fault) if !matches!(fault.cause, Cause::Missing) => fetcher.fetch_if_any(file)?,
+            Err(_) if fetcher.cache.is_known_absent(file) => continue,
+            // A model that is otherwise cached must still work with no network.
+            Err(_) => match can_ask.then(|| fetcher.fetch_if_any(file)) {
+                Some(Ok(bytes)) => bytes,
+                _ => {
+                    can_ask = false;
+                    warn_once(base, file, progress);
+                    continue;
+                }
+            },
         };
-        match bytes {
-            Some(bytes) => drop(found.insert(file.into(), bytes.to_vec())),
-            None => fetcher.cache.record_absent(file),
+        if let Some(bytes) = bytes {
+            found.insert(file.into(), bytes.to_vec());
+        } else {
+            fetcher.cache.record_absent(file);
         }
     }
     Ok(found)
+}
+
+fn warn_once(base: &BaseModel, file: &str, progress: Progress) {
+    static WARNING: Once = Once::new();
+    if progress == Progress::Bar {
+        WARNING.call_once(|| {
+            let line = format!(
+                "warning: cannot ask the hub for {file} of {}, so the model may lack its chat \
+                 template; run once with a network\n",
+                base.id
+            );
+            let _ = std::io::stderr().write_all(line.as_bytes());
+        });
+    }
 }

@@ -540,7 +540,7 @@ fn the_hub_is_asked_once_about_an_optional_file_whether_it_has_it_or_not() {
     assert!(fetch(&offline).unwrap().is_empty());
 
     hub.fail(TEMPLATE, [Fault::Reply(200, b"<!DOCTYPE html><p>{{ Sign in }}".into())]);
-    assert!(fetch(&hub.settings).unwrap_err().to_string().contains("web page"));
+    assert!(fetch(&hub.settings).unwrap().is_empty());
     hub.fail("absent.json", [Fault::Reply(404, Vec::new())]);
     let found = BTreeMap::from([(TEMPLATE.to_owned(), content(TEMPLATE))]);
     assert_eq!(fetch(&hub.settings).unwrap(), found);
