@@ -25,7 +25,7 @@ fn the_body_is_taken_from_whatever_surrounds_it() {
         let rendered =
             shop.text().accept(&method(), &code).unwrap_or_else(|e| panic!("{code}: {e}"));
         assert_eq!((&*rendered.code, &rendered.imports[..]), (body, &[][..]), "{code}");
-        assert_eq!(shop.spell(&rendered.entities), "shop.prices.round_cents Cart.size");
+        assert_eq!(shop.spell(&rendered.entities), "prices.round_cents Cart.size");
     }
 }
 
