@@ -74,14 +74,19 @@ pub(crate) fn accept_as_draft(
     code: &str,
 ) -> Result<Rendered> {
     let judge = |draft: &str| {
-        let rendered = rules.finish(request, draft)?;
-        // A language may keep a rule in `fit` alone, since a search never finishes a dead draft.
-        match rules.fit(request, draft)? {
-            Fit::Dead => {
-                Err(Error::new(ErrorKind::Invalid, "the code breaks a rule of its language"))
-            }
-            _ => Ok(rendered),
-        }
+        // A language may keep a rule in `fit` alone, so what that has not passed must not be finished.
+        let fit = rules.fit(request, draft)?;
+        let end = if let Fit::Ends(end) = fit { end } else { draft.len() };
+        let (own, rest) = draft.split_at(draft.floor_char_boundary(end));
+        let rendered = rules.finish(request, own)?;
+        let fault = if fit == Fit::Dead {
+            "the code breaks a rule of its language"
+        } else if rest.contains(|it: char| !it.is_whitespace() && it != ';') {
+            "more text follows the end of the code"
+        } else {
+            return Ok(rendered);
+        };
+        Err(Error::new(ErrorKind::Invalid, fault))
     };
     match judge(&format!(" {}", code.trim_start())) {
         Err(error) if error.kind != ErrorKind::Refused => match rules.mark(request, code) {

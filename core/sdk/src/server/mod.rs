@@ -30,6 +30,7 @@ impl Server {
     pub fn from_settings(settings: &Settings) -> Result<Option<Self>> {
         let blame = |reason| Error::Settings { origin: "use".into(), reason };
         let Some(address) = settings.server_address().map_err(blame)? else { return Ok(None) };
+        settings.validate("use")?;
         // Many programs read this variable, so it is no consent to send the key to anyone else.
         let of_openai = || std::env::var("OPENAI_API_KEY").ok().filter(|_| address.is_openai());
         let key = settings.server_key.clone().or_else(|| of_openai().map(Secret::from));

@@ -12,6 +12,8 @@ use crate::BoundRequest;
 
 /// A language's sentence may quote a whole line, and is cut after this many words.
 const MOST_WORDS: usize = 60;
+/// A longer word is left out, which bounds the work of comparing it with every name.
+const MOST_WORD_BYTES: usize = 150;
 /// How many of the words at fault get suggestions, and how many each gets.
 const MOST_SUSPECTS: usize = 3;
 const MOST_NEAR: usize = 6;
@@ -48,7 +50,9 @@ impl Fault {
             Self::Cut => "the reply was cut short at its limit of tokens".into(),
             Self::TooLong => "the code was too long".into(),
             Self::Rejected { cause, .. } => {
-                Vec::from_iter(cause.split_whitespace().take(MOST_WORDS)).join(" ")
+                let words = cause.split_whitespace().take(MOST_WORDS);
+                let words = words.map(|it| if it.len() > MOST_WORD_BYTES { LEFT_OUT } else { it });
+                Vec::from_iter(words).join(" ")
             }
         }
     }
@@ -137,20 +141,21 @@ fn near(word: &str, code: &str, catalog: &Catalog, picks: &[EntityId]) -> Vec<St
     described.collect()
 }
 
-/// The cause without the stored values that the writer has not seen in the request or its own code.
-fn without_values(cause: &str, code: &str, bound: &BoundRequest) -> String {
+/// A text without the stored values that the writer has not seen in the request or its own code.
+pub(super) fn without_values(text: &str, code: &str, bound: &BoundRequest) -> String {
     let matched = bound.request.values().iter().map(|found| &found.value);
     let listed = bound.catalog().entities.iter().flat_map(|entity| &entity.values);
     let is_news = |value: &&String| {
         value.len() >= SHORTEST_VALUE
-            && cause.contains(*value)
+            && text.contains(*value)
             && !code.contains(*value)
             && !bound.request.text().contains(*value)
+            && !bound.catalog().entities.iter().any(|entity| entity.name == **value)
     };
     let mut values = Vec::from_iter(matched.chain(listed).filter(is_news));
     // One value may be a part of another.
     values.sort_by_key(|value| std::cmp::Reverse(value.len()));
-    values.into_iter().fold(cause.into(), |text, value| without(&text, value))
+    values.into_iter().fold(text.into(), |text, value| without(&text, value))
 }
 
 fn without(text: &str, word: &str) -> String {

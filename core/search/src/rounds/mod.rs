@@ -7,7 +7,7 @@ mod in_flight;
 use std::pin::pin;
 use std::task::Poll;
 
-use namebound_entity::{ChatOptions, EntityId, ErrorKind, Rendered};
+use namebound_entity::{ChatOptions, EntityId, ErrorKind, Reader, Rendered};
 
 use self::fault::Fault;
 pub(crate) use self::in_flight::in_flight;
@@ -26,7 +26,15 @@ pub(crate) async fn search(
 ) -> Result<Outcome> {
     let config = writer.config();
     let options = ChatOptions::server(config.sees_values);
-    let prompt = bound.rules()?.chat(&options.redact(bound.request), picks, options)?;
+    let request = options.redact(bound.request);
+    let rules = bound.rules()?;
+    let mut prompt = rules.chat(&request, picks, options)?;
+    // A language with no chat of its own was never told to leave out the catalog's values.
+    let is_stock =
+        |text: &str| rules.prompt(&request, picks, Reader::Stock).is_ok_and(|it| it == text);
+    if !config.sees_values && is_stock(&prompt.user) {
+        prompt.user = fault::without_values(&prompt.user, "", bound);
+    }
     let text = format!("{}\n\n{}", prompt.system, prompt.user).trim_start().to_owned();
     let mut conversation = vec![Message { role: Role::User, text }];
     let mut replies = 0;
@@ -73,8 +81,7 @@ fn judge(reply: &Reply, bound: &BoundRequest) -> Result<std::result::Result<Rend
     if code.len() > MOST_CODE_BYTES {
         return Ok(Err(Fault::TooLong));
     }
-    // A terminal would act on these, even inside a string.
-    if code.contains(|it: char| it.is_control() && it != '\n' && it != '\t') {
+    if code.contains(is_control) {
         let cause = "the code has a control character".into();
         return Ok(Err(Fault::Rejected { code, cause }));
     }
@@ -88,6 +95,12 @@ fn judge(reply: &Reply, bound: &BoundRequest) -> Result<std::result::Result<Rend
         }
         Err(error) => Ok(Err(Fault::Rejected { code, cause: error.message })),
     }
+}
+
+/// Whether a terminal would act on it, or reorder the text around it, even inside a string.
+fn is_control(character: char) -> bool {
+    character.is_control() && character != '\n' && character != '\t'
+        || matches!(u32::from(character), 0x202a..=0x202e | 0x2066..=0x2069)
 }
 
 fn outcome(

@@ -177,7 +177,7 @@ impl TextGrammar for Talkative {
         _: &[EntityId],
         _: Reader,
     ) -> namebound_entity::Result<String> {
-        Ok(format!("{:?}", request.values()))
+        Ok(format!("{:?} or Zanzibar", request.values()))
     }
 
     fn mark(&self, _: &Request, code: &str) -> namebound_entity::Result<Marked> {
@@ -211,8 +211,17 @@ fn stored_values_are_in_a_prompt_or_a_repair_only_if_the_writer_may_see_them() {
         search(&script, &Talkative(ErrorKind::Invalid), &about_a_value(), None);
         let conversation = script.conversations.lock().unwrap().pop().unwrap();
         assert_eq!(conversation[0].text.contains("Łódź"), sees_values);
+        assert_eq!(conversation[0].text.contains("Zanzibar"), sees_values);
         assert_eq!(conversation[2].text.contains("Łódź"), sees_values);
         assert_eq!(conversation[2].text.contains("Zanzibar"), sees_values);
+    }
+}
+
+#[test]
+fn text_after_the_end_of_the_code_or_that_reorders_it_is_rejected() {
+    for reply in ["make docs\nmake unit-tests", "make docs '\u{202e}'"] {
+        let outcome = answer(&Arc::new(script(&[reply])), None);
+        assert!(matches!(outcome, Err(Error::Rejected { .. })), "{outcome:?}");
     }
 }
 

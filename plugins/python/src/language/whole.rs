@@ -60,20 +60,11 @@ pub(super) fn read(
             import.module
         ));
     }
-    // The others stay in the body, where they can neither clash with the module nor make a cycle.
-    let (above, inside): (Vec<_>, Vec<_>) = needed.into_iter().partition(|it| {
-        known::is_standard_module(first_part(&it.module))
-            && scope.binding(&it.name).is_none_or(|binding| binding.is_missing)
-    });
-    let [start, kept] = [&above, &inside]
-        .map(|all| String::from_iter(all.iter().map(|it| format!("\n{margin}{}", it.statement))));
-    let draft = kept + &body;
-    let verdict = verify::verify(scope, &format!("{start}{draft}"));
-    let mut references = verdict.map_err(|refusal| explain(refusal, &outside))?;
-    references.imports.extend(above.into_iter().map(|it| it.statement));
-    for mention in &mut references.mentions {
-        mention.bytes = mention.bytes.start - start.len()..mention.bytes.end - start.len();
-    }
+    // What a module outside the project holds is not checked, so at the top of the file a wrong
+    // import would break more than this function.
+    let start = String::from_iter(needed.iter().map(|it| format!("\n{margin}{}", it.statement)));
+    let draft = start + &body;
+    let references = verify::verify(scope, &draft).map_err(|refusal| explain(refusal, &outside))?;
     Ok((draft, references))
 }
 
@@ -172,20 +163,17 @@ fn exists(scope: &Scope, request: &Request, import: &Import) -> bool {
         || known::is_standard_module(top)
         || project.module(scope.module, top).is_some()
         || project.files().any(is_imported)
-        || names_library(request.text(), top)
+        || scope.binding(top).is_none() && names_library(request.text(), top)
 }
 
 /// A plain word of a docstring, such as `orders`, is no sign of a library.
 fn names_library(text: &str, name: &str) -> bool {
     let text = text.to_lowercase();
-    text.match_indices(&name.to_lowercase()).any(|(at, found)| {
-        let before = &text[..at];
-        let after = &text[at + found.len()..];
-        let has_member =
-            after.strip_prefix('.').is_some_and(|it| it.starts_with(char::is_alphabetic));
-        let is_word =
-            !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric);
-        is_word && (has_member || before.ends_with('`') || before.ends_with("using "))
+    let name = name.to_lowercase();
+    let words = text.split_whitespace().map(|word| word.trim_matches(['`', '"', '\'', '.', ',']));
+    Vec::from_iter(words).windows(2).any(|pair| {
+        pair[0] == "using" && pair[1] == name
+            || pair[0] == name && ["library", "package"].contains(&pair[1])
     })
 }
 

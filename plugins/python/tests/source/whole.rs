@@ -37,10 +37,10 @@ fn an_import_above_the_function_keeps_its_meaning() {
         (
             "from collections import Counter, deque",
             "Counter()",
+            "from collections import Counter\n",
             "",
-            "from collections import Counter",
         ),
-        ("from time import time", "time()", "", "from time import time"),
+        ("from time import time", "time()", "from time import time\n", ""),
         ("from shop.prices import tax", "tax(1)", "", "from shop.prices import tax"),
         ("from pricing import tax", "tax(1)", "", "from shop.prices import tax"),
         ("from shop.orders import load", "load(1)", "", ""),
@@ -63,6 +63,11 @@ fn sound_code_may_repeat_itself_and_use_a_library_that_the_request_names() {
     let request = at("shop/orders.py::ping", "def ping(url):\n    'Get it thrice, using httpx.'");
     let body = "import httpx\nhttpx.get(url)\nhttpx.get(url)\nhttpx.get(url)";
     assert_eq!(shop.text().accept(&request, body).unwrap().code, body);
+    let request =
+        at("shop/orders.py::read", "def read(rows):\n    'Read sales.csv, using `rows`.'");
+    for body in ["import sales\nreturn sales.frob()", "import rows as it\nreturn it.frob()"] {
+        assert!(shop.text().accept(&request, body).is_err(), "{body}");
+    }
 }
 
 #[test]

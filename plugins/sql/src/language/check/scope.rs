@@ -6,9 +6,6 @@ use sqlparser::ast::{self as sql, Expr, Ident};
 use super::{invalid, unknown_form};
 use crate::language::{Dialect, Tables};
 
-/// More than either server allows. Each common table could otherwise double the columns of the last.
-const MAX_COLUMNS: usize = 4096;
-
 pub(super) struct Resolver<'a> {
     pub tables: &'a Tables,
     /// The selects that are open, innermost last.
@@ -85,7 +82,7 @@ impl Resolver<'_> {
     pub fn add_common_table(&mut self, table: &sql::Cte) -> Result<()> {
         let mut columns = self.query(&table.query)?;
         let renamed = &table.alias.columns;
-        if renamed.len() > columns.len() || columns.len() > MAX_COLUMNS {
+        if renamed.len() > columns.len() {
             return Err(invalid("a table in WITH has too many columns"));
         }
         for (column, new) in columns.iter_mut().zip(renamed) {

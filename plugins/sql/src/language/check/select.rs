@@ -11,6 +11,9 @@ use super::{NOT_ONE_QUERY, invalid, unknown_form};
 use crate::language::Dialect;
 use crate::syntax;
 
+/// More than either server allows. With `*`, each select could multiply the columns of the last.
+const MAX_COLUMNS: usize = 4096;
+
 /// A value of a select, in a form that is equal however its column is qualified.
 #[derive(Clone, Copy)]
 pub(super) enum Value<'q> {
@@ -181,6 +184,9 @@ impl Resolver<'_> {
                     outputs.extend(self.star(Some(&self.name(table)))?);
                 }
                 _ => return Err(unknown_form("result column")),
+            }
+            if outputs.len() > MAX_COLUMNS {
+                return Err(invalid("the select has too many columns"));
             }
         }
         if outputs.is_empty() { Err(invalid("the select has no columns")) } else { Ok(outputs) }
