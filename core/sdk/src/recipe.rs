@@ -125,7 +125,8 @@ impl Recipe {
     ) -> Result<Option<MappedCache>> {
         let mut files = Vec::new();
         if let Self::Gguf(path) = self {
-            files.push(path.clone());
+            // However its path is spelled, one file has one place.
+            files.push(path.canonicalize().unwrap_or_else(|_| path.clone()));
         }
         for (base, settings) in self.parts(settings) {
             files.extend(base_files(base, &settings)?);

@@ -73,6 +73,13 @@ impl File {
         self.write(at, to.as_bytes())
     }
 
+    /// Adds so many bytes to a token. A multiple of 32 keeps the tensors aligned.
+    fn lengthen(mut self, token: &str, bytes: usize) -> Self {
+        let end = self.end_of(token);
+        self.0.splice(end..end, vec![b'x'; bytes]);
+        self.write(end - token.len() - 8, &((token.len() + bytes) as u64).to_le_bytes())
+    }
+
     /// Adds a key with a u32 or a string. A second key keeps the tensors aligned.
     fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
         let string = |text: &str| [&(text.len() as u64).to_le_bytes(), text.as_bytes()].concat();
@@ -229,6 +236,7 @@ fn what_cannot_be_read_is_refused_by_name() {
         (llama().after("tokenizer.ggml.tokens", 8, &huge), "header has no end"),
         (llama().after("tokenizer.ggml.merges", 24, b"~~"), "the merge \"~~"),
         (llama().set("tokenizer.ggml.eos_token_id", 400), "token 400"),
+        (llama().lengthen("<think>", 1 << 20), "special tokens are too long"),
         (llama().rename("a", "b"), "\"b\" twice"),
         (llama().rename("a", " "), "no token for 'a'"),
     ] {

@@ -9,6 +9,7 @@ use crate::Result;
 
 /// Each of these is looked for in every text. Real vocabularies have a thousand at most.
 const MAX_ADDED: usize = 1 << 14;
+const MAX_ADDED_BYTES: usize = 1 << 20;
 /// The work of finding SentencePiece's merges grows with the square of a piece's length.
 const MAX_SENTENCE_PIECE_BYTES: usize = 128;
 const MAX_MERGES: usize = 1 << 20;
@@ -57,6 +58,9 @@ impl<'a> Vocabulary<'a> {
         // Ollama's converter adds this list.
         ends.extend(header.list::<usize>("tokenizer.ggml.eos_token_ids")?);
 
+        if ends.len() > MAX_ADDED {
+            return Err(unsupported(format!("more than {MAX_ADDED} tokens end a text")));
+        }
         let mut pieces = read_pieces(header)?;
         for &id in ends.iter().chain(&start).chain(&unknown) {
             let piece = pieces.get_mut(id).filter(|(text, _)| !text.is_empty());
@@ -76,6 +80,9 @@ impl<'a> Vocabulary<'a> {
     fn check(&self) -> Result<()> {
         if self.added().count() > MAX_ADDED {
             return Err(unsupported(format!("it has more than {MAX_ADDED} special tokens")));
+        }
+        if self.added().map(|(_, (text, _))| text.len()).sum::<usize>() > MAX_ADDED_BYTES {
+            return Err(unsupported("its special tokens are too long"));
         }
         // A tokenizer leaves out, with no error, what it cannot spell.
         let is_spelled = |letter: char| {
