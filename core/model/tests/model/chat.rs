@@ -186,7 +186,7 @@ fn a_damaged_or_endless_template_is_refused_with_its_cause() {
         ("{% for _ in range(9999) %}{% for _ in range(9999) %}{% endfor %}{% endfor %}", "fuel"),
         (doubling, "fuel"),
         (nesting, "template"),
-        (&format!("{{{{ x{} }}}}", "+x".repeat(30_000)), "template"),
+        (&format!("{{{{ x{} }}}}", "+x".repeat(30_000)), "operators"),
         ("{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}", "recursion"),
         (&format!("{{{{ {}1 }}}}", "(".repeat(9999)), "recursion"),
         ("{{ messages[0].content }}{{ 'x' * 99999 }}", "adds more than"),

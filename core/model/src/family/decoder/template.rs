@@ -12,6 +12,10 @@ use crate::{Checkpoint, Error, Result};
 
 /// In bytes, and several times as long as real templates are.
 const LONGEST_SOURCE: usize = 64 << 10;
+/// Compiling takes no fuel, and its time grows with the square of a chain of operators. Anything
+/// that is spelled like one counts, even in text.
+const MOST_OPERATORS: usize = 6_000;
+const OPERATORS: [&str; 9] = ["+", "-", "*", "/", "%", "~", "and", "or", "not"];
 /// About this many instructions, or 64 times as many bytes. A real template needs a few hundred.
 const FUEL: u64 = 10_000;
 /// Within those limits a template can still nest thousands of lists, which minijinja walks and frees
@@ -66,6 +70,9 @@ impl Template {
         };
         if source.len() > LONGEST_SOURCE {
             return Err(fault(format!("it is longer than {LONGEST_SOURCE} bytes")));
+        }
+        if OPERATORS.iter().map(|it| source.matches(it).count()).sum::<usize>() > MOST_OPERATORS {
+            return Err(fault(format!("it has more than {MOST_OPERATORS} operators")));
         }
         let tokens = config.others.iter().filter(|(name, _)| name.ends_with("_token"));
         let tokens = tokens.filter_map(|(name, token)| {
