@@ -125,6 +125,7 @@ fn what_is_not_supported_is_refused_by_name() {
     ] {
         let mut checkpoint = REFERENCE.small[0].checkpoint();
         let mut config = REFERENCE.small[0].config.clone();
+        config["model_type"] = json!("qwen2");
         config[key] = value;
         checkpoint.config = config.to_string().into_bytes();
         let error = CausalLm::load(&checkpoint, Precision::Exact, &DEVICE).err().unwrap();
