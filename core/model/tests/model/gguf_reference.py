@@ -28,8 +28,8 @@ SOURCE = Path(sys.argv[1])
 QUANTIZE = sys.argv[2]
 sys.path[:0] = [str(SOURCE), str(SOURCE / "gguf-py")]
 
-import gguf  # noqa: E402
-from conversion.base import TextModel  # noqa: E402
+import gguf
+from conversion.base import TextModel
 
 HERE = Path(__file__).parent
 TEXTS = [

@@ -16,7 +16,9 @@ import transformers
 
 SMOL = ("HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac")
 LARGE = ("HuggingFaceTB/SmolLM3-3B", "fcdab600285a1a9288ed2b08a38e2499bb9cca79")
-LARGE_TEXT = 'def mean(values):\n    """Average the values."""\n    return sum(values) / len(values)\n'
+LARGE_TEXT = (
+    'def mean(values):\n    """Average the values."""\n    return sum(values) / len(values)\n'
+)
 MINI = ("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
 SENTENCES = ["copy directories recursively", "Do not list implied entries, such as the parent."]
 LENGTH = 200
