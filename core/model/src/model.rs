@@ -15,6 +15,8 @@ use crate::{
 
 /// A stock model gets this many entities in its prompt.
 const STOCK_LISTED: usize = 16;
+/// A smaller model is right more often when it continues examples than when it follows instructions.
+const LEAST_WEIGHTS_TO_CHAT: f64 = 5e8;
 
 /// Something that writes code: a [`Pipeline`], with the ways to load one. Threads can share it.
 pub struct Model(Pipeline);
@@ -65,8 +67,11 @@ impl Model {
         device: &Device,
     ) -> Result<Self> {
         let Some(pack) = pack else {
-            let generator =
-                TextGenerator::prompted(CausalLm::from_weights(base, device)?, STOCK_LISTED);
+            let mut model = CausalLm::from_weights(base, device)?;
+            if model.weight_count < LEAST_WEIGHTS_TO_CHAT {
+                model.forget_chat_template();
+            }
+            let generator = TextGenerator::prompted(model, STOCK_LISTED);
             return Ok(Self::new(RankingRetriever::new(STOCK_LISTED), generator));
         };
         let architecture = &pack.manifest().architecture;

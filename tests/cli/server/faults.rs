@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use super::mock::{Mock, Response, ends, error, response, says};
+use super::mock::{Case, Mock, Response, ends, error, response, says};
 use super::{COUNT, QUESTION, ask, assert_counts, command};
 use crate::sandbox::{Run, Sandbox};
 
@@ -47,7 +47,7 @@ fn a_silent_server_times_out() {
 
 #[test]
 fn a_passing_fault_costs_one_more_try_and_a_lasting_one_is_named() {
-    let faults: [(fn() -> Response, &str); 8] = [
+    let faults: [Case; 8] = [
         (|| says(""), "empty"),
         (|| response(200, "", json!({ "choices": [{ "message": { "content": null } }] })), "empty"),
         (|| ends("SELECT COUNT(*) FROM orders", "length"), "cut short"),
@@ -72,7 +72,7 @@ fn a_passing_fault_costs_one_more_try_and_a_lasting_one_is_named() {
 
 #[test]
 fn what_is_no_completion_is_an_error_at_once() {
-    let faults: [(fn() -> Response, &str); 6] = [
+    let faults: [Case; 6] = [
         (|| response(200, "", "<html>Sign in</html>"), "not JSON"),
         (|| response(200, "", "[".repeat(100_000)), "not JSON"),
         (|| response(200, "", "[7]"), "no choices"),

@@ -126,3 +126,6 @@ fn serve(mut stream: &TcpStream, route: &dyn Fn(Seen) -> Response) {
         Response::Silence => reader.read_to_end(&mut Vec::new()).map(drop),
     };
 }
+
+/// A reply, and a text that the error for it must have.
+pub type Case = (fn() -> Response, &'static str);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::mock::{Mock, Response, error, response, says};
+use super::mock::{Case, Mock, Response, error, response, says};
 use super::{COUNT, QUESTION, ask, assert_counts, command};
 use crate::sandbox::{Run, Sandbox};
 
@@ -27,7 +27,7 @@ fn the_server_gets_its_own_key_and_never_that_of_openai() {
 
 #[test]
 fn a_server_that_repeats_the_key_does_not_get_it_printed() {
-    let echoes: [(fn() -> Response, &str); 5] = [
+    let echoes: [Case; 5] = [
         (|| error(401, "Wrong key: sk-s3cret***"), "refused the key"),
         (|| error(400, "Bad header: Bearer sk-s3cret-s3cret"), "Bearer [key]"),
         (|| response(404, "", "<p>sk-s3cret-s3cret</p>"), "status 404"),

@@ -48,6 +48,7 @@ pub struct CausalLm {
     pub(crate) pieces: Arc<PieceTokenizer>,
     /// `None` if the checkpoint has no chat template.
     chat: Option<Arc<ChatLayout>>,
+    pub(crate) weight_count: f64,
     /// Both tables stay on the host too, where a request takes the few rows that it needs.
     pub(crate) embed_tokens: WeightMatrix,
     pub(crate) output_rows: WeightMatrix,
@@ -95,6 +96,7 @@ impl CausalLm {
         Ok(Self {
             pieces: Arc::new(pieces),
             chat,
+            weight_count: config.weight_count(),
             layers: (0..config.num_hidden_layers).map(layer).collect::<Result<_>>()?,
             first_adapted: 0,
             norm: RmsNorm::load(
@@ -141,6 +143,10 @@ impl CausalLm {
     /// Whether its checkpoint has a chat template.
     pub fn has_chat_template(&self) -> bool {
         self.chat.is_some()
+    }
+
+    pub(crate) fn forget_chat_template(&mut self) {
+        self.chat = None;
     }
 
     /// The pieces of a chat in the model's own template, with thinking off. The only control pieces
