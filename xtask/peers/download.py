@@ -10,7 +10,8 @@ FILES = ["*.json", "*.jinja", "*.safetensors", "spiece.model"]
 def download(model: str) -> str:
     """Return the folder of the hub's cache that holds the model."""
     name, revision = model.split("@")
-    return snapshot_download(name, revision=revision, allow_patterns=FILES, ignore_patterns="*/*")
+    folder = snapshot_download(name, revision=revision, allow_patterns=FILES, ignore_patterns="*/*")
+    return str(folder)
 
 
 if __name__ == "__main__":
