@@ -72,7 +72,7 @@ fn a_trained_pack_has_learned_its_examples_and_says_so() {
 fn bf16_trains_where_the_processor_has_it_and_is_refused_elsewhere() {
     let sandbox = project(1, "");
     let config = std::fs::read_to_string(sandbox.path("train.toml")).unwrap();
-    sandbox.write("train.toml", config.replace("batch = 4", "batch = 4, bf16 = true"));
+    sandbox.write("train.toml", config.replace("batch = 4", "batch = 4, precision = 'bf16'"));
     let run = sandbox.run(&["train", "train.toml", "--device=cpu"]);
     if namebound::model::Precision::has_bf16() {
         run.succeeded();

@@ -7,6 +7,8 @@ use crate::blocks::Panels;
 use crate::kernel::Matrix;
 use crate::product::{Left, Right, View, add_product, starting};
 #[cfg(target_arch = "x86_64")]
+use crate::rotated::RotatedWeights;
+#[cfg(target_arch = "x86_64")]
 use crate::short::ShortWeights;
 use crate::{BlockMatrix, QuantizedMatrix};
 
@@ -22,6 +24,9 @@ pub enum Precision {
     /// In BF16, with eight bits and sums in f32, where the processor [has it](Self::has_bf16). It
     /// also halves the memory.
     Bf16,
+    /// In eight bits, to about a hundredth, where the processor has AVX-512 VNNI. That is several
+    /// times as fast, in a quarter of the memory. Elsewhere it is as `Quick`.
+    Int8,
 }
 
 impl Precision {
@@ -46,6 +51,8 @@ pub(crate) enum Layout {
     Shorts(ShortWeights),
     #[cfg(target_arch = "x86_64")]
     Bfloats(BfloatWeights),
+    #[cfg(target_arch = "x86_64")]
+    Rotated(RotatedWeights),
 }
 
 impl Layout {
@@ -59,6 +66,9 @@ impl Layout {
             Precision::Bf16 if BfloatWeights::is_available() => {
                 Self::Bfloats(BfloatWeights::new(values, shape))
             }
+            #[cfg(target_arch = "x86_64")]
+            Precision::Int8 => RotatedWeights::new(values, shape)
+                .map_or_else(|| Self::new(values, shape, Precision::Quick), Self::Rotated),
             _ => Self::Floats(Right::new(View::new(values, shape))),
         }
     }
@@ -70,6 +80,8 @@ impl Layout {
             Self::Shorts(_) => Self::new(values, shape, Precision::Quick),
             #[cfg(target_arch = "x86_64")]
             Self::Bfloats(weights) => Self::Bfloats(weights.replaced(values, shape)),
+            #[cfg(target_arch = "x86_64")]
+            Self::Rotated(_) => Self::new(values, shape, Precision::Int8),
             _ => Self::new(values, shape, Precision::Exact),
         }
     }
@@ -94,6 +106,8 @@ impl Layout {
             Self::Shorts(weights) => weights.shape(),
             #[cfg(target_arch = "x86_64")]
             Self::Bfloats(weights) => weights.shape(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Rotated(weights) => weights.shape(),
         }
     }
 
@@ -108,6 +122,8 @@ impl Layout {
             Self::Shorts(weights) => weights.to_rows(),
             #[cfg(target_arch = "x86_64")]
             Self::Bfloats(weights) => weights.to_rows(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Rotated(weights) => weights.to_rows(),
         }
     }
 
@@ -117,7 +133,7 @@ impl Layout {
         let transposed = Right::new(View::new(&values, [rows, columns]).transpose());
         match self {
             #[cfg(target_arch = "x86_64")]
-            Self::Shorts(_) | Self::Bfloats(_) => {
+            Self::Shorts(_) | Self::Bfloats(_) | Self::Rotated(_) => {
                 self.replaced(&transposed.to_rows(), [columns, rows])
             }
             _ => Self::Floats(transposed),
@@ -158,6 +174,8 @@ impl Layout {
             (Self::Shorts(weights), _) => add(&|sums| weights.add_product(sums, input.values())),
             #[cfg(target_arch = "x86_64")]
             (Self::Bfloats(weights), _) => add(&|sums| weights.add_product(sums, input.values())),
+            #[cfg(target_arch = "x86_64")]
+            (Self::Rotated(weights), _) => weights.product(start, input.values()),
         }
     }
 

@@ -20,6 +20,8 @@ mod linear;
 mod norm;
 mod parts;
 mod product;
+#[cfg(target_arch = "x86_64")]
+mod rotated;
 mod rotation;
 #[cfg(target_arch = "x86_64")]
 mod short;

@@ -395,6 +395,13 @@ mod tests {
         });
     }
 
+    #[test]
+    fn int8_layers_are_close_to_exact_ones() {
+        compare_with_exact(3e-2, |weights| {
+            vec![FrozenLinear::with_precision(weights.clone(), Precision::Int8)]
+        });
+    }
+
     #[cfg(target_arch = "x86_64")]
     #[test]
     fn bf16_layers_are_close_to_exact_ones() {

@@ -183,10 +183,21 @@ fn add_strips(
     for (block, result) in result.chunks_mut(BLOCK * ROWS * width).enumerate() {
         for start in (0..depth).step_by(DEPTH) {
             let span = start..depth.min(start + DEPTH);
-            for (strip, column) in strips.clone().zip((0..).step_by(COLUMNS)) {
-                let right = &right.strip(strip)[span.clone()];
+            let left = |tile: usize| &left.strip(block * BLOCK + tile)[span.clone()];
+            let mut strips = strips.clone().map(|strip| &right.strip(strip)[span.clone()]);
+            let mut columns = (0..).step_by(COLUMNS);
+            #[cfg(target_arch = "x86_64")]
+            while strips.len() >= 2 && crate::simd::has_wide_vectors() {
+                let pair =
+                    [(); 2].map(|()| strips.next().zip(columns.next()).expect("there are two"));
                 for (tile, rows) in result.chunks_mut(ROWS * width).enumerate() {
-                    let left = &left.strip(block * BLOCK + tile)[span.clone()];
+                    // SAFETY: the processor has AVX-512.
+                    unsafe { add_wide_tile(rows, width, left(tile), pair) };
+                }
+            }
+            for (right, column) in strips.by_ref().zip(columns.by_ref()) {
+                for (tile, rows) in result.chunks_mut(ROWS * width).enumerate() {
+                    let left = left(tile);
                     rows[column..].chunks(width).for_each(prefetch);
                     vectorized(
                         #[inline(always)]
@@ -221,6 +232,39 @@ fn tile_sums(
         }
     }
     sums
+}
+
+/// Adds the tiles of two strips, each at its column. The sums are those of [`tile_sums`].
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512f")]
+fn add_wide_tile(
+    rows: &mut [f32],
+    width: usize,
+    left: &[[f32; ROWS]],
+    strips: [(&[[f32; COLUMNS]], usize); 2],
+) {
+    use std::arch::x86_64::{__m512, _mm512_fmadd_ps, _mm512_set1_ps, _mm512_setzero_ps};
+    use std::mem::transmute;
+
+    for (_, column) in strips {
+        rows[column..].chunks(width).for_each(prefetch);
+    }
+    let mut sums = [[_mm512_setzero_ps(); ROWS]; 2];
+    for ((left, first), second) in left.iter().zip(strips[0].0).zip(strips[1].0) {
+        // SAFETY: a vector is sixteen floats.
+        let right = unsafe { transmute::<[[f32; COLUMNS]; 2], [__m512; 2]>([*first, *second]) };
+        for row in 0..ROWS {
+            let left = _mm512_set1_ps(left[row]);
+            for strip in 0..2 {
+                sums[strip][row] = _mm512_fmadd_ps(left, right[strip], sums[strip][row]);
+            }
+        }
+    }
+    for (sums, (_, column)) in sums.into_iter().zip(strips) {
+        // SAFETY: as above.
+        let sums = unsafe { transmute::<[__m512; ROWS], [[f32; COLUMNS]; ROWS]>(sums) };
+        add_tile(&mut rows[column..], width, width - column, sums);
+    }
 }
 
 /// Adds a tile at the start of `result`, leaving out its padding.

@@ -87,9 +87,20 @@ pub struct Schedule {
     /// The parts of the published system that learn.
     #[serde(skip_serializing_if = "Trained::is_all")]
     pub trains: Trained,
-    /// Whether the base model multiplies in BF16, which needs a CPU with AVX-512 BF16.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub bf16: bool,
+    /// How the base model's frozen weights multiply, if not as exactly as they were published.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub precision: Option<LowPrecision>,
+}
+
+/// A faster way for frozen weights to multiply on a CPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum LowPrecision {
+    /// In BF16, which needs AVX-512 BF16.
+    Bf16,
+    /// In eight bits with AVX-512 VNNI, and otherwise in more.
+    Int8,
 }
 
 /// The parts of the published system that a run trains.
@@ -132,7 +143,7 @@ impl Default for Schedule {
             clip: 5.0,
             max_entities: 130,
             trains: Trained::All,
-            bf16: false,
+            precision: None,
         }
     }
 }

@@ -43,7 +43,7 @@ pub enum Error {
         step: usize,
     },
     /// The schedule asks for BF16, and the device has none.
-    #[error("bf16 needs a CPU with AVX-512 BF16 as the device; remove it from [schedule]")]
+    #[error("bf16 needs a CPU with AVX-512 BF16 as the device; remove `precision` from [schedule]")]
     NoBf16,
     /// The system refused to start threads.
     #[error("cannot start the training threads: {0}")]

@@ -27,7 +27,7 @@ mod trainer;
 mod verdicts;
 
 pub use calibrate::{Trial, calibrate};
-pub use config::{Config, DataSet, ExampleSet, Schedule, TestSet, Trained};
+pub use config::{Config, DataSet, ExampleSet, LowPrecision, Schedule, TestSet, Trained};
 pub use error::{Error, Result};
 pub use evaluate::{BuiltInJudge, Judge, Listing, Report, evaluate, override_decoding};
 pub use examples::{Example, Examples, Skipped};

@@ -5,7 +5,7 @@
 
 mod device;
 #[cfg(target_arch = "x86_64")]
-mod panel;
+pub(crate) mod panel;
 mod product;
 mod round;
 mod strip;

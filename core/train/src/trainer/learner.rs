@@ -12,7 +12,7 @@ use namebound_search::EmbeddingCache;
 
 use super::corpus::{Corpus, Sample, Target};
 use super::workers::Workers;
-use crate::{Schedule, Trained};
+use crate::{LowPrecision, Schedule, Trained};
 
 /// A base model, with the corpus's catalogs as it sees them.
 pub(crate) enum Learner {
@@ -29,7 +29,11 @@ impl Learner {
         schedule: &Schedule,
         device: &Device,
     ) -> Result<Self> {
-        let precision = |usual| if schedule.bf16 { Precision::Bf16 } else { usual };
+        let precision = |usual| match schedule.precision {
+            Some(LowPrecision::Bf16) => Precision::Bf16,
+            Some(LowPrecision::Int8) => Precision::Int8,
+            None => usual,
+        };
         if let Some(variant) = &manifest.architecture.published {
             let base =
                 PublishedBase::load(variant, base, encoder, precision(Precision::Exact), device)?;

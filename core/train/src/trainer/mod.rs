@@ -23,7 +23,7 @@ use self::optimizer::State;
 use self::states::StateFolder;
 use self::workers::Workers;
 use crate::files::check_writable;
-use crate::{Config, Error, Event, Result, Run, Schedule, write_atomically};
+use crate::{Config, Error, Event, LowPrecision, Result, Run, Schedule, write_atomically};
 
 /// Fits the weights, and writes them as an uncalibrated pack. Returns `None` if the run paused.
 pub(crate) fn fit(
@@ -45,7 +45,9 @@ fn fit_on(
 ) -> Result<Option<Pack>> {
     [&config.output, &run.checkpoint].into_iter().try_for_each(|path| check_writable(path))?;
     let schedule = &config.schedule;
-    if schedule.bf16 && (processor.is_gpu() || !Precision::has_bf16()) {
+    if schedule.precision == Some(LowPrecision::Bf16)
+        && (processor.is_gpu() || !Precision::has_bf16())
+    {
         return Err(Error::NoBf16);
     }
     let plugins = Plugins::new(settings)?;

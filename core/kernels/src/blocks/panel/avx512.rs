@@ -2,6 +2,7 @@
 
 use std::arch::x86_64::*;
 
+use super::PANEL_OUTPUTS;
 use crate::blocks::strip::avx512::Avx512;
 use crate::blocks::strip::format::{BLOCK, BLOCKS, OUTPUTS, STEPS};
 use crate::blocks::strip::lanes::{self, Lanes};
@@ -53,11 +54,25 @@ impl InputSpan {
 #[repr(C, align(64))]
 pub struct PanelSums(pub [[f32; OUTPUTS]; 2]);
 
+impl PanelSums {
+    pub const ZERO: Self = Self([[0.0; OUTPUTS]; 2]);
+}
+
 /// A superblock of two strips, in which each weight is `unit * (byte - ZERO)`.
-struct Panel {
+#[repr(C)]
+pub struct Panel {
     steps: [[__m512i; VECTORS]; BLOCKS * STEPS],
     units: [__m512; VECTORS],
 }
+
+/// A [`Panel`] by its numbers.
+#[repr(C)]
+struct PlainPanel {
+    steps: [[[u8; 4]; PANEL_OUTPUTS]; BLOCKS * STEPS],
+    units: [f32; PANEL_OUTPUTS],
+}
+
+const _: () = assert!(size_of::<Panel>() == size_of::<PlainPanel>());
 
 /// Adds to the sums of each input row. `inputs` has every row's first span, then every row's
 /// second, and so on. The bytes that follow each strip in memory are best multiplied next.
@@ -75,11 +90,7 @@ pub fn add_products(
     assert_eq!(strips.map(<[u8]>::len), [format.strip_size(blocks); 2], "strips do not fit");
     assert_eq!(inputs.len(), sums.len() * blocks.div_ceil(BLOCKS), "rows do not fit");
     let size = format.integers_at(BLOCKS);
-    let lines_per_tile = (size / LINE).div_ceil(sums.len().div_ceil(ROWS));
-    let mut panel = Panel {
-        steps: [[_mm512_setzero_si512(); VECTORS]; BLOCKS * STEPS],
-        units: [_mm512_setzero_ps(); VECTORS],
-    };
+    let mut panel = Panel::zero();
     for (at, inputs) in inputs.chunks(sums.len()).enumerate() {
         let count = BLOCKS.min(blocks - at * BLOCKS);
         let superblocks = strips.map(|strip| strip[at * size..].as_ptr());
@@ -87,25 +98,76 @@ pub fn add_products(
             // SAFETY: the strip has so many blocks here.
             unsafe { panel.fill(half, format, superblock, count) };
         }
-        for (tile, (inputs, sums)) in inputs.chunks(ROWS).zip(sums.chunks_mut(ROWS)).enumerate() {
-            for line in tile * lines_per_tile..(tile + 1) * lines_per_tile {
-                for superblock in superblocks {
-                    _mm_prefetch::<_MM_HINT_T1>(superblock.wrapping_add(size + line * LINE).cast());
-                }
-            }
-            match sums.len() {
-                1 => panel.add_tile::<1>(count, inputs, sums),
-                2 => panel.add_tile::<2>(count, inputs, sums),
-                3 => panel.add_tile::<3>(count, inputs, sums),
-                4 => panel.add_tile::<4>(count, inputs, sums),
-                5 => panel.add_tile::<5>(count, inputs, sums),
-                _ => panel.add_tile::<ROWS>(count, inputs, sums),
-            }
-        }
+        let next = superblocks.map(|superblock| superblock.wrapping_add(size));
+        panel.add_products(count * BLOCK, inputs, sums, next, size);
     }
 }
 
 impl Panel {
+    #[inline]
+    #[target_feature(enable = "avx512f")]
+    fn zero() -> Self {
+        Self {
+            steps: [[_mm512_set1_epi8(ZERO as i8); VECTORS]; BLOCKS * STEPS],
+            units: [_mm512_setzero_ps(); VECTORS],
+        }
+    }
+
+    /// Rounds the weights of up to [`PANEL_OUTPUTS`] outputs.
+    #[target_feature(enable = "avx512f,avx512bw,avx512vnni")]
+    pub fn new(rows: &[[f32; Superblock::COLUMNS]]) -> Self {
+        let mut panel = Self::zero();
+        // SAFETY: the two have the same fields, but for their types, and no padding.
+        let plain = unsafe { &mut *(&raw mut panel).cast::<PlainPanel>() };
+        for (output, row) in rows.iter().enumerate() {
+            let InputSpan { bytes, scale, .. } = InputSpan::new(row);
+            plain.units[output] = scale;
+            for (step, four) in plain.steps.iter_mut().zip(bytes.as_chunks::<4>().0) {
+                step[output] = four.map(|byte| (i32::from(byte) + ZERO) as u8);
+            }
+        }
+        panel
+    }
+
+    /// One output's weights, as they were rounded.
+    pub fn row(&self, output: usize) -> [f32; Superblock::COLUMNS] {
+        // SAFETY: as in `new`.
+        let plain = unsafe { &*std::ptr::from_ref(self).cast::<PlainPanel>() };
+        let integer = |at: usize| i32::from(plain.steps[at / 4][output][at % 4]) - ZERO;
+        std::array::from_fn(|at| integer(at) as f32 * plain.units[output])
+    }
+
+    /// Adds the products of its first `columns` with each row's span. Meanwhile it asks for `size`
+    /// bytes at each of `next`.
+    #[inline]
+    #[target_feature(enable = "avx512f,avx512bw,avx512vnni")]
+    pub fn add_products(
+        &self,
+        columns: usize,
+        inputs: &[InputSpan],
+        sums: &mut [PanelSums],
+        next: [*const u8; 2],
+        size: usize,
+    ) {
+        let blocks = columns / BLOCK;
+        let lines_per_tile = (size / LINE).div_ceil(sums.len().div_ceil(ROWS));
+        for (tile, (inputs, sums)) in inputs.chunks(ROWS).zip(sums.chunks_mut(ROWS)).enumerate() {
+            for line in tile * lines_per_tile..(tile + 1) * lines_per_tile {
+                for next in next {
+                    _mm_prefetch::<_MM_HINT_T1>(next.wrapping_add(line * LINE).cast());
+                }
+            }
+            match sums.len() {
+                1 => self.add_tile::<1>(blocks, inputs, sums),
+                2 => self.add_tile::<2>(blocks, inputs, sums),
+                3 => self.add_tile::<3>(blocks, inputs, sums),
+                4 => self.add_tile::<4>(blocks, inputs, sums),
+                5 => self.add_tile::<5>(blocks, inputs, sums),
+                _ => self.add_tile::<ROWS>(blocks, inputs, sums),
+            }
+        }
+    }
+
     /// Makes one copy of the loop for each format, in which all that depends on it is constant.
     ///
     /// # Safety

@@ -5,7 +5,7 @@
 //! that share one scale for each row, and the inputs get one scale for the same 256 columns. That
 //! costs as much as ten more rows, and a byte rounds a weight far more finely than its block did.
 
-mod avx512;
+pub(crate) mod avx512;
 
 use std::array::from_fn;
 use std::mem::MaybeUninit;
@@ -19,7 +19,9 @@ use crate::simd::{add_scaled, prefetch_all, silu, vectorized_wide};
 use crate::team;
 
 /// The most rows that pass through one panel. Their sums stay in L2.
-const MOST_ROWS: usize = 384;
+pub(crate) const MOST_ROWS: usize = 384;
+/// The outputs of a panel.
+pub(crate) const PANEL_OUTPUTS: usize = 2 * OUTPUTS;
 
 /// Weights that this processor can multiply in panels.
 #[derive(Debug)]
@@ -77,7 +79,7 @@ impl Panels {
             }
         };
         // SAFETY: the two halves cover the columns.
-        unsafe { self.fill(input, 2 * OUTPUTS, work) }
+        unsafe { self.fill(input, PANEL_OUTPUTS, work) }
     }
 
     /// `silu(input · selfᵀ) * (input · upᵀ)`, with neither product ever in memory. `None` if the
@@ -157,7 +159,7 @@ impl Panels {
 
     fn multiply(&self, strips: [&[u8]; 2], run: &Run, sums: &mut Vec<PanelSums>) {
         sums.clear();
-        sums.resize(run.rows.len(), PanelSums([[0.0; OUTPUTS]; 2]));
+        sums.resize(run.rows.len(), PanelSums::ZERO);
         let blocks = self.0.shape[1] / BLOCK;
         // SAFETY: `new` made sure of the instructions.
         unsafe { avx512::add_products(self.0.format, strips, blocks, &run.spans, sums) }
