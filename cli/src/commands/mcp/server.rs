@@ -15,9 +15,9 @@ use serde_json::Value;
 use tokio::sync::Semaphore;
 
 use super::schemas;
-use super::tools::{GENERATE, Tools};
+use super::tools::{GENERATE, RUN, Tools};
 
-/// How many calls other than `generate` work at once.
+/// How many calls of `check` and `names` work at once.
 const QUICK_CALLS: usize = 4;
 /// How often a client that asked for progress hears that a call is still at work.
 const HEARTBEAT: Duration = Duration::from_secs(5);
@@ -31,6 +31,7 @@ pub fn serve(tools: Arc<Tools>) -> Result<()> {
         // A PostgreSQL client may not be dropped inside a runtime, so one handle stays out here.
         tools: Arc::clone(&tools),
         generating: Arc::new(Semaphore::new(1)),
+        running: Arc::new(Semaphore::new(tools.sources.len())),
         quick: Arc::new(Semaphore::new(QUICK_CALLS)),
     };
     let mut builder = tokio::runtime::Builder::new_current_thread();
@@ -53,6 +54,8 @@ struct Server {
     listed: Vec<Tool>,
     /// One request takes every core, so a second would only slow both and double the memory.
     generating: Arc<Semaphore>,
+    /// Queries may be slow and wait for each other, so they take no turns from the quick calls.
+    running: Arc<Semaphore>,
     quick: Arc<Semaphore>,
 }
 
@@ -63,7 +66,11 @@ impl Server {
         arguments: Value,
         context: &RequestContext<RoleServer>,
     ) -> Result<Value> {
-        let turns = if name == GENERATE { &self.generating } else { &self.quick };
+        let turns = match name.as_str() {
+            GENERATE => &self.generating,
+            RUN => &self.running,
+            _ => &self.quick,
+        };
         let turn = Arc::clone(turns).acquire_owned().await?;
         let tools = Arc::clone(&self.tools);
         let token = context.ct.clone();
