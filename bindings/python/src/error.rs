@@ -24,15 +24,7 @@ pub fn exception(error: impl Into<namebound::Error>) -> PyErr {
 
     let error = error.into();
     let kind = match &error {
-        Sdk::Plugin(error) => match error.kind {
-            ErrorKind::NotFound => "not_found",
-            ErrorKind::Locked => "locked",
-            ErrorKind::Invalid => "invalid",
-            ErrorKind::Unsupported => "unsupported",
-            ErrorKind::Limit => "limit",
-            ErrorKind::Refused => "refused",
-            _ => "other",
-        },
+        Sdk::Plugin(error) => error.kind.name(),
         Sdk::Limit { .. } | Sdk::NoRoom(_) => "limit",
         Sdk::Download { .. } => "download",
         Sdk::Model(_) | Sdk::BaseModel { .. } | Sdk::Pack { .. } | Sdk::Device { .. } => "model",

@@ -55,3 +55,18 @@ pub enum ErrorKind {
     #[serde(other)]
     Other,
 }
+
+impl ErrorKind {
+    /// What the npm and Python packages call it. To their users a fault is one more `other`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NotFound => "not_found",
+            Self::Locked => "locked",
+            Self::Invalid => "invalid",
+            Self::Unsupported => "unsupported",
+            Self::Limit => "limit",
+            Self::Refused => "refused",
+            Self::Fault | Self::Other => "other",
+        }
+    }
+}

@@ -1,8 +1,7 @@
 //! Errors as JavaScript gets them.
 
 use js_sys::Reflect;
-use namebound::entity::{self, ErrorKind};
-use namebound::{Error, model, search};
+use namebound::{Error, entity, model, search};
 use wasm_bindgen::JsValue;
 
 pub type Result<T> = std::result::Result<T, Failure>;
@@ -20,16 +19,7 @@ impl Failure {
 
 impl From<entity::Error> for Failure {
     fn from(error: entity::Error) -> Self {
-        let kind = match error.kind {
-            ErrorKind::NotFound => "not_found",
-            ErrorKind::Locked => "locked",
-            ErrorKind::Invalid => "invalid",
-            ErrorKind::Unsupported => "unsupported",
-            ErrorKind::Limit => "limit",
-            ErrorKind::Refused => "refused",
-            _ => "other",
-        };
-        Self::new(kind, error)
+        Self::new(error.kind.name(), error)
     }
 }
 
