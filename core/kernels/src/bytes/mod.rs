@@ -10,7 +10,7 @@ mod tile;
 use bytes::Bytes;
 
 use self::tile::{COLUMNS, Group};
-use crate::simd::{add_scaled, magnitude, reciprocal, vectorized, whole};
+use crate::simd::{add_scaled, dot, magnitude, reciprocal, vectorized, whole};
 
 const WEIGHT_RANGE: f32 = 127.0;
 
@@ -31,6 +31,12 @@ impl QuantizedMatrix {
     /// # Panics
     /// If they do not fill the shape, or it is empty.
     pub fn new(values: &[f32], shape: [usize; 2]) -> Self {
+        Self::with_step(values, shape, 0.0)
+    }
+
+    /// As [`new`](Self::new), in steps of at least this share of a row's root mean square. It takes
+    /// as many bytes and is as fast, but those are mostly small numbers, which compress well.
+    pub fn with_step(values: &[f32], shape: [usize; 2], step: f32) -> Self {
         assert_eq!(values.len(), shape[0] * shape[1], "the values do not fill the shape");
         let mut integers = vec![0; values.len()];
         let mut row_factors = Vec::new();
@@ -56,7 +62,8 @@ impl QuantizedMatrix {
                     even.copy_from_slice(row);
                     add_scaled(&mut even, -1.0, &means);
                     even.iter_mut().zip(&evening).for_each(|(even, evening)| *even *= evening);
-                    let factor = magnitude(&even) / WEIGHT_RANGE;
+                    let least = step * (dot(&even, &even) / shape[1] as f32).sqrt();
+                    let factor = least.max(magnitude(&even) / WEIGHT_RANGE);
                     let inverse = reciprocal(factor);
                     for (integer, even) in integers.iter_mut().zip(&even) {
                         *integer = whole(even * inverse) as u8;
@@ -208,6 +215,18 @@ mod tests {
                 assert!((got - want).abs() < 0.01 * loudness(at), "{got} is not {want}");
             }
         }
+    }
+
+    #[test]
+    fn a_step_sets_the_error_and_leaves_small_numbers() {
+        let rng = &mut StdRng::seed_from_u64(1);
+        let values = Vec::from_iter((0..64 * 256).map(|_| rng.random_range(-1.0..1.0)));
+        let weights = QuantizedMatrix::with_step(&values, [64, 256], 0.25);
+        let mut errors = weights.to_rows();
+        add_scaled(&mut errors, -1.0, &values);
+        let error = (dot(&errors, &errors) / dot(&values, &values)).sqrt();
+        assert!((error - 0.25 / 12f32.sqrt()).abs() < 0.005, "{error}");
+        assert!(weights.parts().groups.as_flattened().iter().all(|&it| (it as i8).abs() < 16));
     }
 
     #[test]
