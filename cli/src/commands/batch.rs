@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use indicatif::ProgressBar;
 use namebound::entity::Options;
-use namebound::{Answer, Ask, Engine, LiveSource, Source};
+use namebound::{Answer, Ask, Engine, LiveSource, Source, Turn};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -29,6 +29,7 @@ struct BatchLine {
     place: Option<String>,
     options: Option<BTreeMap<String, Value>>,
     folder: Option<PathBuf>,
+    history: Option<Vec<Turn>>,
 }
 
 pub fn run(engine: &Engine, options: &Options, path: &Path) -> Result<ExitCode> {
@@ -145,7 +146,10 @@ impl Batch<'_> {
         let here = std::env::current_dir().ok();
         let asks = lines.iter().flatten().map(|(source, line)| {
             let folder = line.folder.as_deref().or(here.as_deref());
-            Ask::new(source, &line.request).at(line.place.as_deref()).in_folder(folder)
+            Ask::new(source, &line.request)
+                .at(line.place.as_deref())
+                .in_folder(folder)
+                .after(line.history.as_deref().unwrap_or_default())
         });
         let mut answers = self.engine.generate_batch(asks).into_iter();
         let mut next = || Ok(answers.next().expect("each request has an outcome")?);

@@ -35,6 +35,10 @@ pub struct Entity {
 }
 
 impl Entity {
+    /// The property with what a person wrote about the entity, without its name or examples.
+    /// T5 packs read it.
+    pub const COMMENT: &str = "comment";
+
     /// An entity with nothing but a kind and a name.
     pub fn new(kind: impl Into<String>, name: impl Into<String>) -> Self {
         Self { name: name.into(), kind: kind.into(), ..Self::default() }

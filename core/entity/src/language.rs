@@ -80,6 +80,10 @@ pub struct Keyword {
 }
 
 impl Keyword {
+    /// The keyword with which a model says that the source lacks what the request words after it
+    /// ask for. The language refuses such tokens.
+    pub const MISSING: &str = "<missing>";
+
     /// A keyword and its gloss.
     pub fn new(text: impl Into<String>, gloss: impl Into<String>) -> Self {
         Self { text: text.into(), gloss: gloss.into() }

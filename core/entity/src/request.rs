@@ -5,9 +5,15 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::EntityId;
+use crate::{EntityId, Mention, Turn};
+
+/// Stands between the parts of a follow-up's text.
+const SEPARATOR: &str = " | ";
 
 /// What the user asked for.
+///
+/// Before a model reads a follow-up, the host [adds](Self::with_recap) what was said earlier to its
+/// text, so that those words can be looked up and copied too.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "Wire", into = "Wire")]
 pub struct Request {
@@ -17,6 +23,9 @@ pub struct Request {
     place: Option<String>,
     folder: Option<String>,
     examples: Vec<Example>,
+    history: Vec<Turn>,
+    recap: Option<Range<usize>>,
+    recalled: Vec<Mention>,
 }
 
 impl Request {
@@ -27,7 +36,17 @@ impl Request {
     }
 
     fn of_words(spans: Vec<Range<usize>>, text: String) -> Self {
-        Self { text, spans, values: Vec::new(), place: None, folder: None, examples: Vec::new() }
+        Self {
+            text,
+            spans,
+            values: Vec::new(),
+            place: None,
+            folder: None,
+            examples: Vec::new(),
+            history: Vec::new(),
+            recap: None,
+            recalled: Vec::new(),
+        }
     }
 
     /// A request with the words that a host cut, or `None` if one is not a piece of the text.
@@ -79,9 +98,77 @@ impl Request {
         &self.examples
     }
 
-    /// The text as it was typed.
+    /// Attaches the earlier turns, oldest first, of which it keeps the [last few](Turn::MOST_READ).
+    pub fn with_history(self, history: &[Turn]) -> Self {
+        let history = history[history.len().saturating_sub(Turn::MOST_READ)..].to_vec();
+        Self { history, ..self }
+    }
+
+    /// The earlier turns, oldest first. A model that writes tokens has only the [recap](Self::recap).
+    pub fn history(&self) -> &[Turn] {
+        &self.history
+    }
+
+    /// Adds the last code in words, with its `mentions` of entities, and then `earlier` requests.
+    /// The typed words keep their positions.
+    pub fn with_recap(self, recap: &str, mentions: &[Mention], earlier: &str) -> Self {
+        let first_word = self.typed_len();
+        let mut text = self.typed().to_owned() + SEPARATOR;
+        let start = text.len();
+        let recalled = mentions.iter().map(|Mention { entity, bytes }| Mention {
+            entity: *entity,
+            bytes: start + bytes.start..start + bytes.end,
+        });
+        text += recap;
+        let recap = Some(first_word..word_spans(&text).len());
+        if !earlier.is_empty() {
+            text = text + SEPARATOR + earlier;
+        }
+        Self { spans: word_spans(&text), text, recap, recalled: recalled.collect(), ..self }
+    }
+
+    /// Says which words are the recap, unless they are out of range.
+    pub(crate) fn with_recap_at(self, words: Option<Range<usize>>) -> Self {
+        let recap = words.filter(|words| self.slice(words.clone()).is_some());
+        Self { recap, ..self }
+    }
+
+    /// In a follow-up, the words that tell the last code. The typed words come before them, and
+    /// those of earlier requests after.
+    pub fn recap(&self) -> Option<Range<usize>> {
+        self.recap.clone()
+    }
+
+    /// Where the recap names entities, in bytes of the text. Plugins are not told.
+    pub fn recalled(&self) -> &[Mention] {
+        &self.recalled
+    }
+
+    /// The request about another catalog, without the matches and mentions of what that lacks.
+    pub fn renumbered(&self, new_id: impl Fn(EntityId) -> Option<EntityId>) -> Self {
+        let mut request = self.clone();
+        let renumber = |id: &mut EntityId| new_id(*id).map(|new| *id = new).is_some();
+        request.values.retain_mut(|found| renumber(&mut found.entity));
+        request.recalled.retain_mut(|mention| renumber(&mut mention.entity));
+        request
+    }
+
+    /// The text: what was typed, and in a follow-up then what was said earlier.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The part of the text that was typed for this request.
+    pub fn typed(&self) -> &str {
+        match self.recap {
+            Some(_) => self.spans[..self.typed_len()].last().map_or("", |it| &self.text[..it.end]),
+            None => &self.text,
+        }
+    }
+
+    /// The number of words in that part.
+    pub fn typed_len(&self) -> usize {
+        self.recap.as_ref().map_or(self.len(), |words| words.start)
     }
 
     /// The number of words.
@@ -129,19 +216,27 @@ struct Wire {
     folder: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     examples: Vec<Example>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    history: Vec<Turn>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    recap: Option<Range<usize>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    recalled: Vec<Mention>,
 }
 
 impl From<Wire> for Request {
     fn from(wire: Wire) -> Self {
-        let Wire { text, values, place, folder, examples } = wire;
-        Self { values, place, folder, examples, ..Self::new(text) }
+        let Wire { text, values, place, folder, examples, history, recap, recalled } = wire;
+        Self { values, place, folder, examples, history, recalled, ..Self::new(text) }
+            .with_recap_at(recap)
     }
 }
 
 impl From<Request> for Wire {
     fn from(request: Request) -> Self {
-        let Request { text, values, place, folder, examples, .. } = request;
-        Self { text, values, place, folder, examples }
+        let Request { text, values, place, folder, examples, history, recap, recalled, .. } =
+            request;
+        Self { text, values, place, folder, examples, history, recap, recalled }
     }
 }
 
@@ -302,6 +397,19 @@ mod tests {
         assert_eq!(request.slice(2..2), None);
         assert_eq!(request.slice(6..9), None);
         assert_eq!([4..10, 6..8].map(|bytes| request.words_in(bytes)), [1..4, 3..3]);
+    }
+
+    #[test]
+    fn a_recap_follows_the_typed_words() {
+        let mentions = [Mention { entity: 7, bytes: 7..11 }];
+        let request = Request::new("in Rome? ").with_recap("select name", &mentions, "all names");
+        assert_eq!(request.text(), "in Rome? | select name | all names");
+        assert_eq!((request.typed(), request.typed_len()), ("in Rome?", 3));
+        assert_eq!(request.slice(request.recap().unwrap()), Some("| select name"));
+        assert_eq!(&request.text()[request.recalled()[0].bytes.clone()], "name");
+        assert!(request.renumbered(|_| None).recalled().is_empty());
+        let sent = serde_json::to_string(&request).unwrap();
+        assert_eq!(serde_json::from_str::<Request>(&sent).unwrap(), request);
     }
 
     #[test]

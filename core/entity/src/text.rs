@@ -40,6 +40,12 @@ pub trait TextGrammar: Send + Sync {
         Ok(ChatPrompt::from_completion(&text, options))
     }
 
+    /// Whether the [`chat`](Self::chat) prompt shows the request's [`history`](Request::history).
+    /// If not, a follow-up is answered alone, with a warning.
+    fn shows_history(&self) -> bool {
+        false
+    }
+
     /// Turns a training target into the draft that would give it.
     ///
     /// Every start of the draft is [`Fit::Open`], and each mention is among the

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use namebound_entity::{EntitySource, Grammar, Language};
+use namebound_entity::{EntitySource, Grammar, Language, Turn};
 use namebound_model::Model;
 use namebound_search::{BoundRequest, EmbeddingCache, Index, Pipeline, Watch};
 
@@ -40,8 +40,21 @@ impl Answerer {
         limits: &Limits,
         watch: Option<Watch<'_>>,
     ) -> Result<Answer> {
+        self.answer_after(&[], text, place, limits, watch).await
+    }
+
+    /// As [`answer`](Self::answer), after the earlier turns of a conversation, oldest first.
+    pub async fn answer_after(
+        &self,
+        history: &[Turn],
+        text: &str,
+        place: Option<&str>,
+        limits: &Limits,
+        watch: Option<Watch<'_>>,
+    ) -> Result<Answer> {
+        let form = self.model.pipeline().form();
         let request =
-            request::read(&*self.source, text, place, limits, self.model.pipeline().form())?;
+            request::read(&*self.source, text, place, limits, form)?.with_history(history);
         let mut bound = BoundRequest::new(&request, &self.index, &*self.language, &*self.grammar);
         bound.watch = watch;
         bound.explains = true;

@@ -68,7 +68,7 @@ pub use download::Download;
 pub use engine::{Ask, Engine, EngineBuilder, LiveSource, Source};
 pub use error::{Error, Result};
 pub use namebound_entity as entity;
-pub use namebound_entity::{Finding, Limits, Report};
+pub use namebound_entity::{Finding, Limits, Report, Turn};
 pub use namebound_model as model;
 pub use namebound_model::{BaseModel, Checkpoint, Manifest, Model, Pack};
 pub use namebound_search as search;

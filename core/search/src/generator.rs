@@ -119,6 +119,9 @@ pub struct GenerationConfig {
     pub is_greedy: bool,
     /// Whether the model runs elsewhere, so that a search spends its time waiting.
     pub is_remote: bool,
+    /// Whether the model can read what was said before a request. If not, a follow-up is answered
+    /// alone, with a warning.
+    pub reads_history: bool,
     /// For a baseline that is judged by what it would write unaided: how far the search goes below
     /// the log-probability of a draft that the language rejected. Such a search is never widened.
     pub patience: Option<f32>,
@@ -135,6 +138,7 @@ impl GenerationConfig {
             max_pairs: 1 << 18,
             is_greedy: false,
             is_remote: false,
+            reads_history: false,
             patience: None,
         }
     }

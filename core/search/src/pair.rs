@@ -73,6 +73,7 @@ impl<R: Retriever, W: Writer> Searcher<R> for Rounds<W> {
             max_batch: usize::MAX,
             max_pairs: usize::MAX,
             is_remote: true,
+            reads_history: true,
             ..GenerationConfig::new(Form::Text)
         }
     }

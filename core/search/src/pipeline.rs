@@ -2,20 +2,25 @@
 
 use std::sync::Arc;
 
-use namebound_entity::{Catalog, EntitySource};
+use namebound_entity::{Catalog, EntitySource, Grammar, Request, TextGrammar};
 
 use crate::beam::Strategy;
 use crate::large::{self, Attempts, Excerpt, LargeIndex, Next};
 use crate::pair::{Beams, Pair, Parts, Rounds};
 use crate::{
     BoundRequest, Calibration, EmbeddingCache, Error, ExampleIndex, Form, GenerationConfig,
-    Generator, Index, Outcome, Result, Retriever, Shortlist, Shortlister, Writer,
+    Generator, Index, Outcome, Recap, Result, Retriever, Shortlist, Shortlister, Writer,
 };
 
 /// How much wider a beam is tried again when the language rejects all that it found.
 const RETRY_WIDENING: usize = 5;
 /// [`Pipeline::encode_all`] indexes this many entities at a time, which bounds its memory.
 const ENCODED_TOGETHER: usize = 1024;
+
+const HISTORY_UNREAD: &str = "this model cannot read a history, so it answered the request as if it \
+    stood alone; ask the whole question";
+const CODE_UNREAD: &str =
+    "the last code is beyond what this model can write, so a follow-up may lose some of it";
 
 /// A retriever and a generator under the search. Threads can share it.
 pub struct Pipeline {
@@ -78,6 +83,13 @@ impl Pipeline {
         self.form() != Form::Text && catalog.entities.len() > Shortlist::THRESHOLD
     }
 
+    /// Whether it can answer a follow-up in the language of this grammar.
+    pub fn reads_history(&self, grammar: &dyn Grammar) -> bool {
+        let config = self.pair.config();
+        let is_shown = grammar.text().is_some_and(TextGrammar::shows_history);
+        config.reads_history && (config.form == Form::Tokens || is_shown)
+    }
+
     /// Prepares a source for any number of requests. `cache` must be this model's own.
     pub async fn index(
         &self,
@@ -116,15 +128,41 @@ impl Pipeline {
         requests: &[BoundRequest<'_>],
         beam: usize,
     ) -> Vec<Result<Outcome>> {
-        let Some((examples, count)) = &self.examples else {
-            return self.generate_all(requests, beam).await;
-        };
-        let with_examples = Vec::from_iter(requests.iter().map(|bound| {
-            bound.request.clone().with_examples(examples.nearest(bound.request.text(), *count))
-        }));
-        let pairs = requests.iter().zip(&with_examples);
-        let requests = pairs.map(|(&bound, request)| BoundRequest { request, ..bound });
-        self.generate_all(&Vec::from_iter(requests), beam).await
+        let read = Vec::from_iter(requests.iter().map(|bound| self.read(bound)));
+        let readable = requests.iter().zip(&read).filter_map(|(&bound, read)| {
+            Some(BoundRequest { request: &read.as_ref().ok()?.0, ..bound })
+        });
+        let mut outcomes = self.generate_all(&Vec::from_iter(readable), beam).await.into_iter();
+        let results = read.into_iter().map(|read| {
+            let (_, warning) = read?;
+            let mut outcome = outcomes.next().expect("a request that was read has an outcome")?;
+            for candidate in &mut outcome.candidates {
+                candidate.rendered.warnings.extend(warning.map(String::from));
+            }
+            Ok(outcome)
+        });
+        results.collect()
+    }
+
+    /// The request as the model reads it, with its examples and what was said before it, and a
+    /// warning if some of that is lost.
+    fn read(&self, bound: &BoundRequest) -> Result<(Request, Option<&'static str>)> {
+        let mut request = bound.request.clone();
+        if let Some((examples, count)) = &self.examples {
+            request = request.with_examples(examples.nearest(bound.request.text(), *count));
+        }
+        let Some(last) = bound.request.history().last() else { return Ok((request, None)) };
+        if !self.reads_history(bound.grammar) {
+            return Ok((request.with_history(&[]), Some(HISTORY_UNREAD)));
+        }
+        let source = &*bound.index.source;
+        if self.form() == Form::Text {
+            return Ok((Recap::verbatim(&last.code).add_to(request, source)?, None));
+        }
+        let recap = Recap::find(bound, &last.code);
+        let warning = recap.is_none().then_some(CODE_UNREAD);
+        let recap = recap.unwrap_or_else(|| Recap::verbatim(&last.code));
+        Ok((recap.add_to(request, source)?.with_history(&[]), warning))
     }
 
     async fn generate_all(

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use namebound_entity::Turn;
 use serde_json::Value;
 
 use crate::files::{folder_of, read_text};
@@ -23,6 +24,8 @@ pub struct Example {
     pub request: String,
     /// Where in the source the code belongs, if that is given.
     pub place: Option<String>,
+    /// The earlier turns of its conversation, oldest first.
+    pub history: Vec<Turn>,
     /// A right answer.
     pub code: String,
 }
@@ -136,7 +139,20 @@ fn example(
     };
     let request = field(REQUEST_FIELDS)?;
     let code = field(CODE_FIELDS)?;
-    Ok(Example { number, source, request, place: field(&["place"]).ok(), code })
+    let history = history(record).ok_or("its \"history\" is no list of a request and its code")?;
+    Ok(Example { number, source, request, place: field(&["place"]).ok(), history, code })
+}
+
+/// A list of turns, or a list of requests with their code in `history_queries`.
+fn history(record: &Value) -> Option<Vec<Turn>> {
+    let turn = |(at, own): (usize, &Value)| match own {
+        Value::String(request) => Some(Turn::new(request, record["history_queries"][at].as_str()?)),
+        _ => serde_json::from_value(own.clone()).ok(),
+    };
+    match &record["history"] {
+        Value::Null => Some(Vec::new()),
+        list => list.as_array()?.iter().enumerate().map(turn).collect(),
+    }
 }
 
 fn fill<E>(
@@ -184,9 +200,21 @@ mod tests {
             let code = "SELECT 1".into();
             assert_eq!(
                 examples.unwrap().usable,
-                [Example { number: 1, source, request, place: None, code }]
+                [Example { number: 1, source, request, place: None, history: Vec::new(), code }]
             );
         }
+    }
+
+    #[test]
+    fn a_history_is_turns_or_two_lists() {
+        let history = |fields: &str| {
+            let line = format!(r#"{{"db_id": "zoo", "request": "x", "code": "y", {fields}}}"#);
+            read(&line).0.ok().map(|mut examples| examples.usable.remove(0).history)
+        };
+        let turns = Some(vec![Turn::new("a", "b")]);
+        assert_eq!(history(r#""history": [{"request": "a", "code": "b"}]"#), turns);
+        assert_eq!(history(r#""history": ["a"], "history_queries": ["b"]"#), turns);
+        assert_eq!(history(r#""history": ["a"]"#), None);
     }
 
     #[test]

@@ -47,7 +47,7 @@ impl From<model::Error> for Failure {
 
 impl From<serde_json::Error> for Failure {
     fn from(error: serde_json::Error) -> Self {
-        Self::new("invalid", format!("an entity or an option has the wrong form: {error}"))
+        Self::new("invalid", format!("an entity, an option or a turn has the wrong form: {error}"))
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use js_sys::{Function, Promise};
 use namebound::model::{Bundle, Device};
-use namebound::{Answerer, Limits, Model, Pack};
+use namebound::{Answerer, Limits, Model, Pack, Turn};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
@@ -29,12 +29,14 @@ impl Writer {
     }
 
     /// Resolves to the answer as JSON. `watch` is shown each draft, and says whether to go on.
+    /// `history` is the earlier turns as JSON.
     pub fn answer(
         &self,
         source: &Source,
         text: String,
         place: Option<String>,
         watch: Function,
+        history: Option<String>,
     ) -> Promise {
         // Shared, so that the source may be closed while it is being written about.
         let slot = Rc::clone(&source.answerer);
@@ -42,6 +44,8 @@ impl Writer {
         let language = Arc::clone(&source.language);
         let entities = Arc::clone(&source.entities);
         future_to_promise(async move {
+            let history: Vec<Turn> =
+                serde_json::from_str(history.as_deref().unwrap_or("[]")).map_err(Failure::from)?;
             if slot.get().is_none() {
                 _ = slot
                     .set(Answerer::new(model, language, entities).await.map_err(Failure::from)?);
@@ -52,8 +56,10 @@ impl Writer {
                 _ => ControlFlow::Break(()),
             };
             let limits = Limits::default();
+            let place = place.as_deref();
             let answer =
-                in_turns(answerer.answer(&text, place.as_deref(), &limits, Some(&watch))).await;
+                in_turns(answerer.answer_after(&history, &text, place, &limits, Some(&watch)))
+                    .await;
             Ok(answer::to_json(&answer.map_err(Failure::from)?, &text).into())
         })
     }

@@ -15,7 +15,7 @@ pub(super) struct HostedGrammar {
     pub object: Object,
     pub keywords: usize,
     pub entities: usize,
-    pub has_text: bool,
+    pub info: message::GrammarInfo,
 }
 
 /// Calls the method of this name.
@@ -131,7 +131,7 @@ impl Grammar for HostedGrammar {
     }
 
     fn text(&self) -> Option<&dyn TextGrammar> {
-        self.has_text.then_some(self)
+        self.info.text.then_some(self)
     }
 }
 
@@ -175,6 +175,10 @@ impl TextGrammar for HostedGrammar {
         let options = serde_json::to_string(&options).expect("the options are plain data");
         let response = ask!(self.chat, self.arguments(&request, &listed)?.with_text(&options));
         self.object.read(&response, message::read)
+    }
+
+    fn shows_history(&self) -> bool {
+        self.info.history
     }
 
     fn mark(&self, request: &Request, code: &str) -> Result<Marked> {

@@ -155,7 +155,8 @@ method!(bind(this: &PluginObject, input) {
     let missing = || Error::new(ErrorKind::Unsupported, "this plugin has no language");
     catalog.validate()?;
     let grammar = this.language.as_ref().ok_or_else(missing)?.bind(&catalog)?;
-    let info = GrammarInfo { text: grammar.text().is_some() };
+    let history = grammar.text().is_some_and(TextGrammar::shows_history);
+    let info = GrammarInfo { text: grammar.text().is_some(), history };
     Ok(Output::Made(message::write(&info), Box::new(grammar)))
 });
 

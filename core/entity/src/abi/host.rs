@@ -185,9 +185,9 @@ impl Language for HostedLanguage {
         catalog.validate()?;
         let arguments = Arguments::message(packed::write(catalog, self.packs));
         let (object, response) = self.plugin.make("bind", self.plugin.table().bind, arguments)?;
-        let GrammarInfo { text: has_text } = object.read(&response, message::read_or_default)?;
+        let info: GrammarInfo = object.read(&response, message::read_or_default)?;
         let keywords = self.keywords().len();
         let entities = catalog.entities.len();
-        Ok(Box::new(HostedGrammar { object, keywords, entities, has_text }))
+        Ok(Box::new(HostedGrammar { object, keywords, entities, info }))
     }
 }

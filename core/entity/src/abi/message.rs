@@ -4,13 +4,14 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Example, Keyword, Limits, Options, Request, ValueMatch};
+use crate::{Example, Keyword, Limits, Options, Request, Turn, ValueMatch};
 
 pub(super) fn write(message: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(message).expect("messages are plain data")
@@ -86,6 +87,8 @@ fn fields(limits: &Limits) -> Map<String, Value> {
 #[serde(default)]
 pub(super) struct GrammarInfo {
     pub text: bool,
+    /// Whether its chat prompt shows a request's history.
+    pub history: bool,
 }
 
 /// The message to `diagnose`.
@@ -105,6 +108,10 @@ pub(super) struct RequestContext<'a> {
     folder: Option<Cow<'a, Path>>,
     #[serde(skip_serializing_if = "<[Example]>::is_empty")]
     examples: Cow<'a, [Example]>,
+    #[serde(skip_serializing_if = "<[Turn]>::is_empty")]
+    history: Cow<'a, [Turn]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recap: Option<Range<usize>>,
 }
 
 impl<'a> RequestContext<'a> {
@@ -115,6 +122,8 @@ impl<'a> RequestContext<'a> {
             place: request.place().map(Into::into),
             folder: request.folder().map(Into::into),
             examples: request.examples().into(),
+            history: request.history().into(),
+            recap: request.recap(),
         };
         (context != Self::default()).then_some(context)
     }
@@ -125,5 +134,7 @@ impl<'a> RequestContext<'a> {
             .with_place(self.place.map(Into::into))
             .with_folder(self.folder.as_deref())
             .with_examples(self.examples.into())
+            .with_history(&self.history)
+            .with_recap_at(self.recap)
     }
 }

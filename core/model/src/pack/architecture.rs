@@ -23,6 +23,9 @@ pub struct Architecture {
     /// Which words of a request T5's retriever links to a name.
     #[serde(skip_serializing_if = "Linking::is_plain")]
     pub linking: Linking,
+    /// Whether T5 reads what was said before a request.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub history: bool,
     /// What only a decoder-only base model has.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<TextArchitecture>,
@@ -40,6 +43,7 @@ impl Default for Architecture {
             heads: 8,
             reads: EntityText::Name,
             linking: Linking::Plain,
+            history: false,
             text: None,
             published: None,
         }
@@ -73,6 +77,8 @@ impl Architecture {
             "a generator with no adapted_layers can read a name only with feed_spelling"
         } else if self.published.is_some() && self.text.is_some() {
             "it has both [architecture.published] and [architecture.text]"
+        } else if self.history && self.form() != Form::Tokens {
+            "only a T5 pack that writes tokens can be trained on a history"
         } else if let Some(rule) = self.published.as_ref().and_then(|it| it.broken_rule()) {
             rule
         } else {

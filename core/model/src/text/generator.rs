@@ -114,6 +114,7 @@ impl Generator for TextGenerator {
         config.max_batch = if self.is_large() { 1 } else { MAX_BATCH };
         // A small model's first choice is too often a dead end, and a beam costs it little.
         config.is_greedy = self.is_greedy || self.is_large();
+        config.reads_history = self.reader == Reader::Stock && self.model.has_chat_template();
         config
     }
 

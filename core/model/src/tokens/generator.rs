@@ -28,6 +28,7 @@ pub struct T5Generator {
     row_input: Linear,
     /// From a decoder state to the vector that rows are scored against.
     head: Projection,
+    reads_history: bool,
 }
 
 impl T5Generator {
@@ -50,6 +51,7 @@ impl T5Generator {
             head: Projection::new(vars, "generator.head", t5.width(), width)?,
             t5,
             keywords,
+            reads_history: manifest.architecture.history,
         })
     }
 
@@ -85,6 +87,7 @@ impl Generator<EntityRows> for T5Generator {
     fn config(&self) -> GenerationConfig {
         let mut config = GenerationConfig::new(Form::Tokens);
         config.max_steps = MAX_STEPS;
+        config.reads_history = self.reads_history;
         config
     }
 

@@ -64,7 +64,7 @@ impl Session for T5Session<'_> {
     async fn attention(&self, request: usize) -> Result<Vec<(EntityId, AttentionWeights)>> {
         let weights = mean_weights(&self.attention).await?;
         let own = weights.get(self.decoder.vocabulary().entities.of(request)).unwrap_or_default();
-        let words = word_spans(self.batch[request].request.text());
+        let words = word_spans(self.batch[request].request.typed());
         let of_words = |row: &Vec<f32>| words.iter().cloned().zip(row.iter().copied()).collect();
         Ok(own.iter().map(of_words).enumerate().collect())
     }

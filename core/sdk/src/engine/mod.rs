@@ -114,6 +114,12 @@ impl Engine {
         Ok(())
     }
 
+    /// Whether requests about this source may come [after](Ask::after) others. It loads the model.
+    pub fn reads_history(&self, source: &Source) -> Result<bool> {
+        let loaded = self.model_for(source)?;
+        Ok(loaded.model.pipeline().reads_history(&*source.prepare(&loaded)?.grammar))
+    }
+
     fn model_for(&self, source: &Source) -> Result<Arc<LoadedModel>> {
         let form = self.models.form(&source.catalog().language, &self.settings)?;
         request::check_size(source.catalog(), &self.settings.limits, form)?;
@@ -196,14 +202,14 @@ impl Engine {
         let form = models.form(language, settings);
         // The model is loaded by the first request that passes the limits, and tried only once.
         let model = OnceCell::new();
-        let prepare = |&Ask { source, text, place, folder, .. }: &Ask| -> Result<_> {
+        let prepare = |&Ask { source, text, place, folder, history, .. }: &Ask| -> Result<_> {
             let request =
                 request::read(&*source.entities, text, place, &settings.limits, form.clone()?)?;
             let loaded = model.get_or_init(|| models.get(source, plugins, settings)).clone()?;
             if watch.is_some_and(|watch| watch("").is_break()) {
                 return Err(namebound_search::Error::Cancelled.into());
             }
-            Ok((request.with_folder(folder), source.prepare(&loaded)?))
+            Ok((request.with_folder(folder).with_history(history), source.prepare(&loaded)?))
         };
         let inputs = Vec::from_iter(asks.iter().map(prepare));
         let Some(Ok(loaded)) = model.get() else {

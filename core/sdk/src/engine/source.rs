@@ -32,7 +32,7 @@ type BoundGrammar = (Arc<dyn Language>, Arc<dyn Grammar>);
 /// A catalog as one model and its language see it.
 pub(super) struct Prepared {
     loaded: Arc<LoadedModel>,
-    grammar: Arc<dyn Grammar>,
+    pub grammar: Arc<dyn Grammar>,
     pub index: Index,
     pub embeddings: StoredEmbeddings,
 }

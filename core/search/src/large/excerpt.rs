@@ -37,9 +37,9 @@ impl Excerpt {
         Ok(Self {
             list: list.clone(),
             index: pair.index(Arc::new(excerpt(source, &list.entities)?), cache).await?,
-            request: narrow_values(bound.request, &list.entities),
+            request: bound.request.renumbered(|id| position(&list.entities, id)),
             scoped: bound.language.bind(&excerpt(source, &list.scope)?)?,
-            scoped_request: narrow_values(bound.request, &list.scope),
+            scoped_request: bound.request.renumbered(|id| position(&list.scope, id)),
             positions: list.entities.iter().filter_map(|&id| position(&list.scope, id)).collect(),
         })
     }
@@ -69,18 +69,6 @@ pub(crate) fn excerpt(source: &dyn EntitySource, ids: &[EntityId]) -> Result<Cat
             .retain_mut(|link| position(ids, link.target).map(|at| link.target = at).is_some());
     }
     Ok(source.catalog().with_entities(entities))
-}
-
-/// A request with only the values that are stored under `ids`, numbered as in [`excerpt`].
-fn narrow_values(whole: &Request, ids: &[EntityId]) -> Request {
-    let values = whole.values().iter().filter_map(|found| {
-        let entity = position(ids, found.entity)?;
-        let mut found = found.clone();
-        found.entity = entity;
-        Some(found)
-    });
-    let part = Request::new(whole.text()).with_place(whole.place().map(str::to_owned));
-    part.with_values(values.collect())
 }
 
 fn position(ids: &[EntityId], id: EntityId) -> Option<usize> {

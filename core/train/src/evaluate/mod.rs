@@ -85,6 +85,7 @@ pub fn evaluate(
             };
             Ask::new(&open[&*example.source].0, &example.request)
                 .at(example.place.as_deref())
+                .after(&example.history)
                 .listing(listed)
         });
         for ((&(at, example), wanted), answer) in
@@ -191,7 +192,12 @@ fn measure(
 
 /// The entities that the example's code names, as the language would write that code.
 fn true_entities(example: &Example, grammar: &dyn Grammar) -> Option<Vec<EntityId>> {
-    let request = &Request::new(&example.request).with_place(example.place.clone());
+    let mut request = Request::new(&example.request).with_place(example.place.clone());
+    if let Some(last) = example.history.last() {
+        // A follow-up's code keeps values that only the last code has.
+        request = request.with_recap(&last.code, &[], &last.request);
+    }
+    let request = &request;
     let rendered = match grammar.encode(request, &example.code) {
         Ok(tokens) => grammar.render(request, &tokens),
         Err(_) => {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use namebound::Plugins;
+use namebound::search::Recap;
 use namebound_entity::{
     Catalog, EntitySource, Error, ErrorKind, Grammar, Language, Marked, Options, Request, Token,
 };
@@ -155,9 +156,11 @@ impl CorpusBuilder<'_> {
         if !self.is_text() && request.len() > limits.request_words {
             return Err(format!("its request has more than {} words", limits.request_words));
         }
+        if !example.history.is_empty() && !self.config.architecture.history {
+            return Err("it has a history, and [architecture] lacks history = true".into());
+        }
         let encode = || {
-            let values = source.lookup(&request)?;
-            let request = request.with_values(values);
+            let request = Recap::read(request, &example.history, source, self.language, grammar)?;
             self.target(&request, &example.code, grammar).map(|target| (request, target))
         };
         encode().map_err(|error| error.message)

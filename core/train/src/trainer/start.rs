@@ -20,6 +20,7 @@ pub(crate) fn inherit(
     // Links have the same shape either way, and further training adapts to them.
     let mut architecture = earlier.architecture.clone();
     architecture.linking = manifest.architecture.linking;
+    architecture.history |= manifest.architecture.history;
     let agreements = [
         (earlier.language == manifest.language, "language"),
         (earlier.base.sha256 == manifest.base.sha256, "base model"),
@@ -34,6 +35,9 @@ pub(crate) fn inherit(
     let values = pack.values()?.into_iter();
     let mut parameters: Parameters =
         values.map(|(name, values)| (name, values.into_tensor(device))).collect();
+    for (name, start) in fresh {
+        parameters.entry(name.clone()).or_insert_with(|| start.clone());
+    }
     for name in T5Generator::KEYWORD_ROWS {
         if let (Some(learned), Some(fresh)) = (parameters.get_mut(name), fresh.get(name)) {
             *learned = keyword_rows((&earlier.labels.keywords, learned), (&keywords, fresh));

@@ -15,19 +15,19 @@ pub(super) const FEATURES: usize = 8;
 pub(super) type Features = [f32; FEATURES];
 
 /// The word is in a run that spells the whole name.
-const WHOLE_NAME: usize = 0;
+pub(super) const WHOLE_NAME: usize = 0;
 /// The word is one of the name's.
-const NAME_WORD: usize = 1;
+pub(super) const NAME_WORD: usize = 1;
 /// With `NAME_WORD`, the share of the name's words that the request has anywhere.
-const COVERAGE: usize = 2;
+pub(super) const COVERAGE: usize = 2;
 /// The best embedding similarity to a word of the name.
-const SIMILARITY: usize = 3;
+pub(super) const SIMILARITY: usize = 3;
 /// The word lies inside the name, or starts with a word of it.
 const PARTIAL: usize = 4;
 /// The word is in a run that is a stored value.
-const VALUE: usize = 5;
+pub(super) const VALUE: usize = 5;
 /// The word occurs in a stored value.
-const VALUE_WORD: usize = 6;
+pub(super) const VALUE_WORD: usize = 6;
 /// The parent's `COVERAGE`.
 const PARENT_COVERAGE: usize = 7;
 

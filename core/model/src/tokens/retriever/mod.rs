@@ -1,6 +1,7 @@
 //! The default retriever: cross-attention guided by link features.
 
 mod graph;
+mod history;
 mod index;
 mod layer;
 mod links;
@@ -11,6 +12,7 @@ use namebound_kernels::{Edges, matrix};
 use namebound_search::{BoundRequest, EmbeddingCache, Retrieved, Retriever};
 
 use self::graph::relation_count;
+use self::history::HistoryInputs;
 use self::index::EntityEncoder;
 pub use self::index::LinkIndex;
 use self::layer::{Batch, Layer};
@@ -43,6 +45,7 @@ pub struct LinkRetriever {
     word_row: Linear,
     /// From a word's final state back into the generator's.
     feedback: Linear,
+    history: Option<HistoryInputs>,
     dropout: Dropout,
 }
 
@@ -94,6 +97,7 @@ impl LinkRetriever {
                 outer,
                 Init::Constant(0.0),
             )?,
+            history: sizes.history.then(|| HistoryInputs::new(vars, outer, width)).transpose()?,
             dropout,
         })
     }
@@ -105,6 +109,7 @@ impl LinkRetriever {
         for word in (0..hidden.len()).filter(|&word| hidden[word]) {
             links.iter_mut().for_each(|row| row[word] = Features::default());
         }
+        history::link_recap(request, &mut links);
         Ok(links)
     }
 
@@ -151,13 +156,22 @@ impl LinkRetriever {
         self.hint.forward(matrix(strongest.concat().concat(), shape, &self.entity_encoder.device))
     }
 
-    fn entity_states(&self, indexes: &[&LinkIndex], links: &[Links], batch: &Batch) -> Tensor<2> {
+    fn entity_states(
+        &self,
+        requests: &[&Request],
+        indexes: &[&LinkIndex],
+        links: &[Links],
+        batch: &Batch,
+    ) -> Tensor<2> {
         let described =
             Tensor::cat(indexes.iter().map(|index| index.descriptions.clone()).collect(), 0);
         let [count, columns] = described.dims();
         let text = 2 * self.entity_encoder.pieces.width();
-        let strongest =
-            links.iter().flatten().flat_map(|row| row.iter().fold(Features::default(), stronger));
+        let typed = requests
+            .iter()
+            .zip(links)
+            .flat_map(|(request, links)| links.iter().map(move |row| &row[..request.typed_len()]));
+        let strongest = typed.flat_map(|row| row.iter().fold(Features::default(), stronger));
         let strongest = matrix(strongest.collect(), [count, FEATURES], &self.entity_encoder.device);
         let evidence =
             Tensor::cat(vec![described.clone().narrow(1, text, columns - text), strongest], 1);
@@ -172,12 +186,14 @@ impl LinkRetriever {
         let (requests, indexes): (Vec<&Request>, Vec<&LinkIndex>) = batch.iter().copied().unzip();
         let batch = self.wire(&indexes, &links, EncoderOutput::word_rows(&requests));
 
-        let hints = self.hints(&indexes, &links, &batch);
+        let mut hints = self.hints(&indexes, &links, &batch);
+        let mut entities = self.entity_states(&requests, &indexes, &links, &batch);
+        if let Some(history) = &self.history {
+            hints = hints + history.of_words(&requests);
+            entities = entities + history.of_entities(&requests, &links);
+        }
         let encoded = self.generator.read(&requests, Some(hints), &self.dropout)?;
-        let start = [
-            self.entity_states(&indexes, &links, &batch),
-            self.word.forward(encoded.word_states()),
-        ];
+        let start = [entities, self.word.forward(encoded.word_states())];
         let mut attention_inputs = Vec::new();
         let [entities, words] = self.layers.iter().fold(start, |states, layer| {
             layer.forward(states, &batch, &self.dropout, &mut attention_inputs)

@@ -26,7 +26,7 @@ pub fn change<'a>(
     vocabulary: &Vocabulary,
     request: &'a Request,
 ) -> Option<&'a str> {
-    let sentences = sentences(request.text());
+    let sentences = sentences(request.typed());
     // In "orders that are old and are unpaid", the second "are" asks nothing.
     let asks = |(before, clause): (&[Word], &[Word])| {
         is_question(clause) && (before.is_empty() || !is_at(clause, 0, CONTINUING))

@@ -92,6 +92,10 @@ impl SqlGrammar {
 }
 
 impl TextGrammar for SqlGrammar {
+    fn shows_history(&self) -> bool {
+        true
+    }
+
     /// A name that needs quotes cannot start a draft, and would otherwise be out of reach.
     fn hints(&self, request: &Request) -> Result<Vec<Hint>> {
         let is_matched = |id| request.values().iter().any(|found| found.entity == id);

@@ -13,6 +13,9 @@ use crate::schema;
 const MOST_VALUES: usize = 8;
 /// The bytes of the longest value or type that is worth its tokens.
 const LONGEST_TEXT: usize = 80;
+/// The characters that are shown of an earlier question, and of the last query.
+const LONGEST_EARLIER: usize = 300;
+const LONGEST_QUERY: usize = 4096;
 
 /// Tables, each with some of its columns.
 type Shown = BTreeMap<EntityId, BTreeSet<EntityId>>;
@@ -57,8 +60,24 @@ pub(super) fn chat(
     } else {
         context(tables, listed, &[])
     };
-    user += &format!("\nQuestion: {}", request.text().trim());
+    user += &conversation(request);
+    user += &format!("\nQuestion: {}", request.typed().trim());
     ChatPrompt::new(system, user.trim_start(), format!("```sql\n{OPENING}"))
+}
+
+/// The earlier questions and the last query, which holds all that still counts of the others.
+fn conversation(request: &Request) -> String {
+    let Some(last) = request.history().last() else { return String::new() };
+    let start = |text: &str, length: usize| String::from_iter(text.trim().chars().take(length));
+    let asked = request.history().iter().filter(|turn| !turn.request.trim().is_empty());
+    let asked =
+        asked.map(|turn| format!("\nEarlier question: {}", start(&turn.request, LONGEST_EARLIER)));
+    format!(
+        "{}\nLast query:\n```sql\n{}\n```\nIf the question follows up on that query, change the \
+         query and keep the rest of it. If it is about something new, start afresh.\n",
+        String::from_iter(asked),
+        start(&last.code, LONGEST_QUERY),
+    )
 }
 
 /// The stored values that the request mentions and that are worth showing, closest first.
