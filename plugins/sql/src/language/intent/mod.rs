@@ -5,6 +5,7 @@
 
 mod addition;
 mod command;
+mod follow_up;
 mod sentence;
 mod wish;
 mod words;
@@ -63,7 +64,7 @@ impl Classifier<'_> {
                 self.is_one_row(object) || object.iter().take(2).any(|it| it.is("table new"));
             let shapes = self.has_question && is_in(SHAPING, base) && !is_stored;
             let is_order = (refers_back || !has_subject && !shapes) && self.is_change(base, object);
-            is_order.then_some(verb)
+            (is_order && !self.edits_query(base, object)).then_some(verb)
         })
     }
 
