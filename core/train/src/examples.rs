@@ -26,6 +26,8 @@ pub struct Example {
     pub place: Option<String>,
     /// The earlier turns of its conversation, oldest first.
     pub history: Vec<Turn>,
+    /// The folder in which the code would run, if that is given.
+    pub folder: Option<PathBuf>,
     /// A right answer.
     pub code: String,
 }
@@ -66,7 +68,7 @@ impl Examples {
     ///
     /// An example without a `source` field gets `source`, in which `{folder}` stands for the file's
     /// folder and any other `{name}` for the example's field of that name. An example's own
-    /// source may have `{folder}` too.
+    /// source may have `{folder}` too, and its field `folder` is relative to the file's.
     pub fn read(file: &Path, source: Option<&str>) -> Result<Self> {
         let text = read_text(file)?;
         let records: Vec<(usize, serde_json::Result<Value>)> = if text.trim_start().starts_with('[')
@@ -140,7 +142,9 @@ fn example(
     let request = field(REQUEST_FIELDS)?;
     let code = field(CODE_FIELDS)?;
     let history = history(record).ok_or("its \"history\" is no list of a request and its code")?;
-    Ok(Example { number, source, request, place: field(&["place"]).ok(), history, code })
+    let place = field(&["place"]).ok();
+    let folder = field(&["folder"]).ok().map(|own| folder.join(own));
+    Ok(Example { number, source, request, place, history, folder, code })
 }
 
 /// A list of turns, or a list of requests with their code in `history_queries`.
@@ -200,7 +204,15 @@ mod tests {
             let code = "SELECT 1".into();
             assert_eq!(
                 examples.unwrap().usable,
-                [Example { number: 1, source, request, place: None, history: Vec::new(), code }]
+                [Example {
+                    number: 1,
+                    source,
+                    request,
+                    place: None,
+                    history: Vec::new(),
+                    folder: None,
+                    code
+                }]
             );
         }
     }

@@ -6,6 +6,7 @@ use burn::tensor::{Device, Tensor};
 use namebound_kernels::{Adapter, FrozenLinear, Norm, gated_silu, normalize};
 
 use crate::layers::{Init, VarBuilder};
+use crate::tensor::WeightMatrix;
 use crate::weights::{Layer, Weights};
 use crate::{Pack, Result};
 
@@ -17,6 +18,8 @@ pub(crate) struct LoraLinear {
     adapter_scale: f32,
     /// Whether the weights came with the pack's adapter merged in.
     is_adapted: bool,
+    /// Whether they are in blocks, which merging would turn into a copy several times their size.
+    has_blocks: bool,
     adapter: Option<Adapter>,
     /// What full tuning adds to the weights.
     change: Option<Box<Tensor<2>>>,
@@ -38,9 +41,16 @@ impl LoraLinear {
             weights.layer(&format!("{name}.weight"), shape)?;
         let bias = weights.find(&format!("{name}.bias"), [1, shape[0]])?;
         let bias = bias.map(|bias| bias.into_tensor(device));
-        let weights = table.into_frozen(device);
-        let name = name.into();
-        Ok(Self { name, weights, bias, adapter_scale, is_adapted, adapter: None, change: None })
+        Ok(Self {
+            name: name.into(),
+            has_blocks: matches!(table, WeightMatrix::Blocks(_)),
+            weights: table.into_frozen(device),
+            bias,
+            adapter_scale,
+            is_adapted,
+            adapter: None,
+            change: None,
+        })
     }
 
     /// Keeps its parameters apart from those of another copy of the model.
@@ -59,11 +69,11 @@ impl LoraLinear {
         Ok(())
     }
 
-    /// Gives it its adapter, merged into the weights unless that still trains.
+    /// Gives it its adapter, merged into the weights unless it still trains or they are blocks.
     pub fn adapt(&mut self, vars: &mut VarBuilder, rank: usize) -> Result<()> {
         if !self.is_adapted {
             let adapter = self.take_adapter(vars, rank, self.adapter_scale)?;
-            match vars.is_final() {
+            match vars.is_final() && !self.has_blocks {
                 true => self.weights = self.weights.merged(adapter),
                 false => self.adapter = Some(adapter),
             }

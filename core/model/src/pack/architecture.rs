@@ -1,5 +1,6 @@
 //! The shape of a pack's trained parts.
 
+use namebound_entity::Reader;
 use namebound_search::Form;
 use serde::{Deserialize, Serialize};
 
@@ -59,6 +60,17 @@ impl Architecture {
     /// Whether its generator is a stock model, which gets the prompts that it would with no pack.
     pub fn is_frozen(&self) -> bool {
         self.text.as_ref().is_some_and(|text| text.adapted_layers == 0)
+    }
+
+    /// Whose prompts its generator reads.
+    pub fn reader(&self) -> Reader {
+        let asks = self.text.as_ref().is_some_and(|text| text.stock_prompt);
+        if asks || self.is_frozen() { Reader::Stock } else { Reader::Pack }
+    }
+
+    /// See [`TextArchitecture::five_bits`].
+    pub fn has_five_bits(&self) -> bool {
+        self.text.as_ref().is_some_and(|text| text.five_bits)
     }
 
     /// Whether it has anything to train: adapters, or a retriever that makes entities tokens.
@@ -167,6 +179,13 @@ pub struct TextArchitecture {
     /// has at most this many for the request as a whole.
     #[serde(skip_serializing_if = "is_zero")]
     pub closest: usize,
+    /// Whether a generator with adapters reads the language's longer prompt for a stock model.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub stock_prompt: bool,
+    /// Whether the base model is rounded to [five bits](crate::Quantization::FiveBits). Adapters
+    /// then stay beside its weights, so such packs share one copy of them.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub five_bits: bool,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -184,6 +203,8 @@ impl Default for TextArchitecture {
             listed: 0,
             examples: 0,
             closest: 0,
+            stock_prompt: false,
+            five_bits: false,
         }
     }
 }

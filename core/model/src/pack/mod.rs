@@ -11,6 +11,7 @@ mod manifest;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use namebound_entity::Reader;
 use namebound_kernels::QuantizedMatrix;
 use namebound_search::{Calibration, ExampleIndex};
 use safetensors::tensor::TensorView;
@@ -63,7 +64,8 @@ impl Pack {
     pub const ADAPTER_PREFIX: &str = "adapter.";
 
     /// The latest format version. This release reads it and all earlier ones, and writes the
-    /// earliest that can hold a pack. Format 2 adds frozen generators, examples and thresholds.
+    /// earliest that can hold a pack. Format 2 adds frozen generators, examples, thresholds, five
+    /// bits and stock prompts.
     pub const FORMAT: u32 = 2;
 
     /// Rounds trained values to their stored precision.
@@ -135,7 +137,9 @@ impl Pack {
     fn format(&self) -> u32 {
         let has_threshold =
             self.manifest.calibration.as_ref().is_some_and(|it| it.threshold.is_some());
-        if has_threshold || self.manifest.architecture.is_frozen() { 2 } else { 1 }
+        let architecture = &self.manifest.architecture;
+        let is_newer = architecture.has_five_bits() || architecture.reader() == Reader::Stock;
+        if has_threshold || is_newer { 2 } else { 1 }
     }
 
     /// What the pack says about itself.
@@ -148,10 +152,11 @@ impl Pack {
         &self.fingerprint
     }
 
-    /// Its fingerprint, if it changes its base model. Otherwise it shares the stock model's
-    /// [`Bundle`](crate::Bundle).
+    /// Its fingerprint, if its adapters are merged into its [`Bundle`](crate::Bundle). Otherwise
+    /// other packs can share that.
     pub fn adapters_fingerprint(&self) -> Option<&str> {
-        (!self.manifest.architecture.is_frozen()).then_some(self.fingerprint())
+        let architecture = &self.manifest.architecture;
+        (!architecture.is_frozen() && !architecture.has_five_bits()).then_some(self.fingerprint())
     }
 
     /// The examples that it holds, if any.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use burn::tensor::{IndexingUpdateOp, Tensor};
-use namebound_entity::{ErrorKind, Reader};
+use namebound_entity::ErrorKind;
 use namebound_kernels::{indices, matrix};
 
 use super::TextGenerator;
@@ -99,7 +99,7 @@ impl<'a> BatchDecoder<'a> {
         let mut wanted = [&steps[..], &earlier, &context].concat();
         wanted.sort_unstable();
         wanted.dedup();
-        let is_stock = generator.reader == Reader::Stock;
+        let is_stock = generator.is_stock;
         let together = if is_stock { READ_TOGETHER } else { usize::MAX };
         let states = prefix::read_on(model, &pieces, &parents, &wanted, together, &mut cache);
         let select = |rows: &[usize]| {

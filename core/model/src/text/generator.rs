@@ -10,12 +10,10 @@ use super::prefix::{LastPrompt, common_length};
 use super::session::TextSession;
 use crate::Decoding;
 use crate::family::decoder::CausalLm;
+use crate::weights::LARGE_WEIGHT_COUNT;
 
 /// The most requests in one batch. Each draft holds keys and values for every layer of the model.
 const MAX_BATCH: usize = 12;
-/// With more weights than this, one prompt's keys and values may take hundreds of megabytes, and an
-/// answer takes seconds. Such a model answers one request at a time.
-const LARGE_WEIGHT_COUNT: f64 = 1e9;
 
 /// A prompt as the model reads it.
 pub(super) struct Prompt {
@@ -36,6 +34,8 @@ pub struct TextGenerator {
     pub(super) model: CausalLm,
     pub(super) decoding: Decoding,
     pub(super) reader: Reader,
+    /// Whether it has no adapters, and so may chat and have its prompt healed.
+    pub(super) is_stock: bool,
     /// The most entities that its prompt describes.
     pub(super) listed: usize,
     /// As [`TextArchitecture::feed_spelling`](crate::TextArchitecture::feed_spelling).
@@ -54,6 +54,7 @@ impl TextGenerator {
             model,
             decoding,
             reader: Reader::Stock,
+            is_stock: true,
             listed,
             feed_spelling: true,
             is_greedy: false,
@@ -72,7 +73,7 @@ impl TextGenerator {
         picks: &[EntityId],
     ) -> crate::Result<Prompt> {
         let listed = &picks[..picks.len().min(self.listed)];
-        if self.reader != Reader::Stock {
+        if !self.is_stock {
             let text = rules.prompt(request, listed, self.reader)?;
             let (pieces, ends) = self.model.pieces.of_prompt(&text)?;
             return Ok(Prompt { pieces, fixed: 0, text, ends, is_fenced: false });

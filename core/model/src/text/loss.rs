@@ -1,7 +1,7 @@
 //! The loss that trains a retriever, and with it any adapters of the generator.
 
 use burn::tensor::Tensor;
-use namebound_entity::{Marked, Reader, Request, TextGrammar};
+use namebound_entity::{Marked, Request, TextGrammar};
 use namebound_kernels::{log_sum_exp, matrix};
 use namebound_search::Draft;
 
@@ -48,9 +48,9 @@ impl TextNetwork {
         for (request, (example, prompt)) in examples.iter().zip(&mut prompts).enumerate() {
             targets.push(self.steps(request, example, prompt, &mut menus).await?);
         }
-        let Reading { steps, states, mut totals, mut menus } = match self.generator.reader {
-            Reader::Stock => self.read_frozen(prompts, targets, menus).await?,
-            _ => self.read_adapted(prompts, targets, menus)?,
+        let Reading { steps, states, mut totals, mut menus } = match self.generator.is_stock {
+            true => self.read_frozen(prompts, targets, menus).await?,
+            false => self.read_adapted(prompts, targets, menus)?,
         };
         let (places, wanted): (Vec<_>, Vec<_>) = steps.into_iter().unzip();
         let generator = &self.generator.model;
@@ -108,7 +108,7 @@ impl TextNetwork {
         let pieces = &self.generator.model.pieces;
         let mut target = example.target.clone();
         let mut draft = Draft::default();
-        if self.generator.reader == Reader::Stock {
+        if self.generator.is_stock {
             draft.text = self.join(prompt, &mut target, example)?;
         }
         let spell = |text| pieces.of_sequel(text).map(|ids| ids.into_iter().map(Input::Piece));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use burn::tensor::Device;
-use namebound_entity::{Catalog, Reader};
+use namebound_entity::Catalog;
 use namebound_kernels::Precision;
 use namebound_search::{EmbeddingCache, Pipeline};
 
@@ -115,7 +115,8 @@ impl Build for TextNetwork {
         let generator = TextGenerator {
             model: base.generator.adapted(vars, sizes.adapted_layers, rank)?,
             decoding: manifest.decoding.unwrap_or_default(),
-            reader: if manifest.architecture.is_frozen() { Reader::Stock } else { Reader::Pack },
+            reader: manifest.architecture.reader(),
+            is_stock: manifest.architecture.is_frozen(),
             listed: sizes.listed,
             feed_spelling: sizes.feed_spelling,
             is_greedy: manifest.architecture.is_frozen(),

@@ -1,7 +1,7 @@
 //! A decoder-only generator's part in a search.
 
 use burn::tensor::Tensor;
-use namebound_entity::{EntityId, Reader};
+use namebound_entity::EntityId;
 use namebound_kernels::{log_sum_exp, top};
 use namebound_search::{
     AttentionWeights, BoundRequest, Choice, Error, Result, Scored, Session, Step,
@@ -56,8 +56,8 @@ impl<'a> TextSession<'a> {
         let pieces = Vec::from_iter(prompts.iter().map(|prompt| prompt.pieces.clone()));
         let mut prefix = Prefix::default();
         let mut unstored = None;
-        // A pack with adapters has a short prompt that starts with the request.
-        if let Some(first) = prompts.first().filter(|_| generator.reader == Reader::Stock) {
+        // A pack with adapters has a short prompt with no fixed start.
+        if let Some(first) = prompts.first().filter(|_| generator.is_stock) {
             let last = generator.last_prompt.take(generator.is_large());
             // A draft also leaves the rows of wrong guesses and of dead ends.
             let rows =
@@ -177,7 +177,7 @@ impl Session for TextSession<'_> {
             self.heal(states, &mut all).await?;
         }
         // The cache of a batch is too large to keep for the sake of its first prompt.
-        self.leaves_cache = self.batch.len() == 1 && self.decoder.generator.reader == Reader::Stock;
+        self.leaves_cache = self.batch.len() == 1 && self.decoder.generator.is_stock;
         Ok(all)
     }
 

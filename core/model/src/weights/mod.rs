@@ -23,6 +23,9 @@ use crate::{Error, HostMatrix, Result};
 /// The names that `transformers` gives a decoder-only model's embeddings, and any output layer.
 const EMBEDDINGS: &str = "model.embed_tokens.weight";
 const OUTPUT: &str = "lm_head.weight";
+/// A model with more weights is *large*. It needs four bits to fit in memory, one prompt's keys and
+/// values may take hundreds of megabytes, and an answer takes seconds.
+pub(crate) const LARGE_WEIGHT_COUNT: f64 = 1e9;
 
 pub(crate) struct Weights<'a> {
     /// `config.json`

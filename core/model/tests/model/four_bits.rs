@@ -8,7 +8,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use namebound_model::family::decoder::{CausalLm, KvCache};
 use namebound_model::{
-    Bundle, Checkpoint, Device, Error, FileBytes, MappedFile, Precision, Quantization, Tensor,
+    Bundle, Checkpoint, Device, Error, FileBytes, HostMatrix, Manifest, MappedFile, Model, Pack,
+    Precision, Quantization, Tensor, TextArchitecture,
 };
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
@@ -168,6 +169,34 @@ fn an_output_layer_that_copies_the_embeddings_is_kept_once() {
 }
 
 #[test]
+fn packs_of_five_bits_share_a_bundle_and_keep_their_adapters_out_of_it() {
+    let checkpoint = random_llama(|_, _| ());
+    let pack = |adapted_layers, values: &BTreeMap<String, HostMatrix>| {
+        let mut text = TextArchitecture::default();
+        text.adapted_layers = adapted_layers;
+        text.entity_tokens = false;
+        text.five_bits = true;
+        let mut manifest = Manifest::default();
+        manifest.architecture.lora_rank = 1;
+        manifest.architecture.text = Some(text);
+        Pack::new(manifest, values)
+    };
+    let factor = |name| {
+        let ones = HostMatrix { shape: [1, WIDTH], data: vec![1.0; WIDTH] };
+        (format!("adapter.model.layers.0.self_attn.q_proj.{name}"), ones)
+    };
+    let frozen = pack(0, &BTreeMap::new());
+    let adapted = pack(1, &["down", "up"].map(factor).into());
+    let [shared, own] =
+        [&frozen, &adapted].map(|it| Bundle::new(Some(it), &checkpoint, None).unwrap());
+    assert_eq!(shared.as_bytes(), own.as_bytes());
+    assert!(shared.has_blocks() && shared.weight_bytes() > four_bits(&checkpoint).weight_bytes());
+    // The adapters are asked for when the model loads, and this pack has only the first.
+    let error = Model::from_bundle(Some(&adapted), &shared, &DEVICE).err().unwrap();
+    assert!(error.to_string().contains("k_proj.down, which the pack lacks"), "{error}");
+}
+
+#[test]
 fn smollm2_in_four_bits_predicts_nearly_as_the_checkpoint_does() {
     let exact = CausalLm::load(&SMOL, Precision::Exact, &DEVICE).unwrap();
     let bundle = four_bits(&SMOL);
@@ -184,7 +213,7 @@ fn smollm2_in_four_bits_predicts_nearly_as_the_checkpoint_does() {
     assert!(prefill(&on_cpu, &tokens[..17], &mut cache, &[]).is_none());
     let in_parts = prefill(&on_cpu, &tokens[17..20], &mut cache, &[2, 0]).unwrap();
     assert_eq!(read(in_parts).data, read(whole).data);
-    assert_eq!(Quantization::default_for(&SMOL).unwrap(), Quantization::Int8);
+    assert_eq!(Quantization::default_for(None, &SMOL).unwrap(), Quantization::Int8);
 }
 
 #[test]

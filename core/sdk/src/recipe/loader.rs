@@ -138,7 +138,7 @@ impl<'a> Loader<'a> {
         let progress = if self.needs.is_large() { self.progress } else { Progress::Silent };
         progress.say("converting the model, which may take a few minutes");
         let bar = progress.bar(self.needs.converted(self.recipe));
-        let quantization = Quantization::default_for(&files[0])?;
+        let quantization = Quantization::default_for(self.recipe.pack(), &files[0])?;
         let output = &mut bar.wrap_write(&mut writer);
         match Bundle::write(self.recipe.pack(), &files[0], files.get(1), quantization, output) {
             Err(namebound_model::Error::Write(_)) => return Ok(None),
@@ -150,7 +150,7 @@ impl<'a> Loader<'a> {
             .transpose()?)
     }
 
-    /// Where the cache keeps its bundle. A frozen generator has the stock model's place.
+    /// Where the cache keeps its bundle. Packs that merge nothing into it may have the same place.
     fn place(
         &self,
         find: fn(&Path, &str, &[PathBuf]) -> Option<MappedCache>,
@@ -166,6 +166,9 @@ impl<'a> Loader<'a> {
         let pack = self.recipe.pack();
         let mut key =
             format!("bundle {} {:?}", Bundle::FORMAT, pack.and_then(Pack::adapters_fingerprint));
+        if pack.is_some_and(|it| it.manifest().architecture.has_five_bits()) {
+            key += " five bits";
+        }
         // By their contents, since a template may arrive long after the weights did.
         for (name, contents) in &self.chat_files {
             key += &format!(" {name} {}", hex::encode(Sha256::digest(contents)));

@@ -74,8 +74,8 @@ impl Recipe {
         parts.map(|(base, settings)| (base, inspect_base(base, &settings))).collect()
     }
 
-    /// Its pretrained models, [quantized](Quantization::default_for) and with its adapters merged
-    /// in. They are converted once, and then mapped from the cache until a model's files change.
+    /// Its pretrained models, [quantized](Quantization::default_for). They are converted once, and
+    /// then mapped from the cache until a model's files change.
     pub fn bundle(&self, settings: &Settings, progress: Progress) -> Result<Bundle> {
         if let Self::Server(server) = self {
             let reason = "its weights are behind a server".into();
@@ -135,7 +135,8 @@ impl Recipe {
             return from_bundle(bundle, None);
         }
         let (files, place) = loader.fetch()?;
-        if !settings.exact && Quantization::default_for(&files[0])?.gives_blocks(&files[0])? {
+        let quantization = Quantization::default_for(self.pack(), &files[0])?;
+        if !settings.exact && quantization.gives_blocks(&files[0])? {
             return from_bundle(loader.convert(&files, place.as_ref())?, None);
         }
         Ok((Model::load(self.pack(), &files[0], files.get(1), device)?, None))

@@ -40,6 +40,9 @@ impl Needs {
     pub fn converted(&self, recipe: &Recipe) -> u64 {
         match recipe {
             Recipe::Gguf(_) => self.weights,
+            Recipe::Pack(pack) if pack.manifest().architecture.has_five_bits() => {
+                self.weights / 32 * 11
+            }
             _ if self.weights > BLOCKS_ABOVE => self.weights / 16 * 5,
             _ => self.weights / 16 * 9,
         }

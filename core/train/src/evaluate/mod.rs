@@ -86,6 +86,7 @@ pub fn evaluate(
             Ask::new(&open[&*example.source].0, &example.request)
                 .at(example.place.as_deref())
                 .after(&example.history)
+                .in_folder(example.folder.as_deref())
                 .listing(listed)
         });
         for ((&(at, example), wanted), answer) in

@@ -145,7 +145,9 @@ impl CorpusBuilder<'_> {
         source: &dyn EntitySource,
         grammar: &dyn Grammar,
     ) -> Encoded {
-        let request = Request::new(&example.request).with_place(example.place.clone());
+        let request = Request::new(&example.request)
+            .with_place(example.place.clone())
+            .with_folder(example.folder.as_deref());
         let limits = &self.options.limits;
         if self.is_text() && example.request.chars().count() > limits.text_request_characters {
             return Err(format!(
@@ -186,7 +188,17 @@ impl CorpusBuilder<'_> {
         let no_rules = || Error::new(ErrorKind::Unsupported, "its language has no rules for text");
         let rules = grammar.text().ok_or_else(no_rules)?;
         let marked = rules.mark(request, &code)?;
-        rules.finish(request, &marked.draft)?;
+        let rendered = rules.finish(request, &marked.draft)?;
+        // A draft may respell names to make them tokens. A stock prompt shows code as people write
+        // it, and a model that only spells learns faster if its answers look the same.
+        let text = self.config.architecture.text.as_ref();
+        let only_spells = text.is_some_and(|it| it.stock_prompt && !it.entity_tokens);
+        let as_written = format!(" {code}");
+        let is_same =
+            || rules.finish(request, &as_written).is_ok_and(|it| it.code == rendered.code);
+        if only_spells && marked.draft.starts_with(' ') && is_same() {
+            return Ok(Target::Text(Marked::new(as_written)));
+        }
         Ok(Target::Text(marked))
     }
 

@@ -30,9 +30,9 @@ impl Bundle {
         base: &Checkpoint,
         encoder: Option<&Checkpoint>,
     ) -> Result<Self> {
-        let quantization = Quantization::default_for(base)?;
+        let quantization = Quantization::default_for(pack, base)?;
         let weights: usize = base.tensors()?.values().map(|it| it.shape()[0] * it.shape()[1]).sum();
-        let eighths = if quantization == Quantization::FourBits { 6 } else { 9 };
+        let eighths = if quantization == Quantization::Int8 { 9 } else { 6 };
         let mut bytes = Vec::new();
         // Growing would copy what is there, while room that is never written is not resident.
         let _ = bytes.try_reserve(weights / 8 * eighths + base.tokenizer.len());
@@ -49,6 +49,7 @@ impl Bundle {
         quantization: Quantization,
         output: &mut dyn Write,
     ) -> Result<()> {
+        let pack = pack.filter(|it| it.adapters_fingerprint().is_some());
         let mut writer = Writer { output, length: 0 };
         writer.add(MAGIC)?;
         let generator = writer.add_checkpoint(base, pack, quantization)?;

@@ -24,9 +24,9 @@ const MAGIC: &[u8] = b"namebound bundle\n";
 /// A cache line.
 const ALIGNMENT: usize = 64;
 
-/// A generator and perhaps a sentence encoder, with a pack's adapters merged in and large matrices
-/// [quantized](Quantization). Its bytes are used where they lie, so a mapped file loads without a
-/// copy. Clones share them.
+/// A generator and perhaps a sentence encoder, with large matrices [quantized](Quantization) and
+/// [most packs'](Pack::adapters_fingerprint) adapters merged in. Its bytes are used where they lie,
+/// so a mapped file loads without a copy. Clones share them.
 ///
 /// It is derived from a pack and its checkpoints, and is no substitute for keeping those: a release
 /// reads no later [`FORMAT`](Self::FORMAT) than its own. It holds no checksum.

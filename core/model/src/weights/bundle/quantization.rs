@@ -3,11 +3,8 @@
 use namebound_kernels::BlockFormat;
 
 use crate::weights::stored::Tensors;
-use crate::weights::{EMBEDDINGS, OUTPUT, weight_count};
-use crate::{Checkpoint, Result};
-
-/// Smaller models suffer more from four bits, and fit in memory without them.
-const FOUR_BITS_ABOVE: f64 = 1e9;
+use crate::weights::{EMBEDDINGS, LARGE_WEIGHT_COUNT, OUTPUT, weight_count};
+use crate::{Checkpoint, Pack, Result};
 
 /// What a [`Bundle`](super::Bundle) rounds floating-point matrices to. Those that are stored in
 /// blocks already, as in a GGUF file, always stay as they are.
@@ -18,22 +15,28 @@ pub enum Quantization {
     Int8,
     /// Blocks of four bits, or of five for the matrices that suffer most.
     FourBits,
+    /// Blocks of five bits, or of four for the gates. A small model loses too much in fewer.
+    FiveBits,
 }
 
 impl Quantization {
-    /// Four bits for a decoder-only model with more than a billion weights, and otherwise int8.
-    pub fn default_for(checkpoint: &Checkpoint) -> Result<Self> {
+    /// Five bits if the pack [asks for them](crate::TextArchitecture::five_bits), four for a
+    /// decoder-only model with more than a billion weights, and otherwise int8.
+    pub fn default_for(pack: Option<&Pack>, checkpoint: &Checkpoint) -> Result<Self> {
+        if pack.is_some_and(|it| it.manifest().architecture.has_five_bits()) {
+            return Ok(Self::FiveBits);
+        }
         let tensors = checkpoint.tensors()?;
         let floats = tensors.iter().filter(|(_, tensor)| tensor.block_format().is_none());
         let weights = weight_count(floats.map(|(name, tensor)| (name, tensor.shape())));
-        let is_large = weights > FOUR_BITS_ABOVE;
+        let is_large = weights > LARGE_WEIGHT_COUNT;
         Ok(if is_large && tensors.contains_key(EMBEDDINGS) { Self::FourBits } else { Self::Int8 })
     }
 
     /// Whether a bundle of this checkpoint [has blocks](super::Bundle::has_blocks).
     pub fn gives_blocks(self, checkpoint: &Checkpoint) -> Result<bool> {
         let has_blocks = checkpoint.tensors()?.values().any(|it| it.block_format().is_some());
-        Ok(self == Self::FourBits || has_blocks)
+        Ok(self != Self::Int8 || has_blocks)
     }
 
     /// The blocks that each matrix of floats is rounded to, by its name, or `None` for int8.
@@ -53,6 +56,8 @@ impl Quantization {
             Self::Int8 => None,
             Self::FourBits if suffers_most(name) => Some(BlockFormat::Q5K),
             Self::FourBits => Some(BlockFormat::Q4K),
+            Self::FiveBits if name.ends_with("mlp.gate_proj.weight") => Some(BlockFormat::Q4K),
+            Self::FiveBits => Some(BlockFormat::Q5K),
         }
     }
 }
