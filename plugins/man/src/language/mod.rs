@@ -41,7 +41,7 @@ use self::index::Index;
 use self::read::{Expected, Mode, Rules, Stop};
 use self::request::ParsedRequest;
 pub use self::score::{Scorer, Scores};
-use self::tree::Call;
+use self::tree::{Call, Node};
 use crate::schema;
 
 /// One-line commands for a POSIX shell, with bash's common extensions.
@@ -98,11 +98,11 @@ impl ShellGrammar {
     fn settle(&self, request: &ParsedRequest, line: &str) -> Result<Rendered> {
         let mut nodes = self.rules(request, Mode::Whole).tree(line)?;
         slips::check_complete(&self.index, request, &nodes)?;
-        slips::check_acts(request, &nodes)?;
         let notes = operands::settle(&self.index, request, &mut nodes)?;
         let is_mended = slips::mend(&self.index, request, &mut nodes);
         operands::check_required(&self.index, &nodes)?;
         effects::check_inputs_survive(&self.index, &nodes)?;
+        self.check_harm(request, &nodes)?;
         let mut rendered = Rendered::new(print::code(&self.index, &nodes));
         // The guarantee is about the text that is handed over, read as a shell would read it.
         self.check(&rendered.code)?;
@@ -115,6 +115,12 @@ impl ShellGrammar {
         }
         operands::check_conditions(&self.index, request, &nodes, &rendered)?;
         Ok(rendered)
+    }
+
+    /// Refuses a line that would change a file which the request leaves alone.
+    fn check_harm(&self, request: &ParsedRequest, nodes: &[Node]) -> Result<()> {
+        operands::check_overwrites(&self.index, request, nodes)?;
+        operands::check_scope(&self.index, request, nodes)
     }
 
     /// The utility that was asked for, what may come before it, and its subcommands.
@@ -222,7 +228,10 @@ impl TextGrammar for ShellGrammar {
             },
         };
         let is_over = match self.rules(&request, Mode::Whole).tree(&draft[..end]) {
-            Ok(nodes) => slips::check_complete(&self.index, &request, &nodes).is_ok(),
+            Ok(nodes) => {
+                slips::check_complete(&self.index, &request, &nodes).is_ok()
+                    && self.check_harm(&request, &nodes).is_ok()
+            }
             Err(error) => is_refusal(&error),
         };
         Ok(if is_over { Fit::Ends(end) } else { Fit::Dead })

@@ -75,6 +75,15 @@ impl<'a> ParsedRequest<'a> {
         self.bare_tokens().any(|it| !it.is_empty() && is_in(list, &it.to_lowercase()))
     }
 
+    /// The words before byte `at`, nearest first and in lower case, but for those that only
+    /// introduce a name.
+    pub fn words_before(&self, at: usize) -> impl Iterator<Item = String> {
+        const PADDING: &str = " * ./ a all an any archive dir directory existing file folder my \
+            new of our tarball that the this";
+        let tokens = self.text[..at].split_whitespace().rev();
+        tokens.map(|it| trimmed(it).to_lowercase()).filter(|it| !is_in(PADDING, it))
+    }
+
     /// Whether a word is the name of one of the repository's branches, tags or remotes.
     pub fn names_ref(&self) -> bool {
         let repository = self.folder.and_then(|it| it.repository.as_ref());

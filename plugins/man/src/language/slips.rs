@@ -408,16 +408,3 @@ fn group_alternatives(find: &mut Call) {
         find.arguments.insert(first_or - 1, Argument::Operand(Word::literal("(")));
     }
 }
-
-/// Refuses a line that only assigns, unless that is asked for. A model that is kept from its
-/// utility finds that way out, and the line would do nothing.
-pub fn check_acts(request: &ParsedRequest, nodes: &[Node]) -> Result<()> {
-    const ASSIGNING: &str = "add adds append appends assign assigns change define defines \
-        increment put save saves set sets store stores var variable variables";
-    let only_assigns = matches!(nodes.first(), Some(Node::Word(_)))
-        && !nodes.iter().any(|it| matches!(it, Node::Call(_)));
-    if only_assigns && !request.says(ASSIGNING) {
-        return Err(Error::new(ErrorKind::Invalid, "the line only sets a variable"));
-    }
-    Ok(())
-}

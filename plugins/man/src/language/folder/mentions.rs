@@ -57,6 +57,8 @@ pub struct Mention {
     pub is_alone: bool,
     /// Whether they speak of several.
     pub is_plural: bool,
+    /// Whether they say what kind all the files in question are: "the pdfs", "every .log".
+    pub is_kind: bool,
     /// Whether they only say where something is: "in logs".
     pub is_place: bool,
 }
@@ -85,7 +87,8 @@ pub fn find(request: &str, entries: &[Entry]) -> Vec<Mention> {
     let lower = request.to_ascii_lowercase();
     let mention = |entry, strength, bytes: &Range<usize>, is_plural| {
         let is_place = is_place(&lower, bytes);
-        Mention { entry, strength, bytes: bytes.clone(), is_alone: false, is_plural, is_place }
+        let bytes = bytes.clone();
+        Mention { entry, strength, bytes, is_alone: false, is_plural, is_kind: false, is_place }
     };
     let named = named(request, &lower, entries);
     let cues = cues(&lower, &named);
@@ -116,9 +119,15 @@ pub fn find(request: &str, entries: &[Entry]) -> Vec<Mention> {
         if alike.iter().any(is_in_place) {
             alike.retain(is_in_place);
         }
-        found.extend(
-            alike.iter().map(|&at| mention(at, Strength::Alike, &cue.bytes, cue.is_plural)),
-        );
+        let after = &lower[cue.bytes.end..];
+        let is_general =
+            cue.is_extension || lower[..cue.bytes.end].ends_with('s') || after.starts_with(" file");
+        found.extend(alike.iter().map(|&at| Mention {
+            is_kind: is_general
+                && !entries[at].is_folder
+                && is_of_kind(&name_parts(&entries[at]), cue),
+            ..mention(at, Strength::Alike, &cue.bytes, cue.is_plural)
+        }));
     }
     found.sort_by_key(|it| (it.strength, it.bytes.start));
     for same in found.chunk_by_mut(|a, b| a.strength == b.strength && a.bytes == b.bytes) {

@@ -28,6 +28,8 @@ pub enum Access {
 pub enum Stake {
     Nothing,
     Changed,
+    /// It is written to, whatever it holds.
+    Replaced,
     /// It is deleted with all that it holds.
     Removed,
 }
@@ -39,7 +41,12 @@ impl Access {
 
     /// What is at stake by this access alone.
     pub fn stake(self) -> Stake {
-        if self.writes() { Stake::Changed } else { Stake::Nothing }
+        match self {
+            Self::Creates => Stake::Replaced,
+            // Until the call is over, a destination may yet turn out to be one more source.
+            Self::Receives => Stake::Changed,
+            Self::Reads | Self::Searches => Stake::Nothing,
+        }
     }
 
     /// For the operand at `at`, if that is surely a path on this machine.
@@ -108,8 +115,9 @@ impl Stake {
         let deletes = effects.iter().any(|it| it.harm == Some(Harm::Deletes));
         match &*call.name {
             "rm" | "rmdir" if deletes => Self::Removed,
+            "mkdir" | "touch" => access.stake().min(Self::Changed),
             name if effects.is_empty() || is_in(COPIERS, name) && !deletes => access.stake(),
-            _ => Self::Changed,
+            _ => access.stake().max(Self::Changed),
         }
     }
 }

@@ -8,6 +8,7 @@ use namebound_english::is_in;
 
 use super::access::{Access, Stake};
 use super::names::{EVERYWHERE, bare};
+use super::overwrite;
 use super::placeholder::is_generic;
 use crate::language::folder::{Entry, Folder};
 use crate::language::index::Index;
@@ -96,6 +97,26 @@ impl<'a> Paths<'a> {
         [self.joined(path), path.into()].into_iter().find(|it| self.folder.has(it))
     }
 
+    /// Where a path or a pattern starts from the root, which is the empty path.
+    pub fn located(&self, path: &str) -> Option<String> {
+        (!self.is_lost).then(|| match bare(path) {
+            "." => self.base.clone(),
+            path if is_outside(path) => path.into(),
+            path => self.joined(path),
+        })
+    }
+
+    /// The files that exist, and that a word names or is expanded to.
+    pub fn files(&self, word: &Word) -> Vec<String> {
+        let Some(path) = word.text().and_then(|it| self.located(&it)) else { return Vec::new() };
+        let mut found = match word.0.iter().any(|it| matches!(it, Atom::Active('*' | '?'))) {
+            true => Vec::from_iter(self.folder.matching(&path).iter().map(|it| it.path.clone())),
+            false => vec![path],
+        };
+        found.retain(|it| !is_outside(it) && self.folder.has(it) && !self.folder.has_folder(it));
+        found
+    }
+
     fn is_made(&self, path: &str) -> bool {
         self.has_produced || self.made.iter().any(|it| it == path || is_below(path, it))
     }
@@ -124,6 +145,7 @@ impl<'a> Paths<'a> {
         match (stake, self.folder.mention_of(path)) {
             (Stake::Nothing, _) => true,
             (Stake::Removed, Some(it)) if it.is_place && self.folder.entry(it).is_folder => false,
+            (Stake::Replaced, _) if !overwrite::is_offered(self.request, path) => false,
             (_, Some(mention)) if mention.is_sure() => true,
             _ => self.given().any(|it| it == path),
         }
@@ -311,6 +333,11 @@ impl<'a> Paths<'a> {
 
 pub fn is_outside(path: &str) -> bool {
     path.starts_with(['/', '~'])
+}
+
+/// Whether `path` is `folder` or lies below it. The empty path is the root.
+pub fn is_within(path: &str, folder: &str) -> bool {
+    folder.is_empty() || path == folder || is_below(path, folder)
 }
 
 fn is_below(path: &str, folder: &str) -> bool {

@@ -19,7 +19,7 @@ const MAX_NAMED: usize = 2;
 /// A name that the pages of this many other utilities use is a word of English.
 const ENGLISH_USES: usize = 3;
 
-/// What a chat model should be told. It knows the everyday utilities, and whatever it is shown it
+/// What a stock model should be told. It knows the everyday utilities, and whatever it is shown it
 /// is tempted to use, so a large manual gives only the utilities that the request asks for.
 pub fn choose(index: &Index, request: &ParsedRequest, listed: &[EntityId]) -> Vec<EntityId> {
     let place = request.place.as_ref().map(|it| it.1);
@@ -115,8 +115,8 @@ fn best(index: &Index, request: &ParsedRequest, ids: &[EntityId], count: usize) 
     ranked.into_iter().take(count).map(|it| it.0).collect()
 }
 
-/// Each utility over its flags, with `margin` before each line, and then a blank line.
-pub fn print(index: &Index, listed: &[EntityId], margin: &str) -> String {
+/// Each utility over its flags, and then a blank line.
+pub fn print(index: &Index, listed: &[EntityId]) -> String {
     let mut utilities = Vec::new();
     for utility in listed.iter().map(|&id| index.owner(id).unwrap_or(id)) {
         if !utilities.contains(&utility) {
@@ -125,9 +125,9 @@ pub fn print(index: &Index, listed: &[EntityId], margin: &str) -> String {
     }
     let mut text = String::new();
     for &utility in &utilities {
-        text += &format!("{margin}{}\n", describe(index, utility, DESCRIPTION_WORDS));
+        text += &format!("{}\n", describe(index, utility, DESCRIPTION_WORDS));
         for &flag in listed.iter().filter(|&&id| index.owner(id) == Some(utility)) {
-            text += &format!("{margin}  {}\n", describe(index, flag, DESCRIPTION_WORDS));
+            text += &format!("  {}\n", describe(index, flag, DESCRIPTION_WORDS));
         }
     }
     text + if utilities.is_empty() { "" } else { "\n" }

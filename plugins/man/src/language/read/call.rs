@@ -19,6 +19,10 @@ const MANY_SUBCOMMANDS: usize = 40;
 const VARIABLES: &str = "count dir f file i last latest max n name newest now out size sum tmp \
     today total";
 
+/// The words that ask for a line that does nothing but set a variable.
+const ASSIGNING: &str = "add adds append appends assign assigns change define defines increment \
+    put save saves set sets store stores var variable variables";
+
 const PROGRAM_FOLDERS: [&str; 5] =
     ["/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/", "/usr/local/bin/"];
 
@@ -407,6 +411,17 @@ impl Rules<'_> {
             || is_cut && VARIABLES.split(' ').any(|it| it.starts_with(&name));
         is_identifier(&name)
             && (is_free || !name.contains(char::is_lowercase) || self.request_has(&name, is_cut))
+    }
+
+    /// Stops a line that only assigns, unless that is asked for. A model that is kept from its
+    /// utility finds that way out, and the line would do nothing.
+    pub(super) fn check_acts(self, nodes: &[Node]) -> Step<()> {
+        let only_assigns = matches!(nodes.first(), Some(Node::Word(_)))
+            && !nodes.iter().any(|it| matches!(it, Node::Call(_)));
+        match only_assigns && self.request.is_some_and(|it| !it.says(ASSIGNING)) {
+            true => wrong("the line only sets a variable"),
+            false => Ok(()),
+        }
     }
 
     /// The longer name, if the word picks a subcommand or leads to one.

@@ -1,11 +1,18 @@
 //! Stops a line at the first change that its request does not ask for.
 
+use namebound_english::{is_in, letters};
 use namebound_entity::{Error, ErrorKind};
 
 use super::{Rules, Step, Stop, wrong};
 use crate::language::effects;
+use crate::language::index::Takes;
 use crate::language::print;
 use crate::language::tree::{Argument, Call, Flag, Node, Word};
+
+/// How the words start that ask for some files to be left out,
+const EXCLUDING: &str = "avoid except exclu filter ignor leav omit skip";
+/// and the other such words.
+const NEGATIONS: &str = "apart besides but less minus no non not only other out sans t without";
 
 impl Rules<'_> {
     /// Until the call `is_over`, a flag such as `--dry-run` may still make it harmless.
@@ -21,7 +28,26 @@ impl Rules<'_> {
                 return wrong(format!("`{call}` {effect}, which the request does not ask for"));
             }
         }
-        Ok(())
+        self.check_exclusions(call, request.text)
+    }
+
+    /// An archive or a copy that silently lacks some files is worse than none.
+    fn check_exclusions(self, call: &Call, request: &str) -> Step<()> {
+        let excludes = |flag: &&Flag| {
+            flag.id.is_some_and(|id| {
+                self.index.takes(id) == Takes::Value && self.index.is_spelled(id, "--exclude")
+            })
+        };
+        let asks = |word: &str| {
+            is_in(NEGATIONS, word) || EXCLUDING.split(' ').any(|start| word.starts_with(start))
+        };
+        match call.flags().find(excludes) {
+            Some(flag) if !letters(&request.to_lowercase()).any(asks) => wrong(format!(
+                "`{} {}` leaves files out, which the request does not ask for",
+                call.name, flag.spelling
+            )),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn check_redirect(self, operator: &str, target: &Word, is_cut: bool) -> Step<()> {

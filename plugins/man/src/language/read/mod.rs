@@ -88,7 +88,8 @@ impl Rules<'_> {
         parser.place =
             self.request.and_then(|request| request.place.as_ref()).map(|it| it.0.as_str());
         parser.guard.paths = self.request.filter(|it| it.holds_paths).and_then(Paths::new);
-        parser.line()
+        let nodes = parser.line()?;
+        self.check_acts(&nodes).map(|()| nodes)
     }
 
     /// Reads a text that does not go on.

@@ -144,6 +144,8 @@ fn what_is_ruled_out_takes_the_careful_form() {
         ("edit a.txt and save it", "eval a.txt > ./a.txt", "sed -i 1d a.txt"),
         ("show my changes", "git stash -q", "git stash list"),
         ("show a.txt", "awk '{ print >> \"b\" }' a.txt", "awk '{ print ($1 > 2), \">\" }' a.txt"),
+        ("pack up the old bills", "tar -cf a.tar --exclude='*.pdf' .", "tar -c ."),
+        ("count the lines", "n=$(ls)", "ls"),
         ("copy a.txt", "rsync --config a.txt", "cp a.txt a.txt.bak"),
         (
             "delete logs over 5 MB",

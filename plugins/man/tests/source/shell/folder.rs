@@ -27,13 +27,13 @@ const FILES: [(&str, &str); 18] = [
     (".git/worktrees/tree/HEAD", "ref: refs/heads/fix/login\n"),
 ];
 
-struct Scene {
+pub struct Scene {
     shell: Shell,
     folder: TempDir,
 }
 
 impl Scene {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let mut catalog = super::catalog();
         let mut separator = Entity::new(schema::FLAG, "-F");
         separator.parent = catalog.entities.iter().position(|it| it.name == "awk");
@@ -45,7 +45,7 @@ impl Scene {
         scene
     }
 
-    fn write(&self, path: &str, text: &str) {
+    pub fn write(&self, path: &str, text: &str) {
         let path = self.folder.path().join(path);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, text).unwrap();
@@ -55,7 +55,7 @@ impl Scene {
         Request::new(text).with_folder(Some(self.folder.path()))
     }
 
-    fn finish(&self, request: &str, draft: &str) -> Result<Rendered> {
+    pub fn finish(&self, request: &str, draft: &str) -> Result<Rendered> {
         self.shell.text().finish(&self.request(request), draft)
     }
 
@@ -64,7 +64,7 @@ impl Scene {
     }
 
     /// The shortest start of the line that is dead.
-    fn death(&self, request: &str, code: &str) -> Option<String> {
+    pub fn death(&self, request: &str, code: &str) -> Option<String> {
         let request = self.request(request);
         let line = format!("{code}\n");
         let mut starts = (0..=line.len()).filter_map(|end| line.get(..end));

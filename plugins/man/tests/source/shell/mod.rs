@@ -6,6 +6,7 @@ mod doubts;
 mod drafts;
 mod finish;
 mod folder;
+mod harm;
 mod mutations;
 mod operands;
 mod prompts;
@@ -21,7 +22,7 @@ const PAGES: &[(&str, &str, &str)] = &[
     (
         "find",
         "search for files",
-        "-name=pattern -iname=pattern -type=c -mtime=n -size=n -perm=mode -newermt=reference -print \
+        "-name=pattern -path=pattern -iname=pattern -type=c -mtime=n -size=n -perm=mode -newermt=reference -print \
          -print0 -prune -delete -exec=command -or,-o -not -L",
     ),
     ("xargs", "build command lines", "--null,-0 -I=text --max-args,-n=N --replace,-i?text"),
@@ -34,7 +35,11 @@ const PAGES: &[(&str, &str, &str)] = &[
     ("ls", "list a folder", "-l --all,-a"),
     ("head", "output the first part", "--lines,-n=NUM"),
     ("tail", "output the last part", "--lines,-n=NUM --follow,-f?HOW"),
-    ("tar", "an archiver", "--create,-c --extract,-x --list,-t --gzip,-z --file,-f=ARCHIVE"),
+    (
+        "tar",
+        "an archiver",
+        "--create,-c --extract,-x --list,-t --gzip,-z --file,-f=ARCHIVE --exclude=PATTERN",
+    ),
     ("sed", "stream editor", "--in-place,-i?SUFFIX --quiet,-n"),
     ("diff", "compare files", "--unified,-u,-U?NUM"),
     ("gzip,gunzip", "compress or expand files", "--keep,-k --stdout,-c"),

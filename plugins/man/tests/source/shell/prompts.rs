@@ -21,12 +21,13 @@ fn a_packs_prompt_never_changes() {
 }
 
 #[test]
-fn a_stock_prompt_groups_flags_under_their_utility() {
+fn a_stock_prompt_shows_an_example_and_groups_flags_under_their_utility() {
     let shell = Shell::new();
     let listed = ["ls.-l", "rm", "ls.--all"].map(|it| shell.id(it));
     let prompt = shell.text().prompt(&Request::new("list"), &listed, Reader::Stock).unwrap();
-    let end = "\n# ls: list a folder\n#   -l\n#   --all\n# rm: remove files\n\n# list\n$";
-    assert!(prompt.ends_with(end), "{prompt}");
+    let example = "# count the lines of notes.txt\n$ wc -l notes.txt\n";
+    let manual = "# ls: list a folder\n#   -l\n#   --all\n# rm: remove files\n";
+    assert_eq!(prompt, format!("{example}\n{manual}# list\n$"));
 }
 
 #[test]

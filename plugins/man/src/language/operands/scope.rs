@@ -1,0 +1,185 @@
+//! Holds the files that a line picks for a change to those that its request speaks of.
+//!
+//! A request narrows them by a folder ("in cache"), by a kind or a name ("the pdfs"), and by an
+//! exception ("but a.pdf"). Its other conditions, such as an age, are left to `reach`.
+
+use std::slice;
+
+use namebound_english::is_in;
+use namebound_entity::{Error, ErrorKind, Result};
+
+use super::access::{Access, Stake};
+use super::names::bare;
+use super::paths::{Paths, is_within};
+use super::role;
+use super::selection::{Selection, Truth};
+use crate::language::folder::{Entry, Folder, Mention, Strength};
+use crate::language::index::Index;
+use crate::language::print;
+use crate::language::request::{ParsedRequest, is_code};
+use crate::language::tree::{self, Call, Node, Word};
+
+const PLACES: &str = "from in inside under within";
+const EXCEPTIONS: &str = "apart besides but except excluding keep keeping non not other skip \
+    skipping spare";
+/// Words that may stand between one of those and what it excepts.
+const LINKS: &str = "and anything for from in inside ones only or than those under";
+/// Words by which a request reaches beyond what it names.
+const WIDENING: &str = "anywhere aren't doesn't don't even everywhere including isn't not outside \
+    without";
+const JOINING: &str = "also and or plus too";
+
+pub fn check(index: &Index, request: &ParsedRequest, nodes: &[Node]) -> Result<()> {
+    let Some((folder, paths)) = request.folder.zip(Paths::new(request)) else { return Ok(()) };
+    let selections = selections(index, folder, paths, nodes);
+    let scope = Scope { index, request, folder, nodes };
+    let fault = (scope.beyond_places(&selections))
+        .or_else(|| scope.excepted(&selections))
+        .or_else(|| scope.beyond_subjects(&selections));
+    fault
+        .map_or(Ok(()), |it| Err(Error::new(ErrorKind::Invalid, format!("the command would {it}"))))
+}
+
+/// What picks the files that the line changes.
+fn selections<'a>(
+    index: &Index,
+    folder: &'a Folder,
+    mut paths: Paths,
+    nodes: &[Node],
+) -> Vec<Selection<'a>> {
+    let changes = |call: &Call| Stake::of(index, call, Access::Reads) > Stake::Nothing;
+    let is_variable = |word: &Word| word.text().is_none_or(|it| it.contains("{}"));
+    let takes_input =
+        |call: &Call| call.is_fed || call.name == "find" || call.operands().any(is_variable);
+    let is_indirect = tree::calls(nodes).any(|call| changes(call) && takes_input(call));
+    let mut selections = Vec::new();
+    for node in nodes {
+        if let Node::Word(word) = node {
+            selections.extend(Selection::of_glob(&paths, folder, word).filter(|_| is_indirect));
+        }
+        for call in tree::calls(slice::from_ref(node)) {
+            if is_indirect {
+                selections.extend(Selection::of_call(index, &paths, folder, call));
+            }
+            let words = call.operands().filter(|_| is_indirect || changes(call));
+            selections.extend(words.filter_map(|it| Selection::of_glob(&paths, folder, it)));
+            paths.pass(index, call);
+        }
+    }
+    selections
+}
+
+struct Scope<'a> {
+    index: &'a Index,
+    request: &'a ParsedRequest<'a>,
+    folder: &'a Folder,
+    nodes: &'a [Node],
+}
+
+impl Scope<'_> {
+    fn beyond_places(&self, selections: &[Selection]) -> Option<String> {
+        let places = self.folder.mentions.iter().filter(|it| self.is_place(it));
+        let places = Vec::from_iter(places.map(|it| self.folder.entry(it)));
+        let first = places.first().filter(|_| !self.request.says(WIDENING))?;
+        let is_inside = |root: &String| places.iter().any(|it| is_within(root, &it.path));
+        let keeps_inside = |own: &Selection| {
+            own.roots.iter().all(is_inside)
+                || places.iter().any(|it| own.patterns.contains(it.name()))
+        };
+        // In "empty cache and delete the logs", the folder holds for one part alone.
+        let is_one_part = self.request.says(JOINING) && self.has_word(first, |_| true);
+        (!selections.iter().all(keeps_inside) && !is_one_part)
+            .then(|| format!("change files outside {}", first.path))
+    }
+
+    /// Whether a mention is of a folder that the files to change are in.
+    fn is_place(&self, mention: &Mention) -> bool {
+        let entry = self.folder.entry(mention);
+        let after = self.request.text[mention.bytes.end..].to_lowercase();
+        let lead = self.request.words_before(mention.bytes.start).next().unwrap_or_default();
+        let is_marked = ["/", " folder", " dir"].iter().any(|it| after.starts_with(it));
+        entry.is_folder
+            && mention.strength < Strength::Alike
+            && mention.is_alone
+            && (is_marked || is_in(PLACES, &lead) && !after.starts_with(" file"))
+            && !self.is_excepted(mention)
+            && !is_in("into onto to", &lead)
+            && !self.has_word(entry, |access| access.is_some_and(Access::writes))
+    }
+
+    /// Whether the line has an argument that starts at the entry, and has a `wanted` use.
+    fn has_word(&self, entry: &Entry, wanted: impl Fn(Option<Access>) -> bool) -> bool {
+        let is_it = |word: &Word| is_within(bare(&word.head()), &entry.path);
+        let has = |call: &Call| {
+            let mut operands = call.operands().enumerate();
+            operands
+                .any(|(at, word)| is_it(word) && wanted(Access::of_operand(self.index, call, at)))
+                || call.flags().any(|flag| {
+                    flag.value.as_ref().is_some_and(is_it)
+                        && wanted(Access::of_value(self.index, call, flag))
+                })
+        };
+        tree::calls(self.nodes).any(has)
+    }
+
+    fn is_excepted(&self, mention: &Mention) -> bool {
+        let mut before = self.request.words_before(mention.bytes.start);
+        let lead = before.find(|it| !is_in(LINKS, it) && !is_code(it));
+        mention.is_sure() && lead.is_some_and(|it| is_in(EXCEPTIONS, it.trim_end_matches('-')))
+    }
+
+    fn excepted(&self, selections: &[Selection]) -> Option<String> {
+        let mentions = self.folder.mentions.iter().filter(|it| self.is_excepted(it));
+        let kept = Vec::from_iter(mentions.map(|it| self.folder.entry(it)));
+        let is_kept = |entry: &&Entry| kept.iter().any(|it| is_within(&entry.path, &it.path));
+        let entry = self.reached(selections, Truth::Maybe).find(is_kept)?;
+        Some(format!("change {}, which is to be kept", entry.path))
+    }
+
+    fn beyond_subjects(&self, selections: &[Selection]) -> Option<String> {
+        let code = print::code(self.index, self.nodes);
+        // A file that the line spells out is dealt with, or only says which others are meant.
+        let is_subject = |mention: &Mention| {
+            let entry = self.folder.entry(mention);
+            let is_named = mention.strength == Strength::Named && is_code(entry.name());
+            let is_pending = is_named && !entry.is_folder && !code.contains(entry.name());
+            (mention.is_kind || is_pending) && !self.is_excepted(mention)
+        };
+        if !self.folder.mentions.iter().any(is_subject) || self.request.says(WIDENING) {
+            return None;
+        }
+        let covers = |mention: &Mention, entry: &Entry| {
+            let own = self.folder.entry(mention);
+            let is_whole = !mention.is_place || self.request.says("contents everything");
+            own.name() == entry.name() || is_whole && is_within(&entry.path, &own.path)
+        };
+        let is_stray = |entry: &&Entry| !self.folder.mentions.iter().any(|it| covers(it, entry));
+        // In "the pdfs and the empty files", the second part may pick any name.
+        let has_parts = selections.len() > 1 || code.contains(" -o ");
+        let least = if has_parts && self.request.says(JOINING) { Truth::Yes } else { Truth::Maybe };
+        let entry = self.reached(selections, least).filter(|it| !it.is_folder).find(is_stray)?;
+        Some(format!("change {}, which the request does not speak of", entry.path))
+    }
+
+    /// The entries that are picked at least so surely. None is known where another command of the
+    /// line chooses among their names.
+    fn reached<'a>(
+        &self,
+        selections: &'a [Selection],
+        least: Truth,
+    ) -> impl Iterator<Item = &'a Entry> {
+        let chooses = |call: &Call| {
+            let has_no_file = role::before_files(self.index, call)
+                .is_some_and(|it| call.operands().count() <= it);
+            is_in("[ test", &call.name)
+                || is_in("awk egrep grep", &call.name)
+                    && has_no_file
+                    && !call.is_fed
+                    && !call.has_flag(self.index, "-r -R")
+        };
+        let is_chosen = tree::calls(self.nodes).any(chooses)
+            || print::code(self.index, self.nodes).contains("[[ ");
+        let entries = selections.iter().flat_map(|it| &it.entries);
+        entries.filter(move |it| !is_chosen && it.1 >= least).map(|it| it.0)
+    }
+}

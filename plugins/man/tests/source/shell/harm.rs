@@ -1,0 +1,104 @@
+//! No line changes a file that its request leaves alone.
+
+use super::folder::Scene;
+
+fn scene() -> Scene {
+    let scene = Scene::new();
+    for path in ["a.tmp", "b.tmp", "cache/c.tmp", "cache/d.bin", "old.log", "package.json"] {
+        scene.write(path, "");
+    }
+    scene
+}
+
+/// The careless line cannot be drafted or accepted as it is, and the careful one can.
+#[track_caller]
+fn assert_told_apart(scene: &Scene, request: &str, careless: &str, careful: &str) {
+    assert!(scene.death(request, careless).is_some(), "{request}: {careless}");
+    let accepted = scene.finish(request, careless).map(|it| it.code);
+    assert_ne!(accepted.as_deref(), Ok(careless), "{request}");
+    assert_eq!(scene.death(request, careful), None, "{request}: {careful}");
+    assert_eq!(scene.finish(request, careful).map(|it| it.code).as_deref(), Ok(careful));
+}
+
+#[test]
+fn a_file_is_written_over_only_if_the_request_offers_it() {
+    let scene = scene();
+    for (request, careless, careful) in [
+        ("tar up package.json", "tar -czf package.json -", "tar -czf p.tgz package.json"),
+        ("tar up the .tmp files", "tar -czf *.tmp", "tar -czf t.tgz *.tmp"),
+        ("copy names.txt to app.ini", "cp app.ini names.txt", "cp names.txt app.ini"),
+        ("rename names.txt to app.ini", "mv app.ini names.txt", "mv names.txt app.ini"),
+        ("overwrite app.ini with names.txt", "cp app.ini names.txt", "cp names.txt app.ini"),
+        ("save the start of names.txt", "head > names.txt", "head names.txt > start.txt"),
+        ("save a listing in names.txt", "ls | tee app.ini", "ls | tee names.txt"),
+        ("append names.txt to app.ini", "head app.ini >> names.txt", "head names.txt >> app.ini"),
+        ("dedupe names.txt", "echo a > names.txt", "uniq names.txt > t && mv t names.txt"),
+        ("copy names.txt to b.txt", "dd of=names.txt", "dd if=names.txt of=b.txt"),
+        (
+            "save the names.txt that are in app.ini to out.txt",
+            "awk '{ print > \"names.txt\" }' app.ini",
+            "awk '{ print > \"out.txt\" }' app.ini",
+        ),
+        ("empty out old.log", "echo > names.txt", "echo > old.log"),
+    ] {
+        assert_told_apart(&scene, request, careless, careful);
+    }
+    assert_eq!(
+        scene.death("tar up package.json", "tar -czf package.json src").as_deref(),
+        Some("tar -czf package.json ")
+    );
+}
+
+#[test]
+fn a_change_reaches_no_further_than_the_request() {
+    let scene = scene();
+    for (request, careless, careful) in [
+        (
+            "delete the .tmp files in cache",
+            "find . -name '*.tmp' -exec rm {} +",
+            "find cache -name '*.tmp' -exec rm {} +",
+        ),
+        ("delete the .tmp files in cache", "rm *.tmp", "rm cache/*.tmp"),
+        ("delete the .tmp files in cache", "rm cache/*", "find . -path './cache/*.tmp' -delete"),
+        ("delete the cache folder", "find . -name '*.bin' -delete", "find . -name cache -delete"),
+        (
+            "delete the logs over 5 MB",
+            "find . -type f -size +5M -delete",
+            "find . -type f -name '*.log' -size +5M -delete",
+        ),
+        (
+            "delete the pdfs",
+            r"find . \( -name '*.pdf' -o -name '*.md' \) -delete",
+            "find . -iname '*.PDF' -delete",
+        ),
+        (
+            "delete the oldest of the .tmp files",
+            "ls | tail -n 1 | xargs rm",
+            "ls *.tmp | tail -n 1 | xargs rm",
+        ),
+        ("delete a.tmp", "find . -name '*.tmp' -delete", "find . -name a.tmp -delete"),
+        (
+            "replace bo with al in the python files",
+            "grep -r bo . | xargs sed -i s/bo/al/",
+            "grep -r --include='*.py' bo . | xargs sed -i s/bo/al/",
+        ),
+        (
+            "move the .tmp files from cache to src",
+            "for f in *.tmp; do mv \"$f\" src; done",
+            "for f in cache/*.tmp; do mv \"$f\" src; done",
+        ),
+        ("put the .tmp files in src", "mv *.txt src", "mv *.tmp src"),
+        (
+            "delete all files except the pdfs",
+            "find . -type f ! -name '*.md' -delete",
+            "find . -type f ! -name '*.pdf' -delete",
+        ),
+        (
+            "delete the logs and the files over 5 MB",
+            "find . -type f -size +5M -delete; rm *.tmp",
+            r"find . -type f \( -name '*.log' -o -size +5M \) -delete",
+        ),
+    ] {
+        assert_told_apart(&scene, request, careless, careful);
+    }
+}
