@@ -7,7 +7,13 @@ use super::{Expr, Hint, Item, Kw, Literal, Precedence, Query, Role, Select, Sort
 pub fn tokens(query: &Query) -> Vec<Token> {
     let mut emitter = Emitter(Vec::new());
     emitter.query(query);
-    emitter.0
+    let mut tokens = emitter.0;
+    // A refusal ends with the words that it points at.
+    if let Some(at) = tokens.iter().position(|&token| token == Kw::Missing.into()) {
+        let words = tokens[at + 1..].iter().take_while(|it| matches!(it, Token::Word(_))).count();
+        tokens.truncate(at + 1 + words);
+    }
+    tokens
 }
 
 struct Emitter(Vec<Token>);
@@ -23,14 +29,18 @@ impl Emitter {
             self.push(*operator);
             self.select(select);
         }
-        self.order(&query.order);
-        match &query.limit {
+        self.order(&query.order, None);
+        let top = query.first.top.as_ref();
+        match top.map(|top| &top.count).or(query.limit.as_ref()) {
             Some(Literal::Keyword(Kw::One)) => self.push(Kw::LimitOne),
             Some(limit) => {
                 self.push(Kw::Limit);
                 self.literal(limit);
             }
             None => {}
+        }
+        if let Some(top) = top {
+            self.clause(Kw::Each, &top.keys);
         }
         if let Some(offset) = &query.offset {
             self.push(Kw::Offset);
@@ -53,9 +63,12 @@ impl Emitter {
         });
         self.hints(&select.hints);
         self.clause(Kw::Where, select.filter.as_slice());
-        self.clause(Kw::GroupBy, &select.group);
+        if !select.group.is_empty() {
+            self.push(Kw::GroupBy);
+        }
+        self.list(&select.group, |this, key| this.key(key, select.category()));
         self.clause(Kw::Having, select.having.as_slice());
-        self.order(&select.order);
+        self.order(&select.order, select.category());
     }
 
     fn hints(&mut self, hints: &[Hint]) {
@@ -82,12 +95,17 @@ impl Emitter {
         }
     }
 
-    fn order(&mut self, keys: &[SortKey]) {
+    /// A value to group or sort by.
+    fn key(&mut self, key: &Expr, category: Option<&Expr>) {
+        if Some(key) == category { self.push(Kw::Category) } else { self.expr(key) }
+    }
+
+    fn order(&mut self, keys: &[SortKey], category: Option<&Expr>) {
         if !keys.is_empty() {
             self.push(Kw::OrderBy);
         }
         self.list(keys, |this, key| {
-            this.expr(&key.value);
+            this.key(&key.value, category);
             this.0.extend(key.descending.then_some(Token::from(Kw::Desc)));
         });
     }
@@ -125,6 +143,10 @@ impl Emitter {
             Expr::Output(output) => self.push(output.token),
             Expr::Literal(literal) => self.literal(literal),
             Expr::Subquery(query) => self.subquery(Kw::Open, query),
+            _ if let Some((test, date)) = shorthand::of_test(expr) => {
+                self.expr(date);
+                self.push(test);
+            }
             Expr::Apply(keyword, operands) => match shorthand::of(expr) {
                 Some((short, [])) => self.push(short),
                 Some((short, enclosed)) => self.enclosed(short, enclosed),
@@ -150,6 +172,11 @@ impl Emitter {
                 self.operand(right, precedence.on_the_right());
             }
             (Kw::Case, ..) => self.case(operands),
+            (Kw::Missing, ..) => {
+                self.push(keyword);
+                let words = operands.iter().filter_map(Expr::words).cloned().flatten();
+                self.0.extend(words.map(Token::Word));
+            }
             (Kw::Exists, _, [Expr::Subquery(query)]) => self.subquery(keyword, query),
             (Kw::Not, _, [Expr::Apply(test, operands)]) if negates_in_place(*test) => {
                 self.expr(&operands[0]);
@@ -168,7 +195,8 @@ impl Emitter {
                 self.push(keyword);
                 self.list(operands, Self::expr);
             }
-            (Kw::CountIf, ..) | (_, Role::Aggregate | Role::Function(..), _) => {
+            (Kw::CountIf | Kw::Per, ..)
+            | (_, Role::Aggregate | Role::Function(..) | Role::Window | Role::Bucket, _) => {
                 self.enclosed(keyword, operands);
             }
             _ => {

@@ -46,10 +46,12 @@ impl Grouping<'_> {
             shown.contains(&key.value)
                 && !key.value.column().is_some_and(|it| self.is_converted(it))
         };
-        if !select.distinct || select.order.iter().all(is_shown) {
+        // A window is computed after the groups, so no group can stand for its distinct rows.
+        let has_window = select.parts().any(Expr::is_window);
+        if !select.distinct || has_window || select.order.iter().all(is_shown) {
             return;
         }
-        if select.group.is_empty() && !select.aggregates() {
+        if !select.is_grouped() {
             let keys = self.tables_shown().flat_map(|table| self.tables.primary_key(table));
             let keys: Vec<_> = keys.map(Expr::Column).collect();
             for value in keys.into_iter().chain(shown) {
@@ -78,9 +80,11 @@ impl Grouping<'_> {
     }
 
     fn cover_items(&mut self) {
-        for value in self.shown() {
+        let keys = self.select.top.iter().flat_map(|top| top.keys.clone());
+        for value in Vec::from_iter(self.shown().into_iter().chain(keys)) {
             let loose = self.loose_columns(&value);
-            let is_whole = !value.holds(|it| it.is_aggregate() || matches!(it, Expr::Subquery(_)));
+            let is_whole = !value
+                .holds(|it| it.is_aggregate() || it.is_window() || matches!(it, Expr::Subquery(_)));
             if is_whole && !loose.is_empty() {
                 self.add(value, &loose);
             } else {
@@ -118,7 +122,7 @@ impl Grouping<'_> {
             let SortKey { value, descending } = self.select.order[index].clone();
             let loose = self.loose_columns(&value);
             let kind = Type::of(self.tables, &Type::of_inner(self.tables, &self.select), &value);
-            if value.holds(Expr::is_aggregate) || kind == Type::Other {
+            if value.holds(|it| it.is_aggregate() || it.is_window()) || kind == Type::Other {
                 self.add_each(loose);
             } else if !loose.is_empty() {
                 let extreme = if descending { Kw::Max } else { Kw::Min };

@@ -11,6 +11,8 @@ pub enum Role {
     Comparison,
     /// It tests its left side against a piece of text.
     Pattern,
+    /// It tests whether its left side lies between the start of a period and today.
+    ToDate,
     /// It joins two values, at the level of `+`.
     Additive,
     /// It joins two values, at the level of `*`.
@@ -19,9 +21,13 @@ pub enum Role {
     Aggregate,
     /// It opens a call with a least and a greatest number of arguments.
     Function(usize, usize),
+    /// It opens a call that sets a row's value against those of other rows.
+    Window,
+    /// It opens a call that puts a value in one of several ranges.
+    Bucket,
     /// It is a value with no arguments.
     Clock,
-    /// It names a day, week, month or year near today, and is short for a longer value.
+    /// It names a day or a longer period near today, and is short for a longer value.
     Period,
     /// It is followed by a whole number, which it counts from now.
     Ago,
@@ -33,6 +39,8 @@ pub enum Role {
     Constant,
     /// It names a computed column of an inner query.
     Output,
+    /// Only trees hold it, and no pack knows it. These come last, so they take no token's number.
+    Internal,
 }
 
 macro_rules! keywords {
@@ -262,6 +270,72 @@ keywords! {
         SecondOutput "<output 2>" "second result",
         ThirdOutput "<output 3>" "third result",
     }
+    // A checkpoint refers to keywords by their places, so new ones go after those of a release.
+    Role::Syntax => {
+        Each "PER" "in each",
+        Per "PER(" "per",
+        Category "<category>" "category",
+        Missing "<missing>" "unknown",
+    }
+    Role::ToDate => {
+        WeekToDate "WEEK TO DATE" "week to date",
+        MonthToDate "MONTH TO DATE" "month to date",
+        QuarterToDate "QUARTER TO DATE" "quarter to date",
+        YearToDate "YEAR TO DATE" "year to date",
+    }
+    Role::Aggregate => {
+        Median "MEDIAN(" "median",
+        Percentile "PERCENTILE(" "percentile",
+    }
+    Role::Window => {
+        Rank "RANK(" "rank",
+        RankLowest "RANK LOWEST(" "rank lowest",
+        Tile "TILE(" "quartile",
+        RunningTotal "RUNNING TOTAL(" "cumulative",
+        MovingAverage "MOVING AVERAGE(" "moving average",
+        Previous "PREVIOUS(" "previous",
+        Change "CHANGE(" "change",
+        PercentChange "PERCENT CHANGE(" "percent growth",
+        PercentOfTotal "PERCENT OF TOTAL(" "percent of total",
+        ShareOfTotal "SHARE OF TOTAL(" "fraction of total",
+    }
+    Role::Bucket => {
+        Bucket "BUCKET(" "bucket",
+        Bands "BANDS(" "ranges",
+    }
+    Role::Function(1, 1) => {
+        YearQuarter "YEAR_QUARTER(" "quarterly",
+        Minute "MINUTE(" "minute",
+        StartOfQuarter "START OF QUARTER(" "start of quarter",
+    }
+    Role::Function(2, 2) => {
+        SecondsBetween "SECONDS BETWEEN(" "seconds between",
+        MinutesBetween "MINUTES BETWEEN(" "minutes between",
+        HoursBetween "HOURS BETWEEN(" "hours between",
+        MonthsBetween "MONTHS BETWEEN(" "months between",
+        YearsBetween "YEARS BETWEEN(" "years between",
+    }
+    Role::Period => {
+        ThisQuarter "THIS QUARTER" "this quarter",
+        LastQuarter "LAST QUARTER" "last quarter",
+        NextQuarter "NEXT QUARTER" "next quarter",
+    }
+    Role::Ago => {
+        SecondsAgo "SECONDS AGO" "seconds ago",
+        MinutesAgo "MINUTES AGO" "minutes ago",
+        QuartersAgo "QUARTERS AGO" "quarters ago",
+        SecondsAhead "SECONDS AHEAD" "next seconds",
+        MinutesAhead "MINUTES AHEAD" "next minutes",
+        QuartersAhead "QUARTERS AHEAD" "next quarters",
+    }
+    Role::Whole => {
+        TwentyFive "25" "25",
+        SeventyFive "75" "75",
+    }
+    Role::Internal => {
+        GrandTotal "GRAND TOTAL(" "the sum over all rows",
+        Distance "DISTANCE(" "how many places a row lies from a percentile",
+    }
 }
 
 impl Kw {
@@ -278,7 +352,7 @@ impl Kw {
     /// Whether its value is a day, with no time of day.
     pub fn gives_a_date(self) -> bool {
         use Kw::*;
-        matches!(self, Date | Today | StartOfWeek | StartOfMonth | StartOfYear)
+        matches!(self, Date | Today | StartOfWeek | StartOfMonth | StartOfQuarter | StartOfYear)
             || self.role() == Role::Ago && !self.gives_a_time()
             || matches!(self, DaysLater | MonthsLater | YearsLater)
     }
@@ -291,24 +365,58 @@ impl Kw {
 
     /// Whether it gives a date with a time of day.
     pub fn gives_a_time(self) -> bool {
-        matches!(self, Self::Now | Self::HoursAgo | Self::HoursAhead)
+        use Kw::*;
+        matches!(self, Now | HoursAgo | MinutesAgo | SecondsAgo)
+            || matches!(self, HoursAhead | MinutesAhead | SecondsAhead)
+    }
+
+    /// Whether it measures the time from its second operand to its first.
+    pub fn is_span(self) -> bool {
+        use Kw::*;
+        self.seconds_in_unit().is_some()
+            || matches!(self, DaysBetween | MonthsBetween | YearsBetween)
+    }
+
+    /// The seconds in the unit of a span that is counted on the clock.
+    pub fn seconds_in_unit(self) -> Option<u32> {
+        match self {
+            Self::SecondsBetween => Some(1),
+            Self::MinutesBetween => Some(60),
+            Self::HoursBetween => Some(3600),
+            _ => None,
+        }
+    }
+
+    /// Whether it is an aggregate that picks from its rows in their order.
+    pub fn is_percentile(self) -> bool {
+        matches!(self, Self::Median | Self::Percentile)
+    }
+
+    /// Whether it is a window whose second operand puts the rows in order of time.
+    pub fn follows_time(self) -> bool {
+        use Kw::*;
+        matches!(self, RunningTotal | MovingAverage | Previous | Change | PercentChange)
+    }
+
+    /// Whether it is a window that has a number before the keys of its partition.
+    pub fn takes_a_count(self) -> bool {
+        matches!(self, Self::Tile | Self::MovingAverage | Self::Distance)
     }
 
     /// Whether its first operand is a date.
     pub fn takes_a_date(self) -> bool {
         use Kw::*;
         self.is_date_part()
-            || matches!(
-                self,
-                YearMonth | YearWeek | Date | StartOfWeek | StartOfMonth | StartOfYear
-            )
-            || matches!(self, Age | YearsSince | DaysBetween | DaysLater | MonthsLater | YearsLater)
+            || self.is_span()
+            || matches!(self, YearQuarter | YearMonth | YearWeek | Date)
+            || matches!(self, StartOfWeek | StartOfMonth | StartOfQuarter | StartOfYear)
+            || matches!(self, Age | YearsSince | DaysLater | MonthsLater | YearsLater)
     }
 
     /// Whether it takes a date apart into a number.
     pub fn is_date_part(self) -> bool {
         use Kw::*;
-        matches!(self, Year | Quarter | Month | Week | Day | Weekday | Hour)
+        matches!(self, Year | Quarter | Month | Week | Day | Weekday | Hour | Minute)
     }
 }
 

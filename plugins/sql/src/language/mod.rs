@@ -24,11 +24,13 @@ mod ranking;
 mod render;
 mod routes;
 mod shorthand;
+mod stages;
 mod stored;
 mod tables;
 mod text;
 mod tree;
 mod types;
+mod window;
 
 use std::sync::{LazyLock, OnceLock};
 
@@ -43,7 +45,7 @@ use self::doubts::Vocabulary;
 use self::keyword::{Kw, Role};
 use self::tables::Tables;
 use self::text::Lexicon;
-use self::tree::{Expr, Hint, Item, Literal, Output, Precedence, Query, Select, SortKey};
+use self::tree::{Expr, Hint, Item, Literal, Output, Precedence, Query, Select, SortKey, Top};
 use self::types::Type;
 
 /// The SQL language, for any catalog written in the words of [`schema`](crate::schema).
@@ -57,7 +59,8 @@ impl Language for Sql {
 
     fn keywords(&self) -> &[Keyword] {
         static KEYWORDS: LazyLock<Vec<Keyword>> = LazyLock::new(|| {
-            Kw::ALL.iter().map(|keyword| Keyword::new(keyword.text(), keyword.gloss())).collect()
+            let tokens = Kw::ALL.iter().take_while(|keyword| keyword.role() != Role::Internal);
+            tokens.map(|keyword| Keyword::new(keyword.text(), keyword.gloss())).collect()
         });
         &KEYWORDS
     }
@@ -107,6 +110,7 @@ impl Grammar for SqlGrammar {
         let tokens = emit::tokens(&encode::query(&self.tables, request, code)?);
         match parse::query(&self.tables, request, &tokens) {
             Ok(_) => Ok(tokens),
+            Err(_) if parse::missing(&self.tables, request, &tokens).is_some() => Ok(tokens),
             Err(error) => Err(unsupported(format_args!("this query: {error}"))),
         }
     }
@@ -119,6 +123,13 @@ impl Grammar for SqlGrammar {
     }
 
     fn render(&self, request: &Request, tokens: &[Token]) -> Result<Rendered> {
+        if let Some(words) = parse::missing(&self.tables, request, tokens) {
+            let message = format!(
+                "nothing in the database matches {:?}; use the name of a table or a column",
+                request.slice(words).unwrap_or_default()
+            );
+            return Err(Error::new(ErrorKind::Refused, message));
+        }
         let query = parse::query(&self.tables, request, tokens)?;
         if tokens.contains(&Kw::Placeholder.into()) {
             let message = "the query needs a value that the request does not give; spell it out";

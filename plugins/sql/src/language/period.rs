@@ -7,7 +7,8 @@ use super::{Expr, Kw, Literal, Role, Tables, date, number};
 use crate::cells::{Form, Reading};
 use crate::schema;
 
-const PERIODS: [&str; 7] = ["day", "week", "month", "year", "today", "yesterday", "tomorrow"];
+const PERIODS: [&str; 8] =
+    ["day", "week", "month", "quarter", "year", "today", "yesterday", "tomorrow"];
 
 /// The part of a date column to compare, when all `objects` are coarser than it is.
 /// No date equals `2023`, and no noon is on or before its own day.
@@ -82,7 +83,10 @@ pub fn at_edge(request: &Request, test: Kw, objects: &[Expr]) -> Kw {
 fn ends_days_ahead(objects: &[Expr]) -> bool {
     match objects.last() {
         Some(Expr::Apply(Kw::DaysAhead, count)) => count[0] != Expr::constant(Kw::One),
-        Some(Expr::Apply(Kw::WeeksAhead | Kw::MonthsAhead | Kw::YearsAhead, _)) => true,
+        Some(Expr::Apply(
+            Kw::WeeksAhead | Kw::MonthsAhead | Kw::QuartersAhead | Kw::YearsAhead,
+            _,
+        )) => true,
         _ => false,
     }
 }
@@ -93,6 +97,12 @@ pub fn precision(request: &Request, test: Kw, objects: &[Expr]) -> Option<Kw> {
         let has_length = |form: &str| spans.iter().all(|[first, _]| first.len() == form.len());
         let months = has_length("YYYY-MM").then_some(Kw::YearMonth);
         return months.or(has_length("YYYY-MM-DD").then_some(Kw::Date));
+    }
+    if test == Kw::Between
+        && objects[0].head() == Some(Kw::StartOfWeek)
+        && objects[1].head() == Some(Kw::Today)
+    {
+        return Some(Kw::Date);
     }
     let part = named_part(request, objects.first()?)?;
     objects.iter().all(|object| named_part(request, object) == Some(part)).then_some(part)
@@ -131,7 +141,9 @@ fn named_part(request: &Request, value: &Expr) -> Option<Kw> {
                 _ => by_name.filter(|_| !reads_as(None)),
             }
         }
-        Expr::Apply(part @ (Year | YearMonth | Month | StartOfWeek), of) if is_relative(&of[0]) => {
+        Expr::Apply(part @ (Year | YearQuarter | YearMonth | Month | StartOfWeek), of)
+            if is_relative(&of[0]) =>
+        {
             Some(*part)
         }
         _ => value.head()?.gives_a_date().then_some(Date),

@@ -1,5 +1,7 @@
 //! Keeps a row that has no value from being the lowest or the highest.
 
+use namebound_entity::Entity;
+
 use super::{Expr, Kw, Query, Tables};
 use crate::cells::{Form, Reading};
 use crate::schema;
@@ -16,19 +18,30 @@ pub fn ranked(tables: &Tables, query: &Query) -> Query {
         Expr::Apply(Kw::Sum | Kw::Avg | Kw::Min | Kw::Max, operands) => operands[0].column(),
         _ => key.column(),
     };
-    let has_gaps = column.map(|column| &tables[column]).is_some_and(|column| {
-        let reading = Reading::of(column);
-        let has_nulls = column.properties.contains_key(schema::HAS_NULLS);
-        !reading.missing.is_empty() || has_nulls && reading.form != Form::Unknown
-    });
-    let is_grouped = !select.group.is_empty() || select.aggregates();
+    let has_gaps = column.is_some_and(|column| has_gaps(&tables[column]));
+    let is_grouped = select.is_grouped();
+    let is_limited = query.limit.is_some() || select.top.is_some();
     let clause = match key.holds(Expr::is_aggregate) {
-        _ if !has_gaps || query.limit.is_none() => return query,
+        _ if !has_gaps || !is_limited || key.holds(Expr::is_window) => return query,
         true if !select.group.is_empty() => &mut select.having,
         false if !is_grouped || select.group.contains(&key) => &mut select.filter,
         _ => return query,
     };
-    let known = Expr::apply(Kw::IsNotNull, [key]);
-    *clause = Expr::all(clause.take().filter(|test| *test != known).into_iter().chain([known]));
+    require(clause, key);
     query
+}
+
+/// Whether a column is known to lack a value in some row.
+pub fn has_gaps(column: &Entity) -> bool {
+    let reading = Reading::of(column);
+    let has_nulls = column.properties.contains_key(schema::HAS_NULLS);
+    !reading.missing.is_empty() || has_nulls && reading.form != Form::Unknown
+}
+
+/// Adds to a condition that `value` is not NULL, unless it says so already.
+pub fn require(clause: &mut Option<Expr>, value: Expr) {
+    let known = Expr::apply(Kw::IsNotNull, [value]);
+    if !clause.clone().is_some_and(|test| test.conjuncts().contains(&known)) {
+        *clause = Expr::all(clause.take().into_iter().chain([known]));
+    }
 }

@@ -16,6 +16,8 @@ pub struct Query {
     pub order: Vec<SortKey>,
     pub limit: Option<Literal>,
     pub offset: Option<Literal>,
+    /// What to call it in `WITH`, if it is a stage that the renderer made.
+    pub stage: Option<&'static str>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,6 +33,14 @@ pub struct Select {
     pub group: Vec<Expr>,
     pub having: Option<Expr>,
     pub order: Vec<SortKey>,
+    pub top: Option<Top>,
+}
+
+/// A limit on the rows that share the values of some keys.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Top {
+    pub count: Literal,
+    pub keys: Vec<Expr>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,6 +100,13 @@ pub enum Literal {
     Text(Range<usize>),
 }
 
+impl Output {
+    /// The column at `position` of an inner query, which gives `value` there.
+    pub fn of(position: usize, value: &Expr) -> Self {
+        Self { position, token: value.column().map_or(Kw::FirstOutput.into(), Token::Entity) }
+    }
+}
+
 impl Query {
     pub fn selects(&self) -> impl Iterator<Item = &Select> {
         std::iter::once(&self.first).chain(self.rest.iter().map(|(_, select)| select))
@@ -145,10 +162,36 @@ impl Select {
         self.items.iter().filter_map(Item::value).any(|value| value.holds(Expr::is_aggregate))
     }
 
+    /// Whether it makes one row of each group, or of all rows.
+    pub fn is_grouped(&self) -> bool {
+        !self.group.is_empty() || self.aggregates()
+    }
+
+    /// Whether a row of its result depends on the others, so that none may be repeated.
+    pub fn compares_rows(&self) -> bool {
+        self.top.is_some() || self.parts().any(Expr::is_window)
+    }
+
+    /// The value that `<category>` stands for: the first shown one that sorts rows into classes.
+    pub fn category(&self) -> Option<&Expr> {
+        let is_beyond_row =
+            |it: &Expr| it.is_aggregate() || it.is_window() || matches!(it, Expr::Subquery(_));
+        self.items.iter().filter_map(Item::value).find(|value| {
+            matches!(value.head(), Some(Kw::Case | Kw::Bucket | Kw::Bands))
+                && !value.holds(is_beyond_row)
+        })
+    }
+
+    /// The value of its inner query that an output names.
+    pub fn inner_value(&self, output: &Output) -> Option<&Expr> {
+        self.inner.as_ref()?.first.items.get(output.position)?.value()
+    }
+
     /// Every expression after the select list.
     pub fn clauses(&self) -> impl Iterator<Item = &Expr> {
         let order = self.order.iter().map(|key| &key.value);
-        self.filter.iter().chain(&self.group).chain(&self.having).chain(order)
+        let keys = self.top.iter().flat_map(|top| &top.keys);
+        self.filter.iter().chain(&self.group).chain(&self.having).chain(order).chain(keys)
     }
 
     /// Every expression, in written order.
@@ -169,7 +212,8 @@ impl Select {
         });
         let order = self.order.iter_mut().map(|key| &mut key.value);
         let clauses = self.filter.iter_mut().chain(&mut self.group).chain(&mut self.having);
-        items.chain(clauses).chain(order)
+        let keys = self.top.iter_mut().flat_map(|top| &mut top.keys);
+        items.chain(clauses).chain(order).chain(keys)
     }
 
     /// Calls `change` on everything in it, innermost first, without entering subqueries.
@@ -295,7 +339,10 @@ impl Expr {
             matches!(head.role(), Role::Additive | Role::Multiplicative)
                 || head.is_date_part()
                 || matches!(head, CountRows | CountIf | Count | Sum | Avg)
-                || matches!(head, DaysBetween | Age | YearsSince)
+                || head.is_span()
+                || head.is_percentile()
+                || matches!(head, Age | YearsSince | Bucket)
+                || self.is_window() && head != Previous
                 || matches!(head, Abs | Round | Length | Instr | Real | Integer | Negative)
         })
     }
@@ -304,6 +351,13 @@ impl Expr {
     pub fn is_aggregate(&self) -> bool {
         self.head().is_some_and(|head| {
             head.role() == Role::Aggregate || matches!(head, Kw::CountRows | Kw::CountIf)
+        })
+    }
+
+    /// Whether it is a call that looks at other rows of the result.
+    pub fn is_window(&self) -> bool {
+        self.head().is_some_and(|head| {
+            head.role() == Role::Window || matches!(head, Kw::GrandTotal | Kw::Distance)
         })
     }
 
@@ -329,7 +383,8 @@ impl Expr {
         })
     }
 
-    fn rewrite(&mut self, change: &mut impl FnMut(&mut Self)) {
+    /// Calls `change` on it and all within it, innermost first, without entering subqueries.
+    pub fn rewrite(&mut self, change: &mut impl FnMut(&mut Self)) {
         if let Self::Apply(_, operands) = self {
             operands.iter_mut().for_each(|operand| operand.rewrite(change));
         }

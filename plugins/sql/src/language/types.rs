@@ -60,7 +60,7 @@ impl Type {
             Expr::Output(output) => inner.get(output.position).copied().unwrap_or(Self::Unknown),
             Expr::Subquery(query) => Self::of_results(tables, query).pop().unwrap_or(Self::Unknown),
             Expr::Literal(literal) => Self::of_literal(literal),
-            Expr::Apply(Kw::Min | Kw::Max, operands)
+            Expr::Apply(Kw::Min | Kw::Max | Kw::Previous, operands)
                 if let Some(read) =
                     operands[0].column().and_then(|it| Self::once_read(&tables[it])) =>
             {
@@ -111,11 +111,14 @@ impl Type {
         let widest = || operands.iter().map(|it| of(it).as_number()).max().unwrap_or(Self::Unknown);
         match keyword {
             CountRows | CountIf | Count | Length | Instr | Integer | Age => Self::Whole,
-            Concat | GroupConcat | YearMonth | YearWeek => Self::Text,
+            Rank | RankLowest | Tile | MonthsBetween | YearsBetween => Self::Whole,
+            Concat | GroupConcat | YearQuarter | YearMonth | YearWeek | Bands => Self::Text,
             Lower | Upper | Trim | Substr | Replace => Self::Text,
-            Real => Self::Float,
-            Round | YearsSince => Self::Decimal,
-            Distinct => of(&operands[0]),
+            Real | Median | Percentile | Distance => Self::Float,
+            Round | YearsSince | HoursBetween | MinutesBetween | SecondsBetween => Self::Decimal,
+            Distinct | Per | Previous => of(&operands[0]),
+            RunningTotal | GrandTotal => of(&operands[0]).as_number(),
+            MovingAverage | Bucket => of(&operands[0]).as_number().max(Self::Decimal),
             Min | Max => match of(&operands[0]) {
                 Self::Boolean => Self::Whole,
                 own => own,

@@ -34,7 +34,7 @@ fn a_type_is_followed_through_subqueries_that_use_it_many_times() {
     let notation =
         format!("{}SELECT @product.price + 1{} / 2", "FROM ( ".repeat(7), level.repeat(7));
     let code = Bench::new(SHOP).speaking("postgres").render("", &notation).code;
-    assert!(code.contains("+ value1 / 2 FROM"), "{code}");
+    assert!(code.contains("+ total / 2 AS"), "{code}");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The SQL language, tested on real SQLite files with forced tokens in place of a model.
 
+mod analytics;
 mod bench;
 mod cells;
 mod columns;
@@ -8,11 +9,11 @@ mod doubts;
 mod everyday;
 mod joins;
 mod literals;
-mod mariadb;
 mod mask;
 mod names;
 mod round_trips;
 mod scripts;
+mod servers;
 mod text;
 mod walk;
 mod whole;

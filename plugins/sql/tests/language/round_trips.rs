@@ -24,17 +24,18 @@ fn queries_read_as_a_person_would_write_them() {
     for (notation, code) in [
         (
             "SELECT @customer.name , SUM( @sale.quantity TIMES @product.price ) GROUP BY @customer.id",
-            "SELECT customer.name, SUM(quantity * price) FROM customer \
+            "SELECT customer.name, SUM(quantity * price) AS total_quantity_times_price FROM customer \
              JOIN sale ON sale.customer_id = customer.id \
              JOIN product ON sale.product_id = product.id GROUP BY customer.id",
         ),
         (
             "SELECT @product.price / @product.stock , @product.stock / 2",
-            "SELECT price / stock, CAST(stock AS REAL) / 2 FROM product",
+            "SELECT price / stock AS price_per_stock, CAST(stock AS REAL) / 2 AS ratio FROM product",
         ),
         (
             "SELECT QUARTER( @sale.sold ) WHERE YEAR_MONTH( @sale.sold ) = YEAR_MONTH( MONTHS AGO 1 )",
-            "SELECT ((strftime('%m', sold) + 2) / 3) FROM sale WHERE strftime('%Y-%m', sold) = \
+            "SELECT ((strftime('%m', sold) + 2) / 3) AS quarter FROM sale \
+             WHERE strftime('%Y-%m', sold) = \
              strftime('%Y-%m', date('now', 'localtime', 'start of month', '-1 months'))",
         ),
     ] {
@@ -46,10 +47,11 @@ fn queries_read_as_a_person_would_write_them() {
 fn what_cannot_be_expressed_is_refused() {
     let shop = Bench::new(SHOP);
     let long_sum = format!("SELECT id{} FROM sale", "+id".repeat(1000));
+    let shorter_sum = format!("SELECT abs(id{}) FROM sale", "+id".repeat(190));
     for (code, kind) in [
         ("SELECT a.id FROM sale a JOIN sale b ON a.id < b.quantity", ErrorKind::Unsupported),
-        ("SELECT rank() OVER (ORDER BY id) FROM sale", ErrorKind::Unsupported),
-        ("WITH t AS (SELECT id FROM sale) SELECT * FROM t", ErrorKind::Unsupported),
+        ("SELECT lead(id) OVER (ORDER BY id) FROM sale", ErrorKind::Unsupported),
+        ("WITH t AS (SELECT id FROM t) SELECT * FROM t", ErrorKind::Limit),
         ("SELECT id FROM sale WHERE count(*) > 1", ErrorKind::Unsupported),
         ("SELECT id FROM product WHERE name LIKE 'a%b'", ErrorKind::Unsupported),
         ("SELECT max(id, stock) FROM product", ErrorKind::Unsupported),
@@ -58,6 +60,7 @@ fn what_cannot_be_expressed_is_refused() {
         ("SELECT id FROM nowhere", ErrorKind::Invalid),
         ("SELECT FROM WHERE", ErrorKind::Invalid),
         (&long_sum, ErrorKind::Limit),
+        (&shorter_sum, ErrorKind::Limit),
     ] {
         assert_eq!(shop.encode("", code).map_err(|error| error.kind), Err(kind), "{code}");
     }

@@ -208,7 +208,7 @@ fn schemas_mixed_case_and_particular_types_are_written_so_that_they_run() {
         ),
         (
             "SELECT UPPER( @orders.mood ) WHERE @orders.fee > 10 AND @orders.code IS NULL",
-            "SELECT UPPER(CAST(mood AS text)) FROM orders WHERE CAST(fee AS numeric) > 10 AND code IS NULL",
+            "SELECT UPPER(CAST(mood AS text)) AS mood_text FROM orders WHERE CAST(fee AS numeric) > 10 AND code IS NULL",
         ),
     ] {
         assert_eq!(live.render("", notation).code, code);

@@ -106,7 +106,8 @@ impl Dialect {
     /// How tightly the spelling of `keyword` holds together. Some calls are spelled as sums.
     pub fn precedence(self, keyword: Kw) -> Precedence {
         match (self, keyword) {
-            (_, Kw::DaysBetween) => Precedence::Additive,
+            _ if keyword.is_span() => Precedence::Additive,
+            (_, Kw::Bucket) => Precedence::Multiplicative,
             (Self::Sqlite, _) => Precedence::of(keyword),
             (_, Kw::DaysLater | Kw::MonthsLater | Kw::YearsLater) => Precedence::Additive,
             _ if keyword.role() == Role::Ago => Precedence::Additive,
@@ -120,6 +121,26 @@ impl Dialect {
         match self {
             Self::Postgres => postgres::aggregate(function, distinct, value),
             _ => format!("{}{distinct}{})", function.text(), value.text),
+        }
+    }
+
+    /// The greatest whole number that is not above a fraction.
+    pub fn floor(self, number: &str) -> String {
+        match self {
+            // Not every build has FLOOR, and a cast rounds towards zero.
+            Self::Sqlite => {
+                format!("(CAST({number} AS INTEGER) - ({number} < CAST({number} AS INTEGER)))")
+            }
+            _ => format!("FLOOR({number})"),
+        }
+    }
+
+    /// A number that grows by one with each day of a date.
+    pub fn day_number(self, date: &Term) -> String {
+        match self {
+            Self::Sqlite => format!("julianday({})", date.text),
+            Self::Postgres => format!("{} - CAST('1970-01-01' AS date)", date.text),
+            Self::Mysql => format!("DATEDIFF({}, '1970-01-01')", date.text),
         }
     }
 

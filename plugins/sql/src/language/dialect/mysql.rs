@@ -11,6 +11,7 @@ pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
         let day = if is_date { first.to_owned() } else { format!("DATE({first})") };
         format!("{day} + INTERVAL {} {unit}", arguments[1].within(Precedence::Atom))
     };
+    let apart = |unit| format!("TIMESTAMPDIFF({unit}, DATE({}), DATE({first}))", arguments[1].text);
     match function {
         Kw::Concat => format!("CONCAT({})", listed(arguments)),
         // LENGTH counts bytes.
@@ -23,15 +24,25 @@ pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
         // In mode 5, week 1 starts on the year's first Monday.
         Kw::Week => format!("WEEK({first}, 5)"),
         Kw::Weekday => format!("(DAYOFWEEK({first}) - 1)"),
+        Kw::YearQuarter => format!("CONCAT(YEAR({first}), '-Q', QUARTER({first}))"),
         Kw::YearMonth => format!("DATE_FORMAT({first}, '%Y-%m')"),
         Kw::YearWeek => format!("CONCAT(YEAR({first}), '-', LPAD(WEEK({first}, 5), 2, '0'))"),
         Kw::Age => format!("TIMESTAMPDIFF(YEAR, {first}, NOW())"),
         Kw::YearsSince => format!("(TIMESTAMPDIFF(SECOND, {first}, NOW()) / 31557600)"),
         Kw::StartOfWeek => format!("SUBDATE(DATE({first}), WEEKDAY({first}))"),
         Kw::StartOfMonth => format!("DATE(DATE_FORMAT({first}, '%Y-%m-01'))"),
+        Kw::StartOfQuarter => {
+            format!("(MAKEDATE(YEAR({first}), 1) + INTERVAL (QUARTER({first}) - 1) QUARTER)")
+        }
         Kw::StartOfYear => format!("MAKEDATE(YEAR({first}), 1)"),
         Kw::DaysBetween if are_dates => format!("DATEDIFF({})", listed(arguments)),
         Kw::DaysBetween => format!("TIMESTAMPDIFF(SECOND, {}, {first}) / 86400", arguments[1].text),
+        _ if let Some(size) = function.seconds_in_unit() => {
+            let seconds = format!("TIMESTAMPDIFF(SECOND, {}, {first})", arguments[1].text);
+            if size == 1 { seconds } else { format!("{seconds} / {size}") }
+        }
+        Kw::MonthsBetween => apart("MONTH"),
+        Kw::YearsBetween => apart("YEAR"),
         _ if let Some((sign, units)) = function.shift() => {
             let start = if function.gives_a_time() { "NOW()" } else { "CURDATE()" };
             format!(

@@ -12,6 +12,7 @@ pub(super) fn call(function: Kw, arguments: Vec<Term>) -> String {
     let first = arguments.first().map_or("", |term| term.text.as_str());
     let part = |field| format!("EXTRACT({field} FROM {first})");
     let start = |unit| format!("CAST(DATE_TRUNC('{unit}', {first}) AS date)");
+    let apart = |field| format!("EXTRACT({field} FROM AGE({}))", listed(&arguments));
     // The ISO week would put the first days of a year in its week 52.
     let week = || format!("FLOOR(({} + 7 - {}) / 7)", part("DOY"), part("ISODOW"));
     match function {
@@ -29,16 +30,29 @@ pub(super) fn call(function: Kw, arguments: Vec<Term>) -> String {
         Kw::Day => part("DAY"),
         Kw::Weekday => part("DOW"),
         Kw::Hour => part("HOUR"),
+        Kw::Minute => part("MINUTE"),
+        Kw::YearQuarter => format!("TO_CHAR({first}, 'YYYY-\"Q\"Q')"),
         Kw::YearMonth => format!("TO_CHAR({first}, 'YYYY-MM')"),
         Kw::Date => format!("CAST({first} AS date)"),
         Kw::Age => format!("EXTRACT(YEAR FROM AGE(CAST({first} AS date)))"),
         Kw::YearsSince => format!("(EXTRACT(EPOCH FROM NOW() - ({first})) / 31557600)"),
         Kw::StartOfWeek => start("week"),
         Kw::StartOfMonth => start("month"),
+        Kw::StartOfQuarter => start("quarter"),
         Kw::StartOfYear => start("year"),
         Kw::DaysBetween => days_between(&arguments[0], &arguments[1]),
+        _ if let Some(size) = function.seconds_in_unit() => {
+            let earlier = arguments[1].within(Precedence::Multiplicative);
+            let seconds = format!("EXTRACT(EPOCH FROM {first} - {earlier})");
+            if size == 1 { seconds } else { format!("{seconds} / {size}") }
+        }
+        Kw::MonthsBetween => format!("{} * 12 + {}", apart("YEAR"), apart("MONTH")),
+        Kw::YearsBetween => apart("YEAR"),
         _ if let Some((sign, units)) = function.shift() => match &*units {
-            "hours" => format!("NOW() {sign} INTERVAL '{first} hours'"),
+            _ if function.gives_a_time() => format!("NOW() {sign} INTERVAL '{first} {units}'"),
+            "quarters" => {
+                format!("CAST(CURRENT_DATE {sign} {first} * INTERVAL '3 months' AS date)")
+            }
             "days" => format!("CURRENT_DATE {sign} {first}"),
             "weeks" => format!("CURRENT_DATE {sign} {first} * 7"),
             _ => format!("CAST(CURRENT_DATE {sign} INTERVAL '{first} {units}' AS date)"),
@@ -63,8 +77,14 @@ fn argument(function: Kw, position: usize, term: Term, common: Type) -> Term {
         (Real, _) if term.kind == Type::Text => term,
         (Abs | Real | Integer, _) | (MonthsLater | YearsLater, 1) => number(term),
         (Date | Age, _) => term,
-        (DaysLater, _) if term.kind != Type::Date => cast(term, "date", Type::Date),
-        (Hour, _) if term.kind == Type::Date => cast(term, "timestamp", Type::Timestamp),
+        (DaysLater | MonthsBetween | YearsBetween, _) if term.kind != Type::Date => {
+            cast(term, "date", Type::Date)
+        }
+        (Hour | Minute | HoursBetween | MinutesBetween | SecondsBetween, _)
+            if term.kind == Type::Date =>
+        {
+            cast(term, "timestamp", Type::Timestamp)
+        }
         _ => moment(term),
     }
 }

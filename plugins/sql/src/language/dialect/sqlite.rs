@@ -5,13 +5,14 @@ use crate::language::Kw;
 
 /// The present on the user's clock, as the arguments of a date function.
 const LOCAL_NOW: &str = "'now', 'localtime'";
-const FORMATS: [(Kw, &str); 9] = [
+const FORMATS: [(Kw, &str); 10] = [
     (Kw::Year, "%Y"),
     (Kw::Month, "%m"),
     (Kw::Week, "%W"),
     (Kw::Day, "%d"),
     (Kw::Weekday, "%w"),
     (Kw::Hour, "%H"),
+    (Kw::Minute, "%M"),
     (Kw::YearMonth, "%Y-%m"),
     (Kw::YearWeek, "%Y-%W"),
     (Kw::Date, "%Y-%m-%d"),
@@ -20,15 +21,20 @@ const FORMATS: [(Kw, &str); 9] = [
 pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
     let first = arguments.first().map_or("", |term| term.text.as_str());
     // Date functions take `'now'` as it is. Only a span of time does not depend on the zone.
-    let is_span = matches!(function, Kw::DaysBetween | Kw::YearsSince);
+    let is_span = matches!(function, Kw::DaysBetween | Kw::YearsSince)
+        || function.seconds_in_unit().is_some();
     let moment = |at: usize| match arguments.get(at).map_or("", |term| term.text.as_str()) {
-        "date('now', 'localtime')" if !is_span && function != Kw::Hour => LOCAL_NOW,
+        "date('now', 'localtime')" if !is_span && !matches!(function, Kw::Hour | Kw::Minute) => {
+            LOCAL_NOW
+        }
         "datetime('now')" if is_span => "'now'",
         "datetime('now')" => LOCAL_NOW,
         other => other,
     };
     let days = |count: i64| format!("date({LOCAL_NOW}, '{count:+} days')");
     let date = moment(0);
+    let apart =
+        |format| format!("strftime('{format}', {date}) - strftime('{format}', {})", moment(1));
     if let Some(part) = part_as_text(function, date) {
         return format!("CAST({part} AS INTEGER)");
     }
@@ -38,6 +44,9 @@ pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
         Kw::Today => format!("date({LOCAL_NOW})"),
         Kw::Now => "datetime('now')".to_owned(),
         Kw::Quarter => format!("((strftime('%m', {date}) + 2) / 3)"),
+        Kw::YearQuarter => {
+            format!("(strftime('%Y', {date}) || '-Q' || {})", call(Kw::Quarter, arguments))
+        }
         Kw::YearMonth => format!("strftime('%Y-%m', {date})"),
         Kw::YearWeek => format!("strftime('%Y-%W', {date})"),
         Kw::Age => {
@@ -47,19 +56,25 @@ pub(super) fn call(function: Kw, arguments: &[Term]) -> String {
         Kw::StartOfWeek => format!("date({date}, 'weekday 0', '-6 days')"),
         Kw::Date => format!("date({date})"),
         Kw::StartOfMonth => format!("date({date}, 'start of month')"),
+        Kw::StartOfQuarter => format!(
+            "date({date}, 'start of month', '-' || ((strftime('%m', {date}) - 1) % 3) || ' months')"
+        ),
         Kw::StartOfYear => format!("date({date}, 'start of year')"),
         Kw::DaysBetween => format!("julianday({date}) - julianday({})", moment(1)),
+        Kw::SecondsBetween => apart("%s"),
+        _ if let Some(size) = function.seconds_in_unit() => format!("({}) / {size}.0", apart("%s")),
+        // The days fill the last two digits, which the division drops.
+        Kw::MonthsBetween => format!("(({}) * 1200 + {}) / 100", apart("%Y"), apart("%m%d")),
+        Kw::YearsBetween => format!("({}) / 10000", apart("%Y%m%d")),
         _ if let Some((sign, units)) = function.shift() => {
             let count = first.parse().unwrap_or(0_i64) * if sign == '-' { -1 } else { 1 };
             match &*units {
-                "hours" => format!("datetime('now', '{sign}{first} hours')"),
+                _ if function.gives_a_time() => format!("datetime('now', '{sign}{first} {units}')"),
                 "days" => days(count),
                 "weeks" => days(7 * count),
-                _ => months_later(
-                    LOCAL_NOW,
-                    &count.to_string(),
-                    if units == "years" { 12 } else { 1 },
-                ),
+                "months" => months_later(LOCAL_NOW, &count.to_string(), 1),
+                "quarters" => months_later(LOCAL_NOW, &count.to_string(), 3),
+                _ => months_later(LOCAL_NOW, &count.to_string(), 12),
             }
         }
         Kw::DaysLater => format!("date({date}, {})", shift(&arguments[1].text, 1, 0, "days")),

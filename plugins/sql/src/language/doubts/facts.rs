@@ -1,6 +1,7 @@
 //! What a query holds, at any depth.
 
-use namebound_entity::{EntityId, Rendered, Token};
+use namebound_english::loose_stem;
+use namebound_entity::{EntityId, Rendered, Token, name_words};
 
 use crate::language::{Expr, Kw, Query, Role, Select};
 
@@ -44,11 +45,26 @@ impl<'a> Facts<'a> {
             }
         }
 
+        let implied = facts.keywords.iter().flat_map(|&keyword| implied_by(keyword));
+        facts.keywords.extend(Vec::from_iter(implied));
         facts
     }
 
     pub fn has(&self, keywords: &[Kw]) -> bool {
         keywords.iter().any(|keyword| self.keywords.contains(keyword))
+    }
+
+    /// Whether a stem is of a word that names one of its windows, buckets or stretches of time.
+    pub fn spells(&self, stem: &str) -> bool {
+        let heads = self.calls.iter().map(|call| call.0).chain(self.keywords.iter().copied());
+        let mut named = heads.filter(|head| {
+            head.is_span()
+                || matches!(head.role(), Role::Window | Role::Bucket | Role::ToDate | Role::Ago)
+        });
+        named.any(|head| {
+            let words = name_words(&format!("{} {}", head.text(), head.gloss()));
+            words.iter().any(|word| loose_stem(word) == stem)
+        })
     }
 
     /// The calls that test their first operand.
@@ -62,6 +78,25 @@ impl<'a> Facts<'a> {
         let compared = self.calls.iter().filter(move |call| is_ranking(call.0));
         let sorted = self.selects.iter().flat_map(|select| &select.order);
         compared.filter_map(|call| call.1.first()).chain(sorted.map(|key| &key.value))
+    }
+}
+
+/// The plainer keywords whose work a keyword does, and so whose words it answers.
+fn implied_by(keyword: Kw) -> &'static [Kw] {
+    use Kw::*;
+    match keyword {
+        Each | Per => &[GroupBy],
+        Rank | Tile => &[OrderBy, Desc],
+        RankLowest | Previous => &[OrderBy],
+        RunningTotal => &[OrderBy, Sum],
+        MovingAverage => &[OrderBy, Avg],
+        Change => &[OrderBy, Minus],
+        PercentChange => &[OrderBy, Minus, Divide],
+        PercentOfTotal | ShareOfTotal => &[Sum, Divide],
+        Bucket => &[OrderBy],
+        Bands => &[OrderBy, Less, AtLeast],
+        _ if keyword.is_span() => &[DaysBetween],
+        _ => &[],
     }
 }
 

@@ -136,6 +136,7 @@ fn is_unexplained(review: &Review, at: usize) -> bool {
     };
     words.at(at + 1) != "than"
         && words.at(at).len() > 1
+        && !review.facts.spells(words.stem(at))
         && number::read(review.request, at, None).is_none()
         && !values.any(|it| review.facts.chosen.contains(&it.entity))
         && !review.facts.entities.iter().any(is_described)

@@ -32,7 +32,7 @@ const NEGATIONS: &str = "not t never without except excluding nobody neither no"
 const PERIODS: &str = "hour hours day days week weeks month months quarter quarters year years";
 const DAYS: &str = "today yesterday tomorrow tonight ago overdue";
 
-const OPERATIONS: [Operation; 16] = [
+const OPERATIONS: [Operation; 19] = [
     operation(
         NEGATIONS,
         "none missing lacking",
@@ -52,6 +52,9 @@ const OPERATIONS: [Operation; 16] = [
     operation("maximum minimum max min top", "", RANKINGS),
     operation("", "most highest largest biggest greatest maximum latest", &[Desc, Max]),
     operation("average avg", "mean", &[Avg, Divide]),
+    operation("median percentile", "quartile quartiles", &[Median, Percentile, Tile]),
+    operation("cumulative", "", &[RunningTotal]),
+    operation("", "rolling", &[MovingAverage, RunningTotal]),
     operation("sum", "total", &[Sum, Count, CountRows, CountIf, Plus]),
     operation("", "many count", &[Sum, Count, CountRows, CountIf, DaysBetween, YearsSince]),
     operation(
@@ -168,6 +171,10 @@ fn check_time(review: &Review, at: usize, found: &mut Rendered) {
     };
     let unit = word.trim_end_matches('s').to_uppercase();
     let has_unit = |unit: &str| facts.keywords.iter().any(|it| it.text().contains(unit));
+    // "The previous month" may be that before each row's.
+    if facts.keywords.iter().any(|keyword| keyword.follows_time()) && !facts.reads_clock {
+        return;
+    }
     if !facts.reads_clock {
         // A stored flag or status may say it.
         doubt_words(
@@ -184,16 +191,17 @@ fn check_time(review: &Review, at: usize, found: &mut Rendered) {
     }
 }
 
-/// Hours that the query does not count, and smaller units, which it has no keyword for.
+/// Hours and smaller units that the query does not count.
 fn check_short_periods(review: &Review, found: &mut Rendered) {
     let words = &review.words;
     let facts = &review.facts;
     // The tokens may say days where the query counts hours.
-    let counts_hours = facts.calls.iter().any(|call| matches!(call.0, HoursAgo | HoursAhead));
+    let counts = |unit| facts.calls.iter().any(|call| call.0.text().starts_with(unit));
     for at in words.positions().filter(|&at| facts.reads_clock && !review.is_named(at)) {
-        if is_in("minute minutes seconds", words.at(at))
+        if is_in("minute minutes", words.at(at)) && !counts("MINUTE")
+            || words.at(at) == "seconds" && !counts("SECONDS")
             || is_in("hour hours", words.at(at))
-                && !counts_hours
+                && !counts("HOURS")
                 && period_start(words, at).is_some()
         {
             doubt_words(found, TIME, at..at + 1, true);

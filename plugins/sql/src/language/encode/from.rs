@@ -28,14 +28,15 @@ pub(super) struct Sources<'s> {
 }
 
 impl Encoder<'_> {
-    pub(super) fn sources<'s>(&mut self, select: &'s sql::Select) -> Result<Sources<'s>> {
-        let from = &select.from;
+    /// The FROM clause of a select, which may be no more than the query `sole`.
+    pub(super) fn sources<'s>(
+        &mut self,
+        select: &'s sql::Select,
+        sole: Option<&sql::Query>,
+    ) -> Result<Sources<'s>> {
         let mut sources = Sources::default();
-        for part in from {
-            if let sql::TableFactor::Derived { subquery, .. } = &part.relation
-                && from.len() == 1
-                && part.joins.is_empty()
-            {
+        for part in &select.from {
+            if let Some(subquery) = sole {
                 let inner = self.query(subquery)?;
                 self.scope().outputs = named_outputs(subquery, &inner);
                 sources.inner = Some(Box::new(inner));

@@ -13,7 +13,10 @@ use crate::syntax::{self, last_part, unwrapped};
 impl Encoder<'_> {
     pub(super) fn function(&mut self, function: &sql::Function) -> Result<Expr> {
         if function.over.is_some() {
-            return Err(unsupported("a window function"));
+            return self.window(function);
+        }
+        if let Some(distance) = self.distance(function) {
+            return Ok(distance);
         }
         let (name, arguments) = signature(function).ok_or_else(|| unsupported(function))?;
         let name = if name == "total" { "sum" } else { &name };
@@ -22,6 +25,21 @@ impl Encoder<'_> {
         };
         let mut operand = match arguments[..] {
             [] if aggregate == Kw::Count => Expr::constant(Kw::One),
+            [value, percent] if aggregate == Kw::Percentile => {
+                return Ok(Expr::apply(aggregate, [self.value(value)?, self.value(percent)?]));
+            }
+            // The second day only keeps the first from running over into the next month.
+            [day, last]
+                if aggregate == Kw::Min && last.to_string().ends_with(" months', '-1 day')") =>
+            {
+                return self.value(day);
+            }
+            [value, separator]
+                if aggregate == Kw::GroupConcat
+                    && self.written(separator).is_some_and(|it| it.text().trim() == ",") =>
+            {
+                self.value(value)?
+            }
             [argument] => self.value(argument)?,
             _ => return Err(unsupported(function)),
         };
@@ -79,6 +97,13 @@ impl Encoder<'_> {
                 let arm = vec![self.condition(test)?, self.value(result)?];
                 self.case(arm, Some(otherwise))
             }
+            ("missing", [words]) => {
+                let words = self.written(words).map(|words| self.text(words.text()));
+                let words = words.filter(|words| matches!(words, Literal::Text(_)));
+                let words = words
+                    .ok_or_else(|| unsupported("a refusal of words that the request lacks"))?;
+                Ok(Expr::apply(Kw::Missing, [Expr::Literal(words)]))
+            }
             ("ifnull", _) => self.call("coalesce", arguments),
             ("datetime", [moment, modifiers @ ..]) => self.moment(moment, modifiers),
             ("date", [moment, modifiers @ ..]) => {
@@ -94,8 +119,17 @@ impl Encoder<'_> {
                 let function =
                     spelled(name).ok_or_else(|| unsupported(format_args!("{name}()")))?;
                 let operands = arguments.iter().map(|argument| self.value(argument));
-                let operands = operands.collect::<Result<_>>()?;
-                Ok(self.plain_call(function, operands))
+                let operands: Vec<_> = operands.collect::<Result<_>>()?;
+                match (function.role(), operands.len()) {
+                    (Role::Period, 0) => Ok(shorthand::period(function)),
+                    (Role::Window, 1..) => Ok(shorthand::window(function, &operands)),
+                    (Role::Function(least, most), count) if (least..=most).contains(&count) => {
+                        Ok(self.plain_call(function, operands))
+                    }
+                    (Role::Ago, 1) | (Role::Bucket, 2..) => Ok(Expr::Apply(function, operands)),
+                    (_, 2..) if function == Kw::Per => Ok(Expr::Apply(function, operands)),
+                    (_, count) => Err(unsupported(format_args!("{name}() of {count} values"))),
+                }
             }
         }
     }
@@ -129,7 +163,7 @@ impl Encoder<'_> {
         )))
     }
 
-    fn julian_day<'s>(&self, source: &'s sql::Expr) -> Option<&'s sql::Expr> {
+    pub(super) fn julian_day<'s>(&self, source: &'s sql::Expr) -> Option<&'s sql::Expr> {
         let sql::Expr::Function(function) = unwrapped(source) else { return None };
         let (name, arguments) = signature(function)?;
         match (name.as_str(), &arguments[..]) {
@@ -140,7 +174,7 @@ impl Encoder<'_> {
     }
 
     /// A time value with SQLite's modifiers applied.
-    fn moment(&mut self, source: &sql::Expr, modifiers: &[&sql::Expr]) -> Result<Expr> {
+    pub(super) fn moment(&mut self, source: &sql::Expr, modifiers: &[&sql::Expr]) -> Result<Expr> {
         let mut moment = match self.written(source) {
             Some(written) if written.text().eq_ignore_ascii_case("now") => Expr::apply(Kw::Now, []),
             _ => self.value(source)?,
@@ -186,6 +220,8 @@ impl Encoder<'_> {
             return Some(part(*start, self.shifted(of[0].clone(), amount, unit)?));
         }
         let (ago, ahead, later) = match unit {
+            "second" => (Kw::SecondsAgo, Kw::SecondsAhead, None),
+            "minute" => (Kw::MinutesAgo, Kw::MinutesAhead, None),
             "hour" => (Kw::HoursAgo, Kw::HoursAhead, None),
             "day" => (Kw::DaysAgo, Kw::DaysAhead, Some(Kw::DaysLater)),
             "month" => (Kw::MonthsAgo, Kw::MonthsAhead, Some(Kw::MonthsLater)),
@@ -211,24 +247,30 @@ impl Encoder<'_> {
 }
 
 /// A function's lower-case name and its arguments.
-fn signature(function: &sql::Function) -> Option<(String, Vec<&sql::Expr>)> {
+pub(super) fn signature(function: &sql::Function) -> Option<(String, Vec<&sql::Expr>)> {
     Some((last_part(&function.name).to_lowercase(), syntax::arguments(function)?))
 }
 
-/// The keyword that opens a call of this name.
-fn spelled(name: &str) -> Option<Kw> {
-    let opens = |own: &str| own.eq_ignore_ascii_case(name);
-    Kw::ALL.iter().copied().find(|keyword| keyword.text().strip_suffix('(').is_some_and(opens))
+/// The keyword that a call of this name stands for, where `_` stands for a space.
+pub(super) fn spelled(name: &str) -> Option<Kw> {
+    Kw::ALL.iter().copied().find(|keyword| {
+        let own = match keyword.role() {
+            Role::Period | Role::Ago | Role::ToDate => Some(keyword.text()),
+            _ => keyword.text().strip_suffix('('),
+        };
+        own.is_some_and(|own| own.replace(' ', "_").eq_ignore_ascii_case(name))
+    })
 }
 
 /// A part of a moment, without conversions that change nothing.
-fn part(part: Kw, moment: Expr) -> Expr {
-    let moment = if part == Kw::Hour { moment } else { day_of(moment) };
+pub(super) fn part(part: Kw, moment: Expr) -> Expr {
+    let moment = if matches!(part, Kw::Hour | Kw::Minute) { moment } else { day_of(moment) };
     let moment = match (part, moment) {
         (Kw::Year, Expr::Apply(Kw::StartOfYear, mut of))
-        | (Kw::Year | Kw::YearMonth | Kw::Month, Expr::Apply(Kw::StartOfMonth, mut of)) => {
-            of.remove(0)
-        }
+        | (
+            Kw::Year | Kw::YearQuarter | Kw::YearMonth | Kw::Month,
+            Expr::Apply(Kw::StartOfMonth, mut of),
+        ) => of.remove(0),
         (_, moment) => moment,
     };
     let is_a_date = moment.head().is_some_and(Kw::gives_a_date);

@@ -4,6 +4,7 @@
 //! in a pattern is text, and a join with no condition gets the derived one. A value that is nowhere
 //! in its request becomes `<val>`, which encodes and never renders.
 
+mod analytic;
 mod condition;
 mod copies;
 mod dates;
@@ -12,19 +13,24 @@ mod function;
 mod literal;
 mod query;
 mod simplify;
+mod spelled;
+mod stages;
 mod value;
 
 use namebound_entity::{EntityId, Error, ErrorKind, Request, Result};
 use sqlparser::ast as sql;
 use sqlparser::dialect::SQLiteDialect;
 use sqlparser::parser::Parser;
+use sqlparser::tokenizer::Tokenizer;
 
 use super::routes::Route;
-use super::{Expr, Output, Query, Tables, unsupported};
-use crate::syntax::{named, qualifies};
+use super::{Expr, Output, Query, Tables, unsupported, window};
+use crate::syntax::{self, named, qualifies};
 
 /// The longest text, in bytes. It bounds the height of what `sqlparser` builds.
 const MAX_BYTES: usize = 4096;
+/// The greatest [depth](syntax::depth) of the text. Printing a part of it recurses that far.
+const MAX_DEPTH: usize = 400;
 /// The greatest height of an expression.
 const MAX_HEIGHT: usize = 48;
 
@@ -33,12 +39,29 @@ pub fn query(tables: &Tables, request: &Request, code: &str) -> Result<Query> {
         let message = format!("a training query has at most {MAX_BYTES} bytes, not {}", code.len());
         return Err(Error::new(ErrorKind::Limit, message));
     }
+    let tokens = Tokenizer::new(&SQLiteDialect {}, code).tokenize().unwrap_or_default();
+    if syntax::depth(&mut tokens.iter()) > MAX_DEPTH {
+        return Err(Error::new(ErrorKind::Limit, "a clause of the query is too long"));
+    }
     let statements = Parser::parse_sql(&SQLiteDialect {}, code)
         .map_err(|error| Error::new(ErrorKind::Invalid, error.to_string()))?;
     let [sql::Statement::Query(query)] = statements.as_slice() else {
         return Err(unsupported("anything but one SELECT statement"));
     };
-    Encoder { tables, request, scopes: Vec::new(), copied: Vec::new(), height: 0 }.query(query)
+    let mut encoder = Encoder {
+        tables,
+        request,
+        scopes: Vec::new(),
+        common_tables: Vec::new(),
+        expansions: 0,
+        copied: Vec::new(),
+        height: 0,
+    };
+    let mut query = encoder.query(query)?;
+    if query.limit.is_none() && query.first.order == window::natural_order(tables, &query.first) {
+        query.first.order.clear();
+    }
+    Ok(query)
 }
 
 struct Encoder<'a> {
@@ -46,6 +69,10 @@ struct Encoder<'a> {
     request: &'a Request,
     /// The selects that are open, innermost last.
     scopes: Vec<Scope>,
+    /// The names that `WITH` has defined, each with the text of its query.
+    common_tables: Vec<(String, String)>,
+    /// How often one of those has been read.
+    expansions: usize,
     /// The first words of the literals so far, so that a repeated value takes the next mention.
     copied: Vec<usize>,
     height: usize,

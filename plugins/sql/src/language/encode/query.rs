@@ -3,27 +3,20 @@
 use namebound_entity::Result;
 use sqlparser::ast as sql;
 
+use super::stages::{self, TopClause};
 use super::{Encoder, Scope, unknown};
-use crate::language::{Expr, Item, Kw, Literal, Output, Query, Select, SortKey, unsupported};
+use crate::language::{Expr, Item, Kw, Literal, Output, Query, Select, SortKey, Top, unsupported};
 use crate::syntax::{self, last_part, named, unwrapped};
 
 impl Encoder<'_> {
     pub(super) fn query(&mut self, source: &sql::Query) -> Result<Query> {
-        if source.with.is_some() || source.fetch.is_some() {
-            return Err(unsupported("WITH or FETCH"));
+        if source.with.as_ref().is_some_and(|with| with.recursive) || source.fetch.is_some() {
+            return Err(unsupported("WITH RECURSIVE or FETCH"));
+        }
+        for table in source.with.iter().flat_map(|with| &with.cte_tables) {
+            self.common_tables.insert(0, (table.alias.name.value.clone(), table.query.to_string()));
         }
         let order = syntax::sort_keys(source).ok_or_else(|| unsupported("ORDER BY ALL"))?;
-        let mut query = match &*source.body {
-            sql::SetExpr::Select(select) => {
-                Query { first: self.select(select, order)?, ..Query::default() }
-            }
-            body => {
-                let mut query = self.set_operation(body)?;
-                let outputs = named_outputs(source, &query);
-                query.order = sort_keys(order, |key| output_key(key, &query, &outputs))?;
-                query
-            }
-        };
         let (limit, offset) = match &source.limit_clause {
             Some(sql::LimitClause::LimitOffset { limit, offset, .. }) => {
                 (limit.as_ref(), offset.as_ref().map(|offset| &offset.value))
@@ -33,7 +26,23 @@ impl Encoder<'_> {
             }
             None => (None, None),
         };
+        let top = limit.and_then(TopClause::of_limit);
+        let mut query = match &*source.body {
+            sql::SetExpr::Select(select) => {
+                Query { first: self.select(select, order, top.as_ref())?, ..Query::default() }
+            }
+            body => {
+                let mut query = self.set_operation(body)?;
+                let outputs = named_outputs(source, &query);
+                query.order = sort_keys(order, |key| output_key(key, &query, &outputs))?;
+                query
+            }
+        };
+        let limit = limit.filter(|_| top.is_none() || query.first.top.is_none());
         query.limit = limit.map(|limit| self.row_count(limit)).transpose()?;
+        if query.first.top.is_some() && (query.limit.is_some() || !query.rest.is_empty()) {
+            return Err(unsupported("a limit or a set operation after the top rows of each group"));
+        }
         query.offset = offset.map(|offset| self.row_count(offset)).transpose()?;
         query.offset.take_if(|offset| offset.number() == Some("0"));
         Ok(query)
@@ -65,7 +74,7 @@ impl Encoder<'_> {
 
     fn set_operand(&mut self, body: &sql::SetExpr) -> Result<Select> {
         match body {
-            sql::SetExpr::Select(select) => self.select(select, &[]),
+            sql::SetExpr::Select(select) => self.select(select, &[], None),
             sql::SetExpr::Query(inner) => {
                 let inner = Some(Box::new(self.query(inner)?));
                 Ok(Select { inner, items: vec![Item::Star], ..Select::default() })
@@ -74,7 +83,19 @@ impl Encoder<'_> {
         }
     }
 
-    fn select(&mut self, source: &sql::Select, order: &[sql::OrderByExpr]) -> Result<Select> {
+    fn select(
+        &mut self,
+        source: &sql::Select,
+        order: &[sql::OrderByExpr],
+        top: Option<&TopClause>,
+    ) -> Result<Select> {
+        let common = self.common_table(source)?;
+        let sole = common.as_deref().or(stages::derived(source));
+        if let Some((ranked, order, clause)) =
+            sole.and_then(|it| TopClause::of_filter(source, it)).filter(|_| top.is_none())
+        {
+            return self.select(ranked, order, Some(&clause));
+        }
         let sql::GroupByExpr::Expressions(group, _) = &source.group_by else {
             return Err(unsupported("GROUP BY ALL"));
         };
@@ -82,10 +103,12 @@ impl Encoder<'_> {
             return Err(unsupported("DISTINCT ON or TOP"));
         }
         self.scopes.push(Scope::default());
-        let mut from = self.sources(source)?;
+        let mut from = self.sources(source, sole)?;
         let distinct = matches!(source.distinct, Some(sql::Distinct::Distinct));
         let mut select = Select { inner: from.inner.take(), distinct, ..Select::default() };
-        for item in &source.projection {
+        for item in
+            top.and_then(|top| top.items.clone()).unwrap_or(source.projection.iter().collect())
+        {
             select.items.push(self.item(item)?);
         }
         select.filter = self.filter(&mut from, source.selection.as_ref())?;
@@ -101,10 +124,16 @@ impl Encoder<'_> {
             },
             _ => self.key(key, &select.items),
         })?;
+        if let Some(top) = top {
+            let keys = top.keys.iter().map(|key| self.value(key)).collect::<Result<_>>()?;
+            select.top = Some(Top { count: self.row_count(top.count)?, keys });
+            self.restore_star(&mut select);
+        }
         select.rewrite(&mut |expr| self.simplify(expr));
+        self.drop_implied_guards(&mut select);
         self.hint(&mut select, &from)?;
         self.scopes.pop();
-        Ok(select)
+        Ok(stages::merged(select))
     }
 
     fn item(&mut self, item: &sql::SelectItem) -> Result<Item> {
@@ -169,19 +198,19 @@ fn sort_keys(
 ) -> Result<Vec<SortKey>> {
     let key = |key: &sql::OrderByExpr| {
         let descending = syntax::descends(key);
-        if key.options.nulls_first == Some(descending) {
-            return Err(unsupported("NULLS FIRST or NULLS LAST"));
+        if key.options.nulls_first == Some(true) && descending {
+            return Err(unsupported("NULLS FIRST"));
         }
         Ok(SortKey { value: read(&key.expr)?, descending })
     };
     keys.iter().map(key).collect()
 }
 
-fn bare_name(expr: &sql::Expr) -> Option<&str> {
+pub(super) fn bare_name(expr: &sql::Expr) -> Option<&str> {
     Some(syntax::column_name(unwrapped(expr))?.1)
 }
 
-fn whole(expr: &sql::Expr) -> Option<u32> {
+pub(super) fn whole(expr: &sql::Expr) -> Option<u32> {
     match expr {
         sql::Expr::Value(sql::ValueWithSpan { value: sql::Value::Number(digits, _), .. }) => {
             digits.parse().ok()

@@ -3,7 +3,9 @@
 use super::Encoder;
 use super::value::is_number;
 use crate::cells::truth;
-use crate::language::{Expr, Item, Kw, Literal, Role, number, period};
+use crate::language::{
+    Expr, Item, Kw, Literal, Query, Role, Select, number, period, ranking, window,
+};
 
 impl Encoder<'_> {
     /// Changes one expression, whose operands are simple already.
@@ -15,6 +17,7 @@ impl Encoder<'_> {
                     *expr = list;
                 }
             }
+            Kw::DaysBetween if operands[1].head() == Some(Kw::Previous) => *head = Kw::Minus,
             Kw::Not => drop_guard_against_null(&mut operands[0]),
             Kw::Round if operands.get(1).is_some_and(|places| is_number(places, "0")) => {
                 operands.truncate(1);
@@ -26,6 +29,22 @@ impl Encoder<'_> {
                 self.drop_date_part(*head, operands);
             }
             _ => {}
+        }
+    }
+
+    /// Leaves out the tests for NULL that the renderer adds to a series or to the top of each group.
+    pub(super) fn drop_implied_guards(&self, select: &mut Select) {
+        if !select.compares_rows() {
+            return;
+        }
+        let first = Select { filter: None, having: None, ..select.clone() };
+        let ranked = ranking::ranked(self.tables, &Query { first, ..Query::default() });
+        let Select { filter, having, .. } =
+            window::fitted(self.tables, self.request, &ranked.first, false);
+        for (clause, implied) in [(&mut select.filter, filter), (&mut select.having, having)] {
+            let implied = implied.map(Expr::conjuncts).unwrap_or_default();
+            let terms = clause.take().into_iter().flat_map(Expr::conjuncts);
+            *clause = Expr::all(terms.filter(|term| !implied.contains(term)));
         }
     }
 

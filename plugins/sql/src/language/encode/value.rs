@@ -3,6 +3,7 @@
 use namebound_entity::Result;
 use sqlparser::ast::{self as sql, BinaryOperator as Op};
 
+use super::analytic::bucket;
 use super::condition::is;
 use super::{Encoder, unknown};
 use crate::cells::truth;
@@ -31,6 +32,9 @@ impl Encoder<'_> {
         if let Some((qualifier, name)) = column_name(source) {
             return self.resolve(qualifier, name).ok_or_else(|| unknown("column", source));
         }
+        if let Some(call) = self.spelled_call(source)? {
+            return Ok(call);
+        }
         match source {
             sql::Expr::Subquery(query) => self.subquery(query),
             sql::Expr::BinaryOp { left, op, right } => self.arithmetic(left, op, right),
@@ -39,6 +43,9 @@ impl Encoder<'_> {
             }
             sql::Expr::UnaryOp { op: sql::UnaryOperator::Plus, expr } => self.value(expr),
             sql::Expr::Cast { expr, data_type, .. } => self.cast(expr, &data_type.to_string()),
+            sql::Expr::Case { conditions, .. } if let Some(bands) = self.bands(conditions)? => {
+                Ok(bands)
+            }
             sql::Expr::Case { operand, conditions, else_result, .. } => {
                 let mut operands = Vec::new();
                 for arm in conditions {
@@ -121,13 +128,22 @@ impl Encoder<'_> {
         {
             return Ok(Expr::apply(Kw::YearsSince, [date.clone()]));
         }
+        if let Some(span) =
+            self.written(right).and_then(|it| in_other_unit(&left, operator, it.text()))
+        {
+            return Ok(span);
+        }
         let right = without_cast(self.value(right)?);
         let result = match operator {
             Kw::Times => product(left, right),
             Kw::Divide => quotient(left, right),
             _ => Expr::apply(operator, [left, right]),
         };
-        Ok(self.share_of_yes(&result).or_else(|| date_idiom(&result)).unwrap_or(result))
+        Ok(self
+            .share_of_yes(&result)
+            .or_else(|| date_idiom(&result))
+            .or_else(|| bucket(&result))
+            .unwrap_or(result))
     }
 
     /// The sum of a yes/no column over the count of rows.
@@ -161,6 +177,22 @@ fn date_idiom(value: &Expr) -> Option<Expr> {
     let from_zero = || undo(undo(undo(value, Kw::Plus, "1")?, Kw::Divide, "3")?, Kw::Minus, "1");
     let date = rounded_up().or_else(from_zero)?.operands_of(Kw::Month)?;
     Some(Expr::apply(Kw::Quarter, date))
+}
+
+/// The span that another becomes by arithmetic with a number, as days become hours by 24.
+fn in_other_unit(span: &Expr, operator: Kw, number: &str) -> Option<Expr> {
+    let Expr::Apply(unit, dates) = span else { return None };
+    let seconds = |unit: Kw| {
+        unit.seconds_in_unit().or((unit == Kw::DaysBetween).then_some(86_400)).map(f64::from)
+    };
+    let number: f64 = number.parse().ok()?;
+    let size = match operator {
+        Kw::Times => seconds(*unit)? / number,
+        Kw::Divide => seconds(*unit)? * number,
+        _ => return None,
+    };
+    let unit = Kw::ALL.iter().find(|&&other| seconds(other) == Some(size))?;
+    Some(Expr::Apply(*unit, dates.clone()))
 }
 
 /// Arithmetic converts text by itself, and division is always exact.

@@ -62,7 +62,7 @@ impl<'a> List<'a> {
         if select.distinct || !repeats(tables, &select, &self.listed) {
             return select;
         }
-        if self.suits_distinct(&select) {
+        if !select.compares_rows() && self.suits_distinct(&select) {
             return Select { distinct: true, ..select };
         }
         semi::narrow(tables, &mut select, &self.from, &self.listed);
@@ -71,11 +71,17 @@ impl<'a> List<'a> {
             split::group_by_row(tables, &mut select, &self.from.finest(tables, &self.listed));
             if tables.dialect != Dialect::Sqlite {
                 let keys = select.order.iter().map(|key| key.value.clone());
-                let values = Vec::from_iter(self.values(&select).into_iter().chain(keys));
-                values
-                    .into_iter()
-                    .filter(|it| !it.is_literal())
-                    .for_each(|it| select.group.push_unique(it));
+                let tops = select.top.iter().flat_map(|top| top.keys.clone());
+                for value in
+                    Vec::from_iter(self.values(&select).into_iter().chain(keys).chain(tops))
+                {
+                    let columns = value.parts().filter(|it| it.column().is_some());
+                    if value.holds(Expr::is_window) {
+                        columns.for_each(|it| select.group.push_unique(it.clone()));
+                    } else if !value.is_literal() {
+                        select.group.push_unique(value.clone());
+                    }
+                }
             }
         }
         select

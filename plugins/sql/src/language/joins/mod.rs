@@ -18,7 +18,7 @@ mod shortest;
 mod split;
 
 pub use self::clause::{Field, FromClause, Source};
-pub use self::fanout::without_fanout;
+pub use self::fanout::{spelled_out, without_fanout};
 pub use self::grain::with_own_counts;
 pub use self::list::List;
 pub use self::lookup::{Lookup, lookups};

@@ -3,8 +3,6 @@
 //! The selects are stacked by `UNION ALL`. Each has the group's columns and its own aggregates'
 //! operands, with NULL for those of the others, and the outer select groups and aggregates them.
 
-use namebound_entity::Token;
-
 use super::clause::{Field, FromClause, Routes, routes_in};
 use super::grain::Measure;
 use super::{fanout, semi};
@@ -75,14 +73,14 @@ impl Split<'_> {
             Expr::Apply(Kw::CountRows, _) => count(one),
             Expr::Apply(Kw::CountIf, test) => count(Expr::apply(Kw::Case, [test[0].clone(), one])),
             // A choice between cells is read as a number only where it is computed with.
-            Expr::Apply(head @ (Kw::Sum | Kw::Avg), operands)
+            Expr::Apply(head @ (Kw::Sum | Kw::Avg | Kw::Median | Kw::Percentile), operands)
                 if matches!(operands[0].head(), Some(Kw::Case | Kw::Coalesce | Kw::NullIf)) =>
             {
                 let number = Expr::apply(Kw::Plus, [operands[0].clone(), Expr::constant(Kw::Zero)]);
-                Expr::apply(*head, [self.aggregate(&number, part)])
+                Expr::apply(*head, [&[self.aggregate(&number, part)], &operands[1..]].concat())
             }
             Expr::Apply(head, operands) if call.is_aggregate() || *head == Kw::Distinct => {
-                Expr::apply(*head, [self.aggregate(&operands[0], part)])
+                Expr::apply(*head, [&[self.aggregate(&operands[0], part)], &operands[1..]].concat())
             }
             operand => self.output(Slot { value: operand.clone(), part, is_mark: false }),
         }
@@ -99,12 +97,11 @@ impl Split<'_> {
     }
 
     fn output(&mut self, slot: Slot) -> Expr {
-        let token = slot.value.column().map_or(Kw::FirstOutput.into(), Token::Entity);
         let position = self.slots.iter().position(|known| *known == slot).unwrap_or_else(|| {
             self.slots.push(slot);
             self.slots.len() - 1
         });
-        Expr::Output(Output { position, token })
+        Expr::Output(Output::of(position, &self.slots[position].value))
     }
 
     /// The select for one grain.

@@ -1,7 +1,7 @@
 //! The rules for conditions.
 
 use super::{Context, Parser};
-use crate::language::{Expr, Kw, Role, number};
+use crate::language::{Expr, Kw, Role, number, shorthand};
 
 impl Parser<'_> {
     pub(super) fn condition(&mut self, context: Context) -> Option<Expr> {
@@ -40,6 +40,9 @@ impl Parser<'_> {
         }
         if let Some(test) = self.keyword(|test| matches!(test, Kw::IsNull | Kw::IsNotNull)) {
             return Some(Expr::apply(test, [subject]));
+        }
+        if let Some(period) = self.role(Role::ToDate) {
+            return Some(shorthand::to_date(period, subject));
         }
         let negated = self.eat(Kw::Not);
         let test = if let Some(pattern) = self.role(Role::Pattern) {

@@ -8,17 +8,20 @@
 //! commas. A name with its parenthesis, such as `IN (`, is one keyword, and so is `'('`.
 //!
 //! ```text
-//! query     = select [order] [limit]  |  select {set-operator select} [order] [limit]
+//! query     = select {set-operator select} [order] [limit]  |  select order top
 //! select    = [FROM ( query ')'] SELECT [DISTINCT] list(item) joins
-//!             [WHERE condition] [GROUP BY list(value) [HAVING condition]]
+//!             [WHERE condition] [GROUP BY list(key) [HAVING condition]]
 //! item      = *  |  ALL OF table  |  value
 //! joins     = [FROM table {table}]
 //!             {LEFT JOIN table | LEFT JOIN THROUGH column | VIA column | ON column column}
-//! order     = ORDER BY list(value [DESC])
+//! order     = ORDER BY list(key [DESC])
+//! key       = value  |  <category>
 //! limit     = LIMIT 1 [OFFSET count]  |  LIMIT count [OFFSET count]
+//! top       = LIMIT 1 PER list(value)  |  LIMIT count PER list(value)
 //! condition = test {AND test | OR test}
 //! test      = EITHER ( condition ')'  |  NOT '(' condition ')'  |  [NOT] EXISTS ( query ')'
 //!           | value comparison value  |  value IS NULL  |  value IS NOT NULL
+//!           | value YEAR TO DATE
 //!           | value [NOT] pattern text  |  value [NOT] BETWEEN bounds
 //!           | value [NOT] IN ( query ')'  |  value [NOT] IN ( list(literal) ')'
 //! bounds    = value AND value  |  a word such as 1985-1990
@@ -26,7 +29,10 @@
 //! atom      = {THROUGH column} column  |  OUTER column  |  <output 1>  |  literal
 //!           | NEGATIVE atom  |  '(' value ')'  |  '(' query ')'  |  function( list(value) ')'
 //!           | TODAY  |  NOW  |  period  |  DAYS AGO count  |  DAYS AHEAD count
-//!           | COUNT(*)  |  aggregate( [DISTINCT] value ')'
+//!           | COUNT(*)  |  aggregate( [DISTINCT] value ')'  |  PERCENTILE( value , number ')'
+//!           | aggregate( PER( value , list(value) ')' ')'
+//!           | window( value [, time] [, count] {, value} ')'
+//!           | BUCKET( value , number ')'  |  BANDS( value , list(number) ')'
 //!           | COUNT IF( condition ')'  |  PERCENT IF( condition ')'  |  SHARE IF( condition ')'
 //!           | CASE WHEN condition THEN value {WHEN condition THEN value} [ELSE value] END
 //! ```
@@ -34,10 +40,23 @@
 //! Joins are derived, and these only steer them: `FROM` adds a table, `VIA` picks a foreign key,
 //! and `ON` joins any two columns. `THROUGH key column` is that column of the row which the key
 //! refers to, and `OUTER column` is one of the enclosing query's row.
+//!
+//! `<category>` repeats the select's first `CASE`, `BUCKET(` or `BANDS(`. `PER(` takes its value,
+//! which holds an aggregate, once for each value of its keys. A window's last values are the keys
+//! within which it looks.
+//!
+//! At the start, and in place of any table or column, `<missing>` and a few request words end the
+//! sequence. They say that the catalog has nothing for those words.
+//!
+//! A pack is offered only the keywords that it knows. So that it keeps its answers, a new rule
+//! must start with a new keyword.
 
+mod analytic;
 mod condition;
 mod query;
 mod value;
+
+use std::ops::Range;
 
 use namebound_entity::{EntityId, Error, ErrorKind, Mask, Request, Result, Token};
 
@@ -47,6 +66,10 @@ use super::{Kw, Output, Query, Role, Tables};
 const MAX_DEPTH: usize = 8;
 /// The longest sequence. It bounds the height of a chain of operators.
 const MAX_TOKENS: usize = 512;
+/// The most words that a refusal points at.
+const MAX_MISSING_WORDS: usize = 4;
+/// The most keys after `PER`, or at the end of a window.
+pub const MAX_KEYS: usize = 3;
 
 /// Parses a finished sequence.
 pub fn query(tables: &Tables, request: &Request, tokens: &[Token]) -> Result<Query> {
@@ -69,11 +92,38 @@ pub fn query(tables: &Tables, request: &Request, tokens: &[Token]) -> Result<Que
 
 /// The tokens that may follow `prefix`. There are none if the prefix itself is wrong.
 pub fn expected(tables: &Tables, request: &Request, prefix: &[Token]) -> Mask {
+    if let Some(rest) = after_missing(tables, request, prefix) {
+        let mut parser = Parser::new(tables, request, rest);
+        if parser.missing_words().is_some() {
+            parser.expected.allow(Token::End);
+        }
+        return parser.expected;
+    }
     let mut parser = Parser::new(tables, request, prefix);
     if prefix.len() <= MAX_TOKENS && parser.whole().is_some() {
         parser.expected.allow(Token::End);
     }
+    let takes_a_name = parser.expected.tokens().any(|token| matches!(token, Token::Entity(_)));
+    if request.typed_len() > 0 && (prefix.is_empty() || takes_a_name) {
+        parser.expected.allow(Kw::Missing.into());
+    }
     parser.expected
+}
+
+/// The words that a finished sequence points at, if it is a refusal.
+pub fn missing(tables: &Tables, request: &Request, tokens: &[Token]) -> Option<Range<usize>> {
+    Parser::new(tables, request, after_missing(tables, request, tokens)?).missing_words()
+}
+
+/// What follows `<missing>`, if that stands where it may.
+fn after_missing<'t>(
+    tables: &Tables,
+    request: &Request,
+    tokens: &'t [Token],
+) -> Option<&'t [Token]> {
+    let missing = Token::from(Kw::Missing);
+    let at = tokens.iter().position(|&token| token == missing)?;
+    expected(tables, request, &tokens[..at]).allows(missing).then(|| &tokens[at + 1..])
 }
 
 /// A rule returns `None` when it cannot go on, and that ends the whole parse.
@@ -105,7 +155,11 @@ struct Scope {
 #[derive(Clone, Copy, Default)]
 struct Context {
     aggregates: bool,
+    windows: bool,
     subqueries: bool,
+    /// Whether it is within a bucket, whose spelling repeats its operand.
+    is_in_bucket: bool,
+    is_in_per: bool,
     outer_columns: bool,
     /// The keyword at the head of what the expression is compared with.
     subject: Option<Kw>,
@@ -121,6 +175,11 @@ impl<'a> Parser<'a> {
     fn whole(&mut self) -> Option<Query> {
         let query = self.query(None, false)?;
         (self.at == self.tokens.len()).then_some(query)
+    }
+
+    fn missing_words(&mut self) -> Option<Range<usize>> {
+        let words = self.words(MAX_MISSING_WORDS, self.request.typed_len())?;
+        (self.at == self.tokens.len()).then_some(words)
     }
 
     fn scope(&mut self) -> &mut Scope {
@@ -210,6 +269,16 @@ impl<'a> Parser<'a> {
                 _ => None,
             },
         )
+    }
+
+    /// Takes up to `most` words that follow each other among the request's first `length`.
+    fn words(&mut self, most: usize, length: usize) -> Option<Range<usize>> {
+        let (start, ()) = self.word(|at| (at < length).then_some(()))?;
+        let mut end = start + 1;
+        while end < length && end - start < most && self.eat(Token::Word(end)) {
+            end += 1;
+        }
+        Some(start..end)
     }
 
     fn can_nest(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The rules for queries and their clauses.
 
-use super::{Context, Parser, Scope};
-use crate::language::{Expr, Hint, Item, Kw, Literal, Query, Role, Select, SortKey};
+use super::{Context, MAX_KEYS, Parser, Scope};
+use crate::language::{Expr, Hint, Item, Kw, Literal, Query, Role, Select, SortKey, Top};
 
 impl Parser<'_> {
     /// A query, of exactly `width` columns if that is given.
@@ -23,10 +23,22 @@ impl Parser<'_> {
         } else if self.eat(Kw::Limit) {
             query.limit = Some(self.whole_number()?);
         }
+        if query.limit.is_some() && !query.first.order.is_empty() && self.eat(Kw::Each) {
+            let keys = self.keys_of_top(&query.first)?;
+            query.first.top = Some(Top { count: query.limit.take()?, keys });
+        }
         if query.limit.is_some() && self.eat(Kw::Offset) {
             query.offset = Some(self.whole_number()?);
         }
         Some(query)
+    }
+
+    fn keys_of_top(&mut self, select: &Select) -> Option<Vec<Expr>> {
+        let outputs = select.inner.as_ref().map(|inner| inner.outputs());
+        self.scopes.push(Scope { outputs, ..Scope::default() });
+        let keys = self.list(1, MAX_KEYS, |this| this.subject(Context::default()))?;
+        self.scopes.pop();
+        Some(keys)
     }
 
     pub(super) fn sees_query(&mut self) -> bool {
@@ -61,26 +73,32 @@ impl Parser<'_> {
 
     fn clauses(&mut self, select: &mut Select, sorts: bool) -> Option<()> {
         let row = Context { subqueries: true, ..Context::default() };
+        let category = select.category().cloned();
+        let key = |this: &mut Self, context| match &category {
+            Some(category) if this.eat(Kw::Category) => Some(category.clone()),
+            _ => this.subject(context),
+        };
         if self.eat(Kw::Where) {
             let outer_columns = self.scope().correlated;
             select.filter = Some(self.condition(Context { outer_columns, ..row })?);
         }
         if self.eat(Kw::GroupBy) {
             self.scope().aggregated = true;
-            select.group = self.list(1, usize::MAX, |this| this.subject(Context::default()))?;
+            select.group = self.list(1, usize::MAX, |this| key(this, Context::default()))?;
             if self.eat(Kw::Having) {
                 select.having = Some(self.condition(Context { aggregates: true, ..row })?);
             }
         }
         if sorts {
-            let context = Context { aggregates: self.scope().aggregated, ..row };
-            select.order = self.order(|this| this.subject(context))?;
+            let context = Context { aggregates: self.scope().aggregated, windows: true, ..row };
+            select.order = self.order(|this| key(this, context))?;
         }
         Some(())
     }
 
     fn items(&mut self, width: Option<usize>, inner: Option<&Query>) -> Option<Vec<Item>> {
-        let context = Context { aggregates: true, subqueries: true, ..Context::default() };
+        let context =
+            Context { aggregates: true, windows: true, subqueries: true, ..Context::default() };
         if let Some(width) = width {
             if inner.is_some_and(|inner| inner.first.width() == Some(width)) && self.eat(Kw::Star) {
                 return Some(vec![Item::Star]);

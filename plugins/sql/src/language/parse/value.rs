@@ -56,6 +56,8 @@ impl Parser<'_> {
             (Kw::CountIf | Kw::PercentIf | Kw::ShareIf, _) | (_, Role::Aggregate) => {
                 context.aggregates
             }
+            (_, Role::Window) => context.windows,
+            (_, Role::Bucket) => !context.is_in_bucket,
             _ => false,
         };
         if self.can_nest()
@@ -121,6 +123,13 @@ impl Parser<'_> {
             (_, Role::Function(least, most)) => {
                 self.enclosed(|this| this.list(least, most, |this| this.value(context)))?
             }
+            (_, Role::Window) => return self.enclosed(|this| this.window(opening, context)),
+            (_, Role::Bucket) => self.enclosed(|this| this.bucket(opening, context))?,
+            (Kw::Percentile, _) => self.enclosed(|this| {
+                let value = this.aggregated(opening, context)?;
+                this.expect(Kw::Comma)?;
+                Some(vec![value, this.amount()?])
+            })?,
             _ => vec![self.enclosed(|this| this.aggregated(opening, context))?],
         };
         Some(Expr::Apply(opening, operands))
@@ -128,10 +137,16 @@ impl Parser<'_> {
 
     fn aggregated(&mut self, aggregate: Kw, context: Context) -> Option<Expr> {
         self.scope().aggregated = true;
-        let context = Context { aggregates: false, ..context };
+        let context = Context { aggregates: false, windows: false, ..context };
+        let counts = matches!(aggregate, Kw::CountIf | Kw::Count | Kw::GroupConcat);
+        let ignores_distinct = matches!(aggregate, Kw::Min | Kw::Max) || aggregate.is_percentile();
+        // `PER(` and the aggregate within it each need a level.
+        if !counts && self.depth + 1 < super::MAX_DEPTH && !context.is_in_per && self.eat(Kw::Per) {
+            return self.enclosed(|this| this.per(context));
+        }
         if aggregate == Kw::CountIf {
             self.condition(context)
-        } else if !matches!(aggregate, Kw::Min | Kw::Max) && self.eat(Kw::Distinct) {
+        } else if !ignores_distinct && self.eat(Kw::Distinct) {
             Some(Expr::apply(Kw::Distinct, [self.subject(context)?]))
         } else {
             self.subject(context)
@@ -152,15 +167,19 @@ impl Parser<'_> {
         Some(operands)
     }
 
-    pub(super) fn literal(&mut self, context: Context) -> Option<Literal> {
+    /// A number that the request spells, which may be the name of that `part` of a date.
+    pub(super) fn copied_number(&mut self, part: Option<Kw>) -> Option<Literal> {
         let request = self.request;
-        if let Some((at, value)) = self.word(|at| number::read(request, at, context.subject)) {
-            return Some(match number::scale(&value, request, at + 1) {
-                Some(scaled) if self.eat(Token::Word(at + 1)) => {
-                    Literal::Number(at..at + 2, scaled)
-                }
-                _ => Literal::Number(at..at + 1, value),
-            });
+        let (at, value) = self.word(|at| number::read(request, at, part))?;
+        Some(match number::scale(&value, request, at + 1) {
+            Some(scaled) if self.eat(Token::Word(at + 1)) => Literal::Number(at..at + 2, scaled),
+            _ => Literal::Number(at..at + 1, value),
+        })
+    }
+
+    pub(super) fn literal(&mut self, context: Context) -> Option<Literal> {
+        if let Some(number) = self.copied_number(context.subject) {
+            return Some(number);
         }
         let constant =
             self.keyword(|keyword| matches!(keyword.role(), Role::Whole | Role::Constant));
@@ -176,13 +195,9 @@ impl Parser<'_> {
             return None;
         }
         self.expect(Kw::TextOpen)?;
-        let (start, ()) = self.word(|_| Some(()))?;
-        let mut end = start + 1;
-        while end < self.request.len() && self.eat(Token::Word(end)) {
-            end += 1;
-        }
+        let words = self.words(usize::MAX, self.request.len())?;
         self.expect(Kw::TextClose)?;
-        Some(Literal::Text(start..end))
+        Some(Literal::Text(words))
     }
 
     pub(super) fn whole_number(&mut self) -> Option<Literal> {
@@ -191,6 +206,10 @@ impl Parser<'_> {
         if let Some((at, value)) = self.word(read) {
             return Some(Literal::Number(at..at + 1, value));
         }
+        self.whole_keyword()
+    }
+
+    pub(super) fn whole_keyword(&mut self) -> Option<Literal> {
         let fits = |keyword: Kw| keyword.role() == Role::Whole || keyword == Kw::Placeholder;
         self.keyword(fits).map(Literal::Keyword)
     }

@@ -6,6 +6,7 @@ use crate::cells::Form;
 use crate::language::dialect::Term;
 use crate::language::emit::negates_in_place;
 use crate::language::ranking::ranked;
+use crate::language::window::Window;
 use crate::language::{Dialect, Expr, Kw, Literal, Precedence, Query, Role, Type};
 use crate::schema;
 
@@ -18,6 +19,7 @@ impl Renderer<'_> {
             Expr::Output(output) => self.scope(0).outputs[output.position].clone(),
             Expr::Literal(literal) => self.literal(literal, None),
             Expr::Subquery(query) => self.scalar(query),
+            _ if let Some(window) = Window::of(expr) => self.window(&window),
             Expr::Apply(keyword, operands) => self.apply(*keyword, operands),
         }
     }
@@ -28,25 +30,6 @@ impl Renderer<'_> {
             .or_else(|| self.shown_aggregate(value))
             .or_else(|| self.shown_part(value))
             .unwrap_or_else(|| self.expr(value))
-    }
-
-    /// A value of the result. SQLite names it by its text, so an aggregate that must read its column
-    /// gets the name that it would have had without that.
-    pub(super) fn headed(&mut self, value: &Expr) -> String {
-        let text = self.label(value);
-        let dialect = self.tables.dialect;
-        let plain = match value {
-            Expr::Apply(function, operands)
-                if dialect == Dialect::Sqlite
-                    && function.role() == Role::Aggregate
-                    && operands[0].column().is_some()
-                    && self.in_asked_unit(value).is_none() =>
-            {
-                format!("{}{})", function.text(), self.expr(&operands[0]))
-            }
-            _ => return text,
-        };
-        if text == plain { text } else { format!("{text} AS {}", dialect.name(&plain)) }
     }
 
     pub(super) fn term(&mut self, expr: &Expr) -> Term {
@@ -85,6 +68,9 @@ impl Renderer<'_> {
             (Kw::Case, ..) => self.case(operands, Need::Stored).text,
             (Kw::CountRows, ..) => keyword.text().to_owned(),
             (Kw::CountIf, _, [test]) => dialect.count_if(&self.expr(test)),
+            (Kw::Median | Kw::Percentile, ..) => self.percentile(keyword, operands),
+            (Kw::Bucket, _, [value, width]) => self.bucket(value, width),
+            (Kw::Bands, _, [value, edges @ ..]) => self.bands(value, edges),
             (_, Role::Aggregate, [value]) => self.aggregate(keyword, value),
             (Kw::Exists, _, [Expr::Subquery(query)]) => {
                 format!("EXISTS ({})", self.query(query, &[]))
@@ -198,11 +184,14 @@ impl Renderer<'_> {
     }
 
     /// Whether a value is sure not to be an integer, so that dividing it loses nothing.
-    fn is_real(&self, expr: &Expr) -> bool {
+    pub(super) fn is_real(&self, expr: &Expr) -> bool {
         use Kw::*;
         match expr {
             Expr::Literal(literal) => literal.number().is_some_and(|value| value.contains('.')),
             Expr::Apply(Avg | Real | Divide | PercentOf | DaysBetween | YearsSince, _) => true,
+            Expr::Apply(Median | Percentile | MovingAverage | HoursBetween | MinutesBetween, _) => {
+                true
+            }
             Expr::Apply(Plus | Minus | Times | Negative | Sum | Min | Max, operands) => {
                 operands.iter().any(|operand| self.is_real(operand))
             }

@@ -9,24 +9,51 @@ use crate::language::{Dialect, Expr, Hint, Item, Kw, Query, Select, Type};
 
 impl Renderer<'_> {
     /// Opens the scope of a planned select. Returns its FROM clause after a space, and the numbers
-    /// of rows that it must group by.
-    pub(super) fn open_scope(&mut self, select: &Select) -> (String, Vec<String>) {
-        match (&select.inner, &select.from) {
-            (Some(inner), _) => (self.open_inner(inner), Vec::new()),
+    /// of rows that it must group by. `names` are those of its own results.
+    pub(super) fn open_scope(
+        &mut self,
+        select: &Select,
+        names: &[String],
+    ) -> (String, Vec<String>) {
+        let opened = match (&select.inner, &select.from) {
+            (Some(inner), _) => (self.open_inner(inner, names), Vec::new()),
             (None, Some(from)) => self.open_sources(from, &select.outer_columns()),
             (None, None) => unreachable!("a select is planned before it is written"),
+        };
+        if let Some(scope) = self.scopes.last_mut() {
+            scope.is_grouped = select.is_grouped();
         }
+        opened
     }
 
-    fn open_inner(&mut self, inner: &Query) -> String {
+    fn open_inner(&mut self, inner: &Query, names: &[String]) -> String {
         let values = typical_values(inner);
-        let outputs = self.output_names(&values);
-        let text = format!(" FROM ({}) AS {}", self.query(inner, &outputs), self.alias("t"));
+        let outputs = self.output_names(&inner.first, &values, names);
+        let text = self.query(inner, &outputs);
+        let text = self.derived(text, inner.stage);
         let below = Type::of_inner(self.tables, &inner.first);
         let output_types = values.iter().map(|it| Type::of(self.tables, &below, it)).collect();
         let has_outer_join = inner.selects().any(pads_with_null);
-        self.scopes.push(Scope { outputs, output_types, has_outer_join, ..Scope::default() });
+        let output_values = values.into_iter().cloned().collect();
+        self.scopes.push(Scope {
+            outputs,
+            output_types,
+            output_values,
+            has_outer_join,
+            ..Scope::default()
+        });
         text
+    }
+
+    /// The FROM clause that reads a query. A `stage` goes into `WITH`, unless it is part of a
+    /// subquery, where it may use the columns of the select around it.
+    pub(super) fn derived(&mut self, query: String, stage: Option<&str>) -> String {
+        let Some(stem) = stage.filter(|_| self.scopes.is_empty()) else {
+            return format!(" FROM ({query}) AS {}", self.alias("t"));
+        };
+        let name = self.unique(stem, &Vec::from_iter(self.stages.iter().map(|it| it.0.clone())));
+        self.stages.push((name.clone(), query));
+        format!(" FROM {name}")
     }
 
     fn open_sources(&mut self, from: &FromClause, outer: &[EntityId]) -> (String, Vec<String>) {
@@ -85,7 +112,7 @@ impl Renderer<'_> {
     }
 
     /// What to call the row that a key refers to: `manager` for `manager_id`.
-    fn role_name(&self, key: EntityId, table: EntityId) -> String {
+    pub(super) fn role_name(&self, key: EntityId, table: EntityId) -> String {
         let mut words = name_words(&self.tables[key].name);
         words.pop_if(|word| ["id", "no", "code", "key"].contains(&word.as_str()));
         if words.is_empty() || self.is_taken(&words.join("_")) {
@@ -139,22 +166,6 @@ impl Renderer<'_> {
         format!("{one} = {other}")
     }
 
-    /// A name for each column of an inner query: its own where that is unique, or else an alias.
-    fn output_names(&self, values: &[&Expr]) -> Vec<String> {
-        let mut names: Vec<String> = Vec::new();
-        let mut aliases = (1..).map(|number| format!("value{number}"));
-        for value in values {
-            let own = match value {
-                Expr::Column(column) => Some(self.tables.dialect.name(&self.tables[*column].name)),
-                _ => None,
-            };
-            let is_free = |own: &String| names.iter().all(|n| !n.eq_ignore_ascii_case(own));
-            let text = own.filter(is_free).or_else(|| aliases.find(|it| !self.is_taken(it)));
-            names.extend(text);
-        }
-        names
-    }
-
     /// `stem`, or `stem` with a number, whichever first names nothing else.
     pub(super) fn alias(&self, stem: &str) -> String {
         let numbered = (2..).map(|number| format!("{stem}{number}"));
@@ -162,7 +173,7 @@ impl Renderer<'_> {
         names.find(|name| !self.is_taken(name)).unwrap_or_default()
     }
 
-    fn is_taken(&self, name: &str) -> bool {
+    pub(super) fn is_taken(&self, name: &str) -> bool {
         let mut entities = self.tables.tables().chain(self.tables.columns());
         let mut qualifiers = self.scopes.iter().flat_map(|scope| &scope.sources);
         entities.any(|id| self.tables[id].name.eq_ignore_ascii_case(name))

@@ -1,7 +1,9 @@
 //! Writes a tree as SQL text, the way a person would.
 
+mod bucket;
 mod expr;
 mod from;
+mod heading;
 mod literal;
 mod order;
 mod plan;
@@ -10,6 +12,8 @@ mod scale;
 mod test;
 mod text;
 mod time;
+mod top;
+mod window;
 
 use std::collections::BTreeMap;
 
@@ -34,10 +38,14 @@ pub fn query(tables: &Tables, request: &Request, query: &Query) -> Result<Render
             guesses: BTreeMap::new(),
             shown: query.rest.is_empty().then_some(&query.first),
             scopes: Vec::new(),
+            stages: Vec::new(),
             result: Rendered::default(),
             refusal: None,
         };
-        renderer.result.code = renderer.query(query, &[]);
+        let text = renderer.query(query, &[]);
+        let stages = renderer.stages.iter().map(|(name, text)| format!("{name} AS ({text})"));
+        renderer.result.code =
+            format!("{} {text}", listed("WITH", stages.collect())).trim_start().into();
         match renderer.refusal {
             Some(cause) => Err(Error::new(ErrorKind::Refused, cause)),
             None => Ok((renderer.result, renderer.rivals, renderer.guesses)),
@@ -74,6 +82,8 @@ struct Renderer<'a> {
     shown: Option<&'a Select>,
     /// The selects that are open, innermost last.
     scopes: Vec<Scope>,
+    /// The names and queries for `WITH`, each after those that it reads.
+    stages: Vec<(String, String)>,
     result: Rendered,
     /// The first reason why the query would mislead.
     refusal: Option<String>,
@@ -91,6 +101,8 @@ struct Scope {
     /// The names of its inner query's columns, by position.
     outputs: Vec<String>,
     output_types: Vec<Type>,
+    output_values: Vec<Expr>,
+    is_grouped: bool,
 }
 
 impl Scope {
@@ -126,7 +138,7 @@ impl Renderer<'_> {
             text += &format!(" {} {}", operator.text(), self.select(select, &[], rows));
         }
         // Positions, because the selects of a set operation need not agree on names.
-        text += &self.order(&query.order, |this, key| match key {
+        text += &self.order(&query.order, &[], |this, key| match key {
             Expr::Output(output) => (output.position + 1).to_string(),
             other => this.expr(other),
         });
@@ -141,13 +153,17 @@ impl Renderer<'_> {
     fn select(&mut self, select: &Select, names: &[String], rows: RowUse) -> String {
         let is_shown = self.shown.is_some_and(|shown| std::ptr::eq(shown, select));
         let write = if is_shown { Self::label } else { Self::expr };
-        let select = self.plan(select, rows);
-        let (from, row_numbers) = self.open_scope(&select);
+        let select = self.plan(select, rows, is_shown);
+        if let Some(top) = &select.top {
+            return self.top_of_each(&select, top, names, is_shown);
+        }
+        let (from, row_numbers) = self.open_scope(&select, names);
+        let mut headings = self.scope(0).outputs.clone();
         let sources = self.scope(0).sources.clone();
         let mut items = Vec::new();
         for (position, item) in select.items.iter().enumerate() {
-            let mut text = match item {
-                Item::Value(value) if is_shown => self.headed(value),
+            let text = match item {
+                Item::Value(value) if is_shown => self.headed(&select, value, &mut headings),
                 Item::Value(value) => self.expr(value),
                 Item::AllOf(table) if sources.len() > 1 => {
                     format!("{}.*", self.qualifier(&Route { keys: Vec::new(), table: *table }, 0))
@@ -158,32 +174,41 @@ impl Renderer<'_> {
                 }
                 Item::AllOf(_) | Item::Star => "*".to_owned(),
             };
-            let is_called = |name: &str| {
-                let qualifies =
-                    |start: &str| sources.iter().any(|it| start == format!("{}.", it.1));
-                text.strip_suffix(name).is_some_and(|start| start.is_empty() || qualifies(start))
-            };
-            if let Some(name) = names.get(position).filter(|name| !is_called(name)) {
-                text += &format!(" AS {name}");
-            }
-            items.push(text);
+            items.push(match names.get(position) {
+                Some(name) => self.aliased(text, name),
+                None => text,
+            });
         }
-        let distinct = if select.distinct { "DISTINCT " } else { "" };
-        let mut text = format!("SELECT {distinct}{}{from}", items.join(", "));
-        text += &self.clause("WHERE", select.filter.as_slice());
-        // A column is grouped as it is stored, so that any reading of it can be shown or sorted by.
-        let keys = select.group.iter().map(|key| match key.column() {
-            Some(_) => self.expr(key),
-            None => write(self, key),
-        });
-        text += &listed("GROUP BY", keys.chain(row_numbers).collect());
-        text += &self.clause("HAVING", select.having.as_slice());
-        text += &self.order(&select.order, |this, key| match key {
+        let mut text = self.unsorted(&select, &items, (from, row_numbers), write);
+        text += &self.order(&select.order, &items, |this, key| match key {
             Expr::Column(column) => this.sort_column(*column, &items),
             _ => write(this, key),
         });
         self.scopes.pop();
         text
+    }
+
+    /// A select as far as its ORDER BY, given its items and what opening its scope gave.
+    fn unsorted(
+        &mut self,
+        select: &Select,
+        items: &[String],
+        (from, row_numbers): (String, Vec<String>),
+        write: fn(&mut Self, &Expr) -> String,
+    ) -> String {
+        let distinct = if select.distinct { "DISTINCT " } else { "" };
+        let mut text = format!("SELECT {distinct}{}{from}", items.join(", "));
+        text += &self.clause("WHERE", select.filter.as_slice());
+        // A column is grouped as it is stored, so that any reading of it can be shown or sorted by.
+        let keys = select.group.iter().map(|key| {
+            if key.column().is_some() {
+                return self.expr(key);
+            }
+            let text = write(self, key);
+            heading::name_of(&text, items).map_or(text.clone(), String::from)
+        });
+        text += &listed("GROUP BY", keys.chain(row_numbers).collect());
+        text + &self.clause("HAVING", select.having.as_slice())
     }
 
     fn clause(&mut self, keyword: &str, exprs: &[Expr]) -> String {

@@ -2,6 +2,7 @@
 
 use namebound_entity::EntityId;
 
+use super::heading::name_of;
 use super::reading::{Need, measured_column};
 use super::{Renderer, listed};
 use crate::language::{Dialect, Expr, Kw, Role, SortKey};
@@ -9,9 +10,11 @@ use crate::schema;
 
 impl Renderer<'_> {
     /// A missing value comes last in either direction, so it is never the lowest or the highest.
+    /// A key that is among the `items` goes by its name there.
     pub(super) fn order(
         &mut self,
         keys: &[SortKey],
+        items: &[String],
         value: impl Fn(&mut Self, &Expr) -> String,
     ) -> String {
         let dialect = self.tables.dialect;
@@ -22,14 +25,15 @@ impl Renderer<'_> {
             let read = (!is_position).then(|| self.sorted(&key.value)).flatten();
             let text = read.unwrap_or(shown);
             let may_be_null = self.may_be_null(&key.value);
+            let name = name_of(&text, items).unwrap_or(&text);
             written.push(match (dialect, key.descending) {
-                (Dialect::Postgres, true) if may_be_null => format!("{text} DESC NULLS LAST"),
-                (_, true) => format!("{text} DESC"),
-                (Dialect::Sqlite, _) if may_be_null => format!("{text} NULLS LAST"),
+                (Dialect::Postgres, true) if may_be_null => format!("{name} DESC NULLS LAST"),
+                (_, true) => format!("{name} DESC"),
+                (Dialect::Sqlite, _) if may_be_null => format!("{name} NULLS LAST"),
                 (Dialect::Mysql, _) if may_be_null && !is_position => {
-                    format!("{text} IS NULL, {text}")
+                    format!("{text} IS NULL, {name}")
                 }
-                _ => text,
+                _ => name.to_owned(),
             });
         }
         listed("ORDER BY", written)
@@ -46,9 +50,12 @@ impl Renderer<'_> {
         use Kw::*;
         match value {
             Expr::Literal(literal) => literal.number().is_none(),
-            Expr::Apply(CountRows | CountIf | Count | Today | Now, _) => false,
+            Expr::Apply(
+                CountRows | CountIf | Count | Today | Now | Rank | RankLowest | Tile,
+                _,
+            ) => false,
             Expr::Apply(Coalesce, operands) => operands.iter().all(|it| self.may_be_null(it)),
-            Expr::Apply(Divide | PercentOf | Modulo | NullIf | Case, _) => true,
+            Expr::Apply(Divide | PercentOf | Modulo | NullIf | Case | Previous, _) => true,
             Expr::Apply(head, _) if head.role() == Role::Ago => false,
             Expr::Apply(_, operands) => operands.iter().any(|it| self.may_be_null(it)),
             Expr::Column(column) | Expr::Through(_, column) | Expr::Outer(column) => {

@@ -7,7 +7,7 @@ use namebound_entity::EntityId;
 use super::Renderer;
 use crate::language::joins::{self, FromClause, List, Lookup, Path};
 use crate::language::keys::Key;
-use crate::language::{Kw, Query, Select, grouping, routes};
+use crate::language::{Dialect, Kw, Query, Select, grouping, routes, stages, window};
 
 /// What becomes of the rows of a select.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,10 +36,37 @@ impl RowUse {
 
 impl Renderer<'_> {
     /// The select as it will be written: with an inner query or a FROM clause, and grouped as its
-    /// dialect needs.
-    pub(super) fn plan<'s>(&mut self, select: &'s Select, rows: RowUse) -> Cow<'s, Select> {
+    /// dialect needs. Its rows go to the user if it `is_shown`.
+    pub(super) fn plan<'s>(
+        &mut self,
+        select: &'s Select,
+        rows: RowUse,
+        is_shown: bool,
+    ) -> Cow<'s, Select> {
         if select.from.is_some() {
             return Cow::Borrowed(select);
+        }
+        let tables = self.tables;
+        let rows = if select.compares_rows() { RowUse::Listed } else { rows };
+        let fitted = window::fitted(tables, self.request, select, is_shown);
+        let staged = stages::by_inner_groups(fitted).unwrap_or_else(|cause| self.instead(cause));
+        let joined = self.joined(&staged, rows);
+        if tables.dialect == Dialect::Postgres || !stages::has_percentile(&joined) {
+            return Cow::Owned(joined);
+        }
+        let numbered = stages::by_numbered_rows(joined).unwrap_or_else(|cause| self.instead(cause));
+        Cow::Owned(grouping::strict(tables, numbered, &[], rows == RowUse::Single).0)
+    }
+
+    /// Refuses a select, and gives one with nothing in it to write in its place.
+    fn instead(&mut self, cause: &str) -> Select {
+        self.refuse(cause.into());
+        Select { from: Some(FromClause::default()), ..Select::default() }
+    }
+
+    fn joined(&mut self, select: &Select, rows: RowUse) -> Select {
+        if select.from.is_some() {
+            return select.clone();
         }
         let tables = self.tables;
         let counting = joins::with_own_counts(tables, self.mentions, select);
@@ -56,11 +83,11 @@ impl Renderer<'_> {
         let (strict, warnings) = grouping::strict(tables, given, &joins, has_one_row);
         warnings.into_iter().for_each(|warning| self.warn(warning));
         if strict.inner.is_some() || strict.from.is_some() {
-            return Cow::Owned(strict);
+            return strict;
         }
         let lookups = self.lookups(select, &from);
         let planned = joins::without_fanout(tables, self.mentions, strict, from.clone(), &lookups);
-        Cow::Owned(match planned {
+        match planned {
             // The columns of an inner query have no keys that would spare them from GROUP BY.
             Ok(split) if split.inner.is_some() => {
                 grouping::strict(tables, split, &[], has_one_row).0
@@ -70,7 +97,7 @@ impl Renderer<'_> {
                 self.refuse(cause);
                 Select { from: Some(from), ..select.clone() }
             }
-        })
+        }
     }
 
     /// The values that a select may look up. Each guess is kept to be rendered the other way too.

@@ -40,6 +40,12 @@ pub(super) fn measured_column(value: &Expr) -> Option<EntityId> {
         Expr::Apply(Sum | Avg | Min | Max | Abs | Round | Coalesce | Distinct, operands) => {
             measured_column(&operands[0])
         }
+        Expr::Apply(Median | Percentile | RunningTotal | MovingAverage | Previous, operands) => {
+            measured_column(&operands[0])
+        }
+        Expr::Apply(Minus, sides) if sides[1].head() == Some(Previous) => {
+            measured_column(&sides[1])
+        }
         Expr::Subquery(query) => measured_column(query.first.items.first().and_then(Item::value)?),
         _ => value.column(),
     }
@@ -200,9 +206,20 @@ impl Renderer<'_> {
                 let scale = if matches!(form, Form::Clock(_)) { " * 1000" } else { "" };
                 Some(dialect.cell_by_rank(extreme.text(), &cell, &format!("{rank}{scale}")))
             }
-            (Expr::Apply(Kw::Sum | Kw::Avg | Kw::Round, _), Form::Clock(clock)) => {
-                Some(dialect.as_clock(&self.expr(value), clock))
-            }
+            (
+                Expr::Apply(
+                    Kw::Sum
+                    | Kw::Avg
+                    | Kw::Round
+                    | Kw::Median
+                    | Kw::Percentile
+                    | Kw::RunningTotal
+                    | Kw::MovingAverage
+                    | Kw::Previous,
+                    _,
+                ),
+                Form::Clock(clock),
+            ) => Some(dialect.as_clock(&self.expr(value), clock)),
             _ => None,
         }
     }

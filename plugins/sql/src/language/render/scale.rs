@@ -85,23 +85,8 @@ impl Renderer<'_> {
 
     /// A shown value in the unit that the request asks for, as `in dollars` does.
     pub(super) fn in_asked_unit(&mut self, value: &Expr) -> Option<String> {
-        let column = measured_column(value)?;
-        let words = Vec::from_iter(self.request.words().map(str::to_lowercase));
-        // `in HR` and `in weeks 1 to 4` choose rows.
-        let is_copied = |at: usize| {
-            let covers = |part: &Expr| part.text().is_some_and(|own| own.contains(&at));
-            self.shown.is_some_and(|select| select.clauses().any(|clause| clause.holds(covers)))
-        };
-        let is_numbered =
-            |at: usize| words.get(at + 1).is_some_and(|next| next.parse::<u8>().is_ok());
-        let asks = |&at: &usize| {
-            ["in", "many"].contains(&&*words[at - 1])
-                && (words[at].ends_with('s') || words[at].len() <= 3)
-                && !is_numbered(at)
-                && !is_copied(at)
-        };
-        let asked: Vec<Unit> =
-            (1..words.len()).filter(asks).flat_map(|at| unit::named(&words[at])).collect();
+        let column = measured_column(value).or_else(|| measured_column(&self.resolved(value)))?;
+        let asked = Vec::from_iter(self.asked_units().iter().flat_map(|word| unit::named(word)));
         if asked.is_empty() {
             return None;
         }
@@ -124,6 +109,26 @@ impl Renderer<'_> {
         let mut arguments = vec![Term::atom(text, Type::Float)];
         arguments.extend(places.iter().map(|it| self.term(it)));
         Some(self.tables.dialect.call(Kw::Round, arguments))
+    }
+
+    /// The words for the units in which the request wants its values.
+    pub(super) fn asked_units(&self) -> Vec<String> {
+        let words = Vec::from_iter(self.request.words().map(str::to_lowercase));
+        // `in HR` and `in weeks 1 to 4` choose rows.
+        let is_copied = |at: usize| {
+            let covers = |part: &Expr| part.text().is_some_and(|own| own.contains(&at));
+            self.shown.is_some_and(|select| select.clauses().any(|clause| clause.holds(covers)))
+        };
+        let is_numbered =
+            |at: usize| words.get(at + 1).is_some_and(|next| next.parse::<u8>().is_ok());
+        let asks = |&at: &usize| {
+            ["in", "many"].contains(&&*words[at - 1])
+                && (words[at].ends_with('s') || words[at].len() <= 3)
+                && !is_numbered(at)
+                && !is_copied(at)
+        };
+        let asked = (1..words.len()).filter(asks).map(|at| words[at].clone());
+        asked.filter(|word| !unit::named(word).is_empty()).collect()
     }
 
     /// The units that a column may count in. `asked` is what it is compared with.
@@ -247,7 +252,7 @@ fn factor(from: &[Unit], to: &[Unit]) -> Option<f64> {
 }
 
 /// Without the last digits, in which a product of decimals goes wrong.
-fn rounded(value: f64) -> String {
+pub(super) fn rounded(value: f64) -> String {
     format!("{value:.11e}").parse().unwrap_or(value).to_string()
 }
 

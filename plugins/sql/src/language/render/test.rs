@@ -225,7 +225,7 @@ impl Renderer<'_> {
 /// The subquery after NOT IN, less any NULL. One would make the test fail for every row.
 fn without_nulls(tables: &Tables, query: &Query) -> Option<Query> {
     let [Item::Value(value @ Expr::Column(column))] = &query.first.items[..] else { return None };
-    let is_plain = query.rest.is_empty() && query.limit.is_none();
+    let is_plain = query.rest.is_empty() && query.limit.is_none() && query.first.top.is_none();
     if !is_plain || !tables[*column].properties.contains_key(schema::HAS_NULLS) {
         return None;
     }

@@ -13,7 +13,7 @@ impl Renderer<'_> {
     /// Whether a value is a date, as far as its type, name and values tell.
     pub(super) fn is_time(&self, value: &Expr) -> bool {
         match value {
-            Expr::Apply(Kw::Min | Kw::Max, operands) => self.is_time(&operands[0]),
+            Expr::Apply(Kw::Min | Kw::Max | Kw::Previous, operands) => self.is_time(&operands[0]),
             Expr::Apply(head, _) => {
                 head.gives_a_date() || head.gives_a_time() || *head == Kw::YearMonth
             }
@@ -23,7 +23,8 @@ impl Renderer<'_> {
 
     /// Whether a value is a date that is not stored as a number.
     pub(super) fn is_calendar_date(&self, value: &Expr) -> bool {
-        let is_text = matches!(self.form(value), Form::Dates(dates) if dates.count.is_none());
+        let is_text = matches!(self.form(value), Form::Dates(dates) if dates.count.is_none())
+            && value.head() != Some(Kw::Minus);
         let is_typed = matches!(self.type_of(value), Type::Date | Type::Timestamp);
         is_text || is_typed && self.is_time(value) && self.form(value) == Form::Unknown
     }
@@ -45,8 +46,9 @@ impl Renderer<'_> {
         {
             return call;
         }
-        let dates = if function == Kw::DaysBetween { 2 } else { 1 };
-        let are_columns = dates == 2 && operands.iter().all(|it| it.column().is_some());
+        let dates = if function.is_span() { 2 } else { 1 };
+        let are_columns =
+            function == Kw::DaysBetween && operands.iter().all(|it| it.column().is_some());
         let operands = if are_columns { self.by_day(operands) } else { operands.to_vec() };
         let mut terms = Vec::new();
         for (at, operand) in operands.iter().enumerate() {
@@ -98,6 +100,12 @@ impl Renderer<'_> {
     pub(super) fn in_common_time(&self, test: Kw, operands: &[Expr]) -> (Kw, Vec<Expr>) {
         let subject = &operands[0];
         let objects = &operands[1..];
+        // A quarter that the request names is read beside the date itself.
+        if let Some(date) = subject.operands_of(Kw::YearQuarter)
+            && objects.iter().any(|it| it.words().is_some())
+        {
+            return self.in_common_time(test, &[date, objects].concat());
+        }
         let holds_years = self.holds_years(subject);
         if !holds_years
             && !self.is_time(subject)
@@ -254,7 +262,7 @@ impl Renderer<'_> {
     fn other_month(&mut self, function: Kw, operands: &[Expr]) -> Option<String> {
         use Kw::*;
         let (
-            StartOfMonth | StartOfYear | YearMonth | Month | Quarter | Year,
+            StartOfMonth | StartOfYear | YearQuarter | YearMonth | Month | Quarter | Year,
             [Expr::Apply(shift, count)],
         ) = (function, operands)
         else {

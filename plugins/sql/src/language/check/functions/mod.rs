@@ -26,12 +26,12 @@ const GENERATED: &str = "\
     stddev sum upper variance cume_dist dense_rank first_value lag last_value lead ntile \
     percent_rank rank row_number";
 const GENERATED_FOR_POSTGRES: &str = "\
-    age array_agg bool_and bool_or date_part date_trunc initcap lpad random right split_part \
-    string_agg strpos to_char to_date to_timestamp trunc";
+    age array_agg bool_and bool_or date_part date_trunc initcap lpad percentile_cont random right \
+    split_part string_agg strpos to_char to_date to_timestamp trunc";
 const GENERATED_FOR_MYSQL: &str = "\
     curdate date_add date_format date_sub datediff day dayname dayofweek from_unixtime group_concat \
-    hour if ifnull instr last_day lpad makedate month monthname quarter rand regexp_substr right \
-    str_to_date subdate substring_index timestampdiff truncate week weekday year";
+    hour if ifnull instr last_day lpad makedate minute month monthname quarter rand regexp_substr \
+    right str_to_date subdate substring_index timestampdiff truncate week weekday year";
 /// The functions of other systems that writers often bring along.
 const FOREIGN: &str = "charindex dateadd datename datepart getdate len listagg nvl";
 
@@ -138,7 +138,7 @@ impl Checker<'_> {
             self.problem(format!("no such function: {}", call.name));
         }
         if crate::syntax::arguments(call).is_none()
-            || !call.within_group.is_empty()
+            || call.within_group.is_empty() == (name == "percentile_cont")
             || !matches!(call.parameters, FunctionArguments::None)
         {
             self.unsure("call");

@@ -1,4 +1,4 @@
-//! What is rendered for MySQL gives the right rows on a MariaDB server that the tests start.
+//! What is rendered gives the right rows on servers that the tests start. MariaDB stands for MySQL.
 
 #![cfg(unix)]
 
@@ -8,7 +8,27 @@ mod server;
 
 use self::server::{Server, System};
 use crate::bench::Bench;
-use crate::cells;
+use crate::{analytics, cells};
+
+#[test]
+fn what_analysts_ask_gives_the_right_rows() {
+    let script = analytics::script();
+    let mut faults = Vec::new();
+    for (system, dialect) in [(System::Postgres, "postgres"), (System::MariaDb, "mysql")] {
+        let server = Server::start(system);
+        server.load("team", &script);
+        let bench = Bench::new(&script).speaking(dialect);
+        let codes = Vec::from_iter(analytics::all().map(|it| bench.render(it[0], it[1]).code));
+        let output = server.run("team", &codes.join("; SELECT '---'; ")).replace('\t', "|");
+        assert_eq!(output.split("---\n").count(), codes.len());
+        for ((example, code), rows) in analytics::all().zip(&codes).zip(output.split("---\n")) {
+            let rows = Vec::from_iter(rows.lines().map(String::from));
+            let difference = analytics::difference(&bench, &example, &rows);
+            faults.extend(difference.map(|difference| format!("{difference}\n  {code}")));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
 
 #[test]
 fn columns_in_other_forms_and_unsigned_numbers_give_the_right_rows() {
