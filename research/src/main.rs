@@ -17,6 +17,7 @@ const USAGE: &str = "usage: cargo research TASK
 
   everyday FOLDER        write the SQL pack's everyday training examples, test sets and databases
   everyday-tests FOLDER  write only those test sets and their databases
+  lacking FOLDER         write Spider's training questions on databases that have lost columns
   hidden FOLDER          write Spider's questions with each schema hidden among many
   filler ENTITIES FOLDER write a database of that many tables and columns, and print its path
   shell-data SOURCES FOLDER
@@ -27,7 +28,7 @@ const USAGE: &str = "usage: cargo research TASK
                          train and score the published system, its baselines and ours, but for the
                          runs that are done, and write research/published.md
 
-`hidden` and `study` read data sets from the folder $SQL_DATA.
+`lacking`, `hidden` and `study` read data sets from the folder $SQL_DATA.
 Relative paths start from the root of the repository.";
 
 fn main() -> Result<()> {
@@ -40,6 +41,7 @@ fn main() -> Result<()> {
         }
         ["everyday", folder] => everyday::write(Path::new(folder)),
         ["everyday-tests", folder] => everyday::test_sets::write(Path::new(folder)).map(drop),
+        ["lacking", folder] => everyday::lacking::write(Path::new(folder)),
         ["hidden", folder] => hidden::write(Path::new(folder)),
         ["filler", entities, folder] => {
             let entities = entities.parse().context("ENTITIES must be a whole number")?;

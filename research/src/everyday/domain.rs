@@ -71,6 +71,20 @@ impl Table {
     }
 }
 
+impl Content {
+    /// The class of its entries in the lexicon.
+    pub fn class(&self) -> &'static str {
+        match self {
+            Self::Key => "key",
+            Self::Link(_) => "link",
+            Self::Listed(_) | Self::Pooled(_) => "text",
+            Self::Number { .. } => "number",
+            Self::Flag => "flag",
+            Self::Date { .. } => "date",
+        }
+    }
+}
+
 impl Column {
     pub fn is_text(&self) -> bool {
         matches!(self.content, Content::Listed(_) | Content::Pooled(_))
@@ -95,7 +109,7 @@ impl Domain {
         let mut lines = super::meaningful_lines(text);
         while let Some((number, line)) = lines.next() {
             let added = match line.strip_prefix("Q:") {
-                Some(question) => domain.add_pair(question, lines.next()),
+                Some(question) => domain.add_pairs(question, &mut lines),
                 None => domain.add_schema_line(line, number),
             };
             added.with_context(|| domain.place(number))?;
@@ -128,11 +142,25 @@ impl Domain {
         self.tables.iter().flat_map(|table| &table.columns)
     }
 
-    fn add_pair(&mut self, question: &str, next: Option<(usize, &str)>) -> Result<()> {
+    /// Reads on to the query that a question shares with any that follow it.
+    fn add_pairs<'t>(
+        &mut self,
+        first: &'t str,
+        lines: &mut impl Iterator<Item = (usize, &'t str)>,
+    ) -> Result<()> {
+        let mut questions = vec![first];
+        let next = lines.find(|&(_, text)| {
+            questions.extend(text.strip_prefix("Q:"));
+            !text.starts_with("Q:")
+        });
         let answer = next.and_then(|(line, text)| Some((line, text.strip_prefix("A:")?)));
         let (line, query) = answer.context("this question has no `A:` line after it")?;
-        let query = query.trim().trim_end_matches(';').to_owned();
-        self.examples.push(WrittenExample { question: question.trim().to_owned(), query, line });
+        let query = query.trim().trim_end_matches(';');
+        self.examples.extend(questions.iter().map(|question| WrittenExample {
+            question: question.trim().to_owned(),
+            query: query.to_owned(),
+            line,
+        }));
         Ok(())
     }
 

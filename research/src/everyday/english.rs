@@ -70,16 +70,17 @@ pub fn capitalised(text: &str) -> String {
     characters.next().map_or(String::new(), |it| it.to_uppercase().chain(characters).collect())
 }
 
-/// Closes up spaces, and writes the article `a~` as the next word needs it.
+/// Closes up spaces, drops a word that repeats the last, and writes the article `a~` as the next word needs it.
 pub fn tidied(text: &str) -> String {
-    let words: Vec<&str> = text.split_whitespace().collect();
+    let mut words: Vec<&str> = text.split_whitespace().collect();
+    words.dedup_by(|word, last| word == last && word.bytes().all(|it| it.is_ascii_lowercase()));
     let mut tidy = String::new();
     for (at, &word) in words.iter().enumerate() {
         let next = words.get(at + 1).map_or(String::new(), |next| next.to_lowercase());
         let starts = |starts: &[&str]| starts.iter().any(|start| next.starts_with(start));
         let has_vowel = starts(&["a", "e", "i", "o", "u", "hour"])
             && !starts(&["uni", "us", "ut", "eu", "one", "url"]);
-        if at > 0 && !matches!(word, "," | "?" | "." | ":") {
+        if at > 0 && !matches!(word, "," | "?" | "." | ":" | ";") {
             tidy.push(' ');
         }
         tidy += match word {

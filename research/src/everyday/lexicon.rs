@@ -13,6 +13,9 @@ pub struct Lexicon {
     entries: Vec<Entry>,
     expansions: BTreeMap<String, String>,
     abbreviations: BTreeMap<String, Vec<String>>,
+    synonyms: BTreeMap<String, Vec<String>>,
+    /// For each word, its synonyms and the words for things that it can be worked out from.
+    kin: BTreeMap<String, Vec<String>>,
 }
 
 struct Entry {
@@ -47,20 +50,31 @@ impl Pattern {
 }
 
 impl Lexicon {
-    pub fn read(path: &Path) -> Result<Self> {
+    /// Every `.txt` file of a folder.
+    pub fn read(folder: &Path) -> Result<Self> {
         let mut lexicon = Self::default();
-        for (number, line) in super::meaningful_lines(&super::read(path)?) {
-            let place =
-                || format!("{}:{number}: expected `[class: names]` or its lines", path.display());
-            lexicon.add_line(line).with_context(place)?;
+        for path in super::files(folder, "txt")? {
+            for (number, line) in super::meaningful_lines(&super::read(&path)?) {
+                let place = format!("{}:{number}", path.display());
+                lexicon
+                    .add_line(line)
+                    .context(place + ": expected `[class: names]` or its lines")?;
+            }
         }
         for entry in &lexicon.entries {
-            for (word, shorts) in &entry.phrasing {
-                if entry.class == "abbreviations" {
-                    lexicon.abbreviations.insert(word.clone(), shorts.clone());
+            for (word, others) in &entry.phrasing {
+                let class = entry.class.as_str();
+                match class {
+                    "abbreviations" => lexicon.abbreviations.insert(word.clone(), others.clone()),
+                    "synonyms" => lexicon.synonyms.insert(word.clone(), others.clone()),
+                    _ => None,
+                };
+                if matches!(class, "abbreviations" | "expansions") {
+                    lexicon.expansions.extend(others.iter().map(|it| (it.clone(), word.clone())));
                 }
-                if ["abbreviations", "expansions"].contains(&entry.class.as_str()) {
-                    lexicon.expansions.extend(shorts.iter().map(|it| (it.clone(), word.clone())));
+                if matches!(class, "synonyms" | "kin") {
+                    let all = || others.iter().chain([word]).cloned();
+                    all().for_each(|member| lexicon.kin.entry(member).or_default().extend(all()));
                 }
             }
         }
@@ -93,6 +107,19 @@ impl Lexicon {
 
     pub fn abbreviations(&self, word: &str) -> &[String] {
         self.abbreviations.get(word).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn synonyms(&self, word: &str) -> &[String] {
+        self.synonyms.get(word).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn kin(&self, word: &str) -> &[String] {
+        self.kin.get(word).map_or(&[], Vec::as_slice)
+    }
+
+    /// All uses of a class whose entry has no names.
+    pub fn listed(&self, class: &str) -> Phrasing {
+        self.phrasing(class, &[""], &Phrasing::new())
     }
 
     pub fn is_countable(&self, noun: &str) -> bool {

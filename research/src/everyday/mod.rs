@@ -1,17 +1,23 @@
 //! `cargo research everyday`: seeded examples of everyday SQL. See `research/README.md`.
 
 mod compose;
+mod documentation;
 mod domain;
 mod english;
+mod examples;
+pub mod lacking;
 mod lexicon;
+mod naming;
 mod noise;
 mod query;
 mod random;
 mod rows;
+mod style;
 pub mod test_sets;
 #[cfg(test)]
 mod tests;
 mod variant;
+mod vocabulary;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -22,115 +28,91 @@ use serde_json::json;
 
 use compose::{Composer, Phrases};
 use domain::Domain;
+use examples::{Example, Writer};
 use lexicon::Lexicon;
-use random::Random;
-use variant::{VARIANTS, Variant};
+use style::VARIANTS;
+use variant::Variant;
+use vocabulary::Vocabulary;
 
 pub const DOMAINS: &str = "research/everyday/domains";
-const LEXICON: &str = "research/everyday/lexicon.txt";
+const WORKPLACES: &str = "research/everyday/workplaces";
+const LEXICON: &str = "research/everyday/lexicon";
 const PHRASES: &str = "research/everyday/phrases";
-/// The number of composed examples, over all domains.
-const COMPOSED: usize = 16_000;
-/// The number of variants that each written example is given in.
-const COPIES: usize = 4;
-
-#[derive(Debug, PartialEq)]
-struct Example {
-    database: String,
-    question: String,
-    query: String,
-    kind: String,
-}
+/// Each folder of domains, the file for its written examples, and its weight among composed ones.
+const FOLDERS: [(&str, &str, usize); 2] = [(DOMAINS, "written", 1), (WORKPLACES, "workplace", 3)];
+/// Each group that composing starts from, its file, and the number of examples for a database.
+const COMPOSED: [(&str, &str, usize); 5] = [
+    ("question", "generated", 6),
+    ("analysis", "analyst", 8),
+    ("defined", "defined", 1),
+    ("measured", "knowledge", 7),
+    ("unanswerable", REFUSALS, 1),
+];
+/// The file for all refusals, wherever they come from.
+const REFUSALS: &str = "unanswerable";
 
 pub fn write(folder: &Path) -> Result<()> {
-    let domains = Domain::read_all(Path::new(DOMAINS))?;
     let lexicon = Lexicon::read(Path::new(LEXICON))?;
     let phrases = Phrases::read(Path::new(PHRASES))?;
     let test_questions = test_sets::write(folder)?;
-    let share = COMPOSED.div_ceil(domains.len().max(1) * VARIANTS);
-    let mut written = Vec::new();
-    let mut composed = Vec::new();
-    for domain in &domains {
-        let mut databases = Vec::new();
-        for number in 0..VARIANTS {
-            let variant = Variant::new(domain, number, &lexicon);
-            let database = new_database(folder, &variant.id)?;
-            variant.fill(&database)?;
-            databases.push((variant, database));
+    let mut files = BTreeMap::<&str, Vec<Example>>::new();
+    let mut add = |file: &'static str, examples: Vec<Example>| {
+        for example in examples {
+            let file = if query::is_refusal(&example.query) { REFUSALS } else { file };
+            files.entry(file).or_default().push(example);
         }
-        written.extend(written_examples(domain, &databases)?);
-        let composer = Composer::new(domain, &lexicon, &phrases);
-        for (variant, database) in &databases {
-            composed.extend(composed_examples(&composer, variant, database, share)?);
-        }
-    }
-    println!("{} domains, {} databases", domains.len(), domains.len() * VARIANTS);
-    save(written, &test_questions, &folder.join("written.jsonl"))?;
-    save(composed, &test_questions, &folder.join("generated.jsonl"))
-}
-
-fn written_examples(domain: &Domain, databases: &[(Variant, Connection)]) -> Result<Vec<Example>> {
-    let mut examples = Vec::new();
-    for written in &domain.examples {
-        let random = &mut Random::seeded(&written.question);
-        let fitting = random.shuffled(databases).into_iter().filter_map(|(variant, database)| {
-            Some((variant, database, query::rewritten(variant, &written.query)?))
-        });
-        for (copy, (variant, database, query)) in fitting.take(COPIES).enumerate() {
-            let place =
-                || format!("{}: {query} fails in {}", domain.place(written.line), variant.id);
-            has_rows(database, &query).with_context(place)?;
-            let question = match copy {
-                0 => written.question.clone(),
-                _ => noise::noisy(&written.question, &query, random),
-            };
-            examples.push(Example {
-                database: variant.id.clone(),
-                question,
-                query,
-                kind: "written".into(),
-            });
+    };
+    for (source, written, weight) in FOLDERS {
+        for domain in &Domain::read_all(Path::new(source))? {
+            let composer = Composer::new(domain, &lexicon, &phrases);
+            let vocabulary = Vocabulary::of_domain(domain, &lexicon);
+            let writer = Writer { composer: &composer, vocabulary: &vocabulary };
+            let databases = new_variants(folder, domain, &lexicon, &composer)?;
+            add(written, writer.written(&databases)?);
+            for (group, file, count) in COMPOSED {
+                for (variant, database) in &databases {
+                    if group != "measured" || variant.style.has_knowledge {
+                        add(file, writer.composed(group, variant, database, count * weight)?);
+                    }
+                }
+            }
         }
     }
-    Ok(examples)
+    for (file, examples) in files {
+        save(examples, &test_questions, &folder.join(format!("{file}.jsonl")))?;
+    }
+    Ok(())
 }
 
-fn composed_examples(
+/// Writes the databases of a domain, each with its knowledge file if it has one.
+fn new_variants<'a>(
+    folder: &Path,
+    domain: &'a Domain,
+    lexicon: &Lexicon,
     composer: &Composer,
-    variant: &Variant,
-    database: &Connection,
-    count: usize,
-) -> Result<Vec<Example>> {
-    let random = &mut Random::seeded(&format!("pairs of {}", variant.id));
-    let mut examples = Vec::new();
-    let mut asked = HashSet::new();
-    // A small schema may not have that many questions in it.
-    for _ in 0..count * 10 {
-        if examples.len() == count {
-            break;
+) -> Result<Vec<(Variant<'a>, Connection)>> {
+    let each = |number| {
+        let variant = Variant::new(domain, number, lexicon);
+        let database = new_database(folder, &variant.id)?;
+        variant.fill(&database)?;
+        if variant.style.has_knowledge {
+            let knowledge = documentation::knowledge(&variant, &composer.metrics, lexicon);
+            std::fs::write(folder.join(knowledge_path(&variant.id)), knowledge)?;
         }
-        let Some(draft) = composer.compose(&variant.cells, random) else { continue };
-        let Some(query) = query::rewritten(variant, &draft.query) else { continue };
-        let place =
-            || format!("{query}, composed for {:?}, fails in {}", draft.question, variant.id);
-        let has_rows = has_rows(database, &query).with_context(place)?;
-        // Dates follow the clock, and which examples are kept must not.
-        let is_spared = random.percent(15) || query::mentions_a_date(variant.domain, &draft.query);
-        if (has_rows || is_spared) && asked.insert(draft.question.clone()) {
-            let question = noise::noisy(&draft.question, &query, random);
-            examples.push(Example {
-                database: variant.id.clone(),
-                question,
-                query,
-                kind: draft.kind,
-            });
-        }
-    }
-    Ok(examples)
+        Ok((variant, database))
+    };
+    (0..VARIANTS).map(each).collect()
 }
 
-/// Runs a query to its end.
+fn knowledge_path(database: &str) -> String {
+    format!("database/{database}/knowledge.toml")
+}
+
+/// Runs a query to its end. One with calls that only Namebound knows is just compiled.
 fn has_rows(database: &Connection, query: &str) -> Result<bool> {
+    if let Some(stand_in) = query::stand_in(query) {
+        return database.prepare(&stand_in).map(|_| true).map_err(brief);
+    }
     let mut statement = database.prepare(query).map_err(brief)?;
     let mut rows = statement.query([])?;
     let mut has_rows = false;
@@ -145,9 +127,14 @@ fn save(mut examples: Vec<Example>, test_questions: &HashSet<String>, path: &Pat
     examples.retain(|example| !test_questions.contains(&test_sets::normalised(&example.question)));
     let mut lines = String::new();
     let mut kinds = BTreeMap::<&str, usize>::new();
-    for Example { database, question, query, kind } in &examples {
-        lines += &format!("{}\n", json!({"db_id": database, "question": question, "query": query}));
-        kind.split(' ').for_each(|kind| *kinds.entry(kind).or_default() += 1);
+    for Example { database, question, query, kind, has_knowledge } in &examples {
+        let mut line = json!({"db_id": database, "question": question, "query": query});
+        if *has_knowledge {
+            line["options"] =
+                json!({"knowledge": format!("{{folder}}/{}", knowledge_path(database))});
+        }
+        lines += &format!("{line}\n");
+        kind.split_whitespace().for_each(|kind| *kinds.entry(kind).or_default() += 1);
     }
     std::fs::write(path, lines).with_context(|| format!("cannot write {}", path.display()))?;
     let dropped = all - examples.len();

@@ -3,6 +3,14 @@
 use super::domain::{Content, Domain};
 use super::variant::Variant;
 
+/// The calls that stand for keywords of the token form, and that SQLite does not have.
+const INTENTS: &str = "per rank rank_lowest tile running_total moving_average previous change \
+    percent_change percent_of_total share_of_total median percentile year_quarter this_quarter \
+    last_quarter next_quarter quarters_ago quarters_ahead this_week last_week next_week next_month \
+    next_year year_to_date quarter_to_date month_to_date week_to_date hours_between \
+    minutes_between seconds_between months_between years_between bucket bands year quarter age \
+    years_since missing";
+
 /// A word, a quoted text or a mark, with the space before it.
 #[derive(Clone, Copy, Default)]
 struct Piece<'a> {
@@ -56,6 +64,62 @@ pub fn texts(query: &str) -> Vec<String> {
     pieces(query).iter().filter_map(|piece| unquoted(piece.text)).collect()
 }
 
+/// The pieces of a query that are not the names of functions.
+pub fn names(query: &str) -> impl Iterator<Item = &str> {
+    let pieces = pieces(query);
+    (0..pieces.len()).filter_map(move |at| (near(&pieces, at, 1) != "(").then_some(pieces[at].text))
+}
+
+/// What stands in a query for the thing that these words name and the database lacks.
+pub fn missing(words: &str) -> String {
+    format!("missing({})", quoted(words))
+}
+
+pub fn missing_words(query: &str) -> Option<String> {
+    texts(query.split_once("missing(")?.1).into_iter().next()
+}
+
+pub fn is_refusal(query: &str) -> bool {
+    query.contains("missing(")
+}
+
+/// A query with [`missing`] wherever it had a column.
+pub fn without_column(query: &str, column: &str, words: &str) -> String {
+    let pieces = pieces(query);
+    let mut result = String::new();
+    for (at, &Piece { space, text }) in pieces.iter().enumerate() {
+        let near = |step| near(&pieces, at, step);
+        let is_column = |step| near(step).eq_ignore_ascii_case(column) && near(step + 1) != "(";
+        result += space;
+        if is_column(0) {
+            result += &missing(words);
+        } else if !(text == "." && is_column(1) || near(1) == "." && is_column(2)) {
+            result += text;
+        }
+    }
+    result
+}
+
+/// If a query has [`INTENTS`], one that SQLite compiles only if all its names exist.
+pub fn stand_in(query: &str) -> Option<String> {
+    let pieces = pieces(query);
+    let mut result = String::new();
+    let mut has_intent = false;
+    for (at, &Piece { space, text }) in pieces.iter().enumerate() {
+        let near = |step| near(&pieces, at, step);
+        let is_intent = near(1) == "(" && INTENTS.split(' ').any(|intent| intent == text);
+        has_intent |= is_intent;
+        result += space;
+        result += match text {
+            "LIMIT" if near(1) == "per" => ",",
+            // `char` takes any arguments, and is no aggregate.
+            _ if is_intent || near(1) == "(" && near(2) == "per" => "char",
+            _ => text,
+        };
+    }
+    has_intent.then_some(result)
+}
+
 pub fn mentions_a_date(domain: &Domain, query: &str) -> bool {
     let pieces = pieces(query);
     let mut dates = domain.columns().filter(|column| column.is_date());
@@ -104,18 +168,23 @@ fn text_column(
 }
 
 /// A domain's query in a variant's names. There is none if it reckons with a yes/no column that
-/// the variant stores as text, or follows a foreign key that nothing shows there.
+/// the variant stores as text, follows a foreign key that nothing shows there, uses what the
+/// variant lacks, or compares a column of codes with a text that has none.
 pub fn rewritten(variant: &Variant, query: &str) -> Option<String> {
     let pieces = pieces(query);
     let mut result = String::new();
     let mut clause = "";
+    let mut codes = None;
     for (at, &Piece { space, text }) in pieces.iter().enumerate() {
         let near = |step| near(&pieces, at, step);
         if matches!(text, "SELECT" | "FROM" | "WHERE" | "GROUP" | "HAVING" | "ORDER") {
             clause = text;
         }
-        if variant.is_lost_key(text) && near(1) != "IS" {
+        if variant.is_lost_key(text) && near(1) != "IS" || variant.lacks(text) && near(1) != "(" {
             return None;
+        }
+        if text.starts_with(char::is_alphabetic) && !matches!(text, "NOT" | "IN" | "LIKE") {
+            codes = variant.codes.get(text);
         }
         let is_test = |step| matches!(near(step), "=" | "!=" | "<>");
         if variant.is_text_flag(text) && !is_test(1) && !is_test(-1) && near(1) != "IS" {
@@ -134,6 +203,7 @@ pub fn rewritten(variant: &Variant, query: &str) -> Option<String> {
             "1" | "TRUE" if is_test(-1) && variant.is_text_flag(near(-2)) => variant.truth(true),
             "0" | "FALSE" if is_test(-1) && variant.is_text_flag(near(-2)) => variant.truth(false),
             _ if near(1) == "(" => text,
+            _ if let Some((codes, value)) = codes.zip(unquoted(text)) => codes.get(&value)?,
             _ => if is_table { table.or(column) } else { column.or(table) }.map_or(text, |it| it),
         };
     }

@@ -96,6 +96,13 @@ pub enum Cell {
     Moment(Option<i64>, i64),
 }
 
+impl Cell {
+    pub fn text(&self) -> Option<&String> {
+        let Self::Text(text) = self else { return None };
+        Some(text)
+    }
+}
+
 /// The cells of a domain, by table, column and row.
 pub type Cells = Vec<Vec<Vec<Cell>>>;
 

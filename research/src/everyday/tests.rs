@@ -1,3 +1,4 @@
+use super::random::Random;
 use super::*;
 
 const SHOP: &str = "
@@ -56,15 +57,17 @@ fn the_same_seed_gives_the_same_examples_whatever_the_dates_in_the_rows() {
     let lexicon = lexicon();
     let phrases = Phrases::read(&in_repository(PHRASES)).unwrap();
     let composer = Composer::new(&domain, &lexicon, &phrases);
+    let vocabulary = Vocabulary::of_domain(&domain, &lexicon);
+    let writer = Writer { composer: &composer, vocabulary: &vocabulary };
     let [one, other] = ["+0 days", "-900 days"].map(|shift| {
         let variant = Variant::new(&domain, 0, &lexicon);
         let database = filled(&variant);
         database
             .execute("UPDATE orders SET created_at = datetime(created_at, ?)", [shift])
             .unwrap();
-        composed_examples(&composer, &variant, &database, 100).unwrap()
+        ["question", "analysis"].map(|it| writer.composed(it, &variant, &database, 100).unwrap())
     });
-    assert_eq!(one.len(), 100);
+    assert!(one.iter().all(|examples| examples.len() == 100));
     assert_eq!(one, other);
 }
 
@@ -80,9 +83,8 @@ fn renaming_keeps_results() {
         let database = filled(&variant);
         for example in &domain.examples {
             let Some(query) = query::rewritten(&variant, &example.query) else {
-                assert!(
-                    variant.is_lost_key("referred_by") && example.query.contains("referred_by")
-                );
+                let is_gone = |name| variant.is_lost_key(name) || variant.lacks(name);
+                assert!(query::names(&example.query).any(is_gone));
                 continue;
             };
             assert_eq!(results(&database, &query), results(&expected, &example.query), "{query}");
@@ -100,16 +102,86 @@ fn a_text_that_a_query_looks_for_is_stored() {
 #[test]
 fn a_sum_of_yes_and_no_is_left_out_where_they_are_text() {
     let domain = shop();
-    let lexicon = lexicon();
+    let lexicon = Lexicon::default();
     let query = "SELECT SUM(is_active) FROM customers";
     assert!(query::rewritten(&Variant::new(&domain, 0, &lexicon), query).is_some());
-    assert!(query::rewritten(&Variant::new(&domain, 2, &lexicon), query).is_none());
+    assert!(query::rewritten(&Variant::new(&domain, 4, &lexicon), query).is_none());
+}
+
+#[test]
+fn a_name_is_only_left_out_if_nothing_could_stand_for_it() {
+    let lexicon = lexicon();
+    let names = ["client", "unit_price", "cost", "dob", "age", "CreditLimit", "is_verified"];
+    let vocabulary = Vocabulary::of_names(names.into_iter(), &lexicon);
+    let alone: Vec<_> =
+        names.into_iter().filter(|it| vocabulary.is_irreplaceable(it, &[])).collect();
+    assert_eq!(alone, ["client", "CreditLimit", "is_verified"]);
+    assert!(vocabulary.covers("customer names") && !vocabulary.covers("shoe size"));
+    let question = "Credit limits of unverified clients";
+    assert_eq!(vocabulary.mention(question, "CreditLimit"), Some("Credit limits"));
+    assert_eq!(vocabulary.mention(question, "is_verified"), Some("unverified"));
+    assert_eq!(vocabulary.mention(question, "cost"), None);
+}
+
+#[test]
+fn a_question_about_a_dropped_column_is_refused() {
+    let database = Connection::open_in_memory().unwrap();
+    database.execute_batch("CREATE TABLE t(id INTEGER PRIMARY KEY, name, Colour)").unwrap();
+    let pairs = [
+        ["the colours", "SELECT T1.colour FROM t AS T1"],
+        ["the hues", "SELECT colour FROM t"],
+        ["the names", "SELECT name FROM t"],
+    ];
+    let pairs = pairs.map(|pair| pair.map(str::to_owned)).into();
+    let made = lacking::examples(&database, &pairs, &lexicon(), &mut Random::seeded("")).unwrap();
+    let refusal = ["the colours", "SELECT missing('colours') FROM t AS T1"];
+    assert_eq!(made, [refusal, ["the names", "SELECT name FROM t"]]);
+    assert!(has_rows(&database, "SELECT colour FROM t").is_err());
+}
+
+#[test]
+fn the_names_inside_an_intent_are_checked() {
+    let database = filled(&Variant::new(&shop(), 0, &lexicon()));
+    for query in [
+        "SELECT * FROM orders ORDER BY amount DESC LIMIT per(3, customer_id)",
+        "SELECT AVG(per(COUNT(*), customer_id)) FROM orders WHERE created_at = last_quarter()",
+    ] {
+        assert!(has_rows(&database, query).unwrap());
+        assert!(has_rows(&database, &query.replace("customer_id", "client_id")).is_err());
+    }
+}
+
+#[test]
+fn a_code_is_explained_and_finds_the_same_rows() {
+    let text = "table a\n id key\n status text paid | pending | lost";
+    let query = "SELECT id FROM a WHERE status IN ('paid', 'lost') AND 'x' != ''";
+    let lexicon = lexicon();
+    let domain = |name: char| Domain::parse(Path::new(&name.to_string()), text).unwrap();
+    let domains: Vec<Domain> = ('a'..='j').map(domain).collect();
+    let variants = domains.iter().map(|domain| Variant::new(domain, 6, &lexicon));
+    let coded: Vec<Variant> = variants.filter(|variant| !variant.codes.is_empty()).collect();
+    assert!(!coded.is_empty());
+    for variant in coded {
+        let database = filled(&variant);
+        let rewritten = query::rewritten(&variant, query).unwrap();
+        let wanted = variant.cells[0][1].iter().filter(|cell| cell.text().unwrap() != "pending");
+        assert!(!rewritten.contains("paid"));
+        assert_eq!(results(&database, &rewritten).len(), wanted.count());
+        let schema =
+            format!("{:?}", results(&database, "SELECT replace(sql, ' ', '') FROM sqlite_schema"));
+        assert!(
+            schema
+                .contains(&format!("{}=paid", variant.codes["status"]["paid"].trim_matches('\'')))
+        );
+    }
 }
 
 #[test]
 fn every_domain_file_reads() {
-    let domains = Domain::read_all(&in_repository(DOMAINS)).unwrap();
-    assert!(!domains.is_empty() && domains.iter().all(|domain| !domain.examples.is_empty()));
+    for (folder, ..) in FOLDERS {
+        let domains = Domain::read_all(&in_repository(folder)).unwrap();
+        assert!(!domains.is_empty() && domains.iter().all(|domain| !domain.examples.is_empty()));
+    }
 }
 
 #[test]
@@ -122,9 +194,13 @@ fn a_bad_domain_file_names_its_line() {
         ("table a\n  id key\nQ: all\nA: SELECT size FROM a", "bad.txt:4: SELECT"),
     ] {
         let run = Domain::parse(Path::new("bad.txt"), text).and_then(|domain| {
-            let variant = Variant::new(&domain, 0, &Lexicon::default());
+            let lexicon = Lexicon::default();
+            let phrases = Phrases::default();
+            let composer = Composer::new(&domain, &lexicon, &phrases);
+            let vocabulary = Vocabulary::of_domain(&domain, &lexicon);
+            let variant = Variant::new(&domain, 0, &lexicon);
             let database = filled(&variant);
-            written_examples(&domain, &[(variant, database)])
+            Writer { composer: &composer, vocabulary: &vocabulary }.written(&[(variant, database)])
         });
         let message = format!("{:#}", run.unwrap_err());
         assert!(message.starts_with(expected), "{message}");
@@ -158,6 +234,7 @@ fn a_test_question_is_kept_out_of_training() {
         question: question.into(),
         query: "SELECT 1".into(),
         kind: String::new(),
+        has_knowledge: false,
     });
     save(examples.into(), &test_questions, &source.join("out.jsonl")).unwrap();
     let saved = read(&source.join("out.jsonl")).unwrap();

@@ -6,88 +6,131 @@ use anyhow::{Context, Result};
 use namebound_entity::name_words;
 use rusqlite::Connection;
 
+use super::documentation::{self, Codes};
 use super::domain::{Column, Content, Domain, Table};
-use super::english::{capitalised, plural, singular};
+use super::english::singular;
 use super::lexicon::Lexicon;
+use super::naming::Naming;
 use super::query::{self, quoted};
 use super::random::Random;
 use super::rows::{self, Cell, Cells};
+use super::style::Style;
+use super::vocabulary::Vocabulary;
 
-pub const VARIANTS: usize = 6;
-
-/// Words that a new name must not be, since some dialect or parser would need them in quotes.
-const RESERVED: &str = "order group transaction case table view index check values value user \
-    session position desc no key set to in on as by end add all row rows range references limit \
-    returning return release plan action match window filter over default left right join select \
-    from where cast exists is not null or and top interval grant commit column database trigger \
-    each do if of min max avg sum count int exclude offset fetch for with partition sample \
-    settings format cluster sort start connect level lock use using having when then else union";
-
-#[derive(Clone, Copy, PartialEq)]
-enum Case {
-    Snake,
-    Camel,
-    Pascal,
-    Upper,
-}
-
-/// The declared type of a yes/no column, then no and yes as literals.
-type Truths = (&'static str, [&'static str; 2]);
+/// The most names that a variant lacks.
+const MOST_LACKED: usize = 6;
 
 pub struct Variant<'a> {
     pub id: String,
     pub domain: &'a Domain,
+    pub style: Style,
     pub cells: Cells,
     /// The new name for each of the domain's.
     pub tables: BTreeMap<&'a str, String>,
     pub columns: BTreeMap<&'a str, String>,
-    truths: Truths,
+    pub codes: Codes<'a>,
     text_flags: BTreeSet<&'a str>,
     /// If no foreign key is declared, those that are not inferred either.
     lost_keys: Option<BTreeSet<&'a str>>,
-    declares_dates: bool,
-    is_shuffled: bool,
+    /// The tables and columns that are left out.
+    lacked: BTreeSet<&'a str>,
+    /// By table and column, where the table's own has none.
+    comments: BTreeMap<(&'a str, Option<&'a str>), String>,
+    /// The declarations of the bookkeeping columns, which end every table.
+    bookkeeping: Vec<String>,
 }
 
 impl<'a> Variant<'a> {
-    /// Variant 0 keeps the domain's names.
     pub fn new(domain: &'a Domain, number: usize, lexicon: &Lexicon) -> Self {
-        use Case::*;
         let id = format!("{}_{number}", domain.name);
         let random = &mut Random::seeded(&id);
-        let cases = [Snake, Snake, Snake, Camel, Pascal, Upper];
-        let naming = Naming {
-            case: [Snake, Snake, Pascal, Camel].get(number).copied().unwrap_or(random.one(&cases)),
-            flips_number: number > 0 && random.percent(50),
-            shortening: if number % 3 == 1 { 80 } else { 0 },
-            squeezing: if number == 4 { 25 } else { 0 },
-            lexicon,
-            seed: &id,
-        };
-        let truths = match (number, random.index(2)) {
-            (2 | 4, 0) => ("CHAR(1)", ["'N'", "'Y'"]),
-            (2 | 4, _) => ("TEXT", ["'false'", "'true'"]),
-            (_, 0) => ("INTEGER", ["0", "1"]),
-            _ => ("BOOLEAN", ["0", "1"]),
-        };
+        let style = Style::new(number, random);
+        let vocabulary = &Vocabulary::of_domain(domain, lexicon);
+        let naming = Naming { domain, style: &style, lexicon, vocabulary, seed: &id };
         let names = || domain.columns().map(|column| column.name.as_str());
-        let is_text_flag = |name: &&str| truths.1[0] != "0" && query::is_flag_name(domain, name);
+        let is_text_flag =
+            |name: &&str| style.truths.1[0] != "0" && query::is_flag_name(domain, name);
+        let bookkeeping = random.shuffled(lexicon.listed("bookkeeping"));
+        let bookkeeping = (bookkeeping.iter().take(if style.is_wide { 6 } else { 0 }))
+            .map(|(name, declared)| format!("{} {}", naming.cased(name), declared[0]));
         let mut variant = Self {
-            tables: naming.all(domain.tables.iter().map(|table| table.name.as_str()), true),
-            columns: naming.all(names(), false),
+            tables: naming.tables(),
+            columns: naming.columns(),
+            bookkeeping: bookkeeping.collect(),
             text_flags: names().filter(is_text_flag).collect(),
             cells: rows::draw(domain, random),
+            codes: Codes::new(),
             lost_keys: None,
-            declares_dates: random.percent(65),
-            is_shuffled: number > 0 && random.percent(60),
-            truths,
+            lacked: BTreeSet::new(),
+            comments: BTreeMap::new(),
+            style,
             domain,
             id,
         };
-        if number % 3 == Random::seeded(&domain.name).index(3) {
+        if variant.style.has_codes {
+            variant.codes = documentation::codes(domain, &variant.cells, lexicon, random);
+        }
+        if let Some(usage) = variant.style.comments {
+            variant.add_comments(usage, lexicon, random);
+        }
+        if variant.style.is_lacking {
+            variant.leave_out(vocabulary, random);
+        }
+        if number % 3 == Random::seeded(&domain.name).index(3) && variant.style.cipher.is_none() {
             variant.lost_keys = variant.keys_not_implied();
         }
         variant
+    }
+
+    fn add_comments(&mut self, usage: &str, lexicon: &Lexicon, random: &mut Random) {
+        for (table, cells) in self.domain.tables.iter().zip(&self.cells) {
+            let comment = documentation::comment(table, None, usage, lexicon, random);
+            self.comments.insert((&table.name, None), comment);
+            for (column, cells) in table.columns.iter().zip(cells) {
+                let codes = self.codes.get(column.name.as_str());
+                let usage = if codes.is_some() { "plain" } else { usage };
+                let mut comment =
+                    documentation::comment(table, Some(column), usage, lexicon, random);
+                if let Some(codes) = codes {
+                    comment += &format!(": {}", documentation::legend(codes, cells, random));
+                }
+                self.comments.insert((&table.name, Some(&column.name)), comment);
+            }
+        }
+    }
+
+    /// Leaves out some columns, and perhaps a table, for which nothing else could stand.
+    fn leave_out(&mut self, vocabulary: &Vocabulary, random: &mut Random) {
+        let domain = self.domain;
+        let is_spare = |table: &&Table| {
+            let parts: Vec<&str> = table.columns.iter().map(|it| it.name.as_str()).collect();
+            let is_target =
+                domain.columns().any(|it| it.content == Content::Link(table.name.clone()));
+            !is_target && vocabulary.is_irreplaceable(&table.name, &parts)
+        };
+        if domain.tables.len() > 2 && random.percent(40) {
+            let table = random.shuffled(&domain.tables).into_iter().find(is_spare);
+            let is_distinct = |name: &&str| domain.columns().all(|column| column.name != *name);
+            self.lacked.extend(table.map(|table| table.name.as_str()).filter(is_distinct));
+        }
+        for Column { name, .. } in random.shuffled(domain.columns()) {
+            let can_spare = |table: &Table| {
+                let Some(at) = table.column(name) else { return true };
+                let kept = table.columns.iter().filter(|column| !self.lacks(&column.name));
+                kept.count() > 3 && !matches!(table.columns[at].content.class(), "key" | "link")
+            };
+            if self.lacked.len() < MOST_LACKED
+                && domain.table(name).is_none()
+                && domain.tables.iter().all(can_spare)
+                && vocabulary.is_irreplaceable(name, &[])
+            {
+                self.lacked.insert(name);
+            }
+        }
+    }
+
+    pub fn lacks(&self, name: &str) -> bool {
+        self.lacked.contains(name)
     }
 
     pub fn is_text_flag(&self, name: &str) -> bool {
@@ -99,7 +142,7 @@ impl<'a> Variant<'a> {
     }
 
     pub fn truth(&self, truth: bool) -> &'static str {
-        self.truths.1[usize::from(truth)]
+        self.style.truths.1[usize::from(truth)]
     }
 
     /// Makes and fills the tables.
@@ -107,8 +150,12 @@ impl<'a> Variant<'a> {
         let random = &mut Random::seeded(&format!("order of {}", self.id));
         let mut script = String::from("BEGIN;");
         for (table, cells) in self.domain.tables.iter().zip(&self.cells) {
+            if self.lacks(&table.name) {
+                continue;
+            }
             let mut order: Vec<usize> = (0..table.columns.len()).collect();
-            if self.is_shuffled {
+            order.retain(|&at| !self.lacks(&table.columns[at].name));
+            if self.style.is_shuffled {
                 order = random.shuffled(order);
                 order.sort_by_key(|&column| Some(column) != table.key());
             }
@@ -118,9 +165,9 @@ impl<'a> Variant<'a> {
             let row = |row: usize| listed(&|at| self.literal(&table.columns[at], &cells[at][row]));
             let rows: Vec<String> = (0..cells.first().map_or(0, Vec::len)).map(row).collect();
             let name = &self.tables[table.name.as_str()];
-            let columns = listed(&|at| self.declaration(&table.columns[at]));
-            script += &format!("CREATE TABLE {name} ({columns});");
-            script += &format!("INSERT INTO {name} VALUES ({});", rows.join("), ("));
+            let names = listed(&|at| self.columns[table.columns[at].name.as_str()].clone());
+            script += &self.definition(table, &order);
+            script += &format!("INSERT INTO {name} ({names}) VALUES ({});", rows.join("), ("));
         }
         // SQLite's message alone: the error would print the whole script.
         let made = database.execute_batch(&(script + "COMMIT;")).map_err(super::brief);
@@ -129,17 +176,39 @@ impl<'a> Variant<'a> {
         })
     }
 
+    /// `CREATE TABLE`, with the columns in this order.
+    fn definition(&self, table: &'a Table, order: &[usize]) -> String {
+        let comment = |column: Option<&'a str>| match self.comments.get(&(&table.name, column)) {
+            Some(comment) if !comment.is_empty() => format!(" -- {comment}"),
+            _ => String::new(),
+        };
+        let own = order.iter().map(|&at| &table.columns[at]);
+        let own = own.map(|column| (self.declaration(column), comment(Some(&column.name))));
+        let lines: Vec<_> =
+            own.chain(self.bookkeeping.iter().map(|it| (it.clone(), String::new()))).collect();
+        let mut text =
+            format!("CREATE TABLE {} ({}", self.tables[table.name.as_str()], comment(None));
+        for (number, (declaration, comment)) in (1..).zip(&lines) {
+            let comma = if number < lines.len() { "," } else { "" };
+            text += &format!("\n  {declaration}{comma}{comment}");
+        }
+        text + "\n);"
+    }
+
     fn declaration(&self, column: &Column) -> String {
+        let Style { truths, declares_dates, .. } = self.style;
+        let codes = self.codes.get(column.name.as_str());
         let declared = match column.content {
+            _ if codes.is_some_and(|it| it.values().all(|code| !code.starts_with('\''))) => {
+                "INTEGER"
+            }
             Content::Key => "INTEGER PRIMARY KEY",
             Content::Link(_) | Content::Number { is_whole: true, .. } => "INTEGER",
             Content::Number { .. } => "REAL",
-            Content::Flag if self.truths.1[0] == "0" || self.is_text_flag(&column.name) => {
-                self.truths.0
-            }
+            Content::Flag if truths.1[0] == "0" || self.is_text_flag(&column.name) => truths.0,
             Content::Flag => "INTEGER",
-            Content::Date { has_time: true, .. } if self.declares_dates => "TIMESTAMP",
-            Content::Date { .. } if self.declares_dates => "DATE",
+            Content::Date { has_time: true, .. } if declares_dates => "TIMESTAMP",
+            Content::Date { .. } if declares_dates => "DATE",
             _ => "TEXT",
         };
         let declaration = format!("{} {declared}", self.columns[column.name.as_str()]);
@@ -154,7 +223,9 @@ impl<'a> Variant<'a> {
         match cell {
             Cell::Null => "NULL".to_owned(),
             Cell::Number(number) => number.to_string(),
-            Cell::Text(text) => quoted(text),
+            Cell::Text(text) => (self.codes.get(column.name.as_str()))
+                .and_then(|codes| codes.get(text).cloned())
+                .unwrap_or_else(|| quoted(text)),
             &Cell::Flag(truth) if self.is_text_flag(&column.name) => self.truth(truth).to_owned(),
             &Cell::Flag(truth) => u8::from(truth).to_string(),
             Cell::Moment(year, seconds) => {
@@ -198,71 +269,5 @@ impl<'a> Variant<'a> {
             }
         }
         is_any_found.then_some(missed)
-    }
-}
-
-struct Naming<'a> {
-    case: Case,
-    /// Whether plural table names become singular, and the reverse.
-    flips_number: bool,
-    /// How many in 100 of the words with a usual abbreviation get it.
-    shortening: u32,
-    /// How many in 100 of the other long words lose their vowels.
-    squeezing: u32,
-    lexicon: &'a Lexicon,
-    seed: &'a str,
-}
-
-impl Naming<'_> {
-    /// A name keeps its words where the new ones would be reserved or be another name's.
-    fn all<'n>(
-        &self,
-        names: impl Iterator<Item = &'n str>,
-        are_tables: bool,
-    ) -> BTreeMap<&'n str, String> {
-        let names: BTreeSet<&str> = names.collect();
-        let mut taken: BTreeSet<String> = names.iter().map(|name| name.replace('_', "")).collect();
-        let rename = |name: &'n str| {
-            let own: Vec<String> = name.split('_').map(str::to_owned).collect();
-            let mut words = own.clone();
-            if let Some(last) = words.last_mut().filter(|_| are_tables && self.flips_number) {
-                let is_word = self.lexicon.expanded(last) == *last;
-                let is_countable = is_word && self.lexicon.is_countable(last);
-                match singular(last) {
-                    one if is_word && one != *last => *last = one,
-                    one if is_countable => *last = plural(&one),
-                    _ => {}
-                }
-            }
-            let words: Vec<String> = words.iter().map(|word| self.shortened(word)).collect();
-            let is_reserved = RESERVED.split(' ').any(|word| word == words.concat());
-            let is_free = !is_reserved && taken.insert(words.concat());
-            (name, self.cased(if is_free { &words } else { &own }))
-        };
-        names.iter().copied().map(rename).collect()
-    }
-
-    /// A word fares the same throughout a database, and in the plural.
-    fn shortened(&self, word: &str) -> String {
-        let stem = singular(word);
-        let random = &mut Random::seeded(&format!("{stem} in {}", self.seed));
-        match random.pick(self.lexicon.abbreviations(&stem)) {
-            Some(short) if random.percent(self.shortening) => short.clone(),
-            None if stem.len() > 5 && random.percent(self.squeezing) => {
-                word[..1].to_owned() + &word[1..].replace(['a', 'e', 'i', 'o', 'u'], "")
-            }
-            _ => word.to_owned(),
-        }
-    }
-
-    fn cased(&self, words: &[String]) -> String {
-        let capitals =
-            |words: &[String]| words.iter().map(|it| capitalised(it)).collect::<String>();
-        match self.case {
-            Case::Snake => words.join("_"),
-            Case::Upper => words.join("_").to_uppercase(),
-            Case::Pascal => capitals(words),
-            Case::Camel => words[0].clone() + &capitals(&words[1..]),
-        }
     }
 }

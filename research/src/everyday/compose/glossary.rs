@@ -69,6 +69,7 @@ fn glossary(domain: &Domain, at: usize, nouns: &[String], lexicon: &Lexicon) -> 
     }
     let mut columns = describe(&phrasing);
     mark_events(table, &mut columns);
+    mark_only_date(table, &mut columns);
     drop_ambiguous(&mut columns);
     Glossary { table: phrasing, columns, label, owners: owners(domain, at) }
 }
@@ -80,13 +81,13 @@ fn column_phrasing(
     table: &Phrasing,
     lexicon: &Lexicon,
 ) -> Phrasing {
-    let (class, fillers): (_, &[&str]) = match column.content {
-        Content::Key => ("key", &[]),
-        Content::Link(_) => ("link", &["id", "number", "code"]),
-        Content::Listed(_) | Content::Pooled(_) => ("text", &["text"]),
-        Content::Number { .. } => ("number", &[]),
-        Content::Flag => ("flag", &["is", "flag"]),
-        Content::Date { .. } => ("date", &["at", "on", "date", "time", "timestamp"]),
+    let class = column.content.class();
+    let fillers: &[&str] = match class {
+        "link" => &["id", "number", "code"],
+        "text" => &["text"],
+        "flag" => &["is", "flag"],
+        "date" => &["at", "on", "date", "time", "timestamp"],
+        _ => &[],
     };
     let full = lexicon.expanded(&column.name);
     let mut core = full.as_str();
@@ -155,6 +156,18 @@ fn mark_events(table: &Table, columns: &mut [Phrasing]) {
         if column.is_date() && column.is_optional && !table.columns.iter().any(says_so) {
             phrasing.insert("pending".into(), vec![String::new()]);
         }
+    }
+}
+
+/// A table's only date says when its rows happened, unless it is ahead or may be missing.
+fn mark_only_date(table: &Table, columns: &mut [Phrasing]) {
+    let mut dates = table.columns.iter().zip(columns).filter(|(column, _)| column.is_date());
+    if let (Some((column, phrasing)), None) = (dates.next(), dates.next())
+        && phrasing.contains_key("past")
+        && !phrasing.contains_key("last")
+        && !column.is_optional
+    {
+        phrasing.insert("main".into(), vec!["main".into()]);
     }
 }
 

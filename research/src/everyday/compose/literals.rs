@@ -78,10 +78,7 @@ impl Composition<'_> {
     }
 
     fn stored(&mut self, source: usize, at: usize) -> Option<String> {
-        match self.random.pick(&self.cells[self.sources[source].table][at])? {
-            Cell::Text(text) => Some(text.clone()),
-            _ => None,
-        }
+        self.random.pick(&self.cells[self.sources[source].table][at])?.text().cloned()
     }
 
     fn text_value(&mut self, is_adjective: bool, place: Place, at: usize) -> Option<Filling> {

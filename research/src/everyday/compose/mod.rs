@@ -5,6 +5,7 @@
 
 mod glossary;
 mod literals;
+mod metrics;
 mod nouns;
 mod phrases;
 mod slots;
@@ -15,6 +16,7 @@ use super::lexicon::Lexicon;
 use super::random::Random;
 use super::rows::Cells;
 use glossary::Glossary;
+pub use metrics::Metric;
 pub use phrases::Phrases;
 use phrases::{Form, Part, Segment};
 
@@ -27,6 +29,7 @@ pub struct Composer<'a> {
     domain: &'a Domain,
     glossaries: Vec<Glossary>,
     phrases: &'a Phrases,
+    pub metrics: Vec<Metric>,
 }
 
 /// An example in the domain's own names.
@@ -48,6 +51,12 @@ struct Filling {
 impl Filling {
     fn new(words: impl Into<String>, sql: impl Into<String>) -> Self {
         Self { words: words.into(), sql: sql.into(), form: Form::default() }
+    }
+
+    /// One of the ways to say or write it, which lie between `=>`. The last stands for any more.
+    fn facet(&self, at: usize) -> Self {
+        let pick = |text: &str| text.split(" => ").take(at + 1).last().unwrap_or("").to_owned();
+        Self { words: pick(&self.words), sql: pick(&self.sql), form: self.form }
     }
 }
 
@@ -90,12 +99,25 @@ struct Composition<'a> {
 
 impl<'a> Composer<'a> {
     pub fn new(domain: &'a Domain, lexicon: &Lexicon, phrases: &'a Phrases) -> Self {
-        Self { domain, glossaries: glossary::glossaries(domain, lexicon), phrases }
+        let glossaries = glossary::glossaries(domain, lexicon);
+        let mut composer = Self { domain, glossaries, phrases, metrics: Vec::new() };
+        composer.draw_metrics();
+        composer
     }
 
-    /// An example, unless the shape of question that was drawn does not suit the domain.
-    pub fn compose(&self, cells: &Cells, random: &mut Random) -> Option<Draft> {
-        let part = random.weighted(self.phrases.groups.get("question")?, |part| part.weight);
+    /// An example from a group of parts, unless the one that was drawn does not suit the domain.
+    pub fn compose(&self, group: &str, cells: &Cells, random: &mut Random) -> Option<Draft> {
+        self.draw(group, cells, random, |composition, filling| composition.finish(filling))
+    }
+
+    fn draw<T>(
+        &self,
+        group: &str,
+        cells: &Cells,
+        random: &mut Random,
+        finish: impl Fn(&mut Composition, &Filling) -> T,
+    ) -> Option<T> {
+        let part = random.weighted(self.phrases.groups.get(group)?, |part| part.weight);
         (0..25).find_map(|_| {
             let first = TableUse { table: random.index(self.glossaries.len()), via: None };
             let mut composition = Composition {
@@ -110,7 +132,7 @@ impl<'a> Composer<'a> {
                 is_asking: true,
             };
             let filling = composition.part(part, Place { scope: 0, source: 0 })?;
-            Some(composition.finish(&filling))
+            Some(finish(&mut composition, &filling))
         })
     }
 }
@@ -157,7 +179,8 @@ impl<'a> Composition<'a> {
         let sql = self.expand(&part.sql, place);
         self.is_asking = true;
         self.kinds.push(&part.kind);
-        Some(Filling { words, sql: sql?, form: wording.form })
+        let sql = sql?.replace('$', &tidied(&words));
+        Some(Filling { words, sql, form: wording.form })
     }
 
     fn expand(&mut self, segments: &'a [Segment], place: Place) -> Option<String> {
@@ -165,6 +188,10 @@ impl<'a> Composition<'a> {
         for segment in segments {
             match segment {
                 Segment::Text(run) => text += run,
+                Segment::Slot(name) if let Some(name) = name.strip_prefix('=') => {
+                    let sql = self.slot(name, place)?.sql.replace("§0.", "");
+                    text += &(!sql.contains('§')).then(|| format!("`{sql}`"))?;
+                }
                 Segment::Slot(name) => {
                     let filling = self.slot(name, place)?;
                     text += if self.is_asking { &filling.words } else { &filling.sql };

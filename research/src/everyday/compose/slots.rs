@@ -20,17 +20,19 @@ impl<'a> Composition<'a> {
             return self.once(name, place, |composition| composition.whole_number(name));
         }
         let (head, rest) = name.split_once('.').unwrap_or((name, ""));
+        let facet = rest.parse().unwrap_or(0);
         match self.bound(head, place) {
             Some(Binding::Column(column)) => self.about_column(name, rest, place, column),
             Some(Binding::TableUse(source)) => self.slot(rest, Place { source, ..place }),
-            Some(Binding::Filling(filling)) => Some(filling),
+            Some(Binding::Filling(filling)) => Some(filling.facet(facet)),
             None if COLUMN_ROLES.contains(&class(head)) => self.cast_column(name, head, place),
             None if TABLE_ROLES.contains(&class(head)) => self.cast_table(name, head, place),
-            None => match self.composer.phrases.groups.get(class(name)) {
+            None => match self.composer.phrases.groups.get(class(head)) {
                 // A group with no SQL is mere wording, which may differ each time.
                 Some(parts) if parts[0].sql.is_empty() => self.group(parts, place),
                 Some(parts) => {
-                    self.once(name, place, |composition| composition.group(parts, place))
+                    let group = |composition: &mut Self| composition.group(parts, place);
+                    Some(self.once(head, place, group)?.facet(facet))
                 }
                 None => self.about_table(name, place),
             },
@@ -197,6 +199,7 @@ impl<'a> Composition<'a> {
                     _ => None,
                 }
             }
+            _ if class(what) == "metric" => self.once(what, place, Self::metric),
             _ if class(what) == "test" => {
                 self.once(what, place, |composition| composition.predicate(source))
             }
