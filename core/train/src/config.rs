@@ -68,6 +68,10 @@ pub struct Schedule {
     pub epochs: usize,
     /// Examples in each step.
     pub batch: usize,
+    /// Whether an epoch takes the examples of one source in a row. Prompts that start alike then
+    /// share a shard, in which their common start is read once.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub group_by_source: bool,
     /// The parts that a batch is cut into, which threads work on side by side.
     pub shards: usize,
     /// The peak learning rate of the base model's adapters.
@@ -134,6 +138,7 @@ impl Default for Schedule {
             seed: 0,
             epochs: 5,
             batch: 24,
+            group_by_source: false,
             shards: 2,
             adapter_rate: 3e-3,
             retriever_rate: 9e-4,

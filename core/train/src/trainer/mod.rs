@@ -93,8 +93,11 @@ fn fit_on(
     let mut state = State { step: 0, parameters, moments: BTreeMap::new() };
     let sizes: Vec<_> =
         corpus.sets.iter().zip(&config.data).map(|(set, data)| (set.len(), data.share)).collect();
-    let order: Vec<&Sample> =
+    let mut order: Vec<&Sample> =
         plan::order(&sizes, schedule).into_iter().map(|(set, at)| &corpus.sets[set][at]).collect();
+    if schedule.group_by_source {
+        plan::group(&mut order, schedule.epochs, |sample| sample.catalog);
+    }
     let fingerprint = checkpoint::fingerprint(&manifest, schedule, &order) + &origin;
     if run.checkpoint.exists() {
         state = checkpoint::load(&run.checkpoint, &state, &fingerprint)?;

@@ -1,5 +1,7 @@
 //! Which examples each step sees, and how fast it learns. All of it follows from the seed.
 
+use std::collections::HashMap;
+
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
@@ -29,6 +31,16 @@ pub(crate) fn order(sets: &[(usize, f64)], schedule: &Schedule) -> Vec<Pick> {
         order[start..].shuffle(rng);
     }
     order
+}
+
+/// Within each epoch, moves the examples of a source up to its first.
+pub(crate) fn group<T>(order: &mut [T], epochs: usize, source: impl Fn(&T) -> usize) {
+    let length = (order.len() / epochs.max(1)).max(1);
+    for epoch in order.chunks_mut(length) {
+        let firsts: HashMap<usize, usize> =
+            epoch.iter().enumerate().rev().map(|(at, it)| (source(it), at)).collect();
+        epoch.sort_by_key(|it| firsts[&source(it)]);
+    }
 }
 
 /// Cuts a batch into at most `count` shards of about equal cost.
@@ -70,6 +82,13 @@ mod tests {
         let with = |seed| order(&[(50, 1.0)], &Schedule { seed, ..Schedule::default() });
         assert_eq!(with(1), with(1));
         assert_ne!(with(1), with(2));
+    }
+
+    #[test]
+    fn grouping_stays_within_an_epoch() {
+        let mut order = [21, 10, 20, 11, 11, 20, 10, 21];
+        group(&mut order, 2, |example| example / 10);
+        assert_eq!(order, [21, 20, 10, 11, 11, 10, 20, 21]);
     }
 
     #[test]
