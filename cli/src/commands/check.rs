@@ -21,6 +21,9 @@ pub struct Arguments {
     /// The code to check, which is never run; - is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+    /// The file that standard input belongs in, which need not exist
+    #[arg(long, value_name = "FILE")]
+    stdin_filename: Option<PathBuf>,
     /// Print one line of {"problems", "warnings"} for each file
     #[arg(long)]
     json: bool,
@@ -29,7 +32,7 @@ pub struct Arguments {
 }
 
 struct Input<'a> {
-    /// `None` for standard input.
+    /// `None` for standard input, unless it was given a name.
     path: Option<&'a Path>,
     name: String,
     code: namebound::entity::Result<String>,
@@ -38,7 +41,9 @@ struct Input<'a> {
 pub fn run(arguments: Arguments, flags: &GlobalFlags) -> Result<ExitCode> {
     let engine = engine(flags.settings()?)?;
     let limits = &engine.settings().limits;
-    let inputs = Vec::from_iter(arguments.files.iter().map(|file| Input::read(file, limits)));
+    let stand_in = arguments.stdin_filename.as_deref();
+    let inputs =
+        Vec::from_iter(arguments.files.iter().map(|file| Input::read(file, stand_in, limits)));
     let mut options = arguments.source_flags.options(engine.settings());
     // A whole manual takes seconds to read once, and most of one to load from the cache.
     if arguments.source == "man:" {
@@ -80,10 +85,11 @@ fn print_failure(error: &dyn std::fmt::Display, is_json: bool) -> Result<()> {
 }
 
 impl<'a> Input<'a> {
-    fn read(file: &'a Path, limits: &Limits) -> Self {
+    fn read(file: &'a Path, stand_in: Option<&'a Path>, limits: &Limits) -> Self {
         if file == Path::new("-") {
             let code = limits.read_text_from(std::io::stdin(), STANDARD_INPUT);
-            return Self { path: None, name: STANDARD_INPUT.into(), code };
+            let name = stand_in.map_or(STANDARD_INPUT.into(), |it| it.display().to_string());
+            return Self { path: stand_in, name, code };
         }
         Self { path: Some(file), name: file.display().to_string(), code: limits.read_text(file) }
     }
