@@ -60,6 +60,9 @@ pub mod tag {
     pub const CUSTOM_INIT: &str = "custom_init";
     /// A class or a module that makes names as it runs, as with `setattr` or `globals()`.
     pub const DYNAMIC: &str = "dynamic";
+    /// A `__getattr__` that gives only names which it spells out. They count among its module's
+    /// [`foreign_attributes`](super::foreign_attributes).
+    pub const EXHAUSTIVE: &str = "exhaustive";
     /// A variable or a field with an annotation directly in its module or class.
     pub const DECLARED: &str = "declared";
     /// A variable or a field that is given a value directly in its module or class.

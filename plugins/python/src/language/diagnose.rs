@@ -7,6 +7,7 @@ use ruff_python_ast::token::TokenKind;
 use ruff_text_size::Ranged;
 
 use super::analysis;
+use super::package::likely_file;
 use super::project::ProjectIndex;
 use crate::module::Module;
 use crate::module::parse::{Failure, Parser};
@@ -49,8 +50,9 @@ pub(super) fn diagnose(
         }
     };
     let module = Module::of_tree(code, &parsed);
+    let likely = file.is_none().then(|| likely_file(project, &module)).flatten();
     let Overlay { catalog, module, is_placed } =
-        Overlay::new(&project.catalog, entities, file, module);
+        Overlay::new(&project.catalog, entities, file.or(likely.as_deref()), module);
     let changed = catalog.map(ProjectIndex::new);
     let project = changed.as_ref().unwrap_or(project);
     let mut found =

@@ -79,12 +79,13 @@ impl Members {
                 Value::Entity(id)
             });
         }
+        let is_exhaustive = |id| project.has_tag(id, tag::EXHAUSTIVE);
         let is_open = project.modules.is_partial(module)
             // A script called `json.py` does not tell what `json` means to the other files.
             || known::is_standard_module(&project.dotted(module))
             || project.has_unknown_names(module)
             || project.is_stub(module)
-            || names.contains_key("__getattr__")
+            || names.get("__getattr__").is_some_and(|it| !it.entity().is_some_and(is_exhaustive))
             || names.contains_key("__path__");
         let imports = schema::imports(&project.catalog, module);
         let imports = BTreeSet::from_iter(imports.map(|it| (it.name, it.target)));

@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Bound;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use namebound_entity::EntityId;
 
+use super::doubts::Expected;
 use super::header::{Header, identifiers};
 use super::imports::statement;
 use super::members::{Members, Value};
@@ -37,6 +38,8 @@ pub(super) struct Scope {
     pub anywhere: Option<HashSet<String>>,
     /// The hashes of the logical lines that are known to parse.
     pub sound_lines: Mutex<HashSet<u64>>,
+    /// What a body is expected to use, once one has been finished.
+    pub expected: OnceLock<Expected>,
     /// Parameters, and the other names that are nearer than the module's.
     near: BTreeMap<String, Value>,
     receiver: Option<Members>,
@@ -83,6 +86,7 @@ impl Scope {
             bare: Vec::new(),
             anywhere: None,
             sound_lines: Mutex::default(),
+            expected: OnceLock::new(),
             near: BTreeMap::new(),
             receiver: None,
             inherited: None,

@@ -3,6 +3,7 @@
 pub(crate) mod annotation;
 mod cached;
 pub(crate) mod decode;
+mod getattr;
 mod header;
 mod lines;
 pub(crate) mod names;
@@ -27,7 +28,7 @@ use parse::Parser;
 pub(crate) use variables::Variable;
 
 /// Part of the cache's key. Raise it when a [`Module`] changes in shape or content.
-pub(crate) const FORMAT: u32 = 10;
+pub(crate) const FORMAT: u32 = 11;
 
 /// The parser's offsets have 32 bits, and decoding can treble a file's size.
 const LARGEST_FILE: u64 = 1 << 30;

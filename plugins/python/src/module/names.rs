@@ -82,7 +82,7 @@ pub(crate) fn introduced(statement: &Stmt) -> Vec<&str> {
 }
 
 /// The value of a string that could be a name.
-fn quoted_name(expression: &Expr) -> Option<&str> {
+pub(super) fn quoted_name(expression: &Expr) -> Option<&str> {
     let value = expression.as_string_literal_expr()?.value.to_str();
     let is_name = !value.is_empty() && value.chars().all(|it| it.is_alphanumeric() || it == '_');
     is_name.then_some(value)

@@ -28,7 +28,7 @@ pub(super) struct Outline<'a> {
     /// How many of the imports of each name stand in an `if` or a `try`.
     conditional: HashMap<String, usize>,
     globals: NameSet,
-    foreign_attributes: NameSet,
+    pub foreign_attributes: NameSet,
     variables: Variables,
     line_starts: Vec<usize>,
     open: Vec<OpenDefinition>,

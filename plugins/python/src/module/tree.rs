@@ -5,10 +5,12 @@ use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
 use ruff_python_ast::token::Token;
 use ruff_text_size::Ranged;
 
+use super::getattr::supplied_names;
 use super::header::{Header, docstring};
 use super::outline::Outline;
 use super::parse::Parsed;
 use crate::scan::line_end;
+use crate::schema::tag;
 
 pub(super) fn read(parsed: &Parsed, outline: &mut Outline) {
     outline.module.docstring = docstring(parsed.suite()).unwrap_or_default().0;
@@ -33,9 +35,13 @@ impl StatementVisitor<'_> for TreeVisitor<'_, '_> {
     fn visit_stmt(&mut self, statement: &Stmt) {
         let text = self.outline.text;
         self.outline.note(statement, statement.start().into());
-        let Some(header) = Header::of(statement, text, self.tokens) else {
+        let Some(mut header) = Header::of(statement, text, self.tokens) else {
             return walk_stmt(self, statement);
         };
+        if let Some(names) = supplied_names(statement) {
+            header.definition.tags.push(tag::EXHAUSTIVE.into());
+            names.into_iter().for_each(|name| self.outline.foreign_attributes.add(&[name]));
+        }
         if self.outline.enter(header) {
             walk_stmt(self, statement);
             // A definition ends its line, and a comment there belongs to it.

@@ -13,7 +13,7 @@ use crate::module::{Module, is_package_file};
 use crate::schema::{self, kind, property, tag};
 
 /// What code that has no file in the project is taken to be called.
-const NAMELESS: &str = "__checked__";
+pub(crate) const NAMELESS: &str = "__checked__";
 
 pub(crate) struct Overlay {
     /// `None` if the text defines just what the catalog says.

@@ -54,6 +54,15 @@ class Missing(KeyError):
     pass
 "#;
 
+const OLD: &str = r#"
+def current(): pass
+def __getattr__(name):
+    import warnings
+    if name == "Former": return current
+    if name in {"Early", "Earlier"}: return globals()["_" + name]
+    raise AttributeError(name)
+"#;
+
 const HEAD: &str = "import datetime, json, os\nfrom shop import models\nfrom .models import *\n\
                     async def run(order: Order, store: Store, anything):\n    ";
 
@@ -69,6 +78,7 @@ impl Shop {
             ("shop/models.py", MODELS),
             ("shop/run.py", "def old(): pass"),
             ("shop/lazy.py", "def __getattr__(name): pass"),
+            ("shop/old.py", OLD),
             ("shop/patch.py", "def tag(it): it.colour = 1"),
             ("shop/fast.cpython-311-x86_64-linux-gnu.so", ""),
         ]);
@@ -108,6 +118,9 @@ fn a_wrong_name_is_found_wherever_the_type_is_known() {
         ("from shop.models import Ordr", "Ordr>Order"),
         ("from .modles import Order as it", "modles>models"),
         ("import shop.modles", "modles>models"),
+        ("from .old import curent, Former, Earlier", "curent>current"),
+        ("sorted(order.lines[1:], key=lambda it: it.cuont)", "cuont>count"),
+        ("for it, _ in zip(order.lines, anything): it.product.strip().uper()", "uper>upper"),
         ("from collections import Countr", "Countr>Counter"),
         ("try: pass\n    except Missing as error: error.agrs", "agrs>args"),
         ("one  # noqa: E501\n    two, '# noqa: F821'", "one> two>"),
@@ -191,8 +204,30 @@ fn the_code_stands_in_for_its_file_wherever_that_is() {
     assert_eq!(shop.problems("shop/new.py", code), shop.problems("shop/run.py", code));
     assert_eq!(shop.problems("shop/__init__.py", "from . import modles, lazy"), "modles>models");
     let code = "from . import unknown\nfrom shop.models import Lien";
-    assert_eq!(shop.grammar.diagnose(code, None).unwrap().problems.len(), 1);
     assert_eq!(shop.problems("../elsewhere.py", code), "Lien>Line");
+}
+
+#[test]
+fn code_without_a_file_goes_to_the_package_that_its_imports_fit() {
+    let project = Project::new(&[
+        ("shop/__init__.py", ""),
+        ("shop/models.py", MODELS),
+        ("shop/mail/__init__.py", ""),
+        ("shop/mail/models.py", "class Letter: pass"),
+        ("shop/web/__init__.py", ""),
+    ]);
+    let grammar = PythonPlugin.language().unwrap().bind(&project.open("")).unwrap();
+    for (code, expected) in [
+        ("from .models import Order, Lien", "Lien"),
+        ("from .models import Letter, Order\nfrom ..models import Line", "Order"),
+        ("from ..models import Lien", "Lien"),
+        ("from .mail import models\nfrom .modles import Order", "modles"),
+        ("from .models import Lien", ""),
+        ("from ....far import away", ""),
+    ] {
+        let problems = grammar.diagnose(code, None).unwrap().problems;
+        assert_eq!(String::from_iter(problems.into_iter().map(|it| &code[it.bytes])), expected);
+    }
 }
 
 #[test]

@@ -7,6 +7,7 @@ use namebound_entity::{Options, Plugin, Rendered, Request, TextGrammar};
 use namebound_python::PythonPlugin;
 use serde_json::Value;
 
+use crate::Project;
 use crate::language::{Shop, at};
 
 fn review(text: &dyn TextGrammar, request: &Request, code: &str) -> Option<Rendered> {
@@ -31,7 +32,7 @@ fn broken_promises_are_named() {
             rounds,
             "print(1)",
             "[net_sum|Return|round_cents|ValueError] name_unused parameter_unused raise_missing \
-             return_missing",
+             return_missing word_unused",
         ),
         ("def f(a, _b, *rest) -> list[int]", "print(a)", "[list[int]] return_missing"),
         ("def f(a) -> list[int]", "yield a", "[]"),
@@ -40,9 +41,13 @@ fn broken_promises_are_named() {
         (
             "def f(a):\n 'Like `load`. `a` is ignored.'",
             "print(1)",
-            "[] name_unused parameter_unused",
+            "[] name_unused parameter_unused word_unused",
         ),
         ("def f(a)", "return a", "[] trivial"),
+        ("def f(a) -> int | None", "return a[0]", "[] none_missing"),
+        ("def f(a):\n 'Twelve or 7.'", "return a * 12 + 7 + 1", "[]"),
+        ("def f(a)", "assert a > 12", "[] number_unasked raise_unasked"),
+        ("def f(a):\n 'Rounded to cents.'", "return a + 1", "[] word_unused"),
         ("def f(a)", "b = a\nprint(a)", "[] variable_unused"),
         ("def f(a)", "print(a)\nprint(a)", "[] repeated"),
         ("def f(a)", "print(a.audit, a.strip, a.frob)", "[] attribute_unknown"),
@@ -50,6 +55,19 @@ fn broken_promises_are_named() {
         let request = at("shop/orders.py::f", request);
         let rendered = review(shop.text(), &request, code).expect(code);
         assert_eq!(summary(&request, &rendered), wanted, "{code}");
+    }
+}
+
+#[test]
+fn an_import_or_a_constant_that_nothing_uses_is_expected() {
+    let module = "import html\nLIMIT = 3\nWIDTH = 9\ndef f(a): return LIMIT\ndef g(): return WIDTH";
+    let project = Project::new(&[("page.py", module)]);
+    let grammar = PythonPlugin.language().unwrap().bind(&project.open("")).unwrap();
+    let request = at("page.py::f", "def f(a):");
+    for (code, count) in [("return a[1]", 2), ("return a[:LIMIT]", 1), ("html.escape(a[LIMIT])", 0)]
+    {
+        let doubts = review(grammar.text().unwrap(), &request, code).unwrap().doubts;
+        assert_eq!(doubts.get("binding_unused").copied().unwrap_or(0), count, "{code}");
     }
 }
 

@@ -13,6 +13,7 @@ mod layouts;
 mod limits;
 mod mined;
 mod mining;
+mod misuse;
 mod names;
 mod prompts;
 mod real_bodies;

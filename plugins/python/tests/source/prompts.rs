@@ -90,3 +90,22 @@ fn a_large_module_is_cut_to_what_the_request_is_about() {
     let text = user + &prefill;
     assert!(text.len() < 2500 && text.contains("def line_cost(self, line)"), "{text}");
 }
+
+#[test]
+fn the_functions_of_a_small_module_get_plain_prompts_that_start_alike() {
+    let till = "from .models import Line\nFEE = 2\ndef tip(cents): return cents // 10\n";
+    let project = Project::new(&[
+        ("shop/__init__.py", ""),
+        ("shop/models.py", MODELS),
+        ("shop/till.py", till),
+    ]);
+    let grammar = PythonPlugin.language().unwrap().bind(&project.open("")).unwrap();
+    let [one, other] = ["def cost(line: Line):", "def greet(name):"].map(|header| {
+        let request = at("shop/till.py", header);
+        let prompt = grammar.text().unwrap().prompt(&request, &[], Reader::Stock).unwrap();
+        prompt.strip_suffix(header).unwrap().to_owned()
+    });
+    assert_eq!(one, other);
+    assert!(one.contains("return cents // 10") && one.contains("def cost(self"), "{one}");
+    assert!(!one.contains("self.count * rate"), "{one}");
+}

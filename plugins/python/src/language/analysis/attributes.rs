@@ -34,6 +34,12 @@ impl<'a> Analysis<'a> {
         } else if owner == Type::Unknown && self.scope.is_some() {
             self.found.unchecked.insert(spelling.text.into());
         }
+        if !attribute.attr.is_empty()
+            && !self.targets.contains(&range)
+            && !self.may_be_rebound(&attribute.value)
+        {
+            self.check_owner(&owner, spelling, range);
+        }
         // Of an unknown class only the methods are checked, since any code may have set its fields.
         let is_excused = attribute.attr.is_empty()
             || owner == Type::Receiver && used != Use::Call

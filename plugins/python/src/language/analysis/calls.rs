@@ -38,7 +38,12 @@ impl<'a> Analysis<'a> {
         let arguments = Vec::from_iter(positional.iter().map(|it| self.value(it, Use::Read)));
         let mut given = HashSet::new();
         for keyword in &call.arguments.keywords {
-            self.visit_expr(&keyword.value);
+            match &keyword.value {
+                Expr::Lambda(key) if keyword.arg.as_deref() == Some("key") => {
+                    self.lambda(key, ordered_item(&callee, &arguments));
+                }
+                other => self.visit_expr(other),
+            }
             if let Some(name) = keyword.arg.as_ref().filter(|it| !given.insert(it.as_str())) {
                 self.problem(name.range, format!("the argument `{name}` is given twice"));
             }
@@ -135,7 +140,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// What a caller passes, if that is known.
-    fn signature(&self, callee: &Type) -> Option<Signature> {
+    pub(super) fn signature(&self, callee: &Type) -> Option<Signature> {
         let project = self.project;
         let (function, is_bound) = match *callee {
             Type::Entity(id) if project.is_function(id) => (id, false),
@@ -268,11 +273,23 @@ impl<'a> Analysis<'a> {
                 self.block().class.map_or(Type::Unknown, Type::Super)
             }
             Type::Builtin("sorted") => Type::object("builtins.list", vec![item]),
+            Type::Builtin("len") => Type::object("builtins.int", Vec::new()),
+            Type::Builtin("zip") => {
+                Type::iterable(Type::tuple(arguments.iter().map(Type::item).collect()))
+            }
             Type::Builtin("reversed") => Type::iterable(item),
             Type::Builtin("enumerate") => Type::iterable(Type::tuple(vec![Type::Unknown, item])),
             Type::Builtin("max" | "min" | "next") if arguments.len() == 1 => item,
             _ => Type::Unknown,
         }
+    }
+}
+
+/// What the `key` of `sorted`, `max` or `min` is called with.
+fn ordered_item(callee: &Type, arguments: &[Type]) -> Type {
+    match (callee, arguments) {
+        (Type::Builtin("max" | "min" | "sorted"), [items]) => items.item(),
+        _ => Type::Unknown,
     }
 }
 

@@ -14,6 +14,8 @@ use crate::language::scope::Use;
 pub struct Cursor<'a> {
     /// Where the draft's own tokens end. What follows only closes them.
     pub end: usize,
+    /// Where its unfinished line starts.
+    pub line_start: usize,
     /// Whether the last statement may go on.
     pub is_in_statement: bool,
     /// The start and the text of a last word that may still grow.

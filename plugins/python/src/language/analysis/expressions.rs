@@ -38,7 +38,16 @@ impl<'a> Analysis<'a> {
             other => self.compound(other),
         };
         self.depth -= 1;
-        if value == Type::Unknown || self.is_narrowed(expression) { Type::Unknown } else { value }
+        if self.is_strict() && !self.is_in_annotation {
+            self.check_expression(expression);
+        }
+        if value == Type::Unknown || self.is_narrowed(expression) {
+            return Type::Unknown;
+        }
+        if self.is_strict() {
+            self.types.insert(expression.range(), value.clone());
+        }
+        value
     }
 
     fn compound(&mut self, expression: &'a Expr) -> Type {
@@ -53,11 +62,15 @@ impl<'a> Analysis<'a> {
             Expr::Generator(it) => {
                 return Type::iterable(self.comprehension(&it.generators, None, &it.elt, true));
             }
-            Expr::Lambda(it) => return self.lambda(it),
+            Expr::Lambda(it) => return self.lambda(it, Type::Unknown),
             Expr::Subscript(it) => {
                 let container = self.value(&it.value, Use::Read);
                 self.visit_expr(&it.slice);
-                return if it.slice.is_slice_expr() { Type::Unknown } else { container.element() };
+                return if it.slice.is_slice_expr() {
+                    container.slice()
+                } else {
+                    container.element()
+                };
             }
             Expr::If(it) => {
                 self.visit_expr(&it.test);
@@ -109,17 +122,21 @@ impl<'a> Analysis<'a> {
                 let iterable = first.take().unwrap_or_else(|| this.value(&each.iter, Use::Read));
                 this.assign(&each.target, &iterable.item());
                 each.ifs.iter().for_each(|it| this.visit_expr(it));
+                this.check_loop(&each.iter, &each.ifs);
             }
             key.into_iter().for_each(|it| this.visit_expr(it));
             this.value(item, Use::Read)
         })
     }
 
-    fn lambda(&mut self, lambda: &'a ExprLambda) -> Type {
+    /// `first` is what its first parameter is given.
+    pub(super) fn lambda(&mut self, lambda: &'a ExprLambda, mut first: Type) -> Type {
         let mut block = Block { class: self.block().class, ..Block::default() };
         if let Some(parameters) = &lambda.parameters {
             self.visit_parameters(parameters);
-            parameters.iter().for_each(|it| block.add_parameter(it.name(), Type::Unknown));
+            parameters
+                .iter()
+                .for_each(|it| block.add_parameter(it.name(), std::mem::take(&mut first)));
         }
         self.within(block, |this| this.visit_expr(&lambda.body));
         Type::Unknown

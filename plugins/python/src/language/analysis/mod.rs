@@ -9,10 +9,11 @@ mod calls;
 mod cursor;
 mod expressions;
 mod imports;
+mod misuse;
 mod statements;
 mod types;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use namebound_entity::{Diagnostics, EntityId, Mention};
 use ruff_python_ast::Stmt;
@@ -68,6 +69,8 @@ struct Analysis<'a> {
     caught: Vec<Failure>,
     /// The parts of a draft's last statement that an `=` would make targets.
     targets: Vec<TextRange>,
+    /// Of a body's expressions, where they are known.
+    types: HashMap<TextRange, Type>,
     is_in_annotation: bool,
     depth: usize,
     found: Findings,
@@ -125,6 +128,7 @@ impl<'a> Analysis<'a> {
             new_attributes: HashSet::new(),
             caught: Vec::new(),
             targets: Vec::new(),
+            types: HashMap::new(),
             is_in_annotation: false,
             depth: 0,
             found: Findings::default(),

@@ -106,6 +106,7 @@ impl<'a> Visitor<'a> for Analysis<'a> {
             Stmt::If(_) => self.branch(|this| visitor::walk_stmt(this, statement)),
             _ => visitor::walk_stmt(self, statement),
         }
+        self.check_statement(statement);
     }
 }
 

@@ -92,10 +92,32 @@ impl Type {
         }
     }
 
-    /// What a method of a standard container gives.
+    /// What a slice of it gives.
+    pub fn slice(self) -> Self {
+        if self.is("list") || self.is("str") { self } else { Self::Unknown }
+    }
+
+    fn is(&self, name: &str) -> bool {
+        matches!(self, Self::Object(class, _) if class.name() == name)
+    }
+
+    pub fn is_mapping(&self) -> bool {
+        matches!(self, Self::Object(class, _) if class.is_mapping())
+    }
+
+    /// What a method of a string or of a standard container gives.
     pub fn result_of(&self, method: &str) -> Self {
-        let is_mapping = matches!(self, Self::Object(class, _) if class.is_mapping());
+        let is_mapping = self.is_mapping();
         match method {
+            "capitalize" | "casefold" | "join" | "lower" | "lstrip" | "rstrip" | "strip"
+            | "title" | "upper"
+                if self.is("str") =>
+            {
+                self.clone()
+            }
+            "rsplit" | "split" | "splitlines" if self.is("str") => {
+                Self::object("builtins.list", vec![self.clone()])
+            }
             "copy" => self.clone(),
             "keys" if is_mapping => Self::iterable(self.argument(0)),
             "values" if is_mapping => Self::iterable(self.argument(1)),
@@ -132,8 +154,8 @@ impl ProjectIndex {
 
     fn term(&self, place: Option<EntityId>, text: &str, this: &Type, depth: usize) -> Type {
         let (name, inner) = text.split_once('[').unwrap_or((text, ""));
-        let inner =
-            split(inner.strip_suffix(']').unwrap_or_default(), ',').filter(|it| *it != "...");
+        let inner = split(inner.strip_suffix(']').unwrap_or_default(), ',')
+            .filter(|it| !["", "..."].contains(it));
         let mut arguments = inner.map(|it| self.union(place, it, this, depth - 1));
         match self.find(place, name) {
             Value::Entity(id) if self.is(id, kind::CLASS) => return Type::Instance(id),

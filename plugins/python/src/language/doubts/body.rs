@@ -17,6 +17,7 @@ pub struct Body<'a> {
     /// The plain names on the left of an `=`.
     pub assigned: HashSet<&'a str>,
     pub calls: Vec<&'a ExprCall>,
+    pub numbers: Vec<f64>,
     /// Whether the function itself, and not one inside it, returns something other than `None`.
     pub returns: bool,
     pub yields: bool,
@@ -78,6 +79,7 @@ impl<'a> Visitor<'a> for Body<'a> {
     fn visit_expr(&mut self, expression: &'a Expr) {
         match expression {
             Expr::Name(name) if !name.ctx.is_store() => _ = self.read.insert(name.id.as_str()),
+            Expr::NumberLiteral(it) => self.numbers.extend(self.text[it.range].parse::<f64>().ok()),
             Expr::Call(call) => self.calls.push(call),
             Expr::Yield(_) | Expr::YieldFrom(_) => self.yields |= self.inner_functions == 0,
             _ => {}

@@ -1,20 +1,25 @@
 //! Signs that a body is not what was asked for.
 //!
-//! `promises` looks for what the `def` line and the docstring say in the `body`.
+//! `promises` looks in the `body` for what the `def` line and the docstring say, and `neighbours`
+//! says what the module suggests.
 //!
 //! Packs weigh doubts by name, so a name never changes its meaning. One that ends in `_unused` or
-//! `_missing` is something that the body should use or do, `return_unasked` a value returned
-//! despite `-> None`, and `trivial` a body that only raises or returns a constant or a name.
+//! `_missing` is something that the body should use or do, one that ends in `_unasked` something
+//! that the request gives no cause for, and `trivial` a body that only raises or returns a constant or a name.
 //! `attribute_unknown` is an attribute, of a value whose type is unknown, that nothing in the
 //! project or among the standard classes has.
 
 mod body;
+mod neighbours;
 mod promises;
+
+use std::collections::BTreeSet;
 
 use namebound_entity::{Rendered, Request};
 use ruff_python_ast::Stmt;
 
 use self::body::Body;
+pub(super) use self::neighbours::Expected;
 use super::scope::Scope;
 use super::verify::{DEF, References, parse};
 use crate::standard;
@@ -40,7 +45,11 @@ pub(super) fn add(
             && !standard::is_member(name)
             && entities.iter().all(|it| it.name != **name)
     };
+    let expected = scope.expected.get_or_init(|| Expected::new(scope));
+    let stems = BTreeSet::from_iter(neighbours::stems(draft));
     let counts = [
+        ("word_unused", expected.stems.difference(&stems).count()),
+        ("binding_unused", expected.names.iter().filter(|it| !body.reads(it)).count()),
         ("variable_unused", body.assigned.iter().filter(is_unread).count()),
         ("attribute_unknown", references.unchecked.iter().filter(is_unheard_of).count()),
         ("repeated", body.repeated),

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use namebound_english::number;
 use namebound_entity::{Rendered, Request};
 
 use super::body::Body;
@@ -55,6 +56,7 @@ pub fn check(scope: &Scope, request: &Request, body: &Body, out: &mut Rendered) 
     names(scope, &words, body, found);
     results(signature, &words, body, found);
     exceptions(&words, body, found);
+    numbers(&words, body, found);
 }
 
 fn words(request: &str, mut start: usize) -> Vec<Word<'_>> {
@@ -124,6 +126,11 @@ fn results(signature: &[Token], words: &[Word], body: &Body, found: &mut Finding
         }
         return;
     }
+    let is_optional =
+        annotation.iter().any(|it| it.depth == 0 && (it.is("None") || it.is("Optional")));
+    if is_optional && !body.words.contains("None") && !body.words.contains("get") {
+        found.out.add_doubt("none_missing");
+    }
     let promises = |at: usize| {
         words[at].is("return returns yield yields")
             && words[at].is_first()
@@ -137,8 +144,21 @@ fn results(signature: &[Token], words: &[Word], body: &Body, found: &mut Finding
     }
 }
 
+fn numbers(words: &[Word], body: &Body, found: &mut Findings) {
+    let value = |word: &Word| word.text.parse().ok().or_else(|| number(word.text));
+    let asked: Vec<f64> = words.iter().filter_map(value).collect();
+    // These stand in indices, counts and percentages without being asked for.
+    let is_usual = |it: &f64| [0.0, 1.0, 2.0, 100.0].contains(it);
+    if body.numbers.iter().any(|it| !is_usual(it) && !asked.contains(&it.trunc())) {
+        found.out.add_doubt("number_unasked");
+    }
+}
+
 fn exceptions(words: &[Word], body: &Body, found: &mut Findings) {
     let Some(at) = words.iter().position(|word| word.is("raise raises raised throws")) else {
+        if body.raises {
+            found.out.add_doubt("raise_unasked");
+        }
         return;
     };
     let is_exception = |word: &&Word| {

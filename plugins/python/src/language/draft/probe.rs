@@ -22,6 +22,7 @@ pub(super) fn analyse<'a>(
 ) -> Findings {
     let start = line.first().map_or(draft.len(), |it| it.start);
     let mut cursor = Cursor { provisional: provisional(&line), ..Cursor::default() };
+    cursor.line_start = DEF.len() + start;
     // However the parser misreads a short line, its tree is shallow.
     let is_skipped = has_soft_keyword(&line) || draft.len() - start > SHALLOW;
     let growing =

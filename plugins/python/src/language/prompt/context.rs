@@ -16,6 +16,8 @@ pub struct Budget {
     pub least_context: usize,
     /// Past this, the docstring is cut.
     pub docstring: usize,
+    /// Whether all that the module defines or imports comes before the bodies of other functions.
+    pub prefers_names: bool,
 }
 
 /// Functions without their bodies stand apart from the target, or a model would leave its out too.
@@ -40,7 +42,8 @@ impl Context {
         let outer = selection.outer_function();
         let room =
             budget.bytes.saturating_sub(target.len() + outer.len()).max(budget.least_context);
-        selection.fill(rank(scope, calls, listed, &selection.sources), room);
+        let worth = rank(scope, calls, listed, &selection.sources, budget.prefers_names);
+        selection.fill(worth, room);
         Self {
             outlines: (selection.outlines() + &outer).trim_end().into(),
             module: selection.module() + &target,

@@ -7,7 +7,6 @@ mod context;
 mod pack;
 mod ranking;
 mod selection;
-mod sources;
 
 use namebound_entity::{ChatOptions, ChatPrompt, EntityId};
 
@@ -17,9 +16,11 @@ use context::{Budget, Context};
 pub(super) use pack::for_pack;
 
 /// A model on a CPU reads slowly. Code takes about four bytes to a token.
-const LOCAL: Budget = Budget { bytes: 2_300, least_context: 900, docstring: 8_000 };
-/// A model that follows no instructions loses its way in a long docstring.
-const PLAIN: Budget = Budget { docstring: 600, ..LOCAL };
+const LOCAL: Budget =
+    Budget { bytes: 2_300, least_context: 900, docstring: 8_000, prefers_names: false };
+/// A model that follows no instructions loses its way in a long docstring, and copies the bodies
+/// that it sees. The small pack was trained on this prompt, so a change calls for new scores.
+const PLAIN: Budget = Budget { bytes: 1_700, docstring: 600, prefers_names: true, ..LOCAL };
 const SERVER: Budget = Budget { bytes: 12_000, least_context: 8_000, ..LOCAL };
 
 /// Left to itself, a small model copies the one-line style of its neighbours and drops a condition.

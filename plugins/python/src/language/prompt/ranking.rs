@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use namebound_english::{is_stop_word, stem, words};
 use namebound_entity::EntityId;
 
-use super::sources::Sources;
 use crate::dotted::{first_part, is_special, last_part};
 use crate::language::header::identifiers;
 use crate::language::hints::{self, Calls, is_hidden};
 use crate::language::members::Value;
 use crate::language::project::ProjectIndex;
 use crate::language::scope::Scope;
+use crate::language::sources::Sources;
 use crate::schema::{self, kind, tag};
 
 /// What is worth less is not shown, even if there is room.
@@ -28,6 +28,11 @@ const FEW: f32 = 10.0;
 
 /// What the bodies that read most like the target are worth as patterns, besides their likeness.
 const PATTERNS: [f32; 4] = [0.4, 0.2, 0.1, 0.0];
+
+/// Where names are preferred, any that is in reach has this worth,
+const ANY_NAME: f32 = 0.15;
+/// and a body keeps this share of its own.
+const BODY_SHARE: f32 = 0.3;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
@@ -55,6 +60,7 @@ pub fn rank(
     calls: &Calls,
     listed: &[EntityId],
     sources: &Sources,
+    prefers_names: bool,
 ) -> BTreeMap<Part, f32> {
     let header = &scope.header;
     let mut ranking = Ranking {
@@ -75,6 +81,9 @@ pub fn rank(
     }
     ranking.add_bodies();
     ranking.add_imports();
+    if prefers_names {
+        ranking.prefer_names();
+    }
     ranking.worth
 }
 
@@ -267,6 +276,39 @@ impl Ranking<'_> {
             + 0.15 * overlap(parameters[0], parameters[1])
             + 0.1 * f32::from(project.entity(id).parent == self.scope.holder)
             + 0.1 * f32::from(Some(project.module_of(id)) == self.scope.module)
+    }
+
+    /// Adds all that is in reach, and leaves bodies what room remains. A small module is then shown
+    /// alike for each of its functions, so their prompts share a start that is read once.
+    fn prefer_names(&mut self) {
+        let project = self.project;
+        let Some(module) = self.scope.module else { return };
+        let is_own = |id| project.module_of(id) == module;
+        self.worth.retain(|part, worth| match *part {
+            Part::Body(id) if project.name(id) != "__init__" => {
+                *worth *= BODY_SHARE;
+                is_own(id)
+            }
+            _ => true,
+        });
+        let mut reach = Vec::new();
+        for id in project.members(module).values().filter_map(Value::id) {
+            reach.push(id);
+            if !project.is_function(id) {
+                reach.extend(project.children(id).iter().chain(project.variables(id)));
+            }
+        }
+        reach.retain(|&id| {
+            !self.is_left_out(id)
+                && !project.is_secondary(id)
+                && (is_own(id) || !project.has_tag(id, tag::PRIVATE))
+        });
+        for id in reach {
+            self.worth.entry(Part::Entity(id)).or_insert(ANY_NAME);
+            if is_own(id) && project.is_function(id) {
+                self.worth.entry(Part::Body(id)).or_insert(ANY_NAME * BODY_SHARE);
+            }
+        }
     }
 
     fn add_imports(&mut self) {

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use namebound_entity::{EntityId, name_words};
 
 use super::ranking::Part;
-use super::sources::Sources;
 use crate::language::project::ProjectIndex;
 use crate::language::scope::Scope;
+use crate::language::sources::Sources;
 use crate::scan::scan;
 use crate::schema::{self, kind, tag};
 
