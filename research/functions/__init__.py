@@ -1,0 +1,1 @@
+"""Short application functions that the small Python pack is trained on."""
