@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::{Context, Result};
+use namebound_entity::Turn;
 use rusqlite::Connection;
 
 use super::compose::{Composer, Draft};
@@ -26,6 +27,7 @@ pub struct Example {
     pub query: String,
     pub kind: String,
     pub has_knowledge: bool,
+    pub history: Vec<Turn>,
 }
 
 /// What all variants of a domain share.
@@ -107,7 +109,7 @@ impl Writer<'_> {
     }
 
     /// A draft in a variant's names, or its refusal if it names something that the variant lacks.
-    fn placed(&self, draft: &Draft, variant: &Variant) -> Option<Example> {
+    pub(super) fn placed(&self, draft: &Draft, variant: &Variant) -> Option<Example> {
         let has_knowledge = variant.style.has_knowledge;
         let is_meant = draft.kind.contains("metric");
         // A declared metric would change what the same words mean.
@@ -125,7 +127,8 @@ impl Writer<'_> {
         };
         let question = draft.question.split('`').enumerate().map(piece).collect::<Option<_>>()?;
         let database = variant.id.clone();
-        Some(Example { database, question, query, kind: draft.kind.clone(), has_knowledge })
+        let kind = draft.kind.clone();
+        Some(Example { database, question, query, kind, has_knowledge, history: Vec::new() })
     }
 
     fn refusal(&self, draft: &Draft, variant: &Variant) -> Option<String> {

@@ -5,6 +5,7 @@ mod documentation;
 mod domain;
 mod english;
 mod examples;
+mod follow_ups;
 pub mod lacking;
 mod lexicon;
 mod naming;
@@ -48,7 +49,9 @@ const COMPOSED: [(&str, &str, usize); 5] = [
     ("measured", "knowledge", 7),
     ("unanswerable", REFUSALS, 1),
 ];
-/// The file for all refusals, wherever they come from.
+/// The number of examples with a history for a database.
+const FOLLOW_UPS: usize = 4;
+/// The file for all refusals with no history, wherever they come from.
 const REFUSALS: &str = "unanswerable";
 
 pub fn write(folder: &Path) -> Result<()> {
@@ -58,7 +61,8 @@ pub fn write(folder: &Path) -> Result<()> {
     let mut files = BTreeMap::<&str, Vec<Example>>::new();
     let mut add = |file: &'static str, examples: Vec<Example>| {
         for example in examples {
-            let file = if query::is_refusal(&example.query) { REFUSALS } else { file };
+            let is_refusal = query::is_refusal(&example.query) && example.history.is_empty();
+            let file = if is_refusal { REFUSALS } else { file };
             files.entry(file).or_default().push(example);
         }
     };
@@ -69,6 +73,9 @@ pub fn write(folder: &Path) -> Result<()> {
             let writer = Writer { composer: &composer, vocabulary: &vocabulary };
             let databases = new_variants(folder, domain, &lexicon, &composer)?;
             add(written, writer.written(&databases)?);
+            for (variant, database) in &databases {
+                add("follow-ups", writer.follow_ups(variant, database, FOLLOW_UPS * weight)?);
+            }
             for (group, file, count) in COMPOSED {
                 for (variant, database) in &databases {
                     if group != "measured" || variant.style.has_knowledge {
@@ -127,11 +134,14 @@ fn save(mut examples: Vec<Example>, test_questions: &HashSet<String>, path: &Pat
     examples.retain(|example| !test_questions.contains(&test_sets::normalised(&example.question)));
     let mut lines = String::new();
     let mut kinds = BTreeMap::<&str, usize>::new();
-    for Example { database, question, query, kind, has_knowledge } in &examples {
+    for Example { database, question, query, kind, has_knowledge, history } in &examples {
         let mut line = json!({"db_id": database, "question": question, "query": query});
         if *has_knowledge {
             line["options"] =
                 json!({"knowledge": format!("{{folder}}/{}", knowledge_path(database))});
+        }
+        if !history.is_empty() {
+            line["history"] = json!(history);
         }
         lines += &format!("{line}\n");
         kind.split_whitespace().for_each(|kind| *kinds.entry(kind).or_default() += 1);

@@ -4,16 +4,19 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use serde_json::{Value, json};
 
 const SOURCE: &str = "research/everyday";
 const SETS: [&str; 2] = ["test", "held-out"];
 
-/// Writes `SET/questions.jsonl` and `SET/database/DB/DB.sqlite` for each set, and gives their
-/// questions, normalised.
+/// Writes `SET/questions.jsonl`, `SET/follow-ups.jsonl` and `SET/database/DB/DB.sqlite` for each
+/// set, and gives their questions, normalised.
 pub fn write(folder: &Path) -> Result<HashSet<String>> {
     let mut questions = HashSet::new();
     for set in SETS {
         questions.extend(write_set(&Path::new(SOURCE).join(set), &folder.join(set))?);
+        let conversations = super::read(&Path::new(SOURCE).join(set).join("conversations.jsonl"))?;
+        std::fs::write(folder.join(set).join("follow-ups.jsonl"), follow_ups(&conversations)?)?;
     }
     Ok(questions)
 }
@@ -30,12 +33,31 @@ pub fn write_set(source: &Path, folder: &Path) -> Result<Vec<String>> {
     let lines = super::read(&path)?;
     std::fs::write(folder.join("questions.jsonl"), &lines)?;
     let question = |(number, line): (usize, &str)| {
-        let value: Option<serde_json::Value> = serde_json::from_str(line).ok();
+        let value: Option<Value> = serde_json::from_str(line).ok();
         let question = value.and_then(|value| value["question"].as_str().map(normalised));
         question
             .with_context(|| format!("{}:{number}: expected JSON with a question", path.display()))
     };
     super::meaningful_lines(&lines).map(question).collect()
+}
+
+/// A line for each turn that has a history.
+fn follow_ups(conversations: &str) -> Result<String> {
+    let mut lines = String::new();
+    for conversation in conversations.lines() {
+        let conversation: Value = serde_json::from_str(conversation)?;
+        let turns = conversation["turns"].as_array().context("a conversation has no turns")?;
+        for (at, turn) in turns.iter().enumerate().skip(1) {
+            let line = json!({
+                "db_id": conversation["db_id"],
+                "question": turn["request"],
+                "query": turn["code"],
+                "history": turns[..at],
+            });
+            lines += &format!("{line}\n");
+        }
+    }
+    Ok(lines)
 }
 
 /// A question's words, without case or punctuation.

@@ -235,6 +235,7 @@ fn a_test_question_is_kept_out_of_training() {
         query: "SELECT 1".into(),
         kind: String::new(),
         has_knowledge: false,
+        history: Vec::new(),
     });
     save(examples.into(), &test_questions, &source.join("out.jsonl")).unwrap();
     let saved = read(&source.join("out.jsonl")).unwrap();

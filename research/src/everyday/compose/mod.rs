@@ -3,6 +3,8 @@
 //! The question comes first. Its slots choose columns, joins and literals, and the query may use
 //! only what the question chose, so every literal is there to be copied.
 
+mod clauses;
+mod conversation;
 mod glossary;
 mod literals;
 mod metrics;
@@ -119,18 +121,7 @@ impl<'a> Composer<'a> {
     ) -> Option<T> {
         let part = random.weighted(self.phrases.groups.get(group)?, |part| part.weight);
         (0..25).find_map(|_| {
-            let first = TableUse { table: random.index(self.glossaries.len()), via: None };
-            let mut composition = Composition {
-                composer: self,
-                cells,
-                random,
-                sources: vec![first],
-                bound: Vec::new(),
-                taken: Vec::new(),
-                kinds: Vec::new(),
-                scopes: 0,
-                is_asking: true,
-            };
+            let mut composition = Composition::new(self, cells, random);
             let filling = composition.part(part, Place { scope: 0, source: 0 })?;
             Some(finish(&mut composition, &filling))
         })
@@ -138,6 +129,22 @@ impl<'a> Composer<'a> {
 }
 
 impl<'a> Composition<'a> {
+    /// It is about a table that is drawn now.
+    fn new(composer: &'a Composer<'a>, cells: &'a Cells, random: &'a mut Random) -> Self {
+        let first = TableUse { table: random.index(composer.glossaries.len()), via: None };
+        Self {
+            composer,
+            cells,
+            random,
+            sources: vec![first],
+            bound: Vec::new(),
+            taken: Vec::new(),
+            kinds: Vec::new(),
+            scopes: 0,
+            is_asking: true,
+        }
+    }
+
     fn table(&self, source: usize) -> &'a Table {
         &self.composer.domain.tables[self.sources[source].table]
     }

@@ -30,7 +30,11 @@ impl Composition<'_> {
         Some(Filling::new(format!("{} {}", verb(filling.form), filling.words), filling.sql))
     }
 
-    fn condition(&mut self, source: usize, fits: impl Fn(Form) -> bool) -> Option<Filling> {
+    pub(super) fn condition(
+        &mut self,
+        source: usize,
+        fits: impl Fn(Form) -> bool,
+    ) -> Option<Filling> {
         let parts = self.composer.phrases.groups.get("condition")?;
         (0..3).find_map(|_| {
             self.scopes += 1;
@@ -41,7 +45,7 @@ impl Composition<'_> {
         })
     }
 
-    fn noun_phrase(
+    pub(super) fn noun_phrase(
         &mut self,
         source: usize,
         mut all: Vec<Filling>,

@@ -74,7 +74,7 @@ impl<'a> Composition<'a> {
         })
     }
 
-    fn fits(&self, class: &str, source: usize, at: usize) -> bool {
+    pub(super) fn fits(&self, class: &str, source: usize, at: usize) -> bool {
         let column = &self.table(source).columns[at];
         let glossary = self.glossary(source);
         let has = |mark| glossary.columns[at].contains_key(mark);
@@ -120,8 +120,12 @@ impl<'a> Composition<'a> {
                 let mut source = 0;
                 for column in path {
                     let table = domain.target(&composition.table(source).columns[column])?;
-                    composition.sources.push(TableUse { table, via: Some((source, column)) });
-                    source = composition.sources.len() - 1;
+                    // An earlier turn of a conversation may have taken the same path.
+                    let used = TableUse { table, via: Some((source, column)) };
+                    if !composition.sources.contains(&used) {
+                        composition.sources.push(used);
+                    }
+                    source = composition.sources.iter().position(|own| *own == used)?;
                 }
                 composition.bound.push((place, role, Binding::TableUse(source)));
                 composition.slot(name, place)
