@@ -21,6 +21,9 @@ pub struct Arguments {
     /// Count DISTINCT, which Spider's evaluation ignores
     #[arg(long)]
     keep_distinct: bool,
+    /// Score a query as a person would: extra columns and the order of rows do not count
+    #[arg(long, conflicts_with = "keep_distinct")]
+    useful: bool,
     /// Write a result line for each example to this file, with the retriever's picks and a
     /// verdict on each candidate
     #[arg(long, value_name = "FILE")]
@@ -49,7 +52,10 @@ pub fn run(arguments: Arguments, flags: &GlobalFlags) -> Result<ExitCode> {
         None if arguments.list_true => Listing::True,
         None => Listing::Nearest,
     };
-    let mut judge = BuiltInJudge::new(arguments.keep_distinct);
+    let mut judge = match arguments.useful {
+        true => BuiltInJudge::useful(),
+        false => BuiltInJudge::new(arguments.keep_distinct),
+    };
     let bar = progress::bar(examples.len());
     let report =
         evaluate(&engine, &examples, &listing, &mut judge, |done| bar.set_position(done as u64));

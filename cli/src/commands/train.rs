@@ -1,5 +1,6 @@
 //! `namebound train`: a pack from a configuration.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -14,6 +15,8 @@ use crate::output::{self, consent, progress};
 
 /// A line is logged for this many steps, with their mean loss.
 const STEPS_PER_LINE: usize = 25;
+/// The mean loss of each data set is logged for this many steps.
+const STEPS_PER_TABLE: usize = 200;
 /// Of each data set, this many skipped examples are shown unless all are asked for.
 const SKIPPED_SHOWN: usize = 5;
 
@@ -84,6 +87,8 @@ struct TrainingLog {
     examples: usize,
     /// The losses since the last logged line.
     losses: Vec<f32>,
+    /// Those of each data set's examples since they were last logged.
+    losses_by_set: BTreeMap<String, Vec<f32>>,
 }
 
 impl TrainingLog {
@@ -96,6 +101,7 @@ impl TrainingLog {
             resumed_steps: 0,
             examples: 0,
             losses: Vec::new(),
+            losses_by_set: BTreeMap::new(),
         }
     }
 
@@ -122,7 +128,10 @@ impl TrainingLog {
                 self.started = Instant::now();
                 self.resumed_steps = done;
             }
-            Event::Stepped { step, examples, loss, .. } => self.stepped(step, examples, loss),
+            Event::Stepped { step, examples, loss, by_set, .. } => {
+                self.stepped(step, examples, loss);
+                self.compare_sets(step, by_set);
+            }
             Event::Scoring { done: 0, examples, .. } => {
                 self.bar.finish_and_clear();
                 self.bar = progress::bar(examples);
@@ -142,6 +151,19 @@ impl TrainingLog {
         }
     }
 
+    fn compare_sets(&mut self, step: usize, by_set: &[(&str, f32)]) {
+        for &(set, loss) in by_set {
+            self.losses_by_set.entry(set.into()).or_default().push(loss);
+        }
+        let is_due = step.is_multiple_of(STEPS_PER_TABLE) || step == self.steps;
+        if is_due && self.losses_by_set.len() > 1 {
+            for (set, losses) in std::mem::take(&mut self.losses_by_set) {
+                self.bar
+                    .suspend(|| output::note(format_args!("  {set}: loss {:.2}", mean(&losses))));
+            }
+        }
+    }
+
     fn stepped(&mut self, step: usize, examples: usize, loss: f32) {
         self.examples += examples;
         self.losses.push(loss);
@@ -149,7 +171,7 @@ impl TrainingLog {
         let taken = step - self.resumed_steps;
         let status = format!(
             "loss {:.2}, {:.1} examples/s, {} left",
-            self.losses.iter().sum::<f32>() / self.losses.len() as f32,
+            mean(&self.losses),
             self.examples as f32 / elapsed.as_secs_f32(),
             HumanDuration(elapsed.mul_f64((self.steps - step) as f64 / taken as f64)),
         );
@@ -160,4 +182,8 @@ impl TrainingLog {
         self.bar.set_position(step as u64);
         self.bar.set_message(status);
     }
+}
+
+fn mean(losses: &[f32]) -> f32 {
+    losses.iter().sum::<f32>() / losses.len() as f32
 }

@@ -51,6 +51,8 @@ impl Evidence {
     pub const RIVALRY: &str = "rivalry";
     /// The measure of its [regret](Self::regret).
     pub const REGRET: &str = "regret";
+    /// The measure of the probability that something is [missing](Self::missing).
+    pub const MISSING: &str = "missing";
 
     /// The measures that set it against the other candidates of its request.
     pub fn for_ranking(&self) -> Measures {
@@ -66,6 +68,7 @@ impl Evidence {
             (Self::MEAN_SURPRISE, surprise(self.log_probability / self.steps.max(1) as f32)),
             (Self::WORST_SURPRISE, surprise(self.least_log_probability)),
             (Self::REGRET, self.regret.max(0.0).ln_1p()),
+            (Self::MISSING, (self.missing / LEAST_RISK).ln_1p()),
             (Self::RIVALRY, (LEAST_RISK + 1.0 - share).ln()),
             ("length", (self.length as f32).ln_1p()),
             ("request_length", (self.request_words as f32).ln_1p()),

@@ -58,12 +58,20 @@ pub struct Evidence {
     /// How often the language stopped the best draft of a [greedy](crate::GenerationConfig::is_greedy)
     /// search, on this way or on one that was given up.
     pub interventions: u32,
+    /// The model's probability that the source [lacks](namebound_entity::Keyword::MISSING) what the
+    /// request asks for.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub missing: f32,
     /// The bytes of its code.
     pub length: usize,
     /// The words of its request.
     pub request_words: usize,
     /// Its language's [doubts](namebound_entity::Rendered::doubts).
     pub doubts: BTreeMap<String, u32>,
+}
+
+fn is_zero(probability: &f32) -> bool {
+    *probability == 0.0
 }
 
 impl Evidence {

@@ -11,16 +11,19 @@ const SWEEPS: usize = 200;
 /// A fit is done once a sweep moves no weight further than this.
 const SETTLED: f64 = 1e-5;
 /// How the names of the measures start that only chance could make a sign of a right answer.
-const RISKS: [&str; 6] = [
+const RISKS: [&str; 7] = [
     Evidence::DOUBT,
     Evidence::SURPRISE,
     Evidence::MEAN_SURPRISE,
     Evidence::WORST_SURPRISE,
     Evidence::REGRET,
+    Evidence::MISSING,
     Evidence::RIVALRY,
 ];
 /// Calibration error is measured over this many equal ranges of confidence.
 const BINS: usize = 10;
+/// An answer with this confidence or more is a sure one.
+const SURE: f32 = 0.9;
 
 /// One candidate for a held-out example.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -181,7 +184,7 @@ fn moments(options: impl Iterator<Item = (f64, f64)> + Clone) -> (f64, f64) {
 }
 
 /// How well some confidences foretold which answers were right, in percent.
-pub(crate) fn confidence_scores(mut answers: Vec<(f32, bool)>) -> [(&'static str, f64); 2] {
+pub(crate) fn confidence_scores(mut answers: Vec<(f32, bool)>) -> Vec<(&'static str, f64)> {
     let mut gaps = [0.0; BINS];
     for &(confidence, is_right) in &answers {
         let bin = ((confidence * BINS as f32) as usize).min(BINS - 1);
@@ -190,8 +193,16 @@ pub(crate) fn confidence_scores(mut answers: Vec<(f32, bool)>) -> [(&'static str
     let error = gaps.iter().map(|gap| gap.abs()).sum::<f64>() / answers.len().max(1) as f64;
     answers.sort_by(|left, right| right.0.total_cmp(&left.0));
     let half = &answers[..answers.len().div_ceil(2)];
-    let right = half.iter().filter(|it| it.1).count() as f64 / half.len().max(1) as f64;
-    [("calibration_error", 100.0 * error), ("confident_half", 100.0 * right)]
+    let sure = &answers[..answers.partition_point(|it| it.0 >= SURE)];
+    let percent = |part: usize, whole: usize| 100.0 * part as f64 / whole.max(1) as f64;
+    let right = |some: &[(f32, bool)]| percent(some.iter().filter(|it| it.1).count(), some.len());
+    let mut scores = vec![
+        ("calibration_error", 100.0 * error),
+        ("confident_half", right(half)),
+        ("sure", percent(sure.len(), answers.len())),
+    ];
+    scores.extend((!sure.is_empty()).then(|| ("sure_right", right(sure))));
+    scores
 }
 
 #[cfg(test)]
@@ -262,7 +273,13 @@ mod tests {
         let answers = vec![(0.75, true), (0.75, true), (0.25, false), (0.25, false)];
         assert_eq!(
             confidence_scores(answers),
-            [("calibration_error", 25.0), ("confident_half", 100.0)]
+            [("calibration_error", 25.0), ("confident_half", 100.0), ("sure", 0.0)]
         );
+    }
+
+    #[test]
+    fn sure_answers_are_scored_among_themselves() {
+        let answers = vec![(0.5, true), (0.9, true), (0.89, true), (0.99, false)];
+        assert_eq!(confidence_scores(answers)[2..], [("sure", 50.0), ("sure_right", 50.0)]);
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use namebound_model::published::PublishedNetwork;
-use namebound_model::{Architecture, BaseModel, Decoding, Pack};
+use namebound_model::{Architecture, BaseModel, Decoding, EntityText, Pack};
 use serde::{Deserialize, Serialize};
 
 use crate::files::{folder_of, read_text};
@@ -173,6 +173,9 @@ pub struct DataSet {
     /// How much of the set an epoch takes: 0.5 is half of it, in turn, and 2 is all of it twice.
     #[serde(default = "whole")]
     pub share: f64,
+    /// Whether each request is followed by its [definition](crate::Example::definition).
+    #[serde(default)]
+    pub definitions: bool,
 }
 
 fn whole() -> f64 {
@@ -210,6 +213,13 @@ pub struct TestSet {
     /// Whether a query must agree on DISTINCT to be right.
     #[serde(default)]
     pub keep_distinct: bool,
+    /// Whether a query is right if its result is [useful](crate::BuiltInJudge::useful).
+    #[serde(default)]
+    pub useful: bool,
+    /// Keeps only the examples whose source has one of these names in its location, such as a
+    /// database's. No data set then trains on such a source.
+    #[serde(default)]
+    pub only: Vec<String>,
 }
 
 impl Config {
@@ -228,6 +238,10 @@ impl Config {
         }
         config.output = folder_of(path).join(&config.output);
         config.start_from = config.start_from.map(|pack| folder_of(path).join(pack));
+        // A pack that is not there yet is reported when the run needs it.
+        if let Some(Ok(pack)) = config.start_from.as_deref().map(namebound::read_pack) {
+            config.keep_inputs_of(&pack.manifest().architecture);
+        }
         config.verdicts = config.verdicts.map(|file| folder_of(path).join(file));
         let training = config.data.iter_mut().map(|set| &mut set.examples);
         let shown = config.examples.iter_mut().map(|set| &mut set.examples);
@@ -236,6 +250,19 @@ impl Config {
             *file = data_folder.unwrap_or(folder_of(path)).join(&*file);
         }
         Ok(config)
+    }
+
+    /// A pack that is trained further goes on reading the histories and comments that it read.
+    fn keep_inputs_of(&mut self, earlier: &Architecture) {
+        self.architecture.history |= earlier.history;
+        if (earlier.reads, self.architecture.reads) == (EntityText::Comment, EntityText::Name) {
+            self.architecture.reads = EntityText::Comment;
+        }
+    }
+
+    /// The names of the sources that are kept out of training.
+    pub(crate) fn reserved_sources(&self) -> Vec<String> {
+        self.held_out.iter().chain(&self.test).flat_map(|set| set.only.clone()).collect()
     }
 
     fn broken_rule(&self) -> Option<&'static str> {
@@ -277,10 +304,11 @@ impl Config {
                 "max_beam and max_pieces must be at least 1, and bonuses and penalties numbers",
             ),
             (
-                self.held_out
-                    .iter()
-                    .all(|held| self.data.iter().all(|set| set.examples != held.examples)),
-                "a [[held_out]] file cannot be among the [[data]]",
+                self.held_out.iter().all(|held| {
+                    !held.only.is_empty()
+                        || self.data.iter().all(|set| set.examples != held.examples)
+                }),
+                "a [[held_out]] file cannot be among the [[data]], unless it has only some sources",
             ),
             (
                 (0.01..=10.0).contains(&self.confidence_prior),

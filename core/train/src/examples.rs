@@ -1,8 +1,9 @@
 //! Files of examples: our JSON Lines, and the public data sets' own JSON.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use namebound_entity::Turn;
+use namebound_entity::{Options, Turn};
 use serde_json::Value;
 
 use crate::files::{folder_of, read_text};
@@ -11,17 +12,26 @@ use crate::{Error, Result};
 /// The names that a field goes by, in order of preference: ours, then Spider's, Spider-Syn's, BIRD's.
 const REQUEST_FIELDS: &[&str] = &["request", "question", "SpiderSynQuestion"];
 const CODE_FIELDS: &[&str] = &["code", "query", "SQL"];
+const DEFINITION_FIELDS: &[&str] = &["definition", "evidence"];
+
+/// `PLUGIN:LOCATION` and the options for its plugin.
+pub(crate) type SourceKey<'a> = (&'a str, &'a BTreeMap<String, Vec<String>>);
 
 /// A request with the code that answers it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Example {
     /// Its line in a JSON Lines file, or its place in a JSON array, counted from one.
     pub number: usize,
     /// `PLUGIN:LOCATION`
     pub source: String,
+    /// The options that its source is opened with.
+    pub options: BTreeMap<String, Vec<String>>,
     /// What is asked.
     pub request: String,
+    /// What some of the request's words mean, for a set that takes its
+    /// [`definitions`](crate::DataSet::definitions).
+    pub definition: Option<String>,
     /// Where in the source the code belongs, if that is given.
     pub place: Option<String>,
     /// The earlier turns of its conversation, oldest first.
@@ -30,6 +40,29 @@ pub struct Example {
     pub folder: Option<PathBuf>,
     /// A right answer.
     pub code: String,
+    /// Other right answers.
+    pub other_codes: Vec<String>,
+    /// The day on which the code is right, as `2024-01-31`, if it reads the clock.
+    pub today: Option<String>,
+}
+
+impl Example {
+    pub(crate) fn source_key(&self) -> SourceKey<'_> {
+        (&self.source, &self.options)
+    }
+
+    /// The usual options of sources, with its own in place of any of the same name.
+    pub(crate) fn source_options(&self, usual: &Options) -> Options {
+        let mut options = usual.clone();
+        options.named.extend(self.options.clone());
+        options
+    }
+
+    /// Whether its source has one of these names as a whole part of its location.
+    pub(crate) fn is_from(&self, names: &[String]) -> bool {
+        let mut parts = self.source.split([':', '/', '\\', '#', '.']);
+        parts.any(|part| names.iter().any(|name| name == part))
+    }
 }
 
 /// An example that could not be used.
@@ -132,19 +165,48 @@ fn example(
             .find_map(|name| record[name].as_str().filter(|text| !text.trim().is_empty()));
         text.map(str::to_owned).ok_or_else(|| format!("it has no text in {:?}", names[0]))
     };
+    let shown = folder.display().to_string();
     let source = match (field(&["source"]), source) {
         (Err(_), Some(pattern)) => fill(pattern, |name| match name {
-            "folder" => Ok(folder.display().to_string()),
+            "folder" => Ok(shown.clone()),
             _ => field(&[name]).map_err(|missing| format!("{missing} or \"source\"")),
         })?,
-        (own, _) => own?.replace("{folder}", &folder.display().to_string()),
+        (own, _) => own?.replace("{folder}", &shown),
     };
-    let request = field(REQUEST_FIELDS)?;
-    let code = field(CODE_FIELDS)?;
-    let history = history(record).ok_or("its \"history\" is no list of a request and its code")?;
-    let place = field(&["place"]).ok();
-    let folder = field(&["folder"]).ok().map(|own| folder.join(own));
-    Ok(Example { number, source, request, place, history, folder, code })
+    Ok(Example {
+        number,
+        source,
+        options: options(&record["options"], &shown)
+            .ok_or("its \"options\" must give each name a text or a list of texts")?,
+        request: field(REQUEST_FIELDS)?,
+        definition: field(DEFINITION_FIELDS).ok(),
+        place: field(&["place"]).ok(),
+        history: history(record).ok_or("its \"history\" is no list of a request and its code")?,
+        folder: field(&["folder"]).ok().map(|own| folder.join(own)),
+        code: field(CODE_FIELDS)?,
+        other_codes: texts(&record["other_queries"]).ok_or("its \"other_queries\" are no texts")?,
+        today: field(&["now"]).ok(),
+    })
+}
+
+fn options(record: &Value, folder: &str) -> Option<BTreeMap<String, Vec<String>>> {
+    let option = |(name, values): (&String, &Value)| {
+        let values = texts(values)?.into_iter().map(|value| value.replace("{folder}", folder));
+        Some((name.clone(), values.collect()))
+    };
+    match record {
+        Value::Null => Some(BTreeMap::new()),
+        record => record.as_object()?.iter().map(option).collect(),
+    }
+}
+
+/// A list of texts, one text, or none.
+fn texts(value: &Value) -> Option<Vec<String>> {
+    match value {
+        Value::Null => Some(Vec::new()),
+        Value::String(text) => Some(vec![text.clone()]),
+        list => serde_json::from_value(list.clone()).ok(),
+    }
 }
 
 /// A list of turns, or a list of requests with their code in `history_queries`.
@@ -204,15 +266,7 @@ mod tests {
             let code = "SELECT 1".into();
             assert_eq!(
                 examples.unwrap().usable,
-                [Example {
-                    number: 1,
-                    source,
-                    request,
-                    place: None,
-                    history: Vec::new(),
-                    folder: None,
-                    code
-                }]
+                [Example { number: 1, source, request, code, ..Example::default() }]
             );
         }
     }
@@ -227,6 +281,17 @@ mod tests {
         assert_eq!(history(r#""history": [{"request": "a", "code": "b"}]"#), turns);
         assert_eq!(history(r#""history": ["a"], "history_queries": ["b"]"#), turns);
         assert_eq!(history(r#""history": ["a"]"#), None);
+    }
+
+    #[test]
+    fn options_may_name_a_file_beside_the_examples() {
+        let line =
+            |options| format!(r#"{{"db_id": "zoo", "request": "x", "code": "y", {options}}}"#);
+        let (examples, folder) = read(&line(r#""options": {"knowledge": "{folder}/zoo.toml"}"#));
+        let example = examples.unwrap().usable.remove(0);
+        assert_eq!(example.options["knowledge"], [format!("{folder}/zoo.toml")]);
+        assert!(example.is_from(&["zoo".into()]) && !example.is_from(&["zo".into()]));
+        assert!(read(&line(r#""options": {"knowledge": {}}"#)).0.is_err());
     }
 
     #[test]

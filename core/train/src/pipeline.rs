@@ -1,6 +1,6 @@
 //! From a configuration to a finished pack: fit the weights, calibrate, and score.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use namebound::{Engine, Pack, Settings};
 
@@ -75,8 +75,10 @@ impl<'a> Scoring<'a> {
         let test = read_sets(&config.test)?;
         let engine = Engine::builder().settings(settings.clone()).build()?;
         let examples = held_out.iter().chain(&test).flat_map(|(_, examples)| examples);
-        for source in BTreeSet::from_iter(examples.map(|example| &example.source)) {
-            engine.open(source)?;
+        let by_source = BTreeMap::from_iter(examples.map(|it| (it.source_key(), it)));
+        for example in by_source.into_values() {
+            engine
+                .open_with(&example.source, &example.source_options(&settings.source_options()))?;
         }
         Ok(Self { config, settings, held_out, verdicts, test })
     }
@@ -121,7 +123,11 @@ impl<'a> Scoring<'a> {
             Engine::builder().settings(self.settings.clone()).pack(pack.clone()).build()?;
         let mut reports = Vec::new();
         for (set, examples) in sets {
-            let mut judge = BuiltInJudge::new(set.keep_distinct);
+            let mut judge = if set.useful {
+                BuiltInJudge::useful()
+            } else {
+                BuiltInJudge::new(set.keep_distinct)
+            };
             let progress = |done| on_event(Event::Scoring { done, examples: examples.len() });
             let report = evaluate(&engine, examples, &Listing::Nearest, &mut judge, progress)?;
             on_event(Event::Scored { set: &set.name, scores: &report.scores });
@@ -132,6 +138,14 @@ impl<'a> Scoring<'a> {
 }
 
 fn read_sets(sets: &[TestSet]) -> Result<Vec<LoadedSet<'_>>> {
-    let read = |set: &TestSet| Examples::read_all(&set.examples, set.source.as_deref());
-    sets.iter().map(|set| Ok((set, read(set)?))).collect()
+    sets.iter().map(|set| Ok((set, read_set(set)?))).collect()
+}
+
+fn read_set(set: &TestSet) -> Result<Vec<Example>> {
+    let mut examples = Examples::read_all(&set.examples, set.source.as_deref())?;
+    examples.retain(|example| set.only.is_empty() || example.is_from(&set.only));
+    if examples.is_empty() {
+        return Err(Error::content(&set.examples, "no example has a source that `only` names"));
+    }
+    Ok(examples)
 }

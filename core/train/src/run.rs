@@ -70,6 +70,8 @@ pub enum Event<'a> {
         examples: usize,
         /// The batch's mean negative log-likelihood of a whole target.
         loss: f32,
+        /// That of each of its targets of tokens, after the name of the target's data set.
+        by_set: &'a [(&'a str, f32)],
     },
     /// A held-out set or a test set is being answered.
     #[non_exhaustive]

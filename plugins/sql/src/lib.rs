@@ -33,6 +33,6 @@ pub use language::Sql;
 pub use plugin::SqlPlugin;
 pub use postgres::redact;
 pub use query::{RowSink, Rows, RunLimits, TimeLimit, Value};
-pub use score::{compiles, same_result, same_sets};
+pub use score::{compiles, holds_result, is_refusal, on_day, same_result, same_sets};
 
 namebound_entity::export_plugin!(SqlPlugin, linkable);

@@ -237,4 +237,7 @@ pub enum EntityText {
     Name,
     /// The words of its name, then the start of its description.
     Description,
+    /// The words of its name, and the opening phrase of its
+    /// [comment](namebound_entity::Entity::COMMENT) as far as the name is cryptic.
+    Comment,
 }

@@ -65,7 +65,7 @@ impl Pack {
 
     /// The latest format version. This release reads it and all earlier ones, and writes the
     /// earliest that can hold a pack. Format 2 adds frozen generators, examples, thresholds, five
-    /// bits and stock prompts.
+    /// bits, stock prompts, histories and comments.
     pub const FORMAT: u32 = 2;
 
     /// Rounds trained values to their stored precision.
@@ -138,8 +138,9 @@ impl Pack {
         let has_threshold =
             self.manifest.calibration.as_ref().is_some_and(|it| it.threshold.is_some());
         let architecture = &self.manifest.architecture;
+        let reads_more = architecture.history || architecture.reads == EntityText::Comment;
         let is_newer = architecture.has_five_bits() || architecture.reader() == Reader::Stock;
-        if has_threshold || is_newer { 2 } else { 1 }
+        if has_threshold || is_newer || reads_more { 2 } else { 1 }
     }
 
     /// What the pack says about itself.

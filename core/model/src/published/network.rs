@@ -13,7 +13,7 @@ use super::{Descriptions, NearestRetriever, PublishedRetriever, SpellingGenerato
 use crate::family::bert::Bert;
 use crate::family::t5::{Spelling, T5, Tuning};
 use crate::layers::{Build, VarBuilder};
-use crate::vocabulary::loss;
+use crate::vocabulary::losses;
 use crate::weights::Weights;
 use crate::{Checkpoint, Dropout, Error, Manifest, PublishedArchitecture, Result};
 
@@ -154,7 +154,8 @@ impl PublishedNetwork {
             Some(retriever) => retriever.rows(&Vec::from_iter(prompts.iter().zip(&weighed)))?,
             None => self.generator.alone(&prompts)?,
         };
-        loss(&mut self.generator.decoder(rows), &Vec::from_iter(targets.iter().map(Vec::as_slice)))
+        let targets = Vec::from_iter(targets.iter().map(Vec::as_slice));
+        Ok(losses(&mut self.generator.decoder(rows), &targets)?.sum_dim(0))
     }
 
     /// The entities that are tokens in a training example: the right ones, and some or all of the others.

@@ -5,7 +5,7 @@ use namebound_entity::{Keyword, Request, Token};
 
 use crate::family::t5::{T5, Tuning};
 use crate::layers::{Build, VarBuilder};
-use crate::vocabulary::loss;
+use crate::vocabulary::losses;
 use crate::{Dropout, LinkIndex, LinkRetriever, Manifest, Result, T5Generator};
 
 /// A [`LinkRetriever`] and a [`T5Generator`] that were, or are being, trained together.
@@ -57,6 +57,15 @@ impl TokenNetwork {
         batch: &[(&Request, &LinkIndex)],
         targets: &[&[Token]],
     ) -> Result<Tensor<2>> {
-        loss(&mut self.generator.decoder(self.retriever.rows(batch)?), targets)
+        Ok(self.token_losses(batch, targets)?.sum_dim(0))
+    }
+
+    /// The terms of the [`loss`](Self::loss), for each target's tokens and then its end: `[steps, 1]`.
+    pub fn token_losses(
+        &self,
+        batch: &[(&Request, &LinkIndex)],
+        targets: &[&[Token]],
+    ) -> Result<Tensor<2>> {
+        losses(&mut self.generator.decoder(self.retriever.rows(batch)?), targets)
     }
 }

@@ -33,8 +33,8 @@ impl DecoderInput {
     }
 }
 
-/// The negative log-likelihood of each request's target and its end, summed: `[1, 1]`.
-pub(crate) fn loss(decoder: &mut dyn Decoder, targets: &[&[Token]]) -> Result<Tensor<2>> {
+/// The negative log-likelihood of each token of the targets, and of each one's end: `[steps, 1]`.
+pub(crate) fn losses(decoder: &mut dyn Decoder, targets: &[&[Token]]) -> Result<Tensor<2>> {
     let vocabulary = decoder.vocabulary().clone();
     let mut steps = Vec::new();
     let mut wanted = Vec::new();
@@ -54,8 +54,7 @@ pub(crate) fn loss(decoder: &mut dyn Decoder, targets: &[&[Token]]) -> Result<Te
     let shape = scores.dims();
     let device = scores.device().without_autodiff();
     let right = scores.clone().gather(1, indices(wanted, &device).reshape([shape[0], 1]));
-    Ok((namebound_kernels::log_sum_exp(scores + matrix(foreign, shape, &device)) - right)
-        .sum_dim(0))
+    Ok(namebound_kernels::log_sum_exp(scores + matrix(foreign, shape, &device)) - right)
 }
 
 /// The logarithm of a softmax's denominator. It is NaN if a score is NaN or infinitely high.

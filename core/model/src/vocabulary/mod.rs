@@ -4,6 +4,6 @@ mod decoder;
 mod layout;
 mod rows;
 
-pub(crate) use decoder::{Decoder, DecoderInput, log_sum_exp, loss};
+pub(crate) use decoder::{Decoder, DecoderInput, log_sum_exp, losses};
 pub(crate) use layout::Vocabulary;
 pub use rows::EntityRows;

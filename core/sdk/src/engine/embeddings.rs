@@ -48,7 +48,7 @@ pub(super) fn identity(recipe: &Recipe, is_quantized: bool) -> Option<String> {
     let Recipe::Pack(pack) = recipe else { return None };
     let manifest = pack.manifest();
     let architecture = &manifest.architecture;
-    let reads_names = architecture.text.is_none() && architecture.reads == EntityText::Name;
+    let reads_names = architecture.text.is_none() && architecture.reads != EntityText::Description;
     if !reads_names && !DOCUMENTED.contains(&&*manifest.language) {
         return None;
     }

@@ -8,6 +8,7 @@ use super::Strategy;
 use super::constraint::{self, Constraint, Spell};
 use super::finished::Finished;
 use super::hypothesis::{Fork, Hypothesis};
+use super::missing::Missing;
 use crate::{
     AttentionWeights, BoundRequest, Choice, Draft, Error, Form, GenerationConfig, Outcome, Result,
     Scored,
@@ -18,6 +19,7 @@ const CUT_SHORT: &str = "the model did not come to an end, so the code is cut sh
 pub(super) struct Judge<'a> {
     pub bound: BoundRequest<'a>,
     pub finished: Finished,
+    pub missing: Missing,
     form: Form,
     constraint: Box<dyn Constraint + 'a>,
 }
@@ -31,6 +33,7 @@ impl<'a> Judge<'a> {
         Ok(Self {
             bound,
             finished: Finished::new(strategy, config.patience),
+            missing: Missing::default(),
             form: config.form,
             constraint: constraint::new(config.form, &bound)?,
         })
@@ -77,7 +80,12 @@ impl<'a> Judge<'a> {
     pub fn end(&mut self, hypothesis: Hypothesis, end: usize) -> bool {
         let verdict = self.verdict(&hypothesis.draft, end);
         let is_valid = verdict.as_ref().err().is_none_or(|error| error.kind == ErrorKind::Refused);
-        self.finished.add(hypothesis, verdict);
+        match (Missing::words(&hypothesis.draft, self.bound.language.keywords()), verdict) {
+            (Some(words), Err(error)) if is_valid => {
+                self.missing.add(hypothesis.log_probability.exp(), words, error);
+            }
+            (_, verdict) => self.finished.add(hypothesis, verdict),
+        }
         is_valid
     }
 
@@ -102,6 +110,9 @@ impl<'a> Judge<'a> {
         attention: &[(EntityId, AttentionWeights)],
     ) -> Result<Outcome> {
         let bound = &self.bound;
+        if let Some(refusal) = self.missing.refusal(self.finished.count() > 0) {
+            return Err(refusal.into());
+        }
         let accepted = self.finished.into_accepted()?;
         let entity_scores = accepted[0].0.entity_scores(bound);
         let mut candidates = Vec::new();
@@ -115,7 +126,9 @@ impl<'a> Judge<'a> {
                 }
                 reason
             };
-            candidates.push(bound.candidate(rendered, hypothesis.evidence(), reason));
+            let mut candidate = bound.candidate(rendered, hypothesis.evidence(), reason);
+            self.missing.mark(&mut candidate);
+            candidates.push(candidate);
         }
         Ok(bound.outcome(candidates, entity_scores, picks))
     }

@@ -6,6 +6,7 @@ mod greedy;
 mod hypothesis;
 mod judge;
 mod lookahead;
+mod missing;
 mod pause;
 mod single;
 mod wide;

@@ -95,7 +95,9 @@ impl<'a> Search<'a> {
             Some(greedy) => greedy.extend(forks, &mut self.judge, spell)?,
             None => wide::extend(&forks, self.width, &mut self.judge, spell)?,
         };
-        let Some(best) = children.first() else { return Ok(()) };
+        let Some(best) = children.first().filter(|_| !self.judge.missing.is_certain()) else {
+            return Ok(());
+        };
         // The drafts that go on beside an answer are no news about it.
         if self.greedy.is_none() || best.merit > self.judge.finished.best_merit() {
             self.furthest = best.clone();

@@ -77,7 +77,7 @@ struct Letters {
 impl Letters {
     fn new(masked: &'static str, rejected: fn(&str) -> bool) -> Self {
         Self {
-            keywords: ["a", "b", "new"].map(|text| Keyword::new(text, text)).into(),
+            keywords: ["a", "b", Keyword::MISSING].map(|text| Keyword::new(text, text)).into(),
             masked,
             rejected,
         }
@@ -111,12 +111,17 @@ impl Grammar for Letters {
     }
 
     fn allowed(&self, _: &Request, prefix: &[Token]) -> namebound_entity::Result<Mask> {
-        let letters = (0..3).map(Token::Keyword).chain([Token::Entity(0), Token::Entity(9)]);
+        let letters =
+            (0..3).map(Token::Keyword).chain([Token::Entity(0), Token::Entity(9), Token::Word(0)]);
         let letters = letters.filter(|token| prefix.len() < 3 && self.spell(token) != self.masked);
         Ok(letters.chain((!prefix.is_empty()).then_some(Token::End)).collect())
     }
 
-    fn render(&self, _: &Request, tokens: &[Token]) -> namebound_entity::Result<Rendered> {
+    fn render(&self, request: &Request, tokens: &[Token]) -> namebound_entity::Result<Rendered> {
+        if tokens.contains(&Token::Keyword(2)) {
+            let message = format!("no {}", request.text());
+            return Err(namebound_entity::Error::new(ErrorKind::Refused, message));
+        }
         Ok(Rendered::new(String::from_iter(tokens.iter().map(|token| self.spell(token)))))
     }
 
@@ -197,6 +202,54 @@ fn a_request_that_fails_or_is_cancelled_leaves_the_others_their_answers() {
 fn the_search_widens_when_the_check_rejects_the_whole_beam() {
     let languages = [Letters::new("", |code| code.starts_with('a'))];
     assert_eq!(codes(&search(FORK, &languages, 1)[0])[0], "b");
+}
+
+/// Says that the request's one word is missing, or else writes `a` or `b`.
+#[derive(Clone, Copy)]
+struct Doubtful(f32);
+
+impl Generator for Doubtful {
+    fn config(&self) -> GenerationConfig {
+        GenerationConfig::new(Form::Tokens)
+    }
+
+    fn start<'a>(&'a self, _: &'a [BoundRequest<'a>], _: Retrieved) -> Result<impl Session + 'a> {
+        Ok(*self)
+    }
+}
+
+impl Session for Doubtful {
+    async fn score(&mut self, steps: &[Step<'_>]) -> Result<Vec<Vec<Scored>>> {
+        let answer = (1.0 - self.0) / 2.0;
+        let first = [answer, answer, self.0].into_iter().enumerate();
+        let first = Vec::from_iter(first.map(|(at, it)| Scored::new(Choice::Keyword(at), it.ln())));
+        let options = |step: &Step| match step.after {
+            None => first.clone(),
+            Some((_, Choice::Keyword(2))) => vec![Scored::new(Choice::Word(0), 0.0)],
+            Some(_) => vec![Scored::new(Choice::End, 0.0)],
+        };
+        Ok(steps.iter().map(options).collect())
+    }
+}
+
+#[test]
+fn a_likely_claim_that_something_is_missing_refuses_and_a_less_likely_one_warns() {
+    let letters = Letters::new("", |_| false);
+    let search = |probability| {
+        let pipeline = Pipeline::new(Fussy, Doubtful(probability));
+        let mut catalog = Catalog::new("letters");
+        catalog.push(Entity::new("thing", "E"));
+        let index = block_on(pipeline.index(Arc::new(catalog), &Default::default())).unwrap();
+        let request = Request::new("email");
+        let bound = BoundRequest::new(&request, &index, &letters, &letters);
+        block_on(pipeline.generate(&[bound], 5)).remove(0).map(|mut it| it.candidates.remove(0))
+    };
+    assert!(matches!(search(0.9), Err(Error::Language(error)) if error.message == "no email"));
+    // The claim is likelier than either answer, but not than both.
+    let warned = search(0.4).unwrap();
+    assert_eq!(Vec::from_iter(warned.rendered.unused.into_iter().flatten()), [0]);
+    assert!((warned.evidence.missing - 0.4).abs() < 1e-5);
+    assert!(search(0.05).unwrap().rendered.unused.is_empty());
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use namebound_entity::{Catalog, Result};
 use namebound_man::Scorer;
 use namebound_metrics::{chrf, codebleu};
-use namebound_sql::{Database, compiles, same_result, same_sets};
+use namebound_sql::{Database, compiles, holds_result, is_refusal, on_day, same_result, same_sets};
 
 use super::Judge;
 use crate::Example;
@@ -15,6 +15,7 @@ type Scores = Vec<(&'static str, f64)>;
 #[derive(Default)]
 pub struct BuiltInJudge {
     keep_distinct: bool,
+    is_lenient: bool,
     /// Examples come grouped by source, so only what was made of the last one is worth keeping.
     source: String,
     database: Option<Database>,
@@ -27,6 +28,24 @@ impl BuiltInJudge {
     /// With `keep_distinct`, a query must agree on DISTINCT, which Spider's evaluation ignores.
     pub fn new(keep_distinct: bool) -> Self {
         Self { keep_distinct, ..Self::default() }
+    }
+
+    /// Scores a query as a person would: it is right if its result [holds](holds_result) that of
+    /// the example's code, or of one of its [others](Example::other_codes).
+    pub fn useful() -> Self {
+        Self { is_lenient: true, ..Self::default() }
+    }
+
+    fn query_is_right(&mut self, example: &Example, location: &str, code: &str) -> Result<bool> {
+        let Self { keep_distinct, is_lenient, .. } = *self;
+        let database = self.database(location)?;
+        let dated = |sql: &str| example.today.as_ref().map_or(sql.into(), |day| on_day(sql, day));
+        let code = dated(code);
+        if !is_lenient {
+            return Ok(same_result(database, &dated(&example.code), &code, keep_distinct));
+        }
+        let mut references = [&example.code].into_iter().chain(&example.other_codes);
+        Ok(references.any(|reference| holds_result(database, &dated(reference), &code)))
     }
 
     fn turn_to(&mut self, example: &Example) {
@@ -88,16 +107,14 @@ impl Judge for BuiltInJudge {
     ) -> Result<Option<bool>> {
         self.turn_to(example);
         if let Some(location) = example.source.strip_prefix("sql:") {
-            let keep_distinct = self.keep_distinct;
-            return Ok(Some(same_result(
-                self.database(location)?,
-                &example.code,
-                code,
-                keep_distinct,
-            )));
+            return self.query_is_right(example, location, code).map(Some);
         }
         let is_shell = catalog.language == namebound_man::schema::LANGUAGE;
         Ok(is_shell.then(|| self.scorer(catalog).compare(&example.code, code).exact == 1.0))
+    }
+
+    fn is_unanswerable(&self, example: &Example) -> bool {
+        example.source.starts_with("sql:") && is_refusal(&example.code)
     }
 
     fn totals(&mut self) -> Scores {

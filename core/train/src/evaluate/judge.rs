@@ -25,6 +25,12 @@ pub trait Judge {
         Ok(None)
     }
 
+    /// Whether the example's code says that its source lacks what is asked for, so that the right
+    /// answer is a refusal. Such an example is not [judged](Self::judge).
+    fn is_unanswerable(&self, _example: &Example) -> bool {
+        false
+    }
+
     /// The measures of all the answers together, in percent.
     fn totals(&mut self) -> Vec<(&'static str, f64)> {
         Vec::new()

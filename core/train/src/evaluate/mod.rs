@@ -5,16 +5,18 @@ mod judge;
 mod named;
 mod predictions;
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use namebound::{Answer, Ask, Engine, Pack, Source};
-use namebound_entity::{Catalog, EntityId, Grammar, Request};
+use namebound_entity::{Catalog, EntityId, ErrorKind, Grammar, Request};
 use namebound_model::Decoding;
 use serde_json::Number;
 
 pub use self::built_in::BuiltInJudge;
 pub use self::judge::Judge;
 use crate::calibrate::confidence_scores;
+use crate::examples::SourceKey;
 use crate::{Error, Example, Result, Trial};
 
 /// Requests are answered at least this many at a time.
@@ -39,7 +41,9 @@ pub enum Listing {
 pub struct Report {
     /// Each measure in percent, by name: the judge's, `answered`, and `entity_recall` and
     /// `entity_precision` over the share of examples, `readable`, whose code the language can read
-    /// and has an entity. `calibration_error` and `confident_half` measure the confidence.
+    /// and has an entity. `calibration_error`, `confident_half`, `sure` and `sure_right` measure
+    /// the confidence. `refused` and `warned` cover the examples that can be answered, and
+    /// `unanswerable_refused` and `unanswerable_flagged`, which counts warnings too, the others.
     /// `shortlisted` is how often an answer's shortlist, if it has one, holds all the right entities.
     pub scores: BTreeMap<String, f64>,
     /// The answer to each example, in order.
@@ -64,18 +68,19 @@ pub fn evaluate(
     mut progress: impl FnMut(usize),
 ) -> Result<Report> {
     let mut order: Vec<(usize, &Example)> = examples.iter().enumerate().collect();
-    order.sort_by_key(|(_, example)| &example.source);
-    let mut open: BTreeMap<&str, (Source, Box<dyn Grammar>)> = BTreeMap::new();
+    order.sort_by_key(|&(_, example)| example.source_key());
+    let mut open: BTreeMap<SourceKey, (Source, Box<dyn Grammar>)> = BTreeMap::new();
     let mut results = BTreeMap::new();
     progress(0);
     for batch in order.chunks(BATCH.max(engine.batch_size())) {
-        open.retain(|source, _| *source == batch[0].1.source);
+        open.retain(|source, _| *source == batch[0].1.source_key());
         let mut wanted = Vec::new();
         for (_, example) in batch {
-            if !open.contains_key(&*example.source) {
-                open.insert(&example.source, prepare(engine, &example.source)?);
-            }
-            wanted.push(true_entities(example, &*open[&*example.source].1).unwrap_or_default());
+            let (_, grammar) = match open.entry(example.source_key()) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => place.insert(prepare(engine, example)?),
+            };
+            wanted.push(true_entities(example, &**grammar).unwrap_or_default());
         }
         let asks = batch.iter().zip(&wanted).map(|(&(at, example), wanted)| {
             let listed = match listing {
@@ -83,7 +88,7 @@ pub fn evaluate(
                 Listing::True => Some(&wanted[..]),
                 Listing::Given(all) => all.get(at).map(Vec::as_slice),
             };
-            Ask::new(&open[&*example.source].0, &example.request)
+            Ask::new(&open[&example.source_key()].0, &example.request)
                 .at(example.place.as_deref())
                 .after(&example.history)
                 .in_folder(example.folder.as_deref())
@@ -92,10 +97,14 @@ pub fn evaluate(
         for ((&(at, example), wanted), answer) in
             batch.iter().zip(&wanted).zip(engine.generate_batch(asks))
         {
-            let catalog = open[&*example.source].0.catalog();
+            let catalog = open[&example.source_key()].0.catalog();
             let code = answer.as_ref().ok().map(|it| &*it.code);
-            let mut own = BTreeMap::from_iter(judge.judge(example, catalog, code)?);
-            own.extend(measure(wanted, catalog, &answer));
+            let is_unanswerable = judge.is_unanswerable(example);
+            let mut own = BTreeMap::from(caution(&answer, is_unanswerable));
+            if !is_unanswerable {
+                own.extend(judge.judge(example, catalog, code)?);
+                own.extend(measure(wanted, catalog, &answer));
+            }
             let trials = trials(example, catalog, wanted, answer.as_ref().ok(), judge)?;
             results.insert(at, (answer, trials, own, wanted.clone()));
         }
@@ -149,17 +158,37 @@ fn trials(
     let wanted = BTreeSet::from_iter(wanted);
     let trials = candidates.map(|(code, used, evidence)| {
         let names_agree = !wanted.is_empty() && BTreeSet::from_iter(used) == wanted;
-        let is_right = judge.is_right(example, catalog, code)?.unwrap_or(names_agree);
+        let is_right = !judge.is_unanswerable(example)
+            && judge.is_right(example, catalog, code)?.unwrap_or(names_agree);
         Ok(Trial { evidence: evidence.clone(), is_right })
     });
     trials.collect()
 }
 
-fn prepare(engine: &Engine, source: &str) -> Result<(Source, Box<dyn Grammar>)> {
-    let source = engine.open(source)?;
+fn prepare(engine: &Engine, example: &Example) -> Result<(Source, Box<dyn Grammar>)> {
+    let options = example.source_options(&engine.settings().source_options());
+    let source = engine.open_with(&example.source, &options)?;
     engine.prepare(&source)?;
     let grammar = engine.plugins().language(&source.catalog().language)?.bind(source.catalog())?;
     Ok((source, grammar))
+}
+
+/// Whether the request was refused, and whether the user was warned.
+fn caution(result: &namebound::Result<Answer>, is_unanswerable: bool) -> [(&'static str, f64); 2] {
+    let is_refused =
+        matches!(result, Err(namebound::Error::Plugin(error)) if error.kind == ErrorKind::Refused);
+    // A warning about the source or a changed literal says nothing against the answer.
+    let is_warned = result
+        .as_ref()
+        .is_ok_and(|it| !it.unused.is_empty() || it.confidence < Answer::LOW_CONFIDENCE);
+    let measures = match is_unanswerable {
+        true => [
+            ("unanswerable_refused", is_refused),
+            ("unanswerable_flagged", result.is_err() || is_warned),
+        ],
+        false => [("refused", is_refused), ("warned", is_warned)],
+    };
+    measures.map(|(name, holds)| (name, f64::from(holds)))
 }
 
 fn measure(

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use burn::tensor::Tensor;
 use burn_optim::{AdamWState, AdaptiveMomentumState};
-use namebound_model::{HostMatrix, Manifest};
+use namebound_model::{HostMatrix, Manifest, T5Generator};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use sha2::{Digest, Sha256};
@@ -50,6 +50,12 @@ pub(crate) fn save(path: &Path, state: &State, fingerprint: &str) -> Result<()> 
         path,
         &safetensors::serialize(views, Some(metadata)).expect("the tensors are well formed"),
     )
+}
+
+/// How many keywords a checkpoint has rows for, if it can be read and has such rows.
+pub(crate) fn keyword_count(path: &Path) -> Option<usize> {
+    let (_, header) = SafeTensors::read_metadata(&std::fs::read(path).ok()?).ok()?;
+    header.info(T5Generator::KEYWORD_ROWS[0])?.shape.first()?.checked_sub(1)
 }
 
 /// The saved state, which has the same parameters as `fresh`.

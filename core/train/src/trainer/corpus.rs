@@ -5,16 +5,19 @@ use std::collections::BTreeMap;
 use namebound::Plugins;
 use namebound::search::Recap;
 use namebound_entity::{
-    Catalog, EntitySource, Error, ErrorKind, Grammar, Language, Marked, Options, Request, Token,
+    Catalog, EntitySource, Error, ErrorKind, Grammar, Keyword, Language, Marked, Options, Request,
+    Token,
 };
 use serde::Serialize;
 
 use super::workers::Workers;
-use crate::examples::nothing_usable;
-use crate::{Config, Example, Examples, Result, Skipped};
+use crate::examples::{SourceKey, nothing_usable};
+use crate::{Config, DataSet, Example, Examples, Result, Skipped};
 
 /// An example, ready to learn from.
 pub(crate) struct Sample {
+    /// Its place in [`Corpus::sets`].
+    pub set: usize,
     /// Its place in [`Corpus::catalogs`].
     pub catalog: usize,
     pub request: Request,
@@ -55,16 +58,14 @@ impl CorpusBuilder<'_> {
     /// The corpus, and the examples that each data set could not contribute.
     pub fn build(&self, workers: &Workers) -> Result<(Corpus, Vec<Vec<Skipped>>)> {
         let sets = &self.config.data;
-        let files = sets.iter().map(|set| Examples::read(&set.examples, set.source.as_deref()));
-        let files = files.collect::<Result<Vec<_>>>()?;
-        let mut by_source: BTreeMap<&str, Vec<(usize, &Example)>> = BTreeMap::new();
+        let files = sets.iter().map(|set| self.read(set)).collect::<Result<Vec<_>>>()?;
+        let mut by_source: BTreeMap<SourceKey, Vec<(usize, &Example)>> = BTreeMap::new();
         for (set, file) in files.iter().enumerate() {
             for example in &file.usable {
-                by_source.entry(&example.source).or_default().push((set, example));
+                by_source.entry(example.source_key()).or_default().push((set, example));
             }
         }
-        let encoded =
-            workers.map(&by_source, |(source, examples)| self.encode_source(source, examples));
+        let encoded = workers.map(by_source.values(), |examples| self.encode_source(examples));
 
         let mut corpus = Corpus {
             catalogs: Vec::new(),
@@ -78,6 +79,7 @@ impl CorpusBuilder<'_> {
                 match result {
                     Ok((request, target)) => {
                         corpus.sets[set].push(Sample {
+                            set,
                             catalog: corpus.catalogs.len(),
                             request,
                             target,
@@ -101,12 +103,19 @@ impl CorpusBuilder<'_> {
         }
     }
 
-    fn encode_source(
-        &self,
-        source: &str,
-        examples: &[(usize, &Example)],
-    ) -> (Option<Bound>, Vec<Encoded>) {
-        match self.open(source) {
+    fn read(&self, set: &DataSet) -> Result<Examples> {
+        let mut examples = Examples::read(&set.examples, set.source.as_deref())?;
+        let reserved = self.config.reserved_sources();
+        examples.usable.retain(|example| !example.is_from(&reserved));
+        for example in examples.usable.iter_mut().filter(|_| set.definitions) {
+            example.request.extend(example.definition.iter().flat_map(|text| [" ", text]));
+        }
+        Ok(examples)
+    }
+
+    /// There is at least one example, and all have the same source.
+    fn encode_source(&self, examples: &[(usize, &Example)]) -> (Option<Bound>, Vec<Encoded>) {
+        match self.open(examples[0].1) {
             Ok((source, grammar)) => {
                 let encode = |(_, example): &(_, &Example)| {
                     self.encode_example(example, &*source, &*grammar)
@@ -118,9 +127,10 @@ impl CorpusBuilder<'_> {
         }
     }
 
-    fn open(&self, source: &str) -> std::result::Result<Opened, SkipReason> {
+    fn open(&self, example: &Example) -> std::result::Result<Opened, SkipReason> {
+        let options = example.source_options(self.options);
         let source =
-            self.plugins.open_with(source, self.options).map_err(|error| error.to_string())?;
+            self.plugins.open_with(&example.source, &options).map_err(|error| error.to_string())?;
         let catalog = source.catalog();
         let most = if self.is_text() { usize::MAX } else { self.config.schedule.max_entities };
         if catalog.language != self.config.language {
@@ -178,6 +188,9 @@ impl CorpusBuilder<'_> {
         let mut code = code.to_owned();
         if !self.is_text() {
             let tokens = grammar.encode(request, &code)?;
+            if self.says_missing(&tokens) && self.config.architecture.published.is_none() {
+                return Ok(Target::Tokens(tokens));
+            }
             code = grammar.render(request, &tokens)?.code;
             grammar.check(&code)?;
             // A published variant spells the rendered code, so all learn from the same answers.
@@ -200,6 +213,13 @@ impl CorpusBuilder<'_> {
             return Ok(Target::Text(Marked::new(as_written)));
         }
         Ok(Target::Text(marked))
+    }
+
+    /// Whether the tokens are a refusal, which has no code.
+    fn says_missing(&self, tokens: &[Token]) -> bool {
+        let mut keywords = self.language.keywords().iter();
+        let missing = keywords.position(|keyword| keyword.text == Keyword::MISSING);
+        missing.is_some_and(|at| tokens.contains(&Token::Keyword(at)))
     }
 
     fn is_text(&self) -> bool {

@@ -83,9 +83,13 @@ impl Learner {
             Self::Tokens(base, indexes) => {
                 let retriever =
                     TokenNetwork::trainable(base, manifest, parameters, calm)?.retriever;
-                *indexes = workers.try_map(catalogs, |catalog| {
-                    pollster::block_on(retriever.index(catalog, &EmbeddingCache::default()))
-                })?;
+                // Catalogs share most of their names. One worker encodes them all, since a vector's
+                // last bits depend on the texts that it is encoded with.
+                let cache = EmbeddingCache::default();
+                let index = |catalog| pollster::block_on(retriever.index(catalog, &cache));
+                let index_all =
+                    |()| catalogs.iter().map(index).collect::<std::result::Result<_, _>>();
+                *indexes = workers.try_map([()], index_all)?.remove(0);
             }
             Self::Text(base, indexes) => {
                 let network = TextNetwork::trainable(base, manifest, parameters, calm)?;
@@ -99,7 +103,8 @@ impl Learner {
         Ok(())
     }
 
-    /// The summed loss of some samples, which were encoded for this kind of network.
+    /// The loss of some samples, which were encoded for this kind of network, as a column of terms
+    /// to sum. Targets of tokens have one for each token and for their end.
     pub fn loss(
         &self,
         corpus: &Corpus,
@@ -118,11 +123,11 @@ impl Learner {
                 });
                 let (inputs, targets): (Vec<_>, Vec<_>) = pairs.unzip();
                 TokenNetwork::trainable(base, manifest, parameters, dropout)?
-                    .loss(&inputs, &targets)
+                    .token_losses(&inputs, &targets)
             }
             Self::Text(base, indexes) => {
-                let examples =
-                    samples.iter().filter_map(|Sample { catalog, request, target }| match target {
+                let examples = samples.iter().filter_map(
+                    |Sample { catalog, request, target, .. }| match target {
                         Target::Text(marked) => Some(TrainingExample {
                             request,
                             index: &indexes[*catalog],
@@ -130,16 +135,18 @@ impl Learner {
                             target: marked,
                         }),
                         Target::Tokens(_) => None,
-                    });
+                    },
+                );
                 let network = TextNetwork::trainable(base, manifest, parameters, dropout)?;
                 pollster::block_on(network.loss(&examples.collect::<Vec<_>>()))
             }
             Self::Published(base, indexes, trained) => {
-                let examples =
-                    samples.iter().filter_map(|Sample { catalog, request, target }| match target {
+                let examples = samples.iter().filter_map(
+                    |Sample { catalog, request, target, .. }| match target {
                         Target::Text(marked) => Some((request, &indexes[*catalog], marked)),
                         Target::Tokens(_) => None,
-                    });
+                    },
+                );
                 let mut network = PublishedNetwork::trainable(base, manifest, parameters, dropout)?;
                 network.retriever.take_if(|_| *trained == Trained::Generator);
                 pollster::block_on(network.loss(&examples.collect::<Vec<_>>()))

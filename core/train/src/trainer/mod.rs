@@ -85,7 +85,12 @@ fn fit_on(
         on_event(Event::Read { set, skipped });
     }
 
-    let mut parameters = learner.initialize(&manifest, language.keywords(), schedule.seed)?;
+    // A run keeps the keywords that it began with, though a later release has added some.
+    if let Some(count) = checkpoint::keyword_count(&run.checkpoint) {
+        manifest.labels.keywords.truncate(count);
+    }
+    let keywords = &language.keywords()[..manifest.labels.keywords.len()];
+    let mut parameters = learner.initialize(&manifest, keywords, schedule.seed)?;
     let mut origin = String::new();
     if let Some(path) = &config.start_from {
         (parameters, origin) = start::inherit(path, &mut manifest, &parameters, device)?;
@@ -112,12 +117,14 @@ fn fit_on(
         if run.pause_at.is_some_and(|step| state.step >= step) {
             return checkpoint::save(&run.checkpoint, &state, &fingerprint).map(|()| None);
         }
-        let loss = trainer.step(&mut state, batch, steps)?;
+        let Losses { loss, by_set } = trainer.step(&mut state, batch, steps)?;
         if saved.elapsed() >= run.save_every {
             checkpoint::save(&run.checkpoint, &state, &fingerprint)?;
             saved = Instant::now();
         }
-        on_event(Event::Stepped { step: state.step, examples: batch.len(), loss });
+        let by_set = by_set.into_iter().map(|(set, loss)| (&*config.data[set].name, loss));
+        let by_set = &Vec::from_iter(by_set);
+        on_event(Event::Stepped { step: state.step, examples: batch.len(), loss, by_set });
     }
 
     let mut values = BTreeMap::new();
@@ -131,6 +138,28 @@ fn fit_on(
     Ok(Some(pack))
 }
 
+/// What a batch or a shard cost.
+struct Losses {
+    /// Its part of the batch's mean.
+    loss: f32,
+    /// The data set and the loss of each target of tokens.
+    by_set: Vec<(usize, f32)>,
+}
+
+impl Losses {
+    /// From the terms that [`Learner::loss`] gives.
+    fn of(shard: &[&Sample], terms: &[f32], batch_size: usize) -> Self {
+        let mut rest = terms.iter();
+        let by_set = shard.iter().filter_map(|sample| match &sample.target {
+            Target::Tokens(tokens) => {
+                Some((sample.set, rest.by_ref().take(tokens.len() + 1).sum()))
+            }
+            Target::Text(_) => None,
+        });
+        Self { loss: terms.iter().sum::<f32>() / batch_size as f32, by_set: by_set.collect() }
+    }
+}
+
 struct Trainer<'a> {
     schedule: &'a Schedule,
     learner: Learner,
@@ -141,7 +170,7 @@ struct Trainer<'a> {
 
 impl Trainer<'_> {
     /// Learns from a batch and returns its loss.
-    fn step(&self, state: &mut State, batch: &[&Sample], steps: usize) -> Result<f32> {
+    fn step(&self, state: &mut State, batch: &[&Sample], steps: usize) -> Result<Losses> {
         let cost = |sample: &Sample| match &sample.target {
             // A word or a token passes through T5, and an entity only through the small retriever.
             Target::Tokens(tokens) => {
@@ -156,10 +185,13 @@ impl Trainer<'_> {
         let results = self.workers.map((first_seed..).zip(shards), |(seed, shard)| {
             self.gradients(&state.parameters, &shard, batch.len(), Dropout::seeded(seed))
         });
-        let (losses, gradients): (Vec<f32>, _) = results.into_iter().collect::<Result<_>>()?;
+        let (losses, gradients): (Vec<Losses>, _) = results.into_iter().collect::<Result<_>>()?;
         let rate = plan::rate(state.step, steps, self.schedule);
         state.descend(gradients, rate, self.schedule, &self.workers)?;
-        Ok(losses.iter().sum())
+        Ok(Losses {
+            loss: losses.iter().map(|shard| shard.loss).sum(),
+            by_set: losses.into_iter().flat_map(|shard| shard.by_set).collect(),
+        })
     }
 
     /// A shard's part of the batch's mean loss, and its gradients.
@@ -169,15 +201,16 @@ impl Trainer<'_> {
         shard: &[&Sample],
         batch_size: usize,
         dropout: Dropout,
-    ) -> Result<(f32, Parameters)> {
+    ) -> Result<(Losses, Parameters)> {
         // Leaves of its own give each shard a graph of its own, so no thread waits on another's lock.
         let leaf = |(name, tensor): (&String, &namebound_model::Tensor<2>)| {
             (name.clone(), tensor.clone().autodiff().require_grad())
         };
         let leaves: Parameters = parameters.iter().map(leaf).collect();
-        let loss = self.learner.loss(self.corpus, self.manifest, &leaves, shard, dropout)?
-            / batch_size as f32;
-        let value = pollster::block_on(HostMatrix::read(loss.clone()))?.data[0];
+        let terms = self.learner.loss(self.corpus, self.manifest, &leaves, shard, dropout)?;
+        let values = pollster::block_on(HostMatrix::read(terms.clone()))?;
+        let value = Losses::of(shard, &values.data, batch_size);
+        let loss = terms.sum_dim(0) / batch_size as f32;
         // Over a frozen generator, a shard in which no name is offered has nothing to teach.
         if !loss.is_autodiff() {
             return Ok((value, Parameters::new()));

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use namebound_model::T5Generator;
-use namebound_model::{Device, Manifest, Parameters, Tensor};
+use namebound_model::{
+    Device, EntityText, LinkRetriever, Manifest, Parameters, T5Generator, Tensor,
+};
 
 use crate::{Error, Result};
 
-/// The pack's weights, with rows of `fresh` for the keywords that it lacks. `manifest` takes over
-/// its other labels, which the weights depend on, and its credits. The pack's fingerprint comes second.
+/// The pack's weights, with those of `fresh` for the keywords and inputs that it lacks, and zeros
+/// for new traits. `manifest` takes over its other labels, which the weights depend on, and its credits. The pack's fingerprint comes second.
 pub(crate) fn inherit(
     path: &Path,
     manifest: &mut Manifest,
@@ -21,6 +22,10 @@ pub(crate) fn inherit(
     let mut architecture = earlier.architecture.clone();
     architecture.linking = manifest.architecture.linking;
     architecture.history |= manifest.architecture.history;
+    if (architecture.reads, manifest.architecture.reads) == (EntityText::Name, EntityText::Comment)
+    {
+        architecture.reads = EntityText::Comment;
+    }
     let agreements = [
         (earlier.language == manifest.language, "language"),
         (earlier.base.sha256 == manifest.base.sha256, "base model"),
@@ -43,11 +48,27 @@ pub(crate) fn inherit(
             *learned = keyword_rows((&earlier.labels.keywords, learned), (&keywords, fresh));
         }
     }
+    let mut new_traits = std::mem::take(&mut manifest.labels.traits);
+    new_traits.retain(|name| !earlier.labels.traits.contains(name));
     manifest.labels.clone_from(&earlier.labels);
     manifest.labels.keywords = keywords;
+    if let Some(learned) = parameters.get_mut(LinkRetriever::TRAIT_COLUMNS)
+        && !new_traits.is_empty()
+    {
+        *learned = with_zero_columns(learned, earlier.labels.traits.len(), new_traits.len());
+        manifest.labels.traits.extend(new_traits);
+    }
     manifest.data.retain(|set| !earlier.data.contains(set));
     manifest.data.splice(..0, earlier.data.iter().cloned());
     Ok((parameters, pack.fingerprint().to_owned()))
+}
+
+/// The matrix with `count` columns of zeros after its first `at`.
+fn with_zero_columns(matrix: &Tensor<2>, at: usize, count: usize) -> Tensor<2> {
+    let [rows, columns] = matrix.dims();
+    let before = matrix.clone().narrow(1, 0, at);
+    let after = matrix.clone().narrow(1, at, columns - at);
+    Tensor::cat(vec![before, Tensor::zeros([rows, count], &matrix.device()), after], 1)
 }
 
 type Rows<'a> = (&'a [String], &'a Tensor<2>);
@@ -66,6 +87,14 @@ mod tests {
     use namebound_model::HostMatrix;
 
     use super::*;
+
+    #[test]
+    fn new_traits_start_with_no_effect() {
+        let learned = HostMatrix { shape: [2, 2], data: vec![1.0, 2.0, 3.0, 4.0] };
+        let grown = with_zero_columns(&learned.into_tensor(&Device::flex()), 1, 1);
+        let grown = pollster::block_on(HostMatrix::read(grown)).unwrap();
+        assert_eq!(grown.data, [1.0, 0.0, 2.0, 3.0, 0.0, 4.0]);
+    }
 
     #[test]
     fn a_keyword_keeps_its_row_wherever_it_moves_and_a_new_one_starts_afresh() {

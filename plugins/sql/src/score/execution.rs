@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use regex::regex;
+use regex::{NoExpand, regex};
 
 use crate::database::Database;
 use crate::lexer::{self, Flavor};
@@ -25,29 +25,66 @@ pub fn compiles(database: &Database, sql: &str) -> bool {
 /// `1` equals `1.0`. Unless `keep_distinct` is set, `DISTINCT` is removed from both. Double quotes
 /// may hold text here, as in Spider's queries, so test names with [`compiles`].
 pub fn same_result(database: &Database, gold: &str, predicted: &str, keep_distinct: bool) -> bool {
+    let prepared = |sql: &str| if keep_distinct { sql.into() } else { without_distinct(sql) };
+    let Some([wanted, got]) = results(database, &prepared(gold), &prepared(predicted)) else {
+        return false;
+    };
+    let is_ordered = regex!(r"(?i)\border\s+by\b").is_match(gold);
+    wanted.first().is_none_or(|row| row.len() == got[0].len() && holds(&got, &wanted, is_ordered))
+}
+
+/// Whether some columns of the predicted query's result are the rows of `gold`, in any order.
+///
+/// Numbers are compared to two decimal places, and a text of digits equals its number.
+pub fn holds_result(database: &Database, gold: &str, predicted: &str) -> bool {
+    let Some(mut results) = results(database, gold, predicted) else { return false };
+    for value in results.iter_mut().flatten().flatten() {
+        let number = match value {
+            Value::Real(number) => Some(*number),
+            Value::Text(text) if text.bytes().all(|it| it.is_ascii_digit()) => text.parse().ok(),
+            _ => None,
+        };
+        // Printing rounds the exact value, which multiplying by a hundred would not.
+        if let Some(rounded) = number.and_then(|number| format!("{number:.2}").parse().ok()) {
+            *value = Value::Real(rounded);
+        }
+    }
+    let [wanted, got] = results;
+    wanted.is_empty() || holds(&got, &wanted, false)
+}
+
+/// The query with its clock stopped at half past midnight of a day such as `2024-01-31`.
+pub fn on_day(sql: &str, day: &str) -> String {
+    let sql =
+        regex!(r"(?i)\b(unixepoch|julianday|date|datetime)\(\)").replace_all(sql, "$1('now')");
+    let instant = format!("'{day} 00:30:00'");
+    let sql = regex!(r"(?i)'now'|\bcurrent_timestamp\b").replace_all(&sql, NoExpand(&instant));
+    regex!(r"(?i)\bcurrent_date\b").replace_all(&sql, NoExpand(&format!("'{day}'"))).into_owned()
+}
+
+/// Whether a reference says that the database lacks something, as `SELECT missing('email')` does.
+pub fn is_refusal(gold: &str) -> bool {
+    let tokens = Vec::from_iter(lexer::tokens(gold, Flavor::Sqlite));
+    tokens.windows(2).any(|pair| pair[0].is("missing") && pair[1].text == "(")
+}
+
+/// The rows of both queries, if both run and give equally many.
+fn results(database: &Database, gold: &str, predicted: &str) -> Option<[Vec<Vec<Value>>; 2]> {
     let clock = regex!(r"(?i)\bjulianday\(\s*'now'\s*\)");
-    let Some(database) = database.sqlite() else { return false };
+    let database = database.sqlite()?;
     // It counts milliseconds, so no two runs would agree on it.
     let now = clock.is_match(gold).then(|| julian_day(database)).flatten();
     let run = |sql: &str, rows| {
-        let sql = if keep_distinct { sql.into() } else { without_distinct(sql) };
-        let sql =
-            now.map_or(Cow::Borrowed(&*sql), |day| clock.replace_all(&sql, format!("{day:?}")));
+        let sql = now.map_or(Cow::Borrowed(sql), |day| clock.replace_all(sql, format!("{day:?}")));
         database.query_within_steps(&sql, STEPS, rows)
     };
-    let Some(wanted) = run(gold, usize::MAX) else { return false };
-    let Some(got) = run(predicted, wanted.rows.len()) else { return false };
-    if got.truncated || got.rows.len() != wanted.rows.len() {
-        return false;
-    }
-    let mut comparison = Comparison {
-        wanted: &wanted.rows,
-        got: &got.rows,
-        is_ordered: regex!(r"(?i)\border\s+by\b").is_match(gold),
-        placings_left: PLACINGS,
-    };
-    wanted.rows.is_empty()
-        || (wanted.columns.len() == got.columns.len() && comparison.completes(&mut Vec::new()))
+    let wanted = run(gold, usize::MAX)?;
+    let got = run(predicted, wanted.rows.len())?;
+    (!got.truncated && got.rows.len() == wanted.rows.len()).then_some([wanted.rows, got.rows])
+}
+
+fn holds(got: &[Vec<Value>], wanted: &[Vec<Value>], is_ordered: bool) -> bool {
+    Comparison { wanted, got, is_ordered, placings_left: PLACINGS }.completes(&mut Vec::new())
 }
 
 fn julian_day(database: &Sqlite) -> Option<f64> {
@@ -68,7 +105,7 @@ fn without_distinct(sql: &str) -> String {
     lexer::joined(&tokens)
 }
 
-/// A search for an order of `got`'s columns that makes it `wanted`. Both have one shape, and rows.
+/// A search for columns of `got` that make it `wanted`. Both have equally many rows, and some.
 struct Comparison<'a> {
     wanted: &'a [Vec<Value>],
     got: &'a [Vec<Value>],
@@ -79,12 +116,11 @@ struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     /// Whether `order`, whose columns agree with the first of `wanted`, extends to all of them.
     fn completes(&mut self, order: &mut Vec<usize>) -> bool {
-        let width = self.wanted[0].len();
-        if order.len() == width {
+        if order.len() == self.wanted[0].len() {
             return true;
         }
         let wanted = self.project(self.wanted, &Vec::from_iter(0..=order.len()));
-        for column in 0..width {
+        for column in 0..self.got[0].len() {
             if order.contains(&column) || self.placings_left == 0 {
                 continue;
             }

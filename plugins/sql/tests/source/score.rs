@@ -1,4 +1,4 @@
-use namebound_sql::{Database, compiles, same_result, same_sets};
+use namebound_sql::{Database, compiles, holds_result, is_refusal, on_day, same_result, same_sets};
 
 use crate::{Folder, database, script_catalog};
 
@@ -31,6 +31,39 @@ fn results_are_compared_by_value() {
     ] {
         assert_eq!(same_result(&pets, gold, predicted, false), expected, "{gold} | {predicted}");
     }
+}
+
+#[test]
+fn a_useful_result_may_have_more_columns_and_another_order() {
+    let pets = pets();
+    for (gold, predicted, expected) in [
+        ("SELECT id FROM pet ORDER BY id", "SELECT kind, id FROM pet ORDER BY id DESC", true),
+        ("SELECT id, kind FROM pet", "SELECT id FROM pet", false),
+        ("SELECT DISTINCT kind FROM pet", "SELECT kind FROM pet", false),
+        ("VALUES (1, 1), (2, 2)", "VALUES (1, 2, 0), (2, 1, 0)", false),
+        ("SELECT 0.33, '07'", "SELECT 7, 1 / 3.0", true),
+        ("SELECT 0.34", "SELECT 1 / 3.0", false),
+        ("SELECT ''", "SELECT 0", false),
+    ] {
+        assert_eq!(holds_result(&pets, gold, predicted), expected, "{gold} | {predicted}");
+    }
+}
+
+#[test]
+fn the_clock_can_be_stopped() {
+    let query = on_day("SELECT date(), date('now', '-1 day'), CURRENT_DATE", "2020-03-01");
+    assert!(same_result(
+        &pets(),
+        "VALUES ('2020-03-01', '2020-02-29', '2020-03-01')",
+        &query,
+        true
+    ));
+}
+
+#[test]
+fn only_a_call_of_missing_is_a_refusal() {
+    assert!(is_refusal("SELECT id, MISSING('weight') FROM pet"));
+    assert!(!is_refusal("SELECT missing FROM pet WHERE kind = 'missing('"));
 }
 
 #[test]

@@ -7,6 +7,7 @@ use namebound_entity::{Catalog, Entity, EntityId, name_words};
 use namebound_kernels::{indices, matrix, normalize};
 use namebound_search::{EmbeddingCache, TextKey};
 
+use super::comment::Comment;
 use super::graph;
 use super::links::Names;
 use crate::family::t5::{Stack, T5Tokenizer};
@@ -39,14 +40,48 @@ pub(super) struct EntityEncoder {
 
 impl EntityEncoder {
     pub async fn index(&self, catalog: &Catalog, cache: &EmbeddingCache) -> Result<LinkIndex> {
+        let entities = &catalog.entities;
+        let comments = entities.iter().map(|entity| match self.reads {
+            EntityText::Comment => Comment::of(entity, &self.pieces),
+            _ => Ok(Comment::default()),
+        });
+        let comments = comments.collect::<Result<Vec<_>>>()?;
+        let names = Vec::from_iter(entities.iter().map(|entity| name_words(&entity.name)));
+        let mut vectors = self.vectors(entities, &names, cache).await?;
+        if comments.iter().any(|comment| !comment.heading.is_empty()) {
+            let headings = comments.iter().zip(names).map(|(comment, name)| {
+                if comment.heading.is_empty() { name } else { comment.heading.clone() }
+            });
+            let headings = self.vectors(entities, &Vec::from_iter(headings), cache).await?;
+            let shares = comments.iter().map(Comment::share).collect();
+            let shares = matrix(shares, [entities.len(), 1], &self.device);
+            for (own, heading) in vectors.iter_mut().zip(headings) {
+                *own = self.unit(own.clone() + (heading - own.clone()) * shares.clone());
+            }
+        }
+        let traits = entities.iter().flat_map(|entity| self.traits(entity)).collect();
+        let traits = matrix(traits, [entities.len(), self.labels.traits.len()], &self.device);
+        Ok(LinkIndex {
+            descriptions: Tensor::cat(vectors.into_iter().chain([traits]).collect(), 1),
+            names: Names::new(catalog, &comments, &self.pieces, self.linking)?,
+            neighbours: graph::neighbours(catalog, &self.labels.links),
+        })
+    }
+
+    /// The pooled encoder states and the mean embeddings of entities that go by these words.
+    async fn vectors(
+        &self,
+        entities: &[Entity],
+        words: &[Vec<String>],
+        cache: &EmbeddingCache,
+    ) -> Result<[Tensor<2>; 2]> {
         let mut texts = Vec::new();
         let mut text_of_entity = Vec::new();
-        let mut names = Vec::new();
-        let mut traits = Vec::new();
+        let mut embeddings = Vec::new();
         let mut seen = BTreeMap::new();
-        for entity in &catalog.entities {
-            let mut ids = self.pieces.of_text(&name_words(&entity.name).join(" "))?;
-            names.extend(self.pieces.mean_embedding(&ids));
+        for (entity, words) in entities.iter().zip(words) {
+            let mut ids = self.pieces.of_text(&words.join(" "))?;
+            embeddings.extend(self.pieces.mean_embedding(&ids));
             if self.reads == EntityText::Description {
                 ids.extend(self.pieces.of_text(&format!(": {}", entity.description))?);
             }
@@ -56,22 +91,16 @@ impl EntityEncoder {
                 texts.push(ids.clone());
                 texts.len() - 1
             }));
-            traits.extend(self.traits(entity));
         }
-        let count = catalog.entities.len();
-        let width = self.pieces.width();
-        let unit = |rows| normalize(rows, Tensor::ones([1, width], &self.device), LAYER_NORM);
         let encoded = self.embed(&texts, cache).await?;
-        let parts = vec![
-            unit(encoded).select(0, indices(text_of_entity, &self.device)),
-            unit(matrix(names, [count, width], &self.device)),
-            matrix(traits, [count, self.labels.traits.len()], &self.device),
-        ];
-        Ok(LinkIndex {
-            descriptions: Tensor::cat(parts, 1),
-            names: Names::new(catalog, &self.pieces, self.linking)?,
-            neighbours: graph::neighbours(catalog, &self.labels.links),
-        })
+        Ok([
+            self.unit(encoded).select(0, indices(text_of_entity, &self.device)),
+            self.unit(matrix(embeddings, [entities.len(), self.pieces.width()], &self.device)),
+        ])
+    }
+
+    fn unit(&self, rows: Tensor<2>) -> Tensor<2> {
+        normalize(rows, Tensor::ones([1, self.pieces.width()], &self.device), LAYER_NORM)
     }
 
     fn traits(&self, entity: &Entity) -> Vec<f32> {

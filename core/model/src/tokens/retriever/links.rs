@@ -2,11 +2,12 @@
 //!
 //! A pack is trained on these exact numbers. Changing one needs a new pack format.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use namebound_entity::{Catalog, EntityId, Likeness, Request, name_words};
 use namebound_kernels::dot;
 
+use super::comment::{self, Comment};
 use crate::family::t5::T5Tokenizer;
 use crate::{Linking, Result};
 use namebound_english::{abbreviates, is_stop_word, misspells, stem};
@@ -31,6 +32,9 @@ pub(super) const VALUE_WORD: usize = 6;
 /// The parent's `COVERAGE`.
 const PARENT_COVERAGE: usize = 7;
 
+/// The `PARTIAL` of a word that a comment has after its heading.
+const REMARK: f32 = 0.5;
+
 /// The words of a catalog's names.
 pub(super) struct Names {
     /// Each distinct word once.
@@ -44,6 +48,10 @@ struct Name {
     /// The words run together, as in `lifeexpectancy`.
     joined: String,
     parent: Option<EntityId>,
+    /// The content words of its synonyms and of its comment's heading, each with its strength.
+    others: Vec<(Vec<usize>, f32)>,
+    /// The stems of its comment.
+    remarks: BTreeSet<String>,
 }
 
 struct Word {
@@ -70,20 +78,39 @@ impl Word {
 }
 
 impl Names {
-    pub fn new(catalog: &Catalog, pieces: &T5Tokenizer, linking: Linking) -> Result<Self> {
+    /// `comments` has one for each entity.
+    pub fn new(
+        catalog: &Catalog,
+        comments: &[Comment],
+        pieces: &T5Tokenizer,
+        linking: Linking,
+    ) -> Result<Self> {
         let mut words = Vec::new();
         let mut entities = Vec::new();
         let mut known = HashMap::new();
-        for entity in &catalog.entities {
-            let texts = name_words(&entity.name);
-            for text in &texts {
+        let mut number = |texts: &[String]| -> Result<Vec<usize>> {
+            for text in texts {
                 if !known.contains_key(text) {
                     known.insert(text.clone(), words.len());
                     words.push(Word::new(text.clone(), pieces)?);
                 }
             }
-            let own = texts.iter().map(|text| known[text]).collect();
-            entities.push(Name { words: own, joined: texts.concat(), parent: entity.parent });
+            Ok(texts.iter().map(|text| known[text]).collect())
+        };
+        for (entity, comment) in catalog.entities.iter().zip(comments) {
+            let texts = name_words(&entity.name);
+            let synonyms = comment::synonyms(entity).map(|texts| (texts, 1.0));
+            let heading = (comment::content(comment.heading.clone()), comment.strength());
+            let others = synonyms.chain([heading]).filter(|(texts, _)| !texts.is_empty());
+            entities.push(Name {
+                words: number(&texts)?,
+                joined: texts.concat(),
+                parent: entity.parent,
+                others: others
+                    .map(|(texts, strength)| Ok((number(&texts)?, strength)))
+                    .collect::<Result<_>>()?,
+                remarks: comment.words.iter().map(|word| stem(word)).collect(),
+            });
         }
         Ok(Self { words, entities, linking })
     }
@@ -116,6 +143,7 @@ impl Names {
                 row[at][PARENT_COVERAGE] =
                     name.parent.map_or(0.0, |parent| links[parent][at][COVERAGE]);
             }
+            self.link_others(name, &asked, &similarities, &mut row);
             links.push(row);
         }
         for found in request.values() {
@@ -149,6 +177,37 @@ impl Names {
         let short = self.words.iter().filter(|own| abbreviates(&own.text, &word.text));
         word.abbreviations = short.map(|own| own.stem.clone()).collect();
         Ok(word)
+    }
+
+    /// Raises the features of the words that an entity's other names or its comment have.
+    fn link_others(
+        &self,
+        name: &Name,
+        asked: &[Word],
+        similarities: &[Vec<f32>],
+        row: &mut [Features],
+    ) {
+        let content = || asked.iter().enumerate().filter(|(_, word)| !word.is_stop_word);
+        for (other, strength) in &name.others {
+            let own = || other.iter().map(|&word| &self.words[word]);
+            let found = own().filter(|own| asked.iter().any(|word| word.means(own))).count();
+            for (at, word) in content() {
+                let mut raise = |feature: usize, value: f32| {
+                    row[at][feature] = row[at][feature].max(strength * value);
+                };
+                other.iter().for_each(|&own| raise(SIMILARITY, similarities[own][at]));
+                if own().any(|own| word.means(own)) {
+                    raise(NAME_WORD, 1.0);
+                    raise(COVERAGE, found as f32 / other.len() as f32);
+                    raise(WHOLE_NAME, f32::from(found == other.len()));
+                }
+            }
+        }
+        for (at, _) in content().filter(|(_, word)| name.remarks.contains(&word.stem)) {
+            if row[at][NAME_WORD] == 0.0 {
+                row[at][PARTIAL] = row[at][PARTIAL].max(REMARK);
+            }
+        }
     }
 
     fn link_spelling(&self, name: &Name, asked: &[Word], row: &mut [Features]) {

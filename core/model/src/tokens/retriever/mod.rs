@@ -1,5 +1,6 @@
 //! The default retriever: cross-attention guided by link features.
 
+mod comment;
 mod graph;
 mod history;
 mod index;
@@ -50,6 +51,9 @@ pub struct LinkRetriever {
 }
 
 impl LinkRetriever {
+    /// The parameter whose first columns are one for each trait.
+    pub const TRAIT_COLUMNS: &str = "retriever.evidence.weight";
+
     pub(crate) fn new(
         base: &T5,
         generator: &T5,
@@ -188,7 +192,8 @@ impl LinkRetriever {
 
         let mut hints = self.hints(&indexes, &links, &batch);
         let mut entities = self.entity_states(&requests, &indexes, &links, &batch);
-        if let Some(history) = &self.history {
+        let has_follow_up = requests.iter().any(|request| request.recap().is_some());
+        if let Some(history) = self.history.as_ref().filter(|_| has_follow_up) {
             hints = hints + history.of_words(&requests);
             entities = entities + history.of_entities(&requests, &links);
         }
