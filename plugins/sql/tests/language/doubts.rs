@@ -67,6 +67,18 @@ fn an_hour_that_the_query_does_not_count_is_unused() {
     assert!(rendered.doubts.contains_key("time_unused"), "{rendered:?}");
 }
 
+#[test]
+fn a_follow_up_need_not_use_what_was_said_earlier() {
+    let shop = Bench::new(SHOP);
+    let unused_in = |typed: &str| {
+        let recap = "select product name where price greater 7";
+        let request = Request::new(typed).with_recap(recap, &[], "products over 7, sorted");
+        unused(&request, &review(&*shop.grammar, &request, "SELECT name FROM product").unwrap())
+    };
+    assert_eq!(unused_in("all of them"), "");
+    assert_eq!(unused_in("over 20"), "20");
+}
+
 /// The query without the last condition of its outermost WHERE.
 fn spoil(code: &str) -> Option<String> {
     let mut statement = Parser::parse_sql(&SQLiteDialect {}, code).ok()?.pop()?;

@@ -7,6 +7,7 @@
 //! part of the request that the query lacks, and one in `_unasked` the reverse. `word_unknown` is a
 //! word that matches nothing, `type_mismatch` and `value_misplaced` a literal that does not fit its
 //! column, `repeated` a part that comes twice, and `join_guessed` a join with no declared key.
+//! `follows_up` marks any answer that had a history to read.
 
 mod facts;
 mod faults;
@@ -54,6 +55,9 @@ pub fn add(
     names::check(&review, out);
     faults::check(&review, out);
 
+    if request.recap().is_some() {
+        out.add_doubt("follows_up");
+    }
     out.merge_unused();
 }
 

@@ -76,7 +76,7 @@ pub fn check(review: &Review, found: &mut Rendered) {
     let is_idle = |at| !words.is_copied(at) && (words.is_free(at) || !words.is_content(at));
     let is_adrift = review.tables.tables().nth(1).is_some() && words.positions().all(is_idle);
     let mut lacking = Vec::new();
-    for at in words.positions().filter(|&at| words.is_content(at) && words.is_free(at)) {
+    for at in words.question().filter(|&at| words.is_content(at) && words.is_free(at)) {
         if is_unused(found, at) || operations::is_cue(words.at(at)) {
             continue;
         }

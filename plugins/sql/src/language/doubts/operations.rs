@@ -113,7 +113,7 @@ pub fn check(review: &Review, found: &mut Rendered) {
     let is_open =
         |&at: &usize| is_cue(words.at(at)) && !words.is_copied(at) && !review.is_named(at);
     let cues: Vec<_> =
-        words.positions().filter(is_open).filter(|&at| !is_idiom(review, at)).collect();
+        words.question().filter(is_open).filter(|&at| !is_idiom(review, at)).collect();
     for operation in OPERATIONS.iter().filter(|operation| !facts.has(operation.signs)) {
         let first = |list| cues.iter().copied().find(|&at| is_in(list, words.at(at)));
         if let Some(at) = first(operation.plain) {
@@ -197,7 +197,7 @@ fn check_short_periods(review: &Review, found: &mut Rendered) {
     let facts = &review.facts;
     // The tokens may say days where the query counts hours.
     let counts = |unit| facts.calls.iter().any(|call| call.0.text().starts_with(unit));
-    for at in words.positions().filter(|&at| facts.reads_clock && !review.is_named(at)) {
+    for at in words.question().filter(|&at| facts.reads_clock && !review.is_named(at)) {
         if is_in("minute minutes", words.at(at)) && !counts("MINUTE")
             || words.at(at) == "seconds" && !counts("SECONDS")
             || is_in("hour hours", words.at(at))
@@ -220,10 +220,10 @@ fn check_groups(review: &Review, found: &mut Rendered) {
     let facts = &review.facts;
     let is_one_row = facts.selects[0].aggregates() && !facts.has(&[GroupBy, Divide]);
     let asks = |&at: &usize| is_in("per each", words.at(at)) && words.is_free(at);
-    if let Some(at) = words.positions().find(asks).filter(|_| is_one_row) {
+    if let Some(at) = words.question().find(asks).filter(|_| is_one_row) {
         // "The average price per order" is one number.
         let is_plain = words.at(at) == "each" || !facts.has(&[Avg, Min, Max]);
-        doubt_words(found, UNUSED, at..words.positions().end.min(at + 2), is_plain);
+        doubt_words(found, UNUSED, at..words.question().end.min(at + 2), is_plain);
     }
 }
 

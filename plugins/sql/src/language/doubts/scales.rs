@@ -46,7 +46,7 @@ pub fn measures(review: &Review, column: EntityId) -> bool {
 }
 
 pub fn check(review: &Review, found: &mut Rendered) {
-    for at in review.words.positions().filter(|&at| review.words.is_free(at)) {
+    for at in review.words.question().filter(|&at| review.words.is_free(at)) {
         let Some(adjective) = adjective(review, at).filter(|it| !is_in("oth rath", it)) else {
             continue;
         };

@@ -25,7 +25,7 @@ pub fn check(review: &Review, found: &mut Rendered) {
         }
     }
     stored(review, found);
-    for at in words.positions().filter(|&at| !words.is_copied(at)) {
+    for at in words.question().filter(|&at| !words.is_copied(at)) {
         if is_unused(found, at) {
             continue;
         }
@@ -90,6 +90,7 @@ fn stored(review: &Review, found: &mut Rendered) {
                     .all(|&id| review.tables.is_column(id))
         };
         if review.request.slice(run.clone()).is_none()
+            || run.end > words.question().end
             || !review.tables.is_column(stored.entity)
             || run.clone().any(|at| words.is_copied(at) || is_unused(found, at))
             || !run.clone().any(is_value)
@@ -136,12 +137,12 @@ fn quotations(review: &Review) -> Vec<Range<usize>> {
     let is_text = |at| words.at(at).starts_with(char::is_alphanumeric);
     let mut runs = Vec::new();
     let mut at = 0;
-    while words.positions().contains(&at) {
+    while words.question().contains(&at) {
         let opens = at == 0 || !(touches(at - 1) && is_text(at - 1));
         let closer = QUOTES.iter().find(|it| opens && it.0 == words.at(at)).map(|it| it.1);
         let closes =
             |&end: &usize| Some(words.at(end)) == closer && !(touches(end) && is_text(end + 1));
-        if let Some(end) = closer.and_then(|_| (at + 1..words.positions().end).find(closes)) {
+        if let Some(end) = closer.and_then(|_| (at + 1..words.question().end).find(closes)) {
             runs.push(at + 1..end);
             at = end;
         }

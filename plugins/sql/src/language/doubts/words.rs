@@ -23,6 +23,8 @@ const FILLERS: &str = "\
     weren whats whether while whole whom will within word would yet your";
 /// The common words that compare, deny or group.
 const OPERATORS: &str = "more most no not per t than";
+/// Words that make a later sentence a definition: "Active means that the status is 'A'."
+const DEFINING: &str = "means refers refer defined stands definition hint =";
 
 pub struct Words {
     /// In lower case, at the positions of [`Request::words`].
@@ -30,9 +32,11 @@ pub struct Words {
     stems: Vec<String>,
     /// How many times the query copies each.
     pub copies: Vec<usize>,
-    /// Whether each is like the name of something in the query.
+    /// Whether each is like the name of something in the query, or is defined by the request.
     is_name: Vec<bool>,
     is_content: Vec<bool>,
+    /// The number of words before any definition, and before what was said earlier.
+    question: usize,
 }
 
 impl Words {
@@ -45,7 +49,11 @@ impl Words {
         let lower: Vec<_> = request.words().map(str::to_lowercase).collect();
         let stems: Vec<_> = lower.iter().map(|word| loose_stem(word)).collect();
         let copies = |at| tokens.iter().filter(|&&token| token == Token::Word(at)).count();
-        let is_name = |stem: &String| entities.iter().any(|&id| vocabulary.suggests(stem, id));
+        let question = question_length(&lower[..request.typed_len()]);
+        let defined = &stems[question..request.typed_len()];
+        let is_name = |stem: &String| {
+            defined.contains(stem) || entities.iter().any(|&id| vocabulary.suggests(stem, id))
+        };
         let is_content = |word: &String| {
             let is_filler =
                 spelling::is_common(word) && !is_in(OPERATORS, word) || is_in(FILLERS, word);
@@ -55,6 +63,7 @@ impl Words {
             is_content: lower.iter().map(is_content).collect(),
             copies: (0..lower.len()).map(copies).collect(),
             is_name: stems.iter().map(is_name).collect(),
+            question,
             lower,
             stems,
         }
@@ -62,6 +71,11 @@ impl Words {
 
     pub fn positions(&self) -> Range<usize> {
         0..self.lower.len()
+    }
+
+    /// The words that the query must account for. Any of the others may explain a part of it.
+    pub fn question(&self) -> Range<usize> {
+        0..self.question
     }
 
     /// The word at `at`, or nothing if that is out of range.
@@ -99,4 +113,14 @@ impl Words {
     pub fn has_stem(&self, stem: &str) -> bool {
         self.stems.iter().any(|own| own == stem)
     }
+}
+
+fn question_length(words: &[String]) -> usize {
+    let mut sentences = words.split_inclusive(|word| is_in(". ? ! ;", word));
+    let defines = |sentence: &[String]| {
+        sentence.iter().any(|word| is_in(DEFINING, word))
+            || sentence.windows(2).any(|pair| is_in("i we", &pair[0]) && pair[1] == "mean")
+    };
+    let first = sentences.next().into_iter();
+    first.chain(sentences.take_while(|sentence| !defines(sentence))).map(<[_]>::len).sum()
 }
