@@ -54,7 +54,7 @@ export type SourceOptions = Record<string, string | string[]>;
 export interface EntityLine {
   /** Bare and unquoted: `unit price`, `--color`. */
   name: string;
-  /** `table` or `column`; `utility` or `flag`; `module`, `class`, `method` or `function`. */
+  /** `table`, `column` or `metric`; `utility` or `flag`; `module`, `class`, `method` or `function`. */
   kind: string;
   /** The name of the earlier entity that holds this one. One at the top level wins over a namesake. */
   parent?: string | null;

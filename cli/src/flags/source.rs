@@ -2,7 +2,7 @@
 
 use namebound::Settings;
 use namebound::entity::Options;
-use namebound_sql::schema::{DIALECT, EXCLUDE, INCLUDE};
+use namebound_sql::schema::{DIALECT, EXCLUDE, INCLUDE, KNOWLEDGE};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Sources")]
@@ -17,6 +17,9 @@ pub struct SourceFlags {
     /// Leave out the tables that match (repeatable)
     #[arg(long, value_name = "PATTERN")]
     exclude: Vec<String>,
+    /// A TOML file of descriptions, synonyms, codes, units, keys, default filters and metrics
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    knowledge: Option<String>,
     /// Pass an option to the source's plugin (repeatable)
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = name_and_value)]
     others: Vec<(String, String)>,
@@ -25,11 +28,12 @@ pub struct SourceFlags {
 impl SourceFlags {
     pub fn options(&self, settings: &Settings) -> Options {
         let dialect = self.dialect.iter().map(|dialect| (DIALECT, dialect));
+        let knowledge = self.knowledge.iter().map(|path| (KNOWLEDGE, path));
         let patterns = [(INCLUDE, &self.include), (EXCLUDE, &self.exclude)];
         let patterns =
             patterns.into_iter().flat_map(|(name, all)| all.iter().map(move |one| (name, one)));
         let others = self.others.iter().map(|(name, value)| (name.as_str(), value));
-        (dialect.chain(patterns).chain(others))
+        (dialect.chain(knowledge).chain(patterns).chain(others))
             .fold(settings.source_options(), |options, (name, value)| options.with(name, value))
     }
 }

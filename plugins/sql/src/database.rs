@@ -7,9 +7,9 @@ use namebound_entity::{EntitySource, Options, Result};
 
 use crate::postgres::redact;
 use crate::query::{Collector, RowSink, Rows, RunLimits, TimeLimit, Timer, Untimed};
-use crate::source::{Selection, Settings, SqlSource};
+use crate::source::{ChangeTest, Description, Knowledge, Selection, Settings, SqlSource};
 use crate::sqlite::{Sqlite, Watch};
-use crate::{heap, postgres, schema};
+use crate::{heap, language, postgres, schema};
 
 /// A database that can be read and never changed.
 #[derive(Debug)]
@@ -109,18 +109,48 @@ impl Database {
 
     /// Its names and values as the plugin gives them, without loading a dump a second time.
     pub fn source(&self, options: &Options) -> Result<impl EntitySource + use<>> {
-        let Settings { dialect, selection } = Settings::new(options)?;
-        let source = match &self.0 {
-            Engine::Sqlite(sqlite, it) => sqlite_source(sqlite, &it.watch, &selection, options)?,
-            #[cfg(feature = "postgres")]
-            Engine::Postgres(server) => {
-                let (description, watch) = server.describe(&selection)?;
-                let asked = Arc::clone(server);
-                let has_changed = Box::new(move || asked.has_changed(&watch, &selection));
-                SqlSource::new(&server.location, description, has_changed, &options.limits)?
+        let Settings { dialect, selection, knowledge } = Settings::new(options)?;
+        let source = match (&self.0, knowledge) {
+            // An outline is cached by the database alone, so it cannot serve with a knowledge file.
+            (Engine::Sqlite(sqlite, it), None) => {
+                sqlite_source(sqlite, &it.watch, &selection, options)?
+            }
+            (_, path) => {
+                let knowledge = path.map(|it| Knowledge::read(&it, &options.limits)).transpose()?;
+                let (location, mut description, has_changed) =
+                    self.describe(selection, knowledge.as_ref())?;
+                if let Some(knowledge) = &knowledge {
+                    knowledge.define(&mut description, language::fault_in_definitions)?;
+                }
+                let has_changed = Box::new(move || {
+                    Ok(knowledge.as_ref().is_some_and(Knowledge::has_changed) || has_changed()?)
+                });
+                SqlSource::new(location, description, has_changed, &options.limits)?
             }
         };
         Ok(source.in_dialect(dialect))
+    }
+
+    /// Its location without secrets, what it holds now, and a test of whether it still does.
+    fn describe(
+        &self,
+        selection: Selection,
+        knowledge: Option<&Knowledge>,
+    ) -> Result<(&str, Description, ChangeTest)> {
+        match &self.0 {
+            Engine::Sqlite(sqlite, provenance) => {
+                let description = sqlite.describe(&selection, knowledge)?;
+                let watch = Arc::clone(&provenance.watch);
+                Ok((&sqlite.location, description, Box::new(move || Ok(watch.has_changed()))))
+            }
+            #[cfg(feature = "postgres")]
+            Engine::Postgres(server) => {
+                let (description, watch) = server.describe(&selection, knowledge)?;
+                let asked = Arc::clone(server);
+                let has_changed = Box::new(move || asked.has_changed(&watch, &selection));
+                Ok((&server.location, description, has_changed))
+            }
+        }
     }
 
     /// Runs one `SELECT`. Anything else is refused, and text in double quotes must be a name.
@@ -168,7 +198,7 @@ fn sqlite_source(
     {
         return Ok(SqlSource::of_outline(outline, has_changed));
     }
-    let description = sqlite.describe(selection)?;
+    let description = sqlite.describe(selection, None)?;
     #[cfg(not(target_family = "wasm"))]
     cache.and_then(|cache| cache.save(&description));
     SqlSource::new(&sqlite.location, description, has_changed, &options.limits)

@@ -34,5 +34,6 @@ pub use plugin::SqlPlugin;
 pub use postgres::redact;
 pub use query::{RowSink, Rows, RunLimits, TimeLimit, Value};
 pub use score::{compiles, holds_result, is_refusal, on_day, same_result, same_sets};
+pub use source::draft_knowledge;
 
 namebound_entity::export_plugin!(SqlPlugin, linkable);

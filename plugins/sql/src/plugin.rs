@@ -10,8 +10,9 @@ use crate::schema;
 
 /// The `sql` plugin. It opens whatever [`Database::open`] does.
 ///
-/// Its options are [`schema::DIALECT`], [`schema::INCLUDE`] and [`schema::EXCLUDE`]. It keeps
-/// no stored value in [`Options::cache`], but only the [outline](Options::outline) of a large SQLite file.
+/// Its options are [`schema::DIALECT`], [`schema::INCLUDE`], [`schema::EXCLUDE`] and
+/// [`schema::KNOWLEDGE`]. It keeps no stored value in [`Options::cache`], but only the
+/// [outline](Options::outline) of a large SQLite file.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SqlPlugin;
 

@@ -9,6 +9,8 @@ pub const LANGUAGE: &str = "sql";
 pub const TABLE: &str = "table";
 /// The kind of a column. Its parent is its table.
 pub const COLUMN: &str = "column";
+/// The kind of a named aggregate. Its parent is the table that it measures, and it has [`SQL`].
+pub const METRIC: &str = "metric";
 
 /// The kind of link from a referring column to the column that it refers to.
 pub const FOREIGN_KEY: &str = "foreign_key";
@@ -30,11 +32,22 @@ pub const NUMBER: &str = "number";
 pub const TIME: &str = "time";
 /// The tag of a yes/no column.
 pub const BOOLEAN: &str = "boolean";
+/// The tag of a column that has [`CODES`].
+pub const CODED: &str = "coded";
 
 /// The entity property that holds a column's declared type.
 pub const DECLARED_TYPE: &str = "type";
-/// The property that holds the comment on a column, which its description has after the examples.
+/// The property that holds an entity's comment, which its description ends with.
 pub const COMMENT: &str = "comment";
+/// The property of a column that holds the words for its values, in JSON: `{"S": ["shipped"]}`.
+pub const CODES: &str = "codes";
+/// The property that holds what a column or a metric counts in, such as `cents`.
+pub const UNIT: &str = "unit";
+/// The property that holds a metric's aggregate, in SQLite's dialect.
+pub const SQL: &str = "sql";
+/// The property that holds a condition in SQLite's dialect: that of the rows which a metric takes,
+/// or which a query reads of a table unless it tests the same column.
+pub const FILTER: &str = "filter";
 /// The property of a column of dates that says how its values are written.
 pub const TIME_FORM: &str = "time_form";
 /// Days, which are read as `2024-01-31`.
@@ -82,6 +95,14 @@ pub const DIALECTS: [&str; 3] = [SQLITE, POSTGRES, MYSQL];
 pub const INCLUDE: &str = "include";
 /// The option that leaves out the tables that match its patterns.
 pub const EXCLUDE: &str = "exclude";
+/// The option that names a TOML file of descriptions, synonyms, codes, units, keys, filters and metrics.
+pub const KNOWLEDGE: &str = "knowledge";
+
+/// The end of a message that offers these names, if there are any.
+pub(crate) fn suggestion(near: &[String]) -> String {
+    let near = Vec::from_iter(near.iter().map(|name| format!("{name:?}"))).join(" or ");
+    if near.is_empty() { near } else { format!("; did you mean {near}?") }
+}
 
 /// A table's name for messages and for SQLite: `orders`, or `sales.orders` in another schema.
 pub(crate) fn full_name(schema: Option<&str>, name: &str) -> String {

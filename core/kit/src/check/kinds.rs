@@ -9,7 +9,7 @@ type Kind = (&'static str, &'static [&'static str]);
 
 const DEFINERS: &[&str] = &["module", "class", "function", "method"];
 const LANGUAGES: [(&str, &[Kind]); 3] = [
-    ("sql", &[("table", &[""]), ("column", &["table"])]),
+    ("sql", &[("table", &[""]), ("column", &["table"]), ("metric", &["table"])]),
     ("shell", &[("utility", &[""]), ("flag", &["utility"])]),
     (
         "python",

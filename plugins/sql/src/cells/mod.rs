@@ -5,6 +5,7 @@
 //! writes the SQL that applies it.
 
 mod clock;
+pub(crate) mod codes;
 mod convert;
 mod date;
 mod dates;

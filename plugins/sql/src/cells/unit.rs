@@ -93,6 +93,35 @@ pub(crate) fn named(word: &str) -> Vec<Unit> {
     found.map(|&(dimension, size, _)| Unit { dimension, size }).collect()
 }
 
+/// The units that a phrase names: `cents`, `US cents`, `fraction` or `thousands of dollars`.
+pub(crate) fn declared(phrase: &str) -> Vec<Unit> {
+    let phrase = phrase.to_lowercase();
+    let scaled = |units: Vec<Unit>, factor: f64| {
+        Vec::from_iter(units.into_iter().map(|unit| Unit { size: unit.size * factor, ..unit }))
+    };
+    let is_money = |word: &str| named(word).iter().any(|it| it.dimension == Dimension::Money);
+    match Vec::from_iter(phrase.split_whitespace().filter(|word| *word != "of"))[..] {
+        ["fraction"] => vec![Unit::FRACTION],
+        [word] => named(word),
+        ["thousand" | "thousands", word] => scaled(named(word), 1e3),
+        ["million" | "millions", word] => scaled(named(word), 1e6),
+        [currency, word] if (currency == "us" || is_money(currency)) && is_money(word) => {
+            named(word)
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Every word for a unit.
+pub(crate) fn spellings() -> Vec<String> {
+    let words = UNITS.iter().flat_map(|(.., spellings)| spellings.split(' '));
+    let with_plural = |word: &str| {
+        let plural = (word.len() > 3 && !word.ends_with('s')).then(|| format!("{word}s"));
+        plural.into_iter().chain([word.to_owned()])
+    };
+    words.flat_map(with_plural).chain(["fraction".into()]).collect()
+}
+
 /// The units that a column's name states, as `price_cents` and `Weight (g)` do.
 pub(crate) fn in_name(name: &str) -> Vec<Unit> {
     let mut words = name_words(&name.replace('%', " percent "));

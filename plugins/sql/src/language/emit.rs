@@ -243,6 +243,7 @@ impl Emitter {
         match literal {
             Literal::Keyword(keyword) => self.push(*keyword),
             Literal::Number(words, _) => self.0.extend(words.clone().map(Token::Word)),
+            Literal::DeclaredNumber(_) | Literal::DeclaredText(_) => self.push(Kw::Placeholder),
             Literal::Text(words) => {
                 self.push(Kw::TextOpen);
                 self.0.extend(words.clone().map(Token::Word));

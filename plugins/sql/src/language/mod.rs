@@ -17,6 +17,7 @@ mod intent;
 mod joins;
 mod keys;
 mod keyword;
+mod knowledge;
 mod number;
 mod parse;
 mod period;
@@ -77,6 +78,11 @@ impl Language for Sql {
     }
 }
 
+/// The first metric or default filter of a catalog that cannot be used.
+pub(crate) fn fault_in_definitions(catalog: &Catalog) -> Option<crate::source::Fault> {
+    Tables::new(catalog).ok()?.definitions().first_fault()
+}
+
 struct SqlGrammar {
     tables: Tables,
     copy: EmptyCopy,
@@ -135,8 +141,9 @@ impl Grammar for SqlGrammar {
             let message = "the query needs a value that the request does not give; spell it out";
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        let ranked = ranking::ranked(&self.tables, &query);
-        let mut rendered = render::query(&self.tables, request, &ranked)?;
+        let (expanded, expansion) = knowledge::expand(&self.tables, request, &query)?;
+        let ranked = ranking::ranked(&self.tables, &expanded);
+        let mut rendered = render::query(&self.tables, request, &ranked, &expansion)?;
         doubts::add(&self.tables, self.vocabulary(), request, tokens, &query, &mut rendered);
         Ok(rendered)
     }

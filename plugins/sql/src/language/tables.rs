@@ -8,12 +8,15 @@ use namebound_entity::{Catalog, Entity, EntityId, Error, ErrorKind, Result};
 
 use super::Dialect;
 use super::keys::Keys;
+use super::knowledge::Definitions;
 use crate::{schema, source};
 
 pub struct Tables {
     pub entities: Vec<Entity>,
     /// Each table that has columns, with those columns.
     members: BTreeMap<EntityId, Vec<EntityId>>,
+    metrics: Vec<EntityId>,
+    definitions: OnceLock<Definitions>,
     /// Made on first use, because a large catalog is only ever checked against.
     keys: OnceLock<Keys>,
     /// The tables under their names in lower case, with and without their schemas.
@@ -44,10 +47,16 @@ impl Tables {
             let message = "the source has no table with columns, so there is nothing to query";
             return Err(Error::new(ErrorKind::Invalid, message));
         }
+        let is_metric = |it: &Entity| {
+            it.kind == schema::METRIC && it.parent.is_some_and(|id| members.contains_key(&id))
+        };
+        let metrics = (0..entities.len()).filter(|&id| is_metric(&entities[id])).collect();
         let dialect = Dialect::of(catalog);
         let mut tables = Self {
             entities,
             members,
+            metrics,
+            definitions: OnceLock::new(),
             keys: OnceLock::new(),
             by_name: HashMap::new(),
             dialect,
@@ -66,6 +75,18 @@ impl Tables {
 
     pub fn keys(&self) -> &Keys {
         self.keys.get_or_init(|| Keys::new(self))
+    }
+
+    pub fn definitions(&self) -> &Definitions {
+        self.definitions.get_or_init(|| Definitions::new(self))
+    }
+
+    pub fn metrics(&self) -> impl Iterator<Item = EntityId> {
+        self.metrics.iter().copied()
+    }
+
+    pub fn is_metric(&self, id: EntityId) -> bool {
+        self.metrics.binary_search(&id).is_ok()
     }
 
     /// The tables that are called `name` in any case, alone or as `schema.table`.
@@ -94,7 +115,7 @@ impl Tables {
         table.is_some_and(|table| self.columns_of(table).binary_search(&id).is_ok())
     }
 
-    /// The table that holds a column.
+    /// The table that holds a column or a metric.
     pub fn owner(&self, column: EntityId) -> EntityId {
         self[column].parent.unwrap_or(column)
     }

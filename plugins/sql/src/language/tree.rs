@@ -98,6 +98,10 @@ pub enum Literal {
     /// Request words, and the number that they spell as SQL writes it.
     Number(Range<usize>, String),
     Text(Range<usize>),
+    /// A number that the catalog declares, as SQL writes it. No token stands for it.
+    DeclaredNumber(String),
+    /// Likewise a text.
+    DeclaredText(String),
 }
 
 impl Output {
@@ -396,7 +400,7 @@ impl Literal {
     /// The number that it is, as SQL writes it.
     pub fn number(&self) -> Option<&str> {
         match self {
-            Self::Number(_, value) => Some(value),
+            Self::Number(_, value) | Self::DeclaredNumber(value) => Some(value),
             Self::Keyword(keyword) if keyword.role() == Role::Whole => Some(keyword.text()),
             _ => None,
         }

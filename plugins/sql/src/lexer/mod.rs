@@ -112,6 +112,17 @@ pub(crate) fn tokens(mut text: &str, flavor: Flavor) -> impl Iterator<Item = Tok
     })
 }
 
+/// The names before each column that has any, as `sales.orders` is before `sales.orders.id`.
+pub(crate) fn qualifiers(text: &str, flavor: Flavor) -> Vec<Vec<String>> {
+    let tokens = Vec::from_iter(tokens(text, flavor));
+    let paths = tokens.chunk_by(|one, next| one.is(".") || next.is("."));
+    let names = paths.map(|path| path.iter().filter(|it| it.is_name()).map(Token::value).collect());
+    names
+        .filter_map(|mut names: Vec<_>| names.pop().and(Some(names)))
+        .filter(|it| !it.is_empty())
+        .collect()
+}
+
 /// The tokens as one text again.
 pub(crate) fn joined(tokens: &[Token]) -> String {
     let mut text = String::new();

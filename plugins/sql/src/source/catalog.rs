@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use namebound_entity::{Catalog, Entity, EntityId, Link, name_words};
 
-use super::{Column, ForeignKey, Table, content};
-use crate::cells::Reading;
+use super::{Column, ForeignKey, Table, comment, content};
+use crate::cells::{Reading, codes};
 use crate::schema;
 use crate::unique::PushUnique;
 
@@ -53,7 +53,8 @@ fn table_entity(table: &Table) -> Entity {
     let mut entity = Entity::new(schema::TABLE, &table.name);
     let kind = if table.is_view { "view" } else { "table" };
     entity.description = format!("{} ({kind})", in_words(&table.name));
-    append_comment(&mut entity.description, &table.comment);
+    entity.aliases.clone_from(&table.synonyms);
+    add_comment(&mut entity, &table.comment);
     entity.tags.extend(table.is_view.then(|| schema::VIEW.into()));
     entity.properties.extend(table.schema.clone().map(|name| (schema::SCHEMA.into(), name)));
     entity
@@ -87,39 +88,56 @@ fn column_entity(column: &Column, reading: &Reading, table: EntityId) -> Entity 
     for (property, _) in facts.into_iter().filter(|(_, holds)| *holds) {
         entity.properties.insert(property.into(), true.to_string());
     }
-    if !column.comment.is_empty() {
-        entity.properties.insert(schema::COMMENT.into(), column.comment.clone());
+    if let Some(json) = column.codes.as_ref().and_then(|it| serde_json::to_string(it).ok()) {
+        entity.tags.push(schema::CODED.into());
+        entity.properties.insert(schema::CODES.into(), json);
     }
+    let stated = || comment::unit(&column.comment).filter(|_| type_tag == Some(schema::NUMBER));
+    entity
+        .properties
+        .extend(column.unit.clone().or_else(stated).map(|it| (schema::UNIT.into(), it)));
+    entity.aliases.clone_from(&column.synonyms);
+    add_comment(&mut entity, &column.comment);
     if !column.declared_type.is_empty() {
         entity.properties.insert(schema::DECLARED_TYPE.into(), column.declared_type.clone());
     }
     entity
 }
 
-/// As in `home city (text): Lyon, Osaka, Perth. Where they live`.
+/// As in `home city (text): Lyon, Osaka, Perth`. A code is shown by its meaning.
 fn describe(column: &Column, type_tag: Option<&str>) -> String {
     let mut description = in_words(&column.name);
     description.extend(type_tag.map(|tag| format!(" ({tag})")));
     let stored = column.labels.is_empty().then(|| column.sample.examples());
-    let examples: Vec<String> = (column.labels.iter().cloned().chain(stored.into_iter().flatten()))
+    let values: Box<dyn Iterator<Item = String>> = match &column.codes {
+        Some(codes) => Box::new(codes.values().filter_map(|meanings| meanings.first().cloned())),
+        None => Box::new(column.labels.iter().cloned().chain(stored.into_iter().flatten())),
+    };
+    let examples: Vec<String> = values
         .filter(|text| text.chars().count() <= LONGEST_EXAMPLE && !text.contains(char::is_control))
         .take(EXAMPLES)
         .collect();
     if !examples.is_empty() {
         description += &format!(": {}", examples.join(", "));
     }
-    append_comment(&mut description, &column.comment);
     description
 }
 
-fn append_comment(description: &mut String, comment: &str) {
-    let mut separator = ". ";
-    for word in comment.split_whitespace() {
-        description.extend([std::mem::replace(&mut separator, " "), word]);
+/// Ends an entity's description with its comment, which may also give it another name.
+pub(super) fn add_comment(entity: &mut Entity, comment: &str) {
+    let comment = Vec::from_iter(comment.split_whitespace()).join(" ");
+    if comment.is_empty() {
+        return;
     }
+    let name = comment::name(&comment, &codes::of(entity));
+    name.into_iter()
+        .filter(|it| *it != in_words(&entity.name))
+        .for_each(|it| entity.aliases.push_unique(it));
+    entity.description += &format!(". {comment}");
+    entity.properties.insert(schema::COMMENT.into(), comment);
 }
 
-fn in_words(name: &str) -> String {
+pub(super) fn in_words(name: &str) -> String {
     let words = name_words(name);
     if words.is_empty() { name.into() } else { words.join(" ") }
 }

@@ -1,9 +1,10 @@
 //! A database as plain data, whatever engine or file it came from.
 
-use namebound_entity::Catalog;
+use namebound_entity::{Catalog, Result};
 
 use super::sample::{Sample, Sampler};
-use super::{Probe, add_keys, catalog};
+use super::{Knowledge, Probe, add_keys, catalog, comment, types};
+use crate::cells::codes::Codes;
 use crate::schema;
 
 /// All that a catalog and an index of values are built from.
@@ -13,6 +14,10 @@ pub(crate) struct Description {
     pub dialect: String,
     /// The tables and views that the [`Selection`](super::Selection) keeps.
     pub tables: Vec<Table>,
+    /// The full names of the others.
+    pub left_out: Vec<String>,
+    /// What a user may call the default schema, such as `public`.
+    pub default_schema: String,
     pub warnings: Vec<String>,
     /// Whether it had foreign keys before the selection, which may have dropped them all.
     pub declares_keys: bool,
@@ -28,6 +33,7 @@ pub(crate) struct Table {
     pub name: String,
     pub is_view: bool,
     pub comment: String,
+    pub synonyms: Vec<String>,
     pub columns: Vec<Column>,
     pub foreign_keys: Vec<ForeignKey>,
     /// The first page of its rows in a SQLite file, or else zero.
@@ -42,6 +48,11 @@ pub(crate) struct Column {
     pub name: String,
     pub declared_type: String,
     pub comment: String,
+    pub synonyms: Vec<String>,
+    /// `None` leaves them to the comment.
+    pub codes: Option<Codes>,
+    /// Likewise.
+    pub unit: Option<String>,
     /// The only values that it may hold, in their declared order, or none if it is no enum.
     pub labels: Vec<String>,
     /// Its place in the primary key, from 1.
@@ -62,9 +73,42 @@ pub(crate) struct ForeignKey {
 
 impl Description {
     /// Builds the catalog with the keys that nobody declared, which `probe` confirms by values.
-    pub fn finish(&mut self, probe: Option<&mut dyn Probe>) {
+    pub fn finish(&mut self, knowledge: Option<&Knowledge>, probe: &mut dyn Probe) -> Result<()> {
+        knowledge.map_or(Ok(()), |knowledge| knowledge.annotate(self))?;
+        self.tables.iter_mut().flat_map(|table| &mut table.columns).for_each(Column::settle_codes);
         self.catalog = catalog::build(&self.tables, self.warnings.clone());
-        add_keys(&mut self.catalog, self.declares_keys, probe);
+        add_keys(&mut self.catalog, self.declares_keys, Some(probe));
+        Ok(())
+    }
+}
+
+impl Column {
+    /// The known value that is `code`, or else is so but for case and trailing spaces.
+    pub(super) fn spelling_of(&self, code: &str) -> Option<String> {
+        let values = || self.labels.iter().cloned().chain(self.sample.examples());
+        let is_alike = |value: &String| value.trim_end().eq_ignore_ascii_case(code);
+        values().find(|value| value == code).or_else(|| values().find(is_alike))
+    }
+
+    /// Whether `code` is a number, or the column holds more than numbers.
+    pub(super) fn can_hold(&self, code: &str) -> bool {
+        let holds_numbers =
+            types::tag_of(self) == Some(schema::NUMBER) && self.sample.texts.is_empty();
+        !holds_numbers || code.parse::<f64>().is_ok()
+    }
+
+    /// Gives it its comment's codes unless it has its own, and spells them as they are stored.
+    fn settle_codes(&mut self) {
+        let given = self.codes.take().unwrap_or_else(|| comment::codes(self));
+        let mut codes = Codes::new();
+        for (code, meanings) in &given {
+            let stored = self.spelling_of(code).filter(|stored| !given.contains_key(stored));
+            codes
+                .entry(stored.unwrap_or_else(|| code.clone()))
+                .or_default()
+                .extend_from_slice(meanings);
+        }
+        self.codes = (!codes.is_empty()).then_some(codes);
     }
 }
 

@@ -1,9 +1,11 @@
 //! Turns a description of a database into a catalog and an index of its stored values.
 
 mod catalog;
+mod comment;
 mod content;
 mod description;
 mod infer;
+mod knowledge;
 mod sample;
 mod settings;
 mod types;
@@ -18,6 +20,8 @@ use crate::schema;
 pub(crate) use catalog::table_entities;
 pub(crate) use description::{Column, Description, ForeignKey, Table};
 pub(crate) use infer::{Probe, add_keys, names, possible};
+pub use knowledge::draft_knowledge;
+pub(crate) use knowledge::{Fault, Knowledge};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use sample::Sample;
 pub(crate) use sample::Sampler;
@@ -66,14 +70,14 @@ impl SqlSource {
         let mut texts = Texts::default();
         let ids = (0..catalog.entities.len()).filter(|&id| catalog.entities[id].parent.is_none());
         ids.zip(tables).for_each(|(id, table)| texts.add_table(id, &table));
-        let values = Values::new(texts, KnownWords::of(&catalog));
+        let values = Values::new(texts, KnownWords::of(&catalog), &catalog);
         Ok(Self { catalog, values, details: None, has_changed })
     }
 
     #[cfg(not(target_family = "wasm"))]
     pub(crate) fn of_outline(outline: Outline, has_changed: ChangeTest) -> Self {
         let Outline { catalog, known_words, texts, details } = outline;
-        let values = Values::new(texts, known_words);
+        let values = Values::new(texts, known_words, &catalog);
         Self { catalog, values, details: Some(details), has_changed }
     }
 

@@ -11,6 +11,8 @@ pub(crate) struct Settings {
     /// The dialect to write in place of the source's own.
     pub dialect: Option<&'static str>,
     pub selection: Selection,
+    /// The path of the knowledge file.
+    pub knowledge: Option<String>,
 }
 
 /// Which tables are read.
@@ -21,14 +23,20 @@ pub(crate) struct Selection {
 
 impl Settings {
     pub fn new(options: &Options) -> Result<Self> {
-        let known = [schema::DIALECT, schema::INCLUDE, schema::EXCLUDE];
+        let known = [schema::DIALECT, schema::INCLUDE, schema::EXCLUDE, schema::KNOWLEDGE];
         options.expect_only(schema::LANGUAGE, &known)?;
         let dialect = options.values(schema::DIALECT).last().map(|it| dialect(it)).transpose()?;
         let selection = Selection {
             include: patterns(options, schema::INCLUDE)?,
             exclude: patterns(options, schema::EXCLUDE)?,
         };
-        Ok(Self { dialect, selection })
+        let knowledge = match options.values(schema::KNOWLEDGE) {
+            [_, _, ..] => {
+                return Err(Error::new(ErrorKind::Invalid, "give only one knowledge file"));
+            }
+            paths => paths.first().cloned(),
+        };
+        Ok(Self { dialect, selection, knowledge })
     }
 }
 
@@ -58,7 +66,8 @@ impl Selection {
     ///
     /// `default_schema` is the name that a pattern may use for it, such as `public`.
     pub fn apply(&self, description: &mut Description, default_schema: &str) {
-        let Description { tables, warnings, declares_keys, .. } = description;
+        description.default_schema = default_schema.into();
+        let Description { tables, warnings, declares_keys, left_out, .. } = description;
         let matches = |pattern: &GlobMatcher, schema: &Option<String>, name: &str| {
             matches(pattern, schema.as_deref().unwrap_or(default_schema), name)
         };
@@ -76,7 +85,8 @@ impl Selection {
             self.keeps(schema.as_deref().unwrap_or(default_schema), name)
         };
         *declares_keys = tables.iter().any(|table| !table.foreign_keys.is_empty());
-        tables.retain(|table| keeps(&table.schema, &table.name));
+        let dropped = tables.extract_if(.., |table| !keeps(&table.schema, &table.name));
+        left_out.extend(dropped.map(|table| table.full_name()));
         for table in tables {
             table.foreign_keys.retain(|key| keeps(&key.target_schema, &key.target_table));
         }

@@ -1,6 +1,7 @@
 //! SQLite as the engine of database files, and of scripts and CSV files, which it holds in memory.
 
 mod benchmark;
+mod comments;
 mod failure;
 mod file;
 mod guard;
@@ -32,7 +33,7 @@ use self::script::Metadata;
 pub(crate) use self::script::{Statement as ScriptStatement, Statements};
 pub(crate) use self::watch::Watch;
 use crate::heap;
-use crate::source::{Description, Selection};
+use crate::source::{Description, Knowledge, Selection};
 
 #[derive(Debug)]
 pub(crate) struct Sqlite {
@@ -90,7 +91,11 @@ impl Sqlite {
     }
 
     /// Reads the names and values of the selected tables.
-    pub fn describe(&self, selection: &Selection) -> Result<Description> {
+    pub fn describe(
+        &self,
+        selection: &Selection,
+        knowledge: Option<&Knowledge>,
+    ) -> Result<Description> {
         self.with_connection(|connection| {
             let mut warnings = self.warnings.clone();
             let mut tables = tables::read(connection, &mut warnings)?;
@@ -99,9 +104,9 @@ impl Sqlite {
             let mut description = Description { dialect, tables, warnings, ..Default::default() };
             selection.apply(&mut description, self.metadata.default_schema());
             scan::fill(connection, &mut description.tables, &mut description.warnings)?;
-            description.finish(Some(&mut SqliteProbe::new(connection)));
-            Ok(description)
-        })
+            let outcome = description.finish(knowledge, &mut SqliteProbe::new(connection));
+            Ok(outcome.map(|()| description))
+        })?
     }
 
     /// Lends a connection. `work` must remove any hook that it sets.

@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use namebound_entity::decode_text;
 use rusqlite::{Connection, Result, Row};
 
+use crate::lexer::Flavor;
 use crate::source::{Column, ForeignKey, Table};
+use crate::sqlite::comments;
 use crate::sqlite::failure::{is_fatal, reason};
 
 const NOT_UTF8: &str = "its name is not UTF-8, so no query can spell it";
@@ -14,7 +16,7 @@ const NOT_UTF8: &str = "its name is not UTF-8, so no query can spell it";
 pub(super) fn read(connection: &Connection, warnings: &mut Vec<String>) -> Result<Vec<Table>> {
     let shadows = shadow_tables(connection)?;
     let mut listing = connection.prepare(
-        r"SELECT name, type, rootpage FROM sqlite_schema
+        r"SELECT name, type, rootpage, sql FROM sqlite_schema
           WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite\_%' ESCAPE '\' ORDER BY rowid",
     )?;
     let mut tables = Vec::new();
@@ -28,7 +30,8 @@ pub(super) fn read(connection: &Connection, warnings: &mut Vec<String>) -> Resul
             let root_page = row.get(2).unwrap_or_default();
             let mut table = Table { name, is_view, root_page, ..Table::default() };
             match fill(connection, &mut table, warnings) {
-                Ok(()) => tables.extend((!table.columns.is_empty()).then_some(table)),
+                Ok(()) if table.columns.is_empty() => {}
+                Ok(()) => tables.push(with_comments(table, &text(row, 3)?)),
                 Err(error) if is_fatal(&error) => return Err(error),
                 Err(error) => {
                     warnings.push(format!("{:?} was left out: {}", table.name, reason(&error)));
@@ -37,6 +40,17 @@ pub(super) fn read(connection: &Connection, warnings: &mut Vec<String>) -> Resul
         }
     }
     Ok(tables)
+}
+
+fn with_comments(mut table: Table, statement: &str) -> Table {
+    let comments = comments::read(statement, Flavor::Sqlite);
+    table.comment = comments.table;
+    for (name, comment) in comments.columns {
+        if let Some(column) = table.columns.iter_mut().find(|column| column.name == name) {
+            column.comment = comment;
+        }
+    }
+    table
 }
 
 /// The tables in which a virtual table, such as a full-text index, keeps its data.

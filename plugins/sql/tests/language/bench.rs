@@ -73,11 +73,22 @@ pub struct Bench {
 
 impl Bench {
     pub fn new(script: &str) -> Self {
+        Self::open(script, TempDir::new().unwrap(), &Options::default())
+    }
+
+    /// With the text of a knowledge file.
+    pub fn knowing(script: &str, knowledge: &str) -> Self {
         let folder = TempDir::new().unwrap();
+        let path = folder.path().join("knowledge.toml");
+        std::fs::write(&path, knowledge).unwrap();
+        Self::open(script, folder, &Options::default().with("knowledge", path.to_str().unwrap()))
+    }
+
+    fn open(script: &str, folder: TempDir, options: &Options) -> Self {
         let path = folder.path().join("test.db");
         let connection = Connection::open(&path).unwrap();
         connection.execute_batch(&format!("BEGIN; {script}; COMMIT")).unwrap();
-        let source = SqlPlugin.open(path.to_str().unwrap(), &Options::default()).unwrap();
+        let source = SqlPlugin.open(path.to_str().unwrap(), options).unwrap();
         let grammar = SqlPlugin.language().unwrap().bind(source.catalog()).unwrap();
         Self { source, grammar, connection, _folder: folder }
     }

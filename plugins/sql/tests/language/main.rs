@@ -8,6 +8,7 @@ mod dialects;
 mod doubts;
 mod everyday;
 mod joins;
+mod knowledge;
 mod literals;
 mod mask;
 mod names;

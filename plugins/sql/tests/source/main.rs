@@ -6,6 +6,7 @@ mod dumps;
 mod files;
 mod fuzz;
 mod inference;
+mod knowledge;
 mod lookup;
 mod memory;
 mod migrations;

@@ -5,7 +5,7 @@ use namebound_entity::{EntityId, Likeness, Rendered};
 use super::Review;
 use super::facts::{is_by_size, is_test};
 use crate::cells::truth;
-use crate::language::{Expr, Kw, Literal, Role, Select, joins, number};
+use crate::language::{Expr, Kw, Literal, Role, Select, joins, knowledge, number};
 use crate::{calendar, schema};
 
 const MISMATCH: &str = "type_mismatch";
@@ -68,7 +68,9 @@ fn fits(review: &Review, column: EntityId, test: Kw, value: &Expr) -> bool {
         Expr::Literal(Literal::Text(words)) => {
             let text = review.request.slice(words.clone()).unwrap_or_default();
             let has_digit = text.contains(|it: char| it.is_ascii_digit());
-            if is_yes_no {
+            if !knowledge::codes_for(entity, text).is_empty() {
+                true
+            } else if is_yes_no {
                 truth::meaning(text).is_some()
             } else if is_number {
                 number::read_run(review.request, words, None).is_some()

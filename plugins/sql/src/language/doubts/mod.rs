@@ -25,7 +25,7 @@ use namebound_entity::{Rendered, Request, Token};
 use self::facts::Facts;
 pub use self::vocabulary::Vocabulary;
 use self::words::Words;
-use super::{Query, Tables};
+use super::{Kw, Query, Tables};
 
 /// A request beside its query.
 struct Review<'a> {
@@ -45,7 +45,12 @@ pub fn add(
     query: &Query,
     out: &mut Rendered,
 ) {
-    let facts = Facts::new(tokens, query, out);
+    let mut facts = Facts::new(tokens, query, out);
+    // A metric sums, and groups by what stands beside it, with no token for either.
+    if facts.chosen.iter().any(|&id| tables.is_metric(id)) {
+        facts.keywords.push(Kw::Sum);
+        facts.keywords.extend((query.first.items.len() > 1).then_some(Kw::GroupBy));
+    }
     let words = Words::new(request, tokens, &out.entities, vocabulary);
     let review = Review { tables, vocabulary, request, facts, words };
 

@@ -10,22 +10,23 @@ use crate::language::Tables;
 /// Parts of a name that a request leaves out: "shipped" for `shipped_at`.
 const AFFIXES: &str = "a at by dt flag flg has in is of on the to yn";
 
+#[derive(Default)]
 pub struct Vocabulary {
     /// The stems of each entity's name.
     stems: HashMap<EntityId, Vec<String>>,
+    /// Those of its aliases.
+    other_stems: HashMap<EntityId, Vec<String>>,
     entities: HashMap<String, Vec<EntityId>>,
 }
 
 impl Vocabulary {
     pub fn new(tables: &Tables) -> Self {
-        let mut vocabulary = Self { stems: HashMap::new(), entities: HashMap::new() };
-        for id in tables.tables().chain(tables.columns()) {
-            let words = name_words(&tables[id].name);
-            let words = words.iter().map(|word| word.trim_end_matches(char::is_numeric));
-            let stems: Vec<_> = words
-                .filter(|word| !word.is_empty() && !is_in(AFFIXES, word))
-                .map(loose_stem)
-                .collect();
+        let mut vocabulary = Self::default();
+        for id in tables.tables().chain(tables.columns()).chain(tables.metrics()) {
+            let stems = stems_of(&tables[id].name);
+            if !tables[id].aliases.is_empty() {
+                vocabulary.other_stems.insert(id, stems_of(&tables[id].aliases.join(" ")));
+            }
             for stem in &stems {
                 vocabulary.entities.entry(stem.clone()).or_default().push(id);
             }
@@ -45,8 +46,15 @@ impl Vocabulary {
 
     /// Whether a request word with this stem may speak of the entity.
     pub fn suggests(&self, stem: &str, id: EntityId) -> bool {
-        self.stems(id).iter().any(|own| is_akin(stem, own))
+        let others = self.other_stems.get(&id).into_iter().flatten();
+        self.stems(id).iter().chain(others).any(|own| is_akin(stem, own))
     }
+}
+
+fn stems_of(name: &str) -> Vec<String> {
+    let words = name_words(name);
+    let words = words.iter().map(|word| word.trim_end_matches(char::is_numeric));
+    words.filter(|word| !word.is_empty() && !is_in(AFFIXES, word)).map(loose_stem).collect()
 }
 
 /// The stem without a prefix that denies it: `verif` for "unverified".

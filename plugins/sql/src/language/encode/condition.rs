@@ -144,7 +144,12 @@ impl Encoder<'_> {
         escape: Option<&sql::Expr>,
     ) -> Result<Expr> {
         let escape = escape.and_then(|escape| self.written(escape)?.text().chars().next());
-        let read = self.written(pattern).and_then(|written| split_pattern(written.text(), escape));
+        let is_exact = |written: &SqlLiteral| {
+            let pieces = lexer::pieces(written.text(), escape);
+            pieces.contains(&Piece::AnyText) && !pieces.contains(&Piece::AnyLetter)
+        };
+        let written = self.written(pattern).filter(|it| !self.is_verbatim || is_exact(it));
+        let read = written.and_then(|written| split_pattern(written.text(), escape));
         let (test, text) =
             read.ok_or_else(|| unsupported(format_args!("the pattern {pattern}")))?;
         let subject = match self.value(value)? {

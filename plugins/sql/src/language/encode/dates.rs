@@ -159,7 +159,9 @@ impl Encoder<'_> {
 
     /// The ISO day or month that a bound is, without a time at that `edge` of the day.
     fn bound(&self, bound: &sql::Expr, edge: Edge) -> Option<String> {
-        let SqlLiteral::Text(text) = self.written(bound)? else { return None };
+        let SqlLiteral::Text(text) = self.written(bound).filter(|_| !self.is_verbatim)? else {
+            return None;
+        };
         let day =
             text.trim_end_matches(if edge == Edge::Start { " 00:00:00" } else { " 23:59:59" });
         date::numbers(day).or_else(|| date::numbers(&format!("{day}-01"))).map(|_| day.to_owned())

@@ -7,7 +7,7 @@ use sqlparser::ast as sql;
 
 use super::query::named_outputs;
 use super::{Encoder, unknown};
-use crate::language::{Expr, Hint, Kw, Query, Select, joins, routes, unsupported};
+use crate::language::{Expr, Hint, Kw, Query, Select, joins, knowledge, routes, unsupported};
 use crate::syntax::{last_part, parts, unwrapped};
 use crate::unique::PushUnique;
 
@@ -139,6 +139,9 @@ impl Encoder<'_> {
         };
         for &(condition, left) in &sources.conditions {
             for term in unrouted(condition) {
+                if self.is_default(term) {
+                    continue;
+                }
                 let term = self.condition(term)?;
                 match self.join_pair(&term) {
                     Some(pair) => sources.pairs.push(pair),
@@ -152,7 +155,9 @@ impl Encoder<'_> {
         }
         // With commas for joins, the WHERE clause holds their conditions.
         let joins_here = sources.pairs.len() + 1 < self.scope().tables.len();
-        for term in self.conjuncts(&selection.map(unrouted).unwrap_or_default())? {
+        let mut own = selection.map(unrouted).unwrap_or_default();
+        own.retain(|term| !self.is_default(term));
+        for term in self.conjuncts(&own)? {
             match self.join_pair(&term).filter(|_| joins_here) {
                 Some(pair) => sources.pairs.push(pair),
                 None => kept.push(term),
@@ -229,7 +234,7 @@ impl Encoder<'_> {
     }
 
     fn shape(&self, select: &Select) -> Shape {
-        let joins = joins::plan(self.tables, select);
+        let joins = joins::plan(self.tables, &knowledge::with_formulas(self.tables, select));
         let pairs = joins.iter().flat_map(|join| &join.keys).flat_map(|key| &key.pairs);
         Shape {
             tables: joins.iter().map(|join| (join.table, join.left)).collect(),

@@ -83,7 +83,9 @@ impl Encoder<'_> {
     fn is_never_null(&mut self, expr: &Expr) -> bool {
         match *expr {
             Expr::Column(id) => {
-                self.tables[id].has_tag(schema::PRIMARY_KEY) && !self.scope().has_left_join
+                self.tables[id].has_tag(schema::PRIMARY_KEY)
+                    && !self.scope().has_left_join
+                    && !self.is_verbatim
             }
             _ => expr.is_literal() && *expr != Expr::constant(Kw::Null),
         }

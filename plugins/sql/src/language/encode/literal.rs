@@ -5,9 +5,10 @@ use std::ops::Range;
 use namebound_entity::{Entity, Likeness, word_spans};
 use sqlparser::ast as sql;
 
-use super::Encoder;
+use super::{Encoder, declared};
 use crate::cells::truth;
 use crate::language::{Expr, Kw, Literal, Role, date, number};
+use crate::schema;
 use crate::syntax::unwrapped;
 
 /// The least similarity, from 0 to 1, at which words still stand for a text.
@@ -42,10 +43,11 @@ impl Encoder<'_> {
                 other => other.clone().into_string().map(SqlLiteral::Text),
             },
             // As in SQLite, double quotes hold text when they hold no name.
-            sql::Expr::Identifier(name) if name.quote_style == Some('"') => self
-                .resolve(None, &name.value)
-                .is_none()
-                .then(|| SqlLiteral::Text(name.value.clone())),
+            sql::Expr::Identifier(name) if name.quote_style == Some('"') && !self.is_verbatim => {
+                self.resolve(None, &name.value)
+                    .is_none()
+                    .then(|| SqlLiteral::Text(name.value.clone()))
+            }
             sql::Expr::UnaryOp { op: sql::UnaryOperator::Minus, expr } => {
                 match self.written(expr)? {
                     SqlLiteral::Number(digits) if !digits.starts_with('-') => {
@@ -65,6 +67,11 @@ impl Encoder<'_> {
         subject: Option<&Expr>,
         equality: bool,
     ) -> Expr {
+        let coded =
+            subject.and_then(Expr::column).filter(|&id| self.tables[id].has_tag(schema::CODED));
+        if let Some(words) = coded.and_then(|id| self.words_for_code(id, written.text())) {
+            return Expr::Literal(words);
+        }
         let column = subject.and_then(Expr::column).map(|id| &self.tables[id]);
         if let Some(truth) = column.filter(|_| equality).and_then(|c| truth_of(c, written.text())) {
             return Expr::constant(truth_keyword(truth));
@@ -83,6 +90,9 @@ impl Encoder<'_> {
     }
 
     fn signed(&mut self, digits: &str, part: Option<Kw>) -> Expr {
+        if self.is_verbatim {
+            return declared::number(digits).map_or(Expr::constant(Kw::Placeholder), Expr::Literal);
+        }
         let value = digits.parse().unwrap_or(f64::NAN);
         if let Some(number) = self.number(value, part, 2) {
             return Expr::Literal(number);
@@ -129,6 +139,9 @@ impl Encoder<'_> {
         if count == 1 {
             return Literal::Keyword(Kw::One);
         }
+        if self.is_verbatim {
+            return Literal::DeclaredNumber(count.to_string());
+        }
         let found = self.number(count.into(), None, 1);
         let whole = found.filter(|found| found.number().is_some_and(number::is_whole));
         whole.unwrap_or(Literal::Keyword(Kw::Placeholder))
@@ -162,6 +175,9 @@ impl Encoder<'_> {
     }
 
     pub(super) fn text(&mut self, text: &str) -> Literal {
+        if self.is_verbatim {
+            return Literal::DeclaredText(text.into());
+        }
         let code = Kw::with_role(Role::Code).find(|code| code.code().eq_ignore_ascii_case(text));
         let words = match code {
             // A comma or a "no" in a request is seldom the value, unless it is in quotes.

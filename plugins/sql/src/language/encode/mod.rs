@@ -8,6 +8,7 @@ mod analytic;
 mod condition;
 mod copies;
 mod dates;
+mod declared;
 mod from;
 mod function;
 mod literal;
@@ -23,6 +24,7 @@ use sqlparser::dialect::SQLiteDialect;
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Tokenizer;
 
+pub use self::declared::definition;
 use super::routes::Route;
 use super::{Expr, Output, Query, Tables, unsupported, window};
 use crate::syntax::{self, named, qualifies};
@@ -35,33 +37,29 @@ const MAX_DEPTH: usize = 400;
 const MAX_HEIGHT: usize = 48;
 
 pub fn query(tables: &Tables, request: &Request, code: &str) -> Result<Query> {
+    expect_small(code)?;
+    let statements = Parser::parse_sql(&SQLiteDialect {}, code)
+        .map_err(|error| Error::new(ErrorKind::Invalid, error.to_string()))?;
+    let [sql::Statement::Query(query)] = statements.as_slice() else {
+        return Err(unsupported("anything but one SELECT statement"));
+    };
+    let mut query = Encoder::new(tables, request).query(query)?;
+    if query.limit.is_none() && query.first.order == window::natural_order(tables, &query.first) {
+        query.first.order.clear();
+    }
+    Ok(query)
+}
+
+fn expect_small(code: &str) -> Result<()> {
     if code.len() > MAX_BYTES {
-        let message = format!("a training query has at most {MAX_BYTES} bytes, not {}", code.len());
+        let message = format!("the SQL may have at most {MAX_BYTES} bytes, not {}", code.len());
         return Err(Error::new(ErrorKind::Limit, message));
     }
     let tokens = Tokenizer::new(&SQLiteDialect {}, code).tokenize().unwrap_or_default();
     if syntax::depth(&mut tokens.iter()) > MAX_DEPTH {
         return Err(Error::new(ErrorKind::Limit, "a clause of the query is too long"));
     }
-    let statements = Parser::parse_sql(&SQLiteDialect {}, code)
-        .map_err(|error| Error::new(ErrorKind::Invalid, error.to_string()))?;
-    let [sql::Statement::Query(query)] = statements.as_slice() else {
-        return Err(unsupported("anything but one SELECT statement"));
-    };
-    let mut encoder = Encoder {
-        tables,
-        request,
-        scopes: Vec::new(),
-        common_tables: Vec::new(),
-        expansions: 0,
-        copied: Vec::new(),
-        height: 0,
-    };
-    let mut query = encoder.query(query)?;
-    if query.limit.is_none() && query.first.order == window::natural_order(tables, &query.first) {
-        query.first.order.clear();
-    }
-    Ok(query)
+    Ok(())
 }
 
 struct Encoder<'a> {
@@ -76,6 +74,8 @@ struct Encoder<'a> {
     /// The first words of the literals so far, so that a repeated value takes the next mention.
     copied: Vec<usize>,
     height: usize,
+    /// Whether it reads declared SQL, whose literals are kept as they are and whose meaning must be.
+    is_verbatim: bool,
 }
 
 /// The names that one select defines.
@@ -108,7 +108,20 @@ impl Scope {
     }
 }
 
-impl Encoder<'_> {
+impl<'a> Encoder<'a> {
+    fn new(tables: &'a Tables, request: &'a Request) -> Self {
+        Self {
+            tables,
+            request,
+            scopes: Vec::new(),
+            common_tables: Vec::new(),
+            expansions: 0,
+            copied: Vec::new(),
+            height: 0,
+            is_verbatim: false,
+        }
+    }
+
     fn scope(&mut self) -> &mut Scope {
         self.scopes.last_mut().expect("expressions are read inside a select")
     }

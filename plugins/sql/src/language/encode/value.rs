@@ -3,9 +3,9 @@
 use namebound_entity::Result;
 use sqlparser::ast::{self as sql, BinaryOperator as Op};
 
+use super::Encoder;
 use super::analytic::bucket;
 use super::condition::is;
-use super::{Encoder, unknown};
 use crate::cells::truth;
 use crate::language::{Expr, Kw, shorthand, unsupported};
 use crate::schema;
@@ -16,6 +16,9 @@ impl Encoder<'_> {
         if let Some(written) = self.written(source) {
             return Ok(self.literal(written, None, false));
         }
+        if let Some(metric) = self.metric(unwrapped(source)) {
+            return Ok(Expr::Column(metric));
+        }
         self.descend(|this| match this.test(source)? {
             Some(test) => {
                 Ok(Expr::apply(Kw::Case, [test, Expr::constant(Kw::One), Expr::constant(Kw::Zero)]))
@@ -25,12 +28,15 @@ impl Encoder<'_> {
     }
 
     pub(super) fn subquery(&mut self, query: &sql::Query) -> Result<Expr> {
+        if self.is_verbatim {
+            return Err(unsupported("a subquery here"));
+        }
         Ok(Expr::Subquery(Box::new(self.query(query)?)))
     }
 
     fn computed(&mut self, source: &sql::Expr) -> Result<Expr> {
         if let Some((qualifier, name)) = column_name(source) {
-            return self.resolve(qualifier, name).ok_or_else(|| unknown("column", source));
+            return self.resolve(qualifier, name).ok_or_else(|| self.unknown_column(source, name));
         }
         if let Some(call) = self.spelled_call(source)? {
             return Ok(call);

@@ -20,9 +20,14 @@ pub struct Measure {
 impl Measure {
     /// Whether a repeated row would change it.
     pub fn minds_repeats(&self) -> bool {
-        !matches!(self.call.head(), Some(Kw::Min | Kw::Max))
-            && !self.call.holds(|expr| expr.head() == Some(Kw::Distinct))
+        minds_repeats(&self.call)
     }
+}
+
+/// Whether a repeated row would change an aggregate.
+pub fn minds_repeats(call: &Expr) -> bool {
+    !matches!(call.head(), Some(Kw::Min | Kw::Max))
+        && !call.holds(|expr| expr.head() == Some(Kw::Distinct))
 }
 
 /// The aggregates of a select, once each.
@@ -102,6 +107,7 @@ impl Grains<'_> {
         let with_rows = || &own | &self.rows();
         match call {
             _ if own.is_empty() => self.rows(),
+            _ if self.tables.definitions().has_call(call) => own,
             Expr::Apply(_, operands) if operands[0].head() == Some(Kw::Distinct) => own,
             // A share is of the rows that `COUNT(*)` takes.
             Expr::Apply(Kw::CountIf, _) if self.is_beside_count(call) => self.rows(),

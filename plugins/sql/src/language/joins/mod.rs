@@ -17,9 +17,9 @@ mod semi;
 mod shortest;
 mod split;
 
-pub use self::clause::{Field, FromClause, Source};
+pub use self::clause::{Field, FromClause, Routes, Source, routes_in};
 pub use self::fanout::{spelled_out, without_fanout};
-pub use self::grain::with_own_counts;
+pub use self::grain::{minds_repeats, with_own_counts};
 pub use self::list::List;
 pub use self::lookup::{Lookup, lookups};
 pub use self::mentions::Mentions;

@@ -26,7 +26,7 @@
 //!           | value [NOT] IN ( query ')'  |  value [NOT] IN ( list(literal) ')'
 //! bounds    = value AND value  |  a word such as 1985-1990
 //! value     = atom {operator atom}
-//! atom      = {THROUGH column} column  |  OUTER column  |  <output 1>  |  literal
+//! atom      = {THROUGH column} column  |  OUTER column  |  metric  |  <output 1>  |  literal
 //!           | NEGATIVE atom  |  '(' value ')'  |  '(' query ')'  |  function( list(value) ')'
 //!           | TODAY  |  NOW  |  period  |  DAYS AGO count  |  DAYS AHEAD count
 //!           | COUNT(*)  |  aggregate( [DISTINCT] value ')'  |  PERCENTILE( value , number ')'

@@ -30,6 +30,12 @@ impl Parser<'_> {
         if let Some(column) = self.own_column() {
             return Some(column);
         }
+        // A metric may stand in WHERE too, and in any aggregate. Expanding it sorts that out.
+        if (context.aggregates || context.subqueries)
+            && let Some(metric) = self.metric()
+        {
+            return Some(metric);
+        }
         if self.scope().outputs.is_none() && self.can_follow_keys() && self.eat(Kw::Through) {
             return self.through();
         }
@@ -75,6 +81,15 @@ impl Parser<'_> {
         let column = self.column(|_| true)?;
         self.scope().grounded = true;
         Some(Expr::Column(column))
+    }
+
+    fn metric(&mut self) -> Option<Expr> {
+        let tables = self.tables;
+        let has_tables = self.scope().outputs.is_none();
+        let metric = self.entity(tables.metrics(), |id| tables.is_metric(id), |_| has_tables)?;
+        self.scope().grounded = true;
+        self.scope().aggregated = true;
+        Some(Expr::Column(metric))
     }
 
     pub(super) fn can_follow_keys(&self) -> bool {

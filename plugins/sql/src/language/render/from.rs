@@ -5,7 +5,7 @@ use namebound_entity::{EntityId, name_words};
 use super::{Renderer, Scope};
 use crate::language::dialect::Term;
 use crate::language::joins::{Field, FromClause, Source};
-use crate::language::{Dialect, Expr, Hint, Item, Kw, Query, Select, Type};
+use crate::language::{Dialect, Expr, Hint, Item, Kw, Precedence, Query, Select, Type};
 
 impl Renderer<'_> {
     /// Opens the scope of a planned select. Returns its FROM clause after a space, and the numbers
@@ -86,7 +86,16 @@ impl Renderer<'_> {
             let ties = from.equalities.iter().filter(|tie| {
                 tie.iter().all(is_placed) && tie.iter().any(|field| field.route == *route)
             });
-            let conditions: Vec<_> = ties.map(|tie| self.equality(tie)).collect();
+            let mut conditions: Vec<_> = ties.map(|tie| self.equality(tie)).collect();
+            let mut defaults = self.default_terms(route);
+            // In WHERE, they would drop the rows that a left join is there to keep.
+            if *is_left && place > 0 && !conditions.is_empty() {
+                conditions.extend(defaults.iter().map(|it| self.term(it).within(Precedence::And)));
+            } else if let Some(scope) = self.scopes.last_mut() {
+                // Here every source is known, so a name needs no qualifier unless two have it.
+                defaults.iter_mut().for_each(|term| term.rewrite(&mut unqualify));
+                scope.default_terms.append(&mut defaults);
+            }
             let keyword = if *is_left { "LEFT JOIN" } else { "JOIN" };
             text += &match &conditions[..] {
                 _ if place == 0 => format!(" FROM {table}"),
@@ -178,6 +187,14 @@ impl Renderer<'_> {
         let mut qualifiers = self.scopes.iter().flat_map(|scope| &scope.sources);
         entities.any(|id| self.tables[id].name.eq_ignore_ascii_case(name))
             || qualifiers.any(|(_, qualifier)| *qualifier == self.tables.dialect.name(name))
+    }
+}
+
+fn unqualify(expr: &mut Expr) {
+    if let Expr::Through(keys, column) = expr
+        && keys.is_empty()
+    {
+        *expr = Expr::Column(*column);
     }
 }
 

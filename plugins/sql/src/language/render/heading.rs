@@ -23,8 +23,9 @@ impl Renderer<'_> {
         let dialect = self.tables.dialect;
         let text = self.label(value);
         let is_converted = self.in_asked_unit(value).is_some();
+        let metric = self.metric_of(&self.unplanned(value)).map(Expr::Column);
         match value {
-            _ if is_converted => {}
+            _ if is_converted || metric.is_some() => {}
             Expr::Apply(Kw::CountRows, _) => return text,
             Expr::Apply(function, operands)
                 if function.role() == Role::Aggregate
@@ -39,6 +40,7 @@ impl Renderer<'_> {
             Expr::Apply(..) | Expr::Subquery(_) => {}
             _ => return text,
         }
+        let value = metric.as_ref().unwrap_or(value);
         let name = self.unique(&self.heading(select, value, is_converted), used);
         used.push(name.clone());
         format!("{text} AS {name}")
@@ -123,7 +125,7 @@ impl Renderer<'_> {
     /// What to call a value, which may be shown in another unit than its column's.
     fn heading(&self, select: &Select, value: &Expr, is_converted: bool) -> String {
         let mut stem = match value {
-            Expr::Column(column) if !is_converted => {
+            Expr::Column(column) if !is_converted && !self.tables.is_metric(*column) => {
                 format!("{}_{}", self.words_of(self.tables.owner(*column)), self.words_of(*column))
             }
             _ => self.stem(select, value, DEEPEST).unwrap_or("value".into()),
@@ -143,6 +145,7 @@ impl Renderer<'_> {
     fn stem(&self, select: &Select, value: &Expr, depth: usize) -> Option<String> {
         let depth = depth.checked_sub(1)?;
         let (function, operands) = match value {
+            _ if let Some(metric) = self.metric_of(value) => return Some(self.words_of(metric)),
             Expr::Column(column) | Expr::Outer(column) => return Some(self.words_of(*column)),
             Expr::Through(keys, column) => {
                 let role = self.role_name(*keys.last()?, self.tables.owner(*column));

@@ -31,7 +31,10 @@ impl<'a> Renderer<'a> {
             }
             Literal::Keyword(keyword) if keyword.role() != Role::Whole => keyword.text().to_owned(),
             Literal::Keyword(keyword) => self.number(keyword.text(), column),
-            Literal::Number(_, value) => self.number(value, column),
+            Literal::Number(_, value) | Literal::DeclaredNumber(value) => {
+                self.number(value, column)
+            }
+            Literal::DeclaredText(text) => dialect.text(text),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Writes a tree as SQL text, the way a person would.
 
 mod bucket;
+mod declared;
 mod expr;
 mod from;
 mod heading;
@@ -21,17 +22,24 @@ use namebound_entity::{EntityId, Error, ErrorKind, Rendered, Request, Result};
 
 use self::plan::RowUse;
 use super::joins::{Mentions, Path};
+use super::knowledge::Expansion;
 use super::routes::Route;
 use super::{Dialect, Expr, Item, Kw, Query, Select, Tables, Type};
 use crate::unique::PushUnique;
 
-pub fn query(tables: &Tables, request: &Request, query: &Query) -> Result<Rendered> {
+pub fn query(
+    tables: &Tables,
+    request: &Request,
+    query: &Query,
+    expansion: &Expansion,
+) -> Result<Rendered> {
     let mentions = Mentions::new(tables, request, query);
     let render = |detour, reversed| {
         let mut renderer = Renderer {
             tables,
             request,
             mentions: &mentions,
+            expansion,
             detour,
             rivals: Vec::new(),
             reversed,
@@ -42,6 +50,7 @@ pub fn query(tables: &Tables, request: &Request, query: &Query) -> Result<Render
             result: Rendered::default(),
             refusal: None,
         };
+        expansion.metrics.iter().for_each(|&metric| renderer.result.add_entity(metric));
         let text = renderer.query(query, &[]);
         let stages = renderer.stages.iter().map(|(name, text)| format!("{name} AS ({text})"));
         renderer.result.code =
@@ -70,6 +79,7 @@ struct Renderer<'a> {
     tables: &'a Tables,
     request: &'a Request,
     mentions: &'a Mentions<'a>,
+    expansion: &'a Expansion,
     /// A path to take wherever it is a rival of the best.
     detour: Option<Path>,
     /// The paths that fit the request as well as those that were taken.
@@ -103,6 +113,8 @@ struct Scope {
     output_types: Vec<Type>,
     output_values: Vec<Expr>,
     is_grouped: bool,
+    /// The terms of its sources' default filters that belong in WHERE.
+    default_terms: Vec<Expr>,
 }
 
 impl Scope {
@@ -198,7 +210,9 @@ impl Renderer<'_> {
     ) -> String {
         let distinct = if select.distinct { "DISTINCT " } else { "" };
         let mut text = format!("SELECT {distinct}{}{from}", items.join(", "));
-        text += &self.clause("WHERE", select.filter.as_slice());
+        let terms = select.filter.iter().chain(&self.scope(0).default_terms).cloned();
+        let filter = Expr::all(terms);
+        text += &self.clause("WHERE", filter.as_slice());
         // A column is grouped as it is stored, so that any reading of it can be shown or sorted by.
         let keys = select.group.iter().map(|key| {
             if key.column().is_some() {

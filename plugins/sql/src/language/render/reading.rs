@@ -35,19 +35,22 @@ pub(super) fn stored_column(value: &Expr) -> Option<EntityId> {
 
 /// The column of whose kind and unit a value is, as its sum or its greatest is.
 pub(super) fn measured_column(value: &Expr) -> Option<EntityId> {
+    measure_of(value).map_or_else(|| value.column(), measured_column)
+}
+
+/// The part of a value whose kind and unit it has.
+pub(super) fn measure_of(value: &Expr) -> Option<&Expr> {
     use Kw::*;
     match value {
         Expr::Apply(Sum | Avg | Min | Max | Abs | Round | Coalesce | Distinct, operands) => {
-            measured_column(&operands[0])
+            operands.first()
         }
         Expr::Apply(Median | Percentile | RunningTotal | MovingAverage | Previous, operands) => {
-            measured_column(&operands[0])
+            operands.first()
         }
-        Expr::Apply(Minus, sides) if sides[1].head() == Some(Previous) => {
-            measured_column(&sides[1])
-        }
-        Expr::Subquery(query) => measured_column(query.first.items.first().and_then(Item::value)?),
-        _ => value.column(),
+        Expr::Apply(Minus, sides) if sides[1].head() == Some(Previous) => sides.last(),
+        Expr::Subquery(query) => query.first.items.first().and_then(Item::value),
+        _ => None,
     }
 }
 

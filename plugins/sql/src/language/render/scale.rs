@@ -26,7 +26,7 @@ struct Quantity {
 impl Renderer<'_> {
     /// The number that an object stands for beside `subject`, if that is not the number as typed.
     pub(super) fn scaled(&mut self, subject: &Expr, object: &Expr) -> Option<String> {
-        let column = measured_column(subject)?;
+        let column = self.unit_holder(subject)?;
         if self.has_duration_type(column) {
             return self.duration(column, object);
         }
@@ -85,7 +85,7 @@ impl Renderer<'_> {
 
     /// A shown value in the unit that the request asks for, as `in dollars` does.
     pub(super) fn in_asked_unit(&mut self, value: &Expr) -> Option<String> {
-        let column = measured_column(value).or_else(|| measured_column(&self.resolved(value)))?;
+        let column = self.unit_holder(value).or_else(|| measured_column(&self.resolved(value)))?;
         let asked = Vec::from_iter(self.asked_units().iter().flat_map(|word| unit::named(word)));
         if asked.is_empty() {
             return None;
@@ -144,7 +144,8 @@ impl Renderer<'_> {
         let declared = entity.properties.get(schema::DECLARED_TYPE);
         let in_cells =
             spelling.and_then(|it| it.units.first()).or(declared.filter(|it| *it == "PERCENT"));
-        let mut units = in_cells.map(|it| unit::named(it)).unwrap_or_default();
+        let stated = entity.properties.get(schema::UNIT).map(|it| unit::declared(it));
+        let mut units = stated.or_else(|| in_cells.map(|it| unit::named(it))).unwrap_or_default();
         if units.is_empty() {
             units = unit::in_name(&entity.name);
             // A name may say percent over fractions, which then could not reach what is asked.

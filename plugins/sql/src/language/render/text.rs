@@ -70,6 +70,7 @@ impl Renderer<'_> {
                     let write = |text: String| if folds { text } else { dialect.text(&text) };
                     found.texts.into_iter().map(write).collect()
                 }
+                None if folds && let Literal::DeclaredText(text) = literal => vec![text.clone()],
                 None if folds => Vec::from_iter(literal.number().map(String::from)),
                 None => vec![self.literal(literal, Some((plain, test)))],
             };
@@ -150,6 +151,7 @@ impl Renderer<'_> {
             Literal::Text(words) => self.typed_value(None, words),
             Literal::Number(words, _) => self.typed(words),
             Literal::Keyword(code) => code.code(),
+            Literal::DeclaredNumber(text) | Literal::DeclaredText(text) => text,
         };
         let before = (test != Kw::StartsWith).then_some(Piece::AnyText);
         let after = (test != Kw::EndsWith).then_some(Piece::AnyText);

@@ -17,7 +17,7 @@ use namebound_entity::{
 use self::draft::{Kind, Token};
 pub(super) use self::lexicon::Lexicon;
 use self::scan::{Expected, Scan, UnknownName};
-use super::SqlGrammar;
+use super::{SqlGrammar, knowledge};
 
 /// The prompt's last word, and so the first of every query.
 const OPENING: &str = "SELECT";
@@ -72,6 +72,7 @@ impl SqlGrammar {
             self.check(&rendered.code)?;
         }
         mentions.into_iter().for_each(|(_, entity)| rendered.add_entity(entity));
+        knowledge::expect_filtered(&self.tables, &rendered.entities)?;
         Ok(rendered)
     }
 

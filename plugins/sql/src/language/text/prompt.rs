@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use namebound_entity::{ChatOptions, ChatPrompt, EntityId, Likeness, Reader, Request, ValueMatch};
 
 use super::OPENING;
+use crate::cells::codes;
 use crate::language::keys::Key;
 use crate::language::stored::StoredValues;
-use crate::language::{Dialect, Tables};
+use crate::language::{Dialect, Expr, Tables};
 use crate::schema;
 
 const MOST_VALUES: usize = 8;
@@ -16,6 +17,8 @@ const LONGEST_TEXT: usize = 80;
 /// The characters that are shown of an earlier question, and of the last query.
 const LONGEST_EARLIER: usize = 300;
 const LONGEST_QUERY: usize = 4096;
+const LONGEST_COMMENT: usize = 200;
+const MOST_CODES: usize = 30;
 
 /// Tables, each with some of its columns.
 type Shown = BTreeMap<EntityId, BTreeSet<EntityId>>;
@@ -27,7 +30,8 @@ pub(super) fn write(
     listed: &[EntityId],
     reader: Reader,
 ) -> String {
-    let text = context(tables, listed, &mentioned_values(tables, request, listed, reader));
+    let values = mentioned_values(tables, request, listed, reader);
+    let text = context(tables, listed, &values, reader);
     let dialect = tables.dialect.title();
     let question = request.text().trim();
     text + &match reader {
@@ -56,9 +60,10 @@ pub(super) fn chat(
         // A model that is small enough to run here copies these into filters that nobody asked for.
         let categories =
             listed.iter().filter(|_| !options.prefills).filter_map(|&id| category(tables, id));
-        context(tables, listed, &values) + &String::from_iter(categories.take(MOST_VALUES))
+        context(tables, listed, &values, Reader::Stock)
+            + &String::from_iter(categories.take(MOST_VALUES))
     } else {
-        context(tables, listed, &[])
+        context(tables, listed, &[], Reader::Stock)
     };
     user += &conversation(request);
     user += &format!("\nQuestion: {}", request.typed().trim());
@@ -103,15 +108,57 @@ fn mentioned_values<'a>(
     values
 }
 
-/// The tables, and then where each value is stored.
-fn context(tables: &Tables, listed: &[EntityId], values: &[&ValueMatch]) -> String {
-    let shown = shown(tables, listed.iter().copied().chain(values.iter().map(|it| it.entity)));
+/// The tables, what is declared of them, and then where each value is stored.
+fn context(tables: &Tables, listed: &[EntityId], values: &[&ValueMatch], reader: Reader) -> String {
+    let metrics = Vec::from_iter(listed.iter().copied().filter(|&id| tables.is_metric(id)));
+    let formulas = metrics.iter().filter_map(|&id| tables.definitions().metric(id).ok());
+    let measured = formulas.flat_map(|metric| metric.value.parts().filter_map(Expr::column));
+    let matched = values.iter().map(|it| it.entity);
+    let shown = shown(tables, listed.iter().copied().chain(matched).chain(measured));
     let mut text: String = shown.keys().map(|&table| create(tables, &shown, table)).collect();
+    // A pack reads only prompts like those that it was trained on.
+    if reader != Reader::Pack {
+        let ids = shown.iter().flat_map(|(table, columns)| [table].into_iter().chain(columns));
+        text.extend(ids.chain(&metrics).filter_map(|&id| declared(tables, id)));
+    }
     for found in values {
         let value = tables.dialect.text(&found.value);
         text += &comment(&format!("{} holds {value}", column_name(tables, found.entity)));
     }
     text
+}
+
+/// What comments and a knowledge file say of an entity, if anything.
+fn declared(tables: &Tables, id: EntityId) -> Option<String> {
+    let entity = &tables[id];
+    let property =
+        |name: &str, lead: &str| entity.properties.get(name).map(|it| format!("{lead}{it}"));
+    let about = entity
+        .properties
+        .get(schema::COMMENT)
+        .map(|it| &it[..it.floor_char_boundary(LONGEST_COMMENT)]);
+    let mut facts = Vec::from_iter(about.map(String::from));
+    let is_new = |alias: &&String| {
+        !alias.split(' ').all(|word| about.is_some_and(|it| it.to_lowercase().contains(word)))
+    };
+    facts.extend(entity.aliases.iter().filter(is_new).map(|alias| format!("also called {alias}")));
+    let codes = codes::of(entity).into_iter().take(MOST_CODES);
+    facts.extend(
+        codes.map(|(code, words)| {
+            format!("{} is {}", tables.dialect.text(&code), words.join(" or "))
+        }),
+    );
+    facts.extend(property(schema::UNIT, "in "));
+    facts.extend(property(schema::SQL, "computed as "));
+    facts.extend(property(schema::FILTER, "use only the rows where "));
+    let name = match () {
+        () if tables.is_table(id) => table_name(tables, id),
+        () if tables.is_metric(id) => {
+            format!("The metric {} of {}", entity.name, table_name(tables, tables.owner(id)))
+        }
+        () => column_name(tables, id),
+    };
+    (!facts.is_empty()).then(|| comment(&format!("{name}: {}", facts.join("; "))))
 }
 
 /// All the values of a column that has few, since a question may call them by other words.

@@ -130,7 +130,7 @@ fn foreign_keys(session: &Session) -> Result<HashMap<String, Vec<ForeignKey>>, F
 }
 
 fn leave_out_hidden(description: &mut Description, hidden: &[String]) {
-    let Description { tables, warnings, .. } = description;
+    let Description { tables, warnings, left_out, .. } = description;
     let hiding = || tables.iter().filter(|table| hidden.contains(&table.full_name()));
     let (whole, partial) = hiding().partition(|table| table.columns.is_empty());
     let empty =
@@ -142,7 +142,7 @@ fn leave_out_hidden(description: &mut Description, hidden: &[String]) {
     ] {
         warnings.extend(listed(affected).map(|names| format!("{names}: {problem}")));
     }
-    tables.retain(|table| !table.columns.is_empty());
+    left_out.extend(tables.extract_if(.., |it| it.columns.is_empty()).map(|it| it.full_name()));
 }
 
 /// The tables' names for a warning, if there are any.

@@ -24,7 +24,7 @@ use self::failure::Failure;
 use self::session::Session;
 use self::watch::Watch;
 use crate::query::{RowSink, Timer};
-use crate::source::{Description, Selection};
+use crate::source::{Description, Knowledge, Selection};
 
 pub(crate) struct Server {
     /// The URL without its password.
@@ -46,7 +46,11 @@ impl Server {
         self.connect().map(drop)
     }
 
-    pub fn describe(&self, selection: &Selection) -> Result<(Description, Watch)> {
+    pub fn describe(
+        &self,
+        selection: &Selection,
+        knowledge: Option<&Knowledge>,
+    ) -> Result<(Description, Watch)> {
         let session = self.connect()?;
         let read = || {
             let start = Instant::now();
@@ -54,10 +58,11 @@ impl Server {
             let mut description = describe::read(&session, selection)?;
             let schema = watch::digest(&description);
             sample::fill(&session, &mut description)?;
-            description.finish(Some(&mut probe::ServerProbe::new(&session)));
-            Ok((description, Watch { transactions, schema, values_expire: watch::expiry(start) }))
+            let outcome = description.finish(knowledge, &mut probe::ServerProbe::new(&session));
+            let watch = Watch { transactions, schema, values_expire: watch::expiry(start) };
+            Ok(outcome.map(|()| (description, watch)))
         };
-        read().map_err(|failure: Failure| failure.of_server(&self.location))
+        read().map_err(|failure: Failure| failure.of_server(&self.location))?
     }
 
     /// `watch` is what [`describe`](Self::describe) gave for this `selection`.

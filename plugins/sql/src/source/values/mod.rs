@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use namebound_entity::{Catalog, EntityId, Likeness, Request, ValueMatch, name_words};
 use serde::{Deserialize, Serialize};
 
+use crate::cells::codes::{self, Codes};
 use crate::spelling::{self, ending};
 use index::{Index, IndexedValue};
 use run::{Run, Words};
@@ -24,7 +25,9 @@ const SHORTEST_UNACCENTED: usize = 3;
 
 /// A database's stored texts.
 pub(super) struct Values {
+    /// With the meanings of codes among them.
     texts: Texts,
+    codes: BTreeMap<EntityId, Codes>,
     known_words: KnownWords,
     was_asked: AtomicBool,
     index: OnceLock<Index>,
@@ -70,7 +73,8 @@ struct Candidate<'a> {
 
 impl KnownWords {
     pub fn of(catalog: &Catalog) -> Self {
-        let names = catalog.entities.iter().map(|entity| &*entity.name);
+        let names =
+            catalog.entities.iter().flat_map(|entity| entity.aliases.iter().chain([&entity.name]));
         let pieces: HashSet<&str> =
             names.flat_map(|name| name.split(|it: char| !it.is_alphanumeric())).collect();
         let words: HashSet<String> = pieces.into_iter().flat_map(name_words).collect();
@@ -83,15 +87,26 @@ impl KnownWords {
 }
 
 impl Values {
-    pub fn new(texts: Texts, known_words: KnownWords) -> Self {
-        Self { texts, known_words, was_asked: AtomicBool::new(false), index: OnceLock::new() }
+    pub fn new(mut texts: Texts, known_words: KnownWords, catalog: &Catalog) -> Self {
+        let codes = catalog.entities.iter().map(codes::of).enumerate();
+        let codes = BTreeMap::from_iter(codes.filter(|(_, codes)| !codes.is_empty()));
+        for (&column, codes) in &codes {
+            codes.values().flatten().for_each(|meaning| texts.push(column, meaning));
+        }
+        Self {
+            texts,
+            codes,
+            known_words,
+            was_asked: AtomicBool::new(false),
+            index: OnceLock::new(),
+        }
     }
 
     /// The matches, ordered by their words, then by column, likeness and value.
     ///
     /// Most processes ask once, so only a second request has all the texts indexed.
     pub fn lookup(&self, request: &Request) -> Vec<ValueMatch> {
-        let Self { texts, known_words, was_asked, index } = self;
+        let Self { texts, known_words, was_asked, index, .. } = self;
         let words = Words::new(request);
         let index = if was_asked.swap(true, Ordering::Relaxed) {
             index.get_or_init(|| Index::new(texts.distinct(|_| true)))
@@ -99,7 +114,24 @@ impl Values {
             let sieve = Sieve::new(&words, texts.longest);
             &Index::new(texts.distinct(|text| sieve.may_be_mentioned(text)))
         };
-        Lookup { index, known_words }.matches(&words)
+        let matches = Lookup { index, known_words }.matches(&words);
+        let mut matches = Vec::from_iter(matches.into_iter().flat_map(|it| self.as_stored(it)));
+        matches.sort_by_cached_key(|found| {
+            (found.words.start, found.words.end, found.entity, found.likeness, found.value.clone())
+        });
+        matches.dedup();
+        matches
+    }
+
+    /// A match with a meaning is one with each code that has it.
+    fn as_stored(&self, found: ValueMatch) -> Vec<ValueMatch> {
+        let codes = self.codes.get(&found.entity).filter(|it| !it.contains_key(&found.value));
+        let meant = codes.into_iter().flatten().filter(|(_, words)| words.contains(&found.value));
+        let likeness = found.likeness.max(Likeness::Spelling);
+        let matches = meant
+            .map(|(code, _)| ValueMatch::new(found.entity, found.words.clone(), code, likeness));
+        let matches = Vec::from_iter(matches);
+        if matches.is_empty() { vec![found] } else { matches }
     }
 }
 
@@ -111,16 +143,12 @@ impl Lookup<'_> {
         for candidate in runs.flat_map(|run| self.wholes(words, &run)).chain(self.parts(words)) {
             by_column.entry(candidate.stored.entity).or_default().push(candidate);
         }
-        let mut matches: Vec<ValueMatch> = (by_column.values())
+        (by_column.values())
             .flat_map(|rivals| rivals.iter().filter(|own| !is_outdone(own, rivals, words)))
             .map(|Candidate { stored, words, distance }| {
                 ValueMatch::new(stored.entity, words.clone(), &stored.text, (*distance).into())
             })
-            .collect();
-        matches.sort_by_cached_key(|found| {
-            (found.words.start, found.words.end, found.entity, found.likeness, found.value.clone())
-        });
-        matches
+            .collect()
     }
 
     /// The values that the run may stand for as a whole.
@@ -253,7 +281,7 @@ mod tests {
         for _ in 0..400 {
             let mut texts = Texts::default();
             (0..40).for_each(|at| texts.push(at % 20, &phrase(rng, 1 + at % 3)));
-            let values = Values::new(texts, KnownWords(HashSet::new()));
+            let values = Values::new(texts, KnownWords(HashSet::new()), &Catalog::default());
             let request = Request::new(phrase(rng, 5));
             let first = values.lookup(&request);
             assert_eq!(first, values.lookup(&request), "{}", request.text());

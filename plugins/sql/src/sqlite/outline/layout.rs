@@ -1,13 +1,15 @@
 //! What it takes to read a table's values again without the schema.
 
-use namebound_entity::{Catalog, EntityId};
+use namebound_entity::{Catalog, Entity, EntityId};
 use rusqlite::types::ValueRef;
 use serde::{Deserialize, Serialize};
 
+use crate::cells::codes;
+use crate::schema;
 use crate::source::{Column, Sample, Sampler, Table, Texts, table_entities};
 use crate::sqlite::file::{Pages, Records};
 
-/// A table without its names, which the catalog has, and without its values.
+/// A table without its names and comments, which the catalog has, and without its values.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Layout {
     pub id: EntityId,
@@ -61,15 +63,19 @@ impl Layout {
 
     /// The table with empty samples.
     pub fn table(&self, catalog: &Catalog) -> Table {
+        let comment = |it: &Entity| it.properties.get(schema::COMMENT).cloned().unwrap_or_default();
         let columns = self.columns.iter().zip(&catalog.entities[self.id + 1..]);
         let columns = columns.map(|((declared_type, key_position), entity)| Column {
             name: entity.name.clone(),
+            comment: comment(entity),
+            codes: Some(codes::of(entity)).filter(|codes| !codes.is_empty()),
             declared_type: declared_type.clone(),
             key_position: *key_position,
             ..Column::default()
         });
         Table {
             name: catalog.entities[self.id].name.clone(),
+            comment: comment(&catalog.entities[self.id]),
             is_view: self.is_view,
             columns: columns.collect(),
             ..Table::default()

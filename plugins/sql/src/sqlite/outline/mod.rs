@@ -19,7 +19,7 @@ use crate::schema;
 use crate::source::{Description, KnownWords, Outline, Table, Texts, table_entities};
 
 /// Rises whenever the same file would give other names, keys, warnings or layouts.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// A smaller catalog is read in less time than the model takes.
 const FEWEST_ENTITIES: usize = 2_000;
 /// The bytes of records that are held. The tables past that are sampled when the source opens.
@@ -126,13 +126,14 @@ impl<'a> OutlineCache<'a> {
     }
 }
 
-/// A catalog without what it says of the values, but for which keys they bear out.
+/// A catalog without what it says of the values, but for which keys and codes they bear out.
 fn names_and_keys(catalog: &Catalog) -> Catalog {
     let mut outline = catalog.outline();
     outline.properties.insert(schema::DIALECT.into(), schema::SQLITE.into());
     for (bare, whole) in outline.entities.iter_mut().zip(&catalog.entities) {
-        let may_repeat = whole.properties.get_key_value(schema::MAY_REPEAT);
-        bare.properties.extend(may_repeat.map(|(name, value)| (name.clone(), value.clone())));
+        let kept = [schema::MAY_REPEAT, schema::COMMENT, schema::CODES].into_iter();
+        let kept = kept.filter_map(|name| whole.properties.get_key_value(name));
+        bare.properties.extend(kept.map(|(name, value)| (name.clone(), value.clone())));
     }
     outline
 }

@@ -78,6 +78,8 @@ impl Builder<'_> {
         }?;
         if statement.object == "table" && statement.starts_with("create") {
             self.check_created(statement);
+            // The table is there, whatever becomes of its comments.
+            self.note_comments(statement).ok();
         }
         Ok(())
     }

@@ -34,6 +34,8 @@ const GENERATED_FOR_MYSQL: &str = "\
     right str_to_date subdate substring_index timestampdiff truncate week weekday year";
 /// The functions of other systems that writers often bring along.
 const FOREIGN: &str = "charindex dateadd datename datepart getdate len listagg nvl";
+/// Those that common extensions give PostgreSQL, and that would pass for slips or for another system's.
+const OF_EXTENSIONS: &str = "first last median quantile soundex";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -172,7 +174,10 @@ impl Checker<'_> {
         }
         let is_slip = near.first().is_some_and(|it| is_slip(&lower, it));
         // A catalog does not list the functions that a server's users and extensions have made.
-        let diagnostic = if self.dialect == Dialect::Sqlite || is_foreign || is_slip {
+        let is_extension =
+            self.dialect == Dialect::Postgres && namebound_english::is_in(OF_EXTENSIONS, &lower);
+        let is_absent = self.dialect == Dialect::Sqlite || (is_foreign || is_slip) && !is_extension;
+        let diagnostic = if is_absent {
             self.found.problem(bytes, format!("{dialect} has no function `{}`", ident.value))
         } else if ["pg_", "st_", "lo_", "xml"].iter().any(|it| lower.starts_with(it)) {
             return None;

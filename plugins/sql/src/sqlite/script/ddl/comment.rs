@@ -1,6 +1,7 @@
 //! Reads comments on tables and columns, and SQL Server's procedures that stand in for DDL.
 
 use crate::lexer::Token;
+use crate::sqlite::comments;
 use crate::sqlite::script::{Builder, Cursor, Outcome, Statement};
 
 const PROPERTY_PARAMETERS: &str =
@@ -24,6 +25,30 @@ impl Builder<'_> {
         } else {
             Ok(())
         }
+    }
+
+    /// Notes the comments within a `CREATE TABLE` that has run. A `COMMENT` clause goes before them.
+    pub fn note_comments(&mut self, statement: Statement) -> Outcome {
+        let comments = comments::read(statement.text, self.metadata.flavor);
+        if comments.table.is_empty() && comments.columns.is_empty() {
+            return Ok(());
+        }
+        self.with_tokens(statement, |builder, input| {
+            let mut input = input.after("table").ok_or_else(|| input.expected("TABLE"))?;
+            input.eat("if not exists");
+            let table = builder.new_name(&input.path()?);
+            let Some(notes) = builder.metadata.tables.get_mut(&table.key()) else { return Ok(()) };
+            let fill = |own: &mut String, text| {
+                if own.is_empty() {
+                    *own = text;
+                }
+            };
+            fill(&mut notes.comment, comments.table);
+            for (column, text) in comments.columns {
+                fill(&mut notes.column(&column).comment, text);
+            }
+            Ok(())
+        })
     }
 
     /// What follows `EXEC`.

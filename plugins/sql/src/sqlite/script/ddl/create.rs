@@ -150,7 +150,9 @@ impl Builder<'_> {
             let is_alias =
                 tokens.windows(2).any(|it| it[0].is("as") && key(&it[1].value()) == name);
             let source = self.tables_in(&tokens).into_iter().find_map(|it| it.columns.get(&name));
-            if let Some(source) = source.filter(|_| !is_alias).cloned() {
+            if let Some(source) =
+                source.filter(|it| !is_alias && it.declared_type.is_some()).cloned()
+            {
                 column.declared_type = source.declared_type.unwrap_or_default();
                 column.rules.kind = source.rules.kind;
                 column.rules.order = source.rules.order;
