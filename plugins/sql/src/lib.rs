@@ -25,11 +25,13 @@ mod language;
 
 // What users call.
 mod database;
+mod layout;
 mod plugin;
 mod score;
 
 pub use database::Database;
 pub use language::Sql;
+pub use layout::lay_out;
 pub use plugin::SqlPlugin;
 pub use postgres::redact;
 pub use query::{RowSink, Rows, RunLimits, TimeLimit, Value};

@@ -9,6 +9,7 @@ mod doubts;
 mod everyday;
 mod joins;
 mod knowledge;
+mod layout;
 mod literals;
 mod mask;
 mod names;
