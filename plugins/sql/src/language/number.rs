@@ -34,7 +34,7 @@ pub fn factors(request: &Request, at: usize) -> impl Iterator<Item = Kw> {
 }
 
 /// The number that the word at `at` spells. Names of months and days count when the number is
-/// compared with that `part` of a date.
+/// compared with that `part` of a date, and so does `p90` for a percentile.
 pub fn read(request: &Request, at: usize, part: Option<Kw>) -> Option<String> {
     let word = request.slice(at..at.checked_add(1)?)?;
     if word.starts_with(|c: char| c.is_ascii_digit()) {
@@ -47,6 +47,7 @@ pub fn read(request: &Request, at: usize, part: Option<Kw>) -> Option<String> {
         Some(Kw::Quarter) => {
             ["q1", "q2", "q3", "q4"].iter().position(is_word).map(|index| index + 1)
         }
+        Some(Kw::Percentile) => word.strip_prefix(['p', 'P']).and_then(|it| it.parse().ok()),
         _ => None,
     };
     named

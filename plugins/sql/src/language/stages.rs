@@ -1,38 +1,69 @@
-//! Cuts a select in two where SQL cannot compute it in one: an inner stage that reads the tables,
-//! and an outer one that groups and aggregates what the first gives.
+//! Cuts a select in two where SQL cannot compute it in one, or not legibly: an inner stage that
+//! reads the tables, and an outer select that goes on from what the stage gives.
 
-use super::{Expr, Item, Kw, Output, Query, Select};
+use super::window::Window;
+use super::{Expr, Item, Kw, Literal, Output, Query, Select, Tables};
+use crate::cells::{Form, Reading};
 use crate::unique::PushUnique;
+
+/// The select with a stage that has its windows, if it takes the top of each group by one, since
+/// windows do not nest. Or else with a stage that has the periods of its series, so that each
+/// window can name them.
+pub fn by_windows(tables: &Tables, mut outer: Select) -> Select {
+    let is_ranked_by_window =
+        outer.top.is_some() && outer.order.iter().any(|key| key.value.holds(Expr::is_window));
+    let times = outer.parts().filter_map(|part| Window::of(part)?.time);
+    let has_periods = times.filter(|time| time.head().is_some()).any(|it| outer.group.contains(it));
+    // A stage gives bare numbers, which would no longer be shown as dates or durations.
+    let is_clock = |part: &Expr| {
+        part.column().is_some_and(|it| matches!(Reading::of(&tables[it]).form, Form::Clock(_)))
+    };
+    let are_numbers =
+        outer.parts().all(|it| !is_clock(it) && (!it.is_aggregate() || it.is_numeric()));
+    if !(is_ranked_by_window || has_periods && are_numbers)
+        || outer.items.iter().any(|item| item.value().is_none())
+    {
+        return outer;
+    }
+    let mut first = take_rows(&mut outer);
+    first.group = std::mem::take(&mut outer.group);
+    first.having = outer.having.take();
+    let mut stage = Stage::default();
+    for value in outer.values_mut() {
+        if is_ranked_by_window && value.holds(Expr::is_window) {
+            *value = stage.output(value);
+        } else {
+            stage.lift(value, &first.group, &mut |call, stage| stage.output(call));
+        }
+    }
+    stage.below(outer, first, if is_ranked_by_window { "compared" } else { "periods" })
+}
 
 /// The select with a stage that computes each `PER(`, if it has any. The error says why it cannot.
 pub fn by_inner_groups(select: Select) -> Result<Select, &'static str> {
-    let calls = Vec::from_iter(select.parts().filter_map(|expr| expr.operands_of(Kw::Per)));
-    let Some(keys) = calls.first().map(|operands| operands[1..].to_vec()) else {
-        return Ok(select);
-    };
-    const MIXED: &str =
-        "this query needs its rows grouped in two ways at once; ask for one at a time";
-    if calls.iter().any(|operands| operands[1..] != keys) {
-        return Err(MIXED);
-    }
+    let first = select.parts().find_map(|expr| expr.operands_of(Kw::Per));
+    let Some(keys) = first.map(|operands| operands[1..].to_vec()) else { return Ok(select) };
     let mut group = select.group.clone();
-    keys.into_iter().for_each(|key| group.push_unique(key));
-    let mut outer = cut(select, "grouped", &mut |call, stage| {
-        let Expr::Apply(head, operands) = call else { return Err(MIXED) };
-        let first = operands.first().and_then(Expr::head);
+    keys.iter().for_each(|key| group.push_unique(key.clone()));
+    let mut is_mixed = false;
+    let outer = cut(select, "grouped", group, &mut |call, stage| {
+        let Expr::Apply(head, operands) = call else { return call.clone() };
         // Some aggregates of all rows can be put together from those of the inner groups.
         let (head, operand) = match (*head, operands.first()) {
-            (_, Some(Expr::Apply(Kw::Per, per))) => (*head, &per[0]),
-            _ if first == Some(Kw::Distinct) => return Err(MIXED),
-            (Kw::CountRows | Kw::CountIf | Kw::Count | Kw::Sum, _) => (Kw::Sum, call),
-            (Kw::Min | Kw::Max, _) => (*head, call),
-            _ => return Err(MIXED),
+            (_, Some(Expr::Apply(Kw::Per, per))) if per[1..] == keys => (*head, &per[0]),
+            (Kw::CountRows | Kw::CountIf | Kw::Count, _) => (Kw::Sum, call),
+            _ => (*head, call),
         };
-        let rest = operands.iter().skip(1).cloned();
-        Ok(Expr::Apply(head, std::iter::once(stage.output(operand)).chain(rest).collect()))
+        is_mixed |= operand == call
+            && (!matches!(head, Kw::Sum | Kw::Min | Kw::Max)
+                || call.holds(|it| matches!(it.head(), Some(Kw::Distinct | Kw::Per))));
+        Expr::Apply(
+            head,
+            [&[stage.output(operand)], operands.get(1..).unwrap_or_default()].concat(),
+        )
     })?;
-    if let Some(inner) = &mut outer.inner {
-        inner.first.group = group;
+    if is_mixed {
+        return Err("this query needs its rows grouped in two ways at once; ask for one at a time");
     }
     Ok(outer)
 }
@@ -45,17 +76,17 @@ pub fn has_percentile(select: &Select) -> bool {
 /// group. That [distance](Kw::Distance) becomes the percentile's last operand.
 pub fn by_numbered_rows(select: Select) -> Result<Select, &'static str> {
     let group = select.group.clone();
-    cut(select, "numbered", &mut |call, stage| {
-        let Expr::Apply(head, operands) = call else { return Ok(call.clone()) };
+    cut(select, "numbered", Vec::new(), &mut |call, stage| {
+        let Expr::Apply(head, operands) = call else { return call.clone() };
         let mut lifted = operands.clone();
-        lifted.iter_mut().for_each(|operand| stage.lift_columns(operand));
+        lifted.iter_mut().for_each(|operand| stage.lift(operand, &[], &mut |call, _| call.clone()));
         if head.is_percentile() {
-            let half = Expr::Literal(super::Literal::Number(0..0, "50".into()));
+            let half = Expr::Literal(Literal::Number(0..0, "50".into()));
             let percent = operands.get(1).cloned().unwrap_or(half);
             let distance = [&[operands[0].clone(), percent], &group[..]].concat();
             lifted.push(stage.output(&Expr::Apply(Kw::Distance, distance)));
         }
-        Ok(Expr::Apply(*head, lifted))
+        Expr::Apply(*head, lifted)
     })
 }
 
@@ -64,7 +95,7 @@ pub fn by_numbered_rows(select: Select) -> Result<Select, &'static str> {
 struct Stage(Vec<Expr>);
 
 /// Makes an aggregate read a stage.
-type Lift<'a> = &'a mut dyn FnMut(&Expr, &mut Stage) -> Result<Expr, &'static str>;
+type Lift<'a> = &'a mut dyn FnMut(&Expr, &mut Stage) -> Expr;
 
 impl Stage {
     fn output(&mut self, value: &Expr) -> Expr {
@@ -73,53 +104,50 @@ impl Stage {
         Expr::Output(Output::of(position, value))
     }
 
-    fn lift_columns(&mut self, value: &mut Expr) {
-        value.rewrite(&mut |part| {
-            if is_cell(part) {
-                *part = self.output(part);
-            }
-        });
-    }
-
-    fn lift(
-        &mut self,
-        value: &mut Expr,
-        group: &[Expr],
-        aggregate: Lift,
-    ) -> Result<(), &'static str> {
+    /// Makes a value read the stage in place of tables.
+    fn lift(&mut self, value: &mut Expr, group: &[Expr], aggregate: Lift) {
+        let is_cell = matches!(value, Expr::Column(_) | Expr::Through(..) | Expr::Output(_));
         if value.is_aggregate() {
-            *value = aggregate(value, self)?;
-        } else if group.contains(value) || is_cell(value) {
+            *value = aggregate(value, self);
+        } else if is_cell || group.contains(value) || !value.borrowed_columns().is_empty() {
             *value = self.output(value);
         } else if let Expr::Apply(_, operands) = value {
-            operands.iter_mut().try_for_each(|operand| self.lift(operand, group, aggregate))?;
+            operands.iter_mut().for_each(|operand| self.lift(operand, group, aggregate));
         }
-        Ok(())
+    }
+
+    /// `outer` over the select `first`, which gives these values and is called `name`.
+    fn below(self, outer: Select, first: Select, name: &'static str) -> Select {
+        let first = Select { items: self.0.into_iter().map(Item::Value).collect(), ..first };
+        let inner = Query { first, stage: Some(name), ..Query::default() };
+        Select { inner: Some(Box::new(inner)), ..outer }
     }
 }
 
-/// Whether a value is taken as it is from the row at hand.
-fn is_cell(value: &Expr) -> bool {
-    matches!(value, Expr::Column(_) | Expr::Through(..) | Expr::Output(_))
-        || !value.borrowed_columns().is_empty()
-}
-
-/// Moves a select's tables and filter into a stage of that `name`.
-fn cut(mut outer: Select, name: &'static str, aggregate: Lift) -> Result<Select, &'static str> {
-    if outer.items.iter().any(|item| item.value().is_none()) {
-        return Err("whole rows cannot be shown beside this aggregate; name the columns to show");
-    }
-    let mut first = Select {
+/// Moves a select's tables and filter into a new one.
+fn take_rows(outer: &mut Select) -> Select {
+    Select {
         inner: outer.inner.take(),
         hints: std::mem::take(&mut outer.hints),
         from: outer.from.take(),
         filter: outer.filter.take(),
         ..Select::default()
-    };
-    let group = outer.group.clone();
+    }
+}
+
+/// Makes a select aggregate the rows of a stage, which has its own `group`.
+fn cut(
+    mut outer: Select,
+    name: &'static str,
+    group: Vec<Expr>,
+    aggregate: Lift,
+) -> Result<Select, &'static str> {
+    if outer.items.iter().any(|item| item.value().is_none()) {
+        return Err("whole rows cannot be shown beside this aggregate; name the columns to show");
+    }
+    let first = Select { group, ..take_rows(&mut outer) };
+    let keys = outer.group.clone();
     let mut stage = Stage::default();
-    outer.values_mut().try_for_each(|value| stage.lift(value, &group, aggregate))?;
-    first.items = stage.0.into_iter().map(Item::Value).collect();
-    outer.inner = Some(Box::new(Query { first, stage: Some(name), ..Query::default() }));
-    Ok(outer)
+    outer.values_mut().for_each(|value| stage.lift(value, &keys, aggregate));
+    Ok(stage.below(outer, first, name))
 }

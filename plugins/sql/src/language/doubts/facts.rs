@@ -62,7 +62,13 @@ impl<'a> Facts<'a> {
                 || matches!(head.role(), Role::Window | Role::Bucket | Role::ToDate | Role::Ago)
         });
         named.any(|head| {
-            let words = name_words(&format!("{} {}", head.text(), head.gloss()));
+            let others = match head.role() {
+                Role::ToDate => "wtd mtd qtd ytd",
+                _ if head.follows_time() => "wow mom qoq yoy",
+                _ if head.role() == Role::Bucket || head == Kw::Tile => "put split segment",
+                _ => "",
+            };
+            let words = name_words(&format!("{} {} {others}", head.text(), head.gloss()));
             words.iter().any(|word| loose_stem(word) == stem)
         })
     }

@@ -123,6 +123,7 @@ fn is_proper_name(review: &Review, at: usize) -> bool {
             && words.is_content(at)
             && !is_in("id ids", words.at(at))
             && !operations::is_cue(words.at(at))
+            && !review.facts.spells(words.stem(at))
             && review.vocabulary.having(words.stem(at)).is_empty()
             && !is_titled()
 }

@@ -5,7 +5,6 @@ use sqlparser::ast::{self as sql, BinaryOperator as Op, WindowFrameBound as Boun
 
 use super::Encoder;
 use super::function::{signature, spelled};
-use super::literal::SqlLiteral;
 use super::query::whole;
 use crate::language::{Expr, Kw, Role, shorthand, unsupported};
 use crate::{schema, syntax};
@@ -87,14 +86,20 @@ impl Encoder<'_> {
         let year = key.operands_of(Kw::Plus).and_then(|sum| sum[0].operands_of(Kw::Times));
         let time = match year.filter(|_| is_range) {
             Some([Expr::Apply(Kw::Substr, of), _]) => of[0].clone(),
+            Some([Expr::Apply(Kw::Year, of), _]) if matches!(of[0], Expr::Output(_)) => {
+                of[0].clone()
+            }
             Some([Expr::Apply(Kw::Year, of), months]) if months.number() == Some("12") => {
                 Expr::Apply(Kw::StartOfMonth, of.clone())
             }
             Some([Expr::Apply(Kw::Year, of), _]) => of[0].clone(),
             _ => key,
         };
-        let step = if is_range && time.head() == Some(Kw::StartOfWeek) { 7 } else { 1 };
-        Ok((time, step))
+        let period = match &time {
+            Expr::Output(output) => self.scope().periods.get(output.position).copied().flatten(),
+            _ => time.head(),
+        };
+        Ok((time, if is_range && period == Some(Kw::StartOfWeek) { 7 } else { 1 }))
     }
 
     /// A row's [distance](Kw::Distance) from a percentile, with only that percentile as its operand.
@@ -111,10 +116,7 @@ impl Encoder<'_> {
         let fraction =
             self.written(fraction).filter(|_| left.to_string().starts_with("ROW_NUMBER()"))?;
         let percent: f64 = format!("{}e2", fraction.text()).parse().ok()?;
-        Some(Expr::apply(
-            Kw::Distance,
-            [self.literal(SqlLiteral::Number(percent.to_string()), None, false)],
-        ))
+        Some(Expr::apply(Kw::Distance, [self.signed(&percent.to_string(), Some(Kw::Percentile))]))
     }
 
     /// The arms of a `CASE`, if their labels are those of bands.
@@ -130,9 +132,7 @@ impl Encoder<'_> {
             return Ok(None);
         };
         let mut operands = vec![self.value(left)?];
-        operands.extend(
-            edges.into_iter().map(|edge| self.literal(SqlLiteral::Number(edge), None, false)),
-        );
+        operands.extend(edges.into_iter().map(|edge| self.signed(&edge, None)));
         Ok(Some(Expr::Apply(Kw::Bands, operands)))
     }
 }

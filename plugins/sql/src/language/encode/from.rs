@@ -39,6 +39,8 @@ impl Encoder<'_> {
             if let Some(subquery) = sole {
                 let inner = self.query(subquery)?;
                 self.scope().outputs = named_outputs(subquery, &inner);
+                self.scope().periods =
+                    inner.first.items.iter().map(|it| it.value()?.head()).collect();
                 sources.inner = Some(Box::new(inner));
                 break;
             }

@@ -26,7 +26,9 @@ impl Encoder<'_> {
         let mut operand = match arguments[..] {
             [] if aggregate == Kw::Count => Expr::constant(Kw::One),
             [value, percent] if aggregate == Kw::Percentile => {
-                return Ok(Expr::apply(aggregate, [self.value(value)?, self.value(percent)?]));
+                let percent = self.written(percent).ok_or_else(|| unsupported(function))?;
+                let operands = [self.value(value)?, self.signed(percent.text(), Some(aggregate))];
+                return Ok(Expr::apply(aggregate, operands));
             }
             // The second day only keeps the first from running over into the next month.
             [day, last]

@@ -89,7 +89,7 @@ impl Encoder<'_> {
         }
     }
 
-    fn signed(&mut self, digits: &str, part: Option<Kw>) -> Expr {
+    pub(super) fn signed(&mut self, digits: &str, part: Option<Kw>) -> Expr {
         if self.is_verbatim {
             return declared::number(digits).map_or(Expr::constant(Kw::Placeholder), Expr::Literal);
         }

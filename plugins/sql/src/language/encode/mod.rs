@@ -26,7 +26,7 @@ use sqlparser::tokenizer::Tokenizer;
 
 pub use self::declared::definition;
 use super::routes::Route;
-use super::{Expr, Output, Query, Tables, unsupported, window};
+use super::{Expr, Kw, Output, Query, Tables, unsupported, window};
 use crate::syntax::{self, named, qualifies};
 
 /// The longest text, in bytes. It bounds the height of what `sqlparser` builds.
@@ -87,6 +87,8 @@ struct Scope {
     routes: Vec<(String, Route)>,
     /// The named columns of its inner query.
     outputs: Vec<(String, Output)>,
+    /// The keyword at the head of each column of its inner query.
+    periods: Vec<Option<Kw>>,
     /// The aliases in its select list.
     aliases: Vec<(String, Expr)>,
     has_left_join: bool,

@@ -1,6 +1,6 @@
 //! Reads queries and their clauses.
 
-use namebound_entity::Result;
+use namebound_entity::{Result, Token};
 use sqlparser::ast as sql;
 
 use super::stages::{self, TopClause};
@@ -130,10 +130,11 @@ impl Encoder<'_> {
             self.restore_star(&mut select);
         }
         select.rewrite(&mut |expr| self.simplify(expr));
-        self.drop_implied_guards(&mut select);
         self.hint(&mut select, &from)?;
         self.scopes.pop();
-        Ok(stages::merged(select))
+        let mut select = stages::merged(select);
+        self.drop_implied_guards(&mut select);
+        Ok(select)
     }
 
     fn item(&mut self, item: &sql::SelectItem) -> Result<Item> {
@@ -181,7 +182,14 @@ pub(super) fn named_outputs(source: &sql::Query, query: &Query) -> Vec<(String, 
         sql::SelectItem::UnnamedExpr(expr) => Some((bare_name(expr)?.to_owned(), output)),
         _ => None,
     };
-    query.outputs().into_iter().filter_map(name).collect()
+    // No token names a fourth computed column, but a stage that is merged away may have one.
+    let outputs = query.outputs();
+    let values = query.first.items.iter().map_while(Item::value);
+    let output = |position| {
+        let own = outputs.iter().copied().find(|output| output.position == position);
+        own.unwrap_or(Output { position, token: Token::End })
+    };
+    (0..values.count()).map(output).filter_map(name).collect()
 }
 
 fn output_key(key: &sql::Expr, query: &Query, outputs: &[(String, Output)]) -> Result<Expr> {

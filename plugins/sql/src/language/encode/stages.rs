@@ -124,18 +124,19 @@ impl Encoder<'_> {
     }
 }
 
-/// The select without the inner queries that only prepare its percentiles or its `PER(`.
+/// The select without the inner queries that only prepare its percentiles, series or `PER(`.
 pub(super) fn merged(select: Select) -> Select {
     let select = without_numbered_rows(&select).unwrap_or(select);
-    without_inner_groups(&select).unwrap_or(select)
+    without_periods(&select).or_else(|| without_inner_groups(&select)).unwrap_or(select)
 }
 
-/// The inner select of one that only groups and aggregates all of its rows.
+/// The inner select of one that takes all of its rows.
 fn stage(outer: &Select) -> Option<&Select> {
     let query = outer.inner.as_ref()?;
     let inner = &query.first;
     let is_plain = query.rest.is_empty() && query.limit.is_none() && inner.top.is_none();
-    let is_whole = !inner.distinct && inner.having.is_none() && outer.filter.is_none();
+    let keeps_groups = inner.having.is_none() || !outer.is_grouped();
+    let is_whole = !inner.distinct && keeps_groups && outer.filter.is_none();
     (is_plain && is_whole && outer.items.iter().all(|item| item.value().is_some())).then_some(inner)
 }
 
@@ -182,6 +183,25 @@ fn percentile(call: &Expr) -> Option<Expr> {
     })
 }
 
+fn without_periods(outer: &Select) -> Option<Select> {
+    let inner = stage(outer).filter(|it| !it.group.is_empty() && !it.compares_rows())?;
+    let is_series =
+        outer.parts().filter_map(Expr::head).any(Kw::follows_time) && !outer.is_grouped();
+    (is_series && uses_all(outer, inner)).then(|| Select {
+        group: inner.group.clone(),
+        having: inner.having.clone(),
+        ..inlined(outer, inner, Expr::clone)
+    })
+}
+
+/// Whether no value of a stage is idle. One that is may be all that brings its table in.
+fn uses_all(outer: &Select, inner: &Select) -> bool {
+    let is_read =
+        |at| outer.parts().any(|it| matches!(it, Expr::Output(own) if own.position == at));
+    let mut items = inner.items.iter().enumerate();
+    items.all(|(at, item)| item.value().is_some_and(|it| is_read(at) || inner.group.contains(it)))
+}
+
 fn without_inner_groups(outer: &Select) -> Option<Select> {
     let inner = stage(outer).filter(|_| outer.aggregates())?;
     let value_of = |expr: &Expr| match expr {
@@ -194,10 +214,6 @@ fn without_inner_groups(outer: &Select) -> Option<Select> {
             if is_measure(&of[0]))
     };
     let calls = Vec::from_iter(outer.parts().filter(|it| it.is_aggregate()));
-    // A value that the outer select lacks may be all that brings its table in.
-    let is_kept = |value: &Expr| {
-        inner.group.contains(value) || outer.parts().any(|it| value_of(it) == Some(value))
-    };
     let is_simple = |part: &Expr| {
         !part.is_window() && !matches!(part, Expr::Subquery(_) | Expr::Apply(Kw::Per, _))
     };
@@ -205,10 +221,8 @@ fn without_inner_groups(outer: &Select) -> Option<Select> {
     let keys = Vec::from_iter(inner.group.iter().filter(|key| !grouped.contains(key)).cloned());
     let fits = calls.iter().all(|call| is_of_measure(call))
         && outer.parts().filter(|it| is_measure(it)).count() == calls.len()
-        && inner
-            .items
-            .iter()
-            .all(|item| item.value().is_some_and(|it| is_kept(it) && it.parts().all(is_simple)))
+        && uses_all(outer, inner)
+        && inner.items.iter().filter_map(Item::value).flat_map(Expr::parts).all(is_simple)
         && grouped.iter().all(|key| inner.group.contains(key))
         && (1..=MAX_KEYS).contains(&keys.len());
     fits.then(|| {

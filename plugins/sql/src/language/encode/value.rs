@@ -6,6 +6,7 @@ use sqlparser::ast::{self as sql, BinaryOperator as Op};
 use super::Encoder;
 use super::analytic::bucket;
 use super::condition::is;
+use super::function::part;
 use crate::cells::truth;
 use crate::language::{Expr, Kw, shorthand, unsupported};
 use crate::schema;
@@ -100,6 +101,8 @@ impl Encoder<'_> {
                 _ if value.head().is_some_and(Kw::is_date_part) => value,
                 _ => Expr::apply(Kw::Integer, [value]),
             })
+        } else if target.eq_ignore_ascii_case("date") {
+            Ok(part(Kw::Date, value))
         } else if is_any(&["TEXT"]) && value.head() == Some(Kw::Year) {
             Ok(value)
         } else if is_any(&["REAL", "FLOAT", "DOUBLE", "DECIMAL", "NUMERIC"]) {

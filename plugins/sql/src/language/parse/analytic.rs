@@ -31,7 +31,7 @@ impl Parser<'_> {
         let mut operands = vec![self.subject(context)?];
         self.expect(Kw::Comma)?;
         let most = if function == Kw::Bands { MAX_EDGES } else { 1 };
-        operands.extend(self.list(1, most, Self::amount)?);
+        operands.extend(self.list(1, most, |this| this.amount(function))?);
         Some(operands)
     }
 
@@ -45,8 +45,8 @@ impl Parser<'_> {
         Some(Expr::Apply(Kw::Per, operands))
     }
 
-    /// A number, which need not be whole.
-    pub(super) fn amount(&mut self) -> Option<Expr> {
-        self.copied_number(None).or_else(|| self.whole_keyword()).map(Expr::Literal)
+    /// A number for `function`, which need not be whole.
+    pub(super) fn amount(&mut self, function: Kw) -> Option<Expr> {
+        self.copied_number(Some(function)).or_else(|| self.whole_keyword()).map(Expr::Literal)
     }
 }

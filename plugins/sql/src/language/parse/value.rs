@@ -143,7 +143,7 @@ impl Parser<'_> {
             (Kw::Percentile, _) => self.enclosed(|this| {
                 let value = this.aggregated(opening, context)?;
                 this.expect(Kw::Comma)?;
-                Some(vec![value, this.amount()?])
+                Some(vec![value, this.amount(opening)?])
             })?,
             _ => vec![self.enclosed(|this| this.aggregated(opening, context))?],
         };

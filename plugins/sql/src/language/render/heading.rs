@@ -190,6 +190,9 @@ impl Renderer<'_> {
             Bands => return after("band"),
             Plus => return between("plus", "total"),
             Minus => return between("minus", "difference"),
+            Times | Divide if operands[1].is_literal() && operands[0].is_aggregate() => {
+                return of(0);
+            }
             Times => return between("times", "amount"),
             Divide => return between("per", "ratio"),
             Case if operands.len() == 2 || operands.len() == 3 && operands[2].is_literal() => {

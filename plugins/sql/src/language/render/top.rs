@@ -32,7 +32,7 @@ impl Renderer<'_> {
         let order = Vec::from_iter(select.order.iter().map(of_group));
         if order.iter().any(|key| key.value.holds(Expr::is_window)) {
             self.refuse(
-                "the top rows of each group cannot be chosen by a rank, share or change".into(),
+                "name the columns to show of the rows that a rank, share or change chooses".into(),
             );
         }
         let over = self.partition(&top.keys) + &self.order(&order, &[], Self::expr);

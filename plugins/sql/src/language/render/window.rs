@@ -45,7 +45,7 @@ impl Renderer<'_> {
             }
             _ => {
                 let value = self.read(value, Need::Number).text;
-                let place = over(&format!(" ORDER BY ({value}) IS NULL, {value}"));
+                let place = over(&format!(" ORDER BY {value} IS NULL, {value}"));
                 let fraction = self.fraction(window.count);
                 format!(
                     "ABS(ROW_NUMBER() {place} - 1 - (COUNT({value}) {} - 1) * {fraction})",
