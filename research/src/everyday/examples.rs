@@ -155,7 +155,10 @@ impl Writer<'_> {
             }
             *question = frame.question.replace(REQUEST, &capitalised(question));
         }
-        *question = noise::noisy(question, &example.query, random);
+        // A metric is known by its name alone, which must not be mistyped.
+        if !example.kind.contains("metric") {
+            *question = noise::noisy(question, &example.query, random);
+        }
     }
 }
 
