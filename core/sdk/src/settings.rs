@@ -62,6 +62,8 @@ pub struct Settings {
     pub threads: usize,
     /// Compute with the checkpoint's own weights, not rounded to fewer bits.
     pub exact: bool,
+    /// Round a T5 model as [for a web page](namebound_model::Quantization::Compact).
+    pub compact: bool,
     /// Plugin libraries, or folders of them, to load after the usual folders.
     pub plugins: Vec<PathBuf>,
     /// Never download. `HF_HUB_OFFLINE` also turns this on.
@@ -97,6 +99,7 @@ impl Default for Settings {
             device: DeviceChoice::Auto,
             threads: 0,
             exact: false,
+            compact: false,
             plugins: Vec::new(),
             offline: false,
             hub_cache: None,
@@ -124,7 +127,7 @@ impl fmt::Debug for Settings {
         show!(
             size pack base_model encoder_model generator server_model server_key server_concurrency
             server_timeout server_max_tokens send_values beam alternatives device threads exact
-            plugins offline hub_cache hub_endpoint cache cache_folder limits
+            compact plugins offline hub_cache hub_endpoint cache cache_folder limits
         )
     }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use bytes::Bytes;
 use namebound_cache::MappedCache;
 use namebound_model::{BaseModel, Bundle, Checkpoint, Pack, Quantization};
+use namebound_search::Form;
 use sha2::{Digest, Sha256};
 
 use super::{Needs, Recipe};
@@ -128,7 +129,19 @@ impl<'a> Loader<'a> {
         if self.needs.is_large() {
             self.progress.say(format_args!("warning: {NOT_KEPT}, so every run converts the model"));
         }
-        Ok(Bundle::new(self.recipe.pack(), &files[0], files.get(1))?)
+        let quantization = self.quantization(&files[0])?;
+        Ok(Bundle::with_quantization(self.recipe.pack(), &files[0], files.get(1), quantization)?)
+    }
+
+    fn is_compact(&self) -> bool {
+        self.settings.compact && self.recipe.form() == Form::Tokens
+    }
+
+    fn quantization(&self, base: &Checkpoint) -> Result<Quantization> {
+        Ok(match Quantization::default_for(self.recipe.pack(), base)? {
+            Quantization::Int8 if self.is_compact() => Quantization::Compact,
+            usual => usual,
+        })
     }
 
     fn write(&self, files: &[Checkpoint], place: Option<&MappedCache>) -> Result<Option<Bundle>> {
@@ -138,7 +151,7 @@ impl<'a> Loader<'a> {
         let progress = if self.needs.is_large() { self.progress } else { Progress::Silent };
         progress.say("converting the model, which may take a few minutes");
         let bar = progress.bar(self.needs.converted(self.recipe));
-        let quantization = Quantization::default_for(self.recipe.pack(), &files[0])?;
+        let quantization = self.quantization(&files[0])?;
         let output = &mut bar.wrap_write(&mut writer);
         match Bundle::write(self.recipe.pack(), &files[0], files.get(1), quantization, output) {
             Err(namebound_model::Error::Write(_)) => return Ok(None),
@@ -168,6 +181,9 @@ impl<'a> Loader<'a> {
             format!("bundle {} {:?}", Bundle::FORMAT, pack.and_then(Pack::adapters_fingerprint));
         if pack.is_some_and(|it| it.manifest().architecture.has_five_bits()) {
             key += " five bits";
+        }
+        if self.is_compact() {
+            key += " compact";
         }
         // By their contents, since a template may arrive long after the weights did.
         for (name, contents) in &self.chat_files {

@@ -30,9 +30,19 @@ impl Bundle {
         base: &Checkpoint,
         encoder: Option<&Checkpoint>,
     ) -> Result<Self> {
-        let quantization = Quantization::default_for(pack, base)?;
+        Self::with_quantization(pack, base, encoder, Quantization::default_for(pack, base)?)
+    }
+
+    /// As [`new`](Self::new), with another quantization.
+    pub fn with_quantization(
+        pack: Option<&Pack>,
+        base: &Checkpoint,
+        encoder: Option<&Checkpoint>,
+        quantization: Quantization,
+    ) -> Result<Self> {
         let weights: usize = base.tensors()?.values().map(|it| it.shape()[0] * it.shape()[1]).sum();
-        let eighths = if quantization == Quantization::Int8 { 9 } else { 6 };
+        let eighths =
+            if matches!(quantization, Quantization::Int8 | Quantization::Compact) { 9 } else { 6 };
         let mut bytes = Vec::new();
         // Growing would copy what is there, while room that is never written is not resident.
         let _ = bytes.try_reserve(weights / 8 * eighths + base.tokenizer.len());
@@ -109,7 +119,9 @@ impl Writer<'_> {
                     let (values, adapter_scale) = merged(tensor.to_host(), adapter);
                     let entry = match format {
                         Some(format) => self.add_blocks(&values, format, checkpoint)?,
-                        None => self.add_whole(&values, is_large)?,
+                        None => {
+                            self.add_whole(&values, is_large.then(|| quantization.step(name)))?
+                        }
                     };
                     Entry { is_adapted, adapter_scale, ..entry }
                 }
@@ -131,22 +143,21 @@ impl Writer<'_> {
         Ok(Part { config, tokenizer, optional: optional.collect::<Result<_>>()?, tensors })
     }
 
-    /// Int8 needs the whole matrix at once, for the statistics of its columns.
+    /// Int8 needs the whole matrix at once, for the statistics of its columns. With no `step`, the
+    /// values stay f32.
     fn add_whole(
         &mut self,
         HostMatrix { shape, data }: &HostMatrix,
-        is_quantized: bool,
+        step: Option<f32>,
     ) -> Result<Entry> {
-        let at = match is_quantized {
-            true => self.add(QuantizedMatrix::new(data, *shape).as_bytes())?,
-            false => {
-                self.add(&Vec::from_iter(data.iter().flat_map(|value| value.to_le_bytes())))?
-            }
+        let at = match step {
+            Some(step) => self.add(QuantizedMatrix::with_step(data, *shape, step).as_bytes())?,
+            None => self.add(&Vec::from_iter(data.iter().flat_map(|value| value.to_le_bytes())))?,
         };
         Ok(Entry {
             shape: *shape,
             at,
-            is_quantized,
+            is_quantized: step.is_some(),
             blocks: None,
             is_adapted: false,
             adapter_scale: 0.0,

@@ -13,6 +13,8 @@ use crate::{Checkpoint, Pack, Result};
 pub enum Quantization {
     /// A byte for each weight.
     Int8,
+    /// Int8 in coarser steps, for a T5 that is downloaded. Gzip takes it to under five bits a weight.
+    Compact,
     /// Blocks of four bits, or of five for the matrices that suffer most.
     FourBits,
     /// Blocks of five bits, or of four for the gates. A small model loses too much in fewer.
@@ -36,7 +38,17 @@ impl Quantization {
     /// Whether a bundle of this checkpoint [has blocks](super::Bundle::has_blocks).
     pub fn gives_blocks(self, checkpoint: &Checkpoint) -> Result<bool> {
         let has_blocks = checkpoint.tensors()?.values().any(|it| it.block_format().is_some());
-        Ok(self != Self::Int8 || has_blocks)
+        Ok(matches!(self, Self::FourBits | Self::FiveBits) || has_blocks)
+    }
+
+    /// The [step](namebound_kernels::QuantizedMatrix::with_step) of an int8 matrix, by its name.
+    pub(super) fn step(self, name: &str) -> f32 {
+        match self {
+            // The request and every entity are read by it, so it gets a bit more than the rest.
+            Self::Compact if name.starts_with("encoder.") => 0.125,
+            Self::Compact => 0.24,
+            _ => 0.0,
+        }
     }
 
     /// The blocks that each matrix of floats is rounded to, by its name, or `None` for int8.
@@ -53,7 +65,7 @@ impl Quantization {
             Some(_) => false,
         };
         move |name| match self {
-            Self::Int8 => None,
+            Self::Int8 | Self::Compact => None,
             Self::FourBits if suffers_most(name) => Some(BlockFormat::Q5K),
             Self::FourBits => Some(BlockFormat::Q4K),
             Self::FiveBits if name.ends_with("mlp.gate_proj.weight") => Some(BlockFormat::Q4K),
