@@ -1,19 +1,30 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { constants, gzipSync } from "node:zlib";
 
-/** Some static hosts refuse a file over 25 MiB, and a broken download loses only one part. */
-const PART_BYTES = 24 << 20;
+/** Some static hosts refuse a large file, and a broken or cancelled download loses only one part. */
+const PART_BYTES = 8 << 20;
+/** Compression that saves less than this share is not worth a visitor's time to undo. */
+const LEAST_SAVING = 0.02;
 
-export function stampOf(bytes) {
-  return { size: bytes.length, sha256: createHash("sha256").update(bytes).digest("hex") };
+/** Weights have no repeats, and the chance ones that gzip would find cost more than they save. */
+export const WEIGHTS = { strategy: constants.Z_HUFFMAN_ONLY, memLevel: 9 };
+
+/** The bytes to send, and the stamp that the package checks them by. */
+export function packed(raw, compression = {}) {
+  const small = gzipSync(raw, compression);
+  const gzip = small.length < raw.length * (1 - LEAST_SAVING);
+  const bytes = gzip ? small : raw;
+  const sha256 = createHash("sha256").update(bytes).digest("hex");
+  return { bytes, stamp: { size: bytes.length, sha256, gzip } };
 }
 
 /** A part is named for its contents, so a cache never holds an old one under a new one's name. */
-export function partsOf(file, name) {
+export function partsOf(file, name, compression) {
   const whole = readFileSync(file);
   return Array.from({ length: Math.ceil(whole.length / PART_BYTES) }, (_, at) => {
-    const bytes = whole.subarray(at * PART_BYTES, (at + 1) * PART_BYTES);
-    const stamp = stampOf(bytes);
+    const raw = whole.subarray(at * PART_BYTES, (at + 1) * PART_BYTES);
+    const { bytes, stamp } = packed(raw, compression);
     return { bytes, part: { url: `${name}-${stamp.sha256.slice(0, 12)}.bin`, ...stamp } };
   });
 }

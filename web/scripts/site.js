@@ -1,9 +1,10 @@
-// Builds the site. The argument is a folder with each language's pack and bundle, and the manual.
+// Builds the site. The argument is a folder with the manual, and each language's pack, manifest
+// and bundle.
 
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, resolveConfig } from "vite";
-import { partsOf, webgpuParts } from "./parts.js";
+import { WEIGHTS, partsOf, webgpuParts } from "./parts.js";
 
 const options = { root: "demo", logLevel: "warn", build: { emptyOutDir: true } };
 await build(options);
@@ -15,17 +16,20 @@ function write(parts) {
   return parts.map(({ part }) => part);
 }
 
-const copy = (file, name) => write(partsOf(join(process.argv[2], file), name));
+const input = (file) => join(process.argv[2], file);
+const copy = (file, name, compression) => write(partsOf(input(file), name, compression));
 
 const models = {};
 for (const language of ["sql", "shell", "python"]) {
-  // Shell and Python adapt one base model, and under one name they share its unchanged parts.
+  // Shell and Python have one base model, and under one name they share its parts.
   const name = language === "sql" ? "sql" : "text";
+  const { architecture } = JSON.parse(readFileSync(input(`${language}.json`)));
   models[language] = {
     pack: copy(`${language}.pack`, name),
-    bundle: copy(`${language}.bundle`, name),
+    bundle: copy(`${language}.bundle`, name, WEIGHTS),
+    readsHistory: architecture.history === true,
   };
 }
-const index = { format: 1, models, manual: copy("manual.jsonl", "manual") };
+const index = { format: 2, models, manual: copy("manual.jsonl", "manual") };
 writeFileSync(join(folder, "index.json"), JSON.stringify(index, null, 2));
 write(webgpuParts());

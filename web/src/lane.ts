@@ -1,5 +1,5 @@
 import { NameboundError } from "./error.js";
-import { Thread } from "./thread.js";
+import { REPLACED, Thread } from "./thread.js";
 import type { Device } from "./types.js";
 
 /** One kind of work, done in turn by a thread that starts when it is needed. */
@@ -13,12 +13,21 @@ export class Lane {
     private readonly module: () => Promise<WebAssembly.Module>,
   ) {}
 
-  /** For work that need not wait its turn. */
   get thread(): Thread {
     if (this.#isClosed) throw new NameboundError("invalid", "the engine is closed");
     if (!this.#thread || this.#thread.hasEnded)
       this.#thread = new Thread(this.device, this.module());
     return this.#thread;
+  }
+
+  /** For work that need not wait its turn, and can be done again. */
+  async atOnce<T>(work: (thread: Thread) => Promise<T>): Promise<T> {
+    try {
+      return await work(this.thread);
+    } catch (error) {
+      if (error !== REPLACED) throw error;
+      return this.atOnce(work);
+    }
   }
 
   inTurn<T>(work: (thread: Thread) => Promise<T>, signal?: AbortSignal): Promise<T> {

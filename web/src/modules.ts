@@ -5,7 +5,7 @@ import type { Part, Store } from "./store.js";
 import type { Device, LoadOptions } from "./types.js";
 
 export const MODULES: Record<Device, Part[]> = {
-  cpu: [{ url: new URL("./generated/cpu_bg.wasm", import.meta.url).href, ...STAMPS.cpu }],
+  cpu: [{ url: new URL("./generated/cpu.bin", import.meta.url).href, ...STAMPS.cpu }],
   webgpu: STAMPS.webgpu,
 };
 

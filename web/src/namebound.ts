@@ -152,9 +152,10 @@ export class Namebound {
   /** Finds every name in anyone's code that the source lacks. It needs no model, and runs nothing. */
   async check(source: Source, code: string, { file }: CheckOptions = {}): Promise<Report> {
     const { origin } = source;
-    const { thread } = this.writers.cpu;
-    await thread.open(origin);
-    const { problems, warnings } = await thread.call("check", [origin.id, code, file]);
+    const { problems, warnings } = await this.writers.cpu.atOnce(async (thread) => {
+      await thread.open(origin);
+      return thread.call("check", [origin.id, code, file]);
+    });
     const finding = ({ end_line, end_column, ...rest }: RawFinding): Finding => ({
       ...rest,
       endLine: end_line,
@@ -193,6 +194,11 @@ export class Namebound {
     return this.store.missing([...pack, ...bundle]);
   }
 
+  /** Whether a language's model takes a `history`. Any other answers without it, and warns. */
+  async readsHistory(language: Language): Promise<boolean> {
+    return (await this.writers.parts(language)).readsHistory ?? false;
+  }
+
   /** Applies from the next request on. */
   get device(): DeviceChoice {
     return this.writers.choice;
@@ -214,9 +220,10 @@ export class Namebound {
   }
 
   async #open(origin: Origin): Promise<Source> {
-    const { thread } = this.writers.cpu;
-    await thread.open(origin);
-    const catalog = await thread.call("catalog", [origin.id]);
+    const catalog = await this.writers.cpu.atOnce(async (thread) => {
+      await thread.open(origin);
+      return thread.call("catalog", [origin.id]);
+    });
     return new Source(origin, catalog, (id) => {
       this.writers.forget(id);
       this.queries.rest();

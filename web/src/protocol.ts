@@ -9,6 +9,7 @@ import type {
   Finding,
   Language,
   Rows,
+  Turn,
 } from "./types.js";
 
 export interface Catalog {
@@ -59,7 +60,13 @@ export interface Methods {
   check(source: number, code: string, file?: string): RawReport;
   close(source: number): void;
   load(language: Language, pack: ArrayBuffer[], bundle: ArrayBuffer[]): void;
-  generate(source: number, language: Language, request: string, place?: string): RawAnswer;
+  generate(
+    source: number,
+    language: Language,
+    request: string,
+    place: string | undefined,
+    history: Turn[],
+  ): RawAnswer;
   run(origin: Origin & FileOrigin, sql: string, rows?: number, seconds?: number): Rows;
 }
 

@@ -1,19 +1,28 @@
 // Downloads. Nothing is used or kept until its size and checksum are right.
 
-import { NameboundError, messageOf } from "./error.js";
+import { NameboundError, abortable, messageOf } from "./error.js";
 import type { Language } from "./types.js";
 
 /** A file, or one of the pieces into which a large one is cut. */
 export interface Part {
   url: string;
+  /** As it is sent and kept. */
   size: number;
   sha256: string;
+  /** Many static hosts compress nothing this large, so a part can come compressed. */
+  gzip?: boolean;
+}
+
+export interface ModelParts {
+  pack: Part[];
+  bundle: Part[];
+  readsHistory?: boolean;
 }
 
 /** What `index.json` in the models folder holds. */
 export interface Index {
-  format: 1;
-  models: Partial<Record<Language, { pack: Part[]; bundle: Part[] }>>;
+  format: number;
+  models: Partial<Record<Language, ModelParts>>;
   manual: Part[];
 }
 
@@ -22,11 +31,23 @@ export interface FetchOptions {
   onProgress?: (loaded: number, total: number) => void;
 }
 
+/** A part on its way, with a listener for each call that waits for it. */
+interface Transfer {
+  done: Promise<ArrayBuffer>;
+  stop: AbortController;
+  listeners: Set<(loaded: number) => void>;
+}
+
+/** Format 1 is the same without compressed parts. */
+const FORMATS = [1, 2];
 const INDEX = "index.json";
 const NOTES = "notes/";
+/** A request that takes a cancelled one's place within this time takes over its download. */
+const HANDOVER_MS = 1000;
 
 export class Store {
   #index?: Promise<Index>;
+  readonly #transfers = new Map<string, Transfer>();
 
   private constructor(
     private readonly folder: URL,
@@ -65,13 +86,11 @@ export class Store {
     for (const [at, part] of parts.entries()) {
       signal?.throwIfAborted();
       const address = this.#address(part.url);
-      let bytes = await this.#kept(address, part);
-      if (!bytes) {
-        const before = sum(parts.slice(0, at));
-        bytes = await download(address, part, signal, (own) => onProgress?.(before + own, total));
-        await this.#keep(address, new Response(bytes));
-      }
-      contents.push(bytes);
+      const before = sum(parts.slice(0, at));
+      const listener = (own: number): void => onProgress?.(before + own, total);
+      const kept = this.#transfers.has(address) ? undefined : await this.#kept(address, part);
+      const bytes = kept ?? (await this.#join(address, part, listener, signal));
+      contents.push(part.gzip ? await gunzip(bytes) : bytes);
     }
     return contents;
   }
@@ -94,6 +113,37 @@ export class Store {
     const bytes = await (await this.cache?.match(address))?.arrayBuffer().catch(() => undefined);
     if (bytes && (await sha256(bytes)) === part.sha256) return bytes;
     await this.cache?.delete(address);
+  }
+
+  /** Waits for a part, which is downloaded once however many calls want it. */
+  async #join(
+    address: string,
+    part: Part,
+    listener: (loaded: number) => void,
+    signal?: AbortSignal,
+  ): Promise<ArrayBuffer> {
+    signal?.throwIfAborted();
+    const { done, stop, listeners } = this.#transfers.get(address) ?? this.#start(address, part);
+    listeners.add(listener);
+    try {
+      // A copy, since each caller hands its own to a worker.
+      return (await abortable(done, signal)).slice(0);
+    } finally {
+      listeners.delete(listener);
+      if (signal?.aborted) setTimeout(() => listeners.size || stop.abort(), HANDOVER_MS);
+    }
+  }
+
+  #start(address: string, part: Part): Transfer {
+    const stop = new AbortController();
+    const listeners: Transfer["listeners"] = new Set();
+    const tell = (loaded: number): void => listeners.forEach((listener) => listener(loaded));
+    const done = download(address, part, stop.signal, tell)
+      .then((bytes) => this.#keep(address, new Response(bytes)).then(() => bytes))
+      .finally(() => this.#transfers.delete(address));
+    const transfer = { done, stop, listeners };
+    this.#transfers.set(address, transfer);
+    return transfer;
   }
 
   /** A full disk is no reason to refuse an answer. */
@@ -141,7 +191,8 @@ function isWebPage(start: string): boolean {
 function parseIndex(text: string): Index {
   if (isWebPage(text)) throw new Error(WEB_PAGE);
   const index = JSON.parse(text) as Index;
-  if (index.format !== 1) throw new Error("it is not an index that this release can read");
+  if (!FORMATS.includes(index.format))
+    throw new Error("it is not an index that this release can read");
   return index;
 }
 
@@ -157,14 +208,14 @@ async function request(address: string, signal?: AbortSignal): Promise<Response>
 async function download(
   address: string,
   part: Part,
-  signal: AbortSignal | undefined,
+  signal: AbortSignal,
   onProgress: (loaded: number) => void,
 ): Promise<ArrayBuffer> {
   const bytes = new Uint8Array(part.size);
   let loaded = 0;
   try {
-    onProgress(0);
     const reader = (await request(address, signal)).body?.getReader();
+    onProgress(0);
     // A broken connection is told as a short file is.
     const next = (): Promise<{ value?: Uint8Array }> | undefined =>
       reader?.read().catch(() => ({}));
@@ -181,9 +232,14 @@ async function download(
     if ((await sha256(bytes.buffer)) !== part.sha256) throw new Error("its checksum is wrong");
     return bytes.buffer;
   } catch (error) {
-    signal?.throwIfAborted();
+    signal.throwIfAborted();
     throw failure(address, error);
   }
+}
+
+function gunzip(bytes: ArrayBuffer): Promise<ArrayBuffer> {
+  const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream).arrayBuffer();
 }
 
 function failure(address: string, cause: unknown): NameboundError {

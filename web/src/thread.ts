@@ -9,6 +9,12 @@ interface Waiting extends CallOptions {
   reject(error: Error): void;
 }
 
+/** What a call fails with when its thread is ended for another call's sake. */
+export const REPLACED = new Error("the worker was replaced");
+
+/** A worker hears nothing while it reads a long prompt. After this, a new one is ready sooner. */
+const PATIENCE_MS = 1000;
+
 /** A worker with its own instance of the engine. All that it holds can be made again. */
 export class Thread {
   /** The models that it has loaded. */
@@ -34,7 +40,7 @@ export class Thread {
     return this.#end !== undefined;
   }
 
-  /** A signal only asks the worker to stop, so the call settles when the worker is free again. */
+  /** A signal asks the worker to stop, and the call settles when it has, or has been ended. */
   async call<Name extends keyof Methods>(
     method: Name,
     parameters: Parameters<Methods[Name]>,
@@ -71,7 +77,10 @@ export class Thread {
   #send(method: keyof Methods, parameters: unknown[], options: CallOptions): Promise<unknown> {
     if (this.#end) return Promise.reject(this.#end);
     const id = this.#calls++;
-    const cancel = (): void => this.#worker.postMessage({ id, cancel: true } satisfies Call);
+    const cancel = (): void => {
+      this.#worker.postMessage({ id, cancel: true } satisfies Call);
+      setTimeout(() => this.#waiting.has(id) && this.end(REPLACED), PATIENCE_MS);
+    };
     options.signal?.addEventListener("abort", cancel);
     return new Promise((resolve, reject) => {
       this.#worker.postMessage({ id, method, parameters } satisfies Call, options.transfer ?? []);

@@ -86,11 +86,19 @@ export interface Entity {
   properties: Record<string, string>;
 }
 
+/** An earlier request, with its code as the user last had it. */
+export interface Turn {
+  request: string;
+  code: string;
+}
+
 export interface GenerateOptions {
   /** Cancels the request, and any download for it. */
   signal?: AbortSignal;
   /** Where the code belongs: the utility `tar`, the file `app/orders.py` or the class `app/orders.py::Cart`. */
   place?: string;
+  /** The conversation so far, oldest first, which the request may follow up. */
+  history?: readonly Turn[];
   /** Is shown the likeliest draft after each step. SQL has no drafts. */
   onDraft?: (draft: string) => void;
 }

@@ -95,14 +95,16 @@ const handlers: Handlers = {
     writers.set(language, await engine.Writer.load(joined(pack), joined(bundle)));
   },
 
-  async generate(source, language, request, place) {
+  async generate(source, language, request, place, history) {
     const watch = (draft: string): boolean => {
       // SQL is written as tokens, and has no text until it is finished.
       if (draft) send({ id: this.id, draft });
       return !this.isCancelled;
     };
     const start = performance.now();
-    const writing = known(writers, language).answer(known(sources, source), request, place, watch);
+    const writer = known(writers, language);
+    const turns = JSON.stringify(history);
+    const writing = writer.answer(known(sources, source), request, place, watch, turns);
     const answer = JSON.parse((await writing) as string) as RawAnswer;
     return { ...answer, seconds: (performance.now() - start) / 1000 };
   },

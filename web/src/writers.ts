@@ -5,8 +5,8 @@ import { Lane } from "./lane.js";
 import { MODULES, compile } from "./modules.js";
 import { agree, probeOf } from "./probe.js";
 import type { Origin, RawAnswer } from "./protocol.js";
-import type { Part, Store } from "./store.js";
-import type { Thread } from "./thread.js";
+import type { ModelParts, Store } from "./store.js";
+import { REPLACED, type Thread } from "./thread.js";
 import type {
   Device,
   DeviceChoice,
@@ -86,7 +86,7 @@ export class Writers {
     return { device, reason: `WebGPU gave the CPU's values, ${pace}.` };
   }
 
-  async parts(language: Language): Promise<{ pack: Part[]; bundle: Part[] }> {
+  async parts(language: Language): Promise<ModelParts> {
     const { models } = await this.store.index();
     if (Object.hasOwn(models, language) && models[language]) return models[language];
     const known = Object.keys(models).join(", ");
@@ -106,7 +106,7 @@ export class Writers {
     });
     if (this.adapter && this.#choice === "webgpu") {
       // Here the download can still be cancelled, which the shared check cannot.
-      await this.cpu.inTurn((it) => this.#load(it, language, options.signal));
+      await this.cpu.inTurn(() => this.#load(this.cpu, language, options.signal));
       await this.#check(language);
     }
     if (this.status(language).device === "webgpu") {
@@ -142,24 +142,33 @@ export class Writers {
     language: Language,
     origin: Origin,
     request: string,
-    { signal, place, onDraft }: GenerateOptions = {},
+    { signal, place, history = [], onDraft }: GenerateOptions = {},
   ): Promise<RawAnswer> {
-    return (device === "cpu" ? this.cpu : this.#gpu).inTurn(async (thread) => {
-      await this.#load(thread, language, signal);
+    const lane = device === "cpu" ? this.cpu : this.#gpu;
+    // A caller's turns may hold more, which a worker could not be sent.
+    const turns = history.map(({ request, code }) => ({ request, code }));
+    return lane.inTurn(async () => {
+      const thread = await this.#load(lane, language, signal);
       await thread.open(origin);
-      return thread.call("generate", [origin.id, language, request, place], { signal, onDraft });
+      const options = { signal, onDraft };
+      return thread.call("generate", [origin.id, language, request, place, turns], options);
     }, signal);
   }
 
-  async #load(thread: Thread, language: Language, signal?: AbortSignal): Promise<void> {
-    if (thread.languages.has(language)) return;
+  /** The lane's thread, once it has the model. */
+  async #load(lane: Lane, language: Language, signal?: AbortSignal): Promise<Thread> {
+    if (lane.thread.languages.has(language)) return lane.thread;
+    // A worker's memory never shrinks, so each large model gets a new worker in place of the last's.
+    if (isLarge(language) && [...lane.thread.languages].some(isLarge)) lane.thread.end(REPLACED);
     const { pack, bundle } = await this.parts(language);
     const onProgress = (loaded: number, total: number): void =>
       this.options.onProgress?.({ subject: language, loaded, total });
     const transfer = await this.store.fetch([...pack, ...bundle], { signal, onProgress });
     const [first, rest] = [transfer.slice(0, pack.length), transfer.slice(pack.length)];
+    const { thread } = lane;
     await thread.call("load", [language, first, rest], { transfer });
     thread.languages.add(language);
+    return thread;
   }
 
   /** Once for each adapter, engine and model, since the verdict is kept with the downloads. */
@@ -214,6 +223,10 @@ export class Writers {
     if (![...this.#checks.keys()].some(needsGpu)) this.#gpu.rest();
     this.options.onDevice?.(language, this.status(language));
   }
+}
+
+function isLarge(language: Language): boolean {
+  return language !== "sql";
 }
 
 /** Whether the CPU might not fail in the same way. */

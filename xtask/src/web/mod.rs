@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use xtask::process::{self, cargo};
 
 use self::toolchain::Toolchain;
-use crate::setup::need;
+use crate::setup::{is_on_path, need};
 
 const LANGUAGES: [&str; 3] = ["sql", "shell", "python"];
 
@@ -32,7 +32,7 @@ pub fn serve() -> Result<()> {
     process::run(npm()?.args(["run", "serve"]))
 }
 
-/// Builds the site, and runs a script of `web/package.json` on it in Chromium.
+/// Builds the site, and runs a script of `web/package.json` on it in a browser.
 pub fn check(script: &str, built: Option<&Path>, modules: Modules) -> Result<()> {
     let namebound = binary(built)?;
     build(&namebound, modules)?;
@@ -45,6 +45,9 @@ pub fn check(script: &str, built: Option<&Path>, modules: Modules) -> Result<()>
 /// The part of `cargo xtask test`, which has just built the binary.
 pub fn test() -> Result<()> {
     kernel()?;
+    if std::env::var_os("FIREFOX").is_none() && !is_on_path("firefox") {
+        need(&[("firefox-esr", "firefox-esr")])?;
+    }
     check("test", Some(&process::target_folder()?.join("release")), Modules::Cpu)
 }
 
@@ -97,7 +100,8 @@ fn build(namebound: &Path, modules: Modules) -> Result<()> {
         std::fs::copy(format!("packs/{language}.pack"), &pack)?;
         let mut convert = Command::new(namebound);
         convert.arg("pack").arg(&pack).arg("--bundle").arg(pack.with_extension("bundle"));
-        process::output(&mut convert)?;
+        let manifest = process::output(convert.env("NAMEBOUND_COMPACT", "true"))?;
+        std::fs::write(pack.with_extension("json"), manifest)?;
     }
     std::fs::write(files.join("manual.jsonl"), manual::export(namebound)?)?;
     process::run(npm()?.args(["run", "site", "--"]).arg(&files))?;
