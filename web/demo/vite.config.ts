@@ -5,6 +5,21 @@ import { type Plugin, defineConfig } from "vite";
 
 const target = process.env.CARGO_TARGET_DIR ?? join(import.meta.dirname, "../../target");
 const outDir = join(target, "site");
+const README = "readme.txt";
+
+/** The page links to `PROJECT_URL`, or without one to its own copy of the README. */
+function linkProject(): Plugin {
+  const address = process.env.PROJECT_URL ? new URL(process.env.PROJECT_URL).href : `./${README}`;
+  return {
+    name: "link-project",
+    transformIndexHtml: (html) => html.replaceAll("PROJECT_URL", () => address),
+    generateBundle() {
+      const text = readFileSync(join(import.meta.dirname, "../../README.md"), "utf8");
+      // The mark tells a browser the encoding, which few hosts do for text.
+      this.emitFile({ type: "asset", fileName: README, source: `\ufeff${text}` });
+    },
+  };
+}
 
 /** Writes the service worker, with the list of what it keeps. */
 function offline(): Plugin {
@@ -14,8 +29,8 @@ function offline(): Plugin {
     name: "offline",
     apply: "build",
     closeBundle() {
-      const assets = readdirSync(join(outDir, "assets")).filter((name) => !name.endsWith(".wasm"));
-      const paths = ["icon.svg", "credits.txt", ...assets.map((name) => `assets/${name}`)];
+      const assets = readdirSync(join(outDir, "assets")).filter((name) => !name.endsWith(".bin"));
+      const paths = ["icon.svg", "credits.txt", README, ...assets.map((name) => `assets/${name}`)];
       const checked = paths.map((path) => {
         return { path, integrity: `sha256-${digest(readFileSync(join(outDir, path)))}` };
       });
@@ -49,5 +64,5 @@ export default defineConfig({
   appType: "mpa",
   build: { outDir, emptyOutDir: false, assetsInlineLimit: 0, target: "es2022" },
   worker: { format: "es" },
-  plugins: [preloadFonts(), offline()],
+  plugins: [linkProject(), preloadFonts(), offline()],
 });

@@ -3,14 +3,14 @@
 import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
-import { QUESTIONS } from "./native.js";
+import { COMPACT, QUESTIONS } from "./native.js";
 import { NAMEBOUND, SHOP, browse, generate, loadPackage, serve } from "./site.js";
 
 const MOST_TIMES = 4;
 /** The usual bound on what feels immediate. */
 const LONGEST_STALL_MS = 100;
 
-const native = spawn(NAMEBOUND, ["generate", "--threads", "1", "--batch", "-"]);
+const native = spawn(NAMEBOUND, ["generate", "--threads", "1", "--batch", "-"], { env: COMPACT });
 const lines = createInterface({ input: native.stdout })[Symbol.asyncIterator]();
 const [host, { page, close }] = [await serve(), await browse()];
 await loadPackage(page, host, readFileSync(SHOP, "utf8"));

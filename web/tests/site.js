@@ -1,9 +1,9 @@
-// A static host and a headless Chromium for the built site.
+// A static host and a headless browser for the built site.
 
-import { createReadStream, existsSync, statSync } from "node:fs";
+import { createReadStream, existsSync, readFileSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { delimiter, extname, join } from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const WEB = join(import.meta.dirname, "..");
 export const TARGET = process.env.CARGO_TARGET_DIR ?? join(WEB, "../target");
@@ -11,12 +11,17 @@ export const SITE = join(TARGET, "site");
 export const NAMEBOUND = process.env.NAMEBOUND ?? join(TARGET, "release/namebound");
 export const SHOP = join(WEB, "../examples/shop.sql");
 
+export function siteIndex() {
+  return JSON.parse(readFileSync(join(SITE, "models/index.json")));
+}
+
 const BASE = "/any/path/";
 const TYPES = {
   ".html": "text/html",
   ".js": "text/javascript",
   ".css": "text/css",
   ".svg": "image/svg+xml",
+  ".txt": "text/plain",
 };
 
 /**
@@ -38,6 +43,7 @@ export async function serve(root = SITE) {
     createReadStream(file).pipe(response);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  server.unref();
   host.url = `http://127.0.0.1:${server.address().port}${BASE}`;
   host.close = () => {
     server.close();
@@ -46,23 +52,45 @@ export async function serve(root = SITE) {
   return host;
 }
 
-/** With `webgpu`, the browser has a software adapter. Without, it has none. */
-export async function browse({ webgpu = false, ...options } = {}) {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? onPath.find(existsSync),
-    args: [
-      webgpu ? "--enable-unsafe-webgpu" : "--disable-gpu",
-      "--disable-quic",
-      "--no-first-run",
-      "--disable-background-networking",
-      "--disable-component-update",
-      "--disable-sync",
-    ],
+function program(...names) {
+  const folders = process.env.PATH.split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+const BROWSERS = {
+  chromium: (webgpu) =>
+    chromium.launch({
+      executablePath: process.env.CHROMIUM ?? program("chromium"),
+      args: [
+        webgpu ? "--enable-unsafe-webgpu" : "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+      ],
+    }),
+  // This channel drives an ordinary Firefox by WebDriver BiDi, and needs no patched build.
+  // Playwright stays at 1.64, since 1.66 sends a command that Firefox 153 ESR lacks.
+  firefox: () =>
+    firefox.launch({
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX ?? program("firefox-esr", "firefox"),
+      firefoxUserPrefs: { "dom.webgpu.enabled": false },
+    }),
+};
+
+/** With `webgpu`, Chromium has a software adapter. Without, the browser has none. */
+export async function browse({ name = "chromium", webgpu = false, ...options } = {}) {
+  const browser = await BROWSERS[name](webgpu);
+  const viewport = { width: 1280, height: 1000 };
+  // A browser that is left open would keep the tests from ever ending.
+  const page = await browser.newPage({ viewport, ...options }).catch(async (error) => {
+    await browser.close();
+    throw error;
   });
-  const context = await browser.newContext({ viewport: { width: 1280, height: 1000 }, ...options });
-  context.setDefaultTimeout(300_000);
-  const page = await context.newPage();
+  const context = page.context();
+  context.setDefaultTimeout(Number(process.env.TIMEOUT_MS ?? 300_000));
   const [requests, faults] = [[], []];
   context.on("request", (request) => requests.push(request.url()));
   page.on("pageerror", (error) => faults.push(error.message));
@@ -73,8 +101,13 @@ export async function browse({ webgpu = false, ...options } = {}) {
   return { page, requests, faults, close: () => browser.close() };
 }
 
-/** Asks on the demo page, and gives the code, or else the refusal or the error. */
+/** Asks in a new conversation, and gives the code, or else the refusal or the error. */
 export async function ask(page, request) {
+  if (await page.isVisible("#restart")) await page.click("#restart");
+  return followUp(page, request);
+}
+
+export async function followUp(page, request) {
   if (request !== undefined) await page.fill("#request", request);
   await page.click("#generate");
   await page.waitForSelector("#panel:not(.busy)");
@@ -84,9 +117,20 @@ export async function ask(page, request) {
   return texts.find(Boolean) ?? "";
 }
 
-/** The cells of the result table, once there is one. */
+/** Puts code of one's own in the editor. */
+export async function write(page, code) {
+  if (await page.isHidden("#editor")) await page.click("#paste");
+  await page.fill("#editor", code);
+}
+
+export async function run(page, sql) {
+  await write(page, sql);
+  await page.click("#run");
+}
+
+/** The cells of the result table, once there is one for the code in view. */
 export async function rows(page) {
-  await page.waitForSelector("#result table");
+  await page.waitForSelector("#result:not(.stale) table");
   return page.$$eval("#result tbody tr", (all) =>
     all.map((row) => Array.from(row.cells, (cell) => cell.textContent)),
   );
@@ -102,8 +146,11 @@ export async function drop(page, files) {
     const dataTransfer = new DataTransfer();
     for (const [name, bytes] of listed)
       dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-    await new Promise((resolve) => setTimeout(resolve));
+    await new Promise((resolve) => {
+      const card = document.getElementById("source");
+      new MutationObserver(resolve).observe(card, { childList: true, subtree: true });
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    });
   }, listed);
   await opened(page);
 }

@@ -8,32 +8,39 @@ import { count, fullName, sentence, tone } from "./words.ts";
 const MOST_ROWS = 200;
 /** A catalog of at most this many entities starts unfolded. */
 const SMALL = 80;
-const LONGEST_DESCRIPTION = 200;
 
 const list = byId("catalog");
+/** What is listed. Listing it again would fold what the visitor has opened. */
+let listed: { source?: Source; view: string } | undefined;
 
 export function sizeOf(source: Source): string {
   const kinds = new Map<string, number>();
   for (const { kind } of source.entities) kinds.set(kind, (kinds.get(kind) ?? 0) + 1);
-  return Array.from(kinds, ([kind, amount]) => count(amount, kind)).join(", ");
+  return Array.from(kinds, ([kind, amount]) => count(amount, kind.replaceAll("_", " "))).join(", ");
 }
 
 /** `used` are marked, and the entities around them unfolded. */
 export function showCatalog(source: Source | undefined, query: string, used: Set<number>): void {
+  const view = JSON.stringify([query, ...used]);
+  if (listed?.source === source && listed?.view === view) return;
+  listed = { source, view };
   if (!source) return list.replaceChildren();
   const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
   const row = (entity: Entity, name: string): HTMLElement =>
     h(
-      "span",
-      { class: "row" },
+      "summary",
+      {},
       h("code", { class: used.has(entity.id) ? `entity ${tone(entity)}` : "" }, name),
       used.has(entity.id) && h("span", { class: "unseen" }, ", used,"),
       " ",
-      h("span", { class: "about", title: entity.description }, about(entity)),
+      h("span", { class: "about" }, about(entity)),
     );
+  // A row is one line, until it is opened.
+  const leaf = (entity: Entity, name: string): HTMLElement =>
+    h("details", { class: "leaf" }, row(entity, name));
   if (terms.length) {
     const found = search(source, terms);
-    const rows = limited(found, (entity) => row(entity, fullName(source, entity)));
+    const rows = limited(found, (entity) => leaf(entity, fullName(source, entity)));
     return list.replaceChildren(found.length ? rows : hint("No name or description has that."));
   }
   const children = new Map<number | null, Entity[]>();
@@ -42,8 +49,8 @@ export function showCatalog(source: Source | undefined, query: string, used: Set
   }
   const branch = (entity: Entity): HTMLElement => {
     const own = children.get(entity.id);
-    if (!own) return row(entity, entity.name);
-    const details = h("details", {}, h("summary", {}, row(entity, entity.name)));
+    if (!own) return leaf(entity, entity.name);
+    const details = h("details", {}, row(entity, entity.name));
     const fill = (): void => {
       if (details.open && details.childElementCount === 1) details.append(limited(own, branch));
     };
@@ -64,8 +71,7 @@ export function showCatalog(source: Source | undefined, query: string, used: Set
 /** A SQL description starts by repeating the name, which stands beside it here. */
 function about({ kind, description }: Entity): string {
   const isSql = kind === "table" || kind === "column";
-  const text = isSql ? description.replace(/^[^(]*\((\w+)\)/, "$1") : description;
-  return text.slice(0, LONGEST_DESCRIPTION);
+  return isSql ? description.replace(/^[^(]*\((\w+)\)/, "$1") : description;
 }
 
 /** Entities whose names have every term, and then those that need their descriptions too. */

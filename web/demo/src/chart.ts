@@ -1,63 +1,71 @@
 // A chart of a result, where its shape suits one.
 
 import type { Rows } from "namebound";
-import { h, meter, svg } from "./dom.ts";
+import { h, svg } from "./dom.ts";
+import { type Point, type Series, bestMeasure, numericColumns, seriesOf } from "./series.ts";
 
-interface Point {
-  label: string;
-  value: number;
-}
+type Format = (value: number) => string;
 
-const MOST_BARS = 24;
-const DATE = /^\d{4}(-\d\d){0,2}$/;
-const IDENTIFIER = /(^|[_ .])id$/i;
+const MOST_BARS = 50;
 
 function shortNumber(value: number): string {
-  return value.toLocaleString("en", { maximumSignificantDigits: 4, notation: "compact" });
+  const size = Math.abs(value);
+  if (size >= 1e6)
+    return value.toLocaleString("en", { maximumSignificantDigits: 4, notation: "compact" });
+  if (size < 1) return value.toLocaleString("en", { maximumSignificantDigits: 3 });
+  return value.toLocaleString("en", { maximumFractionDigits: size < 1000 ? 2 : 0 });
 }
 
-/** A line for numbers by date, bars for a few numbers by label, and otherwise nothing. */
-export function chartOf({ columns, rows }: Rows): Element | undefined {
-  const places = columns.map((_, at) => at);
-  const isNumbers = (at: number): boolean => rows.every((row) => Number.isFinite(row[at]));
-  const measure = places.findLast((at) => isNumbers(at) && !IDENTIFIER.test(columns[at] ?? ""));
-  const others = places.filter((at) => at !== measure);
-  const label = others.find((at) => !isNumbers(at)) ?? others[0];
-  if (rows.length < 2 || columns.length > 3 || measure === undefined || label === undefined) return;
-  const points = rows.map((row) => ({
-    label: String(row[label] ?? "NULL"),
-    value: Number(row[measure]),
-  }));
-  if (new Set(points.map((point) => point.label)).size < points.length) return;
-  const name = `${columns[measure]} by ${columns[label]}`;
-  if (points.length > 2 && points.every(({ label }) => DATE.test(label) && Date.parse(label))) {
-    return line(
-      points.sort((left, right) => left.label.localeCompare(right.label)),
-      name,
-    );
-  }
-  const fits = points.length <= MOST_BARS && points.every(({ value }) => value >= 0);
-  return fits ? bars(points, name) : undefined;
-}
+/** A line for numbers by date, or bars for a few by label, under a caption that picks the number. */
+export function chartOf(result: Rows): HTMLElement | undefined {
+  const best = bestMeasure(result);
+  if (best === undefined) return;
+  const first = seriesOf(result, best);
+  if (!first.isTimeline && first.points.length > MOST_BARS) return;
 
-function bars(points: Point[], name: string): Element {
-  const largest = Math.max(...points.map(({ value }) => value)) || 1;
-  const cells = points.flatMap(({ label, value }) => [
-    h("span", { title: label }, label),
-    meter(value / largest),
-    h("span", {}, shortNumber(value)),
-  ]);
-  const look = {
-    class: "chart bars",
-    role: "img",
-    "aria-label": `Bar chart of ${name}`,
-    tabindex: "0",
+  const numeric = numericColumns(result);
+  const menu = h("select", { id: "measure", "aria-label": "What the chart shows" });
+  for (const at of numeric) menu.add(new Option(result.columns[at], `${at}`, false, at === best));
+  const by = h("span");
+  const caption = h(
+    "figcaption",
+    {},
+    numeric.length > 1 ? menu : h("b", {}, result.columns[best]),
+    by,
+  );
+  const figure = h("figure", { class: "chart" }, caption, h("div"));
+  const draw = (): void => {
+    const measure = Number(menu.value);
+    const series = seriesOf(result, measure);
+    const isCut = !series.isTimeline && series.points.length > MOST_BARS;
+    by.textContent = ` by ${series.by}${isCut ? `, the first ${MOST_BARS}` : ""}`;
+    const name = `${result.columns[measure]}${by.textContent}`;
+    const format: Format = series.isNominal ? String : shortNumber;
+    figure.lastChild?.replaceWith((series.isTimeline ? line : bars)(series, name, format));
   };
+  menu.onchange = draw;
+  draw();
+  return figure;
+}
+
+function bars({ points }: Series, name: string, format: Format): Element {
+  const shown = points.slice(0, MOST_BARS);
+  const low = Math.min(0, ...shown.map(({ value }) => value));
+  const range = Math.max(0, ...shown.map(({ value }) => value)) - low || 1;
+  const cells = shown.flatMap(({ label, value }) => {
+    const from = (Math.min(0, value) - low) / range;
+    return [
+      h("span", { title: label }, label),
+      h("span", { class: "bar", style: `--from: ${from}; --share: ${Math.abs(value) / range}` }),
+      h("span", {}, format(value)),
+    ];
+  });
+  const look = { class: "bars", role: "img", "aria-label": `Bar chart of ${name}`, tabindex: "0" };
   return h("div", look, ...cells);
 }
 
-function line(points: Point[], name: string): Element {
-  const [width, height, left, right, top, bottom] = [400, 190, 44, 388, 12, 164];
+function line({ points }: Series, name: string, format: Format): Element {
+  const [width, height, left, right, top, bottom] = [400, 170, 48, 388, 10, 146];
   const [first, last] = [points[0], points.at(-1)] as [Point, Point];
   const values = points.map(({ value }) => value);
   const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
@@ -69,7 +77,7 @@ function line(points: Point[], name: string): Element {
   const path = points.map((point) => `${x(point)},${y(point.value)}`).join(" ");
   const level = (value: number): SVGElement[] => [
     svg("line", { x1: left, x2: right, y1: y(value), y2: y(value) }),
-    svg("text", { x: left - 6, y: y(value) + 4, "text-anchor": "end" }, shortNumber(value)),
+    svg("text", { x: left - 6, y: y(value) + 4, "text-anchor": "end" }, format(value)),
   ];
   const dot = (point: Point): SVGElement => {
     const title = svg("title", {}, `${point.label}: ${point.value}`);
@@ -78,7 +86,7 @@ function line(points: Point[], name: string): Element {
   return svg(
     "svg",
     {
-      class: "chart line",
+      class: "line",
       viewBox: `0 0 ${width} ${height}`,
       role: "img",
       "aria-label": `Line chart of ${name}`,
@@ -86,7 +94,7 @@ function line(points: Point[], name: string): Element {
     ...[low, (low + high) / 2, high].flatMap(level),
     svg("polygon", { points: `${left},${y(0)} ${path} ${right},${y(0)}` }),
     svg("polyline", { points: path }),
-    ...(points.length <= 2 * MOST_BARS ? points.map(dot) : []),
+    ...(points.length <= MOST_BARS ? points.map(dot) : []),
     svg("text", { x: left, y: height - 8 }, first.label),
     svg("text", { x: right, y: height - 8, "text-anchor": "end" }, last.label),
   );

@@ -25,6 +25,7 @@ export function codeNodes(
     const name = h("span", { class: `entity ${tone(entity)}` }, code.slice(start, end));
     const touches = mentions.some((other) => other.end === start || other.start === end);
     name.classList.toggle("bundled", touches);
+    name.classList.toggle("short", end - start < 3);
     if (point) {
       Object.assign(name, { tabIndex: 0, role: "button" });
       name.dataset.entity = `${id}`;
@@ -39,7 +40,7 @@ export function codeNodes(
   return [...nodes, ...coloured(source.language, code.slice(done))];
 }
 
-function coloured(language: Language, text: string): (Node | string)[] {
+export function coloured(language: Language, text: string): (Node | string)[] {
   const nodes: (Node | string)[] = [];
   let done = 0;
   for (const { 0: found, 1: literal, index } of text.matchAll(SYNTAX[language])) {

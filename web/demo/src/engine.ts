@@ -1,8 +1,8 @@
 // The page's one engine, and the choice of its device.
 
-import { type DeviceChoice, type Language, Namebound } from "namebound";
+import { type DeviceChoice, Namebound } from "namebound";
 import { byId } from "./dom.ts";
-import { showProgress } from "./status.ts";
+import { currentLanguage, showProgress } from "./status.ts";
 
 export const DEVICE_NAMES = { cpu: "the CPU", webgpu: "WebGPU" };
 
@@ -24,11 +24,10 @@ export function getEngine(): Promise<Namebound> {
   ));
 }
 
-/** Returns what it showed. */
-export async function showDevice(): Promise<string> {
+export async function showDevice(): Promise<void> {
   const engine = await loading?.catch(() => undefined);
-  if (!engine) return "";
+  if (!engine) return;
   engine.device = choice.value as DeviceChoice;
-  const { device, reason } = engine.deviceStatus(byId("panel").dataset.language as Language);
-  return (byId("device-status").textContent = `Runs on ${DEVICE_NAMES[device]}. ${reason}`);
+  const { device, reason } = engine.deviceStatus(currentLanguage());
+  byId("device-status").textContent = `Runs on ${DEVICE_NAMES[device]}. ${reason}`;
 }

@@ -1,12 +1,17 @@
 // Connects the page's controls to the current tab.
 
 import type { Language } from "namebound";
+import { clearError } from "./answer.ts";
 import { byId } from "./dom.ts";
 import { showDevice } from "./engine.ts";
-import { type Picked, chosen, dropped, languageOf } from "./files.ts";
-import { stopQuery } from "./result.ts";
+import { type Picked, chosen, dropped } from "./files.ts";
+import { connectResult, isQueryRunning, stopQuery } from "./result.ts";
+import { sort } from "./selection.ts";
+import { clearFailure, clearNotices, showFailure } from "./source.ts";
 import { say } from "./status.ts";
 import { Tab } from "./tab.ts";
+import { connectTheme } from "./theme.ts";
+import { scrollWhy } from "./why.ts";
 import { sentence } from "./words.ts";
 
 const LANGUAGES = ["sql", "shell", "python"] as const;
@@ -34,9 +39,10 @@ function select(language: Language): void {
   enter();
 }
 
-function open(picked: Picked): void {
-  select(languageOf(picked, tab.language));
-  tab.openFiles(picked);
+async function open(picked: Picked): Promise<void> {
+  const drop = await sort(picked, tab.language, tab.card.selection?.kind);
+  select(drop.kind?.language ?? tab.language);
+  tab.card.add(drop);
 }
 
 for (const language of LANGUAGES) byId(`tab-${language}`).onclick = () => select(language);
@@ -61,33 +67,60 @@ byId("request").onkeydown = (event) => {
   event.preventDefault();
   void tab.generate();
 };
+byId("request").oninput = () => {
+  clearError();
+  clearFailure();
+};
+byId("restart").onclick = () => {
+  tab.restart();
+  byId("request").focus();
+};
 byId("cancel").onclick = () => tab.cancel();
-addEventListener("keydown", ({ key }) => {
-  if (key === "Escape" && !stopQuery()) tab.cancel();
+addEventListener("keydown", ({ key, target, isComposing }) => {
+  // There the key empties the search, or ends the composing.
+  if (key !== "Escape" || target === byId("search") || isComposing) return;
+  if (tab.language === "sql" && isQueryRunning()) stopQuery();
+  else tab.cancel();
 });
 
-byId("copy").onclick = () =>
-  navigator.clipboard.writeText(tab.copied).then(
-    () => say("Copied."),
-    (error: unknown) => say(sentence(error)),
+byId("copy").onclick = () => {
+  const { language, copied } = tab;
+  navigator.clipboard.writeText(copied).then(
+    () => say(language, "Copied."),
+    (error: unknown) => say(language, sentence(error)),
   );
+};
+byId("paste").onclick = () => tab.check();
+addEventListener("paste", (event) => {
+  const text = event.clipboardData?.getData("text/plain");
+  const isField = event.target instanceof Element && event.target.closest("input, textarea");
+  if (isField || !text?.trim()) return;
+  event.preventDefault();
+  tab.check(text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"));
+});
 byId("edit").onclick = () => tab.toggleEditor();
 byId("editor").oninput = () => tab.edit();
 byId("editor").onkeydown = ({ key, ctrlKey, metaKey }) => {
   if (key === "Enter" && (ctrlKey || metaKey)) void tab.run();
 };
+byId("code").onkeydown = scrollWhy;
 byId("run").onclick = () => (byId("run").textContent === "Stop" ? stopQuery() : tab.run());
+connectResult();
 
 byId("search").oninput = () => tab.showCatalog();
 byId("sample").onclick = () => {
-  tab.openSample();
+  tab.card.openSample();
+  byId("choose-files").focus();
+};
+byId("dismiss").onclick = () => {
+  clearNotices();
   byId("choose-files").focus();
 };
 for (const id of ["files", "folder"]) {
   const input = byId<HTMLInputElement>(id);
   byId(`choose-${id}`).onclick = () => input.click();
   input.onchange = () => {
-    if (input.files?.length) open(chosen(input.files));
+    if (input.files?.length) open(chosen(input.files)).catch(showFailure);
     input.value = "";
   };
 }
@@ -101,14 +134,11 @@ addEventListener("drop", (event) => {
   document.body.classList.remove("dragging");
   if (!event.dataTransfer?.types.includes("Files")) return;
   event.preventDefault();
-  dropped(event.dataTransfer).then(open, (error: unknown) => {
-    byId("source-error").textContent = sentence(error);
-  });
+  dropped(event.dataTransfer).then(open).catch(showFailure);
 });
 
-byId("device").onchange = () => showDevice().then(say);
-const theme = byId<HTMLSelectElement>("theme");
-theme.onchange = () => (document.documentElement.style.colorScheme = theme.value);
+byId("device").onchange = () => showDevice();
+connectTheme();
 
 enter();
 // Without it the page still works, though only online.

@@ -1,6 +1,6 @@
 // The line under the request: what is going on, and how far a download has come.
 
-import type { Progress } from "namebound";
+import type { Language, Progress } from "namebound";
 import { byId } from "./dom.ts";
 import { megabytes } from "./words.ts";
 
@@ -16,7 +16,13 @@ const status = byId("status");
 const amount = byId("amount");
 const bar = byId<HTMLProgressElement>("progress");
 
-export function say(text: string): void {
+export function currentLanguage(): Language {
+  return byId("panel").dataset.language as Language;
+}
+
+/** The tabs share the line, so one that is not in view says nothing. */
+export function say(language: Language, text: string): void {
+  if (language !== currentLanguage()) return;
   // A screen reader speaks every assignment.
   if (status.textContent !== text) status.textContent = text;
   amount.textContent = "";
@@ -30,8 +36,10 @@ export function showProgress({ subject, loaded, total }: Progress): void {
     byId("device-status").textContent = `Downloading the engine for WebGPU, ${size}…`;
     return;
   }
-  if (loaded === total) return say(`Starting ${SUBJECTS[subject]}…`);
-  say(`Downloading ${SUBJECTS[subject]}, ${megabytes(total)}…`);
+  const language = currentLanguage();
+  if (subject !== "engine" && language !== (subject === "manual" ? "shell" : subject)) return;
+  if (loaded === total) return say(language, `Starting ${SUBJECTS[subject]}…`);
+  say(language, `Downloading ${SUBJECTS[subject]}, ${megabytes(total)}…`);
   amount.textContent = `${(loaded / 1e6).toFixed(1)} MB`;
   bar.value = loaded / total;
   bar.classList.add("shown");

@@ -1,262 +1,311 @@
 // One language's state, and what the shared panel does while it is the current one.
 
+import { type Candidate, type Language, NameboundError, type Source } from "namebound";
 import {
-  type Candidate,
-  type Language,
-  type Namebound,
-  NameboundError,
-  type Source,
-} from "namebound";
-import {
-  type Shown,
   clearAnswer,
-  showAnswer,
+  showAlternatives,
+  showCandidate,
   showDraft,
-  showEdited,
+  showError,
+  showKept,
   showRefusal,
 } from "./answer.ts";
-import { showCatalog, sizeOf } from "./catalog.ts";
+import { showCatalog } from "./catalog.ts";
+import { Conversation, type Exchange, type OwnCode, hideConversation } from "./conversation.ts";
 import { byId, h, prose } from "./dom.ts";
+import { closeEditor, showEditor } from "./editor.ts";
 import { DEVICE_NAMES, getEngine, showDevice } from "./engine.ts";
-import { type Picked, nameOf, openPicked } from "./files.ts";
-import { placesOf } from "./places.ts";
-import { clearResult, runQuery, stopQuery } from "./result.ts";
-import { type Example, SAMPLES, type Sample } from "./samples.ts";
-import { say } from "./status.ts";
-import { megabytes, sentence } from "./words.ts";
+import { showPlaces } from "./places.ts";
+import { clearResult, markResult, revealResult, runQuery } from "./result.ts";
+import { SAMPLES, type Sample } from "./samples.ts";
+import { type Change, SourceCard, clearFailure, clearNotices } from "./source.ts";
+import { currentLanguage, say } from "./status.ts";
+import { megabytes } from "./words.ts";
 
 const panel = byId("panel");
 const request = byId<HTMLTextAreaElement>("request");
 const place = byId<HTMLSelectElement>("place");
 const editor = byId<HTMLTextAreaElement>("editor");
 const search = byId<HTMLInputElement>("search");
-const error = byId("error");
-const sourceError = byId("source-error");
 
 export class Tab {
+  readonly card: SourceCard;
   readonly #sample: Sample;
-  #source?: Source;
-  /** Of the visitor's own files, if they are what is open. */
-  #name?: string;
-  #opening?: Promise<void>;
-  #typed: { request: string; place?: string };
-  #shown?: Shown;
-  #edited?: string;
-  #writing?: AbortController;
+  readonly #conversation = new Conversation();
+  /** Whether the model reads a conversation. With any other, each request stands alone. */
+  #converses = false;
+  /** What the form held when the tab was left. */
+  #typed: { request: string; place: string };
+  /** All that the visitor wrote, oldest first. Nothing takes from it. */
+  readonly #own: OwnCode[] = [];
+  #shown?: Candidate | OwnCode;
+  /** Whether the model's code is in the editor, where the first change makes it the visitor's. */
+  #isEditing = false;
+  /** It has no source while that is still being read. */
+  #writing?: { text: string; stop: AbortController; source?: Source };
 
   constructor(readonly language: Language) {
     this.#sample = SAMPLES[language];
-    this.#typed = this.#sample.examples[0];
+    this.#typed = { request: this.#sample.examples[0].request, place: "" };
+    this.card = new SourceCard(language, (change) => this.#sourceChanged(change));
   }
 
   get #isCurrent(): boolean {
-    return panel.dataset.language === this.language;
+    return currentLanguage() === this.language;
   }
 
-  get code(): string {
-    return this.#edited ?? this.#shown?.candidate.code ?? "";
+  get #code(): string {
+    return this.#shown?.code ?? "";
+  }
+
+  /** The model's code, if that is what is shown. */
+  get #candidate(): Candidate | undefined {
+    return this.#shown && "mentions" in this.#shown ? this.#shown : undefined;
   }
 
   /** The code, below the imports that it needs. */
   get copied(): string {
-    const imports = this.#shown?.candidate.imports.join("\n");
-    return imports ? `${imports}\n\n${this.code}` : this.code;
+    const imports = this.#candidate?.imports.join("\n");
+    return imports ? `${imports}\n\n${this.#code}` : this.#code;
   }
 
   enter(): void {
     panel.dataset.language = this.language;
     panel.setAttribute("aria-labelledby", `tab-${this.language}`);
-    byId("request-label").textContent = this.#sample.prompt;
     byId("drop-hint").replaceChildren(prose(this.#sample.dropHint));
-    request.placeholder = this.#sample.placeholder;
     request.value = this.#typed.request;
-    say("");
-    this.#showSource();
-    if (this.#source) void this.#announce();
-    else if (!this.#opening) this.openSample();
+    say(this.language, "");
+    clearNotices();
+    this.#showSource(this.#typed.place);
+    // The card has shown any failure.
+    if (this.card.source) void this.#announce();
+    else this.card.ready().catch(() => undefined);
+    this.card.show();
   }
 
   leave(): void {
     this.cancel();
-    stopQuery();
     this.#typed = { request: request.value, place: place.value };
-  }
-
-  openSample(): void {
-    this.#open(undefined, (engine) => this.#sample.open(engine));
-  }
-
-  openFiles(picked: Picked): void {
-    this.#open(nameOf(picked), (engine) => openPicked(engine, this.language, picked));
   }
 
   cancel(): void {
     if (!this.#writing) return;
-    this.#writing.abort();
-    this.#setWriting(undefined);
-    say("Cancelled.");
+    this.#writing.stop.abort();
+    this.#endWriting(false);
+    say(this.language, "Cancelled.");
+  }
+
+  /** Forgets the conversation. */
+  restart(): void {
+    this.cancel();
+    this.#conversation.clear();
+    this.#choose(undefined);
   }
 
   async generate(): Promise<void> {
-    this.cancel();
-    const writing = new AbortController();
-    const { signal } = writing;
     const text = request.value;
-    this.#setWriting(writing);
-    this.#show(undefined);
-    say("Writing…");
+    if (!text.trim()) {
+      if (!this.#writing) say(this.language, this.#sample.emptyHint);
+      return request.focus();
+    }
+    this.cancel();
+    clearFailure();
+    const stop = new AbortController();
+    const { signal } = stop;
+    this.#writing = { text, stop };
+    if (this.#converses) request.value = "";
+    else this.#conversation.clear();
+    this.#choose(undefined);
+    say(this.language, "Writing…");
     try {
-      if (!this.#source && !this.#opening) this.openSample();
-      await this.#opening;
+      const source = await this.card.ready();
       signal.throwIfAborted();
-      if (!this.#source) throw new Error(sourceError.textContent);
+      this.#writing.source = source;
       const onDraft = (draft: string): void => {
-        say("Writing…");
+        say(this.language, "Writing…");
         showDraft(draft);
       };
-      const options = { signal, onDraft, place: place.value || undefined };
-      const answer = await (await getEngine()).generate(this.#source, text, options);
-      this.#setWriting(undefined);
-      this.#show({ request: text, answer, candidate: answer });
-      say(`Written in ${answer.seconds.toFixed(2)} s on ${DEVICE_NAMES[answer.device]}.`);
+      const { history } = this.#conversation;
+      const options = { signal, onDraft, history, place: place.value || undefined };
+      const answer = await (await getEngine()).generate(source, text, options);
+      signal.throwIfAborted();
+      this.#conversation.add({ request: text, source, answer, chosen: answer });
+      this.#endWriting(true);
+      say(
+        this.language,
+        `Written in ${answer.seconds.toFixed(2)} s on ${DEVICE_NAMES[answer.device]}.`,
+      );
+      // The visitor may have begun to write meanwhile.
+      if (this.#code.trim()) return;
+      this.#choose(answer);
+      if (await this.run()) revealResult();
     } catch (failure) {
       if (signal.aborted) return;
-      this.#setWriting(undefined);
-      if (failure instanceof NameboundError && failure.kind === "refused")
-        showRefusal(failure.message);
-      else error.replaceChildren(prose(sentence(failure)));
-      say("");
+      this.#endWriting(false);
+      const isRefusal = failure instanceof NameboundError && failure.kind === "refused";
+      if (isRefusal) showRefusal(failure.message);
+      else showError(failure);
+      say(this.language, "");
     }
   }
 
-  async run(): Promise<void> {
-    if (this.language !== "sql" || !this.#source || !this.code.trim()) return;
-    await runQuery(await getEngine(), this.#source, this.code);
+  /** Returns whether there are new rows. */
+  async run(): Promise<boolean> {
+    const { source } = this.card;
+    if (this.language !== "sql" || !source || !this.#code.trim()) return false;
+    return runQuery(await getEngine(), source, this.#code);
+  }
+
+  /** Opens the editor on new code of the visitor's own, which is no part of the conversation. */
+  check(code = ""): void {
+    const own = this.#own.find((it) => it.code === code) ?? { code };
+    if (!this.#own.includes(own)) this.#own.push(own);
+    this.#choose(own);
+    editor.focus();
   }
 
   toggleEditor(): void {
-    this.#setEditing(editor.hidden === true);
-    editor.value = this.code;
-    if (!editor.hidden) editor.focus();
+    if (!this.#candidate) return this.check();
+    this.#isEditing = !this.#isEditing;
+    this.#show();
+    if (this.#isEditing) editor.focus();
   }
 
   edit(): void {
-    this.#edited = editor.value;
-    if (this.#source) showEdited(this.#source, this.#edited);
-    this.#enableActions();
+    if (this.#candidate) {
+      const own = { code: "" };
+      this.#own.push(own);
+      this.#shown = own;
+      if (this.#conversation.current) this.#conversation.current.chosen = own;
+    }
+    // The check counts no byte-order mark.
+    if (this.#shown) this.#shown.code = editor.value.replace(/^\ufeff/, "");
+    this.#show();
   }
 
   showCatalog(): void {
-    const used = new Set(this.#shown?.candidate.mentions.map(({ entity }) => entity));
-    showCatalog(this.#source, search.value, used);
+    const { source } = this.card;
+    const isOfSource = this.#conversation.current?.source === source;
+    const mentions = isOfSource ? this.#candidate?.mentions : [];
+    showCatalog(source, search.value, new Set(mentions?.map(({ entity }) => entity)));
   }
 
-  /** A source that fails to open leaves the one before it in place. */
-  #open(name: string | undefined, open: (engine: Namebound) => Promise<Source>): void {
-    const attempt = async (): Promise<void> => {
-      try {
-        const source = await open(await getEngine());
-        const isFirst = !this.#source && name === undefined;
-        this.#source?.close();
-        [this.#source, this.#name] = [source, name];
-        if (!isFirst) {
-          this.cancel();
-          this.#shown = this.#edited = undefined;
-          this.#typed = name === undefined ? this.#sample.examples[0] : { request: "" };
-          if (this.#isCurrent) request.value = this.#typed.request;
-        }
-        if (!this.#isCurrent) return;
-        this.#showSource();
-        await this.#announce();
-      } catch (failure) {
-        if (!this.#isCurrent) return;
-        sourceError.replaceChildren(prose(sentence(failure)));
-        sourceError.parentElement?.scrollTo(0, 0);
-        byId("source-size").textContent = this.#source ? sizeOf(this.#source) : "Not open";
-        say("");
-      }
-    };
-    sourceError.textContent = "";
-    byId("source-size").textContent = `Reading ${name ?? "the sample"}…`;
-    const opening = (this.#opening ?? Promise.resolve()).then(attempt).then(() => {
-      if (this.#opening === opening) this.#opening = undefined;
-    });
-    this.#opening = opening;
+  /** Another candidate or edit of the answer in view, which a follow-up then builds on. */
+  #pick(code: Candidate | OwnCode): void {
+    if (this.#conversation.current && !this.#writing) this.#conversation.current.chosen = code;
+    this.#choose(code);
+    if (this.#candidate) void this.run();
+  }
+
+  #revisit(exchange: Exchange): void {
+    this.cancel();
+    this.#conversation.current = exchange;
+    this.#pick(exchange.chosen);
+  }
+
+  #choose(code: Candidate | OwnCode | undefined): void {
+    this.#shown = code;
+    this.#isEditing = false;
+    if (this.language === "sql" && !code) clearResult();
+    this.#show();
+  }
+
+  /** A request that got no answer goes back into the box. */
+  #endWriting(isAnswered: boolean): void {
+    if (!isAnswered && !request.value) request.value = this.#writing?.text ?? "";
+    this.#writing = undefined;
+    if (document.activeElement === byId("cancel")) byId("generate").focus();
+    showDraft("");
+    this.#show();
+  }
+
+  #sourceChanged(change: Change): void {
+    if (change === "failed") return void (this.#writing ?? say(this.language, ""));
+    if (this.#writing?.source) this.cancel();
+    if (this.language === "sql") clearResult();
+    if (change === "replaced") {
+      this.#conversation.clear();
+      if (this.#candidate) this.#shown = undefined;
+      // What the visitor typed stays, and an example goes with its sample.
+      const { examples } = this.#sample;
+      const text = this.#isCurrent ? request.value : this.#typed.request;
+      const isTyped = text.trim() && examples.every((it) => it.request !== text);
+      if (!isTyped) this.#typed.request = this.card.selection ? "" : examples[0].request;
+      if (!isTyped && this.#isCurrent) request.value = this.#typed.request;
+    }
+    if (this.#candidate) void this.run();
+    if (!this.#isCurrent) return;
+    this.#showSource(place.value);
+    void this.#announce();
   }
 
   async #announce(): Promise<void> {
     void showDevice();
+    const engine = await getEngine();
     // A models folder that cannot be read is reported when a request needs it.
-    const bytes = await (await getEngine()).downloadSize(this.language).catch(() => undefined);
+    const bytes = await engine.downloadSize(this.language).catch(() => undefined);
+    this.#converses = await engine.readsHistory(this.language).catch(() => false);
+    const size = bytes && `The first answer downloads a model of ${megabytes(bytes)}, once.`;
+    const idle = bytes === 0 ? "The model is on this device, and works offline." : size || "";
+    say(this.language, this.#writing ? "Writing…" : idle);
+  }
+
+  #showSource(chosenPlace: string): void {
+    const { prompt, ownPrompt = prompt, examples, invented } = this.#sample;
+    const isSample = !this.card.selection;
+    byId("request-label").textContent = isSample ? prompt : ownPrompt;
+    search.value = "";
+    const chip = (label: string, title: string, use: () => void): HTMLElement =>
+      Object.assign(h("button", { type: "button", title }, label), { onclick: use });
+    const chips = examples.map(({ label, request: text }) =>
+      chip(label, text, () => {
+        this.restart();
+        request.value = text;
+        place.value = "";
+        void this.generate();
+      }),
+    );
+    const title = "Checks someone else's code, with no download";
+    chips.push(chip("Spot invented names", title, () => this.check(invented)));
+    byId("examples").replaceChildren(...(isSample ? chips : []));
+    showPlaces(this.language, this.card.source, chosenPlace);
+    this.#show();
+  }
+
+  #show(): void {
     if (!this.#isCurrent) return;
-    if (this.#writing) say("Writing…");
-    else if (bytes) say(`The first answer downloads a model of ${megabytes(bytes)}, once.`);
-    else say(bytes === 0 ? "The model is on this device, and works offline." : "");
-  }
-
-  #showSource(): void {
-    const isSample = this.#name === undefined;
-    byId("source-name").textContent = this.#name ?? this.#sample.name;
-    byId("source-size").textContent = this.#source ? sizeOf(this.#source) : "Reading…";
-    byId("sample").hidden = isSample;
-    sourceError.textContent = search.value = "";
-    const examples = isSample ? this.#sample.examples : [];
-    byId("examples").replaceChildren(...examples.map((example) => this.#exampleButton(example)));
-    this.#showPlaces();
-    this.#show(this.#shown, this.#edited);
-  }
-
-  #exampleButton(example: Example): HTMLElement {
-    const button = h("button", { type: "button", title: example.request }, example.label);
-    button.onclick = (): void => {
-      this.#typed = example;
-      request.value = example.request;
-      place.value = "";
-      void this.generate();
-    };
-    return button;
-  }
-
-  #showPlaces(): void {
-    const isPython = this.language === "python";
-    const names = this.#source ? placesOf(this.#source) : [];
-    byId("place-field").hidden = this.language === "sql";
-    byId("place-label").textContent = isPython ? "In" : "Start with";
-    place.replaceChildren(new Option(isPython ? "no particular file" : "any utility", ""));
-    for (const name of names.sort()) place.add(new Option(name, name));
-    place.value = names.includes(this.#typed.place ?? "") ? (this.#typed.place ?? "") : "";
-  }
-
-  #show(shown: Shown | undefined, edited?: string): void {
-    [this.#shown, this.#edited] = [shown, edited];
-    error.textContent = "";
-    this.#setEditing(false);
+    const exchange = this.#shown && !this.#writing ? this.#conversation.current : undefined;
+    const candidate = this.#candidate;
+    const own = this.#own.filter(({ code }) => code.trim() && code !== this.#sample.invented);
+    panel.classList.toggle("busy", this.#writing !== undefined);
     clearAnswer();
-    clearResult();
-    if (this.#source && shown) {
-      showAnswer(this.#source, shown, (candidate: Candidate) =>
-        this.#show({ ...shown, candidate }),
-      );
-    }
-    if (this.#source && edited !== undefined) showEdited(this.#source, edited);
-    this.#enableActions();
+    if (this.#shown && (this.#isEditing || !candidate)) this.#showEditor();
+    else closeEditor();
+    if (exchange && candidate && !this.#isEditing) showCandidate(exchange, candidate);
+    showAlternatives(exchange, own, this.#shown, (code) => this.#pick(code));
+
+    const isOwn = this.#shown !== undefined && !candidate;
+    // A Python body alone is no module, so it could not be checked.
+    byId("edit").hidden = isOwn || this.language === "python";
+    const other = isOwn ? exchange?.answer : own.at(-1);
+    const text = isOwn ? "The model's answer is kept." : "Your own code is kept.";
+    showKept(other && { text, show: () => this.#pick(other) });
+
+    if (this.#converses) this.#conversation.show(this.#writing?.text, (it) => this.#revisit(it));
+    else hideConversation();
+    const follows = this.#converses && (this.#conversation.current ?? this.#writing);
+    request.placeholder = follows ? "Follow it up, or ask something new" : this.#sample.placeholder;
+    for (const id of ["copy", "run"]) byId<HTMLButtonElement>(id).disabled = !this.#code.trim();
+    if (this.language === "sql") markResult(this.#code);
     this.showCatalog();
-    if (edited === undefined) void this.run();
   }
 
-  #enableActions(): void {
-    for (const id of ["copy", "run"]) byId<HTMLButtonElement>(id).disabled = !this.code.trim();
-  }
-
-  #setEditing(isEditing: boolean): void {
-    editor.hidden = !isEditing;
-    byId("edit").ariaPressed = `${isEditing}`;
-  }
-
-  #setWriting(writing: AbortController | undefined): void {
-    this.#writing = writing;
-    if (!writing && document.activeElement === byId("cancel")) byId("generate").focus();
-    panel.classList.toggle("busy", writing !== undefined);
-    showDraft("");
+  #showEditor(): void {
+    const code = this.#code;
+    showEditor(this.language, code, async () => {
+      const source = await this.card.ready();
+      const file = this.language === "python" ? place.value.split("::")[0] : undefined;
+      return (await getEngine()).check(source, code, { file: file || undefined });
+    });
   }
 }

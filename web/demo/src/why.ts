@@ -6,11 +6,31 @@ import { fullName, percent, tone } from "./words.ts";
 
 /** A word with less of the strongest word's attention than this is not marked. */
 const FAINTEST = 0.15;
+const LINE_PIXELS = 20;
 
 const panel = byId("why");
 
 export function clearWhy(text: string): void {
   panel.replaceChildren(hint(text));
+}
+
+/** For a key on a name in the code: Tab would move on to the next name before it got here. */
+export function scrollWhy(event: KeyboardEvent): void {
+  const description = panel.querySelector<HTMLElement>(".description");
+  if (!description) return;
+  const page = description.clientHeight - LINE_PIXELS;
+  const steps: Record<string, number> = {
+    ArrowDown: LINE_PIXELS,
+    ArrowUp: -LINE_PIXELS,
+    PageDown: page,
+    PageUp: -page,
+  };
+  const step = steps[event.key];
+  if (event.key === "Enter" || event.key === " ") description.focus();
+  else if (step && description.scrollHeight > description.clientHeight)
+    description.scrollTop += step;
+  else return;
+  event.preventDefault();
 }
 
 export function showWhy(source: Source, entity: Entity, request: string, reason: Reason): void {
@@ -19,25 +39,29 @@ export function showWhy(source: Source, entity: Entity, request: string, reason:
   const name = h("span", { class: `entity ${tone(entity)}` }, fullName(source, entity));
   panel.replaceChildren(
     part(
-      `The ${entity.kind}`,
+      `The ${entity.kind.replaceAll("_", " ")}`,
       h("p", { class: "name" }, name),
-      h("p", { class: "description" }, entity.description || "It has no description."),
+      h(
+        "p",
+        { class: "description", tabindex: "0", role: "group", "aria-label": "Description" },
+        entity.description || "It has no description.",
+      ),
     ),
-    part("Attended to", attended(request, reason)),
-    part("Chosen among", rivals(source, reason)),
+    part("Words that led to it", markedWords(request, reason)),
+    part("Names that could stand there", rivals(source, reason)),
   );
 }
 
-function attended(request: string, { words }: Reason): Node {
+function markedWords(request: string, { words }: Reason): Node {
   const strongest = Math.max(...words.map(({ weight }) => weight));
-  if (!(strongest > 0)) return hint("The model did not weigh it against the request.");
-  const line = h("p", { class: "attended" });
+  if (!(strongest > 0)) return hint("No word of the request points to it alone.");
+  const line = h("p", { class: "marked" });
   const marked = words.filter(({ weight }) => weight >= strongest * FAINTEST);
   let done = 0;
   for (const { start, end, weight } of marked) {
     const look = {
       style: `--share: ${weight / strongest}`,
-      title: `${percent(weight)} of its attention`,
+      title: `This word counted for ${percent(weight)}`,
     };
     line.append(request.slice(done, start), h("mark", look, request.slice(start, end)));
     done = end;
@@ -47,15 +71,21 @@ function attended(request: string, { words }: Reason): Node {
   const best = marked.toSorted((left, right) => right.weight - left.weight).slice(0, 3);
   const spoken = best.map(({ start, end }) => request.slice(start, end)).join(", ");
   line.ariaHidden = "true";
-  return h("div", {}, line, h("p", { class: "unseen" }, spoken));
+  const look = {
+    class: "words",
+    tabindex: "0",
+    role: "group",
+    "aria-label": "Words of the request",
+  };
+  return h("div", look, line, h("p", { class: "unseen" }, spoken));
 }
 
 function rivals(source: Source, { entity, probability, runnersUp }: Reason): Node {
   if (probability === null) {
     return hint(
       source.language === "sql"
-        ? "The model did not pick it. It follows from the columns and their foreign keys."
-        : "The model spelled this name, and the check found that it exists.",
+        ? "The model did not pick it. It follows from the columns, and from how their tables are linked."
+        : "The model wrote it letter by letter, and was held to names that exist.",
     );
   }
   const row = (one: Reason["runnersUp"][0]): Node => {

@@ -16,9 +16,21 @@ export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString("en")} ${amount === 1 ? noun : plural}`;
 }
 
+/** The engine advises on flags and settings, which a page does not have. */
+const REWORDINGS: [RegExp, string][] = [
+  [/, and any include or exclude pattern/, ""],
+  [/ \(run_seconds, or --timeout\)|, or allow more time/g, ""],
+  [/[;,] (or )?raise the (limit|setting limits\.\w+)/, ""],
+  [/\blimits\.\w+|\bthe limit (\w+_\w+|nesting)/g, "the page's limit"],
+  [/; include fewer tables/, "; open fewer tables"],
+  [/; name a (SQLite|database) file/, "; drop a $1 file"],
+  [/names no database; write .*#DB_ID.*/, "has no tables"],
+];
+
 /** The engine's messages are clauses. A name at the start keeps its case. */
 export function sentence(message: unknown): string {
-  const text = message instanceof Error ? message.message : String(message);
+  const given = message instanceof Error ? message.message : String(message);
+  const text = REWORDINGS.reduce((text, [words, plain]) => text.replace(words, plain), given);
   const opened = text.replace(
     /^[a-z]+(?= )/,
     (word) => word.charAt(0).toUpperCase() + word.slice(1),

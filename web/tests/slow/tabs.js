@@ -84,13 +84,13 @@ db.close()`;
   await ask(page, "Names of pets with a weight over 10");
   assert.deepEqual(await rows(page), [["Rex"]]);
   assert.match(await page.textContent("#catalog .warnings"), /without its -wal file/);
-  await drop(page, { "pets.db": bytes, "pets.db-wal": readFileSync(join(folder, "pets.db-wal")) });
+  await drop(page, { "pets.db-wal": readFileSync(join(folder, "pets.db-wal")) });
   await ask(page, "Names of pets with a weight over 10");
   assert.deepEqual(await rows(page), [["Rex"], ["Max"]]);
   assert.equal(await page.locator("#catalog .warnings").count(), 0);
   for (const [files, cause] of [
     [{ "cut.db": bytes.subarray(0, 5000) }, /damaged or incomplete/],
-    [{ "book.xlsx": "PK\x03\x04" }, /save it as CSV/],
+    [{ "book.xlsx": "PK\x03\x04" }, /save each sheet as CSV/],
   ]) {
     await drop(page, files);
     assert.match(await page.textContent("#source-error"), cause);
@@ -145,7 +145,7 @@ test("shell: a page must be exported first", async () => {
   const roff =
     ".TH ZAP 1\n.SH NAME\nzap \\- shrink pictures\n.SH OPTIONS\n.TP\n.B \\-q\nbe quiet\n";
   await drop(page, { "zap.1": roff });
-  assert.match(await page.textContent("#source-error"), /run namebound entities man:.\/zap.1/);
+  assert.match(await page.textContent("#source-error"), /zap.1.*run namebound entities man:/);
   const path = write("zap.1", roff);
   await drop(page, {
     "zap.jsonl": execFileSync(NAMEBOUND, ["entities", `man:${path}`, "--json", "--full"]),
