@@ -7,16 +7,19 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 const SOURCE: &str = "research/everyday";
-const SETS: [&str; 2] = ["test", "held-out"];
+const SETS: [&str; 4] = ["test", "held-out", "workplace-test", "workplace-held-out"];
 
-/// Writes `SET/questions.jsonl`, `SET/follow-ups.jsonl` and `SET/database/DB/DB.sqlite` for each
-/// set, and gives their questions, normalised.
+/// Writes `SET/questions.jsonl` and `SET/database/DB/DB.sqlite` for each set, with
+/// `SET/follow-ups.jsonl` if it has conversations, and gives their questions, normalised.
 pub fn write(folder: &Path) -> Result<HashSet<String>> {
     let mut questions = HashSet::new();
     for set in SETS {
         questions.extend(write_set(&Path::new(SOURCE).join(set), &folder.join(set))?);
-        let conversations = super::read(&Path::new(SOURCE).join(set).join("conversations.jsonl"))?;
-        std::fs::write(folder.join(set).join("follow-ups.jsonl"), follow_ups(&conversations)?)?;
+        let conversations = Path::new(SOURCE).join(set).join("conversations.jsonl");
+        if conversations.exists() {
+            let lines = follow_ups(&super::read(&conversations)?)?;
+            std::fs::write(folder.join(set).join("follow-ups.jsonl"), lines)?;
+        }
     }
     Ok(questions)
 }

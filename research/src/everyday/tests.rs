@@ -185,6 +185,25 @@ fn every_domain_file_reads() {
 }
 
 #[test]
+fn every_workplace_reference_runs() {
+    for set in ["workplace-test", "workplace-held-out"] {
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path();
+        test_sets::write_set(&Path::new("everyday").join(set), folder).unwrap();
+        for line in read(&folder.join("questions.jsonl")).unwrap().lines() {
+            let line: serde_json::Value = serde_json::from_str(line).unwrap();
+            let id = line["db_id"].as_str().unwrap();
+            let database = Connection::open(folder.join(format!("database/{id}/{id}.sqlite")));
+            let database = database.unwrap();
+            let others = line["other_queries"].as_array().into_iter().flatten();
+            for query in others.chain([&line["query"]]) {
+                has_rows(&database, query.as_str().unwrap()).expect(id);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_bad_domain_file_names_its_line() {
     for (text, expected) in [
         ("table a\n\n  size blob", "bad.txt:3: there is no type \"blob\""),
