@@ -70,7 +70,7 @@ pub fn capitalised(text: &str) -> String {
     characters.next().map_or(String::new(), |it| it.to_uppercase().chain(characters).collect())
 }
 
-/// Closes up spaces, drops a word that repeats the last, and writes the article `a~` as the next word needs it.
+/// Closes up spaces, drops a repeated word, and writes the article `a~` as the next word needs it.
 pub fn tidied(text: &str) -> String {
     let mut words: Vec<&str> = text.split_whitespace().collect();
     words.dedup_by(|word, last| word == last && word.bytes().all(|it| it.is_ascii_lowercase()));

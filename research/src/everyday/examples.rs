@@ -142,7 +142,7 @@ impl Writer<'_> {
         })
     }
 
-    /// Adds what people add to a request: small talk, a definition that it does not need, and slips.
+    /// Adds what people add to a request: small talk, a needless definition, and slips.
     fn roughen(&self, example: &mut Example, variant: &Variant, random: &mut Random) {
         let question = &mut example.question;
         // A frame's SQL is the term that it defines, if any.

@@ -55,7 +55,7 @@ pub struct Style {
 }
 
 impl Style {
-    /// Variant 0 keeps the domain's names. Each other one has a mark of its own, and some by chance.
+    /// Variant 0 keeps the domain's names. Each other has a mark of its own, and some by chance.
     pub fn new(number: usize, random: &mut Random) -> Self {
         use Case::*;
         use Cipher::*;
