@@ -1,8 +1,8 @@
 //! Cuts a select in two where SQL cannot compute it in one, or not legibly: an inner stage that
 //! reads the tables, and an outer select that goes on from what the stage gives.
 
-use super::window::Window;
-use super::{Expr, Item, Kw, Literal, Output, Query, Select, Tables};
+use super::window::{self, Window};
+use super::{Expr, Item, Kw, Literal, Output, Query, Select, Tables, ranking};
 use crate::cells::{Form, Reading};
 use crate::unique::PushUnique;
 
@@ -40,11 +40,23 @@ pub fn by_windows(tables: &Tables, mut outer: Select) -> Select {
 }
 
 /// The select with a stage that computes each `PER(`, if it has any. The error says why it cannot.
-pub fn by_inner_groups(select: Select) -> Result<Select, &'static str> {
+pub fn by_inner_groups(tables: &Tables, mut select: Select) -> Result<Select, &'static str> {
     let first = select.parts().find_map(|expr| expr.operands_of(Kw::Per));
     let Some(keys) = first.map(|operands| operands[1..].to_vec()) else { return Ok(select) };
     let mut group = select.group.clone();
     keys.iter().for_each(|key| group.push_unique(key.clone()));
+    // The orders with no customer are not one more customer's, but a plain aggregate counts them.
+    let is_per = |call: &Expr| matches!(call, Expr::Apply(_, of) if of.first().and_then(Expr::head) == Some(Kw::Per));
+    let within = |expr: &Expr| {
+        expr.operands_of(Kw::Per)
+            .map_or(0, |of| of[0].parts().filter(|it| it.is_aggregate()).count())
+    };
+    let plain = select.parts().filter(|it| it.is_aggregate() && !is_per(it)).count();
+    if plain == select.parts().map(within).sum::<usize>() {
+        let cells =
+            keys.iter().map(window::cell_of).filter(|cell| window::may_be_missing(tables, cell));
+        cells.for_each(|cell| ranking::require(&mut select.filter, cell.clone()));
+    }
     let mut is_mixed = false;
     let outer = cut(select, "grouped", group, &mut |call, stage| {
         let Expr::Apply(head, operands) = call else { return call.clone() };

@@ -175,19 +175,24 @@ fn count_days(tables: &Tables, request: &Request, expr: &mut Expr) {
 fn drop_unplaced_rows(tables: &Tables, select: &mut Select) {
     let windows = select.parts().filter_map(Window::of);
     let keys = windows.filter_map(|it| it.time.or((it.function == Kw::Tile).then_some(it.value)));
-    let cells = keys.map(|key| match key {
-        Expr::Apply(head, of) if head.takes_a_date() => &of[0],
-        _ => key,
-    });
-    // Only a sample of a server's rows is known.
-    let may_lack = |cell: &&Expr| {
-        cell.column().map(|column| &tables[column]).is_some_and(|column| {
-            let is_unknown =
-                tables.dialect != Dialect::Sqlite && !column.has_tag(schema::PRIMARY_KEY);
-            is_unknown || ranking::has_gaps(column)
-        })
-    };
-    for cell in Vec::from_iter(cells.filter(may_lack).cloned()) {
+    let cells = keys.map(cell_of).filter(|cell| may_be_missing(tables, cell));
+    for cell in Vec::from_iter(cells.cloned()) {
         ranking::require(&mut select.filter, cell);
     }
+}
+
+/// The date that a key is a part of, or else the key.
+pub fn cell_of(key: &Expr) -> &Expr {
+    match key {
+        Expr::Apply(head, of) if head.takes_a_date() => &of[0],
+        _ => key,
+    }
+}
+
+/// Whether a value is a column that some row may lack. Only a sample of a server's rows is known.
+pub fn may_be_missing(tables: &Tables, cell: &Expr) -> bool {
+    cell.column().map(|column| &tables[column]).is_some_and(|column| {
+        let is_unknown = tables.dialect != Dialect::Sqlite && !column.has_tag(schema::PRIMARY_KEY);
+        is_unknown || ranking::has_gaps(column)
+    })
 }

@@ -1,6 +1,10 @@
 //! Ranks, series, shares, percentiles, buckets and periods, over rows with ties, gaps and NULLs.
 
+use std::collections::BTreeSet;
+
 use namebound_entity::{ErrorKind, Token};
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
 
 use crate::bench::{Bench, examples};
 
@@ -119,8 +123,10 @@ fn a_refusal_points_at_the_words_that_match_nothing() {
 
 #[test]
 fn what_has_no_right_answer_is_refused() {
-    let bench = Bench::new(TEAM);
+    let plan = "CREATE TABLE plan(month TEXT, goal INT); INSERT INTO plan VALUES ('Jan', 1), ('Feb', 2), ('Jan', 3)";
+    let bench = Bench::new(&format!("{TEAM}; {plan}"));
     for (notation, cause) in [
+        ("SELECT RUNNING TOTAL( @plan.goal , @plan.month )", "names of months"),
         ("SELECT PERCENTILE( @rep.pay , 365 )", "between 0 and 100"),
         ("SELECT MEDIAN( @deal.closed )", "these are dates"),
         ("SELECT MEDIAN( @rep.name )", "is not a number"),
@@ -130,5 +136,146 @@ fn what_has_no_right_answer_is_refused() {
     ] {
         let error = bench.try_render("", notation).unwrap_err();
         assert!(error.kind == ErrorKind::Refused && error.message.contains(cause), "{error}");
+    }
+}
+
+/// Whole numbers or NULL, each with the number of its month.
+type Cells = Vec<(i64, Option<i64>)>;
+
+/// The rows that a query gives, as numbers.
+fn numbers(bench: &Bench, notation: &str) -> Vec<Option<f64>> {
+    let rows = bench.rows(&bench.render("", notation).code);
+    rows.iter().map(|cell| cell.parse().ok()).collect()
+}
+
+fn assert_close(found: &[Option<f64>], wanted: &[Option<f64>], cells: &Cells) {
+    let scaled =
+        |all: &[Option<f64>]| Vec::from_iter(all.iter().map(|it| it.map(|it| (it * 1e4).round())));
+    assert_eq!(scaled(found), scaled(wanted), "{cells:?}");
+}
+
+#[test]
+fn random_rows_give_what_plain_arithmetic_does() {
+    let mut random = StdRng::seed_from_u64(1);
+    for _ in 0..20 {
+        let count = random.random_range(2..14);
+        let cell = |at| {
+            let value = (at == 0 || random.random_bool(0.8)).then(|| random.random_range(-4..9));
+            (random.random_range(9..16), value)
+        };
+        let cells: Cells = (0..count).map(cell).collect();
+        let rows = cells.iter().map(|(month, value)| {
+            let value = value.map_or("NULL".into(), |it| it.to_string());
+            format!("('{}-{:02}-15', {value})", 2023 + month / 12, month % 12 + 1)
+        });
+        let rows = Vec::from_iter(rows).join(", ");
+        let bench =
+            Bench::new(&format!("CREATE TABLE t(day DATE, n INT); INSERT INTO t VALUES {rows}"));
+        let check = |notation: &str, wanted: &[Option<f64>]| {
+            assert_close(&numbers(&bench, notation), wanted, &cells)
+        };
+
+        let mut sorted = Vec::from_iter(cells.iter().filter_map(|cell| cell.1));
+        sorted.sort_unstable();
+        for percent in [0, 25, 30, 100] {
+            let place = (sorted.len() - 1) as f64 * f64::from(percent) / 100.0;
+            let [low, high] = [place.floor(), place.ceil()].map(|at| sorted[at as usize] as f64);
+            check(
+                &format!("SELECT PERCENTILE( @t.n , {percent} )"),
+                &[Some(low + (high - low) * place.fract())],
+            );
+        }
+        let edges = Vec::from_iter(sorted.iter().map(|it| Some((it.div_euclid(3) * 3) as f64)));
+        check("SELECT BUCKET( @t.n , 3 ) WHERE @t.n IS NOT NULL ORDER BY @t.n", &edges);
+
+        let months = BTreeSet::from_iter(cells.iter().map(|cell| cell.0));
+        let values =
+            |month: i64| cells.iter().filter(move |cell| cell.0 == month).filter_map(|cell| cell.1);
+        let sum = |month| values(month).map(|it| it as f64).reduce(|sum, it| sum + it);
+        let series = |function: &str, more: &str| {
+            format!(
+                "SELECT {function} SUM( @t.n ) , YEAR_MONTH( @t.day ) {more}) GROUP BY YEAR_MONTH( @t.day )"
+            )
+        };
+        let growth = |&month: &i64| {
+            let before = sum(month - 1).filter(|it| *it != 0.0)?;
+            Some((sum(month)? - before) * 100.0 / before.abs())
+        };
+        check(&series("PERCENT CHANGE(", ""), &Vec::from_iter(months.iter().map(growth)));
+        let average = |&month: &i64| {
+            let sums = Vec::from_iter((month - 2..=month).filter_map(sum));
+            (!sums.is_empty()).then(|| sums.iter().sum::<f64>() / sums.len() as f64)
+        };
+        check(&series("MOVING AVERAGE(", ", 3 "), &Vec::from_iter(months.iter().map(average)));
+
+        let mut top = Vec::new();
+        for &month in &months {
+            let mut own = Vec::from_iter(values(month));
+            own.sort_unstable_by(|one, other| other.cmp(one));
+            let least = own.get(1).copied().unwrap_or(i64::MIN);
+            top.extend(own.iter().filter(|&&it| it >= least).map(|&it| Some(it as f64)));
+        }
+        check("SELECT @t.n ORDER BY @t.n DESC LIMIT 2 PER YEAR_MONTH( @t.day )", &top);
+    }
+}
+
+#[test]
+fn cells_are_read_as_what_they_hold_and_results_are_named() {
+    let bench = Bench::new(
+        "CREATE TABLE bill(id INTEGER PRIMARY KEY, paid TEXT, created_at INT, fee TEXT, tip_cents INT,
+            took TEXT);
+         INSERT INTO bill VALUES (1, '13/01/2024', 1705147200, '$1,200', 150, '0:30:00'),
+            (2, '25/12/2023', 1703505600, '$30', 1250, '1:30:00'),
+            (3, '14/01/2024', 1705233600, '$200', 2100, '10:00:00'), (4, 'N/A', NULL, 'N/A', 0, NULL)",
+    );
+    for (request, notation, heading, rows) in [
+        ("", "SELECT MEDIAN( @bill.fee )", "median_fee", "200"),
+        ("", "SELECT MEDIAN( @bill.took )", "median_took", "1:30:00"),
+        ("median tip in dollars", "SELECT MEDIAN( @bill.tip_cents )", "median_tip_in_dollars", "7"),
+        ("", "SELECT RANK( @bill.fee )", "rank", "1 2 3 4"),
+        ("", "SELECT RUNNING TOTAL( @bill.fee , @bill.paid )", "running_total", "30 1230 1430"),
+        (
+            "",
+            "SELECT CHANGE( SUM( @bill.fee ) , YEAR_MONTH( @bill.created_at ) ) GROUP BY YEAR_MONTH( @bill.created_at )",
+            "change",
+            "Null 1370",
+        ),
+        (
+            "change in dollars",
+            "SELECT CHANGE( SUM( @bill.tip_cents ) , YEAR_QUARTER( @bill.paid ) ) GROUP BY YEAR_QUARTER( @bill.paid )",
+            "change_in_dollars",
+            "Null 10",
+        ),
+        (
+            "top tip in dollars",
+            "SELECT @bill.tip_cents WHERE @bill.id < 4 ORDER BY @bill.fee DESC LIMIT 1 PER YEAR( @bill.paid )",
+            "tip_in_dollars",
+            "12.5 1.5",
+        ),
+        (
+            "tips by 10 dollars",
+            "SELECT BUCKET( @bill.tip_cents , #10 ) GROUP BY <category>",
+            "tip_from",
+            "0 10 20",
+        ),
+        (
+            "tips below and above 10 dollars",
+            "SELECT BANDS( @bill.tip_cents , #10 ) , COUNT(*) GROUP BY <category>",
+            "tip_band",
+            "under 10|2 10 and over|2",
+        ),
+        (
+            "average per year in dollars",
+            "SELECT AVG( PER( SUM( @bill.tip_cents ) , YEAR( @bill.paid ) ) ) WHERE @bill.id < 4",
+            "average_total_tip_in_dollars",
+            "17.5",
+        ),
+    ] {
+        let code = bench.render(request, notation).code;
+        assert_eq!(bench.rows(&code).join(" "), rows, "{code}");
+        assert_eq!(
+            bench.rows(&format!("SELECT t.{heading} FROM ({code}) AS t")).len(),
+            bench.rows(&code).len()
+        );
     }
 }

@@ -77,6 +77,7 @@ fn random_walks_through_the_mask_end_in_sql_that_compiles() {
         ("CREATE TABLE t(id, value1); CREATE TABLE other(id, t_id); CREATE TABLE u(id)", "1", 300),
     ] {
         let bench = Bench::new(script);
+        let others = ["postgres", "mysql"].map(|dialect| Bench::new(script).speaking(dialect));
         let request = bench.request(text);
         for _ in 0..walks {
             let tokens = walk(&bench, &request, &mut random);
@@ -88,6 +89,10 @@ fn random_walks_through_the_mask_end_in_sql_that_compiles() {
                     }
                 }
                 Err(error) => assert_eq!(error.kind, ErrorKind::Refused, "{notation}"),
+            }
+            for other in &others {
+                let outcome = other.grammar.render(&request, &tokens).map_err(|error| error.kind);
+                assert!(matches!(outcome, Ok(_) | Err(ErrorKind::Refused)), "{notation}");
             }
             used.extend(tokens);
         }

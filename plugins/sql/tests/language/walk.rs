@@ -15,6 +15,8 @@ pub fn walk(bench: &Bench, request: &Request, random: &mut StdRng) -> Vec<Token>
         ["<end>", "</text>", ")", "END", "THEN", "IS NULL", "FROM", "SELECT"];
     const OPENERS: [&str; 9] =
         ["SELECT", "THROUGH", "(", "IN (", "WHERE", "OUTER", "GROUP BY", "HAVING", "ORDER BY"];
+    // These can come only after a rare beginning.
+    const RARE: [&str; 5] = ["PER", "PER(", "<category>", "LIMIT", "LIMIT 1"];
     let free = random.random_range(2..40);
     let mut tokens = Vec::new();
     loop {
@@ -26,6 +28,7 @@ pub fn walk(bench: &Bench, request: &Request, random: &mut StdRng) -> Vec<Token>
             Token::Entity(_) if tokens.len() >= free => 200,
             _ if tokens.len() >= free && [",", "AND"].contains(&text.as_str()) => 50,
             Token::End => 1,
+            _ if RARE.contains(&text.as_str()) => 60,
             _ if OPENERS.contains(&text.as_str()) => 30,
             _ if CLOSERS.contains(&text.as_str()) => 8,
             _ => 2,

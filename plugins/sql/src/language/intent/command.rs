@@ -6,8 +6,8 @@ use namebound_entity::{EntityId, Likeness, name_words};
 use super::Classifier;
 use super::sentence::{Word, has, is_at};
 use super::words::{
-    ADDING, DETERMINERS, LIKELY, LONGEST_OBJECT, MEASURES, POSSIBLE, PREPOSITIONS, RELATIVES, ROWS,
-    SCALING, SETTING, STRUCTURES, SURE,
+    ADDING, CLASSES, DETERMINERS, LIKELY, LONGEST_OBJECT, MEASURES, POSSIBLE, PREPOSITIONS,
+    RELATIVES, ROWS, SCALING, SETTING, STRUCTURES, SURE,
 };
 use crate::spelling::bare;
 
@@ -27,6 +27,9 @@ impl Classifier<'_> {
         let Some(next) = object.first() else { return false };
         if next.is("me us") || self.is_about_result(verb, object) || self.starts_a_value(verb, next)
         {
+            return false;
+        }
+        if self.classifies(verb, object) {
             return false;
         }
         if is_in(ADDING, verb) && self.adds(verb, object) {
@@ -52,6 +55,13 @@ impl Classifier<'_> {
             "update" if !self.named(&next.lower).is_empty() => true,
             _ => is_in(LIKELY, verb) && (next.is_name() || self.leads_to_table(object)),
         }
+    }
+
+    /// "Assign a rank to each", or "mark each as large or else small", asks for a computed column.
+    fn classifies(&self, verb: &str, object: &[Word]) -> bool {
+        let is_class = |word: &Word| word.is(CLASSES) && self.named(&word.lower).is_empty();
+        is_in("assign flag mark put", verb)
+            && (object.iter().any(is_class) || has(object, "as") && has(object, "else otherwise"))
     }
 
     /// "Make all products free", but not "make sure" or "make and model".

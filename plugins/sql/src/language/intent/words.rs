@@ -74,6 +74,9 @@ pub const ROWS: &str = "entries entry record records row rows";
 /// What a query gives, and how.
 pub const RESULTS: &str = "answer ascending chart descending filter output query ranking report \
     result results sort sorting summary";
+/// What a query may compute for each row, to set it against the others.
+pub const CLASSES: &str = "band bands bucket buckets decile deciles percentile quartile quartiles \
+    quintile quintiles rank ranks";
 /// What a query leaves out when it is asked to.
 pub const CLUTTER: &str = "blanks duplicates duplication dupes nulls outliers repeated repeating \
     repeats repetitions";

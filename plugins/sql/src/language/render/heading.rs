@@ -131,8 +131,7 @@ impl Renderer<'_> {
             _ => self.stem(select, value, DEEPEST).unwrap_or("value".into()),
         };
         if is_converted && let Some(asked) = self.asked_units().first() {
-            let kept = stem.split('_').filter(|word| *word != "in" && unit::named(word).is_empty());
-            stem = Vec::from_iter(kept.chain(["in", asked])).join("_");
+            stem = format!("{}_in_{asked}", without_units(&stem));
         }
         if stem.len() > LONGEST || stem.is_empty() { "value".into() } else { stem }
     }
@@ -186,8 +185,9 @@ impl Renderer<'_> {
             Previous => return before("previous"),
             GroupConcat => return after("list"),
             Length => return after("length"),
-            Bucket => return after("from"),
-            Bands => return after("band"),
+            // Their edges are in the request's unit, which need not be the column's.
+            Bucket => return Some(format!("{}_from", without_units(&of(0)?))),
+            Bands => return Some(format!("{}_band", without_units(&of(0)?))),
             Plus => return between("plus", "total"),
             Minus => return between("minus", "difference"),
             Times | Divide if operands[1].is_literal() && operands[0].is_aggregate() => {
@@ -234,6 +234,12 @@ pub(super) fn name_of<'t>(text: &str, items: &'t [String]) -> Option<&'t str> {
     let name = items.iter().find_map(|item| item.strip_prefix(text)?.strip_prefix(" AS "))?;
     // A column's own name would be taken for the column, and one such as "SUM(fee)" helps no reader.
     (text.contains(['(', ' ']) && !name.contains('(')).then_some(name)
+}
+
+/// A name without the unit that it ends with, as `price` for `price_in_cents`.
+fn without_units(name: &str) -> &str {
+    let last = name.rsplit_once('_').filter(|(_, last)| !unit::named(last).is_empty());
+    last.map_or(name, |(rest, _)| rest.trim_end_matches("_in"))
 }
 
 fn is_among(name: &str, names: &[String]) -> bool {

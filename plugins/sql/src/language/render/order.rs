@@ -31,7 +31,10 @@ impl Renderer<'_> {
                 (_, true) => format!("{name} DESC"),
                 (Dialect::Sqlite, _) if may_be_null => format!("{name} NULLS LAST"),
                 (Dialect::Mysql, _) if may_be_null && !is_position => {
-                    format!("{text} IS NULL, {name}")
+                    let of_group = self.of_group(&key.value);
+                    let tested =
+                        if of_group == key.value { text.clone() } else { self.expr(&of_group) };
+                    format!("{tested} IS NULL, {name}")
                 }
                 _ => name.to_owned(),
             });

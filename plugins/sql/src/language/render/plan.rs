@@ -49,7 +49,7 @@ impl Renderer<'_> {
         let tables = self.tables;
         let rows = if select.compares_rows() { RowUse::Listed } else { rows };
         let fitted = window::fitted(tables, self.request, select, is_shown);
-        let staged = stages::by_inner_groups(stages::by_windows(tables, fitted))
+        let staged = stages::by_inner_groups(tables, stages::by_windows(tables, fitted))
             .unwrap_or_else(|cause| self.instead(cause));
         let joined = self.joined(&staged, rows);
         if tables.dialect == Dialect::Postgres || !stages::has_percentile(&joined) {

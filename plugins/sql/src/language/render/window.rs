@@ -3,6 +3,7 @@
 use super::reading::Need;
 use super::scale::rounded;
 use super::{Renderer, listed};
+use crate::calendar;
 use crate::language::window::Window;
 use crate::language::{Dialect, Expr, Kw, Precedence, SortKey};
 
@@ -80,6 +81,15 @@ impl Renderer<'_> {
 
     /// The `ORDER BY` that puts a window's rows one after another.
     fn sequence(&mut self, window: &Window) -> String {
+        if let Some(column) = window.time.and_then(Expr::column)
+            && let values @ [_, ..] = &self.tables[column].values[..]
+            && values.iter().all(|value| calendar::month(value.trim()).is_some())
+        {
+            let label = self.tables.label(column);
+            self.refuse(format!(
+                "{label} holds names of months, which give no order in time; save them as YYYY-MM"
+            ));
+        }
         let keys = window.sequence(self.tables, self.scope(0).is_grouped);
         listed(
             "ORDER BY",
