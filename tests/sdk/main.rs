@@ -4,6 +4,7 @@ mod answerer;
 mod changes;
 mod engine;
 mod formats;
+mod history;
 mod large;
 mod plugins;
 mod training;

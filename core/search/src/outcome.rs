@@ -6,6 +6,8 @@ use std::ops::Range;
 use namebound_entity::{EntityId, Rendered};
 use serde::{Deserialize, Serialize};
 
+use crate::Recap;
+
 /// What the search found for one request.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -36,6 +38,8 @@ pub struct Candidate {
     pub evidence: Evidence,
     /// One for each of the rendered entities, if the request [asks](crate::BoundRequest::explains).
     pub reasons: Vec<Reason>,
+    /// Its tokens in words, for a follow-up.
+    pub(crate) recap: Option<Recap>,
 }
 
 /// What is known of a candidate without knowing the right answer.

@@ -130,8 +130,8 @@ impl<R: Retriever, S: Searcher<R>> Pair for Parts<R, S> {
         cache: &'a EmbeddingCache,
     ) -> BoxFuture<'a, Index> {
         Box::pin(async move {
-            let contents = Box::new(self.retriever.index(source.catalog(), cache).await?);
-            Ok(Index { source, contents })
+            let contents = self.retriever.index(source.catalog(), cache).await?;
+            Ok(Index::new(source, contents))
         })
     }
 

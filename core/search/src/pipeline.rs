@@ -2,25 +2,21 @@
 
 use std::sync::Arc;
 
-use namebound_entity::{Catalog, EntitySource, Grammar, Request, TextGrammar};
+use namebound_entity::{Catalog, EntitySource, Grammar, TextGrammar};
 
 use crate::beam::Strategy;
+use crate::history::Reading;
 use crate::large::{self, Attempts, Excerpt, LargeIndex, Next};
 use crate::pair::{Beams, Pair, Parts, Rounds};
 use crate::{
     BoundRequest, Calibration, EmbeddingCache, Error, ExampleIndex, Form, GenerationConfig,
-    Generator, Index, Outcome, Recap, Result, Retriever, Shortlist, Shortlister, Writer,
+    Generator, Index, Outcome, Result, Retriever, Shortlist, Shortlister, Writer,
 };
 
 /// How much wider a beam is tried again when the language rejects all that it found.
 const RETRY_WIDENING: usize = 5;
 /// [`Pipeline::encode_all`] indexes this many entities at a time, which bounds its memory.
 const ENCODED_TOGETHER: usize = 1024;
-
-const HISTORY_UNREAD: &str = "this model cannot read a history, so it answered the request as if it \
-    stood alone; ask the whole question";
-const CODE_UNREAD: &str =
-    "the last code is beyond what this model can write, so a follow-up may lose some of it";
 
 /// A retriever and a generator under the search. Threads can share it.
 pub struct Pipeline {
@@ -105,7 +101,7 @@ impl Pipeline {
             return self.pair.index(source, cache).await;
         }
         let shortlister = Shortlister::new(catalog, &|word| self.pair.embed_word(word))?;
-        Ok(Index { source, contents: Box::new(LargeIndex { shortlister, cache: cache.clone() }) })
+        Ok(Index::new(source, LargeIndex { shortlister, cache: cache.clone() }))
     }
 
     /// Encodes every entity now. Otherwise that waits until a request first needs it.
@@ -128,41 +124,27 @@ impl Pipeline {
         requests: &[BoundRequest<'_>],
         beam: usize,
     ) -> Vec<Result<Outcome>> {
-        let read = Vec::from_iter(requests.iter().map(|bound| self.read(bound)));
-        let readable = requests.iter().zip(&read).filter_map(|(&bound, read)| {
-            Some(BoundRequest { request: &read.as_ref().ok()?.0, ..bound })
+        let readings = Vec::from_iter(requests.iter().map(|bound| self.read(bound)));
+        let all = requests.iter().zip(&readings).flat_map(|(&bound, reading)| {
+            let requests = reading.iter().flat_map(Reading::requests);
+            requests.map(move |request| BoundRequest { request, ..bound })
         });
-        let mut outcomes = self.generate_all(&Vec::from_iter(readable), beam).await.into_iter();
-        let results = read.into_iter().map(|read| {
-            let (_, warning) = read?;
-            let mut outcome = outcomes.next().expect("a request that was read has an outcome")?;
-            for candidate in &mut outcome.candidates {
-                candidate.rendered.warnings.extend(warning.map(String::from));
-            }
+        let mut outcomes = self.generate_all(&Vec::from_iter(all), beam).await.into_iter();
+        let results = requests.iter().zip(readings).map(|(bound, reading)| {
+            let mut outcome = reading?.choose(&mut outcomes)?;
+            bound.index.recaps.keep(&mut outcome);
             Ok(outcome)
         });
         results.collect()
     }
 
-    /// The request as the model reads it, with its examples and what was said before it, and a
-    /// warning if some of that is lost.
-    fn read(&self, bound: &BoundRequest) -> Result<(Request, Option<&'static str>)> {
+    /// The request with its examples, and with what was said before it.
+    fn read(&self, bound: &BoundRequest) -> Result<Reading> {
         let mut request = bound.request.clone();
         if let Some((examples, count)) = &self.examples {
             request = request.with_examples(examples.nearest(bound.request.text(), *count));
         }
-        let Some(last) = bound.request.history().last() else { return Ok((request, None)) };
-        if !self.reads_history(bound.grammar) {
-            return Ok((request.with_history(&[]), Some(HISTORY_UNREAD)));
-        }
-        let source = &*bound.index.source;
-        if self.form() == Form::Text {
-            return Ok((Recap::verbatim(&last.code).add_to(request, source)?, None));
-        }
-        let recap = Recap::find(bound, &last.code);
-        let warning = recap.is_none().then_some(CODE_UNREAD);
-        let recap = recap.unwrap_or_else(|| Recap::verbatim(&last.code));
-        Ok((recap.add_to(request, source)?.with_history(&[]), warning))
+        Reading::new(bound, request, self.reads_history(bound.grammar).then(|| self.form()))
     }
 
     async fn generate_all(

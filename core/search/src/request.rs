@@ -9,15 +9,21 @@ use namebound_entity::{
     Catalog, EntityId, EntitySource, ErrorKind, Grammar, Language, Rendered, Request, TextGrammar,
 };
 
+use crate::history::RecapMemory;
 use crate::{Candidate, Error, Evidence, Outcome, PromptStore, Reason, Result};
 
 /// A catalog as one [`Pipeline`](crate::Pipeline) indexed it. Keep it for further requests.
 pub struct Index {
     pub(crate) source: Arc<dyn EntitySource>,
-    pub(crate) contents: Box<dyn Any + Send + Sync>,
+    contents: Box<dyn Any + Send + Sync>,
+    pub(crate) recaps: RecapMemory,
 }
 
 impl Index {
+    pub(crate) fn new(source: Arc<dyn EntitySource>, contents: impl Any + Send + Sync) -> Self {
+        Self { source, contents: Box::new(contents), recaps: RecapMemory::default() }
+    }
+
     pub(crate) fn get<T: 'static>(&self) -> Result<&T> {
         self.contents.downcast_ref().ok_or(Error::ForeignIndex)
     }
@@ -110,7 +116,7 @@ impl<'a> BoundRequest<'a> {
         };
         let explained = rendered.entities.iter().filter(|_| self.explains);
         let reasons = explained.map(|&entity| reason(entity)).collect();
-        Candidate { rendered, confidence: evidence.probability(), evidence, reasons }
+        Candidate { rendered, confidence: evidence.probability(), evidence, reasons, recap: None }
     }
 
     /// An outcome in which every pick has a score.

@@ -10,8 +10,8 @@ use super::finished::Finished;
 use super::hypothesis::{Fork, Hypothesis};
 use super::missing::Missing;
 use crate::{
-    AttentionWeights, BoundRequest, Choice, Draft, Error, Form, GenerationConfig, Outcome, Result,
-    Scored,
+    AttentionWeights, BoundRequest, Choice, Draft, Error, Form, GenerationConfig, Outcome, Recap,
+    Result, Scored,
 };
 
 const CUT_SHORT: &str = "the model did not come to an end, so the code is cut short";
@@ -21,6 +21,7 @@ pub(super) struct Judge<'a> {
     pub finished: Finished,
     pub missing: Missing,
     form: Form,
+    keeps_recaps: bool,
     constraint: Box<dyn Constraint + 'a>,
 }
 
@@ -35,6 +36,7 @@ impl<'a> Judge<'a> {
             finished: Finished::new(strategy, config.patience),
             missing: Missing::default(),
             form: config.form,
+            keeps_recaps: config.reads_history && config.form == Form::Tokens,
             constraint: constraint::new(config.form, &bound)?,
         })
     }
@@ -128,6 +130,9 @@ impl<'a> Judge<'a> {
             };
             let mut candidate = bound.candidate(rendered, hypothesis.evidence(), reason);
             self.missing.mark(&mut candidate);
+            if self.keeps_recaps {
+                candidate.recap = Recap::of_answer(&hypothesis.draft.tokens(), bound);
+            }
             candidates.push(candidate);
         }
         Ok(bound.outcome(candidates, entity_scores, picks))

@@ -35,6 +35,8 @@ const NUMBER_VALUE: f32 = 0.3;
 /// The share of that which is left to a typo, and to one word of a longer value.
 const TYPO: f32 = 0.6;
 const PART: f32 = 0.4;
+/// What an entity of the last code counts for, which is more than any that is only named so.
+const RECALLED: f32 = 2.0;
 /// What a family gains for the logarithm of its neighbours, and loses for that of its members.
 const CENTRALITY: f32 = 0.07;
 const BREADTH: f32 = 0.1;
@@ -71,6 +73,7 @@ impl<'a> Relevance<'a> {
         let worths: Vec<f32> = cues.iter().map(worth).collect();
         relevance.add_names(cues, &worths);
         relevance.add_values(request, cues, &worths);
+        relevance.add_recalled(request, cues, &worths);
         relevance
     }
 
@@ -142,6 +145,18 @@ impl<'a> Relevance<'a> {
                         (false, false) => PLAIN_VALUE,
                     };
                     self.add(found.entity, at, worth * kind * share);
+                }
+            }
+        }
+    }
+
+    /// A follow-up's last code names these very entities, and not others that are called alike.
+    fn add_recalled(&mut self, request: &Request, cues: &[Cue], worths: &[f32]) {
+        for mention in request.recalled() {
+            let words = request.words_in(mention.bytes.clone());
+            for (at, (cue, worth)) in cues.iter().zip(worths).enumerate() {
+                if cue.positions.iter().any(|position| words.contains(position)) {
+                    self.add(mention.entity, at, worth * RECALLED);
                 }
             }
         }

@@ -59,11 +59,21 @@ impl Recap {
         language: &dyn Language,
         grammar: &dyn Grammar,
     ) -> Option<Self> {
-        // Code has all of its own values, so it can stand for the request that they are copied from.
-        let request = Request::new(Some(code).filter(|code| code.len() <= MOST_BYTES)?);
+        (code.len() <= MOST_BYTES).then_some(())?;
+        // Code has all of its own values, so it can stand for the request that they are copied
+        // from. Only a sign may hide one: `-45 days` is 45 days ago.
+        let unsigned = code.split('-').skip(1).filter_map(|it| it.split(' ').next());
+        let unsigned = Vec::from_iter(unsigned.filter(|it| it.parse::<u32>().is_ok()));
+        let request = Request::new(format!("{code}\n{}", unsigned.join(" | ")));
         let tokens = grammar.encode(&request, code).ok()?;
         grammar.render(&request, &tokens).ok()?;
         Self::of_tokens(&tokens, &request, catalog, language)
+    }
+
+    /// The recap of tokens that were just written for a request.
+    pub(crate) fn of_answer(tokens: &[Token], bound: &BoundRequest) -> Option<Self> {
+        let recap = Self::of_tokens(tokens, bound.request, bound.catalog(), bound.language)?;
+        Some(recap.renumbered(|id| bound.whole_id(id)))
     }
 
     /// Keywords as their glosses, entities as their names, and copied words as they are.
@@ -90,7 +100,7 @@ impl Recap {
                 _ => {}
             }
         }
-        (word_spans(&recap.text).len() <= RECAP_WORDS).then_some(recap)
+        (recap.word_count() <= RECAP_WORDS).then_some(recap)
     }
 
     /// As [`of_code`](Self::of_code), in a request's catalog of any size.
@@ -114,9 +124,16 @@ impl Recap {
         let ids = Vec::from_iter((0..entities.len()).filter(is_kept));
         let catalog = excerpt(&*bound.index.source, &ids).ok()?;
         let grammar = bound.language.bind(&catalog).ok()?;
-        let mut recap = Self::of_code(code, &catalog, bound.language, &*grammar)?;
-        recap.mentions.iter_mut().for_each(|mention| mention.entity = ids[mention.entity]);
-        Some(recap)
+        Some(Self::of_code(code, &catalog, bound.language, &*grammar)?.renumbered(|id| ids[id]))
+    }
+
+    fn renumbered(mut self, new_id: impl Fn(EntityId) -> EntityId) -> Self {
+        self.mentions.iter_mut().for_each(|mention| mention.entity = new_id(mention.entity));
+        self
+    }
+
+    pub(crate) fn word_count(&self) -> usize {
+        word_spans(&self.text).len()
     }
 
     /// The request with this recap, and then the last requests of its history, newest first.
@@ -124,14 +141,15 @@ impl Recap {
         let mut room =
             if self.mentions.is_empty() { EARLIER_WORDS_VERBATIM } else { EARLIER_WORDS };
         let mut earlier = Vec::new();
-        for turn in request.history().iter().rev() {
+        // Code that the user wrote unasked owes nothing to the requests before it.
+        for turn in request.history().iter().rev().take_while(|it| !it.request.trim().is_empty()) {
             let (text, count) = first_words(&turn.request, EARLIER_WORDS_VERBATIM + 1);
             if count > room {
                 // The start of the last request says more than nothing, and of an older one too little.
                 earlier.extend(earlier.is_empty().then(|| first_words(text, room).0));
                 break;
             }
-            earlier.extend((count > 0).then_some(text));
+            earlier.push(text);
             room -= count;
         }
         let earlier = earlier.join(" | ");

@@ -1,0 +1,88 @@
+//! Requests that come after others: what the model reads of those, and whether it needed them.
+
+mod memory;
+mod recap;
+
+use namebound_entity::{ErrorKind, Request};
+
+pub(crate) use self::memory::RecapMemory;
+pub use self::recap::Recap;
+use crate::{BoundRequest, Error, Form, Outcome, Result};
+
+const HISTORY_UNREAD: &str = "this model cannot read a history, so it answered the request as if \
+    it stood alone; ask the whole question";
+const CODE_UNREAD: &str =
+    "the last code is beyond what this model can write, so a follow-up may lose some of it";
+
+/// A request as a model reads it.
+pub(crate) struct Reading {
+    request: Request,
+    /// A follow-up without its history, in case it is a new subject.
+    alone: Option<Request>,
+    warning: Option<&'static str>,
+}
+
+impl Reading {
+    /// `form` is what the model writes, if it can read a history at all.
+    pub fn new(bound: &BoundRequest, request: Request, form: Option<Form>) -> Result<Self> {
+        let whole = |request, warning| Ok(Self { request, alone: None, warning });
+        let Some(last) = bound.request.history().last() else { return whole(request, None) };
+        let source = &*bound.index.source;
+        match form {
+            None => whole(request.with_history(&[]), Some(HISTORY_UNREAD)),
+            Some(Form::Text) => whole(Recap::verbatim(&last.code).add_to(request, source)?, None),
+            Some(Form::Tokens) => {
+                let alone = Some(request.clone().with_history(&[]));
+                // Rendering may spell out at length what was a few tokens.
+                let known = [Recap::find(bound, &last.code), bound.index.recaps.get(&last.code)];
+                let recap = known.into_iter().flatten().min_by_key(Recap::word_count);
+                let warning = recap.is_none().then_some(CODE_UNREAD);
+                let recap = recap.unwrap_or_else(|| Recap::verbatim(&last.code));
+                Ok(Self {
+                    request: recap.add_to(request, source)?.with_history(&[]),
+                    alone,
+                    warning,
+                })
+            }
+        }
+    }
+
+    /// The requests to answer.
+    pub fn requests(&self) -> impl Iterator<Item = &Request> {
+        [&self.request].into_iter().chain(&self.alone)
+    }
+
+    /// Takes the outcomes of [`requests`](Self::requests), and gives the one that stands.
+    pub fn choose(self, outcomes: &mut impl Iterator<Item = Result<Outcome>>) -> Result<Outcome> {
+        let mut next = || outcomes.next().expect("each request has an outcome");
+        let outcome = next();
+        let alone = self.alone.is_some().then(next);
+        let mut outcome = outcome?;
+        if let Some(alone) = alone.filter(|alone| self.stands_alone(&outcome, alone)) {
+            return alone;
+        }
+        for candidate in &mut outcome.candidates {
+            candidate.rendered.warnings.extend(self.warning.map(String::from));
+        }
+        Ok(outcome)
+    }
+
+    /// Whether the history added nothing, so that the request gets just what it would without one.
+    fn stands_alone(&self, outcome: &Outcome, alone: &Result<Outcome>) -> bool {
+        let best = &outcome.candidates[0];
+        let recalled = self.request.recalled();
+        let is_unrelated = !recalled.is_empty()
+            && recalled.iter().all(|mention| !best.rendered.entities.contains(&mention.entity));
+        let other = match alone {
+            Ok(alone) => &alone.candidates[0],
+            Err(Error::Language(error)) => return error.kind == ErrorKind::Refused && is_unrelated,
+            Err(error) => return matches!(error, Error::Cancelled),
+        };
+        // The last code can hold a shortlist to its own part of a large catalog.
+        let listed = &outcome.shortlist;
+        let was_out_of_reach =
+            !listed.is_empty() && other.rendered.entities.iter().any(|id| !listed.contains(id));
+        other.rendered.code == best.rendered.code
+            || (is_unrelated || was_out_of_reach) && other.confidence >= best.confidence
+    }
+}
