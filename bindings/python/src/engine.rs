@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use namebound::entity::{Catalog, ListedValues};
-use namebound::{Ask, Progress, Settings};
+use namebound::{Ask, Progress, Settings, Turn};
 use pyo3::prelude::*;
 use serde_json::{Map, Value};
 
@@ -60,6 +60,7 @@ impl Engine {
         })
     }
 
+    #[expect(clippy::too_many_arguments, reason = "they are those of the method in Python")]
     fn generate(
         &self,
         py: Python<'_>,
@@ -68,7 +69,10 @@ impl Engine {
         place: Option<String>,
         folder: Option<PathBuf>,
         on_draft: Option<Bound<'_, PyAny>>,
+        history: &str,
     ) -> PyResult<String> {
+        let history: Vec<Turn> = serde_json::from_str(history)
+            .map_err(|error| invalid(format!("the history is no list of turns: {error}")))?;
         let folder = folder.map(std::path::absolute).transpose()?;
         if let Some(missing) = folder.as_ref().filter(|it| !it.is_dir()) {
             return Err(invalid(format!("the folder {missing:?} does not exist; check the path")));
@@ -78,7 +82,7 @@ impl Engine {
         worker::run(py, on_draft.as_ref(), move |watch| {
             let source = source.current()?;
             let ask = Ask::new(&source, &request).at(place.as_deref()).in_folder(folder.as_deref());
-            let answer = engine.answer_streaming(ask, watch).map_err(exception)?;
+            let answer = engine.answer_streaming(ask.after(&history), watch).map_err(exception)?;
             serde_json::to_string(&answer).map_err(invalid)
         })
     }

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
-from namebound import Engine, Entity, EntitySource, Error, Match
+from namebound import Engine, Entity, EntitySource, Error, Match, Turn
 
 ENGINE = Engine(size="small", progress=False)
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n"
@@ -128,6 +128,13 @@ class Api(unittest.TestCase):
         with ThreadPoolExecutor(2) as pool:
             answers = list(pool.map(ENGINE.generate, [source] * 2, ["How many pets?"] * 2))
         self.assertEqual([answer.code for answer in answers], ["SELECT COUNT(*) FROM pets"] * 2)
+
+    def test_a_history_is_a_list_of_turns(self) -> None:
+        turns = [Turn("List the pets", "SELECT name FROM pets")]
+        answer = ENGINE.generate(self.pets, "How many pets?", history=turns)
+        self.assertEqual(answer.code, "SELECT COUNT(*) FROM pets")
+        with self.assertRaisesRegex(Error, "history.*code"):
+            ENGINE.generate(self.pets, "How many?", history=[{"request": "List the pets"}])
 
     def test_ctrl_c_ends_a_call(self) -> None:
         threading.Timer(0.2, _thread.interrupt_main).start()

@@ -13,6 +13,7 @@ from ._types import (
     Match,
     Report,
     Rows,
+    Turn,
 )
 
 __all__ = [
@@ -28,5 +29,6 @@ __all__ = [
     "Report",
     "Rows",
     "Source",
+    "Turn",
     "__version__",
 ]

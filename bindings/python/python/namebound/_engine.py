@@ -10,7 +10,7 @@ from dataclasses import fields
 from typing import Any, TypeVar
 
 from . import _namebound as native
-from ._types import Alternative, Answer, Entity, EntitySource, Finding, Link, Report, Rows
+from ._types import Alternative, Answer, Entity, EntitySource, Finding, Link, Report, Rows, Turn
 
 _T = TypeVar("_T", Alternative, Answer, Entity, Finding, Link)
 
@@ -91,17 +91,22 @@ class Engine:
         source: Source,
         request: str,
         *,
+        history: Iterable[Turn | Mapping[str, str]] = (),
         place: str | None = None,
         folder: str | os.PathLike[str] | None = None,
         on_draft: Callable[[str], object] | None = None,
     ) -> Answer:
         """Writes code for a request. For Python, that is a `def` line with its docstring.
 
+        With the earlier turns as `history`, oldest first, it may be a follow-up about a database.
         `place` is where the code belongs, such as `app/orders.py::Cart.total` or the utility `tar`.
         `folder` is where a shell command would run, and no other is read. `on_draft` is shown the
         unchecked code as it grows. An exception from it cancels the request, as Ctrl-C does.
         """
-        line = json.loads(self._native.generate(_current(source), request, place, folder, on_draft))
+        turns = _to_json(list(history))
+        line = json.loads(
+            self._native.generate(_current(source), request, place, folder, on_draft, turns)
+        )
         others = [_make(Alternative, other) for other in line["alternatives"]]
         return _make(Answer, line, alternatives=others)
 
@@ -182,12 +187,12 @@ def _texts(option: object) -> list[str]:
 
 def _to_json(value: object) -> str:
     def plain(other: object) -> object:
-        if isinstance(other, (Entity, Link)):
+        if isinstance(other, (Entity, Link, Turn)):
             return vars(other)
         if isinstance(other, Mapping):
             return dict(other)
         if isinstance(other, os.PathLike):
             return os.fspath(other)
-        raise TypeError(f"a {type(other).__name__} cannot be a setting or a part of an entity")
+        raise TypeError(f"a {type(other).__name__} cannot be a setting, a turn or a part of an entity")
 
     return json.dumps(value, default=plain)

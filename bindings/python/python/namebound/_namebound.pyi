@@ -31,6 +31,7 @@ class Engine:
         place: str | None,
         folder: str | PathLike[str] | None,
         on_draft: Callable[[str], object] | None,
+        history: str,
     ) -> str: ...
     def check(self, source: Source, code: str, file: str | PathLike[str] | None) -> str: ...
     def run(

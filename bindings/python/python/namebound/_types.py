@@ -51,6 +51,14 @@ class Entity:
     """How many entities away the parent is, if its name would lead to another."""
 
 
+@dataclass(frozen=True)
+class Turn:
+    """An earlier request of a conversation, with the code that was used for it."""
+
+    request: str
+    code: str
+
+
 class Match(NamedTuple):
     """Words of a request that mean a stored value: `Match("shops.city", "lyon", "Lyon")`."""
 

@@ -33,6 +33,19 @@ pub fn tools(tools: &Tools) -> Vec<Tool> {
                     "Where the code belongs: the function `app/orders.py::Cart.total`, or the \
                      utility `tar`."
                 ),
+                "history": {
+                    "type": "array",
+                    "description": "For a follow-up about a database, such as \"and in Germany?\": \
+                                    the earlier turns, oldest first.",
+                    "items": {
+                        "type": "object",
+                        "properties": {
+                            "request": text("What was asked."),
+                            "code": text("The query that was used for it."),
+                        },
+                        "required": ["code"],
+                    },
+                },
             }),
         ),
         tool(

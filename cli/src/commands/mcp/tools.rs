@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use namebound::{Ask, Engine, Error, LiveSource, Source};
+use namebound::{Ask, Engine, Error, LiveSource, Source, Turn};
 use namebound_sql::Database;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -46,6 +46,7 @@ struct Generate {
     source: Option<String>,
     request: String,
     place: Option<String>,
+    history: Option<Vec<Turn>>,
 }
 
 #[derive(Deserialize)]
@@ -86,10 +87,11 @@ impl Tools {
     }
 
     fn generate(&self, arguments: Generate, is_cancelled: IsCancelled) -> Result<Value> {
-        let Generate { source, request, place } = arguments;
+        let Generate { source, request, place, history } = arguments;
+        let history = history.unwrap_or_default();
         let source = self.current(source.as_deref())?;
         let privacy = Privacy::new(source.catalog(), self.shows_values);
-        let ask = Ask::new(&source, &request).at(place.as_deref());
+        let ask = Ask::new(&source, &request).at(place.as_deref()).after(&history);
         let watch = |_: &str| {
             if is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
