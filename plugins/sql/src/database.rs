@@ -163,8 +163,20 @@ impl Database {
     /// Runs what [`query`](Self::query) does, and hands each row on without keeping it, so there
     /// is no limit on their number or size. An error can come after some rows.
     pub fn stream(&self, sql: &str, limit: TimeLimit, sink: &mut dyn RowSink) -> Result<()> {
+        self.stream_until(sql, limit, || false, sink)
+    }
+
+    /// As [`stream`](Self::stream), but once `is_stopped` is true the query fails as if its time
+    /// were up, even before its first row. That is asked often, and may read a signal's flag.
+    pub fn stream_until(
+        &self,
+        sql: &str,
+        limit: TimeLimit,
+        is_stopped: fn() -> bool,
+        sink: &mut dyn RowSink,
+    ) -> Result<()> {
         let (TimeLimit::Total(time) | TimeLimit::EachRow(time)) = limit;
-        let timer = Timer::new(time);
+        let timer = Timer::new(time).until(is_stopped);
         let sink = &mut Untimed { sink, timer: &timer, limit };
         match &self.0 {
             Engine::Sqlite(sqlite, _) => sqlite.stream(sql, &timer, sink),

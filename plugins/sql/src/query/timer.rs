@@ -17,15 +17,28 @@ use super::{RowSink, TimeLimit, Value};
 pub(crate) struct Timer {
     pub limit: Duration,
     start: Arc<Mutex<Instant>>,
+    is_stopped: fn() -> bool,
 }
 
 impl Timer {
     pub fn new(limit: Duration) -> Self {
-        Self { limit, start: Arc::new(Mutex::new(Instant::now())) }
+        Self { limit, start: Arc::new(Mutex::new(Instant::now())), is_stopped: || false }
+    }
+
+    /// Has the time be up as soon as `is_stopped` says so.
+    pub fn until(self, is_stopped: fn() -> bool) -> Self {
+        Self { is_stopped, ..self }
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        (self.is_stopped)()
     }
 
     /// Zero once the time is up.
     pub fn left(&self) -> Duration {
+        if self.is_stopped() {
+            return Duration::ZERO;
+        }
         self.limit.saturating_sub(self.start().elapsed())
     }
 
@@ -47,6 +60,9 @@ impl Timer {
 
     /// The error for a query that ran out of time.
     pub fn refusal(&self) -> Error {
+        if self.is_stopped() {
+            return Error::new(ErrorKind::Limit, "the query was stopped");
+        }
         let message = format!(
             "the query ran past its time limit of {:?} (run_seconds, or --timeout); \
              narrow it with a filter, or allow more time",

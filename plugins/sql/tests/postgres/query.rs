@@ -1,9 +1,11 @@
 //! Running a query on a server.
 
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use namebound_entity::ErrorKind;
-use namebound_sql::{Database, RunLimits, Value};
+use namebound_sql::{Database, RowSink, RunLimits, TimeLimit, Value};
 
 use crate::server::{admin, database, run, url};
 
@@ -96,4 +98,39 @@ fn limits_of_time_and_rows_hold_without_fetching_everything() {
         let result = database.query(sql, &limits).unwrap();
         assert_eq!((result.rows.len(), result.truncated), (100, truncated));
     }
+}
+
+#[test]
+fn a_stopped_query_ends_on_the_server_too() {
+    struct Ignored;
+    impl RowSink for Ignored {
+        fn columns(&mut self, _: Vec<String>) -> ControlFlow<()> {
+            ControlFlow::Continue(())
+        }
+
+        fn row(&mut self, _: Vec<Value>) -> ControlFlow<()> {
+            ControlFlow::Continue(())
+        }
+    }
+    static IS_STOPPED: AtomicBool = AtomicBool::new(false);
+    let url = database("stopped", "");
+    let wait_for_sleepers = |count: usize| {
+        let sleepers =
+            "SELECT FROM pg_stat_activity WHERE datname = 'stopped' AND wait_event = 'PgSleep'";
+        let mut client = admin("postgres");
+        let has_come = |_| {
+            std::thread::sleep(Duration::from_millis(20));
+            client.query(sleepers, &[]).unwrap().len() == count
+        };
+        assert!((0..3000).any(has_come));
+    };
+    let query = std::thread::spawn(move || {
+        let limit = TimeLimit::Total(Duration::from_secs(600));
+        let is_stopped = || IS_STOPPED.load(Ordering::Relaxed);
+        Database::open(&url)?.stream_until("SELECT pg_sleep(600)", limit, is_stopped, &mut Ignored)
+    });
+    wait_for_sleepers(1);
+    IS_STOPPED.store(true, Ordering::Relaxed);
+    assert_eq!(query.join().unwrap().unwrap_err().message, "the query was stopped");
+    wait_for_sleepers(0);
 }

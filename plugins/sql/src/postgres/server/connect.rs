@@ -32,6 +32,14 @@ pub(super) struct Connection {
     pub client: Client,
     /// It carries the client's messages, and says goodbye once the client is dropped.
     pub task: JoinHandle<()>,
+    route: Route,
+}
+
+/// One way to reach a server.
+struct Route {
+    host: Host,
+    place: Place,
+    encrypts: bool,
 }
 
 impl Connector {
@@ -105,23 +113,37 @@ impl Connector {
         place: &Place,
         encrypts: bool,
     ) -> Result<Connection, Failure> {
-        let mut transport = place.open(&self.settings).await?;
-        if encrypts {
-            transport = self.tls.encrypt(transport, host, &self.settings).await?;
-        }
+        let route = Route { host: host.clone(), place: place.clone(), encrypts };
+        let stream = self.open(&route).await?;
         let database = self.settings.get("dbname").unwrap_or(&self.user);
         let port = host.port.to_string();
         let keys = [host.name_for_password(), &port, database, &self.user];
         let password = Password::find(&self.settings, keys);
         let config = self.config(database, password.value.as_deref());
-        let stream = Stream::new(transport, self.forbidden.clone());
         match config.connect_raw(stream, Negotiated).await {
             Ok((client, connection)) => {
                 // The client reports a broken connection itself.
-                Ok(Connection { client, task: tokio::spawn(async { drop(connection.await) }) })
+                let task = tokio::spawn(async { drop(connection.await) });
+                Ok(Connection { client, task, route })
             }
             Err(error) => Err(Failure::of_login(error, password.advice)),
         }
+    }
+
+    async fn open(&self, Route { host, place, encrypts }: &Route) -> Result<Stream, Failure> {
+        let mut transport = place.open(&self.settings).await?;
+        if *encrypts {
+            transport = self.tls.encrypt(transport, host, &self.settings).await?;
+        }
+        Ok(Stream::new(transport, self.forbidden.clone()))
+    }
+
+    /// Asks the server to give up the connection's statement.
+    pub async fn cancel(
+        &self,
+        Connection { client, route, .. }: &Connection,
+    ) -> Result<(), Failure> {
+        Ok(client.cancel_token().cancel_query_raw(self.open(route).await?, Negotiated).await?)
     }
 
     fn config(&self, database: &str, password: Option<&[u8]>) -> Config {

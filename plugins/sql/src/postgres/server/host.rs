@@ -14,6 +14,7 @@ use super::stream::Transport;
 
 const DEFAULT_PORT: u16 = 5432;
 
+#[derive(Clone)]
 pub(super) struct Host {
     /// A name, an address, or the folder of a socket.
     pub name: String,
@@ -25,6 +26,7 @@ pub(super) struct Host {
 }
 
 /// One of the places that a host stands for.
+#[derive(Clone)]
 pub(super) enum Place {
     Tcp(SocketAddr),
     Unix(String),

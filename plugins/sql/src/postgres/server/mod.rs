@@ -73,7 +73,11 @@ impl Server {
 
     pub fn stream(&self, sql: &str, timer: &Timer, sink: &mut dyn RowSink) -> Result<()> {
         let session = timer.paused(|| self.connect())?;
-        session.stream(sql, timer, sink).map_err(|failure| failure.of_query(&self.location, timer))
+        let outcome = session.stream(sql, timer, sink);
+        if timer.is_stopped() {
+            session.cancel(&self.connector);
+        }
+        outcome.map_err(|failure| failure.of_query(&self.location, timer))
     }
 
     fn connect(&self) -> Result<Session> {

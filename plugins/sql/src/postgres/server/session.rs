@@ -1,6 +1,7 @@
 //! A connection that can only read, and that no silent server can hang.
 
 use std::ops::ControlFlow;
+use std::pin::pin;
 use std::time::{Duration, Instant};
 use std::{panic, thread};
 
@@ -20,6 +21,8 @@ const LOCK_TIME: Duration = Duration::from_secs(1);
 const GRACE: Duration = Duration::from_secs(3);
 /// How long to wait for the message that ends the connection to go out.
 const GOODBYE_TIME: Duration = Duration::from_millis(200);
+/// How often a wait looks whether its query was stopped.
+const POLL_TIME: Duration = Duration::from_millis(50);
 /// The rows of the first fetch. Each later one has twice as many, up to the other bounds, so few
 /// rows are computed that the reader does not want.
 const FIRST_ROWS: usize = 32;
@@ -59,6 +62,12 @@ impl Session {
             self.wait(timer, client.batch_execute("ROLLBACK"))?;
         }
         outcome
+    }
+
+    /// A server works on for a client that has left. If this fails, its own time-out ends that.
+    pub fn cancel(&self, connector: &Connector) {
+        let Some(connection) = &self.connection else { return };
+        drop(self.executor.run(async { Ok(timeout(GRACE, connector.cancel(connection)).await) }));
     }
 
     fn fetch_all(
@@ -118,7 +127,14 @@ impl Session {
     ) -> Result<T, Failure> {
         let patience = timer.left().saturating_add(GRACE);
         self.executor.run(async {
-            Ok(timeout(patience, answer).await.map_err(|_| Failure::Silence(patience))??)
+            let mut answer = pin!(timeout(patience, answer));
+            loop {
+                match timeout(POLL_TIME, &mut answer).await {
+                    Ok(outcome) => return Ok(outcome.map_err(|_| Failure::Silence(patience))??),
+                    Err(_) if timer.is_stopped() => return Err(Failure::Silence(POLL_TIME)),
+                    Err(_) => {}
+                }
+            }
         })
     }
 }
@@ -126,7 +142,7 @@ impl Session {
 impl Drop for Session {
     /// A server logs an error for a client that leaves without a word.
     fn drop(&mut self) {
-        if let Some(Connection { client, task }) = self.connection.take() {
+        if let Some(Connection { client, task, .. }) = self.connection.take() {
             drop(client);
             drop(self.executor.run(async { Ok(timeout(GOODBYE_TIME, task).await) }));
         }
