@@ -2,6 +2,7 @@
 
 mod commands;
 mod flags;
+mod interrupt;
 mod lines;
 mod output;
 

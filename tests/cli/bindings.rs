@@ -3,11 +3,9 @@
 
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::{Duration, Instant};
 
 use crate::sandbox::{Run, Sandbox};
+use crate::terminal::Terminal;
 
 const PAGE: &str = r".TH STAMPBOX 1
 .SH NAME
@@ -26,9 +24,6 @@ const REQUEST: &str = "list all stamps in Jo's box; stampbox $(stampbox) *";
 
 /// The second of the prompt's two lines.
 const PROMPT: &str = "ready>";
-
-/// Only a test that fails waits this long.
-const PATIENCE: Duration = Duration::from_secs(180);
 
 #[test]
 fn bash() {
@@ -61,10 +56,10 @@ fn fish() {
 }
 
 fn check(shell: &[&str], (rc_file, rc): (&str, &str), is_vi: bool) {
-    let terminal = Terminal::new();
+    let terminal = Terminal::new(stamp_machine(), PROMPT);
     let sandbox = &terminal.sandbox;
     sandbox.write(rc_file, rc);
-    let answer = terminal.ask().succeeded();
+    let answer = ask(&terminal).succeeded();
     let command = answer.stdout.trim_end();
     assert!(command.contains("stampbox") && command != REQUEST, "{answer:?}");
     terminal.start(shell);
@@ -106,7 +101,7 @@ fn check(shell: &[&str], (rc_file, rc): (&str, &str), is_vi: bool) {
 
     // With no page to write from, the request stays below the error.
     std::fs::remove_file(sandbox.path("manual/man1/stampbox.1")).unwrap();
-    let failure = terminal.ask();
+    let failure = ask(&terminal);
     assert!(failure.status != 0 && !failure.stderr.is_empty(), "{failure:?}");
     terminal.type_text(REQUEST);
     terminal.press("C-g");
@@ -124,118 +119,18 @@ fn check(shell: &[&str], (rc_file, rc): (&str, &str), is_vi: bool) {
     terminal.wait_for("the marker", |_| sandbox.path("ran").exists());
 }
 
-/// A tmux server of its own, on a machine whose only utility with a page is `stampbox`.
-struct Terminal {
-    sandbox: Sandbox,
+/// A machine whose only utility with a page is `stampbox`.
+fn stamp_machine() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("manual/man1/stampbox.1", PAGE);
+    // Without this folder, fish starts a job that fills it.
+    sandbox.write("fish/generated_completions/none", "");
+    sandbox.write("bin/stampbox", "#!/bin/sh\n: > ran\n");
+    std::fs::set_permissions(sandbox.path("bin/stampbox"), Permissions::from_mode(0o755)).unwrap();
+    sandbox
 }
 
-impl Terminal {
-    fn new() -> Self {
-        let sandbox = Sandbox::new();
-        sandbox.write("manual/man1/stampbox.1", PAGE);
-        // Without this folder, fish starts a job that fills it.
-        sandbox.write("fish/generated_completions/none", "");
-        sandbox.write("bin/stampbox", "#!/bin/sh\n: > ran\n");
-        std::fs::set_permissions(sandbox.path("bin/stampbox"), Permissions::from_mode(0o755))
-            .unwrap();
-        Self { sandbox }
-    }
-
-    fn namebound(&self, arguments: &[&str]) -> Command {
-        let mut command = self.sandbox.command(arguments);
-        let built = PathBuf::from(Path::new(command.get_program()).parent().unwrap());
-        let path = std::env::var_os("PATH").unwrap_or_default();
-        let path =
-            [built, self.sandbox.path("bin")].into_iter().chain(std::env::split_paths(&path));
-        command.env("PATH", std::env::join_paths(path).unwrap());
-        command.env("MANPATH", self.sandbox.path("manual"));
-        command
-    }
-
-    /// What the key should bring.
-    fn ask(&self) -> Run {
-        Run::of(&mut self.namebound(&["sh", "--", REQUEST]), "")
-    }
-
-    /// In the environment of `ask`, and away from the user's own settings and history.
-    fn tmux(&self) -> Command {
-        let mut tmux = Command::new("tmux");
-        for (name, value) in self.namebound(&[]).get_envs() {
-            match value {
-                Some(value) => tmux.env(name, value),
-                None => tmux.env_remove(name),
-            };
-        }
-        let folder = self.sandbox.path("");
-        tmux.envs(["ZDOTDIR", "XDG_DATA_HOME"].map(|name| (name, &folder)));
-        tmux.envs(["HISTFILE", "INPUTRC"].map(|name| (name, "/dev/null"))).env_remove("TMUX");
-        tmux.current_dir(folder)
-            .args(["-u", "-f", "/dev/null", "-S"])
-            .arg(self.sandbox.path("tmux"));
-        tmux
-    }
-
-    fn run(&self, arguments: &[&str]) -> String {
-        let output = self.tmux().args(arguments).output().expect("tmux is installed");
-        assert!(output.status.success(), "{arguments:?}: {output:?}");
-        String::from_utf8(output.stdout).unwrap()
-    }
-
-    fn start(&self, shell: &[&str]) {
-        self.run(&[&["new-session", "-d", "-x", "1000", "-y", "100"], shell].concat());
-        self.wait_for_line("");
-    }
-
-    fn press(&self, key: &str) {
-        self.run(&["send-keys", key]);
-    }
-
-    fn type_text(&self, text: &str) {
-        self.run(&["send-keys", "-l", "--", text]);
-    }
-
-    /// A key that followed Escape at once would be read as Alt and that key.
-    fn leave_insert_mode(&self) {
-        let cursor = || self.run(&["display-message", "-p", "#{cursor_x}"]);
-        let at_end = cursor();
-        self.press("Escape");
-        self.wait_for("command mode", |_| cursor() != at_end);
-    }
-
-    fn clear_line(&self) {
-        self.press("C-u");
-        self.wait_for_line("");
-    }
-
-    #[track_caller]
-    fn wait_for_line(&self, line: &str) {
-        let wanted = format!("\n{PROMPT} {line}");
-        self.wait_for(&wanted, |screen| screen.trim_end().ends_with(wanted.trim_end()));
-    }
-
-    #[track_caller]
-    fn wait_for_message(&self, message: &str) {
-        let last_line = message.trim_end().lines().last().unwrap_or_default();
-        self.wait_for(last_line, |screen| screen.contains(last_line));
-    }
-
-    #[track_caller]
-    fn wait_for(&self, what: &str, has_come: impl Fn(&str) -> bool) {
-        let start = Instant::now();
-        loop {
-            let screen = self.run(&["capture-pane", "-p"]);
-            if has_come(&screen) {
-                return;
-            }
-            assert!(start.elapsed() < PATIENCE, "{what:?} never came:\n{}", screen.trim_end());
-            std::thread::sleep(Duration::from_millis(50));
-        }
-    }
-}
-
-impl Drop for Terminal {
-    fn drop(&mut self) {
-        // There is no server if the test failed before it started one.
-        let _ = self.tmux().arg("kill-server").output();
-    }
+/// What the key should bring.
+fn ask(terminal: &Terminal) -> Run {
+    Run::of(&mut terminal.namebound(&["sh", "--", REQUEST]), "")
 }

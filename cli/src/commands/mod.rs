@@ -15,7 +15,6 @@ mod mcp;
 mod mine;
 mod pack;
 mod plugin;
-mod prompt;
 mod pull;
 mod py;
 mod sh;

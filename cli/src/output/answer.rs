@@ -80,6 +80,10 @@ impl Style {
         outcome
     }
 
+    pub fn is_json(&self) -> bool {
+        self.json
+    }
+
     pub fn explains(&self) -> bool {
         self.explain
     }

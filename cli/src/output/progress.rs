@@ -6,6 +6,8 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use namebound::{Answer, Ask, Engine};
 
+use crate::interrupt;
+
 /// The last lines of a draft that are shown. What scrolls off a terminal cannot be erased.
 const DRAFT_LINES: usize = 10;
 const TICK: Duration = Duration::from_millis(100);
@@ -20,8 +22,10 @@ pub fn bar(length: usize) -> ProgressBar {
 pub fn answer(engine: &Engine, ask: Ask) -> namebound::Result<Answer> {
     let style = ProgressStyle::with_template("{spinner} {msg:.dim}");
     let spinner = ProgressBar::new_spinner().with_style(style.expect("the template is sound"));
+    let flow =
+        || if interrupt::has_come() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
     if spinner.is_hidden() {
-        return engine.answer(ask);
+        return engine.answer_streaming(ask, |_| flow());
     }
     // Until the first draft, a download may be asking a question or showing its own bar.
     let mut has_started = false;
@@ -30,7 +34,7 @@ pub fn answer(engine: &Engine, ask: Ask) -> namebound::Result<Answer> {
             spinner.enable_steady_tick(TICK);
         }
         spinner.set_message(last_lines(draft));
-        ControlFlow::Continue(())
+        flow()
     });
     spinner.finish_and_clear();
     answer

@@ -4,10 +4,11 @@ mod csv;
 mod json;
 mod table;
 
-use std::io::{self, IsTerminal};
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use namebound_sql::{RowSink, Value};
 
 /// Text is written once there is this much.
@@ -29,9 +30,10 @@ trait Layout {
     fn end(&mut self, is_whole: bool, out: &mut String);
 }
 
-/// Prints the rows that it is given on standard output, up to a number.
+/// Prints the rows that it is given on standard output or to a file, up to a number.
 pub struct Printer {
     layout: Box<dyn Layout>,
+    file: Option<File>,
     buffer: String,
     most_rows: Option<usize>,
     rows: usize,
@@ -41,26 +43,46 @@ pub struct Printer {
 
 impl Printer {
     pub fn new(format: Format, most_rows: Option<usize>) -> Self {
-        let layout: Box<dyn Layout> = match format {
-            Format::Table => Box::new(table::Table::default()),
-            Format::Csv => Box::new(csv::Csv { is_shown: io::stdout().is_terminal() }),
-            Format::Json => Box::new(json::Json::default()),
-        };
-        Self { layout, buffer: String::new(), most_rows, rows: 0, is_cut: false, written: Ok(()) }
+        Self::to(None, format, most_rows)
     }
 
-    /// Ends the output of a query that ended so. One that failed before its first row has none.
-    pub fn finish(mut self, outcome: namebound::entity::Result<()>) -> Result<()> {
-        self.written?;
+    pub fn to_file(format: Format, file: File) -> Self {
+        Self::to(Some(file), format, None)
+    }
+
+    fn to(file: Option<File>, format: Format, most_rows: Option<usize>) -> Self {
+        let is_shown = file.is_none() && io::stdout().is_terminal();
+        let layout: Box<dyn Layout> = match format {
+            Format::Table => Box::new(table::Table::default()),
+            Format::Csv => Box::new(csv::Csv { is_shown }),
+            Format::Json => Box::new(json::Json::default()),
+        };
+        let buffer = String::new();
+        Self { layout, file, buffer, most_rows, rows: 0, is_cut: false, written: Ok(()) }
+    }
+
+    fn write(&self) -> Result<()> {
+        match self.file.as_ref() {
+            Some(mut file) => {
+                file.write_all(self.buffer.as_bytes()).context("cannot write the file")
+            }
+            None => super::write(&self.buffer),
+        }
+    }
+
+    /// Ends the output of a query that ended so, and gives its number of rows. One that failed
+    /// before its first row has no output.
+    pub fn finish(mut self, outcome: namebound::entity::Result<()>) -> Result<usize> {
+        std::mem::replace(&mut self.written, Ok(()))?;
         self.layout.end(outcome.is_ok(), &mut self.buffer);
         let has_output = outcome.is_ok() || self.rows > 0;
-        let written = if has_output { super::write(&self.buffer) } else { Ok(()) };
+        let written = if has_output { self.write() } else { Ok(()) };
         outcome?;
         written?;
         if self.is_cut {
             super::warning(format_args!("rows after {} are left out; raise --max-rows", self.rows));
         }
-        Ok(())
+        Ok(self.rows)
     }
 }
 
@@ -78,7 +100,7 @@ impl RowSink for Printer {
         self.rows += 1;
         self.layout.row(row, &mut self.buffer);
         if self.buffer.len() >= BUFFER_BYTES {
-            self.written = super::write(&self.buffer);
+            self.written = self.write();
             self.buffer.clear();
         }
         if self.written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

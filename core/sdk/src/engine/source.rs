@@ -87,8 +87,8 @@ impl Source {
         relevance::warnings(self.catalog(), [request])
     }
 
-    /// The source with every entity's details.
-    fn whole(&self) -> Result<Arc<dyn EntitySource>> {
+    /// The source with every entity's details, even if it was opened as an outline.
+    pub fn whole(&self) -> Result<Arc<dyn EntitySource>> {
         let catalog = self.catalog();
         if !catalog.is_outline() {
             return Ok(Arc::clone(&self.entities));
