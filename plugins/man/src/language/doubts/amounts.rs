@@ -10,8 +10,8 @@ use super::words::Words;
 
 /// Larger numbers may take several words, as "twenty five" does.
 const LARGEST_IN_WORDS: u32 = 12;
-const DAY: f64 = 86_400.0;
-const KIB: f64 = 1024.0;
+pub const DAY: f64 = 86_400.0;
+pub const KIB: f64 = 1024.0;
 
 /// Each unit's spellings, without a plural ending, and its worth in bytes or seconds.
 const UNITS: [(&str, Measure, f64); 12] = [
@@ -46,6 +46,11 @@ pub struct Amount {
 impl Amount {
     pub fn measure(&self) -> Option<Measure> {
         self.unit.map(|(measure, _)| measure)
+    }
+
+    /// In bytes or seconds, if it has a unit.
+    pub fn total(&self) -> f64 {
+        self.value * self.unit.map_or(1.0, |(_, worth)| worth)
     }
 
     /// Whether a command's `number` can stand for it.

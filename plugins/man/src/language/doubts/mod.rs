@@ -1,7 +1,7 @@
 //! Signs that a command is not what was asked for.
 //!
-//! `literals`, `amounts` and `concepts` look for the parts of a request in a `command`, and
-//! `unasked` for the parts of a command in the request.
+//! `literals`, `amounts`, `bounds` and `concepts` look for the parts of a request in a `command`,
+//! and `unasked` for the parts of a command in the request.
 //!
 //! Packs weigh doubts by name, so a name never changes its meaning. One that ends in `_unused` is a
 //! part of the request that the command lacks, one in `_unasked` the reverse, and `repeated` a
@@ -9,6 +9,7 @@
 //! not do as they are.
 
 mod amounts;
+mod bounds;
 mod command;
 mod concepts;
 mod literals;
@@ -37,6 +38,7 @@ pub fn add(
     literals::check(request, &mut words, &command, out);
     let amounts = amounts::read(&words);
     amounts::check(&amounts, &command, out);
+    bounds::check(&words, &amounts, &command, out);
     let signs = concepts::check(&words, &amounts, &command, out);
     unasked::check(index, request, &signs, &amounts, &command, out);
     notes.placeholders.iter().for_each(|_| out.add_doubt("placeholder"));

@@ -18,6 +18,10 @@ pub const INTERPRETERS: &str = "awk eval gawk mawk node perl php python python3 
 static SED_WRITE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(^|[;{/0-9$!])[gpiI]* *[wW] +(\S*[^/\s])$").expect("the pattern is valid")
 });
+/// awk's ways to run a command: `system`, and a pipe to or from a string.
+static AWK_RUN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"system|[^|"]\|&? *"\w|\| *getline"#).expect("the pattern is valid")
+});
 /// A file that Python, Perl and their like open for writing.
 static OPENED: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"open\b[^;]*?(['"][wa][bt+]*['"]|['"]>)|write_text|write_bytes|writeFile"#;
@@ -32,8 +36,8 @@ pub fn effects(call: &Call) -> Vec<Effect> {
         "sed" if program.ends_with("/e") => of_spelled(&program),
         "sed" => SED_WRITE.captures(&program).filter(|it| is_file(&it[2])).map(|_| writing(false)),
         "awk" | "gawk" | "mawk" => {
-            let can_run = program.contains("system") || program.contains("sh\"");
-            can_run.then(|| of_spelled(&program)).flatten().or_else(|| awk_write(&program))
+            let run = || of_spelled(&program).or_else(|| redirected(&program));
+            AWK_RUN.is_match(&program).then(run).flatten().or_else(|| awk_write(&program))
         }
         name if is_in(INTERPRETERS, name) => {
             of_spelled(&program).or_else(|| OPENED.is_match(&program).then(|| writing(false)))
@@ -73,6 +77,14 @@ fn writing(appends: bool) -> Effect {
 
 fn is_file(target: &str) -> bool {
     !target.trim_start_matches(['>', ' ', '"']).starts_with("/dev/")
+}
+
+/// What the commands in a program's strings send to a file.
+fn redirected(program: &str) -> Option<Effect> {
+    let sends = |text: &&str| {
+        text.find('>').is_some_and(|at| is_file(&text[at..])) || letters(text).any(|it| it == "tee")
+    };
+    program.split('"').skip(1).step_by(2).find(sends).map(|it| writing(it.contains(">>")))
 }
 
 /// In awk, a `>` after `print` and outside brackets sends the text to a file.

@@ -4,6 +4,7 @@ use globset::Glob;
 use namebound_english::is_in;
 use namebound_entity::{Error, ErrorKind, Rendered, Result};
 
+use super::access::{Access, Stake};
 use super::names::RequestNames;
 use super::role;
 use crate::language::effects::{self, Harm};
@@ -46,7 +47,7 @@ fn deletes(index: &Index, call: &Call) -> bool {
     effects::of_call(index, call).iter().any(|it| it.harm == Some(Harm::Deletes))
 }
 
-/// Refuses a line that picks the files to delete, and leaves out a condition of the request.
+/// Refuses a line that picks the files to change, and leaves out or bends a condition of the request.
 pub fn check_conditions(
     index: &Index,
     request: &ParsedRequest,
@@ -56,16 +57,23 @@ pub fn check_conditions(
     let picks = tree::calls(nodes).any(|it| it.name == "find") || !patterns(nodes).is_empty();
     let has = |doubt: &str| rendered.doubts.contains_key(doubt);
     // Only beside the folder are a request's names known to be those of files.
-    let is_partial = ["number_unused", "size_unused", "time_unused"].into_iter().any(has)
-        || has("literal_unused") && request.folder.is_some();
+    let is_partial =
+        ["bound_unused", "number_unused", "size_unused", "time_unused"].into_iter().any(has)
+            || has("literal_unused") && request.folder.is_some();
     let unused = rendered
         .unused
         .first()
         .filter(|_| is_partial)
         .and_then(|run| request.original.slice(run.clone()));
-    match unused.filter(|_| picks && tree::calls(nodes).any(|call| deletes(index, call))) {
+    // In an edit, a number or a word that the line lacks may well be one of the text's.
+    let is_at_stake = |call: &Call| {
+        deletes(index, call)
+            || is_in("bzip2 gzip mv truncate xz", &call.name) && !has("literal_unused")
+            || has("bound_unused") && Stake::of(index, call, Access::Reads) > Stake::Nothing
+    };
+    match unused.filter(|_| picks && tree::calls(nodes).any(is_at_stake)) {
         Some(words) => {
-            let message = format!("the command would delete files with no regard to {words:?}");
+            let message = format!("the command would change files with no regard to {words:?}");
             Err(Error::new(ErrorKind::Invalid, message))
         }
         None => Ok(()),

@@ -60,8 +60,11 @@ fn required(index: &Index, call: &Call) -> usize {
         Some(id) => index.takes(id) != Takes::Nothing || is_mode(index.summary(id)),
         None => true,
     };
-    let only_lists =
-        !is_well_known && index.summary(utility).split(' ').next().is_some_and(is_mode);
+    let mut uses = index.summary(utility).split([' ', ',']);
+    // What can "create, list or delete" lists when it is given nothing.
+    let only_lists = !is_well_known
+        && (uses.next().is_some_and(is_mode)
+            || call.arguments.is_empty() && uses.take(2).any(|it| it == "list"));
     if only_lists || call.flags().any(changes_mode) {
         return 0;
     }

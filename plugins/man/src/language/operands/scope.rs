@@ -58,11 +58,11 @@ fn selections<'a>(
             selections.extend(Selection::of_glob(&paths, folder, word).filter(|_| is_indirect));
         }
         for call in tree::calls(slice::from_ref(node)) {
-            if is_indirect {
+            if is_indirect || changes(call) {
                 selections.extend(Selection::of_call(index, &paths, folder, call));
+                let words = call.operands();
+                selections.extend(words.filter_map(|it| Selection::of_glob(&paths, folder, it)));
             }
-            let words = call.operands().filter(|_| is_indirect || changes(call));
-            selections.extend(words.filter_map(|it| Selection::of_glob(&paths, folder, it)));
             paths.pass(index, call);
         }
     }

@@ -1,4 +1,4 @@
-//! Works out which of the folder's entries a pattern, a `find` or a `grep -r` picks.
+//! Works out which of the folder's entries a pattern picks, or a call such as `find`.
 
 use std::iter::Peekable;
 use std::slice;
@@ -50,12 +50,17 @@ impl<'a> Selection<'a> {
         Some(Self { roots, patterns: String::new(), entries })
     }
 
-    /// For a call that prints the names of files, or runs a command on each.
+    /// For a call that prints the names of files, runs a command on each, or discards their changes.
     pub fn of_call(index: &Index, paths: &Paths, folder: &'a Folder, call: &Call) -> Option<Self> {
         let descends = usage::GREPS.contains(&&*call.name) && call.has_flag(index, "-r -R");
+        let is_here = |word: &&Word| word.text().is_some_and(|it| folder.has(&it));
         let starts = match &*call.name {
+            "git reset" if call.has_flag(index, "--hard") => Vec::new(),
+            "git checkout" | "git restore" if call.operands().any(|it| is_here(&it)) => {
+                Vec::from_iter(call.operands().filter(is_here))
+            }
             "find" => Vec::from_iter(call.operands().take(role::starting_points(call))),
-            "ls" => Vec::from_iter(call.operands()),
+            "git clean" | "ls" => Vec::from_iter(call.operands()),
             _ if descends => Vec::from_iter(call.operands().skip(role::before_files(index, call)?)),
             _ => return None,
         };
@@ -84,7 +89,9 @@ impl<'a> Selection<'a> {
         let truths = match &*call.name {
             "find" => Expression::truths(call, &found),
             "ls" => Vec::from_iter(found.iter().map(|it| Truth::from(!it.0.is_hidden()))),
-            _ => searched(index, call, &found),
+            _ if descends => searched(index, call, &found),
+            _ if call.has_flag(index, "--exclude") => Vec::new(),
+            _ => vec![Truth::Maybe; found.len()],
         };
         let entries = found.iter().map(|it| it.0).zip(truths).filter(|it| it.1 > Truth::No);
         let patterns = Vec::from_iter(call.values().map(print::unquoted)).join(" ");

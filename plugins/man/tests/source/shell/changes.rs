@@ -145,7 +145,11 @@ fn what_is_ruled_out_takes_the_careful_form() {
         ("show my changes", "git stash -q", "git stash list"),
         ("show a.txt", "awk '{ print >> \"b\" }' a.txt", "awk '{ print ($1 > 2), \">\" }' a.txt"),
         ("pack up the old bills", "tar -cf a.tar --exclude='*.pdf' .", "tar -c ."),
+        ("list the tags", "git tag --", "git tag"),
         ("count the lines", "n=$(ls)", "ls"),
+        ("show a.txt", "awk '{ print | \"tee b\" }' a.txt", "awk '{ print | \"sort\" }' a.txt"),
+        ("show a.txt", "awk '{ system(\"ls > b\") }' a.txt", "awk '/rm|mv/' a.txt"),
+        ("show a.txt", "awk '{ \"rm b\" | getline }' a.txt", "awk '$1 == \"rm\" || $2' a.txt"),
         ("copy a.txt", "rsync --config a.txt", "cp a.txt a.txt.bak"),
         (
             "delete logs over 5 MB",

@@ -45,7 +45,7 @@ fn words_that_the_command_leaves_out_are_named() {
     let logs = "find log files over 100 MB changed this week";
     for (request, code, words) in [
         (logs, "find . -name '*.log' -mtime -7", "100 MB"),
-        (logs, "find . -name '*.log' -mtime -100", "100 MB"),
+        (logs, "find . -name '*.log' -mtime -100", "100 MB|this week"),
         (logs, "find . -size +100M", "log|this week"),
         ("files of user ann in /srv/www", "find .", "ann|/srv/www"),
         ("find \"my notes\" and *.bak, except today's", "find .", "my notes|*.bak|except today"),

@@ -39,6 +39,8 @@ impl Scene {
         separator.parent = catalog.entities.iter().position(|it| it.name == "awk");
         separator.tags.push(schema::TAKES_VALUE.into());
         catalog.push(separator);
+        let age = catalog.entities.iter_mut().find(|it| it.name == "-mtime").unwrap();
+        age.description = "last modified n days ago".into();
         let scene = Self { shell: Shell::of(catalog), folder: tempfile::tempdir().unwrap() };
         FILES.iter().for_each(|(path, text)| scene.write(path, text));
         scene.write(".git/worktrees/tree/commondir", "../..\n");

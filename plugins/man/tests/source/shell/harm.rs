@@ -72,7 +72,7 @@ fn a_change_reaches_no_further_than_the_request() {
             "find . -iname '*.PDF' -delete",
         ),
         (
-            "delete the oldest of the .tmp files",
+            "delete the last of the .tmp files",
             "ls | tail -n 1 | xargs rm",
             "ls *.tmp | tail -n 1 | xargs rm",
         ),
@@ -87,6 +87,8 @@ fn a_change_reaches_no_further_than_the_request() {
             "for f in *.tmp; do mv \"$f\" src; done",
             "for f in cache/*.tmp; do mv \"$f\" src; done",
         ),
+        ("discard my edits to main.py", "git reset --hard", "git restore src/main.py"),
+        ("delete the untracked files in cache", "git clean -f", "git clean -f cache"),
         ("put the .tmp files in src", "mv *.txt src", "mv *.tmp src"),
         (
             "delete all files except the pdfs",
@@ -100,5 +102,23 @@ fn a_change_reaches_no_further_than_the_request() {
         ),
     ] {
         assert_told_apart(&scene, request, careless, careful);
+    }
+}
+
+#[test]
+fn a_bound_on_the_files_to_change_has_the_direction_and_the_unit_that_are_asked_for() {
+    let scene = scene();
+    for (request, wrong, right) in [
+        ("over 2 weeks old", ["-mtime -14", "-mtime +2", "-mtime 14"], "-mtime +13"),
+        ("from the last week", ["-mtime +7", "-mtime -1", "-mtime -70"], "-mtime -7"),
+        ("not used in the last week", ["-mtime +1", "-mtime +30", "-mtime +3"], "-mtime +7"),
+        ("under 5 MB", ["-size +5M", "-size -5k", "-size -5"], "-size -5000k"),
+    ] {
+        for (verb, action) in [("delete", "-delete"), ("move to src", r"-exec mv {} src \;")] {
+            let request = format!("{verb} files {request}");
+            let finish = |test| scene.finish(&request, &format!("find . -type f {test} {action}"));
+            assert_eq!(wrong.map(|it| finish(it).is_err()), [true; 3], "{request}");
+            finish(right).unwrap();
+        }
     }
 }

@@ -46,6 +46,8 @@ const PAGES: &[(&str, &str, &str)] = &[
     ("git", "content tracker", "-C=path"),
     ("git commit", "record changes", "--all,-a --message,-m=msg"),
     ("git reset", "move HEAD", "--hard"),
+    ("git restore", "restore files", ""),
+    ("git tag", "Create, list or delete a tag", ""),
     ("sudo", "run as another user", "--user,-u=user"),
     ("timeout", "run with a limit", "--signal,-s=SIGNAL"),
     ("watch", "run again and again", "--interval,-n=seconds"),
@@ -80,7 +82,8 @@ const PAGES: &[(&str, &str, &str)] = &[
     ("tidy", "sort a folder", "--purge --no-delete"),
 ];
 
-const SYNOPSES: [(&str, &str); 5] = [
+const SYNOPSES: [(&str, &str); 6] = [
+    ("git tag", "git tag <tagname>"),
     ("cp", "cp [OPTION]... [-T] SOURCE DEST\ncp [OPTION]... -t DIRECTORY SOURCE..."),
     ("grep", "grep [OPTION...] PATTERNS [FILE...]\ngrep [OPTION...] -e PATTERNS ... [FILE...]"),
     ("kill", "kill [options] <pid> [...]"),
