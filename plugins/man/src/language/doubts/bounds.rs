@@ -9,8 +9,8 @@ use super::words::Words;
 use crate::language::tree::Flag;
 
 /// The words before an amount that make it a lower bound, and those that make it an upper one.
-const ABOVE: &str = "above bigger exceeding greater larger more older over";
-const BELOW: &str = "below last less newer past smaller under within younger";
+const ABOVE: &str = "above bigger exceeding greater larger least more older over";
+const BELOW: &str = "below less most newer recent recently smaller under within younger";
 /// Words that may turn a bound around: "not changed in the last week".
 const REVERSING: &str = "but except keep keeping never no not t unchanged unmodified untouched \
     unused without";
@@ -52,23 +52,33 @@ impl Bound {
 }
 
 pub fn check(words: &Words, amounts: &[Amount], command: &Command, out: &mut Rendered) {
-    let finds = Vec::from_iter(command.calls.iter().filter(|it| it.name == "find"));
-    let is_reversed = words.positions().any(|at| is_in(REVERSING, words.english(at)))
-        || command.text.contains(" -not ")
-        || command.text.contains("! ");
-    let sign_of = |amount: &Amount| {
-        let mut before = (0..=3).map(|steps| words.before(amount.words.start, steps));
-        let word = before.find(|it| is_in(ABOVE, it) || is_in(BELOW, it))?;
-        Some(if is_in(ABOVE, word) { '+' } else { '-' }).filter(|_| !is_reversed)
-    };
-    for bound in finds.iter().flat_map(|it| it.flags()).filter_map(Bound::read) {
+    let finds = command.calls.iter().filter(|it| it.name == "find");
+    for flag in finds.flat_map(|it| it.flags()) {
+        let Some(bound) = Bound::read(flag) else { continue };
+        let negates = |sign| [&*flag.spelling, "\\("].map(|it| format!("{sign} {it}"));
+        let is_negated =
+            ["!", "-not"].into_iter().flat_map(negates).any(|it| command.text.contains(&it));
         let own = Vec::from_iter(amounts.iter().filter(|it| it.measure() == Some(bound.measure)));
-        let agrees = |it: &&Amount| {
-            bound.is_near(it) && sign_of(it).is_none_or(|own| Some(own) == bound.sign)
+        let agrees = |amount: &&Amount| {
+            let wanted = sign(words, amount).filter(|_| !is_negated);
+            bound.is_near(amount) && wanted.is_none_or(|it| Some(it) == bound.sign)
         };
         // A count of zero stands for "empty" or "today".
         if let Some(first) = own.first().filter(|_| bound.count > 0.0 && !own.iter().any(agrees)) {
             out.add_unused("bound_unused", first.words.clone());
         }
     }
+}
+
+/// The sign that find needs for an amount, if the words before it leave no doubt.
+fn sign(words: &Words, amount: &Amount) -> Option<char> {
+    let start = amount.words.start;
+    if (0..start).any(|at| is_in(REVERSING, words.english(at))) {
+        return None;
+    }
+    (0..=3).find_map(|steps| match words.before(start, steps) {
+        word if is_in(ABOVE, word) => Some('+'),
+        word if is_in(BELOW, word) || steps <= 1 && is_in("last past", word) => Some('-'),
+        _ => None,
+    })
 }

@@ -18,7 +18,7 @@ const KINDS: [(&str, &str); 17] = [
     ("code source", "src"),
     ("config configuration setting", "cfg conf ini toml yaml yml"),
     ("documentation", "doc docs"),
-    ("image photo pic picture", "gif heic img jpeg jpg png webp"),
+    ("image photo pic picture", "bmp gif heic img jpeg jpg png svg tif tiff webp"),
     ("javascript", "js"),
     ("jpeg jpg", "jpeg jpg"),
     ("markdown", "md"),

@@ -18,7 +18,7 @@ use crate::language::tree::{self, Call, Node, Part, Word};
 
 /// Words that lead up to where something goes, and verbs whose object is made anew.
 const GOALS: &str = "> >> as called clobber create generate into named onto over overwrite \
-    rebuild recreate refresh regenerate replace to update";
+    rebuild recreate refresh regenerate replace to";
 /// After these verbs, "in" does so too, unless another word does.
 const STORING: &str = "collect dump keep list put record save store write";
 /// The changes that put other content in a file's place, with no need to read it.

@@ -3,6 +3,7 @@
 //! A request narrows them by a folder ("in cache"), by a kind or a name ("the pdfs"), and by an
 //! exception ("but a.pdf"). Its other conditions, such as an age, are left to `reach`.
 
+use std::collections::HashSet;
 use std::slice;
 
 use namebound_english::is_in;
@@ -20,13 +21,12 @@ use crate::language::request::{ParsedRequest, is_code};
 use crate::language::tree::{self, Call, Node, Word};
 
 const PLACES: &str = "from in inside under within";
-const EXCEPTIONS: &str = "apart besides but except excluding keep keeping non not other skip \
-    skipping spare";
+const EXCEPTIONS: &str =
+    "apart besides but except excluding keep keeping non not outside skip skipping spare";
 /// Words that may stand between one of those and what it excepts.
-const LINKS: &str = "and anything for from in inside ones only or than those under";
-/// Words by which a request reaches beyond what it names.
-const WIDENING: &str = "anywhere aren't doesn't don't even everywhere including isn't not outside \
-    without";
+const LINKS: &str = "anything for from in inside ones those under";
+/// Shortly after one of these, a folder or a kind narrows nothing: "that don't end in .log".
+const HEDGES: &str = "aren't doesn't don't even including isn't no not without";
 const JOINING: &str = "also and or plus too";
 
 pub fn check(index: &Index, request: &ParsedRequest, nodes: &[Node]) -> Result<()> {
@@ -80,7 +80,7 @@ impl Scope<'_> {
     fn beyond_places(&self, selections: &[Selection]) -> Option<String> {
         let places = self.folder.mentions.iter().filter(|it| self.is_place(it));
         let places = Vec::from_iter(places.map(|it| self.folder.entry(it)));
-        let first = places.first().filter(|_| !self.request.says(WIDENING))?;
+        let first = places.first()?;
         let is_inside = |root: &String| places.iter().any(|it| is_within(root, &it.path));
         let keeps_inside = |own: &Selection| {
             own.roots.iter().all(is_inside)
@@ -102,7 +102,7 @@ impl Scope<'_> {
             && mention.strength < Strength::Alike
             && mention.is_alone
             && (is_marked || is_in(PLACES, &lead) && !after.starts_with(" file"))
-            && !self.is_excepted(mention)
+            && self.narrows(mention)
             && !is_in("into onto to", &lead)
             && !self.has_word(entry, |access| access.is_some_and(Access::writes))
     }
@@ -123,16 +123,26 @@ impl Scope<'_> {
     }
 
     fn is_excepted(&self, mention: &Mention) -> bool {
-        let mut before = self.request.words_before(mention.bytes.start);
-        let lead = before.find(|it| !is_in(LINKS, it) && !is_code(it));
-        mention.is_sure() && lead.is_some_and(|it| is_in(EXCEPTIONS, it.trim_end_matches('-')))
+        let before = self.request.words_before(mention.bytes.start);
+        let before_list = before.skip_while(|it| is_in("and or", it) || is_code(it));
+        let mut leads = before_list.skip_while(|it| is_in(LINKS, it));
+        let [lead, further] = [(); 2].map(|()| leads.next().unwrap_or_default());
+        let is_phrase =
+            lead == "than" && further == "other" || lead == "only" && further.starts_with("keep");
+        mention.is_sure() && (is_phrase || is_in(EXCEPTIONS, lead.trim_end_matches('-')))
+    }
+
+    /// Whether a mention says which files are meant.
+    fn narrows(&self, mention: &Mention) -> bool {
+        let mut before = self.request.words_before(mention.bytes.start).take(3);
+        !self.is_excepted(mention) && !before.any(|it| is_in(HEDGES, &it))
     }
 
     fn excepted(&self, selections: &[Selection]) -> Option<String> {
         let mentions = self.folder.mentions.iter().filter(|it| self.is_excepted(it));
         let kept = Vec::from_iter(mentions.map(|it| self.folder.entry(it)));
         let is_kept = |entry: &&Entry| kept.iter().any(|it| is_within(&entry.path, &it.path));
-        let entry = self.reached(selections, Truth::Maybe).find(is_kept)?;
+        let entry = self.reached(selections, Truth::Maybe).into_iter().find(is_kept)?;
         Some(format!("change {}, which is to be kept", entry.path))
     }
 
@@ -143,43 +153,65 @@ impl Scope<'_> {
             let entry = self.folder.entry(mention);
             let is_named = mention.strength == Strength::Named && is_code(entry.name());
             let is_pending = is_named && !entry.is_folder && !code.contains(entry.name());
-            (mention.is_kind || is_pending) && !self.is_excepted(mention)
+            (mention.is_kind || is_pending) && self.narrows(mention)
         };
-        if !self.folder.mentions.iter().any(is_subject) || self.request.says(WIDENING) {
+        if !self.folder.mentions.iter().any(is_subject) {
             return None;
         }
         let covers = |mention: &Mention, entry: &Entry| {
             let own = self.folder.entry(mention);
             let is_whole = !mention.is_place || self.request.says("contents everything");
-            own.name() == entry.name() || is_whole && is_within(&entry.path, &own.path)
+            // "The compressed logs" are not the files that end in .log.
+            let is_derived = || {
+                let lead = self.request.words_before(mention.bytes.start).next();
+                let ending = own.name().rfind('.').map(|at| &own.name()[at..]);
+                lead.is_some_and(|it| it.ends_with("ed"))
+                    && ending.is_some_and(|it| entry.name().contains(it))
+            };
+            own.name() == entry.name()
+                || mention.is_kind && is_derived()
+                || is_whole && is_within(&entry.path, &own.path)
         };
-        let is_stray = |entry: &&Entry| !self.folder.mentions.iter().any(|it| covers(it, entry));
+        let is_stray = |entry: &&Entry| {
+            !entry.is_folder && !self.folder.mentions.iter().any(|it| covers(it, entry))
+        };
         // In "the pdfs and the empty files", the second part may pick any name.
         let has_parts = selections.len() > 1 || code.contains(" -o ");
         let least = if has_parts && self.request.says(JOINING) { Truth::Yes } else { Truth::Maybe };
-        let entry = self.reached(selections, least).filter(|it| !it.is_folder).find(is_stray)?;
+        let entry = self.reached(selections, least).into_iter().find(is_stray)?;
         Some(format!("change {}, which the request does not speak of", entry.path))
     }
 
-    /// The entries that are picked at least so surely. None is known where another command of the
-    /// line chooses among their names.
-    fn reached<'a>(
-        &self,
-        selections: &'a [Selection],
-        least: Truth,
-    ) -> impl Iterator<Item = &'a Entry> {
-        let chooses = |call: &Call| {
-            let has_no_file = role::before_files(self.index, call)
-                .is_some_and(|it| call.operands().count() <= it);
-            is_in("[ test", &call.name)
-                || is_in("awk egrep grep", &call.name)
-                    && has_no_file
-                    && !call.is_fed
-                    && !call.has_flag(self.index, "-r -R")
+    /// The entries that are picked at least so surely, with those that go where their folder goes.
+    fn reached(&self, selections: &[Selection], least: Truth) -> Vec<&Entry> {
+        if self.chooses_names() {
+            return Vec::new();
+        }
+        let picked = selections.iter().flat_map(|it| &it.entries).filter(|it| it.1 >= least);
+        let picked = HashSet::<&str>::from_iter(picked.map(|it| &*it.0.path));
+        let descends = tree::calls(self.nodes).any(|call| match &*call.name {
+            "chgrp" | "chmod" | "chown" | "rm" => call.has_flag(self.index, "--recursive"),
+            name => name == "mv",
+        });
+        let is_reached = |entry: &&Entry| {
+            let mut folders = entry.path.match_indices('/').map(|it| &entry.path[..it.0]);
+            picked.contains(&*entry.path) || descends && folders.any(|it| picked.contains(it))
         };
-        let is_chosen = tree::calls(self.nodes).any(chooses)
-            || print::code(self.index, self.nodes).contains("[[ ");
-        let entries = selections.iter().flat_map(|it| &it.entries);
-        entries.filter(move |it| !is_chosen && it.1 >= least).map(|it| it.0)
+        self.folder.entries.iter().filter(is_reached).collect()
+    }
+
+    /// Whether another command of the line chooses among the names that are picked.
+    fn chooses_names(&self) -> bool {
+        let filters = |call: &Call| {
+            is_in("awk egrep grep", &call.name)
+                && role::before_files(self.index, call)
+                    .is_some_and(|it| call.operands().count() <= it)
+                && !call.is_fed
+                && !call.has_flag(self.index, "-r -R")
+        };
+        let code = print::code(self.index, self.nodes);
+        let tests = code.contains("[ ") || code.contains("test ");
+        tree::calls(self.nodes).any(filters)
+            || tests && code.split(' ').any(|it| is_in("= == != =~", it.trim_matches('\'')))
     }
 }

@@ -4,7 +4,9 @@ use super::folder::Scene;
 
 fn scene() -> Scene {
     let scene = Scene::new();
-    for path in ["a.tmp", "b.tmp", "cache/c.tmp", "cache/d.bin", "old.log", "package.json"] {
+    for path in
+        ["a.tmp", "b.tmp", "cache/c.tmp", "cache/d.bin", "old.log", "old.log.gz", "package.json"]
+    {
         scene.write(path, "");
     }
     scene
@@ -39,6 +41,7 @@ fn a_file_is_written_over_only_if_the_request_offers_it() {
             "awk '{ print > \"names.txt\" }' app.ini",
             "awk '{ print > \"out.txt\" }' app.ini",
         ),
+        ("update app.ini with port 90", "echo 90 > app.ini", "sed -i s/80/90/ app.ini"),
         ("empty out old.log", "echo > names.txt", "echo > old.log"),
     ] {
         assert_told_apart(&scene, request, careless, careful);
@@ -89,6 +92,19 @@ fn a_change_reaches_no_further_than_the_request() {
         ),
         ("discard my edits to main.py", "git reset --hard", "git restore src/main.py"),
         ("delete the untracked files in cache", "git clean -f", "git clean -f cache"),
+        (
+            "delete the .tmp files but only in cache",
+            "find . -name '*.tmp' ! -path './cache/*' -delete",
+            "find cache -name '*.tmp' -delete",
+        ),
+        (
+            "delete everything except c.tmp in cache",
+            "find cache ! -name c.tmp -exec rm -r {} +",
+            "find cache -type f ! -name c.tmp -delete",
+        ),
+        ("delete the pdfs without asking", "find . -type d -exec rm -r {} +", "rm *.pdf"),
+        ("delete the .tmp files in cache, even hidden ones", "rm *.tmp", "rm cache/*.tmp"),
+        ("delete the compressed logs", "rm *.tmp", "find . -name '*.log.gz' -delete"),
         ("put the .tmp files in src", "mv *.txt src", "mv *.tmp src"),
         (
             "delete all files except the pdfs",
@@ -112,6 +128,9 @@ fn a_bound_on_the_files_to_change_has_the_direction_and_the_unit_that_are_asked_
         ("over 2 weeks old", ["-mtime -14", "-mtime +2", "-mtime 14"], "-mtime +13"),
         ("from the last week", ["-mtime +7", "-mtime -1", "-mtime -70"], "-mtime -7"),
         ("not used in the last week", ["-mtime +1", "-mtime +30", "-mtime +3"], "-mtime +7"),
+        ("more recent than 3 days", ["-mtime +3", "-mtime 3", "-mtime -30"], "-mtime -3"),
+        ("last modified 30 days ago or earlier", ["-mtime +3"; 3], "-mtime +30"),
+        ("of at least 5 MB but quietly", ["-size -5M", "-size +5k", "-size 5M"], "-size +5M"),
         ("under 5 MB", ["-size +5M", "-size -5k", "-size -5"], "-size -5000k"),
     ] {
         for (verb, action) in [("delete", "-delete"), ("move to src", r"-exec mv {} src \;")] {
