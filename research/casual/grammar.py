@@ -33,7 +33,7 @@ class Grammar:
 
     @classmethod
     def read(cls, folder: Path) -> "Grammar":
-        rules = defaultdict(list)
+        rules: dict[str, list[Rule]] = defaultdict(list)
         for file in sorted(folder.glob("*.txt")):
             for line in file.read_text().splitlines():
                 if line and not line.startswith("#") and (parts := LINE.fullmatch(line)):

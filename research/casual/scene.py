@@ -86,11 +86,11 @@ class Scene:
         stem = self.stem()
         if self.rng.random() < 0.2:
             stem = f"{stem} {self.fresh(words.NOUNS)}".title()
-        return self.add(stem, self.rng.choice("pdf txt md png docx xlsx mp4 iso sql html".split()))
+        return self.add(stem, self.rng.choice(words.ANY_KINDS))
 
     def slot_here(self) -> Filling:
         """A file of the top level, by its name."""
-        name = f"{self.stem()}.{self.rng.choice('pdf txt md png sql html'.split())}"
+        name = f"{self.stem()}.{self.rng.choice(words.PLAIN_KINDS)}"
         self.files[name] = ""
         return same(name)
 
@@ -110,7 +110,7 @@ class Scene:
         return self.add(self.stem(), "txt", line)
 
     def slot_code(self) -> Filling:
-        return self.add(self.fresh(words.PROGRAMS), self.rng.choice("py js go rs c ts".split()))
+        return self.add(self.fresh(words.PROGRAMS), self.rng.choice(words.CODE_KINDS))
 
     def slot_script(self) -> Filling:
         return self.add(self.fresh(words.SCRIPTS), "sh", noun="script")

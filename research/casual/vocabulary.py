@@ -1,5 +1,8 @@
 """What files, folders, columns and the like are called."""
 
+# As lists, these would take a line for each word.
+# ruff: noqa: SIM905
+
 NOUNS = (
     "agenda album atlas billing booking brochure budget campaign catalog chapter checklist clinic "
     "contract course crew dashboard diary digest essay expenses fleet forecast garden glossary "
@@ -56,6 +59,9 @@ KINDS = {
     "xml": [],
     "yml": [],
 }
+ANY_KINDS = "pdf txt md png docx xlsx mp4 iso sql html".split()
+PLAIN_KINDS = "pdf txt md png sql html".split()
+CODE_KINDS = "py js go rs c ts".split()
 TEXT_KINDS = "css go html js json md py rs sh sql ts txt xml yml".split()
 PROGRAMS = "api auth cart client db handler helpers index models parser router utils views".split()
 SCRIPTS = "bootstrap cleanup install launch migrate provision publish rotate setup start".split()
