@@ -177,6 +177,11 @@ pub fn holds_dates(column: &Entity) -> bool {
         && column.values.iter().all(is_iso)
 }
 
+/// Whether a column's numbers look like years.
+pub fn are_years(form: &Form) -> bool {
+    matches!(form, Form::Numbers(it) if it.are_whole && it.least >= 1000.0 && it.most <= 2200.0)
+}
+
 pub fn holds_times_of_day(column: &Entity) -> bool {
     schema::is_declared(column, &["time"])
         || time_form(column) == Some(schema::ISO_TIMESTAMP)

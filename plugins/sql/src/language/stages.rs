@@ -1,42 +1,68 @@
 //! Cuts a select in two where SQL cannot compute it in one, or not legibly: an inner stage that
 //! reads the tables, and an outer select that goes on from what the stage gives.
 
-use super::window::{self, Window};
-use super::{Expr, Item, Kw, Literal, Output, Query, Select, Tables, ranking};
+use namebound_entity::Request;
+
+use super::window::Window;
+use super::{Expr, Item, Kw, Literal, Output, Query, Select, Tables, pinned, ranking, series};
 use crate::cells::{Form, Reading};
 use crate::unique::PushUnique;
 
-/// The select with a stage that has its windows, if it takes the top of each group by one, since
-/// windows do not nest. Or else with a stage that has the periods of its series, so that each
-/// window can name them.
-pub fn by_windows(tables: &Tables, mut outer: Select) -> Select {
-    let is_ranked_by_window =
+/// The select with a stage that has its windows, if it chooses rows once those are computed. Or else
+/// with a stage that has the periods of its series, so that each window can name them.
+pub fn by_windows(
+    tables: &Tables,
+    request: &Request,
+    mut outer: Select,
+) -> Result<Select, &'static str> {
+    if !outer.parts().any(|part| part.is_window() && part.head() != Some(Kw::Distance)) {
+        return Ok(outer);
+    }
+    if outer.aggregates() && outer.group.is_empty() {
+        return Err(
+            "a rank, share or change needs several groups to compare; say what to group by",
+        );
+    }
+    let pin = pinned::take(tables, request, &mut outer);
+    let is_ranked =
         outer.top.is_some() && outer.order.iter().any(|key| key.value.holds(Expr::is_window));
-    let times = outer.parts().filter_map(|part| Window::of(part)?.time);
-    let has_periods = times.filter(|time| time.head().is_some()).any(|it| outer.group.contains(it));
-    // A stage gives bare numbers, which would no longer be shown as dates or durations.
-    let is_clock = |part: &Expr| {
-        part.column().is_some_and(|it| matches!(Reading::of(&tables[it]).form, Form::Clock(_)))
-    };
-    let are_numbers =
-        outer.parts().all(|it| !is_clock(it) && (!it.is_aggregate() || it.is_numeric()));
-    if !(is_ranked_by_window || has_periods && are_numbers)
-        || outer.items.iter().any(|item| item.value().is_none())
-    {
-        return outer;
+    let chooses = is_ranked || pin.is_some();
+    match outer.items.iter().all(|item| item.value().is_some()) {
+        false if chooses => return Err("name the columns to show beside a rank, share or change"),
+        true if chooses || has_periods(tables, &outer) => {}
+        _ => return Ok(outer),
     }
     let mut first = take_rows(&mut outer);
     first.group = std::mem::take(&mut outer.group);
     first.having = outer.having.take();
     let mut stage = Stage::default();
     for value in outer.values_mut() {
-        if is_ranked_by_window && value.holds(Expr::is_window) {
+        if chooses && value.holds(Expr::is_window) {
             *value = stage.output(value);
         } else {
             stage.lift(value, &first.group, &mut |call, stage| stage.output(call));
         }
     }
-    stage.below(outer, first, if is_ranked_by_window { "compared" } else { "periods" })
+    if let Some(pin) = pin {
+        let mark = Expr::apply(Kw::Case, [pin, Expr::constant(Kw::One)]);
+        let mark = if first.group.is_empty() { mark } else { Expr::apply(Kw::Max, [mark]) };
+        ranking::require(&mut outer.filter, stage.output(&mark));
+    }
+    if is_ranked {
+        ranking::require(&mut outer.filter, outer.order[0].value.clone());
+    }
+    Ok(stage.below(outer, first, if chooses { "compared" } else { "periods" }))
+}
+
+/// Whether a select has a series of numbers over periods that it computes. A stage gives bare
+/// numbers, which would no longer be shown as dates or durations.
+fn has_periods(tables: &Tables, select: &Select) -> bool {
+    let is_clock = |part: &Expr| {
+        part.column().is_some_and(|it| matches!(Reading::of(&tables[it]).form, Form::Clock(_)))
+    };
+    let mut times = select.parts().filter_map(|part| Window::of(part)?.time);
+    times.any(|time| time.head().is_some() && select.group.contains(time))
+        && select.parts().all(|it| !is_clock(it) && (!it.is_aggregate() || it.is_numeric()))
 }
 
 /// The select with a stage that computes each `PER(`, if it has any. The error says why it cannot.
@@ -54,7 +80,7 @@ pub fn by_inner_groups(tables: &Tables, mut select: Select) -> Result<Select, &'
     let plain = select.parts().filter(|it| it.is_aggregate() && !is_per(it)).count();
     if plain == select.parts().map(within).sum::<usize>() {
         let cells =
-            keys.iter().map(window::cell_of).filter(|cell| window::may_be_missing(tables, cell));
+            keys.iter().map(series::cell_of).filter(|cell| ranking::may_be_missing(tables, cell));
         cells.for_each(|cell| ranking::require(&mut select.filter, cell.clone()));
     }
     let mut is_mixed = false;

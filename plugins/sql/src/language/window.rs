@@ -1,10 +1,8 @@
 //! Calls that set a row against other rows, and what a select needs so that they come out right.
 
-use namebound_english::is_in;
 use namebound_entity::Request;
 
-use super::{Dialect, Expr, Item, Kw, Role, Select, SortKey, Tables, period, ranking};
-use crate::schema;
+use super::{Expr, Item, Kw, Role, Select, SortKey, Tables, ranking, series};
 use crate::unique::PushUnique;
 
 /// The operands of a window, by what they are for.
@@ -43,11 +41,12 @@ impl<'e> Window<'e> {
 pub fn fitted(tables: &Tables, request: &Request, select: &Select, is_shown: bool) -> Select {
     let mut select = select.clone();
     if select.compares_rows() {
-        count_whole_weeks(&mut select);
+        series::count_whole_weeks(&mut select);
         if select.is_grouped() {
             fit_to_groups(tables, &mut select);
         }
-        select.rewrite(&mut |expr| count_days(tables, request, expr));
+        let group = select.group.clone();
+        select.rewrite(&mut |expr| series::follow_calendar(tables, request, &group, expr));
         drop_unplaced_rows(tables, &mut select);
     }
     let order = std::mem::take(&mut select.order);
@@ -93,19 +92,6 @@ fn by_size(select: &Select, key: SortKey) -> SortKey {
     SortKey { value, ..key }
 }
 
-/// New Year cuts a numbered week in two, so a series goes by each week's Monday.
-fn count_whole_weeks(select: &mut Select) {
-    let times = select.parts().filter_map(|expr| Window::of(expr)?.time);
-    let weeks = Vec::from_iter(times.filter(|time| time.head() == Some(Kw::YearWeek)).cloned());
-    select.rewrite(&mut |expr| {
-        if weeks.contains(expr)
-            && let Expr::Apply(head, _) = expr
-        {
-            *head = Kw::StartOfWeek;
-        }
-    });
-}
-
 /// A window over groups sees one row of each, so all that it takes must hold for the whole group.
 fn fit_to_groups(tables: &Tables, select: &mut Select) {
     let mut group = select.group.clone();
@@ -128,14 +114,17 @@ fn fit_to_groups(tables: &Tables, select: &mut Select) {
         if is_bare && matches!(function, Kw::RunningTotal | Kw::GrandTotal) {
             operands[0] = Expr::apply(Kw::Sum, [operands[0].clone()]);
         }
-        for key in operands[1..].iter_mut().filter(|key| !key.is_literal()) {
-            fit_key(tables, &mut group, key);
+        let is_series = function.follows_time();
+        let number = is_series
+            .then(|| series::across_years(tables, &group, &operands[1], &operands[2..]))
+            .flatten();
+        let keys = operands[1 + usize::from(number.is_some())..].iter_mut();
+        keys.filter(|key| !key.is_literal()).for_each(|key| fit_key(tables, &mut group, key));
+        if let Some(number) = number {
+            operands[1] = number;
         }
-        // With a row for each month and country, each country has a series of its own.
-        if function.follows_time() && is_whole && operands[1].head().is_some_and(Kw::takes_a_date) {
-            let date = operands[1].parts().find_map(Expr::column);
-            let others = group.iter().filter(|key| key.parts().find_map(Expr::column) != date);
-            operands.extend(others.cloned());
+        if is_series && is_whole {
+            operands.extend(series::other_keys(tables, &group, &operands[1]));
         }
     });
     select.group = group;
@@ -148,7 +137,7 @@ fn fit_key(tables: &Tables, group: &mut Vec<Expr>, key: &mut Expr) {
         Expr::Column(column) => tables.is_keyed_by(tables.owner(column), is_grouped),
         _ => false,
     };
-    if is_settled || group.contains(key) {
+    if is_settled || is_made_of(group, key) {
         return;
     }
     let is_part =
@@ -159,15 +148,12 @@ fn fit_key(tables: &Tables, group: &mut Vec<Expr>, key: &mut Expr) {
     }
 }
 
-/// An average over seven days takes the rows of those days, and not the last seven rows.
-fn count_days(tables: &Tables, request: &Request, expr: &mut Expr) {
-    let Expr::Apply(Kw::MovingAverage, operands) = expr else { return };
-    let Some(count) = operands[2].words() else { return };
-    let unit = request.words().skip(count.end).find(|word| *word != "-");
-    if unit.is_some_and(|unit| is_in("day days", &unit.to_lowercase()))
-        && operands[1].column().is_some_and(|column| period::holds_dates(&tables[column]))
-    {
-        operands[1] = Expr::apply(Kw::Date, [operands[1].clone()]);
+/// Whether a value is computed from the keys of a group alone.
+fn is_made_of(group: &[Expr], value: &Expr) -> bool {
+    match value {
+        _ if group.contains(value) || value.is_literal() => true,
+        Expr::Apply(_, operands) => operands.iter().all(|operand| is_made_of(group, operand)),
+        _ => false,
     }
 }
 
@@ -175,24 +161,11 @@ fn count_days(tables: &Tables, request: &Request, expr: &mut Expr) {
 fn drop_unplaced_rows(tables: &Tables, select: &mut Select) {
     let windows = select.parts().filter_map(Window::of);
     let keys = windows.filter_map(|it| it.time.or((it.function == Kw::Tile).then_some(it.value)));
-    let cells = keys.map(cell_of).filter(|cell| may_be_missing(tables, cell));
+    let keys = keys.filter(|key| {
+        !key.holds(|it| it.is_aggregate() || matches!(it.head(), Some(Kw::Case | Kw::Coalesce)))
+    });
+    let cells = keys.flat_map(Expr::parts).filter(|cell| ranking::may_be_missing(tables, cell));
     for cell in Vec::from_iter(cells.cloned()) {
         ranking::require(&mut select.filter, cell);
     }
-}
-
-/// The date that a key is a part of, or else the key.
-pub fn cell_of(key: &Expr) -> &Expr {
-    match key {
-        Expr::Apply(head, of) if head.takes_a_date() => &of[0],
-        _ => key,
-    }
-}
-
-/// Whether a value is a column that some row may lack. Only a sample of a server's rows is known.
-pub fn may_be_missing(tables: &Tables, cell: &Expr) -> bool {
-    cell.column().map(|column| &tables[column]).is_some_and(|column| {
-        let is_unknown = tables.dialect != Dialect::Sqlite && !column.has_tag(schema::PRIMARY_KEY);
-        is_unknown || ranking::has_gaps(column)
-    })
 }

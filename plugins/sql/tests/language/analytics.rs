@@ -15,6 +15,9 @@ const TEAM: &str = "
     CREATE TABLE job(id INTEGER PRIMARY KEY, deal_id INT REFERENCES deal(id), began TIMESTAMP NULL,
         ended TIMESTAMP NULL);
     CREATE TABLE ping(id INTEGER PRIMARY KEY, sent TIMESTAMP NULL);
+    CREATE TABLE crop(land TEXT, year INT, month INT, tons INT);
+    INSERT INTO crop VALUES ('a', 2019, 12, 1), ('a', 2020, 1, 3), ('a', 2022, 1, 9), ('b', 2019, 12, 20),
+        ('b', 2020, 12, 50), ('b', 2020, 12, 50);
     INSERT INTO rep VALUES (1, 'Ann', 'north', 90), (2, 'Bo', 'north', 70), (3, 'Cy', 'north', 70),
         (4, 'Di', 'south', 50), (5, 'Ed', 'south', NULL), (6, 'Flo', NULL, 20), (7, 'Gus', 'west', NULL);
     INSERT INTO deal VALUES (1, 1, 10, '2023-11-05'), (2, 2, 30, '2023-12-31'), (3, 1, 20, '2024-01-01'),
@@ -128,6 +131,7 @@ fn what_has_no_right_answer_is_refused() {
     for (notation, cause) in [
         ("SELECT RUNNING TOTAL( @plan.goal , @plan.month )", "names of months"),
         ("SELECT PERCENTILE( @rep.pay , 365 )", "between 0 and 100"),
+        ("SELECT PERCENT OF TOTAL( SUM( @rep.pay ) ) WHERE @rep.id = 1", "several groups"),
         ("SELECT MEDIAN( @deal.closed )", "these are dates"),
         ("SELECT MEDIAN( @rep.name )", "is not a number"),
         ("SELECT BUCKET( @rep.pay , 0 )", "wider than 0"),

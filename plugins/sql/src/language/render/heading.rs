@@ -195,6 +195,7 @@ impl Renderer<'_> {
             }
             Times => return between("times", "amount"),
             Divide => return between("per", "ratio"),
+            Case if operands.len() == 2 && operands[1].number() == Some("1") => "matches",
             Case if operands.len() == 2 || operands.len() == 3 && operands[2].is_literal() => {
                 return of(1).or(Some("category".into()));
             }

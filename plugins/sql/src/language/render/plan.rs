@@ -49,7 +49,8 @@ impl Renderer<'_> {
         let tables = self.tables;
         let rows = if select.compares_rows() { RowUse::Listed } else { rows };
         let fitted = window::fitted(tables, self.request, select, is_shown);
-        let staged = stages::by_inner_groups(tables, stages::by_windows(tables, fitted))
+        let staged = stages::by_windows(tables, self.request, fitted)
+            .and_then(|select| stages::by_inner_groups(tables, select))
             .unwrap_or_else(|cause| self.instead(cause));
         let joined = self.joined(&staged, rows);
         if tables.dialect == Dialect::Postgres || !stages::has_percentile(&joined) {

@@ -93,7 +93,7 @@ impl Renderer<'_> {
     }
 
     fn holds_years(&self, value: &Expr) -> bool {
-        matches!(self.form(value), Form::Numbers(it) if it.are_whole && it.least >= 1000.0 && it.most <= 2200.0)
+        period::are_years(&self.form(value))
     }
 
     /// A test and its operands, so changed that both sides speak of the same stretch of time.

@@ -30,11 +30,6 @@ impl Renderer<'_> {
         let place = self.unique("place", &[&own[..], &self.scope(0).outputs].concat());
         let of_group = |key: &SortKey| SortKey { value: self.of_group(&key.value), ..*key };
         let order = Vec::from_iter(select.order.iter().map(of_group));
-        if order.iter().any(|key| key.value.holds(Expr::is_window)) {
-            self.refuse(
-                "name the columns to show of the rows that a rank, share or change chooses".into(),
-            );
-        }
         let over = self.partition(&top.keys) + &self.order(&order, &[], Self::expr);
         // Equal rows become one, so they take only one place.
         let rank = if select.distinct { "DENSE_RANK" } else { "RANK" };

@@ -24,7 +24,11 @@ impl Renderer<'_> {
             }
             Kw::GrandTotal | Kw::RunningTotal => {
                 let sum = dialect.aggregate(Kw::Sum, "", self.read(value, Need::Number));
-                format!("{sum} {}", over(&self.sequence(window)))
+                // Rows of one date would otherwise all show that date's last total.
+                let is_by_row = !self.scope(0).is_grouped
+                    && window.time.is_some_and(|it| it.column().is_some());
+                let frame = if is_by_row { " ROWS UNBOUNDED PRECEDING" } else { "" };
+                format!("{sum} {}", over(&(self.sequence(window) + frame)))
             }
             Kw::MovingAverage => {
                 let average = dialect.aggregate(Kw::Avg, "", self.read(value, Need::Number));
@@ -116,7 +120,7 @@ impl Renderer<'_> {
             StartOfMonth => self.expr(&since_year_zero(of(Year), Twelve, of(Month))),
             StartOfQuarter => self.expr(&since_year_zero(of(Year), Four, of(Quarter))),
             StartOfYear => self.expr(&of(Year)),
-            _ if period.is_date_part() => self.expr(&time),
+            _ if period.is_date_part() || period == Plus => self.expr(&time),
             _ => return None,
         };
         Some((format!(" ORDER BY {number}"), if period == StartOfWeek { 7 } else { 1 }))
