@@ -9,6 +9,7 @@ mod entities;
 mod eval;
 mod generate;
 mod init;
+mod knowledge;
 mod manual;
 mod manual_with;
 mod mcp;
@@ -50,6 +51,8 @@ pub enum Command {
     Mcp(mcp::Arguments),
     /// List the names that a source offers
     Entities(entities::Arguments),
+    /// Draft the file that tells Namebound what a database's names and codes mean
+    Knowledge(knowledge::Arguments),
     /// Print the script that makes Ctrl-G turn the typed line into a command
     Init(init::Arguments),
     /// Give a tool that has no manual page one, by running it with --help
@@ -86,6 +89,7 @@ impl Command {
             Self::Check(arguments) => check::run(arguments, flags),
             Self::Mcp(arguments) => mcp::run(arguments, flags),
             Self::Entities(arguments) => entities::run(arguments, flags),
+            Self::Knowledge(arguments) => knowledge::run(arguments, flags),
             Self::Init(arguments) => init::run(arguments),
             Self::AddTool(arguments) => add_tool::run(arguments),
             Self::Plugin(command) => command.run(flags),
