@@ -36,6 +36,12 @@ pub trait Session {
         Vec::new()
     }
 
+    /// The few choices that a request's code can start with, if they are known. A beam search scores
+    /// them in its first call, each after its request's empty draft, which saves one call.
+    fn openings(&self, _request: usize) -> Vec<Choice> {
+        Vec::new()
+    }
+
     /// The text of some [pieces](Choice::Piece). It ends in U+FFFD if they stop inside a character.
     fn spell(&self, _pieces: &[u32]) -> Result<String> {
         Err(Error::Model("the generator chose a piece, and cannot spell it".into()))

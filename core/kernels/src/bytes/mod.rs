@@ -5,10 +5,14 @@
 //! makes the rounding several times finer, and costs little, since they apply to the input.
 
 mod product;
+mod sparse;
 mod tile;
+
+use std::sync::Arc;
 
 use bytes::Bytes;
 
+use self::sparse::ByInput;
 use self::tile::{COLUMNS, Group};
 use crate::simd::{add_scaled, dot, magnitude, reciprocal, vectorized, whole};
 
@@ -23,6 +27,7 @@ const WEIGHT_RANGE: f32 = 127.0;
 pub struct QuantizedMatrix {
     bytes: Bytes,
     shape: [usize; 2],
+    by_input: Arc<ByInput>,
 }
 
 impl QuantizedMatrix {
@@ -107,13 +112,16 @@ impl QuantizedMatrix {
                 }
             }
         }
-        Self { bytes: bytes.into(), shape }
+        Self { bytes: bytes.into(), shape, by_input: Arc::default() }
     }
 
     /// Takes what [`as_bytes`](Self::as_bytes) gave, without a copy. `None` if it is of another shape.
     pub fn from_bytes(bytes: Bytes, shape: [usize; 2]) -> Option<Self> {
-        (!shape.contains(&0) && Self::starts(shape)?[4] == bytes.len())
-            .then_some(Self { bytes, shape })
+        (!shape.contains(&0) && Self::starts(shape)?[4] == bytes.len()).then(|| Self {
+            bytes,
+            shape,
+            by_input: Arc::default(),
+        })
     }
 
     /// The weights as they lie. The length is a multiple of 32.

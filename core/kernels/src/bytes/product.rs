@@ -3,6 +3,7 @@
 //! Inputs are rounded to 16 bits and not to 8. That multiplies as fast without AVX-512, and keeps
 //! the few huge values that T5's and Llama's states have from drowning the others.
 
+use super::sparse::{RUN, SparseRow};
 use super::tile::{self, COLUMNS, Group, Pair, ROWS, STRIPS, Sums};
 use super::{Parts, QuantizedMatrix};
 use crate::parts::{Columns, fill_rows};
@@ -56,6 +57,20 @@ impl QuantizedMatrix {
     fn add_product(&self, result: &mut [f32], input: &[f32], parts: usize) {
         let width = self.shape[0];
         let input = self.round_input(input);
+        let by_input = vectorized_wide(
+            #[inline(always)]
+            |_| self.weights_by_input(&input.pairs),
+        );
+        if let Some(by_input) = by_input {
+            let step = input.factors.len().div_ceil(parts);
+            let runs = result.chunks_mut(step * width).enumerate();
+            return team::share(runs, |(at, rows)| {
+                vectorized_wide(
+                    #[inline(always)]
+                    |_| self.add_sparse_rows(rows, &input, at * step, by_input),
+                );
+            });
+        }
         let step = width.div_ceil(parts).next_multiple_of(SPAN);
         team::share(Columns::split(result, [width, width], step), |mut columns| {
             vectorized_wide(
@@ -93,6 +108,30 @@ impl QuantizedMatrix {
             },
         );
         Input { pairs, factors, per_row }
+    }
+
+    /// Adds the products of the input's rows from `top` on.
+    #[inline(always)]
+    fn add_sparse_rows(
+        &self,
+        result: &mut [f32],
+        input: &Input,
+        top: usize,
+        by_input: &[[i8; RUN]],
+    ) {
+        let row_factors = self.parts().row_factors;
+        for (row, outputs) in (top..).zip(result.chunks_mut(self.shape[0])) {
+            let [factor, common] = input.factors[row];
+            let row =
+                SparseRow::new(&input.pairs[row * input.per_row..][..input.per_row], by_input);
+            for (run, (outputs, factors)) in
+                outputs.chunks_mut(RUN).zip(row_factors.chunks(RUN)).enumerate()
+            {
+                for ((output, sum), own) in outputs.iter_mut().zip(&row.sums(run)).zip(factors) {
+                    *output += *sum as f32 * factor * f32::from_le_bytes(*own) + common;
+                }
+            }
+        }
     }
 
     #[inline(always)]

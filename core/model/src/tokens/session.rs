@@ -61,6 +61,17 @@ impl Session for T5Session<'_> {
         Ok(steps.iter().enumerate().map(options).collect())
     }
 
+    fn openings(&self, request: usize) -> Vec<Choice> {
+        let bound = &self.batch[request];
+        // The search will meet an error of the mask by itself.
+        let mask = bound.grammar.allowed(bound.request, &[]).unwrap_or_default();
+        let learned = |token| match token {
+            Token::Keyword(at) => self.keywords[request].get(at)?.map(|_| Choice::Keyword(at)),
+            _ => None,
+        };
+        mask.tokens().filter_map(learned).collect()
+    }
+
     async fn attention(&self, request: usize) -> Result<Vec<(EntityId, AttentionWeights)>> {
         let weights = mean_weights(&self.attention).await?;
         let own = weights.get(self.decoder.vocabulary().entities.of(request)).unwrap_or_default();

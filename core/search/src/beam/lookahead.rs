@@ -54,6 +54,22 @@ impl Lookahead {
         }
     }
 
+    /// Guesses each way in which a request's empty draft, the step `first_step`, may go on.
+    pub fn guess_openings(
+        &mut self,
+        request: usize,
+        first_step: usize,
+        session: &impl Session,
+        judge: &Judge,
+    ) {
+        for choice in session.openings(request).into_iter().take(MOST_GUESSED) {
+            let opened = judge.follow(&Draft::default(), choice, &|pieces| session.spell(pieces));
+            if let Ok((draft, Fit::Open)) = opened {
+                self.guessed.push(((first_step, choice), draft));
+            }
+        }
+    }
+
     pub fn steps(&self, request: usize) -> impl Iterator<Item = Step<'_>> {
         self.guessed.iter().map(move |(after, draft)| Step { request, after: Some(*after), draft })
     }

@@ -62,6 +62,8 @@ impl<'a> Search<'a> {
         let waiting = waiting(self.request, &self.live);
         if self.greedy.is_some() {
             self.lookahead.guess(&waiting, first_step, session, &self.judge);
+        } else if let [Step { after: None, .. }] = waiting[..] {
+            self.lookahead.guess_openings(self.request, first_step, session, &self.judge);
         }
         first_step + waiting.len() + self.lookahead.steps(self.request).count()
     }

@@ -13,6 +13,9 @@ use crate::layers::{LoraLinear, RmsNorm};
 use crate::weights::Weights;
 use crate::{Result, Segments};
 
+/// The tokens that a beam search feeds for most sequences. Growing a cache copies it.
+const USUAL_ROWS: usize = 64;
+
 /// Where a decoder token stands.
 #[derive(Clone, Copy, Debug)]
 pub struct Position {
@@ -106,7 +109,12 @@ impl Stack {
     pub fn start(&self, states: Tensor<2>, sequences: Segments) -> KvCache {
         let memory =
             |block: &Block| Some(block.cross_attention.as_ref()?.keys_values(states.clone()));
-        KvCache { memory: self.blocks.iter().map(memory).collect(), ..self.start_blind(sequences) }
+        // Training feeds all its tokens at once.
+        let rows = if states.is_autodiff() { 0 } else { USUAL_ROWS * sequences.iter().count() };
+        let memory = self.blocks.iter().map(memory).collect();
+        let mut cache = KvCache { memory, ..self.start_blind(sequences) };
+        cache.past.iter_mut().flatten().for_each(|buffer| buffer.reserve(rows));
+        cache
     }
 
     /// A cache with which cross-attention is left out.
