@@ -163,6 +163,8 @@ impl Grammar for SqlGrammar {
     }
 }
 
+const UNSUPPORTED: &str = "the SQL token form cannot express ";
+
 fn unsupported(what: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Unsupported, format!("the SQL token form cannot express {what}"))
+    Error::new(ErrorKind::Unsupported, format!("{UNSUPPORTED}{what}"))
 }

@@ -92,7 +92,7 @@ fn column_entity(column: &Column, reading: &Reading, table: EntityId) -> Entity 
         entity.tags.push(schema::CODED.into());
         entity.properties.insert(schema::CODES.into(), json);
     }
-    let stated = || comment::unit(&column.comment).filter(|_| type_tag == Some(schema::NUMBER));
+    let stated = || comment::unit(column).filter(|_| type_tag == Some(schema::NUMBER));
     entity
         .properties
         .extend(column.unit.clone().or_else(stated).map(|it| (schema::UNIT.into(), it)));

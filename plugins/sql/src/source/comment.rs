@@ -1,5 +1,6 @@
 //! What a comment plainly says of its table or column: another name, its codes and its unit.
 
+use namebound_english::is_in;
 use namebound_entity::name_words;
 
 use super::Column;
@@ -34,21 +35,41 @@ pub(super) fn codes(column: &Column) -> Codes {
     if has_rows && !are_borne_out { Codes::new() } else { codes }
 }
 
-/// The unit that a comment states, as "Net amount in US cents" and "Weight (g)" do.
-pub(super) fn unit(comment: &str) -> Option<String> {
+/// The unit that a column's comment plainly states, unless its name states one.
+pub(super) fn unit(column: &Column) -> Option<String> {
+    stated_unit(&column.comment).filter(|_| unit::in_name(&column.name).is_empty())
+}
+
+/// As in "Net amount in US cents", "Weight (g)" and "Price in USD, stored as cents".
+fn stated_unit(comment: &str) -> Option<String> {
+    // "Position in year", "item(s)" and "level (min)" state none.
+    const UNCLEAR: &str = "s m min second minute hour day week month year";
     let comment = comment.to_lowercase();
-    let after_in = comment
-        .match_indices("in ")
-        .filter(|(at, _)| !comment[..*at].ends_with(spelling::is_wordlike));
-    let starts = after_in.chain(comment.match_indices('(')).map(|(at, lead)| at + lead.len());
-    let rests = starts.map(|start| &comment[start..]).chain([comment.as_str()]);
-    rests.filter_map(|rest| rest.split(['.', ',', ';', ':', '(', ')']).next()).find_map(|phrase| {
-        let phrase = phrase.trim();
-        // "Position in year" and "item(s)" state none.
-        let is_plain =
-            !["s", "second", "minute", "hour", "day", "week", "month", "year"].contains(&phrase);
-        (is_plain && !unit::declared(phrase).is_empty()).then(|| phrase.to_owned())
-    })
+    let unit_at = |start: usize| {
+        let phrase = comment[start..].split(['.', ',', ';', ':', '(', ')']).next()?.trim();
+        let is_unit = !is_in(UNCLEAR, phrase) && !unit::declared(phrase).is_empty();
+        is_unit.then(|| phrase.to_owned())
+    };
+    let after = |lead: &str| {
+        let leads = comment.match_indices(lead).map(|(at, _)| at);
+        let is_word = |&at: &usize| lead == "(" || !comment[..at].ends_with(spelling::is_wordlike);
+        leads.filter(is_word).find_map(|at| unit_at(at + lead.len()))
+    };
+    if let Some(stored) = after("stored as ").or_else(|| after("stored in ")) {
+        return Some(stored);
+    }
+    let phrase = after("in ").or_else(|| after("(")).or_else(|| unit_at(0))?;
+    // With another unit or a factor beside it, it may not be the one that is stored.
+    let own = unit::declared(&phrase);
+    let is_rival = |word: &String| {
+        let differs = |other: &unit::Unit| {
+            own.iter().any(|it| it.dimension == other.dimension && it != other)
+        };
+        is_in("100 1000 x100 x1000", word)
+            || word.len() > 1 && unit::named(word).iter().any(differs)
+    };
+    let others = name_words(&comment.replacen(&phrase, " ", 1));
+    (!others.iter().any(is_rival)).then_some(phrase)
 }
 
 #[cfg(test)]
@@ -62,6 +83,10 @@ mod tests {
             ("Date of the order, in UTC", "date order|"),
             ("Net amount in US cents", "net amount cents|us cents"),
             ("Net amount in cents. Never negative", "net amount|cents"),
+            ("Price in USD, stored as cents", "price|cents"),
+            ("Price in USD (cents)", "price|"),
+            ("Price in USD, times 100", "price|"),
+            ("Reorder level (min)", "reorder level|"),
             ("Weight (g)", "weight|g"),
             ("cents", "cents|cents"),
             ("Budget, in thousands of dollars", "budget|thousands of dollars"),
@@ -71,7 +96,8 @@ mod tests {
             ("Day's position in year", "day position|"),
             ("Set by the nightly job whenever any row of the feed fails", "|"),
         ] {
-            let found = [name(comment, &codes), unit(comment)].map(Option::unwrap_or_default);
+            let found =
+                [name(comment, &codes), stated_unit(comment)].map(Option::unwrap_or_default);
             assert_eq!(found.join("|"), expected, "{comment}");
         }
     }

@@ -1,6 +1,6 @@
 //! Codes, units, default filters and metrics, judged by the rows that their queries give.
 
-use namebound_entity::{ErrorKind, Reader};
+use namebound_entity::{ChatOptions, ErrorKind, Reader};
 
 use crate::bench::Bench;
 
@@ -95,6 +95,35 @@ fn a_default_filter_holds_wherever_its_table_is_read() {
 }
 
 #[test]
+fn only_a_query_for_the_hidden_rows_lifts_a_filter() {
+    let file = "tables.customer.filter = 'id <> 5 AND sponsor_id IS NULL'
+        tables.sale.filter = \"sts <> 'X'\"";
+    expect_rows(
+        &Bench::knowing(STORE, file),
+        "without sales → SELECT COUNT(*) WHERE @customer.id NOT IN ( SELECT @sale.customer_id ) → 0
+        number 5 → SELECT @customer.name WHERE @customer.id = #5 → Ed
+        above 0 → SELECT @customer.name WHERE @customer.id > #0 → Ann
+        not shipped → SELECT @sale.id WHERE @sale.sts != <text> #shipped </text> → 3 5 6
+        share shipped → SELECT PERCENT IF( @sale.sts = <text> #shipped </text> ) → 40
+        cancelled → SELECT @sale.id WHERE @sale.sts = <text> #cancelled </text> → 2
+        statuses → SELECT DISTINCT @sale.sts → P R S
+        sponsor of Cy → SELECT @customer.sponsor_id WHERE @customer.name = <text> #Cy </text> → 2",
+    );
+}
+
+#[test]
+fn a_metric_is_grouped_by_row_only_beside_the_name_of_a_row() {
+    let staff = "CREATE TABLE staff(id INTEGER PRIMARY KEY, first_name TEXT, last_name TEXT, title TEXT, pay INT);
+        INSERT INTO staff VALUES (1, 'Al', 'Fox', 'rep', 1), (2, 'Al', 'Fox', 'rep', 2)";
+    expect_rows(
+        &Bench::knowing(staff, "metrics.payroll = { table = 'staff', sql = 'SUM(pay)' }"),
+        "by title → SELECT @staff.title , @staff.payroll → rep|3
+        by first name → SELECT @staff.first_name , @staff.payroll → Al|3
+        by person → SELECT @staff.first_name , @staff.last_name , @staff.payroll → Al|Fox|1 Al|Fox|2",
+    );
+}
+
+#[test]
 fn metrics_stand_anywhere_and_count_each_row_once() {
     let cases = "revenue → SELECT @line.revenue → 7400
         total revenue → SELECT SUM( @line.revenue ) → 7400
@@ -164,6 +193,12 @@ fn a_declared_unit_converts_amounts() {
         "fees over $50 → SELECT @sale.id WHERE @sale.fee > #50 → 1
         fees over 350 cents → SELECT @sale.id WHERE @sale.fee > #350 → 1 5",
     );
+    let priced =
+        "CREATE TABLE t(price_cents INT /* Price in USD */); INSERT INTO t VALUES (99), (5000)";
+    expect_rows(
+        &Bench::new(priced),
+        "over $40 → SELECT @t.price_cents WHERE @t.price_cents > #40 → 5000",
+    );
 }
 
 #[test]
@@ -178,6 +213,10 @@ fn a_model_that_spells_is_told_what_is_declared_and_held_to_the_filters() {
     {
         assert!(prompt.contains(told), "{prompt}");
     }
+    let mut options = ChatOptions::default();
+    options.shows_values = false;
+    let sent = rules.chat(&request, &listed, options).unwrap().user;
+    assert!(sent.contains("in cents") && !sent.contains("shipped"), "{sent}");
     assert!(
         rules.accept(&request, "SELECT id FROM sale").unwrap_err().message.contains("hidden = 0")
     );

@@ -12,7 +12,7 @@ use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
 use super::{Encoder, Scope, expect_small};
-use crate::language::{Expr, Literal, Tables, knowledge, number};
+use crate::language::{Expr, Literal, Tables, UNSUPPORTED, knowledge, number};
 use crate::lexer::{self, Flavor};
 use crate::schema;
 
@@ -47,7 +47,11 @@ pub fn definition(
     let mut encoder = Encoder::new(tables, &NO_REQUEST);
     encoder.is_verbatim = true;
     encoder.scopes.push(scope);
-    if is_condition { encoder.condition(&source) } else { encoder.value(&source) }
+    let expr = if is_condition { encoder.condition(&source) } else { encoder.value(&source) };
+    expr.map_err(|error| match error.message.strip_prefix(UNSUPPORTED) {
+        Some(what) => invalid(format!("Namebound cannot rewrite {what}")),
+        None => error,
+    })
 }
 
 /// A number as it is declared, in the digits that are safe to write.

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use namebound_english::is_in;
 use namebound_entity::{EntityId, name_words};
 
 use crate::language::{Expr, Hint, Item, Kw, Select, Tables};
@@ -23,7 +22,9 @@ pub(super) fn expand(
     let own = Vec::from_iter(select.parts().filter_map(metric));
     let Some(&first) = own.first() else { return Ok(()) };
     for id in own {
-        tables.definitions().metric(id)?;
+        // A shortlist may have a metric without all the tables that it reads.
+        let hint = |cause| format!("{cause}; name its tables in the request, or open fewer tables");
+        tables.definitions().metric(id).map_err(hint)?;
         used.push_unique(id);
     }
     group(tables, select)
@@ -117,7 +118,7 @@ fn implied_keys(tables: &Tables, select: &Select) -> Result<Vec<Expr>, &'static 
                 }
                 keys.push_unique(value.clone());
                 let Expr::Column(column) = *value else { continue };
-                if !names_rows(tables, column) {
+                if !names_rows(tables, select, column) {
                     continue;
                 }
                 tables.owner(column)
@@ -130,16 +131,26 @@ fn implied_keys(tables: &Tables, select: &Select) -> Result<Vec<Expr>, &'static 
     Ok(keys)
 }
 
-/// Whether a column is the name of its own table's rows, as `name` is and `city_name` is not.
-fn names_rows(tables: &Tables, column: EntityId) -> bool {
+/// Whether a shown column is the name of its own table's rows, as `name` is and `city_name` is not.
+fn names_rows(tables: &Tables, select: &Select, column: EntityId) -> bool {
     let names =
         |id: EntityId| tables[id].aliases.iter().chain([&tables[id].name]).map(|it| name_words(it));
-    let table = Vec::from_iter(names(tables.owner(column)).flatten());
-    let is_label = |word: &String| is_in("name title nm", word);
-    let is_own = |word: &String| {
-        is_in("first last full", word) || table.iter().any(|it| it.starts_with(word))
+    let owner = tables.owner(column);
+    let table = Vec::from_iter(names(owner).flatten());
+    // Whether all that a name says, beyond its table's, is one of these phrases.
+    let is = |id: EntityId, phrases: &[&str]| {
+        names(id).any(|mut words| {
+            words.retain(|word| !table.iter().any(|it| it.starts_with(word.as_str())));
+            phrases.contains(&&*words.concat())
+        })
     };
-    names(column).any(|words| {
-        words.iter().any(is_label) && words.iter().all(|it| is_label(it) || is_own(it))
-    })
+    let is_whole = |id: EntityId| is(id, &["name", "nm", "fullname"]);
+    let is_last = |id: EntityId| is(id, &["lastname", "lastnm", "surname"]);
+    let is_first = |id: EntityId| is(id, &["firstname", "firstnm", "forename"]);
+    let mut shown = select.items.iter().filter_map(|item| item.value()?.column());
+    // Beside a name, a title is a person's job.
+    let has_name = tables.columns_of(owner).iter().any(|&id| is_whole(id) || is_last(id));
+    is_whole(column)
+        || is_last(column) && shown.any(|id| tables.owner(id) == owner && is_first(id))
+        || is(column, &["title"]) && !has_name
 }

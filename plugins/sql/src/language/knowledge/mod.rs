@@ -26,12 +26,15 @@ pub struct Expansion {
 
 /// The query in columns and stored values alone.
 pub fn expand(tables: &Tables, request: &Request, query: &Query) -> Result<(Query, Expansion)> {
-    let filters = Filters::new(tables, query);
-    let mut used = Vec::new();
     let mut query = query.clone();
-    let mut refusal = None;
     change_selects(&mut query, &mut |select| {
         select.rewrite(&mut |test| codes::decode(tables, request, test));
+    });
+    // Before the formulas come in, since a metric's own tests lift no default filter.
+    let filters = Filters::new(tables, request, &query);
+    let mut used = Vec::new();
+    let mut refusal = None;
+    change_selects(&mut query, &mut |select| {
         let outcome = metrics::expand(tables, select, &mut used);
         refusal = refusal.take().or(outcome.err());
     });

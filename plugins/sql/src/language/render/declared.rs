@@ -20,7 +20,7 @@ impl Renderer<'_> {
             let filter = &tables[route.table].properties[schema::FILTER];
             let column = tables.label(column);
             self.warn(format!(
-                "the query tests {column}, so the default filter {filter:?} does not apply to it"
+                "the query asks about {column}, so the default filter {filter:?} does not apply to it"
             ));
         }
         terms

@@ -31,7 +31,7 @@ pub(super) fn write(
     reader: Reader,
 ) -> String {
     let values = mentioned_values(tables, request, listed, reader);
-    let text = context(tables, listed, &values, reader);
+    let text = context(tables, listed, Some(&values[..]), reader);
     let dialect = tables.dialect.title();
     let question = request.text().trim();
     text + &match reader {
@@ -60,10 +60,10 @@ pub(super) fn chat(
         // A model that is small enough to run here copies these into filters that nobody asked for.
         let categories =
             listed.iter().filter(|_| !options.prefills).filter_map(|&id| category(tables, id));
-        context(tables, listed, &values, Reader::Stock)
+        context(tables, listed, Some(&values[..]), Reader::Stock)
             + &String::from_iter(categories.take(MOST_VALUES))
     } else {
-        context(tables, listed, &[], Reader::Stock)
+        context(tables, listed, None, Reader::Stock)
     };
     user += &conversation(request);
     user += &format!("\nQuestion: {}", request.typed().trim());
@@ -108,8 +108,16 @@ fn mentioned_values<'a>(
     values
 }
 
-/// The tables, what is declared of them, and then where each value is stored.
-fn context(tables: &Tables, listed: &[EntityId], values: &[&ValueMatch], reader: Reader) -> String {
+/// The tables, what is declared of them, and then where each value is stored. `values` is `None` if
+/// the reader may see no stored value.
+fn context(
+    tables: &Tables,
+    listed: &[EntityId],
+    values: Option<&[&ValueMatch]>,
+    reader: Reader,
+) -> String {
+    let shows_values = values.is_some();
+    let values = values.unwrap_or_default();
     let metrics = Vec::from_iter(listed.iter().copied().filter(|&id| tables.is_metric(id)));
     let formulas = metrics.iter().filter_map(|&id| tables.definitions().metric(id).ok());
     let measured = formulas.flat_map(|metric| metric.value.parts().filter_map(Expr::column));
@@ -119,7 +127,7 @@ fn context(tables: &Tables, listed: &[EntityId], values: &[&ValueMatch], reader:
     // A pack reads only prompts like those that it was trained on.
     if reader != Reader::Pack {
         let ids = shown.iter().flat_map(|(table, columns)| [table].into_iter().chain(columns));
-        text.extend(ids.chain(&metrics).filter_map(|&id| declared(tables, id)));
+        text.extend(ids.chain(&metrics).filter_map(|&id| declared(tables, id, shows_values)));
     }
     for found in values {
         let value = tables.dialect.text(&found.value);
@@ -128,8 +136,9 @@ fn context(tables: &Tables, listed: &[EntityId], values: &[&ValueMatch], reader:
     text
 }
 
-/// What comments and a knowledge file say of an entity, if anything.
-fn declared(tables: &Tables, id: EntityId) -> Option<String> {
+/// What comments and a knowledge file say of an entity, if anything. Codes are stored values, and a
+/// comment may quote some.
+fn declared(tables: &Tables, id: EntityId, shows_values: bool) -> Option<String> {
     let entity = &tables[id];
     let property =
         |name: &str, lead: &str| entity.properties.get(name).map(|it| format!("{lead}{it}"));
@@ -137,12 +146,13 @@ fn declared(tables: &Tables, id: EntityId) -> Option<String> {
         .properties
         .get(schema::COMMENT)
         .map(|it| &it[..it.floor_char_boundary(LONGEST_COMMENT)]);
-    let mut facts = Vec::from_iter(about.map(String::from));
+    let mut facts = Vec::from_iter(about.filter(|_| shows_values).map(String::from));
     let is_new = |alias: &&String| {
-        !alias.split(' ').all(|word| about.is_some_and(|it| it.to_lowercase().contains(word)))
+        let comment = entity.properties.get(schema::COMMENT).map(|it| it.to_lowercase());
+        !alias.split(' ').all(|word| comment.as_ref().is_some_and(|it| it.contains(word)))
     };
     facts.extend(entity.aliases.iter().filter(is_new).map(|alias| format!("also called {alias}")));
-    let codes = codes::of(entity).into_iter().take(MOST_CODES);
+    let codes = codes::of(entity).into_iter().filter(|_| shows_values).take(MOST_CODES);
     facts.extend(
         codes.map(|(code, words)| {
             format!("{} is {}", tables.dialect.text(&code), words.join(" or "))

@@ -62,10 +62,10 @@ impl Notes<'_> {
         let column = &mut self.tables[self.table].columns[at];
         if let Some(description) = fields.get("description") {
             // What the database's own comment plainly states still holds, unless this states it too.
-            let old = (comment::codes(column), comment::unit(&column.comment));
+            let old = (comment::codes(column), comment::unit(column));
             column.comment = description.text()?.into();
             column.codes = comment::codes(column).is_empty().then_some(old.0);
-            column.unit = comment::unit(&column.comment).or(old.1);
+            column.unit = comment::unit(column).or(old.1);
         }
         column.synonyms.extend(fields.phrases("synonyms")?);
         if let Some(entry) = fields.get("codes") {
