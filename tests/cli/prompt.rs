@@ -61,6 +61,9 @@ fn saving_writes_every_row_and_spares_what_is_there() {
     let lines = [
         "SELECT name FROM pet",
         "SELECT 1 AS one FROM owner",
+        "SELECT nmae FROM owner",
+        ".save rows.csv",
+        ".undo",
         ".undo",
         ".save rows.csv",
         ".save old.json",
@@ -83,12 +86,12 @@ fn saving_writes_every_row_and_spares_what_is_there() {
 }
 
 #[test]
-fn the_source_is_never_replaced() {
+fn the_source_is_never_changed() {
     let sandbox = Sandbox::new();
     sandbox.write("data/pets.csv", "name\nRex\n");
-    let lines = "SELECT 1 FROM pets\n.save --force ./data/../data/pets.csv";
+    let lines = "SELECT 1 FROM pets\n.save --force ./data/../data/pets.csv\n.save data/new.csv";
     let run = Run::of(&mut sandbox.command(&["sql", "data"]), lines);
-    assert!(run.stderr.contains("belongs to the source"), "{run:?}");
+    assert_eq!(run.stderr.matches("would change the source").count(), 2, "{run:?}");
     assert_eq!(read(&sandbox, "data/pets.csv"), "name\nRex\n");
 }
 

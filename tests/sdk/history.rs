@@ -57,6 +57,7 @@ impl Generator for Scripted {
                 Some(name) => (0..catalog.entities.len())
                     .find(|&id| catalog.qualified_name(id) == name)
                     .map(|id| Choice::Entity(id, "")),
+                None if text.starts_with('#') => text[1..].parse().ok().map(Choice::Word),
                 None => (Sql.keywords().iter())
                     .position(|keyword| keyword.text == text.replace('_', " "))
                     .map(Choice::Keyword),
@@ -153,6 +154,19 @@ fn code_that_does_not_encode_is_recalled_if_it_was_written_here() {
     assert_eq!(read.text(), "sorted | select shop name where opened equals last month");
     let (_, read) = Bench::new(SHOP, "postgres", true, script).ask("sorted", &history);
     assert_eq!(read.text(), format!("sorted | {code}"));
+}
+
+#[test]
+fn a_number_that_was_converted_is_not_recalled_without_its_unit() {
+    let script = |it: &Request| match it.recap() {
+        None => "SELECT @call.id WHERE @call.seconds > #1 AND @call.day = LAST_MONTH",
+        Some(_) => "SELECT @call.id",
+    };
+    let schema = "CREATE TABLE call (id INT, seconds INT, day DATE)";
+    let bench = Bench::new(schema, "postgres", true, script);
+    let code = bench.ask("over 2 hours last month", &[]).0.candidates.remove(0).rendered.code;
+    let (_, read) = bench.ask("sorted", &[Turn::new("", code)]);
+    assert!(read.text().contains("7200"), "{}", read.text());
 }
 
 #[test]

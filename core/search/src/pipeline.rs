@@ -131,7 +131,7 @@ impl Pipeline {
         });
         let mut outcomes = self.generate_all(&Vec::from_iter(all), beam).await.into_iter();
         let results = requests.iter().zip(readings).map(|(bound, reading)| {
-            let mut outcome = reading?.choose(&mut outcomes)?;
+            let mut outcome = reading?.choose(bound.catalog(), &mut outcomes)?;
             bound.index.recaps.keep(&mut outcome);
             Ok(outcome)
         });

@@ -193,6 +193,8 @@ def _to_json(value: object) -> str:
             return dict(other)
         if isinstance(other, os.PathLike):
             return os.fspath(other)
-        raise TypeError(f"a {type(other).__name__} cannot be a setting, a turn or a part of an entity")
+        raise TypeError(
+            f"a {type(other).__name__} cannot be a setting, a turn or a part of an entity"
+        )
 
     return json.dumps(value, default=plain)

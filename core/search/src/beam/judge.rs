@@ -131,7 +131,8 @@ impl<'a> Judge<'a> {
             let mut candidate = bound.candidate(rendered, hypothesis.evidence(), reason);
             self.missing.mark(&mut candidate);
             if self.keeps_recaps {
-                candidate.recap = Recap::of_answer(&hypothesis.draft.tokens(), bound);
+                let tokens = hypothesis.draft.tokens();
+                candidate.recap = Recap::of_answer(&tokens, &candidate.rendered.code, bound);
             }
             candidates.push(candidate);
         }

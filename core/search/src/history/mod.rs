@@ -3,7 +3,8 @@
 mod memory;
 mod recap;
 
-use namebound_entity::{ErrorKind, Request};
+use namebound_english::stem;
+use namebound_entity::{Catalog, EntityId, ErrorKind, Request, name_words};
 
 pub(crate) use self::memory::RecapMemory;
 pub use self::recap::Recap;
@@ -33,9 +34,14 @@ impl Reading {
             Some(Form::Text) => whole(Recap::verbatim(&last.code).add_to(request, source)?, None),
             Some(Form::Tokens) => {
                 let alone = Some(request.clone().with_history(&[]));
-                // Rendering may spell out at length what was a few tokens.
-                let known = [Recap::find(bound, &last.code), bound.index.recaps.get(&last.code)];
-                let recap = known.into_iter().flatten().min_by_key(Recap::word_count);
+                let recap =
+                    match (Recap::find(bound, &last.code), bound.index.recaps.get(&last.code)) {
+                        // Rendering may spell out at length what was a few tokens.
+                        (Some(long), Some(own)) if long.word_count() > 2 * own.word_count() => {
+                            Some(own)
+                        }
+                        (encoded, remembered) => encoded.or(remembered),
+                    };
                 let warning = recap.is_none().then_some(CODE_UNREAD);
                 let recap = recap.unwrap_or_else(|| Recap::verbatim(&last.code));
                 Ok(Self {
@@ -53,12 +59,16 @@ impl Reading {
     }
 
     /// Takes the outcomes of [`requests`](Self::requests), and gives the one that stands.
-    pub fn choose(self, outcomes: &mut impl Iterator<Item = Result<Outcome>>) -> Result<Outcome> {
+    pub fn choose(
+        self,
+        catalog: &Catalog,
+        outcomes: &mut impl Iterator<Item = Result<Outcome>>,
+    ) -> Result<Outcome> {
         let mut next = || outcomes.next().expect("each request has an outcome");
         let outcome = next();
         let alone = self.alone.is_some().then(next);
         let mut outcome = outcome?;
-        if let Some(alone) = alone.filter(|alone| self.stands_alone(&outcome, alone)) {
+        if let Some(alone) = alone.filter(|alone| self.stands_alone(catalog, &outcome, alone)) {
             return alone;
         }
         for candidate in &mut outcome.candidates {
@@ -68,7 +78,7 @@ impl Reading {
     }
 
     /// Whether the history added nothing, so that the request gets just what it would without one.
-    fn stands_alone(&self, outcome: &Outcome, alone: &Result<Outcome>) -> bool {
+    fn stands_alone(&self, catalog: &Catalog, outcome: &Outcome, alone: &Result<Outcome>) -> bool {
         let best = &outcome.candidates[0];
         let recalled = self.request.recalled();
         let is_unrelated = !recalled.is_empty()
@@ -78,11 +88,22 @@ impl Reading {
             Err(Error::Language(error)) => return error.kind == ErrorKind::Refused && is_unrelated,
             Err(error) => return matches!(error, Error::Cancelled),
         };
-        // The last code can hold a shortlist to its own part of a large catalog.
+        // The last code can hold a shortlist to its own part of a large catalog. But a fragment
+        // finds some other part by its values alone, so a new subject must be named.
         let listed = &outcome.shortlist;
+        let is_new_subject = |&id: &EntityId| {
+            let entity = &catalog.entities[id];
+            !listed.contains(&id) && entity.parent.is_none() && self.has_typed(&entity.name)
+        };
         let was_out_of_reach =
-            !listed.is_empty() && other.rendered.entities.iter().any(|id| !listed.contains(id));
+            !listed.is_empty() && other.rendered.entities.iter().any(is_new_subject);
         other.rendered.code == best.rendered.code
             || (is_unrelated || was_out_of_reach) && other.confidence >= best.confidence
+    }
+
+    /// Whether the typed words have the last word of a name.
+    fn has_typed(&self, name: &str) -> bool {
+        let typed = name_words(self.request.typed());
+        name_words(name).last().is_some_and(|last| typed.iter().any(|it| stem(it) == stem(last)))
     }
 }

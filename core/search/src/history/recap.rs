@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 
+use namebound_english::number;
 use namebound_entity::{
     Catalog, EntityId, EntitySource, Grammar, Language, Mention, Request, Result, Token, Turn,
     name_words, word_spans,
@@ -70,8 +71,17 @@ impl Recap {
         Self::of_tokens(&tokens, &request, catalog, language)
     }
 
-    /// The recap of tokens that were just written for a request.
-    pub(crate) fn of_answer(tokens: &[Token], bound: &BoundRequest) -> Option<Self> {
+    /// The recap of tokens that were just rendered as `code`. There is none if a copied number is
+    /// not in the code: the 2 of "2 hours" may have become 7200, and would lose its unit.
+    pub(crate) fn of_answer(tokens: &[Token], code: &str, bound: &BoundRequest) -> Option<Self> {
+        let written = code.split(|it: char| !it.is_ascii_digit() && it != '.');
+        let written = Vec::from_iter(written.filter_map(|digits| digits.parse::<f64>().ok()));
+        let value = |word: &str| number(word).or_else(|| word.replace(',', "").parse().ok());
+        let mut copied = tokens.iter().filter_map(|token| match *token {
+            Token::Word(at) => value(bound.request.slice(at..at + 1)?),
+            _ => None,
+        });
+        copied.all(|value| written.contains(&value)).then_some(())?;
         let recap = Self::of_tokens(tokens, bound.request, bound.catalog(), bound.language)?;
         Some(recap.renumbered(|id| bound.whole_id(id)))
     }

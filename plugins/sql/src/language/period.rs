@@ -212,7 +212,7 @@ pub fn in_stated_unit(shift: Kw, count: &Literal, request: &Request) -> Option<K
 }
 
 fn spans_only_an_hour(request: &Request) -> bool {
-    let words = Vec::from_iter(request.words().map(str::to_lowercase));
+    let words = Vec::from_iter(request.words().take(request.typed_len()).map(str::to_lowercase));
     let is_hour =
         |pair: &[String]| ["past", "last", "next"].contains(&&*pair[0]) && pair[1] == "hour";
     words.windows(2).any(is_hour)

@@ -24,6 +24,8 @@ pub struct Conversation<'a> {
     turns: Vec<Turn>,
     /// The queries for the last request, best first, unless a later line has left it behind.
     choices: Vec<Choice>,
+    /// Whether the last question or query failed, so that the last turn is not what it asked for.
+    has_failed: bool,
 }
 
 struct Choice {
@@ -42,6 +44,7 @@ impl<'a> Conversation<'a> {
             opened: Some(opened.into()),
             turns: Vec::new(),
             choices: Vec::new(),
+            has_failed: false,
         })
     }
 
@@ -81,10 +84,13 @@ impl<'a> Conversation<'a> {
     }
 
     fn last_query(&self) -> Result<&str> {
-        Ok(&self.turns.last().context("there is no query yet; ask a question first")?.code)
+        let last = self.turns.last().context("there is no query yet; ask a question first")?;
+        ensure!(!self.has_failed, "the last line gave no query; .undo goes back to the one before");
+        Ok(&last.code)
     }
 
     fn take_text(&mut self, text: &str) -> Result<()> {
+        self.has_failed = true;
         let opened = self.current()?;
         let check = || self.session.engine.check(&opened.source, text);
         match own_query::is_query(text, || check().is_ok_and(|it| it.problems.is_empty())) {
@@ -123,11 +129,14 @@ impl<'a> Conversation<'a> {
         }
         self.turns.push(turn);
         self.choices = choices;
+        self.has_failed = false;
     }
 
     fn undo(&mut self) -> Result<()> {
-        self.turns.pop().context("there is nothing to undo")?;
-        self.choices.clear();
+        if !std::mem::take(&mut self.has_failed) {
+            self.turns.pop().context("there is nothing to undo")?;
+            self.choices.clear();
+        }
         match self.turns.last() {
             Some(turn) => output::note(format_args!("The last query is now:\n{}", turn.code)),
             None => output::note("The next question starts afresh."),
@@ -146,6 +155,7 @@ impl<'a> Conversation<'a> {
     }
 
     fn choose(&mut self, number: usize) -> Result<()> {
+        self.last_query()?;
         let opened = self.current()?;
         let chosen = number.checked_sub(1).and_then(|at| self.choices.get(at));
         let (choice, turn) = (chosen.zip(self.turns.last_mut()))

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::output::rows::{Format, Printer};
 
-/// Has `execute` print rows to a file, and gives their number. `source` is never replaced.
+/// Has `execute` print rows to a file, and gives their number. `source` is never changed.
 pub fn save(
     file: &str,
     replaces: bool,
@@ -24,11 +24,11 @@ pub fn save(
     let old = path.canonicalize().ok().filter(|_| replaces);
     let places = [source, source.rsplit_once('#').map_or(source, |(file, _)| file)];
     let mut places = places.into_iter().filter_map(|place| Path::new(place).canonicalize().ok());
-    let is_source = old.as_ref().is_some_and(|old| places.any(|place| old.starts_with(place)));
-    ensure!(
-        !is_source,
-        "{file} belongs to the source, which is never changed; choose another name"
-    );
+    // A new CSV file in a folder of them would be read as more of its rows.
+    let folder = || std::path::absolute(&path).ok()?.parent()?.canonicalize().ok();
+    let touched = old.clone().or_else(|| folder().filter(|_| format == Format::Csv));
+    let is_source = touched.is_some_and(|it| places.any(|place| it.starts_with(place)));
+    ensure!(!is_source, "{file} would change the source; save it somewhere else");
 
     // The old file stays until the new one is whole.
     let written = match &old {

@@ -89,13 +89,13 @@ impl Coded<'_> {
         let is_constant = matches!(keyword.role(), Role::Whole | Role::Code)
             || matches!(keyword, Kw::True | Kw::False);
         // "Not shipped" may be the very reason for another constant.
-        let is_denied = request
-            .words()
+        let is_denied = (request.words().take(request.typed_len()))
             .any(|it| is_in("not no non t never except other without", &it.to_lowercase()));
-        if !is_constant || is_denied || (0..request.len()).any(is_typed) {
+        if !is_constant || is_denied || (0..request.typed_len()).any(is_typed) {
             return Vec::new();
         }
         let matches = request.values().iter().filter(|found| found.entity == self.id);
+        let matches = matches.filter(|found| found.words.end <= request.typed_len());
         let typed = matches.filter_map(|found| request.slice(found.words.clone()));
         let mut mentioned = Vec::from_iter(typed.map(|typed| codes_for(self.entity, typed)));
         mentioned.retain(|codes| !codes.is_empty());

@@ -130,7 +130,7 @@ impl Renderer<'_> {
             }
             _ => self.stem(select, value, DEEPEST).unwrap_or("value".into()),
         };
-        if is_converted && let Some(asked) = self.asked_units().first() {
+        if is_converted && let Some(asked) = self.asked_units(self.request.len()).first() {
             stem = format!("{}_in_{asked}", without_units(&stem));
         }
         if stem.len() > LONGEST || stem.is_empty() { "value".into() } else { stem }

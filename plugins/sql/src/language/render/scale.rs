@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use namebound_entity::EntityId;
+use namebound_entity::{EntityId, name_words};
 
 use super::Renderer;
 use super::reading::{Need, measured_column};
@@ -86,7 +86,13 @@ impl Renderer<'_> {
     /// A shown value in the unit that the request asks for, as `in dollars` does.
     pub(super) fn in_asked_unit(&mut self, value: &Expr) -> Option<String> {
         let column = self.unit_holder(value).or_else(|| measured_column(&self.resolved(value)))?;
-        let asked = Vec::from_iter(self.asked_units().iter().flat_map(|word| unit::named(word)));
+        // A unit that was asked for earlier holds only for what the last query has.
+        let recap = self.request.recap().map(|words| self.typed(&words));
+        let name = || name_words(&self.tables[column].name).join(" ");
+        let is_recalled = recap.is_some_and(|recap| recap.contains(&name()));
+        let reach = if is_recalled { self.request.len() } else { self.request.typed_len() };
+        let asked = self.asked_units(reach);
+        let asked = Vec::from_iter(asked.iter().flat_map(|word| unit::named(word)));
         if asked.is_empty() {
             return None;
         }
@@ -111,9 +117,9 @@ impl Renderer<'_> {
         Some(self.tables.dialect.call(Kw::Round, arguments))
     }
 
-    /// The words for the units in which the request wants its values.
-    pub(super) fn asked_units(&self) -> Vec<String> {
-        let words = Vec::from_iter(self.request.words().map(str::to_lowercase));
+    /// The words for the units in which the first so many words of the request want its values.
+    pub(super) fn asked_units(&self, reach: usize) -> Vec<String> {
+        let words = Vec::from_iter(self.request.words().take(reach).map(str::to_lowercase));
         // `in HR` and `in weeks 1 to 4` choose rows.
         let is_copied = |at: usize| {
             let covers = |part: &Expr| part.text().is_some_and(|own| own.contains(&at));
