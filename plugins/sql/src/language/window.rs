@@ -68,7 +68,16 @@ pub fn natural_order(tables: &Tables, select: &Select) -> Vec<SortKey> {
         _ if select.distinct => {}
         Some(window) => {
             keys.extend(window.partition.iter().map(ascending));
-            keys.extend(window.sequence(tables, select.is_grouped()).iter().map(ascending));
+            let mut sequence = window.sequence(tables, select.is_grouped());
+            // MySQL sorts groups by their keys, but not by a number that is computed from those.
+            if let Some(time) = window.time
+                && let Some([Expr::Apply(Kw::Times, year), part]) = time.operands_of(Kw::Plus)
+                && select.group.contains(part)
+                && select.group.contains(&year[0])
+            {
+                sequence = vec![year[0].clone(), part.clone()];
+            }
+            keys.extend(sequence.iter().map(ascending));
             let descending = window.function == Kw::Rank;
             keys.extend(
                 window.time.is_none().then(|| SortKey { value: window.value.clone(), descending }),
