@@ -166,3 +166,16 @@ fn values_that_are_each_within_their_limit_are_refused_together() {
     sandbox.write("greedy.sql", script);
     sandbox.run(&["entities", "sql:greedy.sql"]).failed(1, &["3072 MiB in all", "line 1"]);
 }
+
+#[test]
+fn a_knowledge_file_is_drafted_once_and_loads_as_it_stands() {
+    let sandbox = Sandbox::new();
+    let draft = || sandbox.run_without_model(&["knowledge", "shop.sql", "shop.toml"]);
+    draft().succeeded();
+    let metric = "[metrics.takings]\ntable = 'orders'\nsql = 'SUM(amount)'";
+    let edited = std::fs::read_to_string(sandbox.path("shop.toml")).unwrap() + metric;
+    sandbox.write("shop.toml", edited);
+    draft().failed(1, &["shop.toml exists"]);
+    let arguments = ["entities", "--json", "sql:shop.sql", "--knowledge", "shop.toml"];
+    assert_eq!(names(sandbox.run_without_model(&arguments), "metric"), ["takings"]);
+}

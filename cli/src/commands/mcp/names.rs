@@ -26,9 +26,13 @@ const LONGEST_NAME: usize = 64;
 /// What being called exactly so is worth, beside scores that seldom pass 30.
 const EXACT: f32 = 1000.0;
 /// The properties that say how to use a name. Others are the language's own, and may hold values.
-const SHOWN: [&str; 4] = [
+const SHOWN: [&str; 8] = [
     namebound_sql::schema::DECLARED_TYPE,
     namebound_sql::schema::SCHEMA,
+    namebound_sql::schema::CODES,
+    namebound_sql::schema::UNIT,
+    namebound_sql::schema::SQL,
+    namebound_sql::schema::FILTER,
     namebound_man::schema::SYNOPSIS,
     namebound_man::schema::PLACEHOLDER,
 ];
@@ -75,7 +79,7 @@ fn scores(catalog: &Catalog, privacy: &Privacy, query: &str) -> Vec<f32> {
         let description = privacy.description(entity);
         let description = &description[..description.floor_char_boundary(DESCRIPTION_BYTES)];
         let parent = entity.parent.map(|parent| &catalog.entities[parent].name);
-        let of_name = spellings(entity).flat_map(|it| matches(it).repeat(NAME_WEIGHT));
+        let of_name = privacy.spellings(entity).flat_map(|it| matches(it).repeat(NAME_WEIGHT));
         let others = parent.into_iter().chain(privacy.values(entity)).flat_map(|it| matches(it));
         // Bytes stand in for words, since only the ratio of two lengths counts.
         let length = 1 + NAME_WEIGHT * entity.name.len() + description.len();
@@ -85,7 +89,7 @@ fn scores(catalog: &Catalog, privacy: &Privacy, query: &str) -> Vec<f32> {
     let mut scores = bm25(terms.len(), &documents).scores;
     for (score, entity) in scores.iter_mut().zip(&catalog.entities) {
         let parent = entity.parent.map(|parent| catalog.entities[parent].name.as_str());
-        let by_spelling = spellings(entity).map(|name| spelling_score(query, parent, name));
+        let by_spelling = privacy.spellings(entity).map(|name| spelling_score(query, parent, name));
         if parent.is_some_and(|parent| query.split([' ', '.']).any(|word| word == parent)) {
             *score *= NAMED_PARENT_FACTOR;
         }
@@ -105,10 +109,6 @@ fn spelling_score(query: &str, parent: Option<&str>, name: &str) -> f32 {
     if similarity >= LEAST_SIMILARITY { similarity } else { 0.0 }
 }
 
-fn spellings(entity: &Entity) -> impl Iterator<Item = &String> {
-    [&entity.name].into_iter().chain(&entity.aliases)
-}
-
 /// An entity without its empty fields.
 fn describe(catalog: &Catalog, privacy: &Privacy, id: EntityId, members: &[&str]) -> Value {
     let entity = &catalog.entities[id];
@@ -125,7 +125,7 @@ fn describe(catalog: &Catalog, privacy: &Privacy, id: EntityId, members: &[&str]
         ("name", json!(entity.name)),
         ("kind", json!(entity.kind)),
         ("parent", json!(entity.parent.map(|parent| &catalog.entities[parent].name))),
-        ("aliases", json!(entity.aliases)),
+        ("aliases", json!(Vec::from_iter(privacy.spellings(entity).skip(1)))),
         ("description", json!(short(&privacy.description(entity)))),
         ("tags", json!(entity.tags)),
         ("links", Value::from_iter(links)),

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use namebound::Report;
-use namebound::entity::{Catalog, Entity};
+use namebound::entity::{Catalog, Entity, name_words};
 use namebound_sql::schema as sql;
 
 const LEFT_OUT: &str = "…";
@@ -28,6 +28,18 @@ impl<'a> Privacy<'a> {
 
     pub fn values<'e>(&self, entity: &'e Entity) -> &'e [String] {
         if self.shows_values { &entity.values } else { &[] }
+    }
+
+    /// An entity's name and aliases, less those that a comment's mention of a listed value gave it.
+    pub fn spellings<'e>(&self, entity: &'e Entity) -> impl Iterator<Item = &'e String> + use<'e> {
+        let hidden: &'e [String] = if self.shows_text() { &[] } else { &entity.values };
+        let is_clean = move |alias: &&'e String| {
+            let padded = format!(" {} ", alias.to_lowercase());
+            !hidden
+                .iter()
+                .any(|value| padded.contains(&format!(" {} ", name_words(value).join(" "))))
+        };
+        [&entity.name].into_iter().chain(entity.aliases.iter().filter(is_clean))
     }
 
     pub fn description<'e>(&self, entity: &'e Entity) -> Cow<'e, str> {
@@ -61,7 +73,9 @@ impl<'a> Privacy<'a> {
 
     /// A property of an entity. A type lists values only in quotes: `TINYINT(1)` has none.
     pub fn property<'e>(&self, entity: &'e Entity, name: &str) -> Option<Cow<'e, str>> {
-        let text = entity.properties.get(name)?.as_str();
+        // Codes are stored values.
+        let is_shown = self.shows_values || name != sql::CODES;
+        let text = entity.properties.get(name).filter(|_| is_shown)?.as_str();
         let is_bare_type = name == sql::DECLARED_TYPE && !text.contains(MARKS);
         Some(if is_bare_type { Cow::Borrowed(text) } else { self.about(entity, text) })
     }
@@ -104,8 +118,7 @@ impl<'a> Privacy<'a> {
     }
 
     fn is_name(&self, text: &str) -> bool {
-        let is_it =
-            |entity: &Entity| entity.name == text || entity.aliases.iter().any(|it| it == text);
+        let is_it = |entity: &Entity| self.spellings(entity).any(|it| it == text);
         self.catalog.entities.iter().any(is_it)
     }
 }
@@ -173,6 +186,18 @@ mod tests {
         catalog.push(column);
         catalog.warnings.push("line 3 was left out: no such column: Bergen".into());
         catalog
+    }
+
+    #[test]
+    fn codes_and_aliases_give_no_value_away() {
+        let mut catalog = catalog();
+        catalog.entities[1].aliases = vec!["oslo branch".into(), "town".into()];
+        catalog.entities[1].properties.insert(sql::CODES.into(), r#"{"B":["Bergen"]}"#.into());
+        for (shows_values, spellings) in [(false, 2), (true, 3)] {
+            let privacy = Privacy::new(&catalog, shows_values);
+            assert_eq!(privacy.spellings(&catalog.entities[1]).count(), spellings);
+            assert_eq!(privacy.property(&catalog.entities[1], sql::CODES).is_some(), shows_values);
+        }
     }
 
     #[test]
