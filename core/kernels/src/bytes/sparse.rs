@@ -110,7 +110,7 @@ mod tests {
     #[test]
     fn sparse_inputs_give_the_same_products_once_there_is_a_copy() {
         let rng = &mut StdRng::seed_from_u64(3);
-        for [rows, width, depth] in [[1, 1, 201], [5, 128, 512], [3, 150, 1333], [40, 17, 300]] {
+        for [rows, width, depth] in [[1, 2, 201], [5, 128, 512], [3, 150, 1333], [40, 17, 300]] {
             let values = Vec::from_iter((0..width * depth).map(|_| rng.random_range(-1.0..1.0)));
             let weights = QuantizedMatrix::new(&values, [width, depth]);
             let value = |_| f32::from(rng.random_bool(0.04)) * rng.random_range(-9.0..9.0);

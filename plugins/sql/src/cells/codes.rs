@@ -48,12 +48,19 @@ pub(crate) fn in_comment(comment: &str, is_stored: impl Fn(&str) -> bool) -> Cod
 }
 
 fn listed(comment: &str, lead: &Regex, is_code: &dyn Fn(&str) -> bool) -> Codes {
-    let leads = lead.captures_iter(comment).filter_map(|found| {
-        let code = found.get(1)?.as_str();
-        let bare = code.trim_matches(['\'', '"']);
-        (bare != code || is_code(code)).then_some((bare, found.get(0)?.range()))
-    });
-    let leads = Vec::from_iter(leads);
+    let mut leads = Vec::new();
+    let mut from = 0;
+    while let Some(found) = lead.captures_at(comment, from)
+        && let (Some(whole), Some(code)) = (found.get(0), found.get(1))
+    {
+        let bare = code.as_str().trim_matches(['\'', '"']);
+        // The marks after a word that is no code may lead to one, as in `Status: A: active`.
+        from = code.end();
+        if bare != code.as_str() || is_code(bare) {
+            leads.push((bare, whole.range()));
+            from = whole.end();
+        }
+    }
     let mut codes = Codes::new();
     for (at, (code, place)) in leads.iter().enumerate() {
         let end = leads.get(at + 1).map_or(comment.len(), |(_, next)| next.start);
