@@ -59,7 +59,8 @@ export interface Methods {
   catalog(source: number): Catalog;
   check(source: number, code: string, file?: string): RawReport;
   close(source: number): void;
-  load(language: Language, pack: ArrayBuffer[], bundle: ArrayBuffer[]): void;
+  /** `bundle` is empty if the worker has the one of that `name`. */
+  load(language: Language, pack: ArrayBuffer[], name: string, bundle: ArrayBuffer[]): void;
   generate(
     source: number,
     language: Language,

@@ -138,9 +138,13 @@ export class Store {
     const stop = new AbortController();
     const listeners: Transfer["listeners"] = new Set();
     const tell = (loaded: number): void => listeners.forEach((listener) => listener(loaded));
+    const forget = (): void => {
+      if (this.#transfers.get(address)?.stop === stop) this.#transfers.delete(address);
+    };
+    stop.signal.onabort = forget;
     const done = download(address, part, stop.signal, tell)
       .then((bytes) => this.#keep(address, new Response(bytes)).then(() => bytes))
-      .finally(() => this.#transfers.delete(address));
+      .finally(forget);
     const transfer = { done, stop, listeners };
     this.#transfers.set(address, transfer);
     return transfer;

@@ -9,7 +9,7 @@ interface Waiting extends CallOptions {
   reject(error: Error): void;
 }
 
-/** What a call fails with when its thread is ended for another call's sake. */
+/** What a call fails with when another, cancelled, would not stop. */
 export const REPLACED = new Error("the worker was replaced");
 
 /** A worker hears nothing while it reads a long prompt. After this, a new one is ready sooner. */
@@ -17,8 +17,8 @@ const PATIENCE_MS = 1000;
 
 /** A worker with its own instance of the engine. All that it holds can be made again. */
 export class Thread {
-  /** The models that it has loaded. */
-  readonly languages = new Set<Language>();
+  /** The models that it has loaded, each with the name of its bundle. */
+  readonly languages = new Map<Language, string>();
   readonly #sources = new Set<number>();
   readonly #waiting = new Map<number, Waiting>();
   readonly #worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });

@@ -29,6 +29,7 @@ type Handlers = {
 let engine: typeof cpu | typeof webgpu;
 const sources = new Map<number, cpu.Source>();
 const writers = new Map<Language, cpu.Writer>();
+const bundles = new Map<string, cpu.Weights>();
 const running = new Map<number, Context>();
 let database: { id: number; opened: cpu.Database } | undefined;
 
@@ -91,8 +92,10 @@ const handlers: Handlers = {
     sources.delete(source);
   },
 
-  async load(language, pack, bundle) {
-    writers.set(language, await engine.Writer.load(joined(pack), joined(bundle)));
+  async load(language, pack, name, bundle) {
+    const weights = bundles.get(name) ?? new engine.Weights(joined(bundle));
+    bundles.set(name, weights);
+    writers.set(language, await engine.Writer.load(joined(pack), weights.share()));
   },
 
   async generate(source, language, request, place, history) {

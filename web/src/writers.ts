@@ -6,7 +6,7 @@ import { MODULES, compile } from "./modules.js";
 import { agree, probeOf } from "./probe.js";
 import type { Origin, RawAnswer } from "./protocol.js";
 import type { ModelParts, Store } from "./store.js";
-import { REPLACED, type Thread } from "./thread.js";
+import type { Thread } from "./thread.js";
 import type {
   Device,
   DeviceChoice,
@@ -106,7 +106,7 @@ export class Writers {
     });
     if (this.adapter && this.#choice === "webgpu") {
       // Here the download can still be cancelled, which the shared check cannot.
-      await this.cpu.inTurn(() => this.#load(this.cpu, language, options.signal));
+      await this.cpu.inTurn((it) => this.#load(it, language, options.signal));
       await this.#check(language);
     }
     if (this.status(language).device === "webgpu") {
@@ -147,28 +147,26 @@ export class Writers {
     const lane = device === "cpu" ? this.cpu : this.#gpu;
     // A caller's turns may hold more, which a worker could not be sent.
     const turns = history.map(({ request, code }) => ({ request, code }));
-    return lane.inTurn(async () => {
-      const thread = await this.#load(lane, language, signal);
+    return lane.inTurn(async (thread) => {
+      await this.#load(thread, language, signal);
       await thread.open(origin);
       const options = { signal, onDraft };
       return thread.call("generate", [origin.id, language, request, place, turns], options);
     }, signal);
   }
 
-  /** The lane's thread, once it has the model. */
-  async #load(lane: Lane, language: Language, signal?: AbortSignal): Promise<Thread> {
-    if (lane.thread.languages.has(language)) return lane.thread;
-    // A worker's memory never shrinks, so each large model gets a new worker in place of the last's.
-    if (isLarge(language) && [...lane.thread.languages].some(isLarge)) lane.thread.end(REPLACED);
+  async #load(thread: Thread, language: Language, signal?: AbortSignal): Promise<void> {
+    if (thread.languages.has(language)) return;
     const { pack, bundle } = await this.parts(language);
+    // Shell and Python have one bundle, of which a worker holds one copy.
+    const name = bundle.map(({ sha256 }) => sha256).join();
+    const parts = [...thread.languages.values()].includes(name) ? pack : [...pack, ...bundle];
     const onProgress = (loaded: number, total: number): void =>
       this.options.onProgress?.({ subject: language, loaded, total });
-    const transfer = await this.store.fetch([...pack, ...bundle], { signal, onProgress });
+    const transfer = await this.store.fetch(parts, { signal, onProgress });
     const [first, rest] = [transfer.slice(0, pack.length), transfer.slice(pack.length)];
-    const { thread } = lane;
-    await thread.call("load", [language, first, rest], { transfer });
-    thread.languages.add(language);
-    return thread;
+    await thread.call("load", [language, first, name, rest], { transfer });
+    thread.languages.set(language, name);
   }
 
   /** Once for each adapter, engine and model, since the verdict is kept with the downloads. */
@@ -223,10 +221,6 @@ export class Writers {
     if (![...this.#checks.keys()].some(needsGpu)) this.#gpu.rest();
     this.options.onDevice?.(language, this.status(language));
   }
-}
-
-function isLarge(language: Language): boolean {
-  return language !== "sql";
 }
 
 /** Whether the CPU might not fail in the same way. */

@@ -21,7 +21,7 @@ const alternatives = byId("alternatives");
 
 export function clearAnswer(): void {
   for (const it of [code, imports, refusal, error, confidence, warnings]) it.replaceChildren();
-  clearWhy("Point at a name in the code to see why the model chose it.");
+  clearWhy("Point at a name in the code to see what it is, and why it is there.");
 }
 
 /** Says why there is no code. That is an answer to the request, and no failure of the page. */

@@ -9,8 +9,8 @@ export interface Kind {
   name: string;
   /** The names by which the engine knows such a file. */
   names?: RegExp;
-  /** How one of another name starts, and the ending that has the engine read it. */
-  content?: { start: RegExp; ending: string };
+  /** How one of another name starts, `among` which names, and the ending that has it read. */
+  content?: { start: RegExp; ending: string; among?: RegExp };
   /** Files that are read with it, and mean nothing without it. */
   companions?: RegExp;
   /** `alone` takes no second file, `flat` has no folders within, and `tree` keeps them. */
@@ -38,7 +38,11 @@ export const KINDS: Kind[] = [
     language: "sql",
     name: "SQL scripts",
     names: /\.(sql|ddl|psql|pgsql)$/i,
-    content: { start: /^\s*CREATE\s+TABLE\b/im, ending: ".sql" },
+    content: {
+      start: /^[ \t]*CREATE\s+TABLE\b/im,
+      ending: ".sql",
+      among: /^[^.]*$|\.(txt|dump|bak)$/i,
+    },
     layout: "tree",
   },
   { language: "sql", name: "CSV files", names: /\.(csv|tsv|tab)$/i, layout: "flat" },
@@ -50,11 +54,12 @@ export const KINDS: Kind[] = [
   },
 ];
 
-const ADVICE: [RegExp, string][] = [
+/** Some of it holds for one tab only. */
+const ADVICE: [RegExp, string, Language?][] = [
   [/\.(zip|gz|tgz|bz2|xz|zst|7z|rar|tar)$/i, "unpack it, and drop what is inside"],
-  [/\.(xlsx?|xlsm|ods|numbers)$/i, "save each sheet as CSV, and drop those"],
+  [/\.(xlsx?|xlsm|ods|numbers)$/i, "save each sheet as CSV, and drop those", "sql"],
   [/\.ipynb$/i, "export the notebook as a .py file, and drop that"],
-  [/\.(json|jsonl|ndjson|parquet)$/i, "save its rows as CSV, and drop that"],
+  [/\.(json|jsonl|ndjson|parquet)$/i, "save its rows as CSV, and drop that", "sql"],
   [/-wal$/, "drop it with its database"],
 ];
 const MANUAL_PAGE = /\.[1-9][a-z]*(\.gz)?$/;
@@ -67,7 +72,8 @@ export function adviceFor(path: string, language: Language): string {
   }
   const read = KINDS.filter((kind) => kind.language === language).map(({ name }) => name);
   const general = `this tab opens ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(read)}`;
-  return ADVICE.find(([names]) => names.test(path))?.[1] ?? general;
+  const advice = ADVICE.find(([names, , tab = language]) => names.test(path) && tab === language);
+  return advice?.[1] ?? general;
 }
 
 /** A file within a folder goes by its name alone, since a folder can hold thousands. */
@@ -75,7 +81,9 @@ export async function kindOf(path: string, file: File): Promise<Kind | undefined
   const named = KINDS.find(({ names }) => names?.test(path));
   if (named || (path.includes("/") && !path.endsWith(".jsonl"))) return named;
   const start = await textOf(file.slice(0, 1 << 16));
-  return KINDS.find(({ content }) => content?.start.test(start));
+  return KINDS.find(
+    ({ content }) => content?.start.test(start) && content.among?.test(path) !== false,
+  );
 }
 
 export async function textOf(file: Blob): Promise<string> {

@@ -104,7 +104,7 @@ byId("editor").onkeydown = ({ key, ctrlKey, metaKey }) => {
   if (key === "Enter" && (ctrlKey || metaKey)) void tab.run();
 };
 byId("code").onkeydown = scrollWhy;
-byId("run").onclick = () => (byId("run").textContent === "Stop" ? stopQuery() : tab.run());
+byId("run").onclick = () => (isQueryRunning() ? stopQuery() : tab.run());
 connectResult();
 
 byId("search").oninput = () => tab.showCatalog();

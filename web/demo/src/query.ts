@@ -36,7 +36,7 @@ export class Query {
   }
 
   async count(signal: AbortSignal): Promise<void> {
-    const inner = this.sql.replace(/;[\s;]*(--.*\s*)*$/, "");
+    const inner = this.sql.replace(/;[\s;]*(--[^\n]*(\n\s*|$))*$/, "");
     const counted = `SELECT count(*) FROM (\n${inner}\n)`;
     const { rows } = await this.engine.run(this.source, counted, { signal });
     this.total = Number(rows[0]?.[0]);

@@ -24,6 +24,8 @@ let running: AbortController | undefined;
 let query: Query | undefined;
 /** The first row of the page in view. */
 let first = 0;
+/** The code whose failure is shown. */
+let failed: string | undefined;
 /** The code in view, which may no longer be the query's. */
 let code = "";
 
@@ -40,9 +42,10 @@ export function clearResult(): void {
   show(undefined, hint("The query's rows appear here. The data is only ever read."));
 }
 
-/** Marks the rows as out of date, unless they are those of this code. */
+/** Marks the rows as out of date, and takes a failure away, unless they are those of this code. */
 export function markResult(shown: string): void {
   code = shown;
+  if (failed !== undefined && failed !== code && !running) return clearResult();
   const isStale = query !== undefined && query.sql.trim() !== code.trim();
   area.classList.toggle("stale", isStale);
   byId("stale").textContent = isStale ? "Out of date. Run the new query." : "";
@@ -53,8 +56,9 @@ export function revealResult(): void {
   rows.at(-1)?.scrollIntoView({ block: "nearest" });
 }
 
+/** Whether the visitor can see that it is. */
 export function isQueryRunning(): boolean {
-  return running !== undefined;
+  return button.textContent === "Stop";
 }
 
 export function stopQuery(): void {
@@ -76,15 +80,20 @@ export async function runQuery(engine: Namebound, source: Source, sql: string): 
     const found = await stoppable((signal) => Query.run(engine, source, sql, signal), wait);
     first = 0;
     show(found);
-    // Without a total the rows are still worth having.
-    if (found.total === undefined)
-      stoppable((it) => found.count(it)).then(showPlace, () => undefined);
+    countRows(found);
     return true;
   } catch (error) {
-    if (!isStop(error))
-      show(undefined, h("p", { class: "failure", role: "alert" }, sentence(error)));
+    if (isStop(error)) return false;
+    show(undefined, h("p", { class: "failure", role: "alert" }, sentence(error)));
+    failed = sql;
     return false;
   }
+}
+
+/** In the background. Without a total the rows are still worth having. */
+function countRows(found: Query): void {
+  if (found !== query || found.total !== undefined || running) return;
+  stoppable((signal) => found.count(signal)).then(showPlace, () => undefined);
 }
 
 /** Does the database's one job, in place of any other. `wait` is called if that takes a while. */
@@ -122,6 +131,7 @@ function pageRows({ result }: Query): number {
 
 function show(found: Query | undefined, ...instead: Node[]): void {
   query = found;
+  failed = undefined;
   note.textContent = "";
   if (found) {
     const { columns, rows, truncated } = found.result;
@@ -157,6 +167,7 @@ async function fetchRows(found: Query, wanted: number): Promise<void> {
   if (!found.result.truncated || wanted <= found.result.rows.length) return;
   const wait = (): void => note.replaceChildren("Reading more rows…");
   await stoppable((signal) => found.fetch(wanted, signal), wait);
+  countRows(found);
 }
 
 async function turnPage(step: number): Promise<void> {

@@ -24,6 +24,7 @@ export interface LeftOut {
   reason: string;
 }
 
+const SAME_NAME = "the new file of that name takes its place";
 /** A system's own files, which nobody means to open. */
 const UNMEANT = /(^|\/)(\.[^/]*|Thumbs\.db|desktop\.ini)$|-shm$/;
 
@@ -73,11 +74,16 @@ export function joined(
   if (!open || dropped.folder) return { selection: dropped, isAdded: false, closed: [] };
   if (open.kind === kind && (kind.layout !== "alone" || !mainFiles(dropped).length)) {
     const files = new Map([...open.files, ...dropped.files]);
-    return { selection: { ...open, files }, isAdded: true, closed: [] };
+    const namesakes = [...dropped.files.keys()].filter((path) => open.files.has(path));
+    const closed = namesakes.map((path) => ({ path, reason: SAME_NAME }));
+    return { selection: { ...open, files }, isAdded: true, closed };
   }
   const paths = open.folder ? [open.folder] : mainFiles(open);
   const reason = unjoinable(open.kind, kind);
-  const closed = paths.filter((path) => !dropped.files.has(path)).map((path) => ({ path, reason }));
+  const closed = paths.map((path) => ({
+    path,
+    reason: dropped.files.has(path) ? SAME_NAME : reason,
+  }));
   return { selection: dropped, isAdded: false, closed };
 }
 

@@ -88,16 +88,17 @@ export class Tab {
     this.#typed = { request: request.value, place: place.value };
   }
 
+  /** Brings back the answer that the request was to follow. */
   cancel(): void {
     if (!this.#writing) return;
-    this.#writing.stop.abort();
-    this.#endWriting(false);
-    say(this.language, "Cancelled.");
+    this.#stop();
+    const { current } = this.#conversation;
+    if (current && !this.#shown) this.#pick(current.chosen);
   }
 
   /** Forgets the conversation. */
   restart(): void {
-    this.cancel();
+    this.#stop();
     this.#conversation.clear();
     this.#choose(undefined);
   }
@@ -108,26 +109,30 @@ export class Tab {
       if (!this.#writing) say(this.language, this.#sample.emptyHint);
       return request.focus();
     }
-    this.cancel();
+    this.#stop();
     clearFailure();
     const stop = new AbortController();
     const { signal } = stop;
     this.#writing = { text, stop };
-    if (this.#converses) request.value = "";
-    else this.#conversation.clear();
+    this.#begin(text);
     this.#choose(undefined);
     say(this.language, "Writing…");
     try {
       const source = await this.card.ready();
+      const engine = await getEngine();
+      this.#converses = await engine.readsHistory(this.language);
       signal.throwIfAborted();
       this.#writing.source = source;
+      // A request can come before the page has learnt what the model reads.
+      this.#begin(text);
+      this.#show();
       const onDraft = (draft: string): void => {
         say(this.language, "Writing…");
         showDraft(draft);
       };
       const { history } = this.#conversation;
       const options = { signal, onDraft, history, place: place.value || undefined };
-      const answer = await (await getEngine()).generate(source, text, options);
+      const answer = await engine.generate(source, text, options);
       signal.throwIfAborted();
       this.#conversation.add({ request: text, source, answer, chosen: answer });
       this.#endWriting(true);
@@ -198,7 +203,7 @@ export class Tab {
   }
 
   #revisit(exchange: Exchange): void {
-    this.cancel();
+    this.#stop();
     this.#conversation.current = exchange;
     this.#pick(exchange.chosen);
   }
@@ -208,6 +213,19 @@ export class Tab {
     this.#isEditing = false;
     if (this.language === "sql" && !code) clearResult();
     this.#show();
+  }
+
+  /** A request moves from its box into the conversation, or else stands alone. */
+  #begin(text: string): void {
+    if (!this.#converses) this.#conversation.clear();
+    else if (request.value === text) request.value = "";
+  }
+
+  #stop(): void {
+    if (!this.#writing) return;
+    this.#writing.stop.abort();
+    this.#endWriting(false);
+    say(this.language, "Cancelled.");
   }
 
   /** A request that got no answer goes back into the box. */
@@ -220,18 +238,23 @@ export class Tab {
   }
 
   #sourceChanged(change: Change): void {
-    if (change === "failed") return void (this.#writing ?? say(this.language, ""));
-    if (this.#writing?.source) this.cancel();
+    if (change === "failed") {
+      if (!this.#writing) say(this.language, "");
+      return;
+    }
+    if (this.#writing?.source) this.#stop();
     if (this.language === "sql") clearResult();
     if (change === "replaced") {
-      this.#conversation.clear();
-      if (this.#candidate) this.#shown = undefined;
       // What the visitor typed stays, and an example goes with its sample.
       const { examples } = this.#sample;
-      const text = this.#isCurrent ? request.value : this.#typed.request;
+      const box = this.#isCurrent ? request.value : this.#typed.request;
+      const text = box || (this.#conversation.history[0]?.request ?? "");
       const isTyped = text.trim() && examples.every((it) => it.request !== text);
-      if (!isTyped) this.#typed.request = this.card.selection ? "" : examples[0].request;
-      if (!isTyped && this.#isCurrent) request.value = this.#typed.request;
+      const otherwise = this.card.selection ? "" : examples[0].request;
+      this.#typed.request = isTyped ? text : otherwise;
+      if (this.#isCurrent) request.value = this.#typed.request;
+      this.#conversation.clear();
+      if (this.#candidate) this.#shown = undefined;
     }
     if (this.#candidate) void this.run();
     if (!this.#isCurrent) return;

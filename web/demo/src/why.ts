@@ -47,6 +47,10 @@ export function showWhy(source: Source, entity: Entity, request: string, reason:
         entity.description || "It has no description.",
       ),
     ),
+  );
+  // A model that spells its names weighs none of them as a whole.
+  if (source.language !== "sql" && reason.probability === null) return;
+  panel.append(
     part("Words that led to it", markedWords(request, reason)),
     part("Names that could stand there", rivals(source, reason)),
   );
@@ -83,9 +87,7 @@ function markedWords(request: string, { words }: Reason): Node {
 function rivals(source: Source, { entity, probability, runnersUp }: Reason): Node {
   if (probability === null) {
     return hint(
-      source.language === "sql"
-        ? "The model did not pick it. It follows from the columns, and from how their tables are linked."
-        : "The model wrote it letter by letter, and was held to names that exist.",
+      "The model did not pick it. It follows from the columns, and from how their tables are linked.",
     );
   }
   const row = (one: Reason["runnersUp"][0]): Node => {

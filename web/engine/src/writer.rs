@@ -16,16 +16,32 @@ use crate::input::Bytes;
 use crate::source::Source;
 use crate::turns::in_turns;
 
+/// A bundle, which the packs of several languages may share.
+#[wasm_bindgen]
+pub struct Weights(Bundle);
+
+#[wasm_bindgen]
+impl Weights {
+    #[wasm_bindgen(constructor)]
+    pub fn new(bundle: Bytes) -> Result<Self> {
+        Ok(Self(Bundle::from_bytes(bundle.0)?))
+    }
+
+    /// Another handle on the same bytes, for a call that takes one.
+    pub fn share(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
 #[wasm_bindgen]
 pub struct Writer(Arc<Model>);
 
 #[wasm_bindgen]
 impl Writer {
-    pub async fn load(pack: Bytes, bundle: Bytes) -> Result<Writer> {
+    pub async fn load(pack: Bytes, weights: Weights) -> Result<Writer> {
         let device = device().await?;
         let pack = Pack::from_bytes(&{ pack.0 })?;
-        let bundle = Bundle::from_bytes(bundle.0)?;
-        Ok(Self(Arc::new(Model::from_bundle(Some(&pack), &bundle, &device)?)))
+        Ok(Self(Arc::new(Model::from_bundle(Some(&pack), &weights.0, &device)?)))
     }
 
     /// Resolves to the answer as JSON. `watch` is shown each draft, and says whether to go on.

@@ -32,6 +32,8 @@ test("a second CSV file joins the first, and what is left out is named", async (
   assert.deepEqual(await rows(page), [["Oslo"]]);
   assert.deepEqual(await violations(page), []);
 
+  await drop(page, { "teams.csv": "id,name\n1,Bergen\n", "README.md": "CREATE TABLE t (a);" });
+  assert.match(await text("#left-out"), /Left out README\.md.*Closed teams\.csv: the new file/);
   await page.click("[aria-label='Close teams.csv']");
   await page.waitForSelector("#source-name:text-is('players.csv')");
   await page.waitForSelector("#code u:text-is('teams')");

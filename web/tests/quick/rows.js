@@ -40,7 +40,8 @@ async function chart(columns, values) {
 }
 
 test("a long result has pages and a total, and is handed out whole", async () => {
-  await run(page, `${counting(2345)} SELECT i FROM n; -- all of them`);
+  const banner = `-- SELECT 1;\n-- ${"-".repeat(80)}\n`;
+  await run(page, `${banner}${counting(2345)} SELECT i FROM n; -- all of them`);
   await page.waitForSelector("#result-status:text-is('1–100 of 2,345 rows')");
   for (let turn = 1; turn <= 10; turn++) await page.press("#next", "Enter");
   await page.waitForSelector("#result-status:text-is('1,001–1,100 of 2,345 rows')");

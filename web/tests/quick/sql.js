@@ -90,6 +90,8 @@ function visitIn(name) {
     await page.click("#edit");
     await run(page, "DELETE FROM customers");
     assert.match(await page.textContent("#result .failure"), /read-only/);
+    await write(page, "SELECT");
+    assert.equal(await page.locator("#result .failure").count(), 0);
     await run(
       page,
       "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n",
