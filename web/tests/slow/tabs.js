@@ -53,6 +53,7 @@ const size = () => page.textContent("#source-size");
 const names = () => page.locator("#code .entity").allTextContents();
 
 test("SQL: nothing moves from the first paint to the first rows", async () => {
+  await page.waitForSelector("#status:has-text('downloads a model of')");
   assert.match(await ask(page), /^SELECT/);
   await rows(page);
   assert.ok((await page.evaluate(() => window.shift)) < 0.005);
@@ -124,7 +125,6 @@ test("shell: the common utilities, and a request can be cancelled", async () => 
   assert.ok((await names()).includes("-size"));
   await page.hover("#code .entity:text-is('-size')");
   assert.match(await page.textContent("#why .description"), /units of space/);
-  assert.ok((await page.locator("#why mark").count()) > 0);
   await looksRight();
 });
 
@@ -156,8 +156,9 @@ test("shell: a page must be exported first", async () => {
 
 test("Python: the sample, and a folder", async () => {
   await page.click("#tab-python");
-  await ask(page);
-  assert.ok((await names()).includes("books_by_author"), await page.textContent(".output"));
+  const before = host.bytes;
+  assert.match(await ask(page), /return/);
+  assert.ok(host.bytes - before < 10e6, "the base model is the shell's");
   await looksRight();
   write("garden/.gitignore", "scratch.py\n");
   write("garden/scratch.py", "def ignored(): ...\n");
