@@ -11,7 +11,7 @@ use crate::{schema, syntax};
 
 impl Encoder<'_> {
     /// A call such as `year_to_date(sold)`, as the test that it stands for.
-    pub(super) fn to_date(&mut self, call: &sql::Function) -> Result<Option<Expr>> {
+    pub(super) fn period_to_date(&mut self, call: &sql::Function) -> Result<Option<Expr>> {
         let Some((name, arguments)) = signature(call) else { return Ok(None) };
         match (spelled(&name).filter(|it| it.role() == Role::ToDate), &arguments[..]) {
             (Some(period), [date]) => Ok(Some(shorthand::to_date(period, self.value(date)?))),

@@ -73,7 +73,7 @@ impl Encoder<'_> {
             sql::Expr::Exists { subquery, negated } => {
                 (Expr::apply(Kw::Exists, [self.subquery(subquery)?]), *negated)
             }
-            sql::Expr::Function(call) => return self.to_date(call),
+            sql::Expr::Function(call) => return self.period_to_date(call),
             _ => return Ok(None),
         };
         Ok(Some(if negated { negate(test) } else { test }))
