@@ -216,8 +216,8 @@ pub struct TestSet {
     /// Whether a query is right if its result is [useful](crate::BuiltInJudge::useful).
     #[serde(default)]
     pub useful: bool,
-    /// Keeps only the examples whose source has one of these names in its location, such as a
-    /// database's. No data set then trains on such a source.
+    /// Keeps only the examples whose source has one of these names, such as `zoo` for
+    /// `zoo.sqlite`. No data set then trains on such a source.
     #[serde(default)]
     pub only: Vec<String>,
 }

@@ -58,10 +58,12 @@ impl Example {
         options
     }
 
-    /// Whether its source has one of these names as a whole part of its location.
+    /// Whether its source goes by one of these names. What follows a dot does not count, so
+    /// `zoo.sqlite`, `zoo.2.sqlite` and `tables.json#zoo` all go by `zoo`.
     pub(crate) fn is_from(&self, names: &[String]) -> bool {
-        let mut parts = self.source.split([':', '/', '\\', '#', '.']);
-        parts.any(|part| names.iter().any(|name| name == part))
+        let own = self.source.rsplit([':', '/', '\\', '#']).next().unwrap_or_default();
+        let mut rests = names.iter().filter_map(|name| own.strip_prefix(name.as_str()));
+        rests.any(|rest| rest.is_empty() || rest.starts_with('.'))
     }
 }
 

@@ -43,7 +43,8 @@ pub fn write(folder: &Path) -> Result<()> {
         let original = data.join(format!("spider/database/{id}/{id}.sqlite"));
         let bytes = original.metadata().with_context(|| original.display().to_string())?.len();
         for copy in (0..COPIES).filter(|_| bytes <= LARGEST) {
-            let id = format!("spider_{id}_{copy}");
+            // With a dot, a configuration that reserves the database reserves its copies too.
+            let id = format!("{id}.lacking{copy}");
             let path = folder.join(format!("database/{id}/{id}.sqlite"));
             std::fs::create_dir_all(folder.join("database").join(&id))?;
             std::fs::write(&path, std::fs::read(&original)?)?;

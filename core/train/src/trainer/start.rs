@@ -9,7 +9,8 @@ use namebound_model::{
 use crate::{Error, Result};
 
 /// The pack's weights, with those of `fresh` for the keywords and inputs that it lacks, and zeros
-/// for new traits. `manifest` takes over its other labels, which the weights depend on, and its credits. The pack's fingerprint comes second.
+/// for new traits. `manifest` takes over its other labels, which the weights depend on, and its
+/// credits. The pack's fingerprint comes second.
 pub(crate) fn inherit(
     path: &Path,
     manifest: &mut Manifest,
