@@ -1,7 +1,8 @@
 """`python3 -m research.functions FOLDER` writes `functions.jsonl` and the sources that it names.
 
 Each function with a docstring that nothing else in its project names is an example. All of them are
-taken out of the project's copy, so their prompts share the rest.
+taken out of the project's copy, so their prompts share the rest. `calls.jsonl` is a sample of those
+that call what is left, for a retriever over a model that reads slowly.
 """
 
 import argparse
@@ -14,6 +15,7 @@ from pathlib import Path
 from ..judge.python.source import Function, definitions
 
 PROJECTS = Path(__file__).parent / "projects"
+CALLS_STRIDE = 6
 
 
 def used_names(tree: ast.Module) -> Iterator[str]:
@@ -50,13 +52,21 @@ def examples(project: Path, folder: Path) -> Iterator[dict[str, str]]:
         (copy / name).write_text(kept, "utf-8")
 
 
+def calls_project(example: dict[str, str], folder: Path) -> bool:
+    project = example["place"].partition("/")[0]
+    text = "".join(path.read_text("utf-8") for path in (folder / project).rglob("*.py"))
+    return any(f"def {name}(" in text for name in used_names(ast.parse(example["code"])))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python3 -m research.functions", description=__doc__)
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
     found = [it for project in sorted(PROJECTS.iterdir()) for it in examples(project, folder)]
-    (folder / "functions.jsonl").write_text("".join(json.dumps(it) + "\n" for it in found))
-    print(f"{len(found)} examples")
+    calls = [it for it in found if calls_project(it, folder)][::CALLS_STRIDE]
+    for name, part in [("functions.jsonl", found), ("calls.jsonl", calls)]:
+        (folder / name).write_text("".join(json.dumps(it) + "\n" for it in part))
+        print(f"{name} has {len(part)} examples")
 
 
 if __name__ == "__main__":

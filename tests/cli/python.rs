@@ -56,6 +56,23 @@ fn a_body_calls_the_project_and_is_written_in_place_only_when_asked() {
 }
 
 #[test]
+fn the_released_pack_still_finds_the_function_to_call() {
+    let sandbox = project();
+    sandbox.write("old.pack", include_bytes!("../fixtures/f5daec4/python.pack"));
+    let printed = sandbox.run(&["py", TARGET, "--pack=old.pack"]).succeeded();
+    assert!(printed.stdout.contains("refund_for_item("), "{printed:?}");
+}
+
+#[test]
+fn standard_input_is_checked_as_the_file_that_it_is_named_for() {
+    let sandbox = project();
+    sandbox.write("shop/src/other/__init__.py", "");
+    let arguments = ["check", "python:shop", "-", "--stdin-filename=shop/src/other/new.py"];
+    let run = Run::of(&mut sandbox.command(&arguments), "from .prices import refund_for_item\n");
+    assert!(format!("{run:?}").contains("other/new.py:1:7"), "{run:?}");
+}
+
+#[test]
 fn a_batch_line_is_a_def_with_its_docstring_for_a_pack_or_a_stock_model() {
     let sandbox = project();
     let long = "Many words. ".repeat(400);

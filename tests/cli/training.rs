@@ -184,10 +184,10 @@ fn a_checkpoint_from_another_starting_pack_is_refused() {
     sandbox.run(&["train", "train.toml"]).failed(1, &["other settings or data"]);
 }
 
-/// A project that trains the stock Python pack further. One of its bodies names no entity.
+/// A project that trains a Python pack with entity tokens further. One of its bodies names no entity.
 fn python_project() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write("stock.pack", include_bytes!("../../packs/python.pack"));
+    sandbox.write("stock.pack", include_bytes!("../fixtures/f5daec4/python.pack"));
     sandbox.write("app/main.py", "def double(x):\n    return x * 2\n");
     let line = |code| {
         let request = "def f(x):\n    \"\"\"Double x.\"\"\"";

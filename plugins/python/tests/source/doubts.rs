@@ -18,7 +18,10 @@ fn review(text: &dyn TextGrammar, request: &Request, code: &str) -> Option<Rende
 fn summary(request: &Request, rendered: &Rendered) -> String {
     let runs: Vec<_> =
         rendered.unused.iter().map(|it| request.slice(it.clone()).unwrap()).collect();
-    let doubts: String = rendered.doubts.keys().map(|name| format!(" {name}")).collect();
+    let mut doubts = rendered.doubts.clone();
+    let total = doubts.remove("any").unwrap_or(0);
+    assert_eq!(total, doubts.values().sum::<u32>());
+    let doubts: String = doubts.keys().map(|name| format!(" {name}")).collect();
     format!("[{}]{doubts}", runs.join("|"))
 }
 
@@ -31,8 +34,8 @@ fn broken_promises_are_named() {
         (
             rounds,
             "print(1)",
-            "[net_sum|Return|round_cents|ValueError] name_unused parameter_unused raise_missing \
-             return_missing word_unused",
+            "[net_sum|Return|round_cents|ValueError] name_unused operation_missing \
+             parameter_unused raise_missing return_missing word_unused",
         ),
         ("def f(a, _b, *rest) -> list[int]", "print(a)", "[list[int]] return_missing"),
         ("def f(a) -> list[int]", "yield a", "[]"),
@@ -47,7 +50,10 @@ fn broken_promises_are_named() {
         ("def f(a) -> int | None", "return a[0]", "[] none_missing"),
         ("def f(a):\n 'Twelve or 7.'", "return a * 12 + 7 + 1", "[]"),
         ("def f(a)", "assert a > 12", "[] number_unasked raise_unasked"),
-        ("def f(a):\n 'Rounded to cents.'", "return a + 1", "[] word_unused"),
+        ("def f(a):\n 'Rounded to cents.'", "return a + 1", "[] operation_missing word_unused"),
+        ("def f(a):\n 'Rounded to cents.'", "return round_cents(a)", "[]"),
+        ("def f(a):\n 'Its auditor.'", "return round_cents(a)", "[] name_unasked word_unused"),
+        ("def f(a):\n 'May raise.'", "a.size -= 1\nassert a.size", "[] raise_late"),
         ("def f(a)", "b = a\nprint(a)", "[] variable_unused"),
         ("def f(a)", "print(a)\nprint(a)", "[] repeated"),
         ("def f(a)", "print(a.audit, a.strip, a.frob)", "[] attribute_unknown"),

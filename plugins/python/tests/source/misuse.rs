@@ -14,6 +14,7 @@ from typing import Protocol
 from .models import *
 class Priced(Protocol):
     def cost(self): ...
+def paint(it): it.colour = 1
 class Code:
     def __eq__(self, other): return True
     def __iter__(self): yield 1
@@ -39,7 +40,7 @@ fn a_misused_value_ends_a_draft_with_its_line() {
     let rules = grammar.text().unwrap();
     for (returns, line, cause) in [
         ("Line", "return order", "`Order` stands where `Line` is expected"),
-        ("str | None", "return order.notes.get(it)", "`Line` stands where `str`"),
+        ("str | None", "return order.notes.get(it) or None", "`Line` stands where `str`"),
         ("list[int]", "return sorted(order.lines)", "`list[Line]` stands where `list[int]`"),
         ("list[str]", "return {it.product for it in order.lines}", "`set[str]` stands"),
         ("float", "return line.cost", "`cost` is used without a call"),
@@ -51,8 +52,8 @@ fn a_misused_value_ends_a_draft_with_its_line() {
         ("object", "return line.product in order.lines", "`str` is compared with `Line`"),
         ("object", "return order.lines[line]", "`Line` stands where `int`"),
         ("object", "return order.notes[line]", "`Line` stands where `str`"),
-        ("object", "return order.notes.get(it).count", "`None` for a missing key"),
         ("object", "return [it for it in order]", "`Order` cannot be looped over"),
+        ("object", "return line.product.colour", "`str` has no member `colour`"),
         ("object", "return rate(order)", "`Order` stands where `Line`"),
         ("object", "return Line(product=line)", "`Line` stands where `str`"),
         ("None", "order.status = 'paid'", "`str` stands where `Status`"),
@@ -74,6 +75,9 @@ fn kindred_and_unknown_types_pass_at_every_start() {
         ("Outlet", "return store"),
         ("float", "return (line).count if it else len(order.lines)"),
         ("Priced", "return line"),
+        ("bool", "return line.product or order.title"),
+        ("bool", "return line.count == 'all' or line.product"),
+        ("object", "row = line.product.split()\nrow[1] = int(row[1])\nrow.append(0)\nreturn row"),
         ("str", "return order.notes[it].product.strip()"),
         ("list[Line]", "return sorted(order.lines, key=Line.cost)[:2]"),
         ("object", "rate.cache_clear()\nreturn rate(line, line), rate.__name__, it or line.cost"),

@@ -187,6 +187,12 @@ impl<'a> Analysis<'a> {
         if is_open || is_pythons || self.member_names(owner).any(|it| spelling.fits(it)) {
             return true;
         }
+        // Nothing can be set on a string or a list, though a checked module may mean a subclass.
+        if self.is_strict()
+            && matches!(owner, Type::Object(it, _) if it.path.starts_with("builtins."))
+        {
+            return false;
+        }
         let foreign = project.foreign_attributes();
         let is_filled = |&id: &EntityId| foreign.contains(&format!("{}.*", project.name(id)));
         let has = |&class: &EntityId| {

@@ -76,6 +76,10 @@ impl<'a> Analysis<'a> {
                 self.visit_expr(&it.test);
                 return self.value(&it.body, Use::Read).or(self.value(&it.orelse, Use::Read));
             }
+            Expr::BoolOp(it) if it.op.is_or() => {
+                let values = it.values.iter().map(|value| self.value(value, Use::Read));
+                return values.reduce(Type::or).unwrap_or_default();
+            }
             Expr::Named(it) => {
                 let value = self.value(&it.value, Use::Read);
                 // It binds in the function, even from inside a comprehension.

@@ -45,9 +45,6 @@ impl Analysis<'_> {
             Expr::If(it) => self.need_truth(&it.test),
             Expr::Compare(it) => self.check_comparison(it),
             Expr::Call(it) => self.check_call(it),
-            Expr::Attribute(it) if self.may_be_missing(&it.value) => {
-                self.refuse(&it.value, "`get` gives `None` for a missing key, so test it first");
-            }
             Expr::Subscript(it) => {
                 self.need_method(&it.value, &["__getitem__"], "indexed");
                 match self.type_at(&it.value) {
@@ -112,7 +109,9 @@ impl Analysis<'_> {
         let own = self.type_at(left);
         let compares = |it: &Type| matches!(*it, Type::Instance(class) if self.may_define(class, &["__eq__", "__lt__"]));
         let is_apart = self.conflicts(&own, &other) || self.conflicts(&other, &own);
-        if is_apart && !compares(&own) && !compares(&other) {
+        // Code may well guard against a string where a number is announced.
+        let is_defensive = matches!((&own, &other), (Type::Object(..), Type::Object(..)));
+        if is_apart && !is_defensive && !compares(&own) && !compares(&other) {
             let [own, other] = [own, other].map(|it| self.describe(&it));
             self.refuse(right, format!("`{own}` is compared with `{other}`"));
         }
@@ -158,24 +157,16 @@ impl Analysis<'_> {
         if let Expr::Attribute(method) = &*call.func
             && ["add", "append", "discard", "get", "remove"].contains(&method.attr.as_str())
         {
-            self.need_type(first, &self.type_at(&method.value).item());
+            self.need_type(first, &self.field_type(&method.value).item());
         }
-    }
-
-    /// Whether it is a mapping's `get` with no default.
-    fn may_be_missing(&self, expression: &Expr) -> bool {
-        let Expr::Call(call) = expression else { return false };
-        let Expr::Attribute(method) = &*call.func else { return false };
-        method.attr.as_str() == "get"
-            && self.type_at(&method.value).is_mapping()
-            && call.arguments.keywords.is_empty()
-            && call.arguments.args.get(1).is_none_or(Expr::is_none_literal_expr)
     }
 
     /// What an annotation says of the field or the item that is assigned to.
     fn declared_type(&self, target: &Expr) -> Type {
         match target {
-            Expr::Subscript(it) if !it.slice.is_slice_expr() => self.type_at(&it.value).element(),
+            Expr::Subscript(it) if !it.slice.is_slice_expr() => {
+                self.field_type(&it.value).element()
+            }
             Expr::Attribute(it) => {
                 let member = self.member(&self.type_at(&it.value), &it.attr);
                 let is_declared = |id| self.project.has_tag(id, tag::DECLARED);
@@ -184,6 +175,11 @@ impl Analysis<'_> {
             }
             _ => Type::Unknown,
         }
+    }
+
+    /// A local container may be given other items than it started with, so only a field's count.
+    fn field_type(&self, container: &Expr) -> Type {
+        if container.is_attribute_expr() { self.type_at(container) } else { Type::Unknown }
     }
 
     fn type_at(&self, expression: &Expr) -> Type {
@@ -314,7 +310,10 @@ impl Analysis<'_> {
     }
 }
 
+/// Whether an object of the one class will do for the other. Any will for a `bool`.
 fn are_kindred(one: &Namespace, other: &Namespace) -> bool {
     let names = [one.name(), other.name()];
-    one == other || KINDRED.iter().any(|row| names.iter().all(|it| row.contains(it)))
+    one == other
+        || other.name() == "bool"
+        || KINDRED.iter().any(|row| names.iter().all(|it| row.contains(it)))
 }

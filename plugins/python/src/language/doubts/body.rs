@@ -22,6 +22,9 @@ pub struct Body<'a> {
     pub returns: bool,
     pub yields: bool,
     pub raises: bool,
+    /// Whether it raises after it has set an attribute.
+    pub raises_late: bool,
+    has_set_attribute: bool,
     /// The statements that are the same as an earlier one of their block.
     pub repeated: usize,
     /// Whether it only raises, or only returns a constant or a name.
@@ -63,7 +66,10 @@ impl<'a> Visitor<'a> for Body<'a> {
             Stmt::Return(it) if self.inner_functions == 0 => {
                 self.returns |= it.value.as_ref().is_some_and(|it| !it.is_none_literal_expr());
             }
-            Stmt::Raise(_) | Stmt::Assert(_) => self.raises = true,
+            Stmt::Raise(_) | Stmt::Assert(_) => {
+                self.raises = true;
+                self.raises_late |= self.has_set_attribute;
+            }
             Stmt::Assign(it) => self.assigned.extend(it.targets.iter().filter_map(name)),
             Stmt::AugAssign(it) => self.read.extend(name(&it.target)),
             Stmt::Global(it) => self.read.extend(it.names.iter().map(|it| it.as_str())),
@@ -80,6 +86,7 @@ impl<'a> Visitor<'a> for Body<'a> {
         match expression {
             Expr::Name(name) if !name.ctx.is_store() => _ = self.read.insert(name.id.as_str()),
             Expr::NumberLiteral(it) => self.numbers.extend(self.text[it.range].parse::<f64>().ok()),
+            Expr::Attribute(it) => self.has_set_attribute |= it.ctx.is_store(),
             Expr::Call(call) => self.calls.push(call),
             Expr::Yield(_) | Expr::YieldFrom(_) => self.yields |= self.inner_functions == 0,
             _ => {}
