@@ -11,8 +11,8 @@ use xtask::process::{self, GPU_FEATURES, binary, cargo};
 use crate::header::HEADER;
 
 const PLUGINS: [&str; 3] = ["man", "python", "sql"];
-/// The packs are in the binary, and their cards and the list of packages hold their credits.
-const PAPERS: [&str; 8] = [
+/// The packs are in the binary, and their cards hold their credits.
+const PAPERS: [&str; 7] = [
     "README.md",
     "docs",
     "LICENSE-APACHE",
@@ -20,7 +20,6 @@ const PAPERS: [&str; 8] = [
     "packs/python.md",
     "packs/shell.md",
     "packs/sql.md",
-    "research/python-packages.tsv",
 ];
 const COMPLETIONS: [(&str, &str); 3] = [
     ("bash", "bash-completion/completions/namebound"),
