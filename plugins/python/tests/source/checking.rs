@@ -60,6 +60,9 @@ def __getattr__(name):
     import warnings
     if name == "Former": return current
     if name in {"Early", "Earlier"}: return globals()["_" + name]
+    moved = {"Moved": current}
+    found = moved.get(name)
+    if found is not None: return found
     raise AttributeError(name)
 "#;
 
@@ -118,7 +121,7 @@ fn a_wrong_name_is_found_wherever_the_type_is_known() {
         ("from shop.models import Ordr", "Ordr>Order"),
         ("from .modles import Order as it", "modles>models"),
         ("import shop.modles", "modles>models"),
-        ("from .old import curent, Former, Earlier", "curent>current"),
+        ("from .old import curent, Former, Earlier, Moved", "curent>current"),
         ("sorted(order.lines[1:], key=lambda it: it.cuont)", "cuont>count"),
         ("for it, _ in zip(order.lines, anything): it.product.strip().uper()", "uper>upper"),
         ("from collections import Countr", "Countr>Counter"),
