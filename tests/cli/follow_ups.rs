@@ -18,7 +18,6 @@ fn accounts() -> Sandbox {
 }
 
 #[test]
-#[ignore = "needs a pack that was trained on histories"]
 fn a_filter_lasts_for_several_turns() {
     let lines = "names of the accounts in France\nonly the ones not deleted\nand in Germany?\n\
                  add their industry";
@@ -29,7 +28,6 @@ fn a_filter_lasts_for_several_turns() {
 }
 
 #[test]
-#[ignore = "needs a pack that was trained on histories"]
 fn a_batch_line_follows_up_or_starts_afresh() {
     let history = json!([{
         "request": "number of accounts by country",

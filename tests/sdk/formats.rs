@@ -34,7 +34,6 @@ fn the_small_packs_are_the_old_files() {
     let mut settings = Settings::default();
     settings.size = Some(namebound::Size::Small);
     for (language, checksum) in [
-        ("sql", "5b34ad289d5aa1c89af8acb7203bfb047f63dd1e8355e0939c20b35efbae5bc5"),
         ("shell", "6a0d5fbec64e2c5c7a0a9fc9f871f0e99270554a0a29c93a002298f55e76db6e"),
         ("python", "1140b9345853b2b06f45bd2f5c7ec3bac18a2fcb2733cfa125505f1e9cbe98bf"),
     ] {
