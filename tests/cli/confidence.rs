@@ -16,19 +16,37 @@ fn ask(schema: &str, request: &str) -> (f64, Vec<String>) {
 }
 
 #[test]
-fn a_request_that_nothing_fits_is_answered_with_warnings() {
-    let schema = "CREATE TABLE pet(id INT, name TEXT);";
-    let (confidence, warnings) = ask(schema, "pets heavier than 5 kg");
-    assert!(confidence < 0.5, "{confidence}");
-    assert!(warnings.iter().any(|it| it.starts_with("low confidence (0.")), "{warnings:?}");
-    assert!(warnings.iter().any(|it| it.contains("stands for \"heavier")), "{warnings:?}");
+fn a_request_for_what_the_schema_lacks_is_refused_by_its_word() {
+    let sandbox = Sandbox::new();
+    sandbox.write("schema.sql", "CREATE TABLE pet(id INT, name TEXT);");
+    sandbox.run(&["sql", "schema.sql", "email of each pet"]).failed(1, &["matches \"email\""]);
 }
 
 #[test]
-fn the_same_request_has_no_warning_where_a_column_fits() {
+fn a_request_that_little_fits_is_answered_with_warnings() {
+    let schema = "CREATE TABLE pet(id INT, name TEXT);";
+    let (confidence, warnings) = ask(schema, "best pets");
+    assert!(confidence < 0.5, "{confidence}");
+    assert!(warnings.iter().any(|it| it.starts_with("low confidence (0.")), "{warnings:?}");
+    assert!(warnings.iter().any(|it| it.contains("stands for \"best")), "{warnings:?}");
+}
+
+#[test]
+fn a_request_has_no_warning_where_a_column_fits() {
     let schema = "CREATE TABLE pet(id INT, name TEXT, weight_kg REAL);";
     let (confidence, warnings) = ask(schema, "pets heavier than 5 kg");
     assert!(confidence > 0.5 && warnings.is_empty(), "{confidence} {warnings:?}");
+}
+
+#[test]
+fn comments_explain_cryptic_names() {
+    let sandbox = Sandbox::new();
+    let columns = "f1 TEXT, -- Name\nf2 REAL, -- Price in euros\nf3 REAL -- Weight in kg\n";
+    sandbox.write("schema.sql", format!("CREATE TABLE t1 ( -- Pets\n{columns});"));
+    for (measure, column) in [("price", "f2"), ("weight", "f3")] {
+        let run = sandbox.run(&["sql", "schema.sql", &format!("average {measure} of the pets")]);
+        assert_eq!(run.succeeded().stdout, format!("SELECT AVG({column}) FROM t1\n"));
+    }
 }
 
 #[test]
