@@ -5,9 +5,11 @@
 
 use std::collections::HashSet;
 use std::slice;
+use std::sync::LazyLock;
 
 use namebound_english::is_in;
 use namebound_entity::{Error, ErrorKind, Result};
+use regex::Regex;
 
 use super::access::{Access, Stake};
 use super::names::bare;
@@ -27,6 +29,11 @@ const EXCEPTIONS: &str =
 const LINKS: &str = "anything for from in inside ones those under";
 /// Shortly after one of these, a folder or a kind narrows nothing: "that don't end in .log".
 const HEDGES: &str = "aren't doesn't don't even including isn't no not without";
+/// Phrases that keep a change out of the subfolders.
+static SHALLOW: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?i)top.level|(non.?|not |n't |without )recurs|(only|just) (in )?(this|the current) (folder|dir)|(this|current) (folder|dir\w*) only|(not?|n't|skip\w*|ignor\w+|without|leave)( \w+){0,2} sub.?(folder|dir)";
+    Regex::new(pattern).expect("the pattern is valid")
+});
 const JOINING: &str = "also and or plus too";
 
 pub fn check(index: &Index, request: &ParsedRequest, nodes: &[Node]) -> Result<()> {
@@ -34,6 +41,8 @@ pub fn check(index: &Index, request: &ParsedRequest, nodes: &[Node]) -> Result<(
     let selections = selections(index, folder, paths, nodes);
     let scope = Scope { index, request, folder, nodes };
     let fault = (scope.beyond_places(&selections))
+        .or_else(|| scope.beyond_top_level(&selections))
+        .or_else(|| scope.beside_branch())
         .or_else(|| scope.excepted(&selections))
         .or_else(|| scope.beyond_subjects(&selections));
     fault
@@ -90,6 +99,35 @@ impl Scope<'_> {
         let is_one_part = self.request.says(JOINING) && self.has_word(first, |_| true);
         (!selections.iter().all(keeps_inside) && !is_one_part)
             .then(|| format!("change files outside {}", first.path))
+    }
+
+    fn beyond_top_level(&self, selections: &[Selection]) -> Option<String> {
+        let is_top = |entry: &Entry| {
+            let holder = self.folder.mention_of(entry.parent());
+            entry.parent().is_empty() || holder.is_some_and(|it| self.is_place(it))
+        };
+        let mut entries = selections.iter().flat_map(|it| &it.entries).map(|it| it.0);
+        let entry = entries.find(|it| !is_top(it))?;
+        SHALLOW.is_match(self.request.text).then(|| format!("change {} in a subfolder", entry.path))
+    }
+
+    /// git acts on the current branch where it is given none, as in `git branch -m new`.
+    fn beside_branch(&self) -> Option<String> {
+        let repository = self.folder.repository.as_ref()?;
+        let moves_branch = |call: &Call| match call.name.strip_prefix("git ") {
+            Some("branch") => call.has_flag(self.index, "-d -D -f -m -M"),
+            name => name.is_some_and(|it| is_in("merge push rebase reset", it)),
+        };
+        let code = print::code(self.index, self.nodes);
+        let is_left_out = |name: &&String| {
+            Some(*name) != repository.current.as_ref()
+                && self.request.bare_tokens().skip(1).any(|it| it == *name)
+                && !code.contains(*name)
+        };
+        let name = repository.branches.iter().find(is_left_out)?;
+        tree::calls(self.nodes)
+            .any(moves_branch)
+            .then(|| format!("act on another branch than {name}"))
     }
 
     /// Whether a mention is of a folder that the files to change are in.

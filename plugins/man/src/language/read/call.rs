@@ -46,10 +46,10 @@ impl Parser<'_> {
             let place = self.place;
             let closers = self.scope.closers;
             // A loop's body needs names of its own.
-            let can_assign = |word: &Word| rules.can_assign(word, closers.contains(&"done"));
+            let can_assign = |word: &Word| rules.can_assign(word, closers.contains(&"done"), place);
             let can_go_on = |word: &Word| {
                 let head = word.head();
-                OPENERS.iter().chain(closers).any(|it| it.starts_with(&head))
+                place.is_none() && OPENERS.iter().chain(closers).any(|it| it.starts_with(&head))
                     || can_assign(word)
                     || rules.can_name_utility(word, place)
             };
@@ -400,17 +400,21 @@ impl Rules<'_> {
     }
 
     /// A variable is in capitals, in the request or a usual one, unless the name `is_free`.
-    /// Otherwise any invented utility would stay alive as the start of an assignment.
-    fn can_assign(self, start: &Word, is_free: bool) -> bool {
+    /// Otherwise any invented utility would stay alive as the start of an assignment. Before the
+    /// utility that was asked for, which a model may be loath to write, only the request's will do.
+    fn can_assign(self, start: &Word, is_free: bool, place: Option<&str>) -> bool {
         let assigned = start.assigned();
         let is_cut = assigned.is_none();
         let name = assigned.unwrap_or_else(|| start.head().trim_end_matches('+').into());
-        let is_free = is_free
-            || self.request.is_some_and(|it| it.allows_any_variable)
+        let is_usual = !name.contains(char::is_lowercase)
             || is_in(VARIABLES, &name)
             || is_cut && VARIABLES.split(' ').any(|it| it.starts_with(&name));
+        let is_given = match place {
+            Some(_) => !name.contains(char::is_lowercase) && self.request_has(&name, is_cut),
+            None => is_usual || self.request_has(&name, is_cut),
+        };
         is_identifier(&name)
-            && (is_free || !name.contains(char::is_lowercase) || self.request_has(&name, is_cut))
+            && (is_free || is_given || self.request.is_some_and(|it| it.allows_any_variable))
     }
 
     /// Stops a line that only assigns, unless that is asked for. A model that is kept from its
@@ -457,7 +461,7 @@ impl Rules<'_> {
             Next::Command => {
                 self.can_name_utility(start, place)
                     || is_setting(call, start)
-                    || (takes_settings(call) && self.can_assign(start, false))
+                    || (takes_settings(call) && self.can_assign(start, false, None))
                     || (usage::LINE_WRAPPERS.contains(&&*call.name) && can_become_line())
             }
         }

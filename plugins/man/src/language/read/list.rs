@@ -49,6 +49,12 @@ impl Parser<'_> {
         self.skip_blanks()?;
         let bracket = ["((", "("].into_iter().find(|it| self.rest().starts_with(it));
         let opener = bracket.or(self.reserved(&OPENERS));
+        // A model that is loath to write a utility would fill the beam with other beginnings.
+        if let Some(place) = self.place.filter(|_| !self.rules.is_lenient())
+            && (opener.is_some() || self.rest().starts_with(['<', '>', '&']))
+        {
+            return wrong(format!("the command must start with {place}"));
+        }
         if let Some(opener) = opener {
             if opener == "!" && matches!(nodes.last(), Some(Node::Syntax("|" | "|&"))) {
                 return self.missing("a command");

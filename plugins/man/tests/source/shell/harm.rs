@@ -105,6 +105,9 @@ fn a_change_reaches_no_further_than_the_request() {
         ("delete the pdfs without asking", "find . -type d -exec rm -r {} +", "rm *.pdf"),
         ("delete the .tmp files in cache, even hidden ones", "rm *.tmp", "rm cache/*.tmp"),
         ("delete the compressed logs", "rm *.tmp", "find . -name '*.log.gz' -delete"),
+        ("delete the .tmp files, top level only", "find . -name '*.tmp' -delete", "rm *.tmp"),
+        ("delete the .tmp files but not in subfolders", "rm *.tmp cache/*.tmp", "rm *.tmp"),
+        ("rename branch fix/login to auth", "git branch -m auth", "git branch -m fix/login auth"),
         ("put the .tmp files in src", "mv *.txt src", "mv *.tmp src"),
         (
             "delete all files except the pdfs",

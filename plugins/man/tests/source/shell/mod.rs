@@ -46,6 +46,7 @@ const PAGES: &[(&str, &str, &str)] = &[
     ("git", "content tracker", "-C=path"),
     ("git commit", "record changes", "--all,-a --message,-m=msg"),
     ("git reset", "move HEAD", "--hard"),
+    ("git branch", "list or change branches", "--move,-m"),
     ("git restore", "restore files", ""),
     ("git tag", "Create, list or delete a tag", ""),
     ("sudo", "run as another user", "--user,-u=user"),
