@@ -113,7 +113,7 @@ pub fn hints(index: &Index, request: &ParsedRequest) -> Vec<Hint> {
 
 /// The added utility whose description has most of the request's words, if it has two or all. No
 /// model has heard of it, so it counts as named.
-pub fn described(index: &Index, request: &ParsedRequest) -> Option<EntityId> {
+fn described(index: &Index, request: &ParsedRequest) -> Option<EntityId> {
     let stems = |text: &str| {
         let content = words(text).filter(|word| !is_stop_word(&word.text));
         BTreeSet::from_iter(content.map(|word| loose_stem(&word.text)))

@@ -9,12 +9,12 @@ mod recipes;
 
 use namebound_entity::{ChatPrompt, EntityId};
 
+use super::effects;
 use super::index::{Index, Takes};
 use super::intent::Change;
 use super::read::{Mode, Rules, is_control};
 use super::request::ParsedRequest;
 use super::tree::{self, Part};
-use super::{effects, hints};
 
 const PACK_WORDS: usize = 8;
 /// How many solved requests a prompt shows.
@@ -35,8 +35,7 @@ pub fn for_pack(index: &Index, request: &ParsedRequest, listed: &[EntityId]) -> 
         let owner = index.owner(id).map_or(String::new(), |it| format!("{} ", index.name(it)));
         format!("# {owner}{}\n", describe(index, id, PACK_WORDS))
     };
-    listed.iter().map(line).collect::<String>()
-        + &question(request, request.place.as_ref().map(|it| &*it.0))
+    listed.iter().map(line).collect::<String>() + &question(request)
 }
 
 /// The built-in small pack learned this layout, so it needs training again after a change.
@@ -44,17 +43,10 @@ pub fn for_stock(index: &Index, request: &ParsedRequest, listed: &[EntityId]) ->
     let mut examples = examples(index, request);
     examples.extend(examples.is_empty().then_some(PLAIN_EXAMPLE));
     let solved = examples.iter().map(|it| format!("# {}\n$ {}\n", one_line(it.0), it.1));
-    // Left a choice, a small model takes the utility that looks most familiar.
-    let added = hints::described(index, request).filter(|_| request.place.is_none());
-    let mut chosen = manual::choose(index, request, listed);
-    chosen.retain(|&id| added.is_none_or(|it| index.owner(id).unwrap_or(id) == it));
-    let context = manual::print(index, &chosen) + &files::print(request);
+    let pages = manual::print(index, &manual::choose(index, request, listed));
+    let context = pages + &files::print(request);
     let comments = context.lines().filter(|it| !it.is_empty()).map(|it| format!("# {it}\n"));
-    let question = question(
-        request,
-        request.place.as_ref().map(|it| &*it.0).or(added.map(|it| index.name(it))),
-    );
-    format!("{}\n{}{question}", String::from_iter(solved), String::from_iter(comments))
+    format!("{}\n{}{}", String::from_iter(solved), String::from_iter(comments), question(request))
 }
 
 pub fn chat(index: &Index, request: &ParsedRequest, listed: &[EntityId]) -> ChatPrompt {
@@ -99,8 +91,8 @@ fn examples<'a>(index: &Index, request: &ParsedRequest<'a>) -> Vec<(&'a str, &'a
     usable
 }
 
-fn question(request: &ParsedRequest, utility: Option<&str>) -> String {
-    let place = utility.map_or(String::new(), |name| format!("{name}: "));
+fn question(request: &ParsedRequest) -> String {
+    let place = request.place.as_ref().map_or(String::new(), |(name, _)| format!("{name}: "));
     format!("# {place}{}\n$", one_line(request.text))
 }
 
