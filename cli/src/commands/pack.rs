@@ -18,7 +18,7 @@ pub struct Arguments {
     /// The language of the built-in pack: sql, shell or python [default: sql]
     #[arg(long, value_name = "NAME", conflicts_with = "file")]
     language: Option<String>,
-    /// Also write its base models to this file, merged and rounded, as a web page loads them
+    /// Also write its base models to this file, rounded as a web page loads them
     /// (the size is then small by default)
     #[arg(long, value_name = "FILE")]
     bundle: Option<PathBuf>,

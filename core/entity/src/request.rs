@@ -402,7 +402,7 @@ mod tests {
     #[test]
     fn a_recap_follows_the_typed_words() {
         let mentions = [Mention { entity: 7, bytes: 7..11 }];
-        let request = Request::new("in Rome? ").with_recap("select name", &mentions, "all names");
+        let request = Request::new("in Rome?").with_recap("select name", &mentions, "all names");
         assert_eq!(request.text(), "in Rome? | select name | all names");
         assert_eq!((request.typed(), request.typed_len()), ("in Rome?", 3));
         assert_eq!(request.slice(request.recap().unwrap()), Some("| select name"));
