@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use namebound::{DeviceChoice, Engine, Pack, Settings, find_pack, read_pack};
+use namebound::{DeviceChoice, Engine, Pack, Settings, read_pack};
 use namebound_train::{Config, Event, Examples, Run, train};
 
 pub fn fixture(name: &str) -> PathBuf {
@@ -27,18 +27,11 @@ fn assert_knows_its_examples(pack: Pack) {
     }
 }
 
-/// Other tests answer with these packs, so they show that the old ones work. Whoever replaces the
-/// last decoder-only one must first put a small pack of that kind among the fixtures.
+/// Other tests answer with it, and so show that the old decoder-only packs work.
 #[test]
-fn the_small_packs_are_the_old_files() {
-    let mut settings = Settings::default();
-    settings.size = Some(namebound::Size::Small);
-    for (language, checksum) in [
-        ("shell", "6a0d5fbec64e2c5c7a0a9fc9f871f0e99270554a0a29c93a002298f55e76db6e"),
-        ("python", "1140b9345853b2b06f45bd2f5c7ec3bac18a2fcb2733cfa125505f1e9cbe98bf"),
-    ] {
-        assert_eq!(find_pack(language, &settings).unwrap().fingerprint(), checksum);
-    }
+fn the_python_pack_among_the_fixtures_is_the_released_one() {
+    let checksum = "1140b9345853b2b06f45bd2f5c7ec3bac18a2fcb2733cfa125505f1e9cbe98bf";
+    assert_eq!(read_pack(&fixture("python.pack")).unwrap().fingerprint(), checksum);
 }
 
 #[test]

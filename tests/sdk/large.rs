@@ -182,9 +182,14 @@ fn encodings_are_kept_for_each_precision() {
 #[test]
 fn the_sentence_encoders_readings_are_kept() {
     let folder = tempdir().unwrap();
-    let engine = cached(folder.path(), false);
-    let page = folder.path().join("zap.1");
-    std::fs::write(&page, ".TH ZAP 1\n.SH OPTIONS\n.TP\n\\-\\-quiet\nsay nothing\n").unwrap();
-    let open = || engine.open(&format!("man:{}", page.display())).unwrap();
-    is_kept_and_mended(folder.path(), &engine, open, "zap quietly");
+    let mut settings = Settings::default();
+    settings.cache_folder = Some(folder.path().into());
+    settings.pack = Some(crate::formats::fixture("python.pack"));
+    let engine = Engine::builder().settings(settings).build().unwrap();
+    let project = tempdir().unwrap();
+    std::fs::write(project.path().join("loud.py"), "def shout(text):\n    return text.upper()\n")
+        .unwrap();
+    let open = || engine.open(&format!("python:{}", project.path().display())).unwrap();
+    let request = "def greet(name):\n    \"\"\"Shout the name.\"\"\"";
+    is_kept_and_mended(folder.path(), &engine, open, request);
 }

@@ -152,9 +152,18 @@ impl Batch<'_> {
                 .after(line.history.as_deref().unwrap_or_default())
         });
         let mut answers = self.engine.generate_batch(asks).into_iter();
-        let mut next = || Ok(answers.next().expect("each request has an outcome")?);
-        lines.into_iter().map(|line| line.and_then(|_| next())).collect()
+        let mut next = |(source, line): OpenedLine| {
+            let outcome = answers.next().expect("each request has an outcome");
+            outcome.map_err(|error| with_causes(error, &source.warnings_about(&line.request)))
+        };
+        lines.into_iter().map(|line| line.and_then(&mut next)).collect()
     }
+}
+
+/// A request may fail for a file that its source left out, which only a warning names.
+fn with_causes(error: namebound::Error, warnings: &[String]) -> anyhow::Error {
+    let error = anyhow::Error::from(error);
+    if warnings.is_empty() { error } else { anyhow!("{error:#}; {}", warnings.join("; ")) }
 }
 
 /// It is read apart from the other fields, so that a fault in those still has it.

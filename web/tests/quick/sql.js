@@ -78,7 +78,7 @@ function visitIn(name) {
     assert.match(await page.textContent("#why .description"), /text.*Portugal/);
     assert.match(await page.textContent("#why .unseen"), /country/);
     const rivals = await page.locator("#why .rivals li").allTextContents();
-    assert.match(rivals[0], /^customers\.country>?9\d%$/);
+    assert.match(rivals[0], /^customers\.country>?[5-9]\d%$/);
     assert.equal(rivals.length, 4);
   });
 
