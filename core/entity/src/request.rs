@@ -5,10 +5,19 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{EntityId, Mention, Turn};
+use crate::{EntityId, Turn};
 
 /// Stands between the parts of a follow-up's text.
 const SEPARATOR: &str = " | ";
+
+/// One place where a draft or a request names an entity.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mention {
+    /// The entity.
+    pub entity: EntityId,
+    /// Where its name stands in that text.
+    pub bytes: Range<usize>,
+}
 
 /// What the user asked for.
 ///

@@ -1,10 +1,10 @@
 //! Code that a generator spells with its own vocabulary, and the rules that keep its names real.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 
-use crate::{ChatOptions, ChatPrompt, EntityId, Error, ErrorKind, Rendered, Request, Result};
+use crate::{
+    ChatOptions, ChatPrompt, EntityId, Error, ErrorKind, Mention, Rendered, Request, Result,
+};
 
 /// The rules for code that is written as text, for one catalog.
 ///
@@ -171,13 +171,4 @@ impl Marked {
         self.draft += name;
         self.mentions.push(Mention { entity, bytes: start..self.draft.len() });
     }
-}
-
-/// One place where a draft names an entity.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Mention {
-    /// The entity.
-    pub entity: EntityId,
-    /// Where its name stands in the draft.
-    pub bytes: Range<usize>,
 }

@@ -132,7 +132,10 @@ impl Pipeline {
         let mut outcomes = self.generate_all(&Vec::from_iter(all), beam).await.into_iter();
         let results = requests.iter().zip(readings).map(|(bound, reading)| {
             let mut outcome = reading?.choose(bound.catalog(), &mut outcomes)?;
-            bound.index.recaps.keep(&mut outcome);
+            let candidates = outcome.candidates.iter_mut();
+            let recaps =
+                candidates.filter_map(|it| Some((it.rendered.code.clone(), it.recap.take()?)));
+            bound.index.recaps.keep(recaps);
             Ok(outcome)
         });
         results.collect()

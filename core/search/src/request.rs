@@ -9,7 +9,7 @@ use namebound_entity::{
     Catalog, EntityId, EntitySource, ErrorKind, Grammar, Language, Rendered, Request, TextGrammar,
 };
 
-use crate::history::RecapMemory;
+use crate::recap::RecapMemory;
 use crate::{Candidate, Error, Evidence, Outcome, PromptStore, Reason, Result};
 
 /// A catalog as one [`Pipeline`](crate::Pipeline) indexed it. Keep it for further requests.

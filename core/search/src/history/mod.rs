@@ -1,14 +1,11 @@
 //! Requests that come after others: what the model reads of those, and whether it needed them.
 
-mod memory;
 mod recap;
 
 use namebound_english::stem;
 use namebound_entity::{Catalog, EntityId, ErrorKind, Request, name_words};
 
-pub(crate) use self::memory::RecapMemory;
-pub use self::recap::Recap;
-use crate::{BoundRequest, Error, Form, Outcome, Result};
+use crate::{BoundRequest, Error, Form, Outcome, Recap, Result};
 
 const HISTORY_UNREAD: &str = "this model cannot read a history, so it answered the request as if \
     it stood alone; ask the whole question";

@@ -11,8 +11,8 @@ use namebound_entity::{
     name_words, word_spans,
 };
 
-use crate::BoundRequest;
 use crate::large::{LargeIndex, excerpt};
+use crate::{BoundRequest, Recap};
 
 /// No more of the last code or of an earlier request is looked at.
 const MOST_BYTES: usize = 4096;
@@ -23,14 +23,6 @@ const EARLIER_WORDS: usize = 24;
 const EARLIER_WORDS_VERBATIM: usize = 48;
 /// The most holders, such as tables, among which code is read in a large catalog.
 const MOST_HOLDERS: usize = 64;
-
-/// The last code of a conversation, in words: `select customers name where city equals quote Rome "`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Recap {
-    text: String,
-    /// A verbatim recap has none.
-    mentions: Vec<Mention>,
-}
 
 impl Recap {
     /// What a model that writes tokens reads of a request after its history, with its stored
